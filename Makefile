@@ -1,4 +1,9 @@
-PYTHON ?= python3
+# The first of these that is supported makes .venv.
+PYTHON ?= python3 python3.13 python3.12 python3.11 python3.14
+# Where every pin has a wheel: chardetng-py has one for 3.14 on Linux x86-64 alone.
+IS_SUPPORTED := import platform, sys; \
+	newest = (3, 14) if (sys.platform, platform.machine()) == ("linux", "x86_64") else (3, 13); \
+	sys.exit(not (3, 11) <= sys.version_info[:2] <= newest)
 BIN := .venv/bin
 
 .PHONY: run test lint wheel-check bench simulations
@@ -30,8 +35,12 @@ simulations: .venv/tools
 	$(BIN)/python -m benchmarks.filling
 
 .venv/runtime: requirements.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+	@for python in $(PYTHON); do \
+		$$python -c '$(IS_SUPPORTED)' 2>/dev/null && exec $$python -m venv --clear .venv; \
+	done; \
+	echo "PCA Dashboard needs Python 3.11 to 3.13 (or 3.14 on Linux x86-64): install one, or use uv as README.md shows." >&2; \
+	exit 1
+	$(BIN)/python -m pip install --quiet --only-binary=:all: -r requirements.txt
 	touch $@
 
 .venv/tools: .venv/runtime requirements-dev.txt
