@@ -26,6 +26,8 @@ from pca_data.store import layout
 from pca_data.store.backup import back_up
 from pca_data.table import Reading
 
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with the one that this computer opens
+
 
 def create_app(library: Library, *, on_loopback: bool = False) -> Dash:
     """`on_loopback` is for the command alone: under any other server, uploading needs the key."""
@@ -49,7 +51,7 @@ def create_app(library: Library, *, on_loopback: bool = False) -> Dash:
     )
     app.layout = frame.frame()
     app.validation_layout = frame.validation_frame()  # type: ignore[assignment]
-    register_callbacks(app, Pages(library, access.is_local))
+    register_callbacks(app, Pages(library, access))
     register_routes(app, library, access)
     return app
 
@@ -78,6 +80,9 @@ def _arguments() -> argparse.Namespace:
     manage = parser.add_mutually_exclusive_group()
     manage.add_argument("--list", action="store_true", help="list the stored datasets")
     manage.add_argument("--delete", metavar="ID", help="delete a dataset, with its file and all its readings")
+    manage.add_argument(
+        "--owner-link", metavar="ID", help="print a new owner link, which replaces the old one"
+    )
     manage.add_argument("--backup", type=Path, metavar="FOLDER", help="copy the store; it may be in use")
     return parser.parse_args()
 
@@ -88,7 +93,7 @@ def _serve(library: Library, arguments: argparse.Namespace) -> None:
     access = Access.of(settings, on_loopback=is_loopback(host))
 
     def admit(authorization: str, size: int) -> None:
-        if not library.store.knows_owner(bearer(authorization)):  # an owner may send a sample sheet
+        if not access.owned(bearer(authorization), library.store):  # an owner may send a sample sheet
             access.require_key(bearer(authorization))
         intake.admit(library, size)
 
@@ -100,28 +105,40 @@ def _serve(library: Library, arguments: argparse.Namespace) -> None:
         raise Refusal(
             f"Cannot serve on {host}, port {arguments.port} ({error}). Choose another --host or --port."
         ) from None
-    shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    home = settings.public_url or f"http://{shown_host}:{port}"
-    page = _opened(library, arguments.file) if arguments.file else "/"
+    page, token = _opened(library, arguments.file) if arguments.file else ("/", "")
+    address = _address(settings, host, port, page, access.local_key or token)
     library.start_upkeep()
-    # Only a user who must open the link by hand is shown it: it holds the owner's token.
-    shown = page if arguments.no_browser and arguments.file else "/"
-    print(
-        f"PCA Dashboard is at {home}{shown}\nData folder: {settings.data_dir}\nPress Ctrl+C to stop.",
-        flush=True,
-    )
-    if shown_host != host and not is_loopback(host) and not settings.public_url:
+    print(f"PCA Dashboard is at {address}")
+    if access.local_key:
+        print("That address lists and owns everything in the data folder, so keep it to yourself.")
+    print(f"Data folder: {settings.data_dir}\nPress Ctrl+C to stop.", flush=True)
+    if host in EVERY_ADDRESS and not settings.public_url:
         print("For links that open elsewhere, set PCA_PUBLIC_URL to this computer's address.", flush=True)
     if not arguments.no_browser:
-        threading.Thread(target=webbrowser.open, args=[home + page], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.run()
 
 
-def _opened(library: Library, path: Path) -> str:
+def _address(settings: Settings, host: str, port: int, page: str, token: str) -> str:
+    host = EVERY_ADDRESS.get(host, host).strip("[]")
+    home = settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    return home + page + (token and f"#owner={token}")
+
+
+def _opened(library: Library, path: Path) -> tuple[str, str]:
+    """The page of this file, and its owner's token."""
     with path.open("rb") as file:
         size = path.stat().st_size if path.is_file() else None  # a pipe has none
         dataset, token = intake.upload(library, intake.Incoming(file, size), path.name, Reading())
-    return f"/d/{dataset.id}#owner={token}"
+    return f"/d/{dataset.id}", token
+
+
+def _new_owner_link(library: Library, arguments: argparse.Namespace) -> str:
+    dataset = library.store.get(arguments.owner_link)
+    if dataset.upload.example:
+        raise Refusal("That is an example, which has no owner.")
+    token = library.store.replace_owner(dataset.upload)
+    return _address(library.settings, arguments.host, arguments.port, f"/d/{dataset.id}", token)
 
 
 def _list(library: Library) -> None:
@@ -129,6 +146,7 @@ def _list(library: Library) -> None:
     for dataset in datasets:
         day = time.strftime("%Y-%m-%d", time.localtime(dataset.created))
         kind = " (draft)" if dataset.error else " (example)" if dataset.upload.example else ""
+        kind += " (new rows)" if dataset.upload.parent else ""
         print(f"{dataset.id}  {day}  {dataset.bytes / 1e6:9.2f} MB  {dataset.upload.name}{kind}")
     if not datasets:
         print(f"Nothing is stored in {library.settings.data_dir}.", file=sys.stderr)
@@ -147,6 +165,8 @@ def main() -> None:
             upload = library.store.get(arguments.delete).upload
             library.store.delete(upload)
             print(f"Deleted {upload.name}.")
+        elif arguments.owner_link is not None:
+            print(_new_owner_link(library, arguments))
         elif arguments.backup:
             copied = back_up(library.store, arguments.backup)
             print(f"Copied {count(copied, 'dataset')} to {arguments.backup}.")

@@ -29,7 +29,7 @@ class Worker(ThreadWorker):
 
 worker_class = Worker
 workers = int(os.environ.get("WEB_CONCURRENCY", 2))
-threads = 16  # pca_data/work.py shares these out between slow requests and light pages
+threads = connections.THREADS
 preload_app = False  # the library holds threads and an SQLite connection, and neither survives a fork
 control_socket_disable = True
 accesslog = None  # a path holds a dataset's id, which is all that viewing needs

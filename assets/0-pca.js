@@ -20,6 +20,28 @@ const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["data-value", "data-options"] });
 }
 
+// A browser may block its storage. What is set then lasts as long as the page.
+{
+  const unsaved = new Map();
+  pca.storage = {
+    get(key) {
+      try {
+        return unsaved.get(key) ?? localStorage.getItem(key);
+      } catch {
+        return null;
+      }
+    },
+    set(key, value) {
+      try {
+        localStorage.setItem(key, value);
+        unsaved.delete(key);
+      } catch {
+        unsaved.set(key, value);
+      }
+    },
+  };
+}
+
 pca.element = (tag, properties, ...children) => {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);

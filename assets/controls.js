@@ -28,7 +28,7 @@
     else if (edit) pca.edit(edit, value ?? "");
     else if (ticks) pca.edit(JSON.parse(ticks)[value ? 0 : 1], [+target.value]);
     else if (rename) pca.rename(value);
-    else if (preference) localStorage.setItem(`pca-${preference}`, target.value);
+    else if (preference) pca.storage.set(`pca-${preference}`, target.value);
   });
 
   document.addEventListener("click", (event) => {
@@ -66,7 +66,7 @@
       filledWith.set(menu, { options, value });
       if (old?.options !== options) menu.replaceChildren(...JSON.parse(options).map(([key, title]) => new Option(title, key)));
       else if (old.value === value && !reset) continue;
-      menu.value = preference ? (localStorage.getItem(`pca-${preference}`) ?? value) : value;
+      menu.value = preference ? (pca.storage.get(`pca-${preference}`) ?? value) : value;
     }
   };
   pca.afterRender(pca.fillMenus);

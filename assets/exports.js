@@ -1,25 +1,25 @@
 // Getting things out: the link, the server's files, and charts as pictures.
 {
-  async function copyLink() {
-    const [link, status] = [$("#share-link"), $("#share-status")];
-    link.textContent = pca.link();
+  pca.copy = async (address, place) => {
+    const [link, status] = [$(`#${place}-link`), $(`#${place}-status`)];
+    link.textContent = address;
     try {
-      await navigator.clipboard.writeText(pca.link());
+      await navigator.clipboard.writeText(address);
       status.textContent = "Link copied.";
     } catch {
       // Browsers offer that clipboard only over HTTPS and on this computer.
       getSelection().selectAllChildren(link);
       status.textContent = document.execCommand("copy") ? "Link copied." : "Copy this link:";
     }
-  }
-  document.addEventListener("toggle", ({ target }) => target.id === "share" && target.open && copyLink(), true);
+  };
+  document.addEventListener("toggle", ({ target }) => target.id === "share" && target.open && pca.copy(pca.link(), "share"), true);
 
   pca.commands.export = async ({ export: name }) => {
     const decimal = $("#preference-decimal").value || ((1.5).toLocaleString().includes(",") ? "," : ".");
     const url = `${pca.prefix}/api/datasets/${pca.datasetId()}/export/${name}?${pca.query()}&decimal=${decimal}`;
     const slow = setTimeout(() => pca.progress("export", { doing: "Preparing the export" }), 400);
     try {
-      const reply = await fetch(url);
+      const reply = await pca.retryWhileBusy(() => fetch(url));
       if (!reply.ok) return pca.alert((await reply.json()).error);
       const file = URL.createObjectURL(await reply.blob());
       pca.save(file, decodeURIComponent(reply.headers.get("Content-Disposition").split("UTF-8''")[1]));

@@ -19,6 +19,18 @@
     Object.assign($("#alert a"), { hidden: !link, href: link?.href ?? "", textContent: link?.text ?? "" });
   };
 
+  pca.gridStatus = (status) => {
+    if (!status) return;
+    const { grid, alert, pending, request } = status;
+    if (alert) return pca.alert(alert);
+    pca.progress(status, pending);
+    setTimeout(() => {
+      const isShown = $(`#${grid.grid}-grid > [id*="${grid.version}"]`);
+      if (isShown) setProps(grid, { getRowsRequest: { ...request, at: Date.now() } });
+      setTimeout(() => pca.progress(status, null), 1000); // by then the next answer is due
+    }, 500);
+  };
+
   pca.UNREACHABLE = "The server cannot be reached. Check that it is running, then try again.";
   $("#alert button").addEventListener("click", () => pca.alert(null));
 }

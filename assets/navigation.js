@@ -14,13 +14,22 @@
   const address = () => path + (pca.query() && `?${pca.query()}`);
   pca.link = () => (document.body.dataset.publicUrl || location.origin) + address();
 
-  function readAddress() {
+  // Draws the page for an address that was opened, followed or gone back to.
+  async function arrive(isFirst = false) {
     path = location.pathname.slice(pca.prefix.length) || "/";
     view = new URLSearchParams(location.search);
-    const token = location.hash.match(/^#owner=(\w+)$/)?.[1];
-    if (token && pca.datasetId()) pca.claim(pca.datasetId(), token);
-    if (token) writeAddress();
     edits = [];
+    serial += 1;
+    document.body.classList.add("busy");
+    pca.alert(null);
+    const token = location.hash.match(/^#owner=(.+)$/)?.[1];
+    if (token) {
+      writeAddress();
+      await pca.claim(token);
+    }
+    if (token || isFirst || path === "/") await pca.listWholeFolder();
+    pca.offerLatestRows();
+    pca.redraw();
   }
 
   function writeAddress(push = false) {
@@ -67,9 +76,7 @@
 
   pca.go = (url) => {
     history.pushState(null, "", url);
-    pca.alert(null);
-    readAddress();
-    pca.redraw();
+    arrive();
   };
 
   pca.change = (changes) => {
@@ -101,10 +108,7 @@
   };
 
   pca.shown = (shown) => {
-    if (!shown) {
-      readAddress();
-      return void setTimeout(pca.redraw);
-    }
+    if (!shown) return void setTimeout(() => arrive(true));
     if (shown.serial !== serial) return;
     clearTimeout(slowTimer);
     if (shown.failed) return void pca.failed(shown.failed);
@@ -114,6 +118,7 @@
       assign(quietSince);
       writeAddress();
       pca.rememberName(pca.datasetId(), shown.name);
+      if (view.has("rows")) pca.rememberProjection();
     }
     if (shown.gone) pca.forget(pca.datasetId());
     document.title = shown.name ? `${shown.name} · PCA Dashboard` : "PCA Dashboard";
@@ -140,8 +145,5 @@
     else if (redraw) setTimeout(() => late.serial === serial && pca.redraw());
   };
 
-  addEventListener("popstate", () => {
-    readAddress();
-    pca.redraw();
-  });
+  addEventListener("popstate", () => arrive());
 }

@@ -15,11 +15,11 @@
   let queue = Promise.resolve();
   pca.readAgain = (method, route, body) =>
     (queue = queue.then(async () => {
-      const token = pca.tokenOf(pca.datasetId());
+      const before = pca.datasetId();
       document.body.classList.add("busy");
       const reply = await asOwner(method, `/${route}?${pca.query()}`, body);
       if (!reply) return;
-      pca.remember(reply.id, token);
+      pca.rememberReading(before, reply.id);
       pca.go(pca.pageOf(reply));
     }));
 
@@ -29,15 +29,16 @@
   Object.assign(pca.commands, {
     reread: ({ changes }) => pca.reread(JSON.parse(changes)),
     "remove-sample-sheet": () => pca.readAgain("DELETE", "sample-sheet"),
+    "copy-owner-link": () => pca.copy(`${pca.link()}#owner=${pca.tokenOf(pca.datasetId())}`, "owner"),
     async revoke() {
-      if (!confirm("Revoke the links to the other readings? They will stop working for everyone.")) return;
+      if (!confirm("Revoke the links to the other readings? They stop working for everyone, and their new rows are deleted.")) return;
       const reply = await asOwner("POST", "/revoke");
       if (!reply) return;
       pca.forget(...reply.revoked);
       pca.redraw();
     },
     async delete() {
-      if (!confirm("Delete this file and every reading of it? All their links will stop working.")) return;
+      if (!confirm("Delete this file, every reading of it and its new rows? All their links will stop working.")) return;
       if (!(await asOwner("DELETE", ""))) return;
       pca.forgetUpload(pca.datasetId());
       pca.go(`${pca.prefix}/`);

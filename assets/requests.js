@@ -26,15 +26,21 @@
     });
   }
 
-  // Resolves to the reply's JSON with its `status`. A busy server is asked again.
+  pca.retryWhileBusy = async (ask) => {
+    let reply = await ask();
+    for (let tries = 0; reply.status === 503 && tries < 20; tries++) {
+      pca.progress(ask, { doing: "Waiting for the server" });
+      await new Promise((resolve) => setTimeout(resolve, 3000));
+      pca.progress(ask, null);
+      reply = await ask();
+    }
+    return reply;
+  };
+
+  // Resolves to the reply's JSON with its `status`.
   pca.request = async (method, path, token, body) => {
     const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    let reply = await once(method, path, token, body, ticket);
-    for (let tries = 0; reply.status === 503 && tries < 20; tries++) {
-      pca.progress("request", { doing: "Waiting for the server" });
-      await new Promise((resolve) => setTimeout(resolve, 3000));
-      reply = await once(method, path, token, body, ticket);
-    }
+    const reply = await pca.retryWhileBusy(() => once(method, path, token, body, ticket));
     pca.progress("request", null);
     return reply;
   };

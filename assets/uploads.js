@@ -13,13 +13,13 @@
 
   // The key, "" where none is needed, or null if the user gave up.
   async function uploadKey() {
-    let key = localStorage.getItem("pca-key") ?? "";
+    let key = pca.storage.get("pca-key") ?? "";
     for (;;) {
       const { status, error } = await pca.request("GET", "/upload-key", key);
       if (status !== 401) break;
       if (!(key = await askForKey(error))) return null;
     }
-    if (key) localStorage.setItem("pca-key", key);
+    if (key) pca.storage.set("pca-key", key);
     return key;
   }
 
@@ -33,14 +33,19 @@
     const key = await uploadKey();
     if (key === null) return;
     const options = new URLSearchParams({ name: file.name, language: navigator.language });
-    if (purpose === "new-rows") options.set("new_rows", 1);
+    const parent = purpose === "new-rows" ? pca.datasetId() : null;
+    if (parent) {
+      options.set("new_rows", 1);
+      options.set("like", parent);
+      pca.rememberProjection();
+    }
     const reply = await pca.request("POST", `/datasets?${options}`, key, file);
-    if (reply.id) pca.remember(reply.id, reply.owner_token, file.name);
+    if (reply.id) pca.remember({ name: file.name, token: reply.owner_token, at: Date.now(), ids: [reply.id], parent });
     if (reply.error && (!reply.id || $("#export"))) {
       // An analysis is open, and stays so.
       pca.alert(`${file.name}: ${reply.error}`, reply.id && { href: pageOf(reply), text: "Correct how it is read" });
-    } else if (purpose === "new-rows") pca.change({ rows: reply.id, sample: null, sample_is_new: null });
-    else pca.go(pageOf(reply));
+    } else if (!parent) pca.go(pageOf(reply));
+    else if (parent === pca.datasetId()) pca.change({ rows: reply.id, sample: null, sample_is_new: null });
   }
 
   pca.afterRender(() => {

@@ -16,7 +16,7 @@ from pca_data.errors import Forbidden, KeyNeeded
 from pca_data.settings import Settings
 from pca_data.store import layout
 from pca_data.store.files import sync
-from pca_data.store.records import Dataset
+from pca_data.store.records import Dataset, Store, Upload
 
 FORWARDING = ("Forwarded", "Via", "X-Real-Ip", "Cf-Connecting-Ip")
 
@@ -48,18 +48,24 @@ def bearer(authorization: str | None = None) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
 @dataclass(frozen=True, repr=False)
 class Access:
     settings: Settings
     is_local: bool  # the app's own command serves loopback, with no public URL
     key: str  # "" where uploading needs none
+    local_key: str  # owns the whole data folder; "" unless `is_local`
 
     @classmethod
     def of(cls, settings: Settings, *, on_loopback: bool) -> "Access":
         is_local = on_loopback and not settings.public_url
+        local_key = _stored_key(settings.data_dir / layout.LOCAL_KEY) if is_local else ""
         if settings.open_uploads or (is_local and not settings.upload_key):
-            return cls(settings, is_local, "")
-        return cls(settings, is_local, settings.upload_key or _stored_key(key_file(settings)))
+            return cls(settings, is_local, "", local_key)
+        return cls(settings, is_local, settings.upload_key or _stored_key(key_file(settings)), local_key)
 
     def check_request(self) -> None:
         if self.is_local and not self.key:
@@ -70,7 +76,8 @@ class Access:
             )
 
     def _check_local(self) -> None:
-        """Without a key, only this computer's own browser may get in: no proxy, and no rebound name."""
+        """Keeps out other sites, rebound names and most proxies. Some proxies leave no trace, so nothing
+        that lists, reveals or deletes may rest on this."""
         host = request.headers.get("Host", "")
         forwarded = any(name in FORWARDING or name.startswith("X-Forwarded-") for name, _ in request.headers)
         # Left to its defaults, nginx adds no header and rewrites Host. Only its HTTP version gives it away.
@@ -90,15 +97,30 @@ class Access:
         return origin is not None and origin.partition("://")[2] not in own
 
     def require_key(self, given: str) -> None:
-        if self.key and not hmac.compare_digest(given.encode(), self.key.encode()):
+        if self.key and not _same(given, self.key):
             if given:
                 raise KeyNeeded("That is not this server's upload key.")
             raise KeyNeeded("Uploading here needs the upload key. Whoever runs this server has it.")
 
+    def is_local_key(self, token: str) -> bool:
+        return bool(self.local_key) and _same(token, self.local_key)
 
-def require_owner(dataset: Dataset) -> None:
-    if not dataset.is_owned_by(bearer()):
-        refusal = Forbidden if bearer() else KeyNeeded
-        raise refusal(
-            "Only this dataset's owner may do that: the browser that uploaded it, or its owner_token."
-        )
+    def local_token(self, upload: Upload) -> str:
+        """An owner's token that the local key can make again, so that no owner link need hold that key."""
+        return hmac.new(self.local_key.encode(), upload.folder.encode(), "sha256").hexdigest()[:48]
+
+    def owns(self, token: str, dataset: Dataset) -> bool:
+        is_local = self.is_local and not dataset.upload.example
+        local_secrets = (self.local_key, self.local_token(dataset.upload)) if is_local else ()
+        return dataset.is_owned_by(token) or any(_same(token, secret) for secret in local_secrets)
+
+    def owned(self, token: str, store: Store) -> list[Dataset]:
+        candidates = store.find() if self.is_local else store.owned_by(token)
+        return [dataset for dataset in candidates if self.owns(token, dataset)]
+
+    def require_owner(self, dataset: Dataset) -> None:
+        if not self.owns(bearer(), dataset):
+            refusal = Forbidden if bearer() else KeyNeeded
+            raise refusal(
+                "Only this dataset's owner may do that. Open its owner link, or send its owner_token."
+            )

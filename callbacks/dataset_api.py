@@ -5,14 +5,14 @@ from typing import Any
 from flask import Blueprint, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from callbacks.access import Access, bearer, require_owner
+from callbacks.access import Access, bearer
 from pca_data import edits, intake
 from pca_data.analysis import Analysis
 from pca_data.changed_reading import parse_reading
 from pca_data.columns import Columns
 from pca_data.errors import KeyNeeded, Refusal
 from pca_data.library import Library
-from pca_data.store.records import Dataset
+from pca_data.store.records import Dataset, Upload
 from pca_data.view import View
 
 Reply = tuple[dict[str, Any], int]
@@ -24,7 +24,7 @@ def routes(library: Library, access: Access) -> Blueprint:
 
     def owned(dataset_id: str) -> Dataset:
         dataset = library.store.get(dataset_id)
-        require_owner(dataset)
+        access.require_owner(dataset)
         return dataset
 
     def incoming() -> intake.Incoming:
@@ -40,7 +40,10 @@ def routes(library: Library, access: Access) -> Blueprint:
         reply: dict[str, Any] = {"id": dataset.id, "url": f"{base}/d/{dataset.id}?{view.query()}", **more}
         if dataset.error:
             return {"error": dataset.error, **reply}, 422
-        return {**reply, "notes": [*library.table(dataset).notes, *library.report(dataset).notes]}, 201
+        report = library.report(dataset)
+        reply["notes"] = [*library.table(dataset).notes, *report.notes]
+        reply["questions"] = [question.model_dump() for question in report.questions]
+        return reply, 201
 
     def read_again(dataset: Dataset, changes: dict[str, Any], **options: Any) -> Reply:
         old = analysis_of(dataset)  # a bad setting is refused before anything is stored
@@ -56,11 +59,14 @@ def routes(library: Library, access: Access) -> Blueprint:
     def upload() -> Reply:
         access.require_key(bearer())
         options: dict[str, Any] = {name: value for name, value in request.args.items() if name not in LISTS}
-        options |= {field: request.args.getlist(name) for name, field in LISTS.items()}
+        options |= {
+            field: request.args.getlist(name) for name, field in LISTS.items() if name in request.args
+        }
         name, new_rows = options.pop("name", ""), options.pop("new_rows", "0") == "1"
+        like = library.store.get(options.pop("like")) if "like" in options else None
         reading, ticket = parse_reading(options), request.headers.get("X-Progress", "")
         dataset, token = intake.upload(
-            library, incoming(), name, reading, min_samples=1 if new_rows else 2, ticket=ticket
+            library, incoming(), name, reading, like=like, new_rows=new_rows, ticket=ticket
         )
         return created(dataset, View(), owner_token=token)
 
@@ -99,14 +105,31 @@ def routes(library: Library, access: Access) -> Blueprint:
         revealing = intake.revealing_readings(library, owned(dataset_id))
         for dataset in revealing:
             library.store.revoke(dataset)
-        library.forget_deleted()
         return {"revoked": [dataset.id for dataset in revealing]}, 200
 
     @api.delete("/datasets/<dataset_id>")
     def delete(dataset_id: str) -> tuple[str, int]:
         library.store.delete(owned(dataset_id).upload)
-        library.forget_deleted()
         return "", 204
+
+    @api.get("/owned")
+    def list_owned() -> Reply:
+        """The uploads that the request's token owns, as assets/ownership.js keeps them."""
+        token, whole_folder = bearer(), access.is_local_key(bearer())
+        readings: dict[Upload, list[Dataset]] = {}
+        for dataset in access.owned(token, library.store):
+            readings.setdefault(dataset.upload, []).append(dataset)
+        uploads = [
+            {
+                "name": upload.name,
+                "token": access.local_token(upload) if whole_folder else token,
+                "at": 1000 * datasets[0].created,
+                "ids": [one.id for one in sorted(datasets, key=lambda one: (bool(one.error), -one.created))],
+                "parent": upload.parent,
+            }
+            for upload, datasets in readings.items()
+        ]
+        return {"uploads": uploads, "whole_folder": whole_folder}, 200
 
     @api.get("/upload-key")
     def check_key() -> Reply:

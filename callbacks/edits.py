@@ -1,56 +1,72 @@
 """The changes of view that a control may ask the server to work out, by name."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
 
-from layouts.figures.lasso import select_outline
+from layouts.figures.lasso import Lasso, select_outline
 from layouts.visit import Visit
 from pca_data import edits, outliers
 from pca_data.analysis import Analysis
-from pca_data.errors import Refusal
-from pca_data.view import View
+from pca_data.errors import NOT_UNDERSTOOD, Refusal
+from pca_data.view import Ordinal, View
+
+Indices = list[Annotated[int, Field(ge=0, le=10**9)]]
 
 
-def _select_outliers(analysis: Analysis, _: Any) -> View:
-    beyond = outliers.fitted_distances(analysis, analysis.view.level).excess > 1
-    return edits.select_rows(analysis, analysis.prepared.rows[np.flatnonzero(beyond)])
+def _select_outliers(analysis: Analysis, _: None) -> View:
+    return edits.select_rows(
+        analysis, analysis.prepared.rows[np.flatnonzero(outliers.outlier_mask(analysis))]
+    )
 
 
 def _mend(analysis: Analysis, changes: dict[str, Any]) -> View:
     """A check's mend: settings to change, and rows or variables to leave out."""
     for name, value in changes.items():
         view = (
-            EDITS[name](analysis, value)
+            _apply(analysis, name, value)
             if name.startswith("leave_out")
-            else analysis.view.changed(**{name: value}, zoom="")
+            else analysis.view.changed(**{name: value, "zoom": ""})
         )
         analysis = analysis.changed(**view.model_dump())
     return analysis.view
 
 
-EDITS: dict[str, Callable[[Analysis, Any], View]] = {
-    "select_outline": select_outline,
-    "select_named": edits.select_named,
-    "select_outliers": _select_outliers,
-    "leave_out_selection": edits.leave_out_selection,
-    "leave_out_rows": edits.leave_out_rows,
-    "leave_out_variables": edits.leave_out_variables,
-    "take_variables": edits.take_variables,
-    "toggle_flip": edits.toggle_flip,
-    "mend": _mend,
+# Each with the type of the value that the browser sends.
+EDITS: dict[str, tuple[Callable[[Analysis, Any], View], Any]] = {
+    "select_outline": (select_outline, Lasso),
+    "select_named": (edits.select_named, str),
+    "select_outliers": (_select_outliers, None),
+    "leave_out_selection": (edits.leave_out_selection, None),
+    "leave_out_rows": (edits.leave_out_rows, Indices),
+    "leave_out_variables": (edits.leave_out_variables, Indices),
+    "take_variables": (edits.take_variables, Indices),
+    "toggle_flip": (edits.toggle_flip, Ordinal),
+    "mend": (_mend, dict[str, Any]),
 }
 ON_COLUMNS = {"take_columns": edits.take_variables, "leave_out_columns": edits.leave_out_variables}
 
 
 def edited(visit: Visit, name: str, value: Any) -> View:
-    try:
-        if name not in ON_COLUMNS:
-            return EDITS[name](visit.analysis, value)
-        chosen = visit.columns.variables_among(visit.columns.picked(value))
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
-        raise Refusal("That change was not understood. Reload the page and try again.") from None
+    if name not in ON_COLUMNS:
+        return _apply(visit.analysis, name, value)
+    chosen = visit.columns.variables_among(visit.columns.picked(_validated(list[str], value)))
     if not chosen:
         raise Refusal("None of these columns is a variable.")
     return ON_COLUMNS[name](visit.analysis, chosen)
+
+
+def _apply(analysis: Analysis, name: str, value: Any) -> View:
+    if name not in EDITS:
+        raise Refusal(NOT_UNDERSTOOD)
+    edit, value_type = EDITS[name]
+    return edit(analysis, _validated(value_type, value))
+
+
+def _validated(value_type: Any, value: Any) -> Any:
+    try:
+        return TypeAdapter(value_type).validate_python(value)
+    except ValidationError:
+        raise Refusal(NOT_UNDERSTOOD) from None

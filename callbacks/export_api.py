@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from flask import Blueprint, Response, request
 
 from layouts.report import report
+from pca_core.cancellation import cancellable
 from pca_data.analysis import Analysis
 from pca_data.errors import NotFound, Refusal
 from pca_data.exports import sheets
@@ -36,19 +38,22 @@ def routes(library: Library) -> Blueprint:
         if decimal not in (".", ","):
             raise Refusal("The decimal mark must be a point or a comma.")
         analysis = Analysis(library, library.store.get(dataset_id), View.parse(settings))
-        with ExitStack() as held:
-            held.enter_context(library.work.waiting())  # even a small table's workbook takes seconds
+        require_stored = partial(library.store.get, dataset_id)
+        with cancellable(require_stored), ExitStack() as held:
+            # Even a small table's workbook takes seconds.
+            held.enter_context(library.work.limits.waiting(analysis.table.values.size))
             if name in BUNDLES:
                 mimetype, write = BUNDLES[name]
                 path = held.enter_context(library.store.scratch.folder()) / name
                 write(analysis, path)
-                chunks = _chunks_of(path)
+                file = held.enter_context(path.open("rb"))  # so it is closed before its folder goes
+                chunks: Iterator[bytes] = iter(partial(file.read, 1 << 20), b"")
             elif name.endswith(".csv") and name[:-4] in sheets.SHEETS:
                 mimetype, chunks = "text/csv", csv_chunks(sheets.SHEETS[name[:-4]][1](analysis), decimal)
             else:
                 known = [*BUNDLES, *(f"{sheet}.csv" for sheet in sheets.SHEETS)]
                 raise NotFound(f"There is no such export. Ask for one of: {', '.join(known)}.")
-            response = Response(chunks, mimetype=mimetype)
+            response = Response(_checked(chunks, require_stored), mimetype=mimetype)
             response.call_on_close(held.pop_all().close)
         stem = re.sub(r'[\\/:*?"<>|]', "_", analysis.dataset.upload.name.rsplit(".", 1)[0])[:80]
         response.headers["Content-Disposition"] = (
@@ -59,7 +64,8 @@ def routes(library: Library) -> Blueprint:
     return api
 
 
-def _chunks_of(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            yield chunk
+def _checked(chunks: Iterator[bytes], check: Callable[[], object]) -> Iterator[bytes]:
+    """A download goes on after its route has returned, and must end with its dataset too."""
+    for chunk in chunks:
+        check()
+        yield chunk

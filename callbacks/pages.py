@@ -10,9 +10,11 @@ from dash import html, no_update
 from dash.development.base_component import Component
 from pydantic import BaseModel, Field
 
+from callbacks.access import Access
 from callbacks.edits import edited
 from layouts import cards, header
 from layouts.controls import button
+from layouts.notices import notices
 from layouts.sidebar import sidebar
 from layouts.start import refused_page, start_page
 from layouts.tabs import components, distances, overview, samples, steps, variables
@@ -70,7 +72,7 @@ def progress_of(waiting: Pending | Busy) -> dict[str, Any]:
 @dataclass(frozen=True)
 class Pages:
     library: Library
-    is_local: bool
+    access: Access
 
     def visit(self, address: Address) -> Visit:
         if match := re.fullmatch(r"/examples/(\w+)", address.path):
@@ -79,9 +81,9 @@ class Pages:
             dataset, view = self.library.store.get(match[1]), View.from_query(address.query)
         else:
             raise NotFound("There is no page at this address.")
-        is_owner = dataset.is_owned_by(address.token)
+        is_owner = self.access.owns(address.token, dataset)
         view = view.changed(tab=self._tab(dataset, view.tab, is_owner))
-        return Visit(Analysis(self.library, dataset, view), is_owner, self.is_local)
+        return Visit(Analysis(self.library, dataset, view), is_owner, self.access.is_local)
 
     def _tab(self, dataset: Dataset, wanted: Tab, is_owner: bool) -> Tab:
         if dataset.error and is_owner:
@@ -103,7 +105,7 @@ class Pages:
             return self.page(as_it_was).telling(alert=str(refusal))
 
     def _bare(self, content: Component) -> Page:
-        return Page([header.brand(f"{self.library.settings.path_prefix}/"), None, None, content])
+        return Page([header.brand(f"{self.library.settings.path_prefix}/"), None, None, None, content])
 
     def _refused(self, refusal: Refusal, address: Address) -> Page:
         prefix = self.library.settings.path_prefix
@@ -184,8 +186,7 @@ def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
     if analysis.table.is_distances:
         found = distance_map(analysis)
         return (len(found.rows), len(found.rows)), found.coordinates.shape[1], found.notes
-    rank, notes = analysis.unflipped.rank, analysis.notes
-    notes += [note for projected in outliers.shown_projections(analysis) for note in projected.aligned.notes]
+    rank, notes = analysis.unflipped.rank, [*analysis.notes, *outliers.projection_notes(analysis)]
     if analysis.view.tab == "distances":
         with suppress(CannotAnalyse, TooLarge):  # the tab gives the reason
             found = distance_map(analysis)
@@ -214,4 +215,5 @@ def _page(
     settings = None if dataset.error else sidebar(analysis, rank)
     notes = [] if dataset.error else [*notes, *visit.owner_notes()]
     shown = {"path": f"/d/{dataset.id}", "query": view.query(), "name": dataset.upload.name}
-    return Page([header.header(visit, shape), settings, header.tab_bar(visit, notes), content], shown)
+    regions = [header.header(visit, shape), settings, header.tab_bar(visit, notes), notices(visit), content]
+    return Page(regions, shown)

@@ -14,11 +14,11 @@ from pca_core import reconstruction, samples, variables
 from pca_core.arrays import row_blocks
 from pca_data import interpretation, outliers, relations
 from pca_data.analysis import Analysis
+from pca_data.concurrency import SMALL_CELLS
 from pca_data.distance_map import distance_map
 from pca_data.errors import NotFound
 from pca_data.library import Library
 from pca_data.view import View
-from pca_data.work import QUICK_CELLS
 
 Result = dict[str, Any]
 
@@ -65,6 +65,7 @@ def diagnostics(analysis: Analysis) -> Result:
         "q": found.q,
         "t2_limit_95": found.t2_limit,
         "q_limit_95": found.q_limit,
+        "outliers": analysis.samples[outliers.outlier_mask(analysis)].tolist(),
         "varimax_loadings": relations.varimax(analysis),
         "kmo": adequacy and adequacy.kmo,
         "bartlett_chi2": adequacy and adequacy.bartlett_chi2,
@@ -97,7 +98,7 @@ def stability(analysis: Analysis) -> Result:
     found = analysis.stability(k)
     return {
         **{name: getattr(found, name)[..., :k] for name in ends},
-        "interchangeable": [[index + 1 for index in run] for run in found.interchangeable if run[0] < k],
+        "interchangeable": [[index + 1 for index in run] for run in analysis.interchangeable()],
         "notes": [*analysis.notes, *interpretation.stability_sentences(analysis, found)],
     }
 
@@ -115,8 +116,9 @@ def routes(library: Library) -> Blueprint:
         analysis = Analysis(library, library.store.get(dataset_id), View.parse(request.args.to_dict()))
         found = RESULTS[name](analysis)
         with ExitStack() as held:
-            if sum(getattr(value, "size", 0) for value in found.values()) > QUICK_CELLS:  # long to write out
-                held.enter_context(library.work.waiting())
+            cells = sum(getattr(value, "size", 0) for value in found.values())
+            if cells > SMALL_CELLS:  # long to write out
+                held.enter_context(library.work.limits.waiting(cells))
             response = Response(_json_chunks(found), mimetype="application/json")
             response.call_on_close(held.pop_all().close)
         return response

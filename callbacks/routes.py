@@ -1,5 +1,6 @@
 """What holds for every request: its guard, its size, its sub-path, and errors as JSON."""
 
+import mimetypes
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -11,21 +12,26 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from callbacks import dataset_api, export_api, result_api
 from callbacks.access import Access
-from callbacks.connections import SMALL_REQUEST
+from callbacks.connections import SMALL_REQUEST, require_client
 from callbacks.privacy import keep_secrets_out_of_logs, protect
-from pca_data.errors import SERVER_FAULT, Busy, KeyNeeded, NotFound, Refusal
+from pca_core.cancellation import cancellable
+from pca_data.errors import NOT_UNDERSTOOD, SERVER_FAULT, Busy, KeyNeeded, NotFound, Refusal
 from pca_data.library import Library
 
-NOT_UNDERSTOOD = "That request was not understood. Reload the page and try again."
 PAGES = re.compile(r"/(d/[^/]+/?|examples/\w+)")
+
+# Windows takes these from its registry, where .js may be text/plain; with nosniff, browsers then refuse it.
+ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def register_routes(app: Dash, library: Library, access: Access) -> None:
     server, script_hashes = app.server, list(app.csp_hashes())
     server.config["MAX_CONTENT_LENGTH"] = SMALL_REQUEST
     server.json.ensure_ascii = server.json.sort_keys = False
-    server.wsgi_app = _under_prefix(server.wsgi_app, library.settings.path_prefix)
+    server.wsgi_app = _under_prefix(_cancelled_with_its_client(server.wsgi_app), library.settings.path_prefix)
     keep_secrets_out_of_logs(server.logger)
+    for extension, media_type in ASSET_TYPES.items():
+        mimetypes.add_type(media_type, extension)
 
     server.add_url_rule("/healthz", "health", lambda: {"status": "ok"})
     server.register_blueprint(dataset_api.routes(library, access))
@@ -85,6 +91,14 @@ def _page_status(library: Library) -> int:
     except Refusal as refusal:
         return refusal.status
     return 200
+
+
+def _cancelled_with_its_client(wsgi: Any) -> Any:
+    def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        with cancellable(lambda: require_client(environ)):
+            return wsgi(environ, start_response)
+
+    return application
 
 
 def _under_prefix(wsgi: Any, prefix: str) -> Any:

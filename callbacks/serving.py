@@ -2,6 +2,7 @@
 
 import json
 import logging
+import socket
 import time
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +18,6 @@ from callbacks import connections
 from pca_data.errors import Refusal
 from pca_data.store.files import refusing_when_full
 
-THREADS = 16
 Admit = Callable[[str, int], None]  # given the Authorization header and a body's size, may refuse
 
 
@@ -64,11 +64,22 @@ class Channel(HTTPChannel):
         self.last_activity = time.time()
         return int(super().write_soon(data))
 
+    def readable(self) -> bool:
+        # What follows a refused request's head is its body, and no next request.
+        return not any(request.error for request in self.requests) and bool(super().readable())
+
     def writable(self) -> bool:
         if self.total_outbufs_len and time.time() - self.last_activity > connections.STALL_SECONDS:
             self.handle_close()
             return False
         return bool(super().writable())
+
+
+def _bound(host: str, port: int) -> list[socket.socket]:
+    """waitress would bind with SO_REUSEADDR, which on Windows succeeds on a port that is in use."""
+    found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    addresses = {address: family for family, *_, address in found}
+    return [socket.create_server(address, family=family) for address, family in addresses.items()]
 
 
 def listen(application: Any, host: str, port: int, admit: Admit) -> tuple[Any, int]:
@@ -77,11 +88,11 @@ def listen(application: Any, host: str, port: int, admit: Admit) -> tuple[Any, i
     server = waitress.create_server(
         application,
         map=sockets,
-        host=host,
-        port=port,
-        threads=THREADS,
+        sockets=_bound(host, port),
+        threads=connections.THREADS,
         connection_limit=400,
-        asyncore_use_poll=True,  # select fails on descriptors past 1,023, and mapped results hold many
+        asyncore_use_poll=True,  # select fails on descriptors past 1,023
+        channel_request_lookahead=1,  # or it would not notice that a client has left
         channel_timeout=connections.STALL_SECONDS,  # never while a request is being answered
         cleanup_interval=5,
         recv_bytes=1 << 18,

@@ -1,13 +1,15 @@
 """The Dash callbacks: three that the server answers, and the clientside ones of assets/."""
 
+from dataclasses import replace
 from typing import Any
 
-from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, no_update
+from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, no_update, set_props
 
-from callbacks.pages import Address, Page, Pages
+from callbacks.pages import PATIENCE, Address, Page, Pages, progress_of
 from layouts.frame import REGIONS
 from layouts.grids import GRIDS
-from pca_data.errors import SERVER_FAULT, Refusal
+from pca_data.errors import SERVER_FAULT, Busy, Refusal
+from pca_data.work import Pending
 
 
 def register_callbacks(app: Dash, pages: Pages) -> None:
@@ -40,13 +42,22 @@ def register_callbacks(app: Dash, pages: Pages) -> None:
     def show_rows(request: dict[str, Any] | None, shown: dict[str, Any], sent: dict[str, Any]) -> Any:
         if not request or "path" not in shown:
             return no_update
+        id = ctx.outputs_list["id"]
+        status: dict[str, Any]
         try:
             visit = pages.visit(Address(path=shown["path"], query=shown["query"], token=sent["token"]))
-            return GRIDS[ctx.outputs_list["id"]["grid"]](visit).rows(
-                int(request["startRow"]), int(request["endRow"])
-            )
-        except Refusal:  # the page's own request gives the reason
-            return {"rowData": [], "rowCount": 0}
+            visit = replace(visit, analysis=visit.analysis.within(PATIENCE))
+            return GRIDS[id["grid"]](visit).rows(int(request["startRow"]), int(request["endRow"]))
+        except (Pending, Busy) as waiting:
+            status = {"pending": progress_of(waiting), "request": request}
+        except Refusal as refusal:
+            status = {"alert": str(refusal)}
+        except Exception:
+            app.server.logger.exception("A table's rows could not be given")
+            status = {"alert": SERVER_FAULT}
+        # No rows would pass for an answer, so the grid is left loading and the page says why.
+        set_props({**id, "part": "status"}, {"data": {**status, "grid": id}})
+        return no_update
 
     def clientside(function: str, source: Input, *, at_start: bool = False) -> None:
         app.clientside_callback(
@@ -55,5 +66,6 @@ def register_callbacks(app: Dash, pages: Pages) -> None:
 
     clientside("shown", Input("shown", "data"), at_start=True)
     clientside("lateParts", Input("late-parts", "data"))
+    clientside("gridStatus", Input({**grid, "part": "status"}, "data"))
     clientside("followK", Input("k", "value"))
     clientside("turnAxis", Input("angle", "value"))

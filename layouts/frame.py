@@ -1,4 +1,4 @@
-"""The page's fixed frame. A callback fills its four regions from the address."""
+"""The page's fixed frame. A callback fills its regions from the address."""
 
 from html import escape
 from pathlib import Path
@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from layouts.controls import aria
 from pca_data.settings import Settings
 
-REGIONS = ("header", "sidebar", "tab-bar", "content")
+REGIONS = ("header", "sidebar", "tab-bar", "notices", "content")
 
 
 def index_template(settings: Settings) -> str:
@@ -33,6 +33,7 @@ def frame() -> Component:
             html.Header(id="header"),
             html.Aside(id="sidebar", **aria(label="Settings")),
             html.Nav(id="tab-bar", **aria(label="Tabs")),
+            html.Section(id="notices", **aria(label="Questions")),
             html.Main(id="content"),
             # Each question from the browser, and its answer; none ever holds the table.
             *(dcc.Store(id) for id in ("address", "shown", "late-request", "late-parts")),

@@ -7,12 +7,12 @@ from typing import Any
 import dash_ag_grid
 import numpy as np
 import pandas as pd
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.visit import Visit
 from pca_core import variables
-from pca_core.arrays import Indices
+from pca_core.arrays import Indices, Mask
 from pca_data import outliers
 from pca_data.phrases import component, number
 from pca_data.store.files import digest
@@ -111,13 +111,12 @@ def variables_grid(visit: Visit) -> Grid:
 
 
 def samples_grid(visit: Visit) -> Grid:
-    """The selected samples or, with no selection, the outliers: the farthest out first."""
-    analysis = visit.analysis
-    found, rows = outliers.fitted_distances(analysis, analysis.view.level), analysis.prepared.rows
-    chosen = analysis.row_mask(analysis.view.selected)[rows]
-    return _distances_grid(
-        found, chosen if chosen.any() else found.excess > 1, lambda at: analysis.table.names_of(rows[at])
-    )
+    """The selected samples or, with no selection, those beyond a limit: the farthest out first."""
+    analysis, view = visit.analysis, visit.analysis.view
+    found, rows = outliers.fitted_distances(analysis, view.level), analysis.prepared.rows
+    is_outlier = outliers.outlier_mask(analysis)
+    chosen = analysis.row_mask(view.selected)[rows] if view.selected else (found.excess > 1) | is_outlier
+    return _distances_grid(found, chosen, lambda at: analysis.table.names_of(rows[at]), is_outlier)
 
 
 def new_rows_grid(visit: Visit) -> Grid:
@@ -128,16 +127,22 @@ def new_rows_grid(visit: Visit) -> Grid:
     )
 
 
-def _distances_grid(found: outliers.Distances, chosen: np.ndarray, names: Callable[[Indices], Any]) -> Grid:
+def _distances_grid(
+    found: outliers.Distances, chosen: Mask, names: Callable[[Indices], Any], is_outlier: Mask | None = None
+) -> Grid:
     order = np.flatnonzero(chosen)
     order = order[np.argsort(-found.excess[order], kind="stable")]
+    if is_outlier is not None:
+        order = order[np.argsort(~is_outlier[order], kind="stable")]
 
     def cells(page: Indices) -> list[Any]:
-        t2, q = found.t2[order[page]], found.q[order[page]]
+        at = order[page]
+        t2, q = found.t2[at], found.q[at]
         beyond = (t2 > (found.t2_limit or np.inf)) + 2 * (q > (found.q_limit or np.inf))
-        return [names(order[page]), t2, q, np.array(["", "T²", "Q", "T² and Q"])[beyond]]
+        verdicts = [] if is_outlier is None else [np.where(is_outlier[at], "Yes", "No")]
+        return [names(at), t2, q, np.array(["", "T²", "Q", "T² and Q"])[beyond], *verdicts]
 
-    return Grid(["Sample", "T²", "Q", "Beyond"], len(order), cells)
+    return Grid(["Sample", "T²", "Q", "Beyond", *["Outlier"] * (is_outlier is not None)], len(order), cells)
 
 
 GRIDS: dict[str, Callable[[Visit], Grid]] = {
@@ -200,4 +205,5 @@ def grid(visit: Visit, name: str, *, most_rows: int = 12, ticks: bool = False) -
         dashGridOptions=options,
         style={"height": 50 + ROW_HEIGHT * min(max(source.length, 1), most_rows)},
     )
-    return html.Div(table, id=f"{name}-grid", className="grid")
+    status = dcc.Store({"grid": name, "version": version, "part": "status"})  # why no rows have come
+    return html.Div([table, status], id=f"{name}-grid", className="grid")

@@ -8,6 +8,8 @@ from layouts.visit import Visit
 from pca_data import intake
 from pca_data.exports import sheets
 from pca_data.phrases import count, listing
+from pca_data.reading import match_names
+from pca_data.table import Table
 from pca_data.view import Tab
 
 TABS: dict[Tab, str] = {
@@ -70,23 +72,25 @@ def _export(visit: Visit) -> Component:
     )
 
 
-def _share(visit: Visit) -> Component:
-    analysis, table = visit.analysis, visit.analysis.table
-    shown = [
+def _revealed(table: Table) -> str:
+    values = (
         "all the distances"
         if table.is_distances
         else f"every value of {count(len(table.variables), 'variable')}"
-    ]
-    shown += [
-        f"the {noun} {listing(map(str, frame.columns))}"
-        for noun, frame in (("labels in", table.labels), ("groups in", table.groups))
+    )
+    named = [
+        f"the {noun} in {listing(map(str, frame.columns))}"
+        for noun, frame in (("labels", table.labels), ("groups", table.groups))
         if len(frame.columns)
     ]
-    if analysis.view.rows:
-        shown.append("the variables, labels and groups of the new rows")
+    return "; ".join([values, *named])
+
+
+def _share(visit: Visit) -> Component:
     local = (
-        "This link works on this computer only. To share it, host the dashboard on a server with "
-        "PCA_PUBLIC_URL set (docs/hosting.md has the steps), or send the report from Export."
+        "The dashboard listens on this computer only, so colleagues cannot open this link unless a proxy "
+        "or a tunnel leads here. To share it, host the dashboard with PCA_PUBLIC_URL set (docs/hosting.md "
+        "has the steps), or send the report from Export."
     )
     return popover(
         "share",
@@ -96,13 +100,30 @@ def _share(visit: Visit) -> Component:
             html.Code(id="share-link"),
             html.P(local, className="warning") if visit.is_local else None,
             html.P(
-                f"Anyone with the link sees the file's name; {'; '.join(shown)}. They never get ignored "
-                "columns or the file itself, and cannot change what your link shows."
+                f"Anyone with the link sees the file's name; {_revealed(visit.analysis.table)}. They never "
+                "get its ignored columns or the file itself, and cannot change what your link shows."
             ),
+            *(_revealed_by_new_rows(visit) if visit.analysis.view.rows else []),
             revoke_offer(visit),
+            hint("To stay its owner in another browser, keep the owner link, on the Data tab.")
+            if visit.is_owner
+            else None,
         ],
         "menu primary",
     )
+
+
+def _revealed_by_new_rows(visit: Visit) -> list[Child]:
+    """They may be any dataset, with roles of its own."""
+    library = visit.analysis.library
+    table = library.table(library.store.get(visit.analysis.view.rows))
+    ignored = [name for name, role in visit.columns.roles.items() if role == "ignored"]
+    shown = match_names(ignored, [*table.variables, *map(str, [*table.labels, *table.groups])])
+    warning = f"Though ignored here, the new rows show {listing(shown.values())}. Remove them before sharing."
+    return [
+        html.P(f"Of the new rows, they see the file's name; {_revealed(table)}."),
+        html.P(warning, className="warning") if shown else None,
+    ]
 
 
 def revoke_offer(visit: Visit) -> Child:
@@ -112,7 +133,7 @@ def revoke_offer(visit: Visit) -> Child:
         return None
     text = (
         f"Links to {count(len(earlier), 'other reading')} of this file may still show a column that is "
-        "ignored here."
+        "ignored or hidden here."
     )
     return html.Div([html.P(text), button("Revoke those links", command="revoke")], className="warning")
 

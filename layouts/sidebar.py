@@ -144,7 +144,7 @@ def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
     ], [
         variable_picker("colour", "Colour by a variable", measures, "") if measures and not listed else None,
         select("shape", "Shape by", {"": "Same as colour", **kinds}, view.shape),
-        toggle("ellipses", "95% group ellipses", view.ellipses),
+        toggle("ellipses", "Group ellipses", view.ellipses),
         entry("labels", "Labels, at most", view.labels, hint="Automatic", inputMode="numeric"),
     ]
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pca_core.cancellation import checkpoint
+
 Matrix = NDArray[np.float64]
 Vector = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -21,9 +23,13 @@ def no_progress(fraction: float) -> None:
 
 
 def row_blocks(n: int, p: int, *, cells: int = BLOCK_CELLS, at_least: int = 1) -> Iterator[slice]:
-    """Slices that cover the rows of an n×p table, about `cells` cells and `at_least` rows at a time."""
+    """Slices that cover the rows of an n×p table, about `cells` cells and `at_least` rows at a time.
+
+    Each is a checkpoint, so any pass over a table can be cancelled.
+    """
     step = max(at_least, cells // max(p, 1))
     for start in range(0, n, step):
+        checkpoint()
         yield slice(start, min(start + step, n))
 
 

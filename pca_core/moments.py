@@ -5,6 +5,7 @@ Sums are taken about a shift near the mean, so that nothing large cancels (the s
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -61,9 +62,9 @@ def _shift(x: Matrix) -> Vector:
 
 def _shifted_blocks(x: Matrix, shift: Vector, at_least: int) -> Iterator[Matrix]:
     """Row blocks of x − shift, each overwriting the last."""
-    blocks = list(row_blocks(*x.shape, at_least=at_least))
-    buffer = np.empty_like(x[blocks[0]])
-    for rows in blocks:
+    blocks = partial(row_blocks, *x.shape, at_least=at_least)
+    buffer = np.empty_like(x[next(blocks())])
+    for rows in blocks():
         yield np.subtract(x[rows], shift, out=buffer[: rows.stop - rows.start])
 
 

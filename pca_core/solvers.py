@@ -4,6 +4,7 @@ Three work on ZᵀZ or ZZᵀ, which is fast but squares the condition number. Ea
 components asked for are too small for that, and QR takes over.
 """
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -51,9 +52,9 @@ def by_gram(x: Matrix, s: Standardizer, count: int) -> Spectrum | None:
     n, p = x.shape
     weights = s.weights
     product = np.zeros((n, n))
-    blocks = list(row_blocks(p, n, cells=1 << 18, at_least=min(4 * n, p // 4 + 1)))
-    buffer = np.empty_like(x[:, blocks[0]])
-    for columns in blocks:
+    blocks = partial(row_blocks, p, n, cells=1 << 18, at_least=min(4 * n, p // 4 + 1))
+    buffer = np.empty_like(x[:, next(blocks())])
+    for columns in blocks():
         block = np.subtract(x[:, columns], s.origin[columns], out=buffer[:, : columns.stop - columns.start])
         if s.scaling != "none":
             block *= weights[columns]

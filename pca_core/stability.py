@@ -24,7 +24,6 @@ class Stability:
     loadings_high: Matrix
     ratio_low: Vector  # k
     ratio_high: Vector
-    interchangeable: list[list[int]]  # runs of components; the last may reach one past k
     replicates: int
     loadings_covariance: Matrix | None  # p×k×k
 
@@ -90,7 +89,6 @@ def resampled_intervals(
         loadings_high=np.maximum(np.minimum(loadings + margin, bound), loadings),
         ratio_low=np.maximum(shares - share_margin, 0),
         ratio_high=np.maximum(np.minimum(shares + share_margin, 1), shares),
-        interchangeable=interchangeable(x, d, k),
         replicates=count,
         loadings_covariance=products,
     )

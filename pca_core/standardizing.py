@@ -1,5 +1,6 @@
 """From a table X to its centred and scaled form Z, and products with Z that never form it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -117,11 +118,11 @@ class Standardizer:
         return self.origin, self.origin_rounding
 
     @staticmethod
-    def _blocks(x: Matrix, shift: Vector | None) -> list[slice]:
+    def _blocks(x: Matrix, shift: Vector | None) -> Iterator[slice]:
         """Small enough to cache if they are copied. Otherwise large, as BLAS threads meet after each."""
         if shift is None:
-            return list(row_blocks(*x.shape, cells=1 << 20, at_least=1024))
-        return list(row_blocks(*x.shape, at_least=32))
+            return row_blocks(*x.shape, cells=1 << 20, at_least=1024)
+        return row_blocks(*x.shape, at_least=32)
 
     def _check_width(self, x: Matrix) -> None:
         if x.shape[-1] != len(self.scale):

@@ -1,8 +1,10 @@
 """Transforms applied before the fit. Each returns a new table and leaves missing cells missing."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from pca_core.arrays import CellError, Indices, Matrix, Vector, first_cell, ratio, row_blocks
+from pca_core.arrays import CellError, Indices, Mask, Matrix, Vector, first_cell, ratio, row_blocks
 
 
 class CannotTransform(CellError):
@@ -47,6 +49,13 @@ def snv(x: Matrix) -> Matrix:
         block -= ratio(np.nansum(block, axis=1, keepdims=True), counts)
         out[rows] = block / np.sqrt(ratio(np.nansum(block**2, axis=1, keepdims=True), counts - 1))
     return out
+
+
+def undefined_rows(transform: Callable[[Matrix], Matrix], x: Matrix) -> Mask:
+    """The rows for which `log`, `log_cpm` or `snv` would refuse the table."""
+    low, high = np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1)
+    undefined: dict[object, Mask] = {log: low <= 0, log_cpm: (low < 0) | (high == 0), snv: low == high}
+    return undefined[transform]
 
 
 def differences(x: Matrix) -> Matrix:

@@ -11,7 +11,7 @@ import pandas as pd
 from pca_core import rank_rules, reconstruction
 from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector
 from pca_core.decomposition import Decomposition, decompose, leading_count
-from pca_core.stability import Stability, bootstrap, why_no_intervals
+from pca_core.stability import Stability, bootstrap, interchangeable, why_no_intervals
 from pca_data import positions
 from pca_data.errors import CannotAnalyse, Refusal
 from pca_data.lazy import lazy
@@ -24,6 +24,8 @@ from pca_data.view import View
 from pca_data.work import Job, Pending
 
 T = TypeVar("T")
+
+FEWEST_INTERVALS, MOST_INTERVALS = 5, 10  # components, on the page
 
 
 @dataclass
@@ -214,11 +216,11 @@ class Analysis:
         return why_no_intervals(*self.x.shape)
 
     def stability(self, at_least: int = 0) -> Stability:
-        """Intervals for five components or more, so that k can move without a new bootstrap."""
+        """Intervals for the first few components, so that k can move without a new bootstrap."""
         x, model = self.x, self.unflipped
         if self.why_no_intervals:
             raise CannotAnalyse(self.why_no_intervals)
-        size = min(model.rank, max(5, at_least))
+        size = min(model.rank, max(FEWEST_INTERVALS, at_least))
         found = self.compute(
             f"stability {size}",
             "Resampling",
@@ -239,7 +241,16 @@ class Analysis:
         """The intervals, if the view asks for them, they can be had, and they are ready."""
         if not self.view.intervals or self.why_no_intervals:
             return None
-        return self.if_ready(lambda self: self.stability(min(self.k, 10)))
+        return self.if_ready(lambda self: self.stability(min(self.k, MOST_INTERVALS)))
+
+    def interchangeable(self) -> list[list[int]]:
+        """Runs of components that cannot be told apart, and of which one at least is kept."""
+        x, model = self.x, self.unflipped
+        size = min(model.rank, max(FEWEST_INTERVALS, self.k))
+        runs = self.compute(
+            f"interchangeable {size}", "Comparing the eigenvalues", lambda _: interchangeable(x, model, size)
+        )
+        return [run for run in runs if run[0] < self.k]
 
     @property
     def notes(self) -> list[str]:

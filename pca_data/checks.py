@@ -10,7 +10,7 @@ from pca_core import checks
 from pca_core.arrays import Progress
 from pca_data.analysis import Analysis
 from pca_data.phrases import component, count, listing, percent
-from pca_data.prepare import sample_name
+from pca_data.prepare import sample_names
 
 MUCH_FILLED = 0.1
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
@@ -53,7 +53,7 @@ def _influence(analysis: Analysis) -> Iterator[Finding]:
         rows = analysis.prepared.rows[list(found.rows)]
         yield Finding(
             f"{component(found.component)} is made by {count(len(rows), 'sample')}: {percent(found.share)} "
-            f"of it comes from {listing(sample_name(analysis.table, row) for row in rows)}.",
+            f"of it comes from {sample_names(analysis.table, rows)}.",
             f"Leave {'it' if len(rows) == 1 else 'them'} out",
             {"leave_out_rows": rows.tolist()},
         )

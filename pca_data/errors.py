@@ -1,6 +1,7 @@
 """Failures that are the user's to see. Each message says what is wrong, where, and what to do."""
 
 SERVER_FAULT = "Something went wrong on the server. Its log has the details."
+NOT_UNDERSTOOD = "That request was not understood. Reload the page and try again."
 
 
 class Refusal(Exception):
@@ -39,6 +40,12 @@ class CannotAnalyse(Refusal):
     """The table is fine, but not with these settings."""
 
     status = 422
+
+
+class Cancelled(Refusal):
+    """Nobody waits for the answer any more."""
+
+    status = 499  # nginx's, for a client that has left
 
 
 class Busy(Refusal):

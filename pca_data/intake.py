@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -15,13 +16,15 @@ from pca_data.errors import Refusal, TooLarge, Unreadable
 from pca_data.library import Library
 from pca_data.limits import MB, Limits
 from pca_data.phrases import listing
+from pca_data.reading import Template
 from pca_data.reading_process import Order
 from pca_data.store import table_files
 from pca_data.store.files import digest
-from pca_data.store.records import Dataset, Upload
+from pca_data.store.records import Dataset, Upload, new_token
 from pca_data.table import Reading
 
 LIGHT_BYTES = 4 * MB
+READING_LANES = (200_000, LIGHT_BYTES)  # bytes, so that a small workbook never waits for a large file
 
 
 @dataclass(frozen=True)
@@ -56,17 +59,25 @@ def upload(
     name: str,
     reading: Reading,
     *,
-    min_samples: int = 2,
+    like: Dataset | None = None,
+    new_rows: bool = False,
     example: str | None = None,
     ticket: str = "",
 ) -> tuple[Dataset, str]:
-    """Store a file, and return its dataset (a draft, if it gave no table) and its owner's token."""
-    token = secrets.token_hex(24)
-    record = Upload(secrets.token_hex(8), clean_name(name), digest(token), example, min_samples)
+    """Store a file, and return its dataset (a draft, if it gave no table) and its owner's token.
+
+    With `like`, it is read as that dataset was, but for what `reading` sets. `new_rows` are for projecting:
+    one is enough, and they belong to the dataset that they are read like.
+    """
+    token, parent = new_token(), like.id if like and new_rows else None
+    record = Upload(
+        secrets.token_hex(8), clean_name(name), digest(token), example, 1 if new_rows else 2, parent
+    )
+    template = Template.of(like.reading, library.table(like), library.report(like)) if like else None
     limits = Limits() if example else library.settings.limits
     with ExitStack() as stack:
         if example:  # no limit applies, and no upload is waited for
-            stack.enter_context(library.work.turn("examples"))
+            stack.enter_context(library.work.limits.turn("examples"))
             if stored := library.store.find("example = ?", example):
                 return stored[0], ""
         else:
@@ -76,8 +87,19 @@ def upload(
         _receive(incoming, order.file, limits.file_bytes)
         if not example:
             stack.enter_context(_turn(library, order))
-        error = _read(order)
+        reading, error = _read_like(order, template) if template else (reading, _read(order))
         return library.store.add(record, reading, error, order.staged, order.file), token
+
+
+def _read_like(order: Order, template: Template) -> tuple[Reading, str | None]:
+    """The first of the template's readings that works; or else its likeliest, and why that one fails."""
+    order.template.write_text(template.model_dump_json(), "utf-8")
+    readings = template.readings(order.reading.model_dump(exclude_unset=True))
+    for reading in readings:
+        with suppress(Unreadable, TooLarge):
+            reading_process.read(replace(order, reading=reading))
+            return reading, None
+    return readings[0], _read(replace(order, reading=readings[0]))
 
 
 def reread(
@@ -98,6 +120,8 @@ def reread(
         except FileNotFoundError:
             library.store.get(dataset.id)  # says so, if it was deleted just now
             raise
+        if (template := dataset.folder / order.template.name).exists():
+            _link(template, order.template)
         if sample_sheet:
             _receive(sample_sheet, order.sample_sheet, limits.file_bytes)
         elif keep_sample_sheet and dataset.sample_sheet and reading.transpose == dataset.reading.transpose:
@@ -143,10 +167,11 @@ def same_layout(library: Library, one: Dataset, other: Dataset) -> bool:
 
 
 def revealing_readings(library: Library, dataset: Dataset) -> list[Dataset]:
-    """The other readings of this file whose links may show a column that this one ignores."""
+    """The other readings of this file whose links may show a column that this one ignores or skips."""
     report = library.report(dataset)
     hidden = {name for name, role in report.roles.items() if role == "ignored"}
-    if not hidden and not dataset.reading.ignore:
+    skips_cells = dataset.reading.hidden == "skip"
+    if not hidden and not dataset.reading.ignore and not skips_cells:
         return []
     others = [
         other
@@ -161,6 +186,8 @@ def revealing_readings(library: Library, dataset: Dataset) -> list[Dataset]:
 
     def reveals(other: Dataset) -> bool:
         theirs = library.report(other)
+        if skips_cells and other.reading.hidden != "skip":
+            return True
         if only_in_sheet and not other.sample_sheet:
             return False
         if not same_layout(library, dataset, other):
@@ -175,7 +202,10 @@ def revealing_readings(library: Library, dataset: Dataset) -> list[Dataset]:
 @contextmanager
 def _place(library: Library, incoming: Incoming | None) -> Iterator[None]:
     is_large = incoming and (incoming.length or 0) > LIGHT_BYTES
-    with library.work.large_uploads.place() if is_large else nullcontext(), library.work.uploads.place():
+    with (
+        library.work.limits.large_uploads.place() if is_large else nullcontext(),
+        library.work.limits.uploads.place(),
+    ):
         yield
 
 
@@ -192,8 +222,9 @@ def _staging(
 
 
 def _turn(library: Library, order: Order) -> AbstractContextManager[object]:
-    """Reading takes several times a file's size in memory, so all workers read large ones in turn."""
-    return library.work.turn("files") if order.may_exceed(LIGHT_BYTES) else nullcontext()
+    """Reading takes several times a file's size in memory, so all workers read those of like size in turn."""
+    lane = f"files-{bisect(READING_LANES, order.size)}"
+    return library.work.limits.turn(lane) if order.may_exceed(LIGHT_BYTES) else nullcontext()
 
 
 def _receive(incoming: Incoming, target: Path, limit: int) -> None:

@@ -44,16 +44,29 @@ def sentences(analysis: Analysis) -> list[str]:
 def stability_sentences(analysis: Analysis, found: Stability | None) -> list[str]:
     if found is None:
         return [analysis.why_no_intervals] if analysis.view.intervals and analysis.why_no_intervals else []
-    said = [
-        f"{listing(map(component, run))} are interchangeable: their eigenvalues cannot be told apart, so "
+    said = _distinctness(analysis)
+    if analysis.k > len(found.ratio_low):
+        said.append(f"Intervals are given for the first {len(found.ratio_low)} components only.")
+    if analysis.prepared.filled_cells:
+        said.append("Filled cells count as measured here, so the components look steadier than they are.")
+    return said
+
+
+def _distinctness(analysis: Analysis) -> list[str]:
+    if analysis.k == 0:
+        return ["No component is kept, so none was compared with its neighbours."]
+    if analysis.unflipped.rank == 1:
+        return ["The table has only one component, so there is no other to compare it with."]
+    return [
+        f"{_run_names(run)} are interchangeable: their eigenvalues cannot be told apart, so "
         f"the {'plane' if len(run) == 2 else 'space'} that they span means something, and their separate "
         "axes do not."
-        for run in found.interchangeable
-        if run[0] < analysis.k
-    ]
-    if analysis.prepared.filled_cells:
-        said.append("The intervals treat filled cells as measured, so they are somewhat too narrow.")
-    return said
+        for run in analysis.interchangeable()
+    ] or ["The kept components are distinct from their neighbours."]
+
+
+def _run_names(run: list[int]) -> str:
+    return listing(map(component, run)) if len(run) < 4 else f"{component(run[0])} to {component(run[-1])}"
 
 
 def _contrast(names: list[str], loadings: Vector) -> str:

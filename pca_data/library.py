@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Library:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.store = Store(settings.data_dir, settings.max_storage_gb * 1e9)
+        self.store = Store(settings.data_dir, settings.max_storage_gb * 1e9, release=self.forget_deleted)
         self.work = Work(self.store)
         self._deletions = self.store.deletions()
         self._stopped = threading.Event()

@@ -7,15 +7,24 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from pca_core import missing, samples
-from pca_core.arrays import Indices, Matrix, Progress, Vector
+from pca_core import control_limits, missing, samples, transforms
+from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector
 from pca_data.analysis import Analysis
 from pca_data.errors import CannotAnalyse, Refusal
 from pca_data.phrases import count, listing
-from pca_data.prepare import Block, sample_name, transform
+from pca_data.prepare import ROW_TRANSFORMS, Block, sample_name, sample_names, transform
+from pca_data.reading import match_names
 from pca_data.table import Table
+from pca_data.view import Transform
 
 T = TypeVar("T")
+
+UNDEFINED: dict[Transform, str] = {
+    "log": "with a value of 0 or less, which has no logarithm",
+    "logcpm": "with a negative count, or with no counts at all",
+    "snv": "whose values are all equal, which SNV cannot scale",
+    "differences": "with no date, or with no earlier row to take a difference from",
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +39,7 @@ class Distances:
 
     @property
     def excess(self) -> Vector:
-        """Each sample's larger ratio to a limit; above 1, it is an outlier."""
+        """Each sample's larger ratio to a limit; above 1, it is beyond that limit."""
         pairs = (self.t2, self.t2_limit), (self.q, self.q_limit)
         return np.max([np.zeros(len(self.t2)), *(values / limit for values, limit in pairs if limit)], axis=0)
 
@@ -74,10 +83,27 @@ class Projected:
         return self.table.names_of(self.aligned.rows)
 
 
-def fitted_distances(analysis: Analysis, level: float) -> Distances:
+def _fitted_t2_and_q(analysis: Analysis) -> tuple[Vector, Vector]:
     x, model, k = analysis.x, analysis.unflipped, analysis.require_k()
-    t2, q = analysis.compute(f"t2 and q {k}", "Finding outliers", lambda _: samples.t2_and_q(model, x, k))
-    return _with_limits(analysis, t2, q, samples.fitted_limits(model, q, k, level))
+    return analysis.compute(f"t2 and q {k}", "Finding outliers", lambda _: samples.t2_and_q(model, x, k))
+
+
+def fitted_distances(analysis: Analysis, level: float) -> Distances:
+    (t2, q), model, k = _fitted_t2_and_q(analysis), analysis.unflipped, analysis.k
+    limits = analysis.compute(
+        f"limits {k} {level}", "Finding outliers", lambda _: control_limits.fitted_limits(model, q, k, level)
+    )
+    return _with_limits(analysis, t2, q, limits)
+
+
+def outlier_mask(analysis: Analysis) -> Mask:
+    """The fitted samples that lie farther out than chance would put any of so many."""
+    (t2, q), model, k = _fitted_t2_and_q(analysis), analysis.unflipped, analysis.k
+
+    def run(_: Progress) -> Mask:
+        return Distances(t2, q, *control_limits.outlier_limits(model, q, k), []).excess > 1
+
+    return analysis.compute(f"outliers {k}", "Finding outliers", run)
 
 
 def projected_distances(analysis: Analysis, projected: Projected, level: float) -> Distances:
@@ -89,12 +115,10 @@ def projected_distances(analysis: Analysis, projected: Projected, level: float) 
     )
     values = projected.aligned.values
     t2, q = projected.compute(f"t2 and q {k}", lambda: samples.t2_and_q(model, values, k))
-    return _with_limits(analysis, t2, q, samples.new_row_limits(model, held_out, k, level))
+    return _with_limits(analysis, t2, q, control_limits.new_row_limits(model, held_out, k, level))
 
 
-def _with_limits(
-    analysis: Analysis, t2: Vector, q: Vector, limits: tuple[float | None, float | None]
-) -> Distances:
+def _with_limits(analysis: Analysis, t2: Vector, q: Vector, limits: control_limits.Limits) -> Distances:
     notes = []
     if not analysis.view.center:
         notes.append("T² and Q have no limits while centring is off.")
@@ -117,11 +141,10 @@ def new_rows(analysis: Analysis) -> Projected:
     library = analysis.library
     dataset = library.store.get(analysis.view.rows)
     table = library.table(dataset)
-    wanted = [analysis.table.variables[column] for column in analysis.prepared.transformed]
-    needed = wanted if analysis.view.transform in ("logcpm", "snv") else analysis.variables
+    needed = [analysis.table.variables[column] for column in _needed_columns(analysis)]
     columns, notes = _match(analysis.table, needed, table)
     holder = Analysis(library, dataset, analysis.view, analysis.deadline)
-    aligned = _align(analysis, holder, columns, len(needed) != len(analysis.variables), notes)
+    aligned = _align(analysis, holder, columns, np.ones(len(table.values), bool), notes)
     return Projected(dataset.upload.name, analysis, holder, aligned)
 
 
@@ -129,17 +152,31 @@ def left_out_rows(analysis: Analysis) -> Projected | None:
     chosen = analysis.row_mask(analysis.view.without_rows)
     if not chosen.any():
         return None
-    aligned = _align(analysis, analysis, analysis.prepared.transformed, True, [], chosen)
+    aligned = _align(analysis, analysis, _needed_columns(analysis), chosen, [])
     return Projected("Left out", analysis, analysis, aligned)
 
 
-def shown_projections(analysis: Analysis) -> list[Projected]:
+def _projections(analysis: Analysis) -> list[Projected]:
     view = analysis.view
     found = [
         left_out_rows(analysis) if view.show_left_out else None,
         new_rows(analysis) if view.rows else None,
     ]
-    return [projected for projected in found if projected and len(projected.aligned.rows)]
+    return [projected for projected in found if projected]
+
+
+def shown_projections(analysis: Analysis) -> list[Projected]:
+    return [projected for projected in _projections(analysis) if len(projected.aligned.rows)]
+
+
+def projection_notes(analysis: Analysis) -> list[str]:
+    return [note for projected in _projections(analysis) for note in projected.aligned.notes]
+
+
+def _needed_columns(analysis: Analysis) -> Indices:
+    """The fit's variables or, for a transform across the row, all that it saw."""
+    prepared = analysis.prepared
+    return prepared.transformed if analysis.view.transform in ("logcpm", "snv") else prepared.columns
 
 
 def _match(fitted: Table, needed: list[str], new: Table) -> tuple[Indices, list[str]]:
@@ -155,53 +192,54 @@ def _match(fitted: Table, needed: list[str], new: Table) -> tuple[Indices, list[
                 f"Neither file has a header, so columns match by position; but the new rows have "
                 f"{count(len(new.variables), 'variable')} and the first file has {len(fitted.variables):,}."
             )
-    exact = {name: index for index, name in enumerate(new.variables)}
-    taken = set(fitted.variables)
-    loose = {name.casefold().strip(): index for name, index in exact.items() if name not in taken}
-    found = [exact.get(name, loose.get(name.casefold().strip())) for name in needed]
-    if absent := [name for name, index in zip(needed, found, strict=True) if index is None]:
+    matches = match_names(fitted.variables, new.variables)
+    if absent := [name for name in needed if name not in matches]:
         raise CannotAnalyse(
             f"The new rows lack {count(len(absent), 'variable')} of the fit: {listing(absent, most=12)}. "
             "Add the missing columns, or leave those variables out."
         )
-    return np.array(found), []
+    position = {name: index for index, name in enumerate(new.variables)}
+    return np.array([position[matches[name]] for name in needed]), []
 
 
-def _align(
-    analysis: Analysis,
-    holder: Analysis,
-    columns: Indices,
-    narrow: bool,
-    notes: list[str],
-    chosen: np.ndarray | None = None,
-) -> Aligned:
-    """`columns` of the holder's table; if `narrow`, they are all that the transform saw."""
-    model, prepared, view, k = analysis.unflipped, analysis.prepared, analysis.view, max(analysis.k, 1)
-    table = holder.table
+def _align(analysis: Analysis, holder: Analysis, columns: Indices, chosen: Mask, notes: list[str]) -> Aligned:
+    """The `chosen` rows of the holder's table, whose `columns` are the needed ones."""
+    model, view, k, table = analysis.unflipped, analysis.view, max(analysis.k, 1), holder.table
+    in_the_fit = np.isin(_needed_columns(analysis), analysis.prepared.columns)
+    noun = "left-out row" if holder is analysis else "new row"
 
     def run(_: Progress) -> Aligned:
         said = list(notes)
-        block = Block.whole(table)
-        if chosen is not None and view.transform != "differences":  # a difference needs its neighbour
-            block = block.keep_rows(chosen)
-        block = transform(block.keep_columns(columns), view.transform, [])
-        if chosen is not None:
-            block = block.keep_rows(chosen[block.rows])
-        if narrow:
-            block = block.keep_columns(np.isin(prepared.transformed, prepared.columns))
+
+        def skipped(rows: Indices, reason: str) -> None:
+            if len(rows):
+                said.append(
+                    f"Did not project {count(len(rows), noun)} {reason}: {sample_names(table, rows)}."
+                )
+
+        block = _transformed(table, columns, chosen, view.transform).keep_columns(in_the_fit)
+        skipped(np.setdiff1d(np.flatnonzero(chosen), block.rows), UNDEFINED.get(view.transform, ""))
         gaps = np.isnan(block.values)
         unusable = np.asarray(gaps.any(axis=1) if view.missing == "drop" else gaps.all(axis=1))
-        if unusable.any():
-            said.append(
-                f"Did not project {count(unusable.sum(), 'row')} with gaps: {block.sample_names(unusable)}."
-            )
+        skipped(block.rows[unusable], "with gaps")
         values, gaps = block.values[~unusable], gaps[~unusable]
         if gaps.any():
             said.append(f"Filled {count(gaps.sum(), 'missing cell')} of the projected rows from the model.")
             values = missing.fill_new_rows(model, values, k)
         return Aligned(values, block.rows[~unusable], np.asarray(gaps.any(axis=1)), said)
 
-    return holder.compute(f"aligned {analysis.dataset.id} {k} {chosen is None}", "Projecting rows", run)
+    return holder.compute(f"aligned {analysis.dataset.id} {k} {noun}", "Projecting rows", run)
+
+
+def _transformed(table: Table, columns: Indices, chosen: Mask, name: Transform) -> Block:
+    """Those of the chosen rows for which the transform is defined."""
+    if name == "differences":  # each needs its neighbour
+        block = transform(Block.whole(table).keep_columns(columns), name, [])
+        return block.keep_rows(chosen[block.rows])
+    block = Block.whole(table).keep_rows(chosen).keep_columns(columns)
+    if name in ROW_TRANSFORMS:
+        block = block.keep_rows(~transforms.undefined_rows(ROW_TRANSFORMS[name], block.values))
+    return transform(block, name, [])
 
 
 def focused_sample(analysis: Analysis) -> tuple[str, Vector] | None:

@@ -18,6 +18,7 @@ TRANSFORM_NAMES: dict[Transform, str] = {
     "snv": "SNV, for spectra",
     "differences": "Row differences",
 }
+ROW_TRANSFORMS = {"log": transforms.log, "logcpm": transforms.log_cpm, "snv": transforms.snv}
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,7 @@ class Block:
         return replace(self, values=self.values.take(chosen, axis=1), columns=self.columns[chosen])
 
     def sample_names(self, which: Mask) -> str:
-        rows = self.rows[which]
-        return listing((sample_name(self.table, row) for row in rows), len(rows))
+        return sample_names(self.table, self.rows[which])
 
     def variable_names(self, which: Mask) -> str:
         columns = self.columns[which]
@@ -71,6 +71,10 @@ def sample_name(table: Table, row: int | np.intp) -> str:
     return str(name) or f"row {row + 1}"
 
 
+def sample_names(table: Table, rows: Indices) -> str:
+    return listing((sample_name(table, row) for row in rows), len(rows))
+
+
 def prepare(
     table: Table, fit: Fit, without_rows: Mask, without_variables: Mask, progress: Progress
 ) -> Prepared:
@@ -80,8 +84,9 @@ def prepare(
     block = _set_aside_empty(block, notes)
     transformed = block.columns
     block = transform(block, fit.transform, notes)
-    if fit.transform == "differences":  # a gap now spoils two rows
-        block = _set_aside_empty(block, notes)
+    if fit.transform == "differences":
+        _require_table(block, "after taking differences")
+        block = _set_aside_empty(block, notes)  # a gap now spoils two rows
     if 0 < fit.top < len(block.columns):
         block = block.keep_columns(transforms.most_variable(block.values, fit.top))
     block, gaps = _mend_gaps(block, fit, notes, progress)
@@ -101,9 +106,8 @@ def transform(block: Block, name: Transform, notes: list[str]) -> Block:
         return block
     if name == "differences":
         return _differences(block, notes)
-    function = {"log": transforms.log, "logcpm": transforms.log_cpm, "snv": transforms.snv}[name]
     try:
-        return replace(block, values=function(block.values))
+        return replace(block, values=ROW_TRANSFORMS[name](block.values))
     except transforms.CannotTransform as error:
         where = place(block.table, block.rows, block.columns, error)
         raise CannotAnalyse(f"{where} Leave that out, or choose another transform.") from None
@@ -129,7 +133,8 @@ def _differences(block: Block, notes: list[str]) -> Block:
             )
             block = block.keep_rows(~undated)
         block = block.keep_rows(np.argsort(dates[block.rows], kind="stable"))
-    _require_table(block, "for differences")
+    if len(block.rows) < 2:
+        return block.keep_rows(np.arange(0))
     order = "file" if dates is None else "date"
     notes.append(f"Each sample is its change from the one before, in {order} order, so the first has none.")
     return replace(block, values=transforms.differences(block.values), rows=block.rows[1:])

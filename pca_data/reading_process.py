@@ -10,11 +10,13 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent import futures
 from pathlib import Path
 
+from pca_core.cancellation import CHECK_INTERVAL, checkpoint
 from pca_data import errors
 from pca_data.limits import MB, Limits
-from pca_data.reading import raw_preview, read_table
+from pca_data.reading import Template, raw_preview, read_table
 from pca_data.store import table_files
 from pca_data.store.files import refusing_when_full
 from pca_data.store.progress import reporter
@@ -38,10 +40,21 @@ class Order:
     def sample_sheet(self) -> Path:
         return self.staged / "sample-sheet"
 
+    @property
+    def template(self) -> Path:
+        return self.staged / "template.json"
+
+    @property
+    def _sources(self) -> list[Path]:
+        return list(filter(Path.exists, (self.file, self.sample_sheet)))
+
+    @property
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self._sources)
+
     def may_exceed(self, size: int) -> bool:
         """A packed file may unpack to any size."""
-        sources = filter(Path.exists, (self.file, self.sample_sheet))
-        return any(path.stat().st_size > size or _is_packed(path) for path in sources)
+        return self.size > size or any(map(_is_packed, self._sources))
 
 
 def _is_packed(file: Path) -> bool:
@@ -57,14 +70,18 @@ def read(order: Order) -> None:
 
 
 def _read_here(order: Order) -> None:
-    sheet = order.sample_sheet
+    sheet, reading, template = order.sample_sheet, order.reading, None
     with refusing_when_full():
-        table_files.save_preview(order.staged, raw_preview(order.file, order.reading, limits=order.limits))
+        if order.template.exists():
+            template = Template.model_validate_json(order.template.read_bytes())
+            reading = template.complete(reading, raw_preview(order.file, reading, limits=order.limits))
+        table_files.save_preview(order.staged, raw_preview(order.file, reading, limits=order.limits))
         table, report = read_table(
             order.file,
-            order.reading,
+            reading,
             limits=order.limits,
             sample_sheet=sheet if sheet.exists() else None,
+            template=template,
             progress=reporter(order.progress),
             min_samples=order.min_samples,
         )
@@ -73,25 +90,31 @@ def _read_here(order: Order) -> None:
 
 def _read_in_child(order: Order) -> None:
     fields = dataclasses.asdict(order) | {"reading": order.reading.model_dump(), "parent": os.getpid()}
-    try:
-        child = subprocess.run(
-            [sys.executable, "-m", __name__],
-            input=json.dumps(fields, default=str).encode(),
-            stdout=subprocess.PIPE,
-            cwd=Path(__file__).parents[1],
-            timeout=MINUTES * 60,
-        )
-    except subprocess.TimeoutExpired:
-        raise errors.TooLarge(
-            f"Reading this file passed the limit of {MINUTES} minutes. Save it as CSV."
-        ) from None
+    command, folder = [sys.executable, "-m", __name__], Path(__file__).parents[1]
+    with (
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder) as child,
+        futures.ThreadPoolExecutor(1) as pool,
+    ):
+        output = pool.submit(child.communicate, json.dumps(fields, default=str).encode())
+        try:
+            _wait_for(output)
+        finally:
+            child.kill()  # if it still runs
     if child.returncode:
         raise errors.Unreadable(
             "This file is damaged, or needs more memory than the server has. Save it as CSV."
         )
-    if child.stdout:
-        kind, message = json.loads(child.stdout)
+    if refusal := output.result()[0]:
+        kind, message = json.loads(refusal)
         raise getattr(errors, kind)(message)
+
+
+def _wait_for(output: "futures.Future[tuple[bytes, bytes]]") -> None:
+    deadline = time.monotonic() + MINUTES * 60
+    while not futures.wait([output], CHECK_INTERVAL).done:
+        checkpoint()
+        if time.monotonic() > deadline:
+            raise errors.TooLarge(f"Reading this file passed the limit of {MINUTES} minutes. Save it as CSV.")
 
 
 def _end_with(parent: int) -> None:

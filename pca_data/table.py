@@ -1,7 +1,7 @@
 """A table as read from a file: what everyone with the link sees, and what only its owner sees."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,7 @@ class Reading(BaseModel):
     transpose: bool = False
     missing_codes: tuple[str, ...] = ()
     kind: Literal["table", "distances"] | None = None
+    hidden: Literal["read", "skip"] | None = None  # a sheet's hidden rows and columns; None reads and asks
     ignore: tuple[str, ...] = ()  # columns as they stand in the file, before any swap
     roles: dict[str, Role] = {}  # columns of the table, after any swap; the sample sheet's too
 
@@ -56,6 +57,15 @@ class Table:
         return self.names_of(np.arange(len(self.values)))
 
 
+class Question(BaseModel):
+    """Asked where a file can be read in two ways."""
+
+    text: str
+    label: str  # of the other way
+    reading: dict[str, Any]  # the changes that take it
+    keep: dict[str, Any]  # those that settle on the present one
+
+
 @dataclass(frozen=True, eq=False)
 class ReadingReport:
     """How the file was read, for its owner alone."""
@@ -65,3 +75,4 @@ class ReadingReport:
     roles: dict[str, Role]  # every column of the table in file order, then the sample sheet's
     ignored: pd.DataFrame  # the ignored columns as text, a row per sample
     notes: list[str]  # those that quote skipped parts of the file or name an ignored column
+    questions: list[Question]

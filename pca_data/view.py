@@ -104,7 +104,7 @@ class View(Fit):
     def from_query(cls, query: str) -> Self:
         return cls.parse(dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True)))
 
-    def changed(self, **changes: Any) -> Self:
+    def changed(self, /, **changes: Any) -> Self:
         return self.parse({**self.model_dump(), **changes})
 
     def settings(self) -> dict[str, str]:

@@ -1,22 +1,21 @@
-"""Runs computations: each at most once at a time, few at once, and never again while it is cached."""
+"""Runs computations: each at most once at a time, only while it is wanted, and never again while cached."""
 
 import threading
 import time
 import traceback
 from collections.abc import Callable
 from concurrent import futures
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
-
-from filelock import FileLock
+from typing import Any, Generic, TypeVar
 
 import pca_core
 from pca_core.arrays import Progress
-from pca_data.errors import Busy
-from pca_data.gate import BUSY, Gate
+from pca_core.cancellation import CHECK_INTERVAL, cancellable, checkpoint
+from pca_data.concurrency import SMALL_CELLS, ConcurrencyLimits, lane_of
+from pca_data.errors import Busy, Cancelled
+from pca_data.gate import BUSY
 from pca_data.limits import MB
 from pca_data.store.cache import MISSING, DiskCache, MemoryCache, weight
 from pca_data.store.files import digest
@@ -24,15 +23,12 @@ from pca_data.store.progress import ProgressBoard, reporter
 from pca_data.store.records import Dataset, Store
 
 T = TypeVar("T")
-Lane = Literal["quick", "heavy", "background", "files", "examples"]
 
-QUICK_CELLS = 1_000_000
-THREADS: dict[Lane, int] = {"quick": 2, "heavy": 1, "background": 1}
-QUEUE: dict[Lane, int] = {"quick": 64, "heavy": 8, "background": 8}
-# Of a worker's 16 threads, these leave four for light pages. Viewers cannot take the uploaders' places.
-WAITING_REQUESTS = 6
-UPLOADS, LARGE_UPLOADS = 6, 4
+MOST_JOBS = 48  # in a lane, running or waiting
+WORTH_SAVING = 0.4  # seconds of computing, from which a result is saved for other workers and later
 GRACE = 5  # seconds from a small job's start, in which any number of requests may wait for it
+LEASE, LONGEST_LEASE = 2.0, 16.0  # seconds for which a job goes on after it was last asked for
+REMEMBERED = 5  # seconds: a page that polls is not waiting as a job fails, and must still hear of it
 
 
 class Pending(Exception):
@@ -53,21 +49,22 @@ class Job(Generic[T]):
     optional: bool = False  # advice and intervals, which must not hold up a plot
 
     @property
-    def lane(self) -> Lane:
-        if self.optional:
-            return "background"
-        return "quick" if self.cells <= QUICK_CELLS else "heavy"
+    def lane(self) -> str:
+        return lane_of(self.cells, optional=self.optional)
 
     @property
     def name(self) -> str:
         return digest(f"{_code_version()} {self.dataset.id} {self.key}")
 
 
-@dataclass(frozen=True)
-class Running:
-    lane: Lane
-    future: "futures.Future[Any]"
-    since: float
+@dataclass
+class Run:
+    lane: str
+    lease: float
+    future: "futures.Future[Any]" = field(default_factory=futures.Future)
+    started: float = field(default_factory=time.monotonic)
+    asked: float = field(default_factory=time.monotonic)
+    failed: float = float("inf")
 
 
 @cache
@@ -84,46 +81,35 @@ class Work:
         self._store = store
         self.memory, self.disk = MemoryCache(memory), DiskCache(store, int(min(disk, store.quota)))
         self.progress = ProgressBoard(store.root / "progress")
-        self._lanes = {lane: futures.ThreadPoolExecutor(threads, lane) for lane, threads in THREADS.items()}
-        self._running: dict[str, Running] = {}
-        self._failed: dict[str, tuple[float, BaseException]] = {}
-        self._lock = threading.Lock()
-        self._waiting = Gate(WAITING_REQUESTS)
-        self.uploads, self.large_uploads = Gate(UPLOADS, patience=2), Gate(LARGE_UPLOADS)
+        self.limits = ConcurrencyLimits(store.root)
+        self._runs: dict[str, Run] = {}
+        self._lock, self._stopped = threading.Lock(), False
 
     def cached(self, job: Job[T]) -> T:
         """The result if it is at hand, without starting it."""
         value = self._look_up(job)
         if value is MISSING:
+            if run := self._runs.get(job.name):
+                self._renew(job, run)
             raise Pending(job.doing)
         return value
 
     def result(self, job: Job[T], deadline: float | None) -> T:
         """The result, or Pending once `deadline` (on the monotonic clock) has passed. None waits it out."""
-        value = self._look_up(job)
-        if value is not MISSING:
-            return value
-        running = self._start(job)
-        future: futures.Future[T] = running.future
-        if deadline is None:
-            grace = running.since + GRACE - time.monotonic() if job.cells <= QUICK_CELLS else 0
-            with nullcontext() if futures.wait([future], max(0, grace)).done else self.waiting():
-                return future.result()
-        if not futures.wait([future], max(0, deadline - time.monotonic())).done:
-            raise Pending(job.doing, self.progress.read(job.name))
-        return future.result()
-
-    def waiting(self) -> AbstractContextManager[None]:
-        """Admit a viewer's request that will hold its thread for long, or tell it to retry."""
-        return self._waiting.place()
-
-    def turn(self, lane: Lane) -> FileLock:
-        """Held for large work, so that all workers together run one such job a lane."""
-        return FileLock(self._store.root / f"{lane}.lock")
+        while (value := self._look_up(job)) is MISSING:
+            run = self._start(job)
+            if deadline is not None:
+                if not self._wait(job, run, deadline):
+                    raise Pending(job.doing, self.progress.read(job.name))
+            elif not self._wait(job, run, run.started + GRACE * (job.cells <= SMALL_CELLS)):
+                with self.limits.waiting(job.cells):
+                    self._wait(job, run, float("inf"))
+            if not isinstance(run.future.exception(), Cancelled):  # else it stopped just as we came
+                return run.future.result()
+        return value
 
     def stop(self) -> None:
-        for lane in self._lanes.values():
-            lane.shutdown(wait=False, cancel_futures=True)
+        self._stopped = True
 
     def _look_up(self, job: Job[T]) -> Any:
         key = job.dataset.id, job.name
@@ -132,38 +118,65 @@ class Work:
             self.memory.put(key, value)
         return value
 
-    def _start(self, job: Job[T]) -> Running:
+    def _start(self, job: Job[T]) -> Run:
         with self._lock:
-            # A page that polls is not waiting at the moment a job fails, and must still hear of it.
-            now = time.monotonic()
-            self._failed = {name: entry for name, entry in self._failed.items() if entry[0] > now - 5}
-            if job.name in self._failed:
-                raise self._failed[job.name][1]
-            if job.name not in self._running:
-                if sum(other.lane == job.lane for other in self._running.values()) >= QUEUE[job.lane]:
-                    raise Busy(BUSY)
-                self._running[job.name] = Running(job.lane, self._lanes[job.lane].submit(self._run, job), now)
-            return self._running[job.name]
+            if self._stopped:
+                raise Busy(BUSY)
+            recent = time.monotonic() - REMEMBERED
+            self._runs = {name: run for name, run in self._runs.items() if run.failed > recent}
+            last = self._runs.get(job.name)
+            if last and not (last.future.done() and isinstance(last.future.exception(), Cancelled)):
+                return last
+            if (
+                sum(run.lane == job.lane and not run.future.done() for run in self._runs.values())
+                >= MOST_JOBS
+            ):
+                raise Busy(BUSY)
+            # Asked for again once cancelled, it has a slow client, which would otherwise never get it.
+            run = self._runs[job.name] = Run(job.lane, min(2 * last.lease, LONGEST_LEASE) if last else LEASE)
+            threading.Thread(target=self._run, args=(job, run), name=job.lane).start()
+            return run
 
-    def _run(self, job: Job[T]) -> T:
+    def _wait(self, job: Job[T], run: Run, until: float) -> bool:
+        """Whether the job ended in time."""
+        while not futures.wait([run.future], max(0, min(until - time.monotonic(), CHECK_INTERVAL))).done:
+            checkpoint()
+            self._renew(job, run)
+            if time.monotonic() >= until:
+                return False
+        return True
+
+    def _renew(self, job: Job[T], run: Run) -> None:
+        run.asked = time.monotonic()
+        self.progress.mark_wanted(job.name)  # the page's next request may go to another worker
+
+    def _require_wanted(self, job: Job[T], run: Run) -> None:
+        self._store.get(job.dataset.id)  # raises once it is deleted
+        if (
+            self._stopped
+            or min(time.monotonic() - run.asked, self.progress.unwanted_for(job.name)) > run.lease
+        ):
+            raise Cancelled
+
+    def _run(self, job: Job[T], run: Run) -> None:
         try:
-            with self.turn(job.lane) if job.cells > 10 * QUICK_CELLS else nullcontext():
+            with cancellable(lambda: self._require_wanted(job, run)), self.limits.job(job.lane):
                 value = self._look_up(job)  # another worker may have done it meanwhile
-                return self._compute(job) if value is MISSING else value
-        except Exception as error:
+                value = self._compute(job) if value is MISSING else value
+        except BaseException as error:
             traceback.clear_frames(error.__traceback__)  # or the error would keep their arrays alive
+            run.failed = time.monotonic()
+            run.future.set_exception(error)
+        else:
             with self._lock:
-                self._failed[job.name] = time.monotonic(), error
-            raise
-        finally:
-            with self._lock:
-                del self._running[job.name]
+                del self._runs[job.name]
+            run.future.set_result(value)
 
     def _compute(self, job: Job[T]) -> T:
         started = time.monotonic()
         with self.progress.entry(job.name) as path:
             value = job.compute(reporter(path))
-        if time.monotonic() - started > 0.4 or weight(value) > self.memory.capacity // 8:
+        if time.monotonic() - started > WORTH_SAVING or weight(value) > self.memory.capacity // 8:
             self.disk.put(job.dataset, job.name, value)
             if (mapped := self._look_up(job)) is not MISSING:
                 return mapped

@@ -44,6 +44,13 @@ def test_diagnostics_agree_with_factominer_and_psych(client, upload):
     assert client.get(f"{upload(GRADES)}/diagnostics").json["kmo"] is None
 
 
+def test_diagnostics_name_the_outliers(client, upload):
+    table = measurements(1000, 8)
+    table.loc[6, "m3"] *= 10
+    found = client.get(f"{upload(table.to_csv(index=False))}/diagnostics").json
+    assert found["outliers"] == ["s7"] and np.mean(np.array(found["q"]) > found["q_limit_95"]) < 0.1
+
+
 def test_a_single_new_row_is_projected(client, upload):
     row = upload("名前,国語,社会,英語,算数,理科\nF,60,70,70,40,30\n", new_rows=1).split("/")[-1]
     found = client.get(f"{upload(GRADES)}/projection?rows={row}").json

@@ -61,10 +61,8 @@ def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoo
     traces, drawn = points.scatter(cloud, at[:, 0], at[:, 1], names, window=window)
     said, parts = [drawn], [at]
     if view.ellipses and len(plane) == 2:
-        outlines, lacking = points.ellipses(cloud, at)
-        traces += outlines
-        parts += [np.column_stack([trace["x"], trace["y"]]) for trace in outlines[:-1]]
-        said.append(lacking)
+        more, outlines, lacking = points.ellipses(cloud, at)
+        traces, parts, said = [*traces, *more], [*parts, *outlines], [*said, lacking]
     for projected in outliers.shown_projections(analysis):
         parts.append(flat(projected.scores(plane) / _units(analysis)))
         traces.append(points.projected_marks(cloud, projected, parts[-1][:, 0], parts[-1][:, 1], names))

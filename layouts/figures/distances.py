@@ -1,6 +1,5 @@
 """The map of classical MDS, its eigenvalues, and how well it keeps the distances."""
 
-import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import points, style
@@ -25,9 +24,8 @@ def map_figure(analysis: Analysis, found: DistanceMap) -> go.Figure:
     traces, caption = points.scatter(cloud, at[:, 0], at[:, 1], (names[0], names[-1]), window=window)
     parts = [at]
     if analysis.view.ellipses and len(plane) == 2:
-        outlines, lacking = points.ellipses(cloud, at)
-        traces, caption = traces + outlines, f"{caption} {lacking}"
-        parts += [np.column_stack([trace["x"], trace["y"]]) for trace in outlines[:-1]]
+        more, outlines, lacking = points.ellipses(cloud, at)
+        traces, parts, caption = [*traces, *more], [*parts, *outlines], f"{caption} {lacking}"
     shares = found.eigenvalues[plane] / found.eigenvalues.clip(0).sum()
     return style.figure(
         traces,

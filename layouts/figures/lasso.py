@@ -1,19 +1,27 @@
 """Finds the samples within an outline drawn on a chart, drawn or not."""
 
 from itertools import combinations
-from typing import Any
+from typing import Literal
+
+from pydantic import BaseModel, Field, FiniteFloat
 
 from layouts.figures import biplot, distances, outliers
 from pca_data import edits
 from pca_data.analysis import Analysis
 from pca_data.distance_map import distance_map
+from pca_data.errors import NOT_UNDERSTOOD, Refusal
 from pca_data.outliers import fitted_distances
 from pca_data.view import View
 
 
-def select_outline(analysis: Analysis, drawn: dict[str, Any]) -> View:
-    """`drawn` has the `chart` (from the figure's meta), the `outline`, and for pairs the `panel`."""
-    chart = drawn["chart"]
+class Lasso(BaseModel):
+    chart: Literal["map", "biplot", "pairs", "t2-q", "order-t2", "order-q"]  # from the figure's meta
+    outline: list[tuple[FiniteFloat, FiniteFloat]] = Field(min_length=1)
+    panel: int = Field(default=0, ge=0)  # of the pairs
+
+
+def select_outline(analysis: Analysis, drawn: Lasso) -> View:
+    chart = drawn.chart
     if chart == "map":
         found = distance_map(analysis)
         rows, (x, y) = found.rows, biplot.flat(found.coordinates[:, distances.map_plane(analysis, found)]).T
@@ -21,10 +29,12 @@ def select_outline(analysis: Analysis, drawn: dict[str, Any]) -> View:
         rows, (x, y) = analysis.prepared.rows, biplot.positions(analysis).T
     elif chart == "pairs":
         size = min(analysis.view.pairs, analysis.unflipped.rank)
-        pair = list(combinations(range(size), 2))[int(drawn["panel"])]
-        rows, (x, y) = analysis.prepared.rows, analysis.scores(pair).T
+        pairs = list(combinations(range(size), 2))
+        if drawn.panel >= len(pairs):
+            raise Refusal(NOT_UNDERSTOOD)
+        rows, (x, y) = analysis.prepared.rows, analysis.scores(pairs[drawn.panel]).T
     else:
         rows, fitted = analysis.prepared.rows, fitted_distances(analysis, analysis.view.level)
         x = fitted.t2 if chart == "t2-q" else outliers.order_of(analysis)[0]
         y = fitted.t2 if chart == "order-t2" else fitted.q
-    return edits.select_rows(analysis, rows[edits.inside(drawn["outline"], x, y)])
+    return edits.select_rows(analysis, rows[edits.inside(drawn.outline, x, y)])

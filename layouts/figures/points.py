@@ -8,7 +8,7 @@ from layouts.figures import style
 from layouts.figures.cloud import MOST_POINTS, SAMPLE, Cloud, Window, chosen_points, remoteness, within
 from layouts.figures.style import Trace, text, texts
 from pca_core.arrays import Indices, Matrix, Vector
-from pca_core.samples import group_ellipse
+from pca_core.outlines import FEWEST_FOR_ELLIPSE, convex_hull, prediction_ellipse
 from pca_data.outliers import Projected
 from pca_data.phrases import listing
 
@@ -192,11 +192,13 @@ def density(x: Vector, y: Vector, bins: int) -> Trace:
     }
 
 
-def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], str]:
-    groups, traces, without = cloud.colour, [], []
+def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], str]:
+    """Each group's ellipse or, for a small one, its hull: the traces, their outlines, and a caption."""
+    groups, traces, outlines, kinds, without = cloud.colour, [], [], set(), []
     for code, level in enumerate(groups.levels if groups else ["all samples"]):
-        outline = group_ellipse(points[groups.codes == code] if groups else points)
-        if outline is None:
+        members = points[groups.codes == code] if groups else points
+        kind = prediction_ellipse if len(members) >= FEWEST_FOR_ELLIPSE else convex_hull
+        if (outline := kind(members)) is None:
             without.append(level)
             continue
         colour = style.PALETTE[code % len(style.PALETTE)]
@@ -204,12 +206,19 @@ def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], str]:
         traces.append(
             style.path(outline, colour, 1.2, fill="toself", fillcolor=tint, legendgroup=f"colour {code}")
         )
-    if traces:
-        name = "Ellipse: holds 95% of a group's samples, if normal"
-        traces.append(
-            style.line([None], [None], style.MUTED, 1.2, name=name, showlegend=True, legendrank=2000)
-        )
-    return traces, f"No ellipse for {listing(without)}: under 4 samples, or all in a line." if without else ""
+        outlines.append(outline)
+        kinds.add(kind)
+    meanings = {
+        prediction_ellipse: "Ellipse: holds 95% of a group's new samples, if normal",
+        convex_hull: f"Polygon: the extent of a group of under {FEWEST_FOR_ELLIPSE} samples",
+    }
+    traces += [
+        style.line([None], [None], style.MUTED, 1.2, name=name, showlegend=True, legendrank=2000)
+        for kind, name in meanings.items()
+        if kind in kinds
+    ]
+    lacking = f"No outline for {listing(without)}: under 3 samples, or all in a line." if without else ""
+    return traces, outlines, lacking
 
 
 def projected_marks(

@@ -95,14 +95,11 @@ def _stability(analysis: Analysis) -> list[Child]:
     rows = [
         [component(j), percent(shares[j]), f"{percent(low)} to {percent(high)}"] for j, (low, high) in ends
     ]
-    said = interpretation.stability_sentences(analysis, found) or [
-        "The kept components are distinct from their neighbours."
-    ]
     return [
         intervals_control(analysis),
         toggle("regions", "Regions around the biplot's arrows", analysis.view.regions),
         cards.table(["Axis", "Share", "Interval"], rows, "Intervals of the shares"),
-        *(html.P(sentence) for sentence in said),
+        *(html.P(sentence) for sentence in interpretation.stability_sentences(analysis, found)),
     ]
 
 

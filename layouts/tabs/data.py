@@ -86,6 +86,7 @@ def _reading(visit: Visit, used: Reading, sheets: list[str], raw: Child) -> Comp
             "missing_codes", "Also missing", "; ".join(used.missing_codes), kind="reading", hint="-999; none"
         ),
         menu("kind", "Holds", {"table": "A table", "distances": "Distances"}),
+        menu("hidden", "Hidden cells", {"read": "Read them", "skip": "Leave out"}) if used.hidden else None,
         toggle("transpose", "Samples are in columns", used.transpose, kind="reading"),
     )
     about = (
@@ -169,17 +170,27 @@ def _dataset(visit: Visit) -> Component:
         whose = (
             "This is an example. With a file of your own"
             if upload.example
-            else "In the browser that uploaded this file"
+            else "In the browser that uploaded this file, or through its owner link"
         )
         return html.Div(
             hint(f"{whose}, this tab also changes how the file is read and each column's role."),
             id="not-owner",
             className="span-12",
         )
-    controls = row(entry("name", "Name", upload.name, kind="rename"), button("Delete…", command="delete"))
+    controls = row(
+        entry("name", "Name", upload.name, kind="rename"),
+        button("Copy owner link", command="copy-owner-link"),
+        button("Delete…", command="delete"),
+    )
     return cards.card(
         "This dataset",
         controls,
-        hint("Deleting removes the file, every reading of it and all their links."),
+        # The browser fills these, and a new key empties them for another dataset.
+        html.P(id="owner-status", role="status", key=f"status {visit.analysis.dataset.id}"),
+        html.Code(id="owner-link", key=f"link {visit.analysis.dataset.id}"),
+        hint(
+            "A browser may forget what it owns. The owner link makes any browser the owner, so keep it to "
+            "yourself. Deleting removes the file, every reading of it, its new rows and all their links."
+        ),
         id="dataset",
     )

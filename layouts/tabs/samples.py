@@ -11,6 +11,7 @@ from layouts.visit import Visit
 from pca_data import outliers
 from pca_data.analysis import Analysis
 from pca_data.phrases import count, number
+from pca_data.prepare import sample_names
 
 LEVELS = {0.9: "90%", 0.95: "95%", 0.975: "97.5%", 0.99: "99%", 0.999: "99.9%"}
 SCORES = (
@@ -21,6 +22,10 @@ T2_AND_Q = (
     "T² is how far a sample lies from the centre within the k kept components: an extreme case of the "
     "usual pattern. Q is how far it lies off them: it breaks the pattern. At a level of 95%, 1 ordinary "
     "sample in 20 passes each limit by chance."
+)
+OUTLIERS = (
+    "In a large table, some ordinary samples pass a limit by chance. An outlier lies so far out that only "
+    "about 1 normal table in 100 of this size has such a sample. Look for its cause before you leave it out."
 )
 IN_ORDER = (
     "Each sample in the order of its date or row. A run beyond the limit, or a drift, marks a change in "
@@ -98,29 +103,53 @@ def _profile(analysis: Analysis) -> list[Child]:
     ]
 
 
-def _alarms(found: outliers.Distances, noun: str) -> str:
+def _alarms(found: outliers.Distances, noun: str, level: float) -> str:
     limits = ("T²", found.t2, found.t2_limit), ("Q", found.q, found.q_limit)
     beyond = [
         f"{int((values > limit).sum()):,} beyond the {name} limit of {number(limit)}"
         for name, values, limit in limits
         if limit
     ]
-    return " ".join([f"Of {count(len(found.q), noun)}: {', '.join(beyond)}."] * bool(beyond) + found.notes)
+    by_chance = len(found.q) * (1 - level)
+    expected = f"about {by_chance:,.0f}" if by_chance >= 1 else "fewer than 1"
+    counts = (
+        f"Of {count(len(found.q), noun)}: {', '.join(beyond)}. "
+        f"Chance alone puts {expected} beyond each {level * 100:g}% limit."
+    )
+    return " ".join([counts] * bool(beyond) + found.notes)
+
+
+def _verdict(analysis: Analysis, found: outliers.Distances) -> Child:
+    if not (found.t2_limit or found.q_limit):
+        return None
+    is_outlier, whole = outliers.outlier_mask(analysis), count(len(found.q), "sample")
+    if not is_outlier.any():
+        return html.P(f"No outlier: none lies farther out than chance allows among {whole}.", id="verdict")
+    names = sample_names(analysis.table, analysis.prepared.rows[is_outlier])
+    text = f"{count(is_outlier.sum(), 'outlier')}, farther out than chance allows among {whole}: {names}."
+    return row(html.P(text, id="verdict"), button("Select the outliers", edit="select_outliers"))
+
+
+def _selected_outside_the_fit(analysis: Analysis) -> Child:
+    outside = analysis.row_mask(analysis.view.selected)
+    outside[analysis.prepared.rows] = False
+    if not outside.any():
+        return None
+    return hint(f"Selected, but not in the fit: {sample_names(analysis.table, outside.nonzero()[0])}.")
 
 
 def _listed(visit: Visit) -> Component:
-    analysis = visit.analysis
-    found, selecting = outliers.fitted_distances(analysis, analysis.view.level), bool(analysis.view.selected)
-    any_beyond = bool((found.excess > 1).any())
+    analysis, view = visit.analysis, visit.analysis.view
+    found = outliers.fitted_distances(analysis, view.level)
     return cards.card(
-        "Selected samples" if selecting else "Outliers",
-        row(
-            html.P(_alarms(found, "sample")),
-            button("Select the outliers", edit="select_outliers") if any_beyond else None,
-        ),
-        grids.grid(visit, "samples", most_rows=8) if selecting or any_beyond else None,
+        "Selected samples" if view.selected else "Samples beyond a limit",
+        _verdict(analysis, found),
+        html.P(_alarms(found, "sample", view.level)),
+        _selected_outside_the_fit(analysis),
+        grids.grid(visit, "samples", most_rows=8) if grids.samples_grid(visit).length else None,
+        about=OUTLIERS,
         id="listed",
-        span=6 if analysis.view.rows else 12,
+        span=6 if view.rows else 12,
     )
 
 
@@ -128,17 +157,23 @@ def _new_rows(visit: Visit) -> Component:
     analysis = visit.analysis
     projected = outliers.new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.level)
-    link = html.A(projected.name, href=f"{visit.home}d/{analysis.view.rows}?tab=data", **data(page=""))
+    link = html.A(
+        projected.name,
+        title="See how it was read",
+        href=f"{visit.home}d/{analysis.view.rows}?tab=data",
+        **data(page=""),
+    )
     remove = button("Remove", set={"rows": None, "sample": None, "sample_is_new": None})
     return cards.card(
         "New rows",
         row(link, remove),
-        html.P(_alarms(found, "new row"), id="new-row-alarms"),
+        html.P(_alarms(found, "new row", analysis.view.level), id="new-row-alarms") if len(found.q) else None,
         *(hint(note) for note in [*projected.table.notes, *projected.aligned.notes]),
         grids.grid(visit, "new-rows", most_rows=7) if (found.excess > 1).any() else None,
         about=(
-            "New rows are placed with the first file's transform, means, scales and axes; nothing is "
-            "refitted. Their limits are wider, since the model has not seen them."
+            "New rows are read like the first file, and placed with its transform, means, scales and axes; "
+            "nothing is refitted. Their limits are wider, since the model has not seen them. Click the "
+            "file's name to correct how it is read."
         ),
         id="new-rows",
     )

@@ -6,7 +6,7 @@ from pca_data import outliers
 from pca_data.analysis import Analysis
 from pca_data.distance_map import distance_map
 from pca_data.phrases import component, count, listing, percent
-from pca_data.prepare import sample_name
+from pca_data.prepare import sample_names
 
 TRANSFORMED = {
     "log": "Values were replaced by their natural logarithms.",
@@ -18,13 +18,17 @@ SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pa
 
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:
-    return [("dataset", analysis.dataset.upload.name), *analysis.view.settings().items()]
+    """An id is all that viewing a file needs, so files go by their names."""
+    shown = {"dataset": analysis.dataset.upload.name, **analysis.view.settings()}
+    if analysis.view.rows:
+        shown["rows"] = analysis.library.store.get(analysis.view.rows).upload.name
+    return list(shown.items())
 
 
 def all_notes(analysis: Analysis) -> list[str]:
     if analysis.table.is_distances:
         return list(distance_map(analysis).notes)
-    return [*analysis.notes, *(outliers.new_rows(analysis).aligned.notes if analysis.view.rows else [])]
+    return [*analysis.notes, *outliers.projection_notes(analysis)]
 
 
 def paragraph(analysis: Analysis) -> str:
@@ -65,8 +69,7 @@ def _preparation(analysis: Analysis) -> list[str]:
     columns = np.flatnonzero(analysis.variable_mask(view.without_variables))
     said = []
     if len(rows):
-        names = listing((sample_name(table, row) for row in rows), len(rows))
-        said.append(f"We excluded {count(len(rows), 'sample')} ({names}).")
+        said.append(f"We excluded {count(len(rows), 'sample')} ({sample_names(table, rows)}).")
     if len(columns):
         names = listing((table.variables[column] for column in columns), len(columns))
         said.append(f"We excluded {count(len(columns), 'variable')} ({names}).")

@@ -12,6 +12,9 @@ from pca_data.analysis import Analysis
 from pca_data.exports import methods, sheets
 from pca_data.exports.csv_file import csv_chunks
 
+# A name with a sign in front, and nothing that could call a function or a program.
+GUARDED_NAME = "^'([+-][^(|]*)$"
+
 PYTHON = """\
 # Repeats the dashboard's PCA of prepared.csv. Needs numpy, pandas and scikit-learn.
 import numpy as np
@@ -21,8 +24,15 @@ from sklearn.decomposition import {estimator}
 k, ddof = {k}, {ddof}
 flip = [{flips}]  # components that you flipped, counted from 1
 
-table = pd.read_csv("prepared.csv", index_col=0, converters={{0: str}}, float_precision="round_trip")
-z = table.to_numpy(float, copy=True)
+table = pd.read_csv("prepared.csv", dtype={{0: str}}, keep_default_na=False)
+z = table.iloc[:, 1:].to_numpy(float, copy=True)
+
+# The file guards names such as -ctrl from spreadsheets with a '. Only what could be a formula keeps it.
+samples, variables = (
+    text.str.replace(r"{guarded}", r"\\1", regex=True).tolist()
+    for text in (table.iloc[:, 0], table.columns[1:])
+)
+
 {prepare}
 {fit}
 eigenvalues = model.singular_values_**2 / (len(z) - ddof)
@@ -37,8 +47,8 @@ shares = model.singular_values_**2 / (z**2).sum()
 summary = pd.DataFrame({{"eigenvalue": eigenvalues, "share": shares}}, names)
 print(summary)
 summary.to_csv("eigenvalues-python.csv")
-pd.DataFrame(axes, table.columns, names).to_csv("axes-python.csv")
-pd.DataFrame(z @ axes, table.index, names).to_csv("scores-python.csv")
+pd.DataFrame(axes, variables, names).to_csv("axes-python.csv")
+pd.DataFrame(z @ axes, samples, names).to_csv("scores-python.csv")
 """
 
 R = """\
@@ -51,6 +61,11 @@ table <- read.csv("prepared.csv", check.names = FALSE, encoding = "UTF-8",
                   colClasses = c("character", rep("numeric", {p})), na.strings = "")
 z <- as.matrix(table[, -1, drop = FALSE])
 n <- nrow(z)
+
+# The file guards names such as -ctrl from spreadsheets with a '. Only what could be a formula keeps it.
+samples <- sub("{guarded}", "\\\\1", table[[1]])
+colnames(z) <- sub("{guarded}", "\\\\1", colnames(z))
+
 {prepare}
 model <- prcomp(z, center = {center}, rank. = k)
 squares <- model$sdev[1:k]^2 * (n - 1)  # prcomp always divides by n - 1
@@ -59,7 +74,7 @@ squares <- model$sdev[1:k]^2 * (n - 1)  # prcomp always divides by n - 1
 signs <- apply(model$rotation, 2, function(v) sign(v[abs(v) >= max(abs(v)) * (1 - 1e-9)][1]))
 signs <- signs * ifelse(1:k %in% flip, -1, 1)
 scores <- sweep(model$x, 2, signs, "*")
-rownames(scores) <- table[[1]]
+rownames(scores) <- samples
 
 summary <- data.frame(eigenvalue = squares / (n - ddof), share = squares / (n - 1) / sum(model$sdev^2),
                       row.names = colnames(scores))
@@ -73,7 +88,7 @@ write.csv(scores, "scores-r.csv")
 def _settings(analysis: Analysis) -> dict[str, object]:
     k = analysis.require_k()
     flips = ", ".join(str(j + 1) for j in np.flatnonzero(analysis.signs[:k] < 0))
-    return {"k": k, "ddof": analysis.view.ddof, "flips": flips}
+    return {"k": k, "ddof": analysis.view.ddof, "flips": flips, "guarded": GUARDED_NAME}
 
 
 def python_script(analysis: Analysis) -> str:

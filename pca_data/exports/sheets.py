@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Indices, Matrix
+from pca_core.arrays import Indices, Matrix, row_blocks
 from pca_data import outliers, relations
-from pca_data.analysis import Analysis
+from pca_data.analysis import Analysis, distinct_axes
 from pca_data.distance_map import distance_map
 from pca_data.phrases import component
 from pca_data.table import Table
+from pca_data.view import View
 
 BLOCK_CELLS = 500_000
 
@@ -27,9 +28,8 @@ class Sheet:
         return [*map(str, self.leading.columns), *self.headers]
 
     def blocks(self) -> Iterator[tuple[pd.DataFrame, Matrix]]:
-        step = max(1, BLOCK_CELLS // len(self.header))
-        for start in range(0, len(self.leading), step):
-            yield self.leading.iloc[start : start + step], self.numbers(slice(start, start + step))
+        for rows in row_blocks(len(self.leading), len(self.header), cells=BLOCK_CELLS):
+            yield self.leading.iloc[rows], self.numbers(rows)
 
 
 def _of_samples(table: Table, rows: Indices, *, groups: bool = True) -> pd.DataFrame:
@@ -38,27 +38,42 @@ def _of_samples(table: Table, rows: Indices, *, groups: bool = True) -> pd.DataF
     return pd.concat([part.take(rows).reset_index(drop=True) for part in parts], axis=1)
 
 
-def _by_variable(analysis: Analysis, values: Matrix, prefix: str = "PC") -> Sheet:
-    headers = [f"{prefix}{j + 1}" for j in range(values.shape[1])]
+def _by_variable(analysis: Analysis, values: Matrix, headers: list[str]) -> Sheet:
     return Sheet(pd.DataFrame({"Variable": analysis.variables}), headers, values.__getitem__)
 
 
+def _kept_or_plotted(view: View, k: int, rank: int) -> list[int]:
+    """The components in an export. A chart may show some that are not kept."""
+    if view.tab == "components":
+        plotted = [*distinct_axes([view.x, view.y, view.z], rank), *range(min(view.pairs, rank))]
+    else:
+        plotted = distinct_axes([view.x, view.y], rank)
+    return sorted({*range(k), *plotted})
+
+
+def _components(analysis: Analysis) -> tuple[list[int], list[str]]:
+    chosen = _kept_or_plotted(analysis.view, analysis.require_k(), analysis.unflipped.rank)
+    return chosen, [component(j) for j in chosen]
+
+
 def scores(analysis: Analysis) -> Sheet:
-    model, x, k = analysis.decomposition, analysis.x, analysis.require_k()
+    model, x, (chosen, headers) = analysis.decomposition, analysis.x, _components(analysis)
     leading = _of_samples(analysis.table, analysis.prepared.rows)
-    return Sheet(leading, [component(j) for j in range(k)], lambda rows: model.scores(x[rows], k))
+    return Sheet(leading, headers, lambda rows: model.scores(x[rows], chosen))
 
 
 def axes(analysis: Analysis) -> Sheet:
-    return _by_variable(analysis, analysis.decomposition.axes[:, : analysis.require_k()])
+    chosen, headers = _components(analysis)
+    return _by_variable(analysis, analysis.decomposition.axes[:, chosen], headers)
 
 
 def loadings(analysis: Analysis) -> Sheet:
-    return _by_variable(analysis, analysis.decomposition.loadings[:, : analysis.require_k()])
+    chosen, headers = _components(analysis)
+    return _by_variable(analysis, analysis.decomposition.loadings[:, chosen], headers)
 
 
 def varimax(analysis: Analysis) -> Sheet:
-    return _by_variable(analysis, relations.varimax(analysis), "RC")
+    return _by_variable(analysis, relations.varimax(analysis), [f"RC{j + 1}" for j in range(analysis.k)])
 
 
 def eigenvalues(analysis: Analysis) -> Sheet:
@@ -72,22 +87,25 @@ def _distance_columns(found: outliers.Distances, level: float) -> tuple[list[str
     limits = [
         np.full(len(found.q), np.nan if limit is None else limit) for limit in (found.t2_limit, found.q_limit)
     ]
-    headers = ["T2", "Q", f"T2 limit ({level:g})", f"Q limit ({level:g})", "Outlier"]
+    headers = ["T2", "Q", f"T2 limit ({level:g})", f"Q limit ({level:g})", "Beyond a limit"]
     return headers, np.column_stack([found.t2, found.q, *limits, found.excess > 1])
 
 
 def diagnostics(analysis: Analysis) -> Sheet:
     level = analysis.view.level
     headers, values = _distance_columns(outliers.fitted_distances(analysis, level), level)
-    return Sheet(_of_samples(analysis.table, analysis.prepared.rows), headers, values.__getitem__)
+    values = np.column_stack([values, outliers.outlier_mask(analysis)])
+    leading = _of_samples(analysis.table, analysis.prepared.rows)
+    return Sheet(leading, [*headers, "Outlier"], values.__getitem__)
 
 
 def new_rows(analysis: Analysis) -> Sheet:
-    projected, level, k = outliers.new_rows(analysis), analysis.view.level, analysis.require_k()
+    projected, level = outliers.new_rows(analysis), analysis.view.level
+    chosen, names = _components(analysis)
     headers, values = _distance_columns(outliers.projected_distances(analysis, projected, level), level)
-    values = np.hstack([projected.scores(range(k)), values])
+    values = np.hstack([projected.scores(chosen), values])
     leading = _of_samples(projected.table, projected.aligned.rows)
-    return Sheet(leading, [*map(component, range(k)), *headers], values.__getitem__)
+    return Sheet(leading, [*names, *headers], values.__getitem__)
 
 
 def rebuilt(analysis: Analysis) -> Sheet:
@@ -104,10 +122,9 @@ def prepared(analysis: Analysis) -> Sheet:
 
 def mds(analysis: Analysis) -> Sheet:
     found = distance_map(analysis)
-    headers = [f"MDS{j + 1}" for j in range(found.k)]
-    return Sheet(
-        _of_samples(analysis.table, found.rows), headers, found.coordinates[:, : found.k].__getitem__
-    )
+    chosen = _kept_or_plotted(analysis.view, found.k, found.coordinates.shape[1])
+    headers = [f"MDS{j + 1}" for j in chosen]
+    return Sheet(_of_samples(analysis.table, found.rows), headers, found.coordinates[:, chosen].__getitem__)
 
 
 SHEETS: dict[str, tuple[str, Callable[[Analysis], Sheet]]] = {

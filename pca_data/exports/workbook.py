@@ -1,12 +1,16 @@
 """All the tables in one workbook, with the settings and the notes."""
 
+import io
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
+from pca_core.cancellation import checkpoint
 from pca_data.analysis import Analysis
 from pca_data.errors import CannotAnalyse
 from pca_data.exports import methods, sheets
@@ -17,8 +21,7 @@ MOST_CELLS = 3_000_000  # a sheet; writing more takes minutes
 
 def write_workbook(analysis: Analysis, path: Path) -> None:
     notes = methods.all_notes(analysis)
-    options = {"constant_memory": True, "tmpdir": str(path.parent)}
-    with xlsxwriter.Workbook(path, options) as book:
+    with _workbook(path) as book:
         bold = book.add_format({"bold": True})
 
         def add(title: str, header: list[str], rows: Iterable[Iterable[Any]], width: int = 14) -> None:
@@ -28,6 +31,7 @@ def write_workbook(analysis: Analysis, path: Path) -> None:
             for column, name in enumerate(header):
                 page.write_string(0, column, name, bold)
             for row, cells in enumerate(rows, 1):
+                checkpoint()
                 for column, cell in enumerate(cells):
                     if isinstance(cell, str):  # never `write`, which makes formulas and links of text
                         page.write_string(row, column, cell)
@@ -48,6 +52,31 @@ def write_workbook(analysis: Analysis, path: Path) -> None:
             add(title, sheet.header, _rows(sheet))
         add("Settings", ["Setting", "Value"], methods.settings(analysis), 40)
         add("Notes", ["Note"], [[note] for note in notes], 120)
+
+
+class _CancellableBuffer(io.BytesIO):
+    """Packing a large workbook takes seconds, and calls nothing else of ours."""
+
+    def write(self, data: Any, /) -> int:
+        checkpoint()
+        return super().write(data)
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
+    """xlsxwriter's own `with` would pack a workbook that has failed, and hide why a write did."""
+    packed = _CancellableBuffer()
+    book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": str(path.parent)})
+    try:
+        yield book
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
+    finally:
+        for sheet in book.worksheets():
+            with suppress(OSError):
+                sheet.row_data_fh.close()
+    path.write_bytes(packed.getbuffer())
 
 
 def _rows(sheet: sheets.Sheet) -> Iterable[list[Any]]:

@@ -3,5 +3,6 @@
 from pca_data.reading.decoding import ENCODINGS
 from pca_data.reading.preview import RawPreview, raw_preview
 from pca_data.reading.reader import read_table
+from pca_data.reading.template import Template, match_names
 
-__all__ = ["ENCODINGS", "RawPreview", "raw_preview", "read_table"]
+__all__ = ["ENCODINGS", "RawPreview", "Template", "match_names", "raw_preview", "read_table"]

@@ -54,9 +54,12 @@ _DOMAINS = {
 
 
 def chunks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while chunk := file.read(CHUNK):
-            yield chunk
+    # Readers stop half-way, and Windows cannot move or remove a file that one of them still has open.
+    for start in range(0, path.stat().st_size, CHUNK):
+        with path.open("rb") as file:
+            file.seek(start)
+            chunk = file.read(CHUNK)
+        yield chunk
 
 
 def choose_encoding(path: Path, reading: Reading) -> str:

@@ -20,7 +20,7 @@ from pca_data.reading.formats import SAVE_AS
 from pca_data.reading.numbers import choose_decimal, flags, matches
 from pca_data.reading.separator import choose_separator
 from pca_data.reading.size import check_cells
-from pca_data.reading.source import Block, Source, block_of
+from pca_data.reading.source import Block, Blocks, Source, block_of
 from pca_data.table import Reading
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def open_text(path: Path, reading: Reading, limits: Limits) -> Source:
         raise Unreadable("A quotation mark or a line break cannot be the separator. Choose another one.")
     size = max(path.stat().st_size, 1)
 
-    def blocks() -> Iterator[tuple[Block, float]]:
+    def blocks() -> Blocks:
         if size <= CHUNK and (rows := split_aligned(_tidy(head, separator), separator)):
             yield block_of(rows), 1.0
             return

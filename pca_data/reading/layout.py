@@ -15,6 +15,7 @@ from pca_data.table import Reading
 _SEARCHED = 1200  # rows
 _MOST_SKIPPED = 1000  # these two are what a `Reading` can hold
 _MOST_HEADER_ROWS = 20
+_LONG_ROW = 12  # cells, from which a single row under a header is evidence enough
 _DASHES = {"", "-", "–", "—"}
 _COMMENT = re.compile(r"#(?!q2:)|//|!|@|sep=")
 _UNIT = re.compile(r"[(\[].*[)\]]|.*[%°/].*|[kcmµμn]?[gmlsLVAWN]|units?|einheit|unité|단위|単位")
@@ -83,7 +84,7 @@ class _Top:
         naming = (
             dressed & (dressed.sum(axis=0) == 1) & (2 * dressed.sum(axis=1) > number.sum(axis=1))[:, None]
         )
-        if len(grid.rows) > 2:
+        if len(grid.rows) > 2 or naming.sum() >= _LONG_ROW:
             number, word = number & ~naming, word | naming
         # So are "Na" and "Nd", or "<18" and ">65", in a first row without numbers.
         marks = np.flatnonzero(grid.kinds[0] & MISSING)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from pca_data.table import Question
+
 SHOWN = 3  # how many of a kind a note names; the rest are counted
 
 
@@ -12,6 +14,7 @@ class Notes:
 
     shared: list[str] = field(default_factory=list)
     private: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
 
 
 def quoted(text: str) -> str:

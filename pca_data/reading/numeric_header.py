@@ -101,8 +101,8 @@ def _fractional(below: Floats) -> bool:
 
 def _far_out(own: Floats, below: Floats, margin: float = 2) -> bool:
     """Whether nearly all of the row lies far outside the range of the rows below."""
+    if len(below) < 3 or not len(own):
+        return False
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
     reach = margin * (high - low)
-    return (
-        len(below) >= 3 and len(own) > 0 and bool(((own < low - reach) | (own > high + reach)).mean() >= 0.75)
-    )
+    return bool(((own < low - reach) | (own > high + reach)).mean() >= 0.75)

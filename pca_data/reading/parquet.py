@@ -13,7 +13,7 @@ from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.reading.formats import SAVE_AS
 from pca_data.reading.size import check_bytes, check_cells, check_shape
-from pca_data.reading.source import Block, Source, Strings, block_of
+from pca_data.reading.source import Block, Blocks, Source, Strings, block_of
 from pca_data.table import Reading
 
 _BLOCK_CELLS = 1_000_000
@@ -37,7 +37,7 @@ def open_parquet(path: Path, reading: Reading, limits: Limits) -> Source:
         order = sorted(range(len(names)), key=lambda at: names[at] not in index)
         texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
 
-    def blocks() -> Iterator[tuple[Block, float]]:
+    def blocks() -> Blocks:
         yield block_of([["" if names[at].startswith(_UNNAMED_INDEX) else names[at] for at in order]]), 0.0
         done = size = 0
         with _arrow(), pq.ParquetFile(path, read_dictionary=texts) as file:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from pca_data.reading.distances import find_square
 from pca_data.reading.frame import Frame
 from pca_data.reading.grid import Grid, Text, read_grid
 from pca_data.reading.header import name_columns, note_skipped
+from pca_data.reading.hidden_cells import apply_hidden
 from pca_data.reading.layout import find_layout
 from pca_data.reading.notes import Notes, counted, quoted
 from pca_data.reading.opening import Opener
@@ -25,6 +27,7 @@ from pca_data.reading.sample_sheet import join_sheet
 from pca_data.reading.size import check_shape
 from pca_data.reading.source import Block, Source
 from pca_data.reading.swap import swap
+from pca_data.reading.template import Template
 from pca_data.reading.totals import drop_totals
 from pca_data.reading.triangles import find_phylip, find_triangle
 from pca_data.table import Reading, ReadingReport, Table
@@ -38,11 +41,13 @@ def read_table(
     *,
     limits: Limits = Limits(),  # noqa: B008 (frozen)
     sample_sheet: Path | None = None,
+    template: Template | None = None,
     progress: Callable[[float], None] = lambda share: None,
     min_samples: int = 2,
 ) -> tuple[Table, ReadingReport]:
     """Read a file of any supported format, or raise `Unreadable` or `TooLarge`.
 
+    With a `template`, the columns get its roles.
     `progress` gets the share of the work done, from 0 to 1. With `min_samples=1`, a single row and constant
     columns are accepted, as they are in rows to project on a fitted model.
     """
@@ -54,23 +59,25 @@ def read_table(
             notes.shared.append(f"One of the file's {len(source.sheets)} sheets was read.")
             notes.private.append(f"The sheet that was read is {quoted(source.used.sheet)}.")
         join = partial(_join, sample_sheet, folder, reading.language, limits, notes) if sample_sheet else None
-        result, used, empty = _read(source, folder, join, limits, progress, min_samples, notes)
+        result, used, empty = _read(source, folder, join, template, limits, progress, min_samples, notes)
     refuse_unknown(list(reading.roles), list(result.roles), empty)
     _note_lost_letters(result.table, used)
     progress(1.0)
-    return result.table, ReadingReport(used, source.sheets, result.roles, result.ignored, notes.private)
+    report = ReadingReport(used, source.sheets, result.roles, result.ignored, notes.private, notes.questions)
+    return result.table, report
 
 
 def _read(
     source: Source,
     folder: Path,
     join: Join | None,
+    template: Template | None,
     limits: Limits,
     progress: Callable[[float], None],
     min_samples: int,
     notes: Notes,
 ) -> tuple[Assembled, Reading, list[str]]:
-    """The table, the reading that was used, and the names of the empty columns."""
+    """The table, the reading that was used, and the names of the empty or hidden columns."""
     used, certain = source.used, source.used.kind == "distances"
     grid = _grid(source, folder, limits, progress)
     if used.kind != "table" and (
@@ -84,10 +91,14 @@ def _read(
 
     frame, used = _frame(grid, used, notes)
     del grid  # each step may copy a large table, so the one before it must be free to go
+    unseen: list[str] = []
+    if source.hidden:
+        frame, used, unseen = apply_hidden(frame, source.hidden(), used, notes)
     settle_marks(frame.grid)
     frame = drop_totals(frame, notes)
     # In a few new rows, a variable may be missing throughout.
     frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2 and not used.transpose)
+    empty += unseen
     refuse_unknown(list(used.ignore), frame.names, empty)
     contents = find_contents(frame, used.language)
     if used.kind != "table" and (matrix := find_square(frame, contents, limits, certain=certain)):
@@ -96,7 +107,7 @@ def _read(
 
     headers: list[Column] = []
     if used.transpose:
-        ignored = set(used.ignore)
+        ignored = {*used.ignore, *(template.asked.ignore if template else ())}
         frame, headers = swap(
             frame, contents, np.array([name in ignored for name in frame.names]), used, notes
         )
@@ -105,14 +116,19 @@ def _read(
     if used.transpose:
         frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2)
         contents = find_contents(frame, used.language)
-    result = assemble_table(frame, contents, headers, join, used, min_samples, notes)
+    roles = used.roles
+    if template:
+        roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, notes)
+    asked = used.model_copy(update={"roles": roles})
+    result = assemble_table(frame, contents, headers, join, asked, min_samples, notes)
     return result, used.model_copy(update={"kind": "table"}), empty
 
 
 def _grid(source: Source, folder: Path, limits: Limits, progress: Callable[[float], None]) -> Grid:
-    blocks = _within_columns(source.blocks(), limits) if source.used.transpose else source.blocks()
-    text = Text(folder, source.first_row)
-    return read_grid(blocks, text, source.used.decimal or ".", source.used.missing_codes, limits, progress)
+    text, used = Text(folder, source.first_row), source.used
+    with closing(source.blocks()) as every_block:  # a refusal must not leave the file open
+        blocks = _within_columns(every_block, limits) if used.transpose else every_block
+        return read_grid(blocks, text, used.decimal or ".", used.missing_codes, limits, progress)
 
 
 def _within_columns(blocks: Iterator[tuple[Block, float]], limits: Limits) -> Iterator[tuple[Block, float]]:

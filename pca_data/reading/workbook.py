@@ -4,6 +4,7 @@ import datetime
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.reading.formats import SAVE_AS
+from pca_data.reading.hidden_cells import find_hidden
 from pca_data.reading.numbers import choose_decimal
 from pca_data.reading.size import check_shape
-from pca_data.reading.source import Block, Source, block_of
+from pca_data.reading.source import Blocks, Source, block_of
 from pca_data.reading.workbook_size import check_ods, check_unpacked, check_xlsx_sheet
 from pca_data.table import Reading
 
@@ -49,14 +51,16 @@ class Workbook:
         decimal = reading.decimal or choose_decimal(typed, None)
         merged = _merged_down(sheet) if self._kind != "ods" else {}
 
-        def blocks() -> Iterator[tuple[Block, float]]:
+        def blocks() -> Blocks:
             rows, done = _text_rows(sheet, decimal, merged), 0
             while block := list(islice(rows, step)):
                 done += len(block)
                 yield block_of(block), min(done / sheet.height, 1.0)
 
         chosen = {"encoding": None, "separator": None, "decimal": decimal}
-        return Source(blocks, reading.model_copy(update=chosen), first_row=(sheet.start or (0, 0))[0] + 1)
+        corner = sheet.start or (0, 0)
+        hidden = partial(find_hidden, self._path, self._kind, name, corner, (sheet.height, sheet.width))
+        return Source(blocks, reading.model_copy(update=chosen), first_row=corner[0] + 1, hidden=hidden)
 
 
 @contextmanager

@@ -5,18 +5,18 @@ Calamine holds a sheet as a full rectangle, so one far-away cell in a file of 5 
 
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-from xml.parsers import expat
+from pathlib import Path
 
 import numpy as np
 
-from pca_data.errors import TooLarge, Unreadable
+from pca_data.errors import TooLarge
 from pca_data.limits import Limits
-from pca_data.reading.formats import SAVE_AS, unpacking
+from pca_data.reading.formats import unpacking
 from pca_data.reading.notes import quoted
 from pca_data.reading.size import check_bytes, check_cells
+from pca_data.reading.workbook_xml import parse_entry, pieces, sheet_entries
 
 _SPARSE = 10_000_000  # a rectangle larger than this must be at least a hundredth full
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^>/]*>""")
@@ -34,7 +34,7 @@ def check_xlsx_sheet(path: Path, name: str, limits: Limits) -> None:
     rows = columns = filled = text = 0
     with unpacking(), zipfile.ZipFile(path) as archive:
         lengths = np.array([*_shared_lengths(archive), 0])
-        for piece in _pieces(archive, _sheet_entries(archive, name), b"row>"):
+        for piece in pieces(archive, sheet_entries(archive, name), b"row>"):
             if cells := _FILLED_CELL.findall(piece):
                 letters, digits = zip(*cells, strict=True)
                 rows = max(rows, *map(int, set(digits)))
@@ -59,7 +59,9 @@ def check_ods(path: Path, limits: Limits) -> None:
             sheets[-1].start(tag, attributes)
 
     with unpacking(), zipfile.ZipFile(path) as archive:
-        _parse(archive, "content.xml", start, lambda text: sheets[-1].add_text(len(text)) if sheets else None)
+        parse_entry(
+            archive, "content.xml", start, lambda text: sheets[-1].add_text(len(text)) if sheets else None
+        )
     for sheet in sheets:
         _check_rectangle(sheet.name, sheet.rows, sheet.columns, sheet.filled, limits)
     check_cells(sum((sheet.rows - 1) * sheet.columns for sheet in sheets), limits)
@@ -114,55 +116,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters[:9].upper())))
 
 
-def _sheet_entries(archive: zipfile.ZipFile, name: str) -> list[str]:
-    ids: set[str | None] = set()
-    files: set[str] = set()
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        if tag == "sheet" and attributes.get("name") == name:
-            ids.add(attributes.get("id"))
-        elif tag == "Relationship" and attributes.get("Id") in ids:
-            files.add(PurePosixPath(attributes.get("Target", "")).name.lower())
-
-    _parse(archive, "xl/workbook.xml", start)
-    _parse(archive, "xl/_rels/workbook.xml.rels", start)
-    return [entry for entry in archive.namelist() if PurePosixPath(entry).name.lower() in files]
-
-
 def _shared_lengths(archive: zipfile.ZipFile) -> Iterator[int]:
     entries = [entry for entry in archive.namelist() if entry.lower() == "xl/sharedstrings.xml"]
-    for piece in _pieces(archive, entries, b"si>"):
+    for piece in pieces(archive, entries, b"si>"):
         yield from map(len, re.split(rb"</(?:\w+:)?si>", piece)[:-1])
-
-
-def _pieces(archive: zipfile.ZipFile, entries: list[str], ending: bytes) -> Iterator[bytes]:
-    """The entries' XML in pieces that end with `ending`, so that no element is cut in two."""
-    for entry in entries:
-        with archive.open(entry) as stream:
-            held: list[bytes] = []
-            while chunk := stream.read(1 << 20):
-                whole, found, rest = chunk.rpartition(ending)
-                if found:
-                    yield b"".join([*held, whole, found])
-                    held = []
-                held.append(rest)
-            yield b"".join(held)
-
-
-def _parse(
-    archive: zipfile.ZipFile,
-    entry: str,
-    start: Callable[[str, dict[str, str]], None],
-    text: Callable[[str], None] | None = None,
-) -> None:
-    """Stream an entry's elements to `start`, without their namespace prefixes."""
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = lambda tag, attributes: start(
-        tag.rpartition(":")[2], {key.rpartition(":")[2]: value for key, value in attributes.items()}
-    )
-    parser.CharacterDataHandler = text
-    try:
-        with archive.open(entry) as stream:
-            parser.ParseFile(stream)
-    except (expat.ExpatError, LookupError) as error:
-        raise Unreadable(f"The file is a damaged workbook, or one with a password. {SAVE_AS}") from error

@@ -6,9 +6,11 @@ import os
 import shutil
 import sys
 import threading
+import zlib
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ import pandas as pd
 from pca_data.errors import StorageFull
 from pca_data.limits import MB
 from pca_data.store import files
+from pca_data.store.array_files import is_mapped, load_array, save_array
 from pca_data.store.records import Dataset, Store
 
 MISSING: Any = object()
@@ -25,7 +28,7 @@ MISSING: Any = object()
 def weight(value: Any) -> int:
     """Roughly the memory that a result holds. Mapped arrays belong to the system's cache, and weigh less."""
     if isinstance(value, np.ndarray):
-        return 200 + value.nbytes // (16 if isinstance(value.base, np.memmap) else 1)
+        return 200 + value.nbytes // (16 if is_mapped(value) else 1)
     if isinstance(value, pd.DataFrame | pd.Series):
         return int(np.sum(value.memory_usage(deep=True)))
     if isinstance(value, str):
@@ -76,18 +79,21 @@ class DiskCache:
 
     def get(self, dataset: Dataset, name: str) -> Any:
         folder = dataset.folder / "cache" / name
-        try:
-            tree = json.loads((folder / "result.json").read_text("utf-8"))
-            os.utime(folder)
-            return _decode(tree, lambda index: np.asarray(np.load(folder / f"{index}.npy", mmap_mode="r")))
-        except (OSError, ValueError):  # never saved, or evicted just now
+        if not folder.exists():
             return MISSING
+        with suppress(OSError):  # evicted just now, or a part is lost
+            if (folder / "checksum").read_bytes() == _checksum(folder):
+                tree = json.loads((folder / "result.json").read_text("utf-8"))
+                os.utime(folder)
+                return _decode(tree, lambda index: load_array(folder / f"{index}.npy"))
+        files.remove(folder)  # so that it can be saved again
+        return MISSING
 
     def put(self, dataset: Dataset, name: str, value: Any) -> None:
         """Save a result if there is room: a cache is never worth an error."""
         arrays: list[np.ndarray] = []
         tree = json.dumps(_encode(value, arrays))
-        size = len(tree) + sum(array.nbytes + files.BLOCK for array in arrays) + 2 * files.BLOCK
+        size = len(tree) + sum(array.nbytes + files.BLOCK for array in arrays) + 3 * files.BLOCK
         with suppress(OSError, StorageFull), self._store.scratch.folder() as scratch:
             if size > self.capacity or shutil.disk_usage(scratch).free < 2 * size + 200 * MB:
                 return
@@ -95,9 +101,9 @@ class DiskCache:
             staged = scratch / "result"
             staged.mkdir()
             for index, array in enumerate(arrays):
-                np.save(staged / f"{index}.npy", array, allow_pickle=False)
+                save_array(staged / f"{index}.npy", array)
             (staged / "result.json").write_text(tree, "utf-8")
-            files.sync_tree(staged)
+            (staged / "checksum").write_bytes(_checksum(staged))
             (dataset.folder / "cache").mkdir(exist_ok=True)
             staged.rename(dataset.folder / "cache" / name)
 
@@ -110,6 +116,16 @@ class DiskCache:
             room -= max(size, self.capacity // 2000)  # the floor keeps this listing short
             if room < 0:
                 files.remove(folder)
+
+
+def _checksum(folder: Path) -> bytes:
+    """Of an entry's files. It finds any damage, that of a power cut too, so entries need no fsync."""
+    crc = 0
+    for path in sorted(folder.glob("*.*")):
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                crc = zlib.crc32(block, crc)
+    return crc.to_bytes(4)
 
 
 def _encode(value: Any, arrays: list[np.ndarray]) -> Any:

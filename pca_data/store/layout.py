@@ -9,7 +9,7 @@ from pca_data.store import files
 # validating and keep its meaning: add fields with defaults, and never rename, narrow or remove one.
 FORMAT = 1
 DATABASE = "records.sqlite3"
-KEY = "upload-key"
+KEY, LOCAL_KEY = "upload-key", "local-owner-key"
 UNFINISHED = "unfinished-backup"
 SWEPT = ("uploads", "scratch", "progress")  # whatever lies in these without a record is removed
 
@@ -24,6 +24,8 @@ CREATE INDEX IF NOT EXISTS datasets_by_upload ON datasets (upload);
 CREATE TABLE IF NOT EXISTS lists (
     upload TEXT NOT NULL REFERENCES uploads ON DELETE CASCADE, hash TEXT NOT NULL, bits BLOB NOT NULL,
     PRIMARY KEY (upload, hash));
+CREATE TABLE IF NOT EXISTS new_rows (
+    folder TEXT PRIMARY KEY REFERENCES uploads ON DELETE CASCADE, parent TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS deleted (digest TEXT PRIMARY KEY, reason TEXT NOT NULL);
 """
 

@@ -1,19 +1,21 @@
-"""How far long work has come, kept in files so that any worker can tell."""
+"""How far long work has come and whether it is still wanted, kept in files so that any worker can tell."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pca_core.cancellation import checkpoint
 from pca_data.store.files import digest
 
 
 def reporter(path: Path) -> Callable[[float], None]:
-    """A progress callback that writes to `path` a few times a second."""
+    """A progress callback that writes to `path` a few times a second, and is a checkpoint."""
     last = time.monotonic()
 
     def report(fraction: float) -> None:
         nonlocal last
+        checkpoint()
         if time.monotonic() - last > 0.2:
             last = time.monotonic()
             with suppress(OSError):
@@ -33,7 +35,8 @@ class ProgressBoard:
         try:
             yield path
         finally:
-            path.unlink(missing_ok=True)
+            with suppress(OSError):  # on Windows, while a request reads it
+                path.unlink()
 
     def read(self, ticket: str) -> float | None:
         try:
@@ -41,8 +44,22 @@ class ProgressBoard:
         except (OSError, ValueError):
             return None
 
+    def mark_wanted(self, ticket: str) -> None:
+        with suppress(OSError):
+            self._wanted(ticket).touch()
+
+    def unwanted_for(self, ticket: str) -> float:
+        """Seconds since any worker last marked it."""
+        try:
+            return time.time() - self._wanted(ticket).stat().st_mtime
+        except OSError:
+            return float("inf")
+
+    def _wanted(self, ticket: str) -> Path:
+        return self._folder / f"{digest(ticket)}.wanted"
+
     def sweep(self) -> None:
         for path in self._folder.iterdir():
-            with suppress(FileNotFoundError):
+            with suppress(OSError):
                 if path.stat().st_mtime < time.time() - 600:
                     path.unlink()

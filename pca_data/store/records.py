@@ -39,6 +39,7 @@ class Upload:
     owner: str  # the digest of its owner's token
     example: str | None = None
     min_samples: int = 2
+    parent: str | None = None  # for new rows, the dataset that they belong to
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,21 @@ class Dataset:
         return bool(token) and hmac.compare_digest(files.digest(token), self.upload.owner)
 
 
+def new_token() -> str:
+    return secrets.token_hex(24)
+
+
 def _require(db: sqlite3.Connection, upload: Upload) -> None:
     if not db.execute("SELECT 1 FROM uploads WHERE folder = ?", [upload.folder]).fetchone():
         raise Gone(GONE["deleted"])
 
 
 class Store:
-    def __init__(self, root: Path, quota: float = float("inf")) -> None:
-        self.root, self.quota = root, quota
+    def __init__(
+        self, root: Path, quota: float = float("inf"), *, release: Callable[[], None] = lambda: None
+    ) -> None:
+        """`release` unmaps the files of deleted datasets, which Windows could otherwise not remove."""
+        self.root, self.quota, self._release = root, quota, release
         self.uploads = root / "uploads"
         layout.check(root)
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -132,15 +140,16 @@ class Store:
         """The datasets that meet an SQL condition, oldest first."""
         with self.connect() as db:
             rows = db.execute(
-                "SELECT u.folder, name, owner, example, min_samples, d.id, reading, error,"
+                "SELECT u.folder, name, owner, example, min_samples, parent, d.id, reading, error,"
                 " d.bytes + u.bytes AS bytes, d.created"
-                f" FROM datasets d JOIN uploads u ON u.folder = d.upload WHERE {where} ORDER BY d.created",
+                " FROM datasets d JOIN uploads u ON u.folder = d.upload LEFT JOIN new_rows USING (folder)"
+                f" WHERE {where} ORDER BY d.created",
                 values,
             ).fetchall()
         return [
             Dataset(
                 id=row["id"],
-                upload=Upload(*row[:5]),
+                upload=Upload(*row[:6]),
                 reading=Reading.model_validate_json(row["reading"]),
                 error=row["error"],
                 folder=self.uploads / row["folder"] / files.digest(row["id"]),
@@ -163,8 +172,8 @@ class Store:
         with self.connect() as db:
             return {id for (id,) in db.execute("SELECT id FROM datasets")}
 
-    def knows_owner(self, token: str) -> bool:
-        return bool(self.find("owner = ?", files.digest(token)))
+    def owned_by(self, token: str) -> list[Dataset]:
+        return self.find("owner = ?", files.digest(token))
 
     def readings_of(self, upload: Upload) -> list[Dataset]:
         return self.find("d.upload = ?", upload.folder)
@@ -224,6 +233,10 @@ class Store:
                         now,
                     ],
                 )
+                if upload.parent:
+                    if not db.execute("SELECT 1 FROM datasets WHERE id = ?", [upload.parent]).fetchone():
+                        raise Gone(GONE["deleted"])
+                    db.execute("INSERT INTO new_rows VALUES (?, ?)", [upload.folder, upload.parent])
                 home.mkdir()
                 file.rename(home / "file")
             _require(db, upload)
@@ -240,8 +253,15 @@ class Store:
         with self._writing() as db:
             db.execute("UPDATE uploads SET name = ? WHERE folder = ?", [name, upload.folder])
 
+    def replace_owner(self, upload: Upload) -> str:
+        """A new owner's token for a file and its readings. The old one stops working."""
+        token = new_token()
+        with self._writing() as db:
+            db.execute("UPDATE uploads SET owner = ? WHERE folder = ?", [files.digest(token), upload.folder])
+        return token
+
     def delete(self, upload: Upload) -> None:
-        """Remove a file and every reading of it."""
+        """Remove a file, every reading of it, and the new rows that belong to those."""
         self._remove("deleted", "upload = ?", upload.folder)
 
     def revoke(self, dataset: Dataset) -> None:
@@ -258,16 +278,22 @@ class Store:
     def _remove(self, reason: str, where: str, value: object) -> None:
         def forget() -> None:
             with self._writing() as db:
-                gone = db.execute(f"SELECT id FROM datasets WHERE {where}", [value]).fetchall()
+                gone = db.execute(
+                    f"WITH RECURSIVE gone (id) AS (SELECT id FROM datasets WHERE {where} UNION SELECT d.id"
+                    " FROM gone JOIN new_rows ON parent = gone.id JOIN datasets d ON d.upload = folder)"
+                    " SELECT id FROM gone",
+                    [value],
+                ).fetchall()
                 db.executemany(
                     "INSERT INTO deleted VALUES (?, ?)", [(files.digest(id), reason) for (id,) in gone]
                 )
-                db.execute(f"DELETE FROM datasets WHERE {where}", [value])
+                db.executemany("DELETE FROM datasets WHERE id = ?", gone)
                 db.execute("DELETE FROM uploads WHERE folder NOT IN (SELECT upload FROM datasets)")
 
         before = self.deletions()
         self._using_reserve(forget)
         if self.deletions() != before:
+            self._release()
             self.sweep()
             # The log still holds the file's name and its columns'. A full disk only puts this off.
             with self.connect() as db, suppress(StorageFull), files.refusing_when_full():

@@ -1,4 +1,4 @@
-"""A table and its reading report as files. The matrix is mapped, so workers share one copy of it."""
+"""A table and its reading report as files."""
 
 import json
 from pathlib import Path
@@ -9,14 +9,15 @@ import pyarrow as pa
 from pyarrow import feather
 
 from pca_data.reading import RawPreview
-from pca_data.table import Reading, ReadingReport, Table
+from pca_data.store.array_files import file_bytes, load_array, save_array
+from pca_data.table import Question, Reading, ReadingReport, Table
 
 
 def save(folder: Path, table: Table, report: ReadingReport) -> None:
-    _save_array(folder / "values.npy", np.ascontiguousarray(table.values))
+    save_array(folder / "values.npy", np.ascontiguousarray(table.values))
     (folder / "dates.npy").unlink(missing_ok=True)  # of an earlier attempt in this folder
     if table.dates is not None:
-        _save_array(folder / "dates.npy", table.dates)
+        save_array(folder / "dates.npy", table.dates)
     for name, frame in (("labels", table.labels), ("groups", table.groups), ("ignored", report.ignored)):
         columns = pa.table({str(column): pa.array(cells) for column, cells in frame.items()})
         feather.write_feather(columns, folder / f"{name}.arrow", compression="uncompressed")
@@ -31,19 +32,20 @@ def save(folder: Path, table: Table, report: ReadingReport) -> None:
         "sheets": report.sheets,
         "roles": report.roles,
         "notes": report.notes,
+        "questions": [question.model_dump() for question in report.questions],
     }
     (folder / "table.json").write_text(json.dumps(public), "utf-8")
     (folder / "report.json").write_text(json.dumps(private), "utf-8")
 
 
 def load_table(folder: Path) -> Table:
-    values = np.asarray(np.load(folder / "values.npy", mmap_mode="r"))
+    values = load_array(folder / "values.npy")
     dates = folder / "dates.npy"
     return Table(
         values=values,
         labels=_load_frame(folder / "labels.arrow", len(values)),
         groups=_load_frame(folder / "groups.arrow", len(values)),
-        dates=np.load(dates) if dates.exists() else None,
+        dates=load_array(dates) if dates.exists() else None,
         **json.loads((folder / "table.json").read_text("utf-8")),
     )
 
@@ -51,6 +53,7 @@ def load_table(folder: Path) -> Table:
 def load_report(folder: Path) -> ReadingReport:
     fields = json.loads((folder / "report.json").read_text("utf-8"))
     fields["used"] = Reading.model_validate(fields["used"])
+    fields["questions"] = [Question(**question) for question in fields.get("questions", [])]
     return ReadingReport(ignored=_load_frame(folder / "ignored.arrow", 0), **fields)
 
 
@@ -71,13 +74,6 @@ def load_preview(folder: Path) -> RawPreview:
     return RawPreview(fields["rows"], Reading.model_validate(fields["used"]), fields["sheets"])
 
 
-def _save_array(path: Path, array: np.ndarray) -> None:
-    # np.save reports a full disk without its errno; a plain write keeps it.
-    with path.open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
-        file.write(array.reshape(-1).view(np.uint8).data)
-
-
 def _load_frame(path: Path, rows: int) -> pd.DataFrame:
-    columns = feather.read_table(path, memory_map=True)
+    columns = feather.read_table(pa.BufferReader(file_bytes(path)))
     return columns.to_pandas() if columns.num_columns else pd.DataFrame(index=range(rows))

@@ -1,4 +1,7 @@
+import io
+
 import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.tables import SURVEY, measurements
@@ -101,3 +104,22 @@ def test_very_many_variables_are_searched_for(user):
     expect(user["#names-colour option"]).to_have_count(11)
     user.page.keyboard.press("Enter")
     expect(user["#biplot .cbtitle"]).to_have_text("m39")
+
+
+def test_a_filtered_sheet_asks_in_the_open_and_either_answer_settles_it(user, visitor):
+    with pd.ExcelWriter(file := io.BytesIO(), engine="openpyxl") as book:
+        measurements().to_excel(book, index=False)
+        book.book.active.column_dimensions["G"].hidden = True
+        for row in range(2, 22):
+            book.book.active.row_dimensions[row].hidden = True
+    user.upload(file.getvalue(), "filtered.xlsx")
+    expect(user["#notices"]).to_contain_text("20 hidden rows and 1 hidden column (“m5”)")
+    assert user.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    expect(visitor().open(user.page.url)["#notes"]).to_contain_text("20 hidden rows")
+    expect(user.press("Use only what is visible")["#size"]).to_have_text("40 samples × 4 variables")
+    expect(user["#notices"]).to_be_hidden()
+    expect(user["#share"]).to_contain_text("Revoke those links")
+    user.page.go_back()
+    expect(user.settle().press("Keep it as read")["#notices"]).to_be_hidden()
+    expect(user["#size"]).to_have_text("60 samples × 5 variables")
+    expect(user.press("Data").pick("Hidden cells", "Leave out")["#size"]).to_contain_text("40 samples")

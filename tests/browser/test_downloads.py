@@ -22,7 +22,7 @@ def test_each_table_downloads_at_the_k_on_the_page(user):
         "Axes": "Variable,PC1,PC2,PC3",
         "Loadings": "Variable,PC1,PC2,PC3",
         "Eigenvalues": "Component,Eigenvalue,Share,Cumulative share",
-        "Diagnostics": "Participant,T2,Q,T2 limit (0.95),Q limit (0.95),Outlier",
+        "Diagnostics": "Participant,T2,Q,T2 limit (0.95),Q limit (0.95),Beyond a limit,Outlier",
         "Rebuilt table": "Participant,Price,Software,Aesthetics,Brand",
         "MDS coordinates": "Participant,MDS1,MDS2,MDS3",
     }

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -69,3 +71,42 @@ def test_new_rows_are_projected_and_a_file_that_lacks_columns_is_refused(user, v
     colleague = visitor().open(user.press("Overview").page.url)
     expect(colleague["#biplot .legendtext"].last).to_have_text("New rows: later.csv")
     expect(colleague["#biplot .xtitle"]).to_have_text(title)
+
+
+def test_correcting_the_second_file_corrects_the_projection_and_keeps_the_view(user):
+    new = measurements(10, seed=3)
+    new.loc[0, "m1"] = -999
+    user.upload(measurements()).tick("Scale").press("Samples").choose("#sample-tools", new, "later.csv")
+    spoiled = user.wait_for_setting("rows").page.url
+    expect(user["#new-rows-grid [row-index='0']"].last).to_contain_text("s1")
+    user["#new-rows-card a"].click()
+    user.settle().type("Also missing", "-999")
+    expect(user["#notes"]).to_contain_text("read as missing")
+    user.page.reload()
+    user.settle().press("Project them as read here")
+    expect(user["#new-rows-card"]).to_contain_text("Filled 1 missing cell")
+    corrected = user.view
+    assert (corrected["scale"], corrected["tab"]) == ("0", "samples")
+
+    user.open(spoiled).page.get_by_role("link", name="Project the corrected rows").click()
+    assert user.wait_for_setting(f"rows={corrected['rows']}").view == corrected
+    user.press("Data").press("Delete…")
+    expect(user["#drop-zone"]).to_be_visible()
+    expect(user["#earlier a"]).to_have_count(0)
+
+
+def test_a_grid_that_is_told_to_wait_asks_again(user):
+    def answer_busy_once(route):
+        sent = route.request.post_data_json
+        if "getRowsResponse" not in sent["output"] or refused:
+            return route.fallback()
+        refused.append(grid := sent["outputs"]["id"])
+        status = {"grid": grid, "request": sent["inputs"][0]["value"], "pending": {"doing": "Waiting"}}
+        store = json.dumps({**grid, "part": "status"}, sort_keys=True, separators=(",", ":"))
+        return route.fulfill(json={"multi": True, "response": {}, "sideUpdate": {store: {"data": status}}})
+
+    refused = []
+    user.upload(measurements()).page.route("**/_dash-update-component*", answer_busy_once)
+    expect(user.press("Variables")["#variables-grid"]).to_contain_text("m3")
+    expect(user["#progress"]).to_be_hidden()
+    assert refused

@@ -1,9 +1,14 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import zscore
 
-from pca_core.transforms import CannotTransform, differences, log, log_cpm, most_variable, snv
+from pca_core.transforms import CannotTransform, differences, log, log_cpm, most_variable, snv, undefined_rows
 from tests.core.examples import blanked, planted
 
 nan = np.nan
@@ -64,3 +69,13 @@ def test_the_most_variable_come_in_file_order():
 
 def test_an_empty_variable_is_the_least_variable():
     assert most_variable(np.array([[nan, 1], [nan, 2]]), 1).tolist() == [1]
+
+
+@given(
+    st.sampled_from([log, log_cpm, snv]),
+    arrays(float, (6, 3), elements=st.sampled_from([-1, 0, 1, 2.5, np.nan])),
+)
+def test_the_undefined_rows_are_those_that_a_transform_refuses(transform, x):
+    for row, is_undefined in zip(x, undefined_rows(transform, x), strict=True):
+        with pytest.raises(CannotTransform) if is_undefined else nullcontext():
+            transform(row[None])

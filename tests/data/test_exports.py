@@ -46,6 +46,18 @@ def test_scores_come_with_labels_and_groups_in_either_dialect(analyse, decimal, 
     assert_allclose(numbers, lapack_pca(numbers_of(table))[2], atol=1e-12)
 
 
+def test_exports_have_the_components_on_the_axes_as_well_as_the_kept_ones(analyse):
+    analysis = analyse(measurements(), k=1, x=4, y=3, rows=analyse(measurements(9)).dataset.id)
+    header, *rows = rows_of(sheets.scores(analysis))
+    assert header[2:] == ["PC1", "PC3", "PC4"]
+    assert_allclose(
+        np.array(rows)[:, 2:].astype(float), lapack_pca(numbers_of(measurements()), 4)[2][:, [0, 2, 3]]
+    )
+    for make in (sheets.axes, sheets.loadings, sheets.new_rows):
+        assert make(analysis).headers[:3] == header[2:]
+    assert sheets.mds(analysis).headers == ["MDS1", "MDS3", "MDS4"]
+
+
 def test_csv_text_never_starts_a_formula(analyse):
     header, *rows = rows_of(sheets.rebuilt(analyse(awkward())))
     assert header[2] == "'=m1"
@@ -101,10 +113,12 @@ def test_the_scripts_give_the_pages_numbers_and_signs(analyse, tmp_path, languag
     command = [sys.executable, "pca.py"]
     if language == "r":
         command = [required(shutil.which("Rscript"), "Install R (Debian: r-base-core)."), "pca.R"]
-    analysis = analyse(awkward().assign(level=14.62), **settings)
+    analysis = analyse(
+        awkward().assign(level=14.62).rename(columns={"m2": "-ctrl", "m3": "+SUM(A1)"}), **settings
+    )
     write_scripts(analysis, tmp_path / "scripts.zip")
     zipfile.ZipFile(tmp_path / "scripts.zip").extractall(tmp_path)
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert subprocess.run(command, cwd=tmp_path, check=True, capture_output=True).stderr == b""
     eigenvalues, axes, scores = (
         pd.read_csv(tmp_path / f"{name}-{language}.csv", index_col=0).to_numpy()
         for name in ("eigenvalues", "axes", "scores")
@@ -113,6 +127,12 @@ def test_the_scripts_give_the_pages_numbers_and_signs(analyse, tmp_path, languag
     assert_allclose(eigenvalues.T, [model.eigenvalues[:k], model.explained_ratio[:k]], rtol=1e-8)
     assert_allclose(axes, model.axes[:, :k], atol=1e-8)
     assert_allclose(scores, analysis.scores(k), atol=1e-7)
+    written = [
+        pd.read_csv(tmp_path / f"{name}-{language}.csv", dtype=str, keep_default_na=False).iloc[:, 0].tolist()
+        for name in ("scores", "axes")
+    ]
+    assert written[0][-7:] == AWKWARD[2:] and written[0][0] == "'=1+1"
+    assert written[1][:4] == ["'=m1", "-ctrl", "'+SUM(A1)", "m4"]
     assert "m1" not in (tmp_path / command[1]).read_text()
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from callbacks.edits import EDITS
+from callbacks.edits import edited
+from layouts.visit import Visit
 from pca_data import checks, interpretation, relations
 from pca_data.analysis import Analysis
 from pca_data.examples import open_example
@@ -51,7 +52,8 @@ def test_a_check_fires_and_its_one_click_mends_it(analyse, evidence):
     table, settings = FAULTS[evidence]
     analysis = analyse(table, **settings)
     (finding,) = [finding for finding in checks.findings(analysis) if evidence in finding.text]
-    mended = Analysis(analysis.library, analysis.dataset, EDITS["mend"](analysis, finding.view))
+    view = edited(Visit(analysis, is_owner=False, is_local=True), "mend", finding.view)
+    mended = Analysis(analysis.library, analysis.dataset, view)
     assert evidence not in texts(mended)
 
 

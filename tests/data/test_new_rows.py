@@ -82,3 +82,34 @@ def test_fitted_and_new_rows_have_their_own_t2_limits(analyse):
 def test_an_undefined_limit_is_none_with_a_note(analyse, settings, note):
     found = outliers.fitted_distances(analyse(FIRST, **settings), 0.95)
     assert found.q_limit is None and note in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("transform", "bad", "reason"),
+    [
+        ("log", [0, 1, 2, 3, 4], "no logarithm"),
+        ("logcpm", [0] * 5, "no counts"),
+        ("snv", [3] * 5, "all equal"),
+    ],
+)
+def test_a_row_that_the_transform_cannot_take_is_skipped_and_named(analyse, transform, bad, reason):
+    def spoiled(table):
+        return table.assign(
+            **{f"m{j + 1}": table[f"m{j + 1}"].mask(table.name == "s2", bad[j]) for j in range(5)}
+        )
+
+    second = analyse(spoiled(SECOND)).dataset.id
+    analysis = analyse(
+        spoiled(FIRST), transform=transform, without_rows="1-2", show_left_out=True, rows=second
+    )
+    left_out, new = outliers.shown_projections(analysis)
+    assert left_out.samples.tolist() == ["s1"] and new.samples.tolist() == SECOND.name.drop(1).tolist()
+    for noun, note in zip(("left-out row", "new row"), outliers.projection_notes(analysis), strict=True):
+        assert f"1 {noun}" in note and reason in note and note.endswith(": s2.")
+
+
+def test_under_differences_rows_with_no_predecessor_or_no_date_are_named(analyse):
+    dated = SECOND.assign(date=[f"2024-01-{day}" if day != 15 else "" for day in range(19, 10, -1)])
+    analysis = analyse(FIRST, transform="differences", without_rows="1", show_left_out=True)
+    notes = outliers.projection_notes(analysis.changed(rows=analyse(dated).dataset.id))
+    assert [note.split(": ")[-1] for note in notes] == ["s1.", "s5 and s9."]

@@ -72,7 +72,18 @@ def test_a_group_too_small_for_an_ellipse_keeps_its_points_and_is_named(analyse)
     figure = biplot(analyse(table, ellipses=True))
     assert len(samples_of(figure)[0]) == 60
     assert sum(trace.type == "scatter" and trace.fill == "toself" for trace in figure.data) == 3
-    assert "No ellipse for rare" in figure.layout.meta["caption"]
+    assert "No outline for rare" in figure.layout.meta["caption"]
+
+
+def test_a_group_of_under_ten_gets_its_hull_which_claims_no_share(analyse):
+    figure = biplot(analyse(measurements(19, groups=("ten", "nine")), ellipses=True))
+    hull, ellipse = (trace for trace in figure.data if trace.type == "scatter" and trace.fill == "toself")
+    scores = lapack_pca(numbers_of(measurements(19, groups=("ten", "nine"))))[2]
+    assert len(ellipse.x) > 50 and all(np.isclose(scores[1::2, 0], x, atol=1e-3).any() for x in hull.x)
+    assert [name[:8] for trace in figure.data if "group" in (name := trace.name or "")] == [
+        "Ellipse:",
+        "Polygon:",
+    ]
 
 
 def test_users_text_is_escaped_for_plotly():
@@ -127,7 +138,7 @@ class TestLargeTables:
 
     def test_a_lasso_selects_rows_that_are_not_drawn(self, large):
         view = lasso.select_outline(
-            large, {"chart": "biplot", "outline": [[0, -99], [99, -99], [99, 99], [0, 99]]}
+            large, lasso.Lasso(chart="biplot", outline=[(0, -99), (99, -99), (99, 99), (0, 99)])
         )
         assert (large.row_mask(view.selected) == (large.scores(1)[:, 0] > 0)).all()
 

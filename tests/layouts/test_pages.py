@@ -3,18 +3,24 @@
 import json
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from dash import dcc
 from dash.development.base_component import Component
+from dash_ag_grid import AgGrid
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from plotly.io.json import to_json_plotly
 
 from callbacks import pages
+from callbacks.access import Access
 from callbacks.pages import TABS, Address, Pages
 from layouts.grids import GRIDS
+from pca_data import outliers
 from pca_data.view import View
+from tests.core.examples import with_singular_values
+from tests.server.visitor import Visitor
 from tests.tables import GRADES, SURVEY, measurements
 
 
@@ -42,7 +48,7 @@ TABLES = {
 @pytest.fixture
 def show(library, monkeypatch):
     monkeypatch.setattr(pages, "PATIENCE", 300)
-    site = Pages(library, is_local=True)
+    site = Pages(library, Access.of(library.settings, on_loopback=True))
 
     def show(analysis, query="", **more):
         address = Address(path=f"/d/{analysis.dataset.id}", query=query, **more)
@@ -78,7 +84,7 @@ def check(show, page):
             assert go.Figure(
                 [trace.to_plotly_json() for trace in part.figure.data], part.figure.layout.to_plotly_json()
             ).data
-        if isinstance(getattr(part, "id", None), dict):
+        if isinstance(part, AgGrid):
             visit = show.site.visit(Address(path=page.shown["path"], query=page.shown["query"]))
             answer = GRIDS[part.id["grid"]](visit).rows(0, 100)
             assert len(answer["rowData"]) == min(answer["rowCount"], 100)
@@ -158,3 +164,79 @@ def test_the_first_plot_does_not_wait_for_advice(analyse, show):
     page = show.site.page(Address(path=f"/d/{analysis.dataset.id}", query="intervals=1"))
     assert page.shown["late"] and '"biplot"' in text_of(page) and "Suggested" not in text_of(page)
     assert "Suggested k = 1" in text_of(show(analysis))
+
+
+def listed_samples(show, page):
+    visit = show.site.visit(Address(path=page.shown["path"], query=page.shown["query"]))
+    return GRIDS["samples"](visit).rows(0, 100)["rowData"]
+
+
+def test_samples_beyond_a_limit_by_chance_are_not_called_outliers(analyse, show):
+    table = measurements(340, groups=["one"])
+    text = text_of(show(analyse(table), "tab=samples"))
+    assert "No outlier" in text and "Chance alone puts about 17" in text and "Select the outliers" not in text
+
+    table.loc[6, "m3"] += 8
+    analysis = analyse(table)
+    page = show(analysis, "tab=samples")
+    verdicts = [(row["c0"], row["c4"]) for row in listed_samples(show, page)]
+    assert verdicts[0] == ("s7", "Yes") and {verdict for _, verdict in verdicts[1:]} == {"No"}
+    assert "1 outlier, " in text_of(page)
+    assert "selected=7&" in show(analysis, "tab=samples", edits=[("select_outliers", None)]).shown["query"]
+
+
+def test_a_selected_sample_that_is_left_out_is_named_and_no_other_is_listed(analyse, show):
+    page = show(analyse(measurements(200)), "tab=samples&selected=3&without_rows=3")
+    assert "Selected, but not in the fit: s3." in text_of(page) and listed_samples(show, page) == []
+
+
+def test_a_left_out_row_that_has_no_logarithm_is_a_note_on_every_tab(analyse, show):
+    analysis = analyse(measurements().assign(m1=lambda table: table.m1.mask(table.name == "s1", 0)))
+    for tab in ("overview", "samples"):
+        text = text_of(show(analysis, f"tab={tab}&transform=log&without_rows=1&show_left_out=1"))
+        assert "Did not project 1 left-out row" in text and '"message"' not in text
+
+
+@pytest.mark.parametrize(
+    ("k", "gap", "said", "not_said"),
+    [
+        (3, False, ["kept components are distinct"], "interchangeable"),
+        (15, False, ["PC12 to PC16 are interchangeable", "first 10 components only"], "are distinct"),
+        (0, False, ["none was compared"], "are distinct"),
+        (3, True, ["kept components are distinct", "Filled cells"], "interchangeable"),
+    ],
+)
+def test_the_verdict_on_stability_covers_the_kept_components_and_no_more(
+    analyse, show, k, gap, said, not_said
+):
+    table = pd.DataFrame(
+        with_singular_values(400, 16, [*(2.0 ** np.arange(11, 0, -1)), *[1] * 5])
+    ).add_prefix("v")
+    if gap:
+        table.iloc[0, 0] = np.nan
+    text = text_of(show(analyse(table), f"tab=components&scale=0&intervals=1&k={k}"))
+    assert all(words in text for words in said) and not_said not in text
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("nothing", None),
+        ("toggle_flip", "x"),
+        ("leave_out_rows", [1e30]),
+        ("mend", {"leave_out_rows": "a"}),
+        ("take_columns", 3),
+        ("select_outline", {"chart": "biplot", "outline": []}),
+        ("select_outline", {"chart": "pairs", "panel": 99, "outline": [[0, 1]]}),
+    ],
+)
+def test_a_malformed_edit_is_not_understood(analyse, show, edit):
+    assert "not understood" in show(analyse(SURVEY), last="", edits=[edit]).shown["alert"]
+
+
+def test_a_fault_within_an_edit_is_logged_as_the_servers(analyse, client, monkeypatch, caplog):
+    monkeypatch.setattr(outliers, "outlier_mask", lambda _: [][0])
+    reply = Visitor(client).page_once(f"/d/{analyse(SURVEY).dataset.id}", edits=[["select_outliers", None]])
+    assert (
+        "on the server" in reply.json["response"]["shown"]["data"]["failed"] and "IndexError" in caplog.text
+    )

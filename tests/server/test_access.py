@@ -152,3 +152,31 @@ def test_nobody_can_list_datasets(visitor):
         assert reply.status == 404 and id.encode() not in reply.content
     start = text_of(visitor.page("/"))
     assert id not in start and "private-name" not in start
+
+
+def test_the_local_key_owns_everything_but_only_under_the_local_command(serve):
+    library, local = serve()
+    (first, _), (second, _) = local.upload(SMALL), local.upload(SMALL)
+    local.page("/examples/iris")
+    path = library.store.root / "local-owner-key"
+    key = path.read_text().strip()
+    listed = serve()[1].get("/api/owned", token=key).json["uploads"]
+    assert [upload["ids"] for upload in listed] == [[first], [second]] and path.stat().st_mode & 0o077 == 0
+
+    hosted, token = serve(on_loopback=False)[1], listed[0]["token"]
+    for secret in (key, token):
+        assert hosted.get("/api/owned", token=secret).json == {"uploads": [], "whole_folder": False}
+        assert hosted.ask("DELETE", f"/api/datasets/{first}", secret).status == 403
+    deletions = [(second, token), (first, token), (second, key)]
+    assert [local.ask("DELETE", f"/api/datasets/{id}", by).status for id, by in deletions] == [403, 204, 204]
+
+
+def test_a_token_lists_its_own_upload_alone_with_the_latest_good_reading_first(serve):
+    _, visitor = serve(on_loopback=False, open_uploads=True)
+    (id, token), _ = visitor.upload(SMALL), visitor.upload(SMALL)
+    again = visitor.reread(id, token, decimal=".")
+    draft = visitor.ask("POST", f"/api/datasets/{id}/readings", token, json={"skip": 4}).json["id"]
+    assert [one["ids"] for one in visitor.get("/api/owned", token=token).json["uploads"]] == [
+        [again, id, draft]
+    ]
+    assert visitor.get("/api/owned").json["uploads"] == []

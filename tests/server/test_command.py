@@ -75,6 +75,16 @@ def test_the_operator_lists_and_deletes_while_the_server_runs(command, gunicorn)
     assert id not in command("--list", PCA_DATA_DIR=gunicorn.data)
 
 
+def test_the_operator_prints_a_new_owner_link_which_replaces_the_old_one(command, gunicorn):
+    id, old = gunicorn.visitor.upload(SMALL)
+    link = command("--owner-link", id, PCA_DATA_DIR=gunicorn.data, PCA_PUBLIC_URL="https://example.org/pca")
+    new = re.fullmatch(rf"https://example.org/pca/d/{id}#owner=(\w+)\n", link)[1]
+    assert [gunicorn.visitor.ask("DELETE", f"/api/datasets/{id}", one).status for one in (old, new)] == [
+        403,
+        204,
+    ]
+
+
 def test_backup_copies_the_store_and_refuses_to_copy_none(command, serve, tmp_path):
     assert command("--backup", tmp_path / "copy").startswith("failed: There is no store")
     id, _ = serve()[1].upload(SMALL)

@@ -15,7 +15,8 @@ from tests.server.watching import contents, each_worker, eventually, workers
 
 def test_deleting_removes_every_reading_and_every_byte_on_every_worker(gunicorn):
     visitor, before = gunicorn.visitor, set(gunicorn.data.glob("uploads/*"))
-    id, token = visitor.upload(SMALL.replace(b",c\n", b",unmistakable\n"), "name=unmistakable.csv")
+    content = made_up(20_000, 20)[0]  # large enough to be mapped
+    id, token = visitor.upload(content.replace(b"v3,", b"unmistakable,"), "name=unmistakable.csv")
     again = visitor.reread(id, token, roles={"unmistakable": "group"})
     (folder,) = set(gunicorn.data.glob("uploads/*")) - before
 

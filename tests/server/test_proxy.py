@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import running
 from tests.server.tables import SMALL, SMALL_VALUES, holds, made_up, reference, titles
-from tests.server.visitor import Visitor, axis_titles
+from tests.server.visitor import Visitor, axis_titles, text_of
 
 KEY = "the-upload-key"
 NAME = "dashboard.test"  # not loopback, which browsers treat as they do HTTPS
@@ -78,6 +78,22 @@ def test_a_local_start_takes_no_upload_through_an_nginx_that_adds_no_header(tmp_
         plain = f"location / {{ proxy_pass {server.url}; proxy_http_version 1.0; }}"
         with nginx(tmp_path, port, f"server {{ listen 127.0.0.1:{port}; {plain} }}", "/healthz") as proxy:
             assert "PCA_PUBLIC_URL" in Visitor(proxy.url).send(SMALL).error
+
+
+def test_behind_a_proxy_that_leaves_no_trace_nothing_is_listed_revealed_or_deleted(tmp_path):
+    port = running.free_port()
+    with running.dashboard(tmp_path) as server:
+        id, _ = Visitor(server.url).upload(SMALL, "name=private.csv&ignore=c")
+        key = re.search(r"#owner=(\w+)", server.log.read_text())[1]
+        plain = f"location / {{ proxy_pass {server.url}; proxy_http_version 1.1; }}"
+        with nginx(tmp_path, port, f"server {{ listen 127.0.0.1:{port}; {plain} }}", "/healthz") as proxy:
+            stranger = Visitor(proxy.url)
+            _, own_token = stranger.upload(SMALL)  # as docs/hosting.md warns
+            for token in ("", own_token):
+                assert id not in text_of([stranger.page("/"), stranger.get("/api/owned", token=token).json])
+                assert len(stranger.rows("columns", f"/d/{id}", token=token)) == 3
+                assert stranger.ask("DELETE", f"/api/datasets/{id}", token).status in (401, 403)
+            assert id in text_of(stranger.get("/api/owned", token=key).json)
 
 
 def test_a_browser_uploads_and_shares_through_nginx(behind, tmp_path):

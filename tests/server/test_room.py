@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pca_data import work
 from pca_data.store.cache import MISSING, DiskCache, MemoryCache, weight
 from tests import running
 from tests.server.tables import SMALL, SMALL_VALUES, holds, made_up
@@ -62,6 +63,18 @@ def test_a_write_that_the_system_refuses_is_a_507_and_leaves_nothing(visitor, li
         assert not contents(library.store.uploads) and not contents(library.store.scratch.root)
 
 
+@pytest.mark.parametrize("name", ["results.xlsx", "report.html", "scripts.zip"])
+@pytest.mark.parametrize("limit", [100, 1500])
+def test_an_export_that_finds_no_room_is_a_507(visitor, library, name, limit):
+    id, before = visitor.upload(SMALL)[0], resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, before[1]))
+    try:
+        reply = visitor.get(f"/api/datasets/{id}/export/{name}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert reply.status == 507 and not contents(library.store.scratch.root)
+
+
 @pytest.fixture
 def small_disk(tmp_path):
     """A 30 MB file system, in a mount namespace of its own: its path, and how to run a command there."""
@@ -109,6 +122,7 @@ def test_a_full_disk_refuses_uploads_and_still_starts_shows_and_deletes(small_di
         fill()
         assert visitor.send(SMALL).status == 507
         assert holds(visitor.pca(kept), SMALL_VALUES)
+        assert visitor.get(f"/api/datasets/{kept}/export/results.xlsx").status == 507
         assert visitor.page(f"/d/{kept}")["shown"]["name"] == "table.csv"
         first.process.send_signal(signal.SIGINT)
         first.process.wait(60)  # a clean stop frees SQLite's log, which a start has to make again
@@ -170,6 +184,24 @@ def test_the_disk_cache_stays_within_its_bytes_and_spares_the_dataset(visitor, l
     assert 300_000 < sum(map(len, contents(dataset.folder / "cache").values())) <= 500_000
     assert cache.get(dataset, "0") is MISSING and cache.get(dataset, "19")[0] == 19
     assert holds(visitor.pca(id), SMALL_VALUES)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda content: b"", lambda content: content[:-9], lambda content: content[:-3] + b"777", None],
+    ids=["emptied", "cut", "altered", "lost"],
+)
+@pytest.mark.parametrize("name", ["0.npy", "result.json"])
+def test_a_damaged_cache_entry_is_computed_again_and_replaced(serve, monkeypatch, name, damage):
+    monkeypatch.setattr(work, "WORTH_SAVING", 0)
+    library, visitor = serve()
+    id, _ = visitor.upload(SMALL)
+    expected, cache = visitor.pca(id).json, library.store.get(id).folder / "cache"
+    whole, paths = contents(cache), list(cache.glob(f"*/{name}"))
+    for path in paths:
+        path.write_bytes(damage(path.read_bytes())) if damage else path.unlink()
+    assert paths and serve()[1].pca(id).json == expected
+    assert contents(cache) == whole
 
 
 def test_the_scraps_of_a_crash_are_swept_and_work_in_progress_is_not(library):

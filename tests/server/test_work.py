@@ -1,5 +1,6 @@
 """Heavy work runs once, few at a time, and never takes the threads of light pages."""
 
+import gzip
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from pca_data import analysis, work
+from pca_data import analysis, reading_process, work
+from pca_data.concurrency import LARGE_UPLOADS, MEDIUM_AT_ONCE, MEDIUM_CELLS, UPLOADS, WAITING_REQUESTS
 from pca_data.errors import Busy, CannotAnalyse
 from pca_data.work import Job, Pending
 from tests.server.tables import SMALL, SMALL_VALUES, holds, made_up
@@ -50,23 +52,49 @@ def test_viewers_who_ask_at_once_share_one_computation(client, dataset, monkeypa
     assert len(held.calls) == 1
 
 
-def test_large_jobs_run_one_at_a_time_with_a_bounded_queue_and_small_ones_pass(library, dataset):
+@pytest.mark.parametrize("optional", [False, True])
+@pytest.mark.parametrize(("cells", "at_once"), [(MEDIUM_CELLS, MEDIUM_AT_ONCE), (2 * MEDIUM_CELLS, 1)])
+def test_large_jobs_run_few_at_a_time_with_a_bounded_queue_and_smaller_ones_pass(
+    library, dataset, monkeypatch, cells, at_once, optional
+):
+    monkeypatch.setattr(work, "MOST_JOBS", 8)
     held = Held()
-    jobs = [Job(dataset, str(number), "", held, 2 * work.QUICK_CELLS) for number in range(9)]
+    jobs = [Job(dataset, str(number), "", held, cells, optional) for number in range(9)]
     for job in jobs[:8]:
         start(library, job)
     with pytest.raises(Busy):
         library.work.result(jobs[8], None)
-    assert library.work.result(Job(dataset, "small", "", lambda _: 7, 10), None) == 7
-    assert eventually(lambda: len(held.calls)) == 1
+    assert library.work.result(Job(dataset, "smaller", "", lambda _: 7, cells // 10, optional), None) == 7
+    eventually(lambda: len(held.calls) >= at_once)
+    assert len(held.calls) == at_once
     held.go.set()
     assert [library.work.result(job, None) for job in jobs] == [1] * 9
+
+
+def test_a_small_table_never_waits_for_other_peoples_bootstraps(visitor, library, dataset):
+    held = Held()
+    for number in range(8):
+        start(library, Job(dataset, str(number), "", held, 1000, optional=bool(number % 2)))
+    eventually(lambda: len(held.calls) == 8)
+    assert holds(visitor.pca(dataset.id), SMALL_VALUES)
+    held.go.set()
+
+
+def test_a_small_packed_file_is_read_while_a_large_file_has_its_turn(client, visitor, monkeypatch):
+    held = Held(reading_process.read)
+    monkeypatch.setattr(reading_process, "read", held)
+    with ThreadPoolExecutor(1) as pool:
+        large = pool.submit(Visitor(client.application.test_client()).send, made_up(100_000, 8)[0])
+        eventually(lambda: held.calls)
+        monkeypatch.undo()
+        assert visitor.send(gzip.compress(SMALL)).status == 201 and not large.done()
+        held.go.set()
 
 
 def test_a_worker_takes_over_a_huge_result_that_another_has_computed(library, serve, dataset):
     other, held = serve()[0], Held(lambda _: "x" * 1000)
     library.work.memory.capacity = 1000  # so that the result counts as large, and is saved
-    job = Job(dataset, "huge", "", held, 20 * work.QUICK_CELLS)
+    job = Job(dataset, "huge", "", held, 2 * MEDIUM_CELLS)
     start(library, job)
     eventually(lambda: held.calls)
     start(other, job)
@@ -99,7 +127,7 @@ def test_past_the_bound_waiting_requests_are_told_to_retry(client, visitor, data
     with ThreadPoolExecutor(16) as pool:
         path = f"/api/datasets/{dataset.id}/{route}"
         asked = [pool.submit(Visitor(client.application.test_client()).get, path) for _ in range(16)]
-        eventually(lambda: sum(request.done() for request in asked) == 16 - work.WAITING_REQUESTS)
+        eventually(lambda: sum(request.done() for request in asked) == 16 - WAITING_REQUESTS)
         refused = [request.result() for request in asked if request.done()]
         assert all(
             reply.status == 503 and int(reply.headers["Retry-After"]) and reply.error for reply in refused
@@ -110,7 +138,7 @@ def test_past_the_bound_waiting_requests_are_told_to_retry(client, visitor, data
     assert visitor.get(path).status == 200
 
 
-@pytest.mark.parametrize(("size", "places"), [(99, work.UPLOADS), (7_000_000, work.LARGE_UPLOADS)])
+@pytest.mark.parametrize(("size", "places"), [(99, UPLOADS), (7_000_000, LARGE_UPLOADS)])
 def test_slow_uploads_leave_a_worker_its_light_pages(gunicorn, size, places):
     visitor, head = gunicorn.visitor, upload_head(gunicorn.visitor.key, f"Content-Length: {size}")
     id, _ = visitor.upload(SMALL)
@@ -133,3 +161,11 @@ def test_visitors_who_open_an_example_at_once_get_the_same_one(client, library):
     with ThreadPoolExecutor(4) as pool:
         pages = pool.map(lambda _: Visitor(client.application.test_client()).page("/examples/iris"), range(4))
         assert len({page["shown"]["path"] for page in pages}) == len(library.store.ids()) == 1
+
+
+def test_a_grid_on_a_busy_server_is_told_to_wait_and_not_that_it_has_no_rows(visitor, dataset, monkeypatch):
+    path = f"/d/{dataset.id}"
+    with monkeypatch.context() as patch:
+        patch.setattr(work, "MOST_JOBS", 0)
+        assert visitor.rows_once("variables", path)["pending"]["doing"] == "Waiting for the server"
+    assert len(visitor.rows("variables", path)) == 3

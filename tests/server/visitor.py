@@ -108,6 +108,12 @@ class Visitor:
             time.sleep(0.25)
 
     def rows(self, grid, path, query="", token=""):
+        """A grid's first rows, or else the reason that the page shows in their place."""
+        while "pending" in (answer := self.rows_once(grid, path, query, token)):
+            time.sleep(0.15)
+        return answer["rowData"] if "rowData" in answer else answer["alert"]
+
+    def rows_once(self, grid, path, query="", token=""):
         id = {"grid": grid, "version": "1"}
         reply = self.call(
             "getRowsResponse",
@@ -118,7 +124,8 @@ class Visitor:
                 {"id": "address", "property": "data", "value": {"token": token}},
             ],
         )
-        return next(iter(reply.json["response"].values()))["getRowsResponse"]["rowData"]
+        (part,) = (reply.json.get("sideUpdate") or reply.json["response"]).values()
+        return part.get("getRowsResponse") or part["data"]
 
 
 def text_of(answer):

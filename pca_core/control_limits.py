@@ -1,0 +1,109 @@
+"""The values of T² and Q that normal samples stay under. A limit that is undefined is None."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betaincinv, chdtri, fdtri, ndtr, stdtrit
+
+from pca_core.arrays import Vector
+from pca_core.decomposition import Decomposition
+
+Limits = tuple[float | None, float | None]  # of T², and of Q
+
+TABLE_ERROR_RATE = 0.01  # the share of normal tables that may name an outlier
+# A fit to the quartiles of few rows is rough. Without this margin it sets ordinary rows aside, and over 5%
+# of small normal tables then name an outlier (benchmarks/alarms.py).
+TRIMMING_MARGIN = 1.5
+
+
+@dataclass(frozen=True)
+class ScaledChiSquared:
+    """Box's approximation g·χ²(h) to the distribution of Q, from n values."""
+
+    g: float
+    h: float
+    n: int
+
+    def exceeded_by(self, share: float) -> float:
+        return float(self.g * chdtri(self.h, share))
+
+
+def fitted_limits(d: Decomposition, q: Vector, k: int, level: float) -> Limits:
+    """The T² and Q that a share `level` of the fitted rows stay under."""
+    _check(d, k, level)
+    fit = _fitted_q(d, q, k)
+    return _fitted_t2(d, k, level), fit.exceeded_by(1 - level) if fit else None
+
+
+def outlier_limits(d: Decomposition, q: Vector, k: int) -> Limits:
+    """The T² and Q that all n fitted rows stay under in 99% of normal tables (Bonferroni)."""
+    d.check_count(k)
+    tail, fit = TABLE_ERROR_RATE / (2 * d.n_samples), _fitted_q(d, q, k)
+    t2_limit = _fitted_t2(d, k, 1 - tail)
+    if fit is None:
+        return t2_limit, None
+    # This far out, the largest residual eigenvalues make the tail longer than Box's. So the skewness is
+    # matched too (Pearson's three moments), which gives Box's limit where those eigenvalues are equal.
+    rest = d.explained_ratio[k:] / d.explained_ratio[k:].max(initial=0)
+    h = min(fit.h, np.sum(rest**2) ** 3 / np.sum(rest**3) ** 2) if len(rest) else fit.h
+    return t2_limit, float(fit.g * (fit.h + (chdtri(h, tail) - h) * np.sqrt(fit.h / h)))
+
+
+def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> Limits:
+    """As `fitted_limits`, for rows that took no part in the fit, from `samples.cross_validated_q`."""
+    _check(d, k, level)
+    n = d.n_samples
+    t2_limit = None
+    if d.centered and 0 < k < n:
+        t2_limit = float(k * (n**2 - 1) / (n * (n - k)) * fdtri(k, n - k, level))
+    # Fitted rows that span fewer directions than they could leave no residual to measure.
+    exhausted = d.complete and k == d.rank and (k < d.free_samples or k == d.active.sum())
+    fit = _robust_fit(cv_q) if d.centered and not exhausted else None
+    if fit is None:
+        return t2_limit, None
+    # A new row had no part in g and h, and from few rows they are rough. As in a prediction interval,
+    # Student's t allows for that. Q is skewed, so its values count as fewer: by how much was found with
+    # benchmarks/alarms.py.
+    freedom = max((fit.n - 1) / (2 + 3 / fit.h), 2)
+    tail = ndtr(-stdtrit(freedom, level) * np.sqrt(1 + 1 / fit.n))
+    return t2_limit, fit.exceeded_by(max(float(tail), 1e-300))
+
+
+def _fitted_t2(d: Decomposition, k: int, level: float) -> float | None:
+    n = d.n_samples
+    if not d.centered or not 0 < k < n - 1:
+        return None
+    return float((n - 1) ** 2 / n * betaincinv(k / 2, (n - k - 1) / 2, level))
+
+
+def _fitted_q(d: Decomposition, q: Vector, k: int) -> ScaledChiSquared | None:
+    return _robust_fit(q) if d.centered and not (d.complete and k == d.rank) else None
+
+
+def _robust_fit(q: Vector) -> ScaledChiSquared | None:
+    """From the mean and variance of the ordinary rows. One gross error would be nearly all the variance."""
+    if len(q) > 1 and (rough := _fit_to_quartiles(q)):
+        q = q[q <= TRIMMING_MARGIN * rough.exceeded_by(TABLE_ERROR_RATE / len(q))]
+    if len(q) < 2 or not (mean := q.mean()) > 0:
+        return None
+    relative_variance = float(np.var(q / mean, ddof=1))
+    if relative_variance < 1e-20:
+        return None
+    return ScaledChiSquared(mean * relative_variance / 2, 2 / relative_variance, len(q))
+
+
+def _fit_to_quartiles(q: Vector) -> ScaledChiSquared | None:
+    """h from the interquartile range over the median, and g from the median. None if ties hide them."""
+    lower, median, upper = np.quantile(q, [0.25, 0.5, 0.75])
+    if not upper - lower > 1e-9 * median > 0:
+        return None
+    candidates = np.geomspace(1e6, 0.5, 100)  # in this order, the relative range rises
+    ranges = (chdtri(candidates, 0.25) - chdtri(candidates, 0.75)) / chdtri(candidates, 0.5)
+    h = float(np.interp((upper - lower) / median, ranges, candidates))
+    return ScaledChiSquared(median / chdtri(h, 0.5), h, len(q))
+
+
+def _check(d: Decomposition, k: int, level: float) -> None:
+    d.check_count(k)
+    if not 0 < level < 1:
+        raise ValueError(f"The level must be between 0 and 1, not {level}.")

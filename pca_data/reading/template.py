@@ -1,0 +1,109 @@
+"""Reading a second file like a first: with its options, and with its columns' roles by name."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from pca_data.errors import Refusal, Unreadable
+from pca_data.reading.frame import Frame
+from pca_data.reading.notes import Notes, counted, named, were
+from pca_data.reading.numbers import Mask, evident_decimal
+from pca_data.reading.preview import RawPreview
+from pca_data.table import Reading, ReadingReport, Role, Table
+
+_LAYOUT = {"separator", "skip", "header"}
+
+
+def match_names(wanted: Collection[str], present: Collection[str]) -> dict[str, str]:
+    """For each wanted name, the same one among those present or, failing that, one in another letter case."""
+    exact, taken = set(present), set(wanted)
+    loose = {name.casefold().strip(): name for name in present if name not in taken}
+    found = {name: name if name in exact else loose.get(name.casefold().strip()) for name in wanted}
+    return {name: match for name, match in found.items() if match is not None}
+
+
+class Template(BaseModel):
+    """What is kept of the first file. Whoever reads like it may be a viewer, so none of it is displayed."""
+
+    asked: Reading
+    used: Reading
+    roles: dict[str, Role]  # of the columns that it shows
+    last_column: str | None  # such as "V12", if it has no header
+
+    @classmethod
+    def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
+        if table.is_distances:
+            raise Refusal("A distance matrix has no variables to match, so no file can be read like it.")
+        numbered = [name for name in report.roles if re.fullmatch(r"V\d+", name)]
+        return cls(
+            asked=asked,
+            used=report.used,
+            roles={name: role for name, role in report.roles.items() if role != "ignored"},
+            last_column=numbered[-1] if numbered and not table.has_header else None,
+        )
+
+    def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
+        """The readings to try in turn. The first under which the variables are found is the right one."""
+        shared = self.asked.model_dump(include={"language", "transpose", "missing_codes", "hidden"})
+        layouts = [
+            self.asked.model_dump(include=_LAYOUT),
+            {},  # it was saved in another way
+            self.used.model_dump(include=_LAYOUT),  # it has too few rows to show its own layout
+            {"transpose": not self.asked.transpose},
+        ]
+        found = [Reading.model_validate({"kind": "table", **shared, **one, **overrides}) for one in layouts]
+        return [reading for at, reading in enumerate(found) if reading not in found[:at]]
+
+    def complete(self, reading: Reading, own: RawPreview) -> Reading:
+        """The reading, with the first file's choice wherever the second one's own content is no guide."""
+        first, second = self.used, own.used
+        both_legacy = not any((one.encoding or "utf").startswith("utf") for one in (first, second))
+        same_dialect = first.separator == second.separator or (first.decimal == "," != second.separator)
+        inherited = {
+            "encoding": both_legacy,
+            "decimal": same_dialect and not evident_decimal(own.rows),
+            "sheet": first.sheet in own.sheets,
+        }
+        open_choices = {name for name, fits in inherited.items() if fits and getattr(reading, name) is None}
+        return reading.model_copy(update=first.model_dump(include=open_choices))
+
+    def assign_roles(
+        self, frame: Frame, measured: Mask, headers: list[str], reading: Reading, notes: Notes
+    ) -> dict[str, Role]:
+        """A role for every column: the owner's choice, or else its namesake's, or else ignored."""
+        names, found = [*headers, *frame.names], self._matched(frame, measured, headers)
+        if "variable" not in [*found.values(), *reading.roles.values()]:
+            raise Unreadable(self._mismatch(frame, measured))
+        if others := [name for name in names if name not in found and name not in reading.roles]:
+            notes.shared.append(
+                f"{were(len(others), 'column', 'that the first file does not show')} ignored."
+            )
+            notes.private.append(f"Ignored, as the first file does not show them: {named(others, 6)}.")
+        return {name: found.get(name, "ignored") for name in names} | reading.roles
+
+    @property
+    def _variables(self) -> list[str]:
+        return [name for name, role in self.roles.items() if role == "variable"]
+
+    def _matched(self, frame: Frame, measured: Mask, headers: list[str]) -> dict[str, Role]:
+        matches = match_names(self.roles, [*headers, *frame.names])
+        if self.last_column and not any(frame.typed) and frame.names[-1:] != [self.last_column]:
+            # Other columns stand around the numbers, so V3 here need not be V3 there.
+            numeric = [name for name, is_measured in zip(frame.names, measured, strict=True) if is_measured]
+            matches = {name: match for name, match in matches.items() if match in headers}
+            if len(numeric) == len(self._variables):
+                matches |= dict(zip(self._variables, numeric, strict=True))
+        return {match: self.roles[name] for name, match in matches.items()}
+
+    def _mismatch(self, frame: Frame, measured: Mask) -> str:
+        if self.last_column:
+            return (
+                "The first file has no header, so columns match by position; but it has "
+                f"{counted(len(self._variables), 'variable')}, and this one has {measured.sum():,}."
+            )
+        return (
+            f"None of its columns ({named(frame.names)}) is a variable of the first file "
+            f"({named(self._variables)}). Give it the same header."
+        )
