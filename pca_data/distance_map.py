@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core import mds
-from pca_core.arrays import Indices, Matrix, Progress, Vector
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
 from pca_data.analysis import Analysis
+from pca_data.child_process import call_in_child
 from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.phrases import count, percent
 from pca_data.prepare import place
@@ -18,6 +19,7 @@ METRIC_NAMES: dict[mds.Metric, str] = {
     "braycurtis": "Bray–Curtis",
 }
 SHEPARD_PAIRS = 2000
+MOST_IN_PROCESS = 2000  # items; with more, one call to LAPACK takes seconds and could not be cancelled
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,12 @@ def _of_table(analysis: Analysis) -> Solution:
 
 
 def _solve(between: Matrix, progress: Progress) -> Solution:
+    if len(between) > MOST_IN_PROCESS:
+        return call_in_child(_solve_here, between, no_progress)
+    return _solve_here(between, progress)
+
+
+def _solve_here(between: Matrix, progress: Progress) -> Solution:
     try:
         result = mds.classical_mds(between, progress)
     except ValueError as error:

@@ -4,17 +4,12 @@ A child gives its memory back when it ends, and a workbook that crashes the pars
 """
 
 import dataclasses
-import json
-import os
-import subprocess
-import sys
-import threading
 import time
-from concurrent import futures
 from pathlib import Path
 
-from pca_core.cancellation import CHECK_INTERVAL, checkpoint
+from pca_core.cancellation import cancellable
 from pca_data import errors
+from pca_data.child_process import call_in_child
 from pca_data.limits import MB, Limits
 from pca_data.reading import Template, raw_preview, read_table
 from pca_data.store import table_files
@@ -89,53 +84,16 @@ def _read_here(order: Order) -> None:
 
 
 def _read_in_child(order: Order) -> None:
-    fields = dataclasses.asdict(order) | {"reading": order.reading.model_dump(), "parent": os.getpid()}
-    command, folder = [sys.executable, "-m", __name__], Path(__file__).parents[1]
-    with (
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder) as child,
-        futures.ThreadPoolExecutor(1) as pool,
-    ):
-        output = pool.submit(child.communicate, json.dumps(fields, default=str).encode())
-        try:
-            _wait_for(output)
-        finally:
-            child.kill()  # if it still runs
-    if child.returncode:
-        raise errors.Unreadable(
-            "This file is damaged, or needs more memory than the server has. Save it as CSV."
-        )
-    if refusal := output.result()[0]:
-        kind, message = json.loads(refusal)
-        raise getattr(errors, kind)(message)
-
-
-def _wait_for(output: "futures.Future[tuple[bytes, bytes]]") -> None:
     deadline = time.monotonic() + MINUTES * 60
-    while not futures.wait([output], CHECK_INTERVAL).done:
-        checkpoint()
+
+    def require_time() -> None:
         if time.monotonic() > deadline:
             raise errors.TooLarge(f"Reading this file passed the limit of {MINUTES} minutes. Save it as CSV.")
 
-
-def _end_with(parent: int) -> None:
-    """A killed worker's child must not go on spending memory on a table that nobody will get."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
-
-
-def _serve_parent() -> None:
-    fields = json.load(sys.stdin)
-    parent = fields.pop("parent")
-    if os.name == "posix":  # on Windows, a virtual environment's launcher stands in between
-        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-    fields |= {name: Path(fields[name]) for name in ("file", "staged", "progress")}
-    fields |= {"reading": Reading(**fields["reading"]), "limits": Limits(**fields["limits"])}
     try:
-        _read_here(Order(**fields))
-    except errors.Refusal as refusal:
-        json.dump([type(refusal).__name__, str(refusal)], sys.stdout)
-
-
-if __name__ == "__main__":
-    _serve_parent()
+        with cancellable(require_time):
+            call_in_child(_read_here, order)
+    except ChildProcessError:
+        raise errors.Unreadable(
+            "This file is damaged, or needs more memory than the server has. Save it as CSV."
+        ) from None

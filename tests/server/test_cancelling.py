@@ -1,6 +1,7 @@
 """Work stops when nobody waits for it, or when its dataset is gone."""
 
 import gzip
+import os
 import threading
 import time
 from contextlib import ExitStack
@@ -11,12 +12,13 @@ import pytest
 
 from pca_core.cancellation import cancellable, checkpoint
 from pca_core.decomposition import decompose
-from pca_data import work
+from pca_data import distance_map, work
+from pca_data.child_process import call_in_child
 from pca_data.concurrency import MEDIUM_AT_ONCE, MEDIUM_CELLS, SMALL_CELLS
 from pca_data.errors import Cancelled, Gone
 from pca_data.exports import workbook
 from pca_data.work import Job, Pending
-from tests.server.tables import SMALL, made_up
+from tests.server.tables import SMALL, SMALL_VALUES, made_up, reference
 from tests.server.watching import begun, eventually, upload_head
 
 
@@ -128,6 +130,25 @@ def test_every_solver_can_be_cancelled(solver):
     checkpoint()  # outside the block, nothing is cancelled
 
 
+def test_a_call_that_has_no_checkpoint_is_cancelled_with_its_process():
+    def cancel():
+        raise Cancelled
+
+    before = psutil.Process().children()
+    with pytest.raises(Cancelled), cancellable(cancel):
+        call_in_child(time.sleep, 3600)
+    assert psutil.Process().children() == before
+    with pytest.raises(ChildProcessError):
+        call_in_child(os._exit, 1)
+
+
+def test_a_large_map_is_the_same_from_a_child_process(visitor, dataset, monkeypatch):
+    monkeypatch.setattr(distance_map, "MOST_IN_PROCESS", 0)
+    monkeypatch.setattr(distance_map.mds, "classical_mds", None)  # in this process alone
+    found = visitor.get(f"/api/datasets/{dataset.id}/mds").json
+    np.testing.assert_allclose(np.abs(found["coordinates"]), np.abs(reference(SMALL_VALUES)[1][:, :2]))
+
+
 def test_abandoned_downloads_give_up_their_places_and_live_ones_leave_room_for_small_ones(site):
     """Six of these workbooks would take minutes, which is longer than `eventually` waits."""
     (large, token), (small, _) = site.visitor.upload(made_up(400_000, 2)[0]), site.visitor.upload(SMALL)
@@ -145,7 +166,7 @@ def test_abandoned_downloads_give_up_their_places_and_live_ones_leave_room_for_s
 def test_an_upload_whose_sender_has_left_is_not_read_to_its_end(site):
     def readers():
         everyone = psutil.Process(site.server.process.pid).children(recursive=True)
-        return [child for child in everyone if "reading_process" in command(child)]
+        return [child for child in everyone if "child_process" in command(child)]
 
     def command(process):
         try:
