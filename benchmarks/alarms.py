@@ -1,17 +1,32 @@
-"""How often new rows from the fitted population pass the T² and Q limits."""
+"""How often new rows from the fitted population pass the T² and Q limits, and a table names outliers."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from benchmarks.tables import low_rank_plus_noise, print_markdown
+from pca_core.control_limits import fitted_limits, new_row_limits, outlier_limits
 from pca_core.decomposition import Scaling, decompose
-from pca_core.samples import cross_validated_q, fitted_limits, new_row_limits, t2_and_q
+from pca_core.samples import cross_validated_q, t2_and_q
 
 SHAPES = [(15, 8), (30, 10), (100, 20), (500, 50), (20, 500), (60, 400), (250, 1000)]
 LEVELS = (0.95, 0.99)
 RANK = 3
 NEW_ROWS = 1000
+# Samples, variables and rank. Two components are kept, so a rank of 3 leaves one large residual eigenvalue.
+OUTLIER_TABLES = [
+    (6, 4, 2),
+    (10, 4, 2),
+    (16, 4, 2),
+    (30, 8, 2),
+    (100, 8, 3),
+    (1000, 8, 2),
+    (1000, 30, 3),
+    (20_000, 10, 3),
+    (30, 200, 3),
+    (60, 400, 3),
+]
+OUTLIER_RUNS = 500
 
 
 def alarm_rates(n: int, p: int, k: int, scaling: Scaling, runs: int) -> list[float]:
@@ -41,9 +56,32 @@ def rows() -> Iterator[list[str]]:
             yield [f"{n}×{p:,}", f"{k}", "yes" if scaling == "unit" else "no", f"{runs}", *rates]
 
 
+def outlier_rates(n: int, p: int, rank: int) -> list[float]:
+    """Rows beyond the Q limit and outliers named: when clean, and with one cell ten times too large."""
+    rng = np.random.default_rng(n)
+    rates = []
+    for _ in range(OUTLIER_RUNS):
+        x, found = low_rank_plus_noise(rng, n, p, np.ones(rank)) + 10, []
+        for factor in (1, 10):
+            x[0, 0] *= factor
+            d = decompose(x, scaling="unit")
+            t2, q = t2_and_q(d, x, 2)
+            named = (np.column_stack([t2, q]) > outlier_limits(d, q, 2)).any(axis=1)
+            found += [np.mean(q > fitted_limits(d, q, 2, 0.95)[1]), named.any() if factor == 1 else named[0]]
+        rates.append(found)
+    return np.mean(rates, axis=0).tolist()
+
+
 def main() -> None:
     measures = ["T² at 5%", "Q at 5%", "T² at 1%", "Q at 1%", "Q at 5%, fitted rows' limit"]
     print_markdown(["Table", "k", "Scaled", "Runs", *measures], rows())
+    print_markdown(
+        ["Table", "Rank", "Clean: beyond Q", "Clean: any outlier", "Typo: beyond Q", "Typo: its row named"],
+        (
+            [f"{n:,}×{p}", rank, *(f"{rate:.1%}" for rate in outlier_rates(n, p, rank))]
+            for n, p, rank in OUTLIER_TABLES
+        ),
+    )
 
 
 if __name__ == "__main__":

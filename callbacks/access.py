@@ -107,7 +107,9 @@ class Access:
 
     def local_token(self, upload: Upload) -> str:
         """An owner's token that the local key can make again, so that no owner link need hold that key."""
-        return hmac.new(self.local_key.encode(), upload.folder.encode(), "sha256").hexdigest()[:48]
+        return hmac.new(
+            self.local_key.encode(), f"{upload.folder} {upload.owner}".encode(), "sha256"
+        ).hexdigest()[:48]
 
     def owns(self, token: str, dataset: Dataset) -> bool:
         is_local = self.is_local and not dataset.upload.example

@@ -51,7 +51,8 @@ class Template(BaseModel):
             self.asked.model_dump(include=_LAYOUT),
             {},  # it was saved in another way
             self.used.model_dump(include=_LAYOUT),  # it has too few rows to show its own layout
-            {"transpose": not self.asked.transpose},
+            # Without names, a file that lacks columns could fit by its number of rows.
+            {"transpose": not self.asked.transpose and not self.last_column},
         ]
         found = [Reading.model_validate({"kind": "table", **shared, **one, **overrides}) for one in layouts]
         return [reading for at, reading in enumerate(found) if reading not in found[:at]]
@@ -76,6 +77,9 @@ class Template(BaseModel):
         names, found = [*headers, *frame.names], self._matched(frame, measured, headers)
         if "variable" not in [*found.values(), *reading.roles.values()]:
             raise Unreadable(self._mismatch(frame, measured))
+        if reading.transpose != self.asked.transpose:
+            where = "columns" if reading.transpose else "rows"
+            notes.shared.append(f"Unlike the first file, this one was read with its samples in {where}.")
         if others := [name for name in names if name not in found and name not in reading.roles]:
             notes.shared.append(
                 f"{were(len(others), 'column', 'that the first file does not show')} ignored."

@@ -69,7 +69,7 @@ def test_one_typo_flags_its_own_row_and_leaves_the_limits_of_the_others(seed):
 
 
 @pytest.mark.parametrize(
-    ("n", "p", "rank"), [(12, 4, 2), (40, 8, 2), (340, 4, 3), (3000, 10, 3), (30, 200, 2)]
+    ("n", "p", "rank"), [(12, 4, 2), (40, 8, 2), (340, 4, 3), (3000, 10, 3), (30, 200, 3)]
 )
 def test_at_most_one_clean_table_in_twenty_names_an_outlier(n, p, rank):
     def names_one(seed):

@@ -180,3 +180,11 @@ def test_a_token_lists_its_own_upload_alone_with_the_latest_good_reading_first(s
         [again, id, draft]
     ]
     assert visitor.get("/api/owned").json["uploads"] == []
+
+
+def test_a_new_owners_token_ends_the_one_made_from_the_local_key_too(visitor, library):
+    id, _ = visitor.upload(SMALL)
+    key = (library.store.root / "local-owner-key").read_text().strip()
+    token = visitor.get("/api/owned", token=key).json["uploads"][0]["token"]
+    library.store.replace_owner(library.store.get(id).upload)
+    assert [visitor.ask("DELETE", f"/api/datasets/{id}", by).status for by in (token, key)] == [403, 204]

@@ -186,6 +186,13 @@ def test_a_file_with_other_columns_is_a_draft_that_names_both_sets(visitor):
     assert visitor.send(csv(SECOND), "like=unknown").status == 404
 
 
+def test_a_file_without_names_that_lacks_a_column_is_not_swapped_to_make_it_fit(visitor):
+    reply = visitor.send(
+        bare(SECOND[:5].drop(columns="m2")), f"new_rows=1&like={visitor.upload(bare(FIRST))[0]}"
+    )
+    assert reply.status == 422 and "it has 5 variables, and this one has 4" in reply.error
+
+
 def test_no_export_holds_an_id_or_a_token(visitor):
     first, token = visitor.upload(csv(FIRST))
     second, its_token = visitor.upload(csv(SECOND), f"name=later.csv&new_rows=1&like={first}")
