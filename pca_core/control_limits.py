@@ -11,10 +11,9 @@ from pca_core.decomposition import Decomposition
 Limits = tuple[float | None, float | None]  # of T², and of Q
 
 TABLE_ERROR_RATE = 0.01  # the share of normal tables that may name an outlier
-# Rows are set aside at these multiples of the largest Q to expect from a fit to the quartiles, which is
-# rough when rows are few. With a narrower margin, over 5% of small normal tables name an outlier
-# (benchmarks/alarms.py).
-LIMIT_MARGIN, OUTLIER_MARGIN = 1.5, 2.5
+# Rows are set aside at this multiple of the largest Q to expect from a fit to the quartiles, which is rough
+# when rows are few. Without it, over 5% of small normal tables name an outlier (benchmarks/alarms.py).
+TRIMMING_MARGIN = 1.5
 
 
 @dataclass(frozen=True)
@@ -25,29 +24,27 @@ class ScaledChiSquared:
     h: float
     n: int
 
-    def exceeded_by(self, share: float) -> float:
-        return float(self.g * chdtri(self.h, share))
+    def exceeded_by(self, share: float, skewed_as: float = np.inf) -> float:
+        """With the same mean and variance, but at least the skewness of χ²(`skewed_as`) (Pearson)."""
+        h = min(self.h, skewed_as)
+        return float(self.g * (self.h + (chdtri(h, share) - h) * np.sqrt(self.h / h)))
 
 
 def fitted_limits(d: Decomposition, q: Vector, k: int, level: float) -> Limits:
     """The T² and Q that a share `level` of the fitted rows stay under."""
     _check(d, k, level)
-    fit = _fitted_q(d, q, k, LIMIT_MARGIN)
+    fit = _fitted_q(d, q, k)
     return _fitted_t2(d, k, level), fit.exceeded_by(1 - level) if fit else None
 
 
 def outlier_limits(d: Decomposition, q: Vector, k: int) -> Limits:
     """The T² and Q that all n fitted rows stay under in 99% of normal tables (Bonferroni)."""
     d.check_count(k)
-    tail, fit = TABLE_ERROR_RATE / (2 * d.n_samples), _fitted_q(d, q, k, OUTLIER_MARGIN)
-    t2_limit = _fitted_t2(d, k, 1 - tail)
-    if fit is None:
-        return t2_limit, None
-    # This far out, the largest residual eigenvalues make the tail longer than Box's. So the skewness is
-    # matched too (Pearson's three moments), which gives Box's limit where those eigenvalues are equal.
+    # This far out, a few large residual eigenvalues make the tail of Q longer than Box's.
     rest = d.explained_ratio[k:] / d.explained_ratio[k:].max(initial=0)
-    h = min(fit.h, np.sum(rest**2) ** 3 / np.sum(rest**3) ** 2) if len(rest) else fit.h
-    return t2_limit, float(fit.g * (fit.h + (chdtri(h, tail) - h) * np.sqrt(fit.h / h)))
+    skewed_as = np.sum(rest**2) ** 3 / np.sum(rest**3) ** 2 if len(rest) else np.inf
+    tail, fit = TABLE_ERROR_RATE / (2 * d.n_samples), _fitted_q(d, q, k, skewed_as)
+    return _fitted_t2(d, k, 1 - tail), fit.exceeded_by(tail, skewed_as) if fit else None
 
 
 def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> Limits:
@@ -59,7 +56,7 @@ def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> Limi
         t2_limit = float(k * (n**2 - 1) / (n * (n - k)) * fdtri(k, n - k, level))
     # Fitted rows that span fewer directions than they could leave no residual to measure.
     exhausted = d.complete and k == d.rank and (k < d.free_samples or k == d.active.sum())
-    fit = _robust_fit(cv_q, LIMIT_MARGIN) if d.centered and not exhausted else None
+    fit = _robust_fit(cv_q) if d.centered and not exhausted else None
     if fit is None:
         return t2_limit, None
     # A new row had no part in g and h, and from few rows they are rough. As in a prediction interval,
@@ -77,14 +74,14 @@ def _fitted_t2(d: Decomposition, k: int, level: float) -> float | None:
     return float((n - 1) ** 2 / n * betaincinv(k / 2, (n - k - 1) / 2, level))
 
 
-def _fitted_q(d: Decomposition, q: Vector, k: int, margin: float) -> ScaledChiSquared | None:
-    return _robust_fit(q, margin) if d.centered and not (d.complete and k == d.rank) else None
+def _fitted_q(d: Decomposition, q: Vector, k: int, skewed_as: float = np.inf) -> ScaledChiSquared | None:
+    return _robust_fit(q, skewed_as) if d.centered and not (d.complete and k == d.rank) else None
 
 
-def _robust_fit(q: Vector, margin: float) -> ScaledChiSquared | None:
+def _robust_fit(q: Vector, skewed_as: float = np.inf) -> ScaledChiSquared | None:
     """From the mean and variance of the ordinary rows. One gross error would be nearly all the variance."""
     if len(q) > 1 and (rough := _fit_to_quartiles(q)):
-        q = q[q <= margin * rough.exceeded_by(TABLE_ERROR_RATE / len(q))]
+        q = q[q <= TRIMMING_MARGIN * rough.exceeded_by(TABLE_ERROR_RATE / len(q), skewed_as)]
     if len(q) < 2 or not (mean := q.mean()) > 0:
         return None
     relative_variance = float(np.var(q / mean, ddof=1))
