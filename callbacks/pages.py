@@ -93,6 +93,7 @@ class Pages:
     def page(self, address: Address) -> Page:
         if address.path == "/":
             return self._bare(start_page(self.library.settings))
+        visit = None
         try:
             visit = self.visit(address)
             for name, value in address.edits:
@@ -100,7 +101,8 @@ class Pages:
             return self._dataset_page(visit, address)
         except Refusal as refusal:
             if address.last is None or isinstance(refusal, Gone):
-                return self._refused(refusal, address)
+                # Once the visit is made, what is gone may be the new rows alone.
+                return self._refused(refusal, address).telling(gone=isinstance(refusal, Gone) and not visit)
             as_it_was = address.model_copy(update={"query": address.last, "last": None, "edits": []})
             return self.page(as_it_was).telling(alert=str(refusal))
 
@@ -111,7 +113,7 @@ class Pages:
         prefix = self.library.settings.path_prefix
         in_settings = type(refusal) is Refusal  # and not in the dataset
         content = refused_page(str(refusal), f"{prefix}/", prefix + address.path if in_settings else None)
-        return self._bare(content).telling(gone=isinstance(refusal, Gone))
+        return self._bare(content)
 
     def _dataset_page(self, visit: Visit, address: Address) -> Page:
         visit = replace(visit, analysis=visit.analysis.within(PATIENCE, hurried=True))

@@ -96,7 +96,8 @@ def _read_like(order: Order, template: Template) -> tuple[Reading, str | None]:
     order.template.write_text(template.model_dump_json(), "utf-8")
     readings = template.readings(order.reading.model_dump(exclude_unset=True))
     for reading in readings:
-        with suppress(Unreadable, TooLarge):
+        # Swapped, a long table may have too many columns.
+        with suppress(Unreadable, TooLarge) if reading.transpose else suppress(Unreadable):
             reading_process.read(replace(order, reading=reading))
             return reading, None
     return readings[0], _read(replace(order, reading=readings[0]))

@@ -1,6 +1,7 @@
 """Every tab of every kind of table, as the page's callback draws it."""
 
 import json
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from callbacks.access import Access
 from callbacks.pages import TABS, Address, Pages
 from layouts.grids import GRIDS
 from pca_data import outliers
+from pca_data.errors import Gone
 from pca_data.view import View
 from tests.core.examples import with_singular_values
 from tests.server.visitor import Visitor
@@ -240,3 +242,13 @@ def test_a_fault_within_an_edit_is_logged_as_the_servers(analyse, client, monkey
     assert (
         "on the server" in reply.json["response"]["shown"]["data"]["failed"] and "IndexError" in caplog.text
     )
+
+
+def test_new_rows_that_go_while_the_page_is_drawn_do_not_make_the_owner_forget_the_dataset(
+    analyse, show, monkeypatch, library
+):
+    analysis = analyse(SURVEY)
+    monkeypatch.setattr(outliers, "projection_notes", Mock(side_effect=Gone("Deleted.")))
+    assert not show(analysis).shown["gone"]
+    library.store.delete(analysis.dataset.upload)
+    assert show(analysis).shown["gone"]
