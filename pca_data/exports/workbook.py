@@ -61,6 +61,9 @@ class _CancellableBuffer(io.BytesIO):
         checkpoint()
         return super().write(data)
 
+    def close(self) -> None:
+        """After a failure, xlsxwriter's archive still writes its end here when it is collected."""
+
 
 @contextmanager
 def _workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
