@@ -93,7 +93,8 @@ def _serve(library: Library, arguments: argparse.Namespace) -> None:
     access = Access.of(settings, on_loopback=is_loopback(host))
 
     def admit(authorization: str, size: int) -> None:
-        if not access.owned(bearer(authorization), library.store):  # an owner may send a sample sheet
+        # An owner may send a sample sheet without the key.
+        if access.key and not access.owned(bearer(authorization), library.store):
             access.require_key(bearer(authorization))
         intake.admit(library, size)
 

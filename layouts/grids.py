@@ -154,8 +154,12 @@ GRIDS: dict[str, Callable[[Visit], Grid]] = {
 }
 
 
-def grid(visit: Visit, name: str, *, most_rows: int = 12, ticks: bool = False) -> Component:
+def grid(
+    visit: Visit, name: str, *, most_rows: int = 12, ticks: bool = False, hide_empty: bool = False
+) -> Component | None:
     source, analysis = GRIDS[name](visit), visit.analysis
+    if hide_empty and not source.length:
+        return None
     columns: list[dict[str, Any]] = [
         {
             "field": f"c{index}",

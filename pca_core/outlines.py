@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 from scipy.special import fdtri
 
-from pca_core.arrays import Matrix
+from pca_core.arrays import Matrix, Vector
 
 LEVEL = 0.95
 OUTLINE_POINTS = 101
@@ -16,10 +16,9 @@ def prediction_ellipse(points: Matrix) -> Matrix | None:
 
     It encloses samples, and is no confidence region for their mean.
     """
-    if not _spans_a_plane(points):
+    if (found := _principal_axes(points)) is None:
         return None
-    m, center = len(points), points.mean(axis=0)
-    _, lengths, directions = np.linalg.svd(points - center, full_matrices=False)
+    m, (center, lengths, directions) = len(points), found
     radius = np.sqrt(2 * (m**2 - 1) / (m * (m - 2)) * fdtri(2, m - 2, LEVEL))
     angles = np.linspace(0, 2 * np.pi, OUTLINE_POINTS)
     angles[-1] = 0
@@ -29,16 +28,19 @@ def prediction_ellipse(points: Matrix) -> Matrix | None:
 
 def convex_hull(points: Matrix) -> Matrix | None:
     """The corners of the smallest convex polygon around m×2 points, with the first one again at the end."""
-    if not _spans_a_plane(points):
+    if _principal_axes(points) is None:
         return None
     centered = points - points.mean(axis=0)
     corners = ConvexHull(centered / np.abs(centered).max()).vertices
     return points[np.append(corners, corners[0])]
 
 
-def _spans_a_plane(points: Matrix) -> bool:
+def _principal_axes(points: Matrix) -> tuple[Vector, Vector, Matrix] | None:
+    """The centre, and the singular values and directions about it. None unless the points span a plane."""
     if len(points) < 3:
-        return False
+        return None
     center = points.mean(axis=0)
-    long, short = np.linalg.svd(points - center, compute_uv=False)
-    return bool(short > max(1e-7 * long, 1e-13 * np.abs(center).max() * np.sqrt(len(points))))
+    _, lengths, directions = np.linalg.svd(points - center, full_matrices=False)
+    if lengths[1] > max(1e-7 * lengths[0], 1e-13 * np.abs(center).max() * np.sqrt(len(points))):
+        return center, lengths, directions
+    return None

@@ -115,7 +115,12 @@ def projected_distances(analysis: Analysis, projected: Projected, level: float) 
     )
     values = projected.aligned.values
     t2, q = projected.compute(f"t2 and q {k}", lambda: samples.t2_and_q(model, values, k))
-    return _with_limits(analysis, t2, q, control_limits.new_row_limits(model, held_out, k, level))
+    limits = analysis.compute(
+        f"new row limits {k} {level}",
+        "Cross-validating",
+        lambda _: control_limits.new_row_limits(model, held_out, k, level),
+    )
+    return _with_limits(analysis, t2, q, limits)
 
 
 def _with_limits(analysis: Analysis, t2: Vector, q: Vector, limits: control_limits.Limits) -> Distances:
@@ -205,7 +210,6 @@ def _match(fitted: Table, needed: list[str], new: Table) -> tuple[Indices, list[
 def _align(analysis: Analysis, holder: Analysis, columns: Indices, chosen: Mask, notes: list[str]) -> Aligned:
     """The `chosen` rows of the holder's table, whose `columns` are the needed ones."""
     model, view, k, table = analysis.unflipped, analysis.view, max(analysis.k, 1), holder.table
-    in_the_fit = np.isin(_needed_columns(analysis), analysis.prepared.columns)
     noun = "left-out row" if holder is analysis else "new row"
 
     def run(_: Progress) -> Aligned:
@@ -217,6 +221,7 @@ def _align(analysis: Analysis, holder: Analysis, columns: Indices, chosen: Mask,
                     f"Did not project {count(len(rows), noun)} {reason}: {sample_names(table, rows)}."
                 )
 
+        in_the_fit = np.isin(_needed_columns(analysis), analysis.prepared.columns)
         block = _transformed(table, columns, chosen, view.transform).keep_columns(in_the_fit)
         skipped(np.setdiff1d(np.flatnonzero(chosen), block.rows), UNDEFINED.get(view.transform, ""))
         gaps = np.isnan(block.values)

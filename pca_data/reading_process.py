@@ -67,10 +67,13 @@ def read(order: Order) -> None:
 def _read_here(order: Order) -> None:
     sheet, reading, template = order.sample_sheet, order.reading, None
     with refusing_when_full():
+        preview = raw_preview(order.file, reading, limits=order.limits)
         if order.template.exists():
             template = Template.model_validate_json(order.template.read_bytes())
-            reading = template.complete(reading, raw_preview(order.file, reading, limits=order.limits))
-        table_files.save_preview(order.staged, raw_preview(order.file, reading, limits=order.limits))
+            reading = template.complete(reading, preview)
+        if reading != order.reading:
+            preview = raw_preview(order.file, reading, limits=order.limits)
+        table_files.save_preview(order.staged, preview)
         table, report = read_table(
             order.file,
             reading,

@@ -146,7 +146,7 @@ def _listed(visit: Visit) -> Component:
         _verdict(analysis, found),
         html.P(_alarms(found, "sample", view.level)),
         _selected_outside_the_fit(analysis),
-        grids.grid(visit, "samples", most_rows=8) if grids.samples_grid(visit).length else None,
+        grids.grid(visit, "samples", most_rows=8, hide_empty=True),
         about=OUTLIERS,
         id="listed",
         span=6 if view.rows else 12,
@@ -169,7 +169,7 @@ def _new_rows(visit: Visit) -> Component:
         row(link, remove),
         html.P(_alarms(found, "new row", analysis.view.level), id="new-row-alarms") if len(found.q) else None,
         *(hint(note) for note in [*projected.table.notes, *projected.aligned.notes]),
-        grids.grid(visit, "new-rows", most_rows=7) if (found.excess > 1).any() else None,
+        grids.grid(visit, "new-rows", most_rows=7, hide_empty=True),
         about=(
             "New rows are read like the first file, and placed with its transform, means, scales and axes; "
             "nothing is refitted. Their limits are wider, since the model has not seen them. Click the "

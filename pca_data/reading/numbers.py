@@ -26,7 +26,6 @@ OTHER_MARK = 32  # 1,5
 UNIT = 64  # 12% or $12 or 12 kg
 ACCOUNTING = 128  # (12) or ▲12 or 12-
 
-_DECIMALS: tuple[Decimal, Decimal] = (".", ",")
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 # How to recognise a form once the decimal mark is a point, what to replace in it, and its kind.
@@ -163,7 +162,11 @@ def _unwrap(cells: Strings) -> tuple[Strings, Kinds]:
 def evident_decimal(rows: Sequence[Sequence[str]]) -> Decimal | None:
     """The decimal mark that more of the numbers in these rows can only be read with, if any number tells."""
     cells = pa.array([cell for row in rows for cell in row], pa.string())
-    for_comma, for_point = (np.count_nonzero(parse(cells, mark)[1] & OTHER_MARK) for mark in _DECIMALS)
+    return _evident(parse(cells, ".")[1], parse(cells, ",")[1])
+
+
+def _evident(with_point: Kinds, with_comma: Kinds) -> Decimal | None:
+    for_comma, for_point = (np.count_nonzero(kinds & OTHER_MARK) for kinds in (with_point, with_comma))
     return "," if for_comma > for_point else "." if for_point else None
 
 
@@ -171,14 +174,15 @@ def choose_decimal(rows: Sequence[Sequence[str]], separator: str | None) -> Deci
     cells = pa.array([cell for row in rows for cell in row], pa.string())
     if separator == "," and not flags(pc.match_substring(cells, ",")).any():
         return "."
-    if evident := evident_decimal(rows):
+    with_point, with_comma = parse(cells, ".")[1], parse(cells, ",")[1]
+    if evident := _evident(with_point, with_comma):
         return evident
     if separator == ",":
         return "."
     # Only the likes of 1,234 or 1.234 are left. In a column that also has 987, the mark groups thousands.
     columns = np.array([column for row in rows for column in range(len(row))], np.intp)
     hundreds = columns[matches(cells, r"-?[1-9]\d\d")]
-    commas, points = (columns[parse(cells, mark)[1] & AMBIGUOUS > 0] for mark in _DECIMALS)
+    commas, points = columns[with_point & AMBIGUOUS > 0], columns[with_comma & AMBIGUOUS > 0]
     if len(commas):
         return "," if separator == ";" and not np.isin(commas, hundreds).any() else "."
     return "," if np.isin(points, hundreds).any() else "."

@@ -14,10 +14,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.reading.formats import SAVE_AS
-from pca_data.reading.hidden_cells import find_hidden
 from pca_data.reading.numbers import choose_decimal
 from pca_data.reading.size import check_shape
 from pca_data.reading.source import Blocks, Source, block_of
+from pca_data.reading.workbook_hidden import find_hidden
 from pca_data.reading.workbook_size import check_ods, check_unpacked, check_xlsx_sheet
 from pca_data.table import Reading
 
