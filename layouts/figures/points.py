@@ -208,9 +208,9 @@ def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], s
         )
         outlines.append(outline)
         kinds.add(kind)
-    meanings = {
-        prediction_ellipse: "Ellipse: holds 95% of a group's new samples, if normal",
-        convex_hull: f"Polygon: the extent of a group of under {FEWEST_FOR_ELLIPSE} samples",
+    meanings = {  # in two lines, since a legend does not wrap on a narrow screen
+        prediction_ellipse: "Ellipse: holds 95% of a group's<br>new samples, if normal",
+        convex_hull: f"Polygon: the extent of a group<br>of under {FEWEST_FOR_ELLIPSE} samples",
     }
     traces += [
         style.line([None], [None], style.MUTED, 1.2, name=name, showlegend=True, legendrank=2000)
