@@ -4,7 +4,6 @@ import hmac
 import ipaddress
 import os
 import re
-import secrets
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,7 +15,7 @@ from pca_data.errors import Forbidden, KeyNeeded
 from pca_data.settings import Settings
 from pca_data.store import layout
 from pca_data.store.files import sync
-from pca_data.store.records import Dataset, Store, Upload
+from pca_data.store.records import Dataset, Store, Upload, new_token
 
 FORWARDING = ("Forwarded", "Via", "X-Real-Ip", "Cf-Connecting-Ip")
 
@@ -36,7 +35,7 @@ def _stored_key(path: Path) -> str:
     with FileLock(path.with_name("start.lock")):
         if not path.exists() or not path.read_text().strip():
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-                file.write(f"{secrets.token_hex(24)}\n")
+                file.write(f"{new_token()}\n")
             sync(path)
     return path.read_text().strip()
 

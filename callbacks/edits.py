@@ -13,7 +13,7 @@ from pca_data.analysis import Analysis
 from pca_data.errors import NOT_UNDERSTOOD, Refusal
 from pca_data.view import Ordinal, View
 
-Indices = list[Annotated[int, Field(ge=0, le=10**9)]]
+IndexList = list[Annotated[int, Field(ge=0, le=10**9)]]
 
 
 def _select_outliers(analysis: Analysis, _: None) -> View:
@@ -40,9 +40,9 @@ EDITS: dict[str, tuple[Callable[[Analysis, Any], View], Any]] = {
     "select_named": (edits.select_named, str),
     "select_outliers": (_select_outliers, None),
     "leave_out_selection": (edits.leave_out_selection, None),
-    "leave_out_rows": (edits.leave_out_rows, Indices),
-    "leave_out_variables": (edits.leave_out_variables, Indices),
-    "take_variables": (edits.take_variables, Indices),
+    "leave_out_rows": (edits.leave_out_rows, IndexList),
+    "leave_out_variables": (edits.leave_out_variables, IndexList),
+    "take_variables": (edits.take_variables, IndexList),
     "toggle_flip": (edits.toggle_flip, Ordinal),
     "mend": (_mend, dict[str, Any]),
 }

@@ -34,3 +34,7 @@ def lapack_pca(x, k=2, *, scale=True):
     _, singular, rows = np.linalg.svd(z, full_matrices=False)
     axes = rows[:k].T * np.sign(rows[np.arange(k), np.abs(rows[:k]).argmax(axis=1)])
     return singular**2 / (len(x) - 1), axes, z @ axes
+
+
+def expected_scores(fitted, new):
+    return (new - fitted.mean(axis=0)) / fitted.std(axis=0, ddof=1) @ lapack_pca(fitted)[1]

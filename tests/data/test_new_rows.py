@@ -5,13 +5,9 @@ from scipy import stats
 
 from pca_data import outliers
 from pca_data.errors import CannotAnalyse
-from tests.tables import lapack_pca, measurements, numbers_of
+from tests.tables import expected_scores, measurements, numbers_of
 
 FIRST, SECOND = measurements(), measurements(9, seed=5)
-
-
-def expected_scores(fitted, new):
-    return (new - fitted.mean(axis=0)) / fitted.std(axis=0, ddof=1) @ lapack_pca(fitted)[1]
 
 
 def test_new_rows_take_the_first_files_transform_and_match_by_name(analyse):

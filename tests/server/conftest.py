@@ -10,6 +10,7 @@ from app import create_app
 from pca_data.library import Library
 from pca_data.settings import Settings
 from tests import running
+from tests.server.tables import SMALL
 from tests.server.visitor import Visitor
 from tests.server.watching import eventually
 
@@ -58,6 +59,11 @@ def site(request):
 @pytest.fixture
 def visitor(client):
     return Visitor(client)
+
+
+@pytest.fixture
+def dataset(visitor, library):
+    return library.store.get(visitor.upload(SMALL)[0])
 
 
 @pytest.fixture

@@ -10,8 +10,10 @@ import numpy as np
 import psutil
 import pytest
 
+from pca_core import solvers
 from pca_core.cancellation import cancellable, checkpoint
 from pca_core.decomposition import decompose
+from pca_core.moments import moments_and_scatter
 from pca_data import distance_map, work
 from pca_data.child_process import call_in_child
 from pca_data.concurrency import MEDIUM_AT_ONCE, MEDIUM_CELLS, SMALL_CELLS
@@ -19,7 +21,7 @@ from pca_data.errors import Cancelled, Gone
 from pca_data.exports import workbook
 from pca_data.work import Job, Pending
 from tests.server.tables import SMALL, SMALL_VALUES, made_up, reference
-from tests.server.watching import begun, eventually, upload_head
+from tests.server.watching import begun, eventually, poll, upload_head
 
 
 class Endless:
@@ -43,16 +45,6 @@ class Endless:
 def endless():
     yield (endless := Endless())
     endless.finish.set()
-
-
-@pytest.fixture
-def dataset(visitor, library):
-    return library.store.get(visitor.upload(SMALL)[0])
-
-
-def poll(library, job, seconds=0.0):
-    with pytest.raises(Pending):
-        library.work.result(job, time.monotonic() + seconds)
 
 
 def test_a_job_that_nobody_asks_for_is_stopped_and_can_be_had_later(library, dataset, endless):
@@ -119,21 +111,25 @@ def test_deleting_a_dataset_stops_its_workbook(visitor, library, dataset, monkey
     assert not any(library.store.scratch.root.iterdir())
 
 
-@pytest.mark.parametrize("solver", ["qr", "covariance", "gram", "lanczos"])
-def test_every_solver_can_be_cancelled(solver):
-    def cancel():
-        raise Cancelled
+def cancel():
+    raise Cancelled
 
+
+@pytest.mark.parametrize(
+    "solve",
+    [solvers.by_qr, solvers.by_gram, solvers.by_lanczos, lambda x, *_: moments_and_scatter(x)],
+    ids=["qr", "gram", "lanczos", "covariance"],
+)
+def test_every_solver_can_be_cancelled(solve):
+    x = np.random.default_rng(0).normal(size=(50, 40))
+    model = decompose(x)
     with pytest.raises(Cancelled), cancellable(cancel):
         time.sleep(0.25)
-        decompose(np.random.default_rng(0).normal(size=(50, 40)), solver=solver)
+        solve(x, model, 2)
     checkpoint()  # outside the block, nothing is cancelled
 
 
 def test_a_call_that_has_no_checkpoint_is_cancelled_with_its_process():
-    def cancel():
-        raise Cancelled
-
     before = psutil.Process().children()
     with pytest.raises(Cancelled), cancellable(cancel):
         call_in_child(time.sleep, 3600)

@@ -1,7 +1,6 @@
 """A file that is read like another, and new rows that belong to their dataset."""
 
 import io
-import zipfile
 from typing import get_args
 
 import numpy as np
@@ -15,7 +14,7 @@ from pca_data.exports.sheets import SHEETS
 from pca_data.store.backup import back_up
 from pca_data.view import Tab
 from tests.server.visitor import text_of
-from tests.tables import lapack_pca, measurements, numbers_of
+from tests.tables import expected_scores, measurements, numbers_of
 
 FIRST, SECOND = measurements(), measurements(6, seed=5)
 
@@ -36,22 +35,11 @@ def project(visitor, first, content):
     return reply.json
 
 
-def expected_scores(fitted, new):
-    return (new - fitted.mean(axis=0)) / fitted.std(axis=0, ddof=1) @ lapack_pca(fitted)[1]
-
-
-def unpacked(content):
-    if not content.startswith(b"PK"):
-        return content.decode()
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    return b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
-
-
 def exports(visitor, id, query):
     names = [*BUNDLES, *(f"{sheet}.csv" for sheet in SHEETS)]
     replies = [visitor.get(f"/api/datasets/{id}/export/{name}?{query}") for name in names]
     assert {reply.status for reply in replies} == {200}
-    return " ".join(unpacked(reply.content) for reply in replies)
+    return " ".join(reply.unpacked for reply in replies)
 
 
 def all_a_viewer_gets(visitor, id, query=""):

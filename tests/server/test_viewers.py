@@ -1,7 +1,5 @@
 """What a link reveals, and what it never does."""
 
-import io
-import zipfile
 from typing import get_args
 
 import pytest
@@ -51,11 +49,7 @@ def test_no_result_or_export_holds_an_ignored_or_skipped_part(visitor, staff):
     for name in [*RESULTS, "names", *(f"export/{export}" for export in exports)]:
         reply = visitor.get(f"/api/datasets/{staff[0]}/{name}?rows={staff[0]}")
         assert reply.status == 200, name
-        content = reply.content
-        if content.startswith(b"PK"):
-            archive = zipfile.ZipFile(io.BytesIO(content))
-            content = b"".join(map(archive.read, archive.namelist()))
-        assert secrets_in(content.decode(errors="replace")) == [], name
+        assert secrets_in(reply.unpacked) == [], name
 
 
 @pytest.mark.parametrize("setting", ["colour", "shape", "label", "first", "find"])

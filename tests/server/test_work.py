@@ -11,10 +11,10 @@ import pytest
 from pca_data import analysis, reading_process, work
 from pca_data.concurrency import LARGE_UPLOADS, MEDIUM_AT_ONCE, MEDIUM_CELLS, UPLOADS, WAITING_REQUESTS
 from pca_data.errors import Busy, CannotAnalyse
-from pca_data.work import Job, Pending
+from pca_data.work import Job
 from tests.server.tables import SMALL, SMALL_VALUES, holds, made_up
 from tests.server.visitor import Visitor
-from tests.server.watching import begun, each_worker, eventually, upload_head
+from tests.server.watching import begun, each_worker, eventually, poll, upload_head
 
 
 class Held:
@@ -27,16 +27,6 @@ class Held:
         self.calls.append(arguments)
         assert self.go.wait(60)
         return self.compute(*arguments, **options)
-
-
-@pytest.fixture
-def dataset(visitor, library):
-    return library.store.get(visitor.upload(SMALL)[0])
-
-
-def start(library, job):
-    with pytest.raises(Pending):
-        library.work.result(job, time.monotonic())
 
 
 def test_viewers_who_ask_at_once_share_one_computation(client, dataset, monkeypatch):
@@ -61,7 +51,7 @@ def test_large_jobs_run_few_at_a_time_with_a_bounded_queue_and_smaller_ones_pass
     held = Held()
     jobs = [Job(dataset, str(number), "", held, cells, optional) for number in range(9)]
     for job in jobs[:8]:
-        start(library, job)
+        poll(library, job)
     with pytest.raises(Busy):
         library.work.result(jobs[8], None)
     assert library.work.result(Job(dataset, "smaller", "", lambda _: 7, cells // 10, optional), None) == 7
@@ -74,7 +64,7 @@ def test_large_jobs_run_few_at_a_time_with_a_bounded_queue_and_smaller_ones_pass
 def test_a_small_table_never_waits_for_other_peoples_bootstraps(visitor, library, dataset):
     held = Held()
     for number in range(8):
-        start(library, Job(dataset, str(number), "", held, 1000, optional=bool(number % 2)))
+        poll(library, Job(dataset, str(number), "", held, 1000, optional=bool(number % 2)))
     eventually(lambda: len(held.calls) == 8)
     assert holds(visitor.pca(dataset.id), SMALL_VALUES)
     held.go.set()
@@ -95,9 +85,9 @@ def test_a_worker_takes_over_a_huge_result_that_another_has_computed(library, se
     other, held = serve()[0], Held(lambda _: "x" * 1000)
     library.work.memory.capacity = 1000  # so that the result counts as large, and is saved
     job = Job(dataset, "huge", "", held, 2 * MEDIUM_CELLS)
-    start(library, job)
+    poll(library, job)
     eventually(lambda: held.calls)
-    start(other, job)
+    poll(other, job)
     held.go.set()
     assert other.work.result(job, None) == "x" * 1000 and len(held.calls) == 1
 
@@ -108,11 +98,11 @@ def test_a_page_that_polls_hears_of_a_failure(library, dataset):
 
     held = Held(fail)
     job = Job(dataset, "failing", "", held, 10)
-    start(library, job)
+    poll(library, job)
     held.go.set()
     with pytest.raises(CannotAnalyse):
         for _ in range(6000):
-            start(library, job)
+            poll(library, job)
             time.sleep(0.01)
     assert len(held.calls) == 1
 

@@ -1,8 +1,10 @@
 """One client for the app, in this process or over HTTP, that asks as the page does."""
 
 import base64
+import io
 import json
 import time
+import zipfile
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,6 +22,14 @@ class Reply:
     @cached_property
     def json(self):
         return json.loads(self.content)
+
+    @property
+    def unpacked(self):
+        """All the text in it, that of an archive's or a workbook's members too."""
+        if not self.content.startswith(b"PK"):
+            return self.content.decode()
+        archive = zipfile.ZipFile(io.BytesIO(self.content))
+        return b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
 
     @property
     def error(self):

@@ -5,6 +5,9 @@ import time
 from urllib.parse import urlsplit
 
 import psutil
+import pytest
+
+from pca_data.work import Pending
 
 
 def eventually(condition):
@@ -13,6 +16,11 @@ def eventually(condition):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)
     return found
+
+
+def poll(library, job, seconds=0.0):
+    with pytest.raises(Pending):
+        library.work.result(job, time.monotonic() + seconds)
 
 
 def contents(folder):
