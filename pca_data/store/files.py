@@ -74,27 +74,27 @@ class Scratch:
     def __init__(self, root: Path) -> None:
         self.root = root
         root.mkdir(mode=0o700, exist_ok=True)
-        self._entry = root.with_suffix(".lock")
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
-        folder = self.root / secrets.token_hex(8)
-        lock = FileLock(folder / "lock")
-        try:
-            with refusing_when_full():
-                with FileLock(self._entry):
-                    folder.mkdir()
-                    lock.acquire()
-                yield folder
-        finally:
-            lock.release()
-            remove(folder)
+        with refusing_when_full(), self._locked(secrets.token_hex(8)) as folder:
+            folder.mkdir()
+            yield folder
 
     def sweep(self) -> None:
-        abandoned = []
-        with FileLock(self._entry):
-            for folder in matching(self.root, "*/"):
-                with suppress(Timeout, FileNotFoundError), FileLock(folder / "lock", timeout=0):
-                    abandoned.append(folder)
-        for folder in abandoned:
-            remove(folder)
+        for name in {path.stem for path in matching(self.root, "*")}:
+            with suppress(Timeout), self._locked(name, timeout=0):
+                pass
+
+    @contextmanager
+    def _locked(self, name: str, timeout: float = -1) -> Iterator[Path]:
+        """Holds a folder's lock, and removes the folder on leaving."""
+        # Beside the folder: trying for a lock inside it would create the folder again as it is removed.
+        folder, lock = self.root / name, self.root / f"{name}.lock"
+        with FileLock(lock, timeout=timeout):
+            try:
+                yield folder
+            finally:
+                remove(folder)
+                with suppress(OSError):  # Windows refuses, and there filelock removes it
+                    lock.unlink()

@@ -152,7 +152,7 @@ def test_abandoned_downloads_give_up_their_places_and_live_ones_leave_room_for_s
     with ExitStack() as downloads:
         for _ in range(6):
             downloads.enter_context(begun(site.server, request))
-        eventually(lambda: len(list(site.data.glob("scratch/*"))) == 6)
+        eventually(lambda: len(list(site.data.glob("scratch/*/"))) == 6)
         assert site.visitor.get(f"/api/datasets/{small}/export/results.xlsx").status == 200
     eventually(lambda: not any(site.data.glob("scratch/*")))
     assert site.visitor.get(f"/api/datasets/{large}/export/eigenvalues.csv").status == 200

@@ -71,7 +71,7 @@ def test_a_restart_lets_an_upload_finish(tmp_path):
         for _ in range(3):  # closed connections must not be miscounted
             running.DIRECT.open(f"{server.url}/healthz").close()
         with begun(server, upload_head("key", f"Content-Length: {len(SMALL)}") + SMALL[:5]) as connection:
-            eventually(lambda: any(tmp_path.glob("data/scratch/*")))
+            eventually(lambda: any(tmp_path.glob("data/scratch/*/")))
             server.process.terminate()
             with pytest.raises(psutil.TimeoutExpired):
                 worker.wait(2)

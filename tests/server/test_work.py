@@ -138,7 +138,7 @@ def test_slow_uploads_leave_a_worker_its_light_pages(gunicorn, size, places):
         next(turns)
         for _ in range(places):
             stack.enter_context(begun(gunicorn.server, head + b"a,b\n"))
-        eventually(lambda: len(list(gunicorn.data.glob("scratch/*"))) == places)
+        eventually(lambda: len(list(gunicorn.data.glob("scratch/*/"))) == places)
         reply = visitor.send(b"1" * size)
         assert reply.status == 503 and int(reply.headers["Retry-After"]) and "busy" in reply.error
         assert visitor.get("/healthz").status == 200 and holds(visitor.pca(id), SMALL_VALUES)
