@@ -27,6 +27,16 @@ class Site:
     visitor: Visitor
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """A failure shows the end of its server's log, since the cause of a 500 is only there."""
+    report = yield
+    for site in item.funcargs.values():
+        if report.failed and isinstance(site, Site):
+            report.sections.append(("server log", site.server.log.read_text()[-5000:]))
+    return report
+
+
 def _site(server, folder, processes):
     # Each process names the key's file as the last step of its start.
     eventually(lambda: server.log.read_text().count("The upload key is in") == processes)
