@@ -84,7 +84,7 @@ class Scratch:
     def sweep(self) -> None:
         for name in {path.stem for path in matching(self.root, "*")}:
             with suppress(Timeout), self._locked(name, timeout=0):
-                pass
+                pass  # nobody held it, and leaving removes it
 
     @contextmanager
     def _locked(self, name: str, timeout: float = -1) -> Iterator[Path]:

@@ -211,5 +211,5 @@ def test_the_scraps_of_a_crash_are_swept_and_work_in_progress_is_not(library):
     (library.store.uploads / "unrecorded").mkdir()
     with scratch.folder() as busy:
         library.start_upkeep()
-        assert list(scratch.root.glob("*/")) == [busy]
+        assert set(scratch.root.iterdir()) == {busy, busy.with_suffix(".lock")}
     assert not any(library.store.uploads.iterdir())
