@@ -9,6 +9,7 @@ RUN pip install --no-cache-dir -r requirements.txt \
 COPY app.py gunicorn.conf.py ./
 COPY assets assets
 COPY callbacks callbacks
+COPY pca_server pca_server
 COPY layouts layouts
 COPY pca_core pca_core
 COPY pca_data pca_data

@@ -10,28 +10,28 @@ from typing import Any
 
 from dash import Dash
 
-from callbacks import serving
-from callbacks.access import Access, bearer, is_loopback, key_file
 from callbacks.pages import Pages
-from callbacks.privacy import raise_unprinted
-from callbacks.routes import register_routes
-from callbacks.wiring import register_callbacks
-from layouts import frame
-from pca_data import intake
-from pca_data.errors import Refusal
-from pca_data.library import Library
-from pca_data.phrases import count
+from callbacks.register import register_callbacks
+from layouts.page import frame
+from pca_data.errors import UserError
+from pca_data.messages import count
+from pca_data.services import Services
 from pca_data.settings import Settings
 from pca_data.store import layout
 from pca_data.store.backup import back_up
 from pca_data.table import Reading
+from pca_data.uploads import intake
+from pca_server import serving
+from pca_server.access import Access, bearer, is_loopback, key_file
+from pca_server.privacy import raise_unprinted
+from pca_server.routes import register_routes
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with the one that this computer opens
 
 
-def create_app(library: Library, *, on_loopback: bool = False) -> Dash:
+def create_app(services: Services, *, on_loopback: bool = False) -> Dash:
     """`on_loopback` is for the command alone: under any other server, uploading needs the key."""
-    settings = library.settings
+    settings = services.settings
     access = Access.of(settings, on_loopback=on_loopback)
     if access.key and not settings.upload_key:
         print(f"The upload key is in {key_file(settings)}", file=sys.stderr, flush=True)
@@ -51,8 +51,8 @@ def create_app(library: Library, *, on_loopback: bool = False) -> Dash:
     )
     app.layout = frame.frame()
     app.validation_layout = frame.validation_frame()  # type: ignore[assignment]
-    register_callbacks(app, Pages(library, access))
-    register_routes(app, library, access)
+    register_callbacks(app, Pages(services, access))
+    register_routes(app, services, access)
     return app
 
 
@@ -61,12 +61,12 @@ def __getattr__(name: str) -> Any:
     if name != "server":
         raise AttributeError(name)
     try:
-        library = Library(Settings.from_environment())
-    except (Refusal, OSError) as error:
+        services = Services(Settings.from_environment())
+    except (UserError, OSError) as error:
         print(error, file=sys.stderr, flush=True)
         sys.exit(4)  # gunicorn stops on this status, where it would start the worker again and again
-    library.start_upkeep()
-    return globals().setdefault("server", create_app(library).server)
+    services.start_upkeep()
+    return globals().setdefault("server", create_app(services).server)
 
 
 def _arguments() -> argparse.Namespace:
@@ -87,28 +87,28 @@ def _arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def _serve(library: Library, arguments: argparse.Namespace) -> None:
-    settings, host = library.settings, arguments.host
-    app = create_app(library, on_loopback=is_loopback(host))
+def _serve(services: Services, arguments: argparse.Namespace) -> None:
+    settings, host = services.settings, arguments.host
+    app = create_app(services, on_loopback=is_loopback(host))
     access = Access.of(settings, on_loopback=is_loopback(host))
 
     def admit(authorization: str, size: int) -> None:
         # An owner may send a sample sheet without the key.
-        if access.key and not access.owned(bearer(authorization), library.store):
+        if access.key and not access.owned(bearer(authorization), services.store):
             access.require_key(bearer(authorization))
-        intake.admit(library, size)
+        intake.admit(services, size)
 
     try:
         if not 0 <= arguments.port <= 65535:
             raise ValueError("ports go up to 65535")
         server, port = serving.listen(app.server, host, arguments.port, admit)
     except (OSError, ValueError) as error:
-        raise Refusal(
+        raise UserError(
             f"Cannot serve on {host}, port {arguments.port} ({error}). Choose another --host or --port."
         ) from None
-    page, token = _opened(library, arguments.file) if arguments.file else ("/", "")
+    page, token = _opened(services, arguments.file) if arguments.file else ("/", "")
     address = _address(settings, host, port, page, access.local_key or token)
-    library.start_upkeep()
+    services.start_upkeep()
     print(f"PCA Dashboard is at {address}")
     if access.local_key:
         print("That address lists and owns everything in the data folder, so keep it to yourself.")
@@ -126,31 +126,31 @@ def _address(settings: Settings, host: str, port: int, page: str, token: str) ->
     return home + page + (token and f"#owner={token}")
 
 
-def _opened(library: Library, path: Path) -> tuple[str, str]:
+def _opened(services: Services, path: Path) -> tuple[str, str]:
     """The page of this file, and its owner's token."""
     with path.open("rb") as file:
         size = path.stat().st_size if path.is_file() else None  # a pipe has none
-        dataset, token = intake.upload(library, intake.Incoming(file, size), path.name, Reading())
+        dataset, token = intake.upload(services, intake.Incoming(file, size), path.name, Reading())
     return f"/d/{dataset.id}", token
 
 
-def _new_owner_link(library: Library, arguments: argparse.Namespace) -> str:
-    dataset = library.store.get(arguments.owner_link)
+def _new_owner_link(services: Services, arguments: argparse.Namespace) -> str:
+    dataset = services.store.get(arguments.owner_link)
     if dataset.upload.example:
-        raise Refusal("That is an example, which has no owner.")
-    token = library.store.replace_owner(dataset.upload)
-    return _address(library.settings, arguments.host, arguments.port, f"/d/{dataset.id}", token)
+        raise UserError("That is an example, which has no owner.")
+    token = services.store.replace_owner(dataset.upload)
+    return _address(services.settings, arguments.host, arguments.port, f"/d/{dataset.id}", token)
 
 
-def _list(library: Library) -> None:
-    datasets = library.store.find()
+def _list(services: Services) -> None:
+    datasets = services.store.find()
     for dataset in datasets:
         day = time.strftime("%Y-%m-%d", time.localtime(dataset.created))
         kind = " (draft)" if dataset.error else " (example)" if dataset.upload.example else ""
         kind += " (new rows)" if dataset.upload.parent else ""
         print(f"{dataset.id}  {day}  {dataset.bytes / 1e6:9.2f} MB  {dataset.upload.name}{kind}")
     if not datasets:
-        print(f"Nothing is stored in {library.settings.data_dir}.", file=sys.stderr)
+        print(f"Nothing is stored in {services.settings.data_dir}.", file=sys.stderr)
 
 
 def main() -> None:
@@ -158,23 +158,23 @@ def main() -> None:
     try:
         settings = Settings.from_environment()
         if arguments.backup and not layout.is_store(settings.data_dir):  # or an empty backup would pass
-            raise Refusal(f"There is no store in {settings.data_dir}. Set PCA_DATA_DIR as for the server.")
-        library = Library(settings)
+            raise UserError(f"There is no store in {settings.data_dir}. Set PCA_DATA_DIR as for the server.")
+        services = Services(settings)
         if arguments.list:
-            _list(library)
+            _list(services)
         elif arguments.delete is not None:
-            upload = library.store.get(arguments.delete).upload
-            library.store.delete(upload)
+            upload = services.store.get(arguments.delete).upload
+            services.store.delete(upload)
             print(f"Deleted {upload.name}.")
         elif arguments.owner_link is not None:
-            print(_new_owner_link(library, arguments))
+            print(_new_owner_link(services, arguments))
         elif arguments.backup:
-            copied = back_up(library.store, arguments.backup)
+            copied = back_up(services.store, arguments.backup)
             print(f"Copied {count(copied, 'dataset')} to {arguments.backup}.")
         else:
-            _serve(library, arguments)
-        library.stop()
-    except (Refusal, OSError) as error:
+            _serve(services, arguments)
+        services.stop()
+    except (UserError, OSError) as error:
         sys.exit(str(error))
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from gunicorn.workers.gthread import ThreadWorker
 
-from callbacks import connections
+from pca_server import connections
 
 
 class Worker(ThreadWorker):
@@ -30,7 +30,7 @@ class Worker(ThreadWorker):
 worker_class = Worker
 workers = int(os.environ.get("WEB_CONCURRENCY", 2))
 threads = connections.THREADS
-preload_app = False  # the library holds threads and an SQLite connection, and neither survives a fork
+preload_app = False  # neither the job threads nor an SQLite connection survives a fork
 control_socket_disable = True
 accesslog = None  # a path holds a dataset's id, which is all that viewing needs
 timeout = 120  # of a silent worker, and not of a request

@@ -21,8 +21,8 @@ import requests
 
 from pca_data.store.files import digest
 from tests import running
-from tests.server.tables import made_up, reference
-from tests.server.visitor import Visitor
+from tests.pca_server.tables import made_up, reference
+from tests.pca_server.visitor import Visitor
 
 KEY = "kills"
 SHAPES = [(20, 4), (500, 10), (5000, 30)]

@@ -18,9 +18,9 @@ import numpy as np
 import psutil
 
 from tests import running
-from tests.server.tables import made_up, reference, titles
-from tests.server.visitor import Visitor, axis_titles, figure_in, numbers_in
-from tests.server.watching import workers
+from tests.pca_server.tables import made_up, reference, titles
+from tests.pca_server.visitor import Visitor, axis_titles, figure_in, numbers_in
+from tests.pca_server.watching import workers
 
 KEY = "load"
 UPLOAD_BYTES = 200_000_000

@@ -1,1 +1,1 @@
-"""Answers the browser and scripts: Dash callbacks, and the HTTP routes."""
+"""The Dash callbacks: a file for each part of the page."""

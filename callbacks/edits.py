@@ -6,11 +6,10 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
 
+from layouts.context import PageContext
 from layouts.figures.lasso import Lasso, select_outline
-from layouts.visit import Visit
-from pca_data import edits, outliers
-from pca_data.analysis import Analysis
-from pca_data.errors import NOT_UNDERSTOOD, Refusal
+from pca_data.analysis import Analysis, edits, outliers
+from pca_data.errors import NOT_UNDERSTOOD, UserError
 from pca_data.view import Ordinal, View
 
 IndexList = list[Annotated[int, Field(ge=0, le=10**9)]]
@@ -22,8 +21,8 @@ def _select_outliers(analysis: Analysis, _: None) -> View:
     )
 
 
-def _mend(analysis: Analysis, changes: dict[str, Any]) -> View:
-    """A check's mend: settings to change, and rows or variables to leave out."""
+def _fix(analysis: Analysis, changes: dict[str, Any]) -> View:
+    """A check's fix: settings to change, and rows or variables to leave out."""
     for name, value in changes.items():
         view = (
             _apply(analysis, name, value)
@@ -44,23 +43,23 @@ EDITS: dict[str, tuple[Callable[[Analysis, Any], View], Any]] = {
     "leave_out_variables": (edits.leave_out_variables, IndexList),
     "take_variables": (edits.take_variables, IndexList),
     "toggle_flip": (edits.toggle_flip, Ordinal),
-    "mend": (_mend, dict[str, Any]),
+    "fix": (_fix, dict[str, Any]),
 }
 ON_COLUMNS = {"take_columns": edits.take_variables, "leave_out_columns": edits.leave_out_variables}
 
 
-def edited(visit: Visit, name: str, value: Any) -> View:
+def edited(context: PageContext, name: str, value: Any) -> View:
     if name not in ON_COLUMNS:
-        return _apply(visit.analysis, name, value)
-    chosen = visit.columns.variables_among(visit.columns.picked(_validated(list[str], value)))
+        return _apply(context.analysis, name, value)
+    chosen = context.columns.variables_among(context.columns.picked(_validated(list[str], value)))
     if not chosen:
-        raise Refusal("None of these columns is a variable.")
-    return ON_COLUMNS[name](visit.analysis, chosen)
+        raise UserError("None of these columns is a variable.")
+    return ON_COLUMNS[name](context.analysis, chosen)
 
 
 def _apply(analysis: Analysis, name: str, value: Any) -> View:
     if name not in EDITS:
-        raise Refusal(NOT_UNDERSTOOD)
+        raise UserError(NOT_UNDERSTOOD)
     edit, value_type = EDITS[name]
     return edit(analysis, _validated(value_type, value))
 
@@ -69,4 +68,4 @@ def _validated(value_type: Any, value: Any) -> Any:
     try:
         return TypeAdapter(value_type).validate_python(value)
     except ValidationError:
-        raise Refusal(NOT_UNDERSTOOD) from None
+        raise UserError(NOT_UNDERSTOOD) from None

@@ -10,28 +10,28 @@ from dash import html, no_update
 from dash.development.base_component import Component
 from pydantic import BaseModel, Field
 
-from callbacks.access import Access
 from callbacks.edits import edited
-from layouts import cards, header
-from layouts.controls import button
-from layouts.notices import notices
-from layouts.sidebar import sidebar
-from layouts.start import refused_page, start_page
+from layouts.components import cards
+from layouts.components.controls import button
+from layouts.context import PageContext
+from layouts.page import header
+from layouts.page.notices import notices
+from layouts.page.sidebar import sidebar
+from layouts.page.start import refused_page, start_page
 from layouts.tabs import components, distances, overview, samples, steps, variables
 from layouts.tabs.data import data_tab
-from layouts.visit import Visit
-from pca_data import outliers
-from pca_data.analysis import Analysis
-from pca_data.distance_map import distance_map
-from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, Refusal, TooLarge
+from pca_data.analysis import Analysis, outliers
+from pca_data.analysis.distance_map import distance_map
+from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge, UserError
 from pca_data.examples import open_example
-from pca_data.library import Library
+from pca_data.jobs.runner import Pending
+from pca_data.services import Services
 from pca_data.store.records import Dataset
 from pca_data.view import Tab, View
-from pca_data.work import Pending
+from pca_server.access import Access
 
 PATIENCE = 0.9  # seconds; after that the page shows progress and asks again
-TABS: dict[Tab, Callable[[Visit], Component]] = {
+TABS: dict[Tab, Callable[[PageContext], Component]] = {
     "overview": overview.overview,
     "components": components.components,
     "variables": variables.variables,
@@ -43,7 +43,7 @@ TABS: dict[Tab, Callable[[Visit], Component]] = {
 
 
 class Address(BaseModel):
-    """What assets/navigation.js sends."""
+    """What assets/js/navigation.js sends."""
 
     serial: int = 0
     path: str = "/"
@@ -57,7 +57,7 @@ class Address(BaseModel):
 @dataclass
 class Page:
     regions: list[Any]  # as in layouts.frame.REGIONS
-    shown: dict[str, Any] = field(default_factory=dict)  # for assets/navigation.js
+    shown: dict[str, Any] = field(default_factory=dict)  # for assets/js/navigation.js
 
     def telling(self, **more: Any) -> "Page":
         return replace(self, shown=self.shown | more)
@@ -71,93 +71,93 @@ def progress_of(waiting: Pending | Busy) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Pages:
-    library: Library
+    services: Services
     access: Access
 
-    def visit(self, address: Address) -> Visit:
+    def context(self, address: Address) -> PageContext:
         if match := re.fullmatch(r"/examples/(\w+)", address.path):
-            dataset, view = open_example(self.library, match[1])
+            dataset, view = open_example(self.services, match[1])
         elif match := re.fullmatch(r"/d/([^/]+)/?", address.path):
-            dataset, view = self.library.store.get(match[1]), View.from_query(address.query)
+            dataset, view = self.services.store.get(match[1]), View.from_query(address.query)
         else:
             raise NotFound("There is no page at this address.")
         is_owner = self.access.owns(address.token, dataset)
         view = view.changed(tab=self._tab(dataset, view.tab, is_owner))
-        return Visit(Analysis(self.library, dataset, view), is_owner, self.access.is_local)
+        return PageContext(Analysis(self.services, dataset, view), is_owner, self.access.is_local)
 
     def _tab(self, dataset: Dataset, wanted: Tab, is_owner: bool) -> Tab:
         if dataset.error and is_owner:
             return "data"
-        return "distances" if self.library.table(dataset).is_distances and wanted != "data" else wanted
+        return "distances" if self.services.table(dataset).is_distances and wanted != "data" else wanted
 
     def page(self, address: Address) -> Page:
         if address.path == "/":
-            return self._bare(start_page(self.library.settings))
-        visit = None
+            return self._bare(start_page(self.services.settings))
+        context = None
         try:
-            visit = self.visit(address)
+            context = self.context(address)
             for name, value in address.edits:
-                visit = _with_view(visit, edited(visit, name, value))
-            return self._dataset_page(visit, address)
-        except Refusal as refusal:
-            if address.last is None or isinstance(refusal, Gone):
-                # Once the visit is made, what is gone may be the new rows alone.
-                return self._refused(refusal, address).telling(gone=isinstance(refusal, Gone) and not visit)
+                context = _with_view(context, edited(context, name, value))
+            return self._dataset_page(context, address)
+        except UserError as error:
+            if address.last is None or isinstance(error, Gone):
+                # Once the context is made, what is gone may be the new rows alone.
+                return self._refused(error, address).telling(gone=isinstance(error, Gone) and not context)
             as_it_was = address.model_copy(update={"query": address.last, "last": None, "edits": []})
-            return self.page(as_it_was).telling(alert=str(refusal))
+            return self.page(as_it_was).telling(alert=str(error))
 
     def _bare(self, content: Component) -> Page:
-        return Page([header.brand(f"{self.library.settings.path_prefix}/"), None, None, None, content])
+        return Page([header.brand(f"{self.services.settings.path_prefix}/"), None, None, None, content])
 
-    def _refused(self, refusal: Refusal, address: Address) -> Page:
-        prefix = self.library.settings.path_prefix
-        in_settings = type(refusal) is Refusal  # and not in the dataset
-        content = refused_page(str(refusal), f"{prefix}/", prefix + address.path if in_settings else None)
+    def _refused(self, error: UserError, address: Address) -> Page:
+        prefix = self.services.settings.path_prefix
+        in_settings = type(error) is UserError  # and not in the dataset
+        content = refused_page(str(error), f"{prefix}/", prefix + address.path if in_settings else None)
         return self._bare(content)
 
-    def _dataset_page(self, visit: Visit, address: Address) -> Page:
-        visit = replace(visit, analysis=visit.analysis.within(PATIENCE, hurried=True))
-        if visit.analysis.dataset.error:
-            return _page(visit, None, [], data_tab(visit), 0)
-        visit, alert = _without_lost_rows(visit)
-        analysis, table = visit.analysis, visit.analysis.table
+    def _dataset_page(self, context: PageContext, address: Address) -> Page:
+        context = replace(context, analysis=context.analysis.within(PATIENCE, skip_optional=True))
+        if context.analysis.dataset.error:
+            return _page(context, None, [], data_tab(context), 0)
+        context, alert = _without_lost_rows(context)
+        analysis, table = context.analysis, context.analysis.table
         for name in filter(None, (analysis.view.colour, analysis.view.shape, analysis.view.label)):
             analysis.column(name)  # refuses an unknown one
         last = None if address.last is None else View.from_query(address.last)
         shape, rank, notes = None, min(*table.values.shape, 50), table.notes
         try:
             shape, rank, notes = _fit(analysis)
-            content = _tab(visit)
+            content = _tab(context)
         except (Pending, Busy) as waiting:
             same_tab = last and last.tab == analysis.view.tab
             page = _page(
-                visit, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank, done=False
+                context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank, done=False
             )
             return page.telling(pending=progress_of(waiting))
-        except CannotAnalyse as refusal:
+        except CannotAnalyse as error:
             if last and (last.key(), last.rows) != (analysis.view.key(), analysis.view.rows):
                 raise  # the change just made is at fault, and is undone
             remedy = button("See how the file was read", set={"tab": "data"})
-            content = data_tab(visit) if analysis.view.tab == "data" else cards.message(str(refusal), remedy)
-        page = _page(visit, shape, notes, content, rank)
+            content = data_tab(context) if analysis.view.tab == "data" else cards.message(str(error), remedy)
+        page = _page(context, shape, notes, content, rank)
         return page.telling(alert=alert, late=bool(analysis.postponed))
 
     def late_parts(self, address: Address) -> dict[str, Any]:
         """Advice and intervals, which the page was drawn without."""
         try:
-            visit = self.visit(address)
-            analysis = visit.analysis.within(PATIENCE)
+            context = self.context(address)
+            analysis = context.analysis.within(PATIENCE)
             view, parts = analysis.view, {}
             if view.tab == "overview":
-                parts = overview.late_parts(replace(visit, analysis=analysis), address.reading)
+                parts = overview.late_parts(replace(context, analysis=analysis), address.reading)
             else:
                 analysis.shown_stability()
                 if view.tab == "components":
                     analysis.if_ready(Analysis.suggestion)
         except (Pending, Busy) as waiting:
             return {"pending": progress_of(waiting)}
-        except Refusal as refusal:
-            return {"alert": str(refusal)}
+        except UserError as error:
+            return {"alert": str(error)}
         if analysis.postponed:
             return {
                 "parts": parts,
@@ -167,20 +167,20 @@ class Pages:
         return {"parts": parts, "redraw": view.tab != "overview" or (view.intervals and view.regions)}
 
 
-def _with_view(visit: Visit, view: View) -> Visit:
-    return replace(visit, analysis=replace(visit.analysis, view=view))
+def _with_view(context: PageContext, view: View) -> PageContext:
+    return replace(context, analysis=replace(context.analysis, view=view))
 
 
-def _without_lost_rows(visit: Visit) -> tuple[Visit, str | None]:
+def _without_lost_rows(context: PageContext) -> tuple[PageContext, str | None]:
     """A link outlives the file of new rows that it shows."""
-    view = visit.analysis.view
+    view = context.analysis.view
     try:
         if view.rows:
-            visit.analysis.library.store.get(view.rows)
+            context.analysis.services.store.get(view.rows)
     except (Gone, NotFound):
         alert = "The new rows in this link are no longer stored, so it opens without them."
-        return _with_view(visit, view.changed(rows="")), alert
-    return visit, None
+        return _with_view(context, view.changed(rows="")), alert
+    return context, None
 
 
 def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
@@ -196,15 +196,15 @@ def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
     return analysis.x.shape, rank, notes
 
 
-def _tab(visit: Visit) -> Component:
+def _tab(context: PageContext) -> Component:
     try:
-        return TABS[visit.analysis.view.tab](visit)
-    except CannotAnalyse as refusal:
-        return cards.message(str(refusal))
+        return TABS[context.analysis.view.tab](context)
+    except CannotAnalyse as error:
+        return cards.message(str(error))
 
 
 def _page(
-    visit: Visit,
+    context: PageContext,
     shape: tuple[int, int] | None,
     notes: list[str],
     content: Any,
@@ -212,10 +212,16 @@ def _page(
     *,
     done: bool = True,
 ) -> Page:
-    analysis, dataset = visit.analysis, visit.analysis.dataset
+    analysis, dataset = context.analysis, context.analysis.dataset
     view = analysis.view.changed(k=min(analysis.view.k, rank)) if shape and done else analysis.view
     settings = None if dataset.error else sidebar(analysis, rank)
-    notes = [] if dataset.error else [*notes, *visit.owner_notes()]
+    notes = [] if dataset.error else [*notes, *context.owner_notes()]
     shown = {"path": f"/d/{dataset.id}", "query": view.query(), "name": dataset.upload.name}
-    regions = [header.header(visit, shape), settings, header.tab_bar(visit, notes), notices(visit), content]
+    regions = [
+        header.header(context, shape),
+        settings,
+        header.tab_bar(context, notes),
+        notices(context),
+        content,
+    ]
     return Page(regions, shown)

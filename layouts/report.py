@@ -12,11 +12,10 @@ from layouts.figures import distances, loadings, outliers, spectrum
 from layouts.figures.biplot import biplot
 from layouts.figures.style import CONFIG, FONT
 from layouts.tabs.overview import scree_figure
-from pca_data import checks, interpretation
-from pca_data.analysis import Analysis
-from pca_data.distance_map import distance_map
+from pca_data.analysis import Analysis, checks, interpretation
+from pca_data.analysis.distance_map import distance_map
 from pca_data.exports import methods, sheets
-from pca_data.phrases import number
+from pca_data.messages import number
 
 MOST_ROWS, MOST_COLUMNS = 200, 12
 TABLES = ("eigenvalues", "loadings", "varimax", "scores", "diagnostics", "new-rows")

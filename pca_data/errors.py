@@ -4,53 +4,53 @@ SERVER_FAULT = "Something went wrong on the server. Its log has the details."
 NOT_UNDERSTOOD = "That request was not understood. Reload the page and try again."
 
 
-class Refusal(Exception):
+class UserError(Exception):
     """A request that cannot be met. `status` is its HTTP status."""
 
     status = 400
 
 
-class KeyNeeded(Refusal):
+class KeyNeeded(UserError):
     status = 401
 
 
-class Forbidden(Refusal):
+class Forbidden(UserError):
     status = 403
 
 
-class NotFound(Refusal):
+class NotFound(UserError):
     status = 404
 
 
-class Gone(Refusal):
+class Gone(UserError):
     status = 410
 
 
-class TooLarge(Refusal):
+class TooLarge(UserError):
     status = 413
 
 
-class Unreadable(Refusal):
+class Unreadable(UserError):
     """The file arrived, but gave no table that can be analysed."""
 
     status = 422
 
 
-class CannotAnalyse(Refusal):
+class CannotAnalyse(UserError):
     """The table is fine, but not with these settings."""
 
     status = 422
 
 
-class Cancelled(Refusal):
+class Cancelled(UserError):
     """Nobody waits for the answer any more."""
 
     status = 499  # nginx's, for a client that has left
 
 
-class Busy(Refusal):
+class Busy(UserError):
     status = 503
 
 
-class StorageFull(Refusal):
+class StorageFull(UserError):
     status = 507

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
-from pca_data.errors import Refusal
+from pca_data.errors import UserError
 from pca_data.limits import MB, Limits
 
 WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?(/[\w~-][\w.~-]*)*", re.ASCII | re.I)
@@ -65,7 +65,7 @@ class Settings(BaseModel):
         except ValidationError as error:
             problem = error.errors()[0]
             advice = problem["msg"].removeprefix("Value error, ").split(", unable")[0].replace("Input", "It")
-            raise Refusal(f"PCA_{str(problem['loc'][0]).upper()} is not valid. {advice}.") from None
+            raise UserError(f"PCA_{str(problem['loc'][0]).upper()} is not valid. {advice}.") from None
 
     @property
     def limits(self) -> Limits:

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from app import create_app
-from pca_data import intake
 from pca_data.analysis import Analysis
-from pca_data.library import Library
+from pca_data.services import Services
 from pca_data.settings import Settings
 from pca_data.table import Reading
+from pca_data.uploads import intake
 from pca_data.view import View
 
 settings.register_profile(
@@ -23,27 +23,27 @@ settings.load_profile("quick")
 
 
 @pytest.fixture
-def library(tmp_path):
-    library = Library(Settings(data_dir=tmp_path / "data"))
-    yield library
-    library.stop()
+def services(tmp_path):
+    services = Services(Settings(data_dir=tmp_path / "data"))
+    yield services
+    services.stop()
 
 
 @pytest.fixture
-def client(library):
+def client(services):
     """The app as its own command serves it on this computer, without a socket."""
-    return create_app(library, on_loopback=True).server.test_client()
+    return create_app(services, on_loopback=True).server.test_client()
 
 
 @pytest.fixture
-def analyse(library):
+def analyse(services):
     """Stores a table, given as text or as a DataFrame, and returns its analysis under these settings."""
 
     def analyse(table, reading=None, **settings):
         content = (table if isinstance(table, str) else table.to_csv(index=False)).encode()
         incoming = intake.Incoming(io.BytesIO(content), len(content))
-        dataset, _ = intake.upload(library, incoming, "table.csv", reading or Reading())
+        dataset, _ = intake.upload(services, incoming, "table.csv", reading or Reading())
         assert dataset.error is None
-        return Analysis(library, dataset, View.parse(settings))
+        return Analysis(services, dataset, View.parse(settings))
 
     return analyse

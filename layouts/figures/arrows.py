@@ -126,7 +126,7 @@ def arrows(
         "cliponaxis": False,
         "textrank": list(range(len(names))),
         "textfont": {"color": colour, "size": 12, "weight": 600, "shadow": "auto"},
-        "meta": {"placements": placements or None},  # assets/charts.js takes the one that fits
+        "meta": {"placements": placements or None},  # assets/js/charts.js takes the one that fits
         "hovertext": [f"<b>{name}</b><br>{more}" for name, more in zip(texts(names), details, strict=True)],
         "hoverinfo": "text",
         "showlegend": False,

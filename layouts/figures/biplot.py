@@ -10,9 +10,8 @@ from layouts.figures.arrows import arrows, strongest
 from layouts.figures.cloud import ALL_LABELS, MOST_POINTS, Window, cloud_of
 from layouts.figures.style import Trace
 from pca_core.arrays import Indices, Matrix, Vector
-from pca_data import outliers
-from pca_data.analysis import Analysis
-from pca_data.phrases import component, number
+from pca_data.analysis import Analysis, outliers
+from pca_data.messages import component, number
 
 CHI2_95 = 5.991  # the 95% point of χ² with two degrees of freedom
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core.arrays import Indices, Mask, Vector
 from pca_data.analysis import Analysis
-from pca_data.relations import codes_of, is_numeric
+from pca_data.analysis.relations import codes_of, is_numeric
 from pca_data.table import Table
 
 MOST_POINTS = 10_000  # SVG stays quick up to here

@@ -6,8 +6,8 @@ from layouts.figures import points, style
 from layouts.figures.biplot import equal_axes, flat, window_of
 from layouts.figures.cloud import cloud_of
 from pca_data.analysis import Analysis, distinct_axes
-from pca_data.distance_map import DistanceMap
-from pca_data.phrases import percent
+from pca_data.analysis.distance_map import DistanceMap
+from pca_data.messages import percent
 
 
 def map_plane(analysis: Analysis, found: DistanceMap) -> list[int]:

@@ -6,11 +6,10 @@ from typing import Literal
 from pydantic import BaseModel, Field, FiniteFloat
 
 from layouts.figures import biplot, distances, outliers
-from pca_data import edits
-from pca_data.analysis import Analysis
-from pca_data.distance_map import distance_map
-from pca_data.errors import NOT_UNDERSTOOD, Refusal
-from pca_data.outliers import fitted_distances
+from pca_data.analysis import Analysis, edits
+from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.outliers import fitted_distances
+from pca_data.errors import NOT_UNDERSTOOD, UserError
 from pca_data.view import View
 
 
@@ -31,7 +30,7 @@ def select_outline(analysis: Analysis, drawn: Lasso) -> View:
         size = min(analysis.view.pairs, analysis.unflipped.rank)
         pairs = list(combinations(range(size), 2))
         if drawn.panel >= len(pairs):
-            raise Refusal(NOT_UNDERSTOOD)
+            raise UserError(NOT_UNDERSTOOD)
         rows, (x, y) = analysis.prepared.rows, analysis.scores(pairs[drawn.panel]).T
     else:
         rows, fitted = analysis.prepared.rows, fitted_distances(analysis, analysis.view.level)

@@ -11,9 +11,8 @@ from layouts.figures.arrows import arrows, strongest
 from layouts.figures.biplot import equal_axes, flat
 from pca_core import variables
 from pca_core.arrays import Indices, Matrix, Vector
-from pca_data import relations
-from pca_data.analysis import Analysis
-from pca_data.phrases import component, number, percent
+from pca_data.analysis import Analysis, relations
+from pca_data.messages import component, number, percent
 
 MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500
 

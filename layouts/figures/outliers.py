@@ -9,10 +9,9 @@ from layouts.figures import points, style
 from layouts.figures.cloud import cloud_of
 from layouts.figures.loadings import along_variables, largest, peaks
 from pca_core.arrays import Vector
-from pca_data import outliers
-from pca_data.analysis import Analysis
-from pca_data.outliers import Distances, Projected
-from pca_data.phrases import number
+from pca_data.analysis import Analysis, outliers
+from pca_data.analysis.outliers import Distances, Projected
+from pca_data.messages import number
 
 Measure = Literal["t2", "q"]
 TITLES = {"t2": "T²", "q": "Q"}

@@ -9,8 +9,8 @@ from layouts.figures.cloud import MOST_POINTS, SAMPLE, Cloud, Window, chosen_poi
 from layouts.figures.style import Trace, text, texts
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_core.outlines import FEWEST_FOR_ELLIPSE, convex_hull, prediction_ellipse
-from pca_data.outliers import Projected
-from pca_data.phrases import listing
+from pca_data.analysis.outliers import Projected
+from pca_data.messages import listing
 
 BINS = 130
 DENSITY = [[0, style.CLEAR], [0.003, style.CLEAR], [0.004, "#e6eaef"], [1, "#8494a8"]]

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from layouts.figures import points, style
 from layouts.figures.cloud import chosen_points, cloud_of, remoteness
 from pca_data.analysis import Analysis, distinct_axes
-from pca_data.phrases import component
+from pca_data.messages import component
 
 MOST_IN_SPACE, MOST_IN_A_PAIR = 5000, 1000
 # Space has fewer shapes than the plane; its "x" is drawn far too large.

@@ -1,6 +1,6 @@
 """The charts that follow k: scree, cumulative share, and the errors of reconstruction.
 
-Each has a `follows` entry in its meta, from which assets/follow-k.js redraws it for any k, unaided.
+Each has a `follows` entry in its meta, from which assets/js/follow-k.js redraws it for any k, unaided.
 """
 
 import json
@@ -17,7 +17,7 @@ from pca_core.decomposition import Decomposition
 from pca_core.rank_rules import Suggestion
 from pca_core.stability import Stability
 from pca_data.analysis import Analysis
-from pca_data.phrases import number, percent
+from pca_data.messages import number, percent
 
 SCREE_BARS = 20
 WORST = 30

@@ -14,7 +14,7 @@ from layouts.figures.style import Trace
 from pca_core.arrays import Indices, Matrix
 from pca_data.analysis import Analysis
 from pca_data.lazy import lazy
-from pca_data.phrases import component, number
+from pca_data.messages import component, number
 
 MOST_POINTS, MOST_RESIDUALS, CORNER = 1000, 150, 6
 
@@ -147,7 +147,7 @@ class Steps:
         return self._plot(traces, [before, after])
 
     def candidate_axis(self) -> go.Figure:
-        """The cloud, an axis through it and the points' feet on it; assets/turn-axis.js turns the axis."""
+        """The cloud, an axis through it and the points' feet on it; assets/js/turn-axis.js turns the axis."""
         z, angle = self.z, np.radians(self.analysis.view.angle)
         direction, reach = np.array([np.cos(angle), np.sin(angle)]), float(np.hypot(*z.T).max())
         feet = (z[:MOST_RESIDUALS] @ direction)[:, None] * direction

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from pca_core.arrays import Matrix, Vector
 from pca_core.decomposition import Decomposition
-from pca_data.phrases import component, percent
+from pca_data.messages import component, percent
 
 ACCENT = "#1c64a8"
 PALE = "#bccfe2"

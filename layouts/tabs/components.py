@@ -3,16 +3,15 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts import cards
-from layouts.controls import Child, button, hint, row, select, toggle
+from layouts.components import cards
+from layouts.components.controls import Child, button, hint, row, select, toggle
+from layouts.context import PageContext
 from layouts.figures import space
-from layouts.sidebar import threshold
+from layouts.page.sidebar import threshold
 from layouts.tabs.overview import SCREE, scree_figure
-from layouts.visit import Visit
 from pca_core import rank_rules
-from pca_data import interpretation
-from pca_data.analysis import Analysis, distinct_axes
-from pca_data.phrases import component, percent
+from pca_data.analysis import Analysis, distinct_axes, interpretation
+from pca_data.messages import component, percent
 
 RULES = {
     "parallel": ("Parallel analysis", "Above what shuffled data give"),
@@ -28,8 +27,8 @@ STABILITY = (
 )
 
 
-def components(visit: Visit) -> Component:
-    analysis = visit.analysis
+def components(context: PageContext) -> Component:
+    analysis = context.analysis
     return cards.board(
         "components-tab",
         cards.card(

@@ -3,11 +3,11 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts import cards, grids
-from layouts.controls import Child, button, entry, file_button, hint, more, row, select, toggle
-from layouts.header import revoke_offer
-from layouts.visit import Visit
-from pca_data.phrases import count
+from layouts.components import cards, grids
+from layouts.components.controls import Child, button, entry, file_button, hint, more, row, select, toggle
+from layouts.context import PageContext
+from layouts.page.header import revoke_offer
+from pca_data.messages import count
 from pca_data.reading import ENCODINGS
 from pca_data.store.table_files import load_preview
 from pca_data.table import Reading
@@ -20,28 +20,32 @@ ROLES = (
 )
 
 
-def data_tab(visit: Visit) -> Component:
-    analysis = visit.analysis
+def data_tab(context: PageContext) -> Component:
+    analysis = context.analysis
     if analysis.dataset.error:
-        return _draft(visit)
-    report = analysis.library.report(analysis.dataset) if visit.is_owner else None
-    raw = more("raw", [_raw_rows(visit)], "The start of the file") if visit.is_owner else None
+        return _draft(context)
+    report = analysis.services.report(analysis.dataset) if context.is_owner else None
+    raw = more("raw", [_raw_rows(context)], "The start of the file") if context.is_owner else None
     return cards.board(
         "data-tab",
-        _reading(visit, report.used, report.sheets, raw) if report else None,
+        _reading(context, report.used, report.sheets, raw) if report else None,
         cards.card(
-            "The table as read", _pager(visit), grids.grid(visit, "table", most_rows=16), id="table", span=7
+            "The table as read",
+            _pager(context),
+            grids.grid(context, "table", most_rows=16),
+            id="table",
+            span=7,
         ),
-        _columns(visit),
-        _sample_sheet(visit) if visit.is_owner else None,
-        _dataset(visit),
+        _columns(context),
+        _sample_sheet(context) if context.is_owner else None,
+        _dataset(context),
     )
 
 
-def _draft(visit: Visit) -> Component:
-    analysis = visit.analysis
+def _draft(context: PageContext) -> Component:
+    analysis = context.analysis
     preview = load_preview(analysis.dataset.folder)
-    raw = cards.card("The start of the file", _raw_rows(visit), id="raw", span=12) if preview.rows else None
+    raw = cards.card("The start of the file", _raw_rows(context), id="raw", span=12) if preview.rows else None
     advice = (
         "If the reading below is wrong, correct it; otherwise open another file."
         if preview.rows
@@ -50,20 +54,20 @@ def _draft(visit: Visit) -> Component:
     return cards.board(
         "data-tab",
         cards.message(analysis.dataset.error or "", hint(advice)),
-        _reading(visit, preview.used, preview.sheets, None),
+        _reading(context, preview.used, preview.sheets, None),
         raw,
-        _dataset(visit),
+        _dataset(context),
     )
 
 
-def _raw_rows(visit: Visit) -> Component:
-    rows = load_preview(visit.analysis.dataset.folder).rows
+def _raw_rows(context: PageContext) -> Component:
+    rows = load_preview(context.analysis.dataset.folder).rows
     width = max(map(len, rows), default=0)
     lines = [[str(place), *(cell[:60] for cell in cells)] for place, cells in enumerate(rows, 1)]
     return cards.table(["Line", *map(str, range(1, width + 1))], lines, "The start of the file")
 
 
-def _reading(visit: Visit, used: Reading, sheets: list[str], raw: Child) -> Component:
+def _reading(context: PageContext, used: Reading, sheets: list[str], raw: Child) -> Component:
     def menu(name: str, label: str, options: dict) -> Child:
         return select(
             name,
@@ -75,7 +79,7 @@ def _reading(visit: Visit, used: Reading, sheets: list[str], raw: Child) -> Comp
 
     controls = row(
         menu("sheet", "Sheet", {name: name for name in sheets})
-        if len(sheets) > 1 or visit.analysis.dataset.reading.sheet
+        if len(sheets) > 1 or context.analysis.dataset.reading.sheet
         else None,
         menu("encoding", "Encoding", ENCODINGS) if used.encoding else None,
         menu("separator", "Separator", SEPARATORS) if used.encoding else None,
@@ -96,10 +100,10 @@ def _reading(visit: Visit, used: Reading, sheets: list[str], raw: Child) -> Comp
     return cards.card("How the file is read", controls, raw, about=about, id="reading", span=12)
 
 
-def _pager(visit: Visit) -> Child:
-    positions = [position for position, _ in visit.columns.matching]
+def _pager(context: PageContext) -> Child:
+    positions = [position for position, _ in context.columns.matching]
     start, step = (
-        sum(position < visit.analysis.view.from_column for position in positions),
+        sum(position < context.analysis.view.from_column for position in positions),
         grids.COLUMNS_AT_ONCE,
     )
     if len(positions) <= step and not start:
@@ -119,8 +123,8 @@ def _pager(visit: Visit) -> Child:
     )
 
 
-def _columns(visit: Visit) -> Component:
-    view, matching = visit.analysis.view, len(visit.columns.matching)
+def _columns(context: PageContext) -> Component:
+    view, matching = context.analysis.view, len(context.columns.matching)
     roles = [
         button(role.capitalize(), command="set-role", role=role)
         for role in ("variable", "label", "group", "ignored")
@@ -137,19 +141,19 @@ def _columns(visit: Visit) -> Component:
     return cards.card(
         "Columns",
         row(entry("find", "Name contains", view.find), entry("span", "Range", view.span, hint="5-20")),
-        grids.grid(visit, "columns", most_rows=10, ticks=True),
+        grids.grid(context, "columns", most_rows=10, ticks=True),
         hint(f"For the ticked columns or, with none ticked, {found}:"),
-        row(html.Span("Role"), *roles) if visit.is_owner else None,
-        None if visit.analysis.table.is_distances else row(html.Span("In this view"), *taking_part),
-        revoke_offer(visit),
+        row(html.Span("Role"), *roles) if context.is_owner else None,
+        None if context.analysis.table.is_distances else row(html.Span("In this view"), *taking_part),
+        revoke_offer(context),
         about=ROLES,
         id="columns",
         span=5,
     )
 
 
-def _sample_sheet(visit: Visit) -> Component:
-    joined = visit.analysis.dataset.sample_sheet is not None
+def _sample_sheet(context: PageContext) -> Component:
+    joined = context.analysis.dataset.sample_sheet is not None
     return cards.card(
         "Sample sheet",
         html.P(
@@ -164,9 +168,9 @@ def _sample_sheet(visit: Visit) -> Component:
     )
 
 
-def _dataset(visit: Visit) -> Component:
-    upload = visit.analysis.dataset.upload
-    if not visit.is_owner:
+def _dataset(context: PageContext) -> Component:
+    upload = context.analysis.dataset.upload
+    if not context.is_owner:
         whose = (
             "This is an example. With a file of your own"
             if upload.example
@@ -186,8 +190,8 @@ def _dataset(visit: Visit) -> Component:
         "This dataset",
         controls,
         # The browser fills these, and a new key empties them for another dataset.
-        html.P(id="owner-status", role="status", key=f"status {visit.analysis.dataset.id}"),
-        html.Code(id="owner-link", key=f"link {visit.analysis.dataset.id}"),
+        html.P(id="owner-status", role="status", key=f"status {context.analysis.dataset.id}"),
+        html.Code(id="owner-link", key=f"link {context.analysis.dataset.id}"),
         hint(
             "A browser may forget what it owns. The owner link makes any browser the owner, so keep it to "
             "yourself. Deleting removes the file, every reading of it, its new rows and all their links."

@@ -3,15 +3,15 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts import cards
-from layouts.controls import hint, row, select
+from layouts.components import cards
+from layouts.components.controls import hint, row, select
+from layouts.context import PageContext
 from layouts.figures import distances as figures
 from layouts.tabs.samples import selection_tools
-from layouts.visit import Visit
 from pca_data.analysis import Analysis
-from pca_data.distance_map import METRIC_NAMES, distance_map
+from pca_data.analysis.distance_map import METRIC_NAMES, distance_map
 from pca_data.errors import CannotAnalyse, TooLarge
-from pca_data.phrases import count, percent
+from pca_data.messages import count, percent
 
 MAP = (
     "The samples are placed so that their distances on the page come as near as they can to the given "
@@ -36,8 +36,8 @@ def _meaning(analysis: Analysis) -> str:
     return f"Measured on the {done} variables.{same}"
 
 
-def distances(visit: Visit) -> Component:
-    analysis = visit.analysis
+def distances(context: PageContext) -> Component:
+    analysis = context.analysis
     metric = (
         []
         if analysis.table.is_distances
@@ -55,8 +55,8 @@ def distances(visit: Visit) -> Component:
     )
     try:
         found = distance_map(analysis)
-    except (CannotAnalyse, TooLarge) as refusal:  # the menu stays, to choose another distance
-        return cards.board("distances-tab", tools, cards.message(str(refusal)))
+    except (CannotAnalyse, TooLarge) as error:  # the menu stays, to choose another distance
+        return cards.board("distances-tab", tools, cards.message(str(error)))
     absolute, positive = found.goodness_of_fit
     fit = html.P(
         f"Fit of {count(found.k, 'dimension')}: {percent(absolute)} of all the eigenvalues by size, "

@@ -6,14 +6,13 @@ import plotly.graph_objects as go
 from dash import html
 from dash.development.base_component import Component
 
-from layouts import cards
-from layouts.controls import Child, button, data, popover, slider
+from layouts.components import cards
+from layouts.components.controls import Child, button, data, popover, slider
+from layouts.context import PageContext
 from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
-from layouts.visit import Visit
-from pca_data import checks, interpretation
-from pca_data.analysis import Analysis
-from pca_data.phrases import count
+from pca_data.analysis import Analysis, checks, interpretation
+from pca_data.messages import count
 
 BIPLOT = (
     "Each point is a sample, and near points are alike. Each arrow is a variable: samples that lie far "
@@ -40,8 +39,8 @@ def scree_figure(analysis: Analysis) -> go.Figure:
     return spectrum.scree(analysis.unflipped, analysis.k, suggestion, analysis.shown_stability())
 
 
-def overview(visit: Visit) -> Component:
-    analysis = visit.analysis
+def overview(context: PageContext) -> Component:
+    analysis = context.analysis
     model, k, summaries = analysis.unflipped, analysis.k, interpretation.summaries(analysis)
     summary = html.Span(summaries[k], id="summary", **data(texts=summaries))
     reading = popover(
@@ -50,7 +49,7 @@ def overview(visit: Visit) -> Component:
     cumulative = spectrum.cumulative(model, k, analysis.view.threshold)
     return html.Div(
         [
-            html.Div([reading, html.Div(_checks(visit), id="checks")], id="summary-row"),
+            html.Div([reading, html.Div(_checks(context), id="checks")], id="summary-row"),
             cards.chart("biplot", "Biplot", biplot(analysis), BIPLOT, height=None),
             cards.chart("scree", "Scree", scree_figure(analysis), SCREE, height=None),
             cards.chart("cumulative", "Cumulative", cumulative, CUMULATIVE, height=None),
@@ -60,15 +59,15 @@ def overview(visit: Visit) -> Component:
     )
 
 
-def late_parts(visit: Visit, reading_is_open: bool) -> dict[str, dict[str, Any]]:
+def late_parts(context: PageContext, reading_is_open: bool) -> dict[str, dict[str, Any]]:
     """What the first plot does not wait for, as properties by element id."""
-    analysis = visit.analysis
+    analysis = context.analysis
     parts: dict[str, dict[str, Any]] = {}
     if reading_is_open:
         parts["reading-text"] = {
             "children": [html.P(sentence) for sentence in interpretation.sentences(analysis)]
         }
-    parts |= {"scree": {"figure": scree_figure(analysis)}, "checks": {"children": _checks(visit)}}
+    parts |= {"scree": {"figure": scree_figure(analysis)}, "checks": {"children": _checks(context)}}
     return parts
 
 
@@ -92,16 +91,16 @@ def _reconstruction(analysis: Analysis) -> Component:
     return cards.card("Reconstruction", control, halves, about=RECONSTRUCTION, id="reconstruction")
 
 
-def _checks(visit: Visit) -> Child:
-    found = visit.analysis.if_ready(checks.findings)
+def _checks(context: PageContext) -> Child:
+    found = context.analysis.if_ready(checks.findings)
     if not found:
         return None
-    items = [html.Li([html.P(finding.text), _mend(finding, visit.is_owner)]) for finding in found]
+    items = [html.Li([html.P(finding.text), _fix(finding, context.is_owner)]) for finding in found]
     label: list[Child] = [html.Strong(count(len(found), "check")), html.Span(found[0].text)]
     return popover("findings", label, [html.Ul(items)], "menu")
 
 
-def _mend(finding: checks.Finding, is_owner: bool) -> Child:
+def _fix(finding: checks.Check, is_owner: bool) -> Child:
     if finding.reading and is_owner:
-        return button(finding.mend, command="reread", changes=finding.reading)
-    return button(finding.mend, edit="mend", value=finding.view) if finding.view else None
+        return button(finding.fix, command="reread", changes=finding.reading)
+    return button(finding.fix, edit="fix", value=finding.view) if finding.view else None

@@ -3,15 +3,14 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts import cards, grids
-from layouts.controls import Child, button, data, entry, file_button, hint, row, select, toggle
+from layouts.components import cards, grids
+from layouts.components.controls import Child, button, data, entry, file_button, hint, row, select, toggle
+from layouts.context import PageContext
 from layouts.figures import outliers as figures
 from layouts.figures.biplot import biplot
-from layouts.visit import Visit
-from pca_data import outliers
-from pca_data.analysis import Analysis
-from pca_data.phrases import count, number
-from pca_data.prepare import sample_names
+from pca_data.analysis import Analysis, outliers
+from pca_data.analysis.recipe import sample_names
+from pca_data.messages import count, number
 
 LEVELS = {0.9: "90%", 0.95: "95%", 0.975: "97.5%", 0.99: "99%", 0.999: "99.9%"}
 SCORES = (
@@ -45,8 +44,8 @@ def selection_tools(analysis: Analysis) -> list[Child]:
     return tools
 
 
-def samples(visit: Visit) -> Component:
-    analysis = visit.analysis
+def samples(context: PageContext) -> Component:
+    analysis = context.analysis
     view, _ = analysis.view, analysis.require_k()
     tools = row(
         *selection_tools(analysis),
@@ -72,8 +71,8 @@ def samples(visit: Visit) -> Component:
         *_profile(analysis),
         cards.chart("order-t2", "T² in order", figures.in_order(analysis, "t2"), IN_ORDER, height=220),
         cards.chart("order-q", "Q in order", figures.in_order(analysis, "q"), IN_ORDER, height=220),
-        _listed(visit),
-        _new_rows(visit) if view.rows else None,
+        _listed(context),
+        _new_rows(context) if view.rows else None,
     )
 
 
@@ -138,29 +137,29 @@ def _selected_outside_the_fit(analysis: Analysis) -> Child:
     return hint(f"Selected, but not in the fit: {sample_names(analysis.table, outside.nonzero()[0])}.")
 
 
-def _listed(visit: Visit) -> Component:
-    analysis, view = visit.analysis, visit.analysis.view
+def _listed(context: PageContext) -> Component:
+    analysis, view = context.analysis, context.analysis.view
     found = outliers.fitted_distances(analysis, view.level)
     return cards.card(
         "Selected samples" if view.selected else "Samples beyond a limit",
         _verdict(analysis, found),
         html.P(_alarms(found, "sample", view.level)),
         _selected_outside_the_fit(analysis),
-        grids.grid(visit, "samples", most_rows=8, hide_empty=True),
+        grids.grid(context, "samples", most_rows=8, hide_empty=True),
         about=OUTLIERS,
         id="listed",
         span=6 if view.rows else 12,
     )
 
 
-def _new_rows(visit: Visit) -> Component:
-    analysis = visit.analysis
+def _new_rows(context: PageContext) -> Component:
+    analysis = context.analysis
     projected = outliers.new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.level)
     link = html.A(
         projected.name,
         title="See how it was read",
-        href=f"{visit.home}d/{analysis.view.rows}?tab=data",
+        href=f"{context.home}d/{analysis.view.rows}?tab=data",
         **data(page=""),
     )
     remove = button("Remove", set={"rows": None, "sample": None, "sample_is_new": None})
@@ -169,7 +168,7 @@ def _new_rows(visit: Visit) -> Component:
         row(link, remove),
         html.P(_alarms(found, "new row", analysis.view.level), id="new-row-alarms") if len(found.q) else None,
         *(hint(note) for note in [*projected.table.notes, *projected.aligned.notes]),
-        grids.grid(visit, "new-rows", most_rows=7, hide_empty=True),
+        grids.grid(context, "new-rows", most_rows=7, hide_empty=True),
         about=(
             "New rows are read like the first file, and placed with its transform, means, scales and axes; "
             "nothing is refitted. Their limits are wider, since the model has not seen them. Click the "

@@ -4,18 +4,18 @@ import plotly.graph_objects as go
 from dash import html
 from dash.development.base_component import Component
 
-from layouts import cards
-from layouts.controls import hint, row, slider, variable_picker
+from layouts.components import cards
+from layouts.components.controls import hint, row, slider, variable_picker
+from layouts.context import PageContext
 from layouts.figures.steps import Steps
-from layouts.visit import Visit
 from pca_core import reconstruction
-from pca_data.phrases import count, listing, number, percent
+from pca_data.messages import count, listing, number, percent
 
 DIVIDED = {"none": "", "unit": " / sd", "pareto": " / √sd"}
 
 
-def steps(visit: Visit) -> Component:
-    analysis = visit.analysis
+def steps(context: PageContext) -> Component:
+    analysis = context.analysis
     view, model, shown = analysis.view, analysis.decomposition, Steps(analysis)
     (n, p), k, names = analysis.x.shape, analysis.k, shown.names
     divisor = "(n − 1)" if view.ddof else "n"

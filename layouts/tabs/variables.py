@@ -3,14 +3,13 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts import cards, grids
-from layouts.controls import Child, entry, hint, row, toggle
+from layouts.components import cards, grids
+from layouts.components.controls import Child, entry, hint, row, toggle
+from layouts.context import PageContext
 from layouts.figures import loadings as figures
 from layouts.tabs.components import intervals_control
-from layouts.visit import Visit
-from pca_data import relations
-from pca_data.analysis import Analysis, distinct_axes
-from pca_data.phrases import component, number
+from pca_data.analysis import Analysis, distinct_axes, relations
+from pca_data.messages import component, number
 
 BARS = (
     "A loading says how strongly a variable goes with the component; with Scale on, it is their "
@@ -30,8 +29,8 @@ GROUPS = (
 )
 
 
-def variables(visit: Visit) -> Component:
-    analysis = visit.analysis
+def variables(context: PageContext) -> Component:
+    analysis = context.analysis
     view, k = analysis.view, analysis.require_k()
     plane = distinct_axes([view.x, view.y], k) if view.varimax else analysis.plane
     loadings = figures.loadings_of(analysis, max(k, max(plane) + 1))
@@ -77,7 +76,7 @@ def variables(visit: Visit) -> Component:
         cards.card(
             "Contributions and quality",
             search,
-            grids.grid(visit, "variables"),
+            grids.grid(context, "variables"),
             about=TABLE,
             id="quality",
             span=12,

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import plotly.data
 
-from pca_data import intake
 from pca_data.errors import NotFound
-from pca_data.library import Library
+from pca_data.services import Services
 from pca_data.store.records import Dataset
 from pca_data.table import Reading
+from pca_data.uploads import intake
 from pca_data.view import View
 
 EARTH_RADIUS_KM = 6371
@@ -130,12 +130,12 @@ EXAMPLES = {
 }
 
 
-def open_example(library: Library, name: str) -> tuple[Dataset, View]:
+def open_example(services: Services, name: str) -> tuple[Dataset, View]:
     if name not in EXAMPLES:
         raise NotFound("There is no example at this link.")
     example = EXAMPLES[name]
-    if not library.store.find("example = ?", name):
+    if not services.store.find("example = ?", name):
         content = example.content()
         incoming = intake.Incoming(io.BytesIO(content), len(content))
-        intake.upload(library, incoming, example.file_name, example.reading, example=name)
-    return library.store.find("example = ?", name)[0], example.view
+        intake.upload(services, incoming, example.file_name, example.reading, example=name)
+    return services.store.find("example = ?", name)[0], example.view

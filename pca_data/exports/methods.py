@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from pca_data import outliers
-from pca_data.analysis import Analysis
-from pca_data.distance_map import distance_map
-from pca_data.phrases import component, count, listing, percent
-from pca_data.prepare import sample_names
+from pca_data.analysis import Analysis, outliers
+from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.recipe import sample_names
+from pca_data.messages import component, count, listing, percent
 
 TRANSFORMED = {
     "log": "Values were replaced by their natural logarithms.",
@@ -21,7 +20,7 @@ def settings(analysis: Analysis) -> list[tuple[str, str]]:
     """An id is all that viewing a file needs, so files go by their names."""
     shown = {"dataset": analysis.dataset.upload.name, **analysis.view.settings()}
     if analysis.view.rows:
-        shown["rows"] = analysis.library.store.get(analysis.view.rows).upload.name
+        shown["rows"] = analysis.services.store.get(analysis.view.rows).upload.name
     return list(shown.items())
 
 

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Indices, Matrix, row_blocks
-from pca_data import outliers, relations
-from pca_data.analysis import Analysis, distinct_axes
-from pca_data.distance_map import distance_map
-from pca_data.phrases import component
+from pca_data.analysis import Analysis, distinct_axes, outliers, relations
+from pca_data.analysis.distance_map import distance_map
+from pca_data.messages import component
 from pca_data.table import Table
 from pca_data.view import View
 
@@ -145,6 +144,6 @@ def offered(analysis: Analysis) -> list[str]:
     table, view = analysis.table, analysis.view
     if table.is_distances:
         return ["mds"]
-    mappable = len(table.values) <= analysis.library.settings.limits.distance_items
+    mappable = len(table.values) <= analysis.services.settings.limits.distance_items
     only_if = {"varimax": view.varimax, "new-rows": bool(view.rows), "mds": mappable}
     return [name for name in SHEETS if only_if.get(name, True)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from pca_data.errors import Refusal, Unreadable
+from pca_data.errors import Unreadable, UserError
 from pca_data.limits import Limits
 from pca_data.reading.delimited import open_text
 from pca_data.reading.formats import find_format, members, unpack_member, unpack_stream
@@ -81,13 +81,13 @@ class Opener:
 def _first_table(names: list[str], open_one: Callable[[str], Source]) -> tuple[str, Source]:
     """The first that holds a table of numbers, or else the one that comes closest."""
     tried: list[tuple[tuple[int, int, int], str, Source]] = []
-    refusals: list[Refusal] = []
+    refusals: list[UserError] = []
     for name in names[:_TRIED]:
         try:
             source = open_one(name)
             score = _table_score(source)
-        except Unreadable as refusal:
-            refusals.append(refusal)
+        except Unreadable as error:
+            refusals.append(error)
             continue
         if score[0] >= _TABLE:
             return name, source

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pca_data.errors import Refusal
+from pca_data.errors import UserError
 from pca_data.limits import MB, Limits
 from pca_data.reading.grid import Text, read_grid
 from pca_data.reading.layout import find_layout
@@ -31,7 +31,7 @@ def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> R
     rows: list[list[str]] = []
     with tempfile.TemporaryDirectory(dir=path.parent) as folder, np.errstate(all="ignore"):
         opener = Opener(Path(folder), limits, enough=4 * MB)
-        with suppress(Refusal):
+        with suppress(UserError):
             source = opener.open(path, reading)
             reading = source.used
             blocks = _first_blocks(source)
@@ -52,7 +52,7 @@ def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> R
 
 def _first_blocks(source: Source) -> list[tuple[Block, float]]:
     blocks: list[tuple[Block, float]] = []
-    with suppress(Refusal):
+    with suppress(UserError):
         for block in source.blocks():
             blocks.append(block)
             if sum(len(rows) for rows, _ in blocks) > 10 * _SIZE or len(blocks) >= 4:

@@ -126,7 +126,7 @@ def _read(
 
 def _grid(source: Source, folder: Path, limits: Limits, progress: Callable[[float], None]) -> Grid:
     text, used = Text(folder, source.first_row), source.used
-    with closing(source.blocks()) as every_block:  # a refusal must not leave the file open
+    with closing(source.blocks()) as every_block:  # a error must not leave the file open
         blocks = _within_columns(every_block, limits) if used.transpose else every_block
         return read_grid(blocks, text, used.decimal or ".", used.missing_codes, limits, progress)
 
@@ -189,8 +189,8 @@ def _join(
             opener = Opener(Path(tempfile.mkdtemp(dir=folder)), limits)
             source = opener.open(path, Reading.model_validate({"language": language, "header": header}))
             frame, _ = _frame(_grid(source, folder, limits, lambda share: None), source.used, own)
-        except (Unreadable, TooLarge) as refusal:
-            raise type(refusal)(f"The sample sheet could not be read. {refusal}") from refusal
+        except (Unreadable, TooLarge) as error:
+            raise type(error)(f"The sample sheet could not be read. {error}") from error
         settle_marks(frame.grid)
         return drop_empty_columns(frame, own)[0]
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from pca_data.errors import Refusal, Unreadable
+from pca_data.errors import Unreadable, UserError
 from pca_data.reading.frame import Frame
 from pca_data.reading.notes import Notes, counted, named, were
 from pca_data.reading.numbers import Mask, evident_decimal
@@ -35,7 +35,7 @@ class Template(BaseModel):
     @classmethod
     def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
         if table.is_distances:
-            raise Refusal("A distance matrix has no variables to match, so no file can be read like it.")
+            raise UserError("A distance matrix has no variables to match, so no file can be read like it.")
         numbered = [name for name in report.roles if re.fullmatch(r"V\d+", name)]
         return cls(
             asked=asked,

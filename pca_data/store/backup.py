@@ -4,7 +4,7 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from pca_data.errors import Refusal
+from pca_data.errors import UserError
 from pca_data.store import files, layout
 from pca_data.store.records import Dataset, Store
 
@@ -12,9 +12,9 @@ from pca_data.store.records import Dataset, Store
 def back_up(store: Store, target: Path) -> int:
     """Copy the records, then the files that they name, and return the number of datasets."""
     if target.resolve().is_relative_to(store.root.resolve()):
-        raise Refusal(f"{target} is inside the data folder. Choose another place for the backup.")
+        raise UserError(f"{target} is inside the data folder. Choose another place for the backup.")
     if target.exists() and any(target.iterdir()):
-        raise Refusal(f"{target} is not empty. Choose a new folder for the backup.")
+        raise UserError(f"{target} is not empty. Choose a new folder for the backup.")
     with closing(Store(target)) as copy:
         (target / layout.UNFINISHED).touch()
         with store.connect() as source, copy.connect() as records:

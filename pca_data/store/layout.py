@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pca_data.errors import Refusal
+from pca_data.errors import UserError
 from pca_data.store import files
 
 # Links outlive versions. Within a format, every stored `Reading` and every `View` in a link must keep
@@ -59,7 +59,7 @@ def mark(root: Path) -> None:
     files.sync(root)
 
 
-def _refusal(root: Path, problem: str, advice: str) -> Refusal:
-    return Refusal(
+def _refusal(root: Path, problem: str, advice: str) -> UserError:
+    return UserError(
         f"The data folder {root} {problem}. Nothing was changed. {advice} PCA_DATA_DIR to another folder."
     )

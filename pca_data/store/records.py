@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from pca_data.errors import Gone, NotFound, Refusal, StorageFull
+from pca_data.errors import Gone, NotFound, StorageFull, UserError
 from pca_data.limits import MB
 from pca_data.store import files, layout
 from pca_data.store.layout import DATABASE
@@ -87,7 +87,7 @@ class Store:
             with FileLock(root / "start.lock"):
                 self._using_reserve(self._open)
         except sqlite3.DatabaseError as error:
-            raise Refusal(
+            raise UserError(
                 f"Cannot open {root / DATABASE} ({error}). If it is damaged, restore a backup."
             ) from None
         self.scratch = files.Scratch(root / "scratch")

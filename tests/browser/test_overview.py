@@ -134,7 +134,7 @@ def test_the_reading_follows_k_and_works_by_keyboard(user):
     expect(user["#reading-text"]).to_contain_text("Keeping 3 components loses 0.5%")
 
 
-def test_a_check_is_mended_in_one_click(user):
+def test_a_check_is_fixed_in_one_click(user):
     user.upload(measurements().assign(m3=lambda table: table.m3 * 1000)).tick("Scale")
     user["#findings summary"].click()
     expect(user["#findings li"]).to_contain_text("m3 dominates through its units")

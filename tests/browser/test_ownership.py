@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.server.visitor import Visitor
+from tests.pca_server.visitor import Visitor
 from tests.tables import SURVEY, measurements
 
 BLOCKED = (

@@ -1,0 +1,1 @@
+"""The parts that tabs are built from: cards, controls and grids."""

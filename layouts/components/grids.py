@@ -1,0 +1,215 @@
+"""Tables of any length. The browser asks for the rows in view, and `GridSource.rows` answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import dash_ag_grid
+import numpy as np
+import pandas as pd
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from layouts.context import PageContext
+from pca_core import variables
+from pca_core.arrays import Indices, Mask
+from pca_data.analysis import outliers
+from pca_data.messages import component, number
+from pca_data.store.files import digest
+
+COLUMNS_AT_ONCE = 50
+ROW_HEIGHT = 28
+
+
+@dataclass(frozen=True)
+class GridSource:
+    header: list[str]
+    length: int
+    cells: Callable[[Indices], list[Any]]  # a column for each of the header's names
+    selected: Callable[[Indices], Any] = np.zeros_like
+    digits: int = 4
+
+    def rows(self, start: int, stop: int) -> dict[str, Any]:
+        page = np.arange(max(start, 0), min(stop, self.length, start + 200))
+        columns = [[self._shown(cell) for cell in pd.Series(column).tolist()] for column in self.cells(page)]
+        rows = [
+            {"selected": bool(selected), **{f"c{index}": cell for index, cell in enumerate(cells)}}
+            for selected, cells in zip(self.selected(page), zip(*columns, strict=True), strict=True)
+        ]
+        return {"rowData": rows, "rowCount": self.length}
+
+    def _shown(self, cell: object) -> str:
+        if not isinstance(cell, float):
+            return str(cell)
+        return number(cell, self.digits) if self.digits < 10 or np.isnan(cell) else f"{cell:.{self.digits}g}"
+
+
+def table_grid(context: PageContext) -> GridSource:
+    """The table as read: names and groups, then a stretch of the other columns."""
+    analysis, columns = context.analysis, context.columns
+    first = [*analysis.table.labels.columns[:1], *analysis.table.groups.columns[:3]]
+    others = [
+        name
+        for position, name in columns.matching
+        if position >= analysis.view.from_column and name not in first
+    ]
+    names, selected = first + others[:COLUMNS_AT_ONCE], analysis.row_mask(analysis.view.selected)
+    header = [
+        name if columns.roles[name] == "variable" else f"{name} ({columns.roles[name]})" for name in names
+    ]
+    return GridSource(
+        ["#", *header],
+        len(analysis.table.values),
+        lambda rows: [rows + 1, *(columns.cells(name, rows) for name in names)],
+        lambda rows: selected[rows],
+        digits=15,
+    )
+
+
+def columns_grid(context: PageContext) -> GridSource:
+    analysis, columns = context.analysis, context.columns
+    out = analysis.variable_mask(analysis.view.without_variables)
+
+    def role(name: str) -> str:
+        left_out = columns.roles[name] == "variable" and out[columns.variable_index[name]]
+        return "variable, left out" if left_out else columns.roles[name]
+
+    def cells(rows: Indices) -> list[Any]:
+        page = [columns.matching[row] for row in rows]
+        return [
+            [position for position, _ in page],
+            [name for _, name in page],
+            [role(name) for _, name in page],
+        ]
+
+    return GridSource(["#", "Column", "Role"], len(columns.matching), cells)
+
+
+def variables_grid(context: PageContext) -> GridSource:
+    analysis = context.analysis
+    model, plane, names = analysis.decomposition, analysis.plane, analysis.variables
+    size, wanted = max(plane) + 1, analysis.view.find.strip().casefold()
+    measures = {
+        "Loading": model.leading_loadings(size),
+        "Contrib. %": variables.contributions(model, size),
+        "cos²": variables.cos2(model, size),
+    }
+    numbers = {f"{title} {component(j)}": values[:, j] for title, values in measures.items() for j in plane}
+    kept = numbers[f"Communality, k = {analysis.k}"] = variables.communalities(model, analysis.k)
+    order = np.array(
+        [i for i in np.argsort(-kept, kind="stable").tolist() if wanted in names[i].casefold()], np.intp
+    )
+    return GridSource(
+        ["Variable", *numbers],
+        len(order),
+        lambda rows: [
+            [names[i] for i in order[rows]],
+            *(values[order[rows]].round(12) for values in numbers.values()),
+        ],
+        digits=3,
+    )
+
+
+def samples_grid(context: PageContext) -> GridSource:
+    """The selected samples or, with no selection, those beyond a limit: the farthest out first."""
+    analysis, view = context.analysis, context.analysis.view
+    found, rows = outliers.fitted_distances(analysis, view.level), analysis.prepared.rows
+    is_outlier = outliers.outlier_mask(analysis)
+    chosen = analysis.row_mask(view.selected)[rows] if view.selected else (found.excess > 1) | is_outlier
+    return _distances_grid(found, chosen, lambda at: analysis.table.names_of(rows[at]), is_outlier)
+
+
+def new_rows_grid(context: PageContext) -> GridSource:
+    projected = outliers.new_rows(context.analysis)
+    found = outliers.projected_distances(context.analysis, projected, context.analysis.view.level)
+    return _distances_grid(
+        found, found.excess > 1, lambda at: projected.table.names_of(projected.aligned.rows[at])
+    )
+
+
+def _distances_grid(
+    found: outliers.Distances, chosen: Mask, names: Callable[[Indices], Any], is_outlier: Mask | None = None
+) -> GridSource:
+    order = np.flatnonzero(chosen)
+    order = order[np.argsort(-found.excess[order], kind="stable")]
+    if is_outlier is not None:
+        order = order[np.argsort(~is_outlier[order], kind="stable")]
+
+    def cells(page: Indices) -> list[Any]:
+        at = order[page]
+        t2, q = found.t2[at], found.q[at]
+        beyond = (t2 > (found.t2_limit or np.inf)) + 2 * (q > (found.q_limit or np.inf))
+        verdicts = [] if is_outlier is None else [np.where(is_outlier[at], "Yes", "No")]
+        return [names(at), t2, q, np.array(["", "T²", "Q", "T² and Q"])[beyond], *verdicts]
+
+    return GridSource(
+        ["Sample", "T²", "Q", "Beyond", *["Outlier"] * (is_outlier is not None)], len(order), cells
+    )
+
+
+GRIDS: dict[str, Callable[[PageContext], GridSource]] = {
+    "table": table_grid,
+    "columns": columns_grid,
+    "variables": variables_grid,
+    "samples": samples_grid,
+    "new-rows": new_rows_grid,
+}
+
+
+def grid(
+    context: PageContext, name: str, *, most_rows: int = 12, ticks: bool = False, hide_empty: bool = False
+) -> Component | None:
+    source, analysis = GRIDS[name](context), context.analysis
+    if hide_empty and not source.length:
+        return None
+    columns: list[dict[str, Any]] = [
+        {
+            "field": f"c{index}",
+            "headerName": title,
+            "headerTooltip": title,
+            "flex": 1,
+            "minWidth": min(220, 50 + 7 * max(len(title), 5)),
+        }
+        for index, title in enumerate(source.header)
+    ]
+    if source.header[0] == "#":
+        columns[0] |= {
+            "flex": 0,
+            "width": 44 + 8 * len(str(source.length)),
+            "minWidth": 50,
+            "cellClass": "faint",
+        }
+    if ticks:
+        columns[1]["flex"] = 2
+    options: dict[str, Any] = {
+        "rowHeight": ROW_HEIGHT,
+        "headerHeight": 32,
+        "suppressMovableColumns": True,
+        "enableCellTextSelection": not ticks,
+        "maxBlocksInCache": 20,
+        **(
+            {
+                "rowSelection": {
+                    "mode": "multiRow",
+                    "headerCheckbox": False,
+                    "enableClickSelection": True,
+                    "enableSelectionWithoutKeys": True,
+                }
+            }
+            if ticks
+            else {}
+        ),
+    }
+    # A new id mounts a new grid, which asks for its rows afresh.
+    version = digest(f"{analysis.dataset.id} {analysis.view.query()} {context.is_owner}")
+    table = dash_ag_grid.AgGrid(
+        id={"grid": name, "version": version},
+        columnDefs=columns,
+        defaultColDef={"sortable": False, "cellDataType": False},
+        rowModelType="infinite",
+        rowClassRules={"selected-row": "params.data && params.data.selected"},
+        dashGridOptions=options,
+        style={"height": 50 + ROW_HEIGHT * min(max(source.length, 1), most_rows)},
+    )
+    status = dcc.Store({"grid": name, "version": version, "part": "status"})  # why no rows have come
+    return html.Div([table, status], id=f"{name}-grid", className="grid")

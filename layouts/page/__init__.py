@@ -1,0 +1,1 @@
+"""What surrounds the tabs: the frame, the header, the side bar and the start page."""

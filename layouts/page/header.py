@@ -1,0 +1,159 @@
+"""The top of the page: the dataset's name, Open, Export and Share; then the tabs and the notes."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from layouts.components.controls import Child, aria, button, data, file_button, hint, popover, select
+from layouts.context import PageContext
+from pca_data.exports import sheets
+from pca_data.messages import count, listing
+from pca_data.reading import match_names
+from pca_data.table import Table
+from pca_data.uploads import intake
+from pca_data.view import Tab
+
+TABS: dict[Tab, str] = {
+    "overview": "Overview",
+    "components": "Components",
+    "variables": "Variables",
+    "samples": "Samples",
+    "distances": "Distances",
+    "steps": "Step by step",
+    "data": "Data",
+}
+
+
+def brand(home: str) -> Component:
+    return html.A("PCA Dashboard", href=home, className="brand", **data(page=""))
+
+
+def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
+    analysis = context.analysis
+    size, actions = "", [file_button("Open", "dataset")]
+    if not analysis.dataset.error:
+        n, p = shape or analysis.table.values.shape
+        size = (
+            f"distances between {count(n, 'item')}"
+            if analysis.table.is_distances
+            else f"{count(n, 'sample')} × {count(p, 'variable')}"
+        )
+        actions += [_export(context), _share(context)]
+    title = html.Div([html.H1(analysis.dataset.upload.name), html.Span(size, id="size")], className="title")
+    return [brand(context.home), title, html.Div(actions, className="actions")]
+
+
+def _export(context: PageContext) -> Component:
+    analysis = context.analysis
+    bundles = {
+        "report.html": "Report, with charts and methods (HTML)",
+        "results.xlsx": "All tables in one workbook (Excel)",
+    }
+    if not analysis.table.is_distances:
+        bundles["scripts.zip"] = "Prepared table, with Python and R scripts"
+    tables = [
+        button(sheets.SHEETS[name][0], command="export", export=f"{name}.csv")
+        for name in sheets.offered(analysis)
+    ]
+    dialects = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
+    return popover(
+        "export",
+        "Export",
+        [
+            html.Div(
+                [button(label, command="export", export=name) for name, label in bundles.items()],
+                className="stack",
+            ),
+            html.H2("One table as CSV"),
+            html.Div(tables, className="row"),
+            select("decimal", "Numbers in CSV", dialects, "", kind="preference"),
+            hint("To save a chart, use SVG or PNG at its top right."),
+        ],
+        "menu",
+    )
+
+
+def _revealed(table: Table) -> str:
+    values = (
+        "all the distances"
+        if table.is_distances
+        else f"every value of {count(len(table.variables), 'variable')}"
+    )
+    named = [
+        f"the {noun} in {listing(map(str, frame.columns))}"
+        for noun, frame in (("labels", table.labels), ("groups", table.groups))
+        if len(frame.columns)
+    ]
+    return "; ".join([values, *named])
+
+
+def _share(context: PageContext) -> Component:
+    local = (
+        "The dashboard listens on this computer only, so colleagues cannot open this link unless a proxy "
+        "or a tunnel leads here. To share it, host the dashboard with PCA_PUBLIC_URL set (docs/hosting.md "
+        "has the steps), or send the report from Export."
+    )
+    return popover(
+        "share",
+        "Share",
+        [
+            html.P(id="share-status", role="status"),
+            html.Code(id="share-link"),
+            html.P(local, className="warning") if context.is_local else None,
+            html.P(
+                f"Anyone with the link sees the file's name; {_revealed(context.analysis.table)}. They never "
+                "get its ignored columns or the file itself, and cannot change what your link shows."
+            ),
+            *(_revealed_by_new_rows(context) if context.analysis.view.rows else []),
+            revoke_offer(context),
+            hint("To stay its owner in another browser, keep the owner link, on the Data tab.")
+            if context.is_owner
+            else None,
+        ],
+        "menu primary",
+    )
+
+
+def _revealed_by_new_rows(context: PageContext) -> list[Child]:
+    """They may be any dataset, with roles of its own."""
+    services = context.analysis.services
+    table = services.table(services.store.get(context.analysis.view.rows))
+    ignored = [name for name, role in context.columns.roles.items() if role == "ignored"]
+    shown = match_names(ignored, [*table.variables, *map(str, [*table.labels, *table.groups])])
+    warning = f"Though ignored here, the new rows show {listing(shown.values())}. Remove them before sharing."
+    return [
+        html.P(f"Of the new rows, they see the file's name; {_revealed(table)}."),
+        html.P(warning, className="warning") if shown else None,
+    ]
+
+
+def revoke_offer(context: PageContext) -> Child:
+    analysis = context.analysis
+    earlier = intake.revealing_readings(analysis.services, analysis.dataset) if context.is_owner else []
+    if not earlier:
+        return None
+    text = (
+        f"Links to {count(len(earlier), 'other reading')} of this file may still show a column that is "
+        "ignored or hidden here."
+    )
+    return html.Div([html.P(text), button("Revoke those links", command="revoke")], className="warning")
+
+
+def tab_bar(context: PageContext, notes: list[str]) -> list[Child]:
+    analysis = context.analysis
+    names: list[Tab] = (
+        ["data"]
+        if analysis.dataset.error
+        else ["distances", "data"]
+        if analysis.table.is_distances
+        else list(TABS)
+    )
+    tabs = [
+        html.Button(
+            TABS[name],
+            **data(set={"tab": name}),
+            **aria(current="page" if name == analysis.view.tab else "false"),
+        )
+        for name in names
+    ]
+    listed = popover("notes", count(len(notes), "note"), [html.Ul([html.Li(note) for note in notes])], "menu")
+    return [html.Div(tabs, className="tabs"), listed if notes else None]

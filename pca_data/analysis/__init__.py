@@ -1,0 +1,5 @@
+"""A dataset seen through a view: its recipe, components, columns, outliers and checks."""
+
+from pca_data.analysis.analysis import Analysis, distinct_axes
+
+__all__ = ["Analysis", "distinct_axes"]

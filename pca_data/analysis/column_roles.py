@@ -1,0 +1,58 @@
+"""The table's columns as a list to search and pick from. Only its owner is told of ignored ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_data.analysis import Analysis
+from pca_data.lazy import lazy
+from pca_data.table import Role
+from pca_data.view import positions
+
+
+@dataclass
+class ColumnRoles:
+    analysis: Analysis
+    is_owner: bool
+
+    @lazy
+    def roles(self) -> dict[str, Role]:
+        analysis, table = self.analysis, self.analysis.table
+        if self.is_owner:
+            return analysis.services.report(analysis.dataset).roles
+        parts: list[tuple[Role, list[str]]] = [
+            ("label", list(table.labels)),  # type: ignore[arg-type]
+            ("group", list(table.groups)),  # type: ignore[arg-type]
+            ("variable", table.variables),
+        ]
+        return {name: role for role, names in parts for name in names}
+
+    @lazy
+    def variable_index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.analysis.table.variables)}
+
+    @lazy
+    def matching(self) -> list[tuple[int, str]]:
+        """The number and name of each column within the view's search and range."""
+        view, wanted = self.analysis.view, self.analysis.view.find.strip().casefold()
+        in_range = positions.from_ranges(view.span or f"1-{len(self.roles)}", len(self.roles))
+        return [
+            (i + 1, name) for i, name in enumerate(self.roles) if in_range[i] and wanted in name.casefold()
+        ]
+
+    def picked(self, ticked: list[str]) -> list[str]:
+        """The ticked columns or, with none ticked, all that match."""
+        return [name for name in ticked if name in self.roles] or [name for _, name in self.matching]
+
+    def variables_among(self, names: list[str]) -> list[int]:
+        return [self.variable_index[name] for name in names if self.roles[name] == "variable"]
+
+    def cells(self, name: str, rows: np.ndarray) -> pd.Series:
+        analysis, table = self.analysis, self.analysis.table
+        if self.roles[name] == "variable":
+            return pd.Series(table.values[rows, self.variable_index[name]])
+        if self.roles[name] == "ignored":
+            ignored = analysis.services.report(analysis.dataset).ignored
+            return ignored[name].take(rows) if name in ignored.columns else pd.Series([""] * len(rows))
+        return analysis.column(name).take(rows)

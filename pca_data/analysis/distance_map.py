@@ -1,0 +1,120 @@
+"""Classical MDS of an uploaded distance matrix, or of the distances between a table's samples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core import mds
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_data.analysis import Analysis
+from pca_data.analysis.recipe import place
+from pca_data.errors import CannotAnalyse, TooLarge
+from pca_data.jobs.child_process import call_in_child
+from pca_data.messages import count, percent
+
+METRIC_NAMES: dict[mds.Metric, str] = {
+    "euclidean": "Euclidean",
+    "manhattan": "Manhattan",
+    "correlation": "Correlation (1 − r)",
+    "braycurtis": "Bray–Curtis",
+}
+SHEPARD_PAIRS = 2000
+MOST_IN_PROCESS = 2000  # items; with more, one call to LAPACK takes seconds and could not be cancelled
+
+
+@dataclass(frozen=True)
+class Solution:
+    result: mds.Mds
+    given: Vector  # the distances of some pairs of items, for the Shepard plot
+    mapped: Matrix  # row k has their distances on the map of k dimensions
+
+
+@dataclass(frozen=True)
+class DistanceMap:
+    solution: Solution
+    coordinates: Matrix  # with the view's flips
+    rows: Indices
+    k: int
+    notes: list[str]
+
+    @property
+    def eigenvalues(self) -> Vector:
+        return self.solution.result.eigenvalues
+
+    @property
+    def goodness_of_fit(self) -> tuple[float, float]:
+        return self.solution.result.goodness_of_fit(self.k)
+
+    def shepard(self) -> tuple[Vector, Vector]:
+        """Given distances, and those on the map in k dimensions."""
+        return self.solution.given, self.solution.mapped[self.k]
+
+
+def distance_map(analysis: Analysis) -> DistanceMap:
+    table = analysis.table
+    if table.is_distances:
+        rows, notes = np.flatnonzero(~analysis.row_mask(analysis.view.without_rows)), list(table.notes)
+        solution = _of_matrix(analysis, rows)
+    else:
+        rows, notes = analysis.prepared.rows, [*table.notes, *analysis.prepared.notes]
+        solution = _of_table(analysis)
+    result = solution.result
+    if result.negative_count:
+        size = np.abs(result.eigenvalues)
+        notes.append(
+            f"{count(result.negative_count, 'negative eigenvalue')}, "
+            f"{percent(size[result.eigenvalues < 0].sum() / size.sum())} of the total in size: no flat "
+            "space of any dimension holds these distances exactly. The map uses the positive ones."
+        )
+    dimensions = result.coordinates.shape[1]
+    signs = np.where(analysis.flips(dimensions), -1.0, 1.0)
+    return DistanceMap(solution, result.coordinates * signs, rows, min(analysis.view.k, dimensions), notes)
+
+
+def _of_matrix(analysis: Analysis, rows: Indices) -> Solution:
+    values = analysis.table.values
+    return analysis.compute(
+        "mds",
+        "Mapping the distances",
+        lambda progress: _solve(values[np.ix_(rows, rows)], progress),
+        omit=("center", "scale", "pareto", "ddof", "missing", "transform", "top"),
+    )
+
+
+def _of_table(analysis: Analysis) -> Solution:
+    x, metric, prepared, table = analysis.x, analysis.view.distance, analysis.prepared, analysis.table
+    limit = analysis.services.settings.limits.distance_items
+    if len(x) > limit:
+        raise TooLarge(
+            f"A map of distances takes at most {limit:,} samples, and this table has {len(x):,}. "
+            "For Euclidean distance, the biplot on the Overview is the same map."
+        )
+    model = None if metric == "braycurtis" else analysis.unflipped
+
+    def run(progress: Progress) -> Solution:
+        try:
+            between = mds.distances(
+                model.standardize(x) if model else x, metric, lambda done: progress(done / 4)
+            )
+        except mds.CannotMeasure as error:
+            where = place(table, prepared.rows, prepared.columns, error)
+            raise CannotAnalyse(f"{where} Choose another distance.") from None
+        return _solve(between, lambda done: progress(0.25 + 0.75 * done))
+
+    return analysis.compute(f"mds {metric}", "Mapping the distances", run, cells=max(x.size, len(x) ** 2))
+
+
+def _solve(between: Matrix, progress: Progress) -> Solution:
+    if len(between) > MOST_IN_PROCESS:
+        return call_in_child(_solve_here, between, no_progress)
+    return _solve_here(between, progress)
+
+
+def _solve_here(between: Matrix, progress: Progress) -> Solution:
+    try:
+        result = mds.classical_mds(between, progress)
+    except ValueError as error:
+        raise CannotAnalyse(str(error)) from None
+    dimensions = range(result.coordinates.shape[1] + 1)
+    pairs = [mds.shepard_pairs(between, result.coordinates[:, :k], SHEPARD_PAIRS) for k in dimensions]
+    return Solution(result, pairs[0][0], np.array([mapped for _, mapped in pairs]))

@@ -1,0 +1,110 @@
+"""Changes to a view that need the table: selecting, and leaving out or taking back."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pca_core.arrays import Mask, Vector
+from pca_data.analysis import Analysis
+from pca_data.errors import UserError
+from pca_data.store.records import Dataset
+from pca_data.uploads.intake import same_layout
+from pca_data.view import View
+
+
+def select_rows(analysis: Analysis, rows: ArrayLike) -> View:
+    mask = _mask(len(analysis.table.values), rows)
+    only = int(mask.argmax()) + 1 if mask.sum() == 1 else None
+    return analysis.view.changed(selected=analysis.written(mask), sample=only, sample_is_new=False)
+
+
+def select_named(analysis: Analysis, text: str) -> View:
+    """The samples with exactly this name or, if there are none, with it in their name."""
+    names, wanted = analysis.table.samples.str.lower(), text.strip().lower()
+    if not wanted:
+        return select_rows(analysis, [])
+    found = names == wanted
+    found = found if found.any() else names.str.contains(wanted, regex=False)
+    if not found.any():
+        raise UserError(f"No sample has “{text[:60]}” in its name.")
+    return select_rows(analysis, np.flatnonzero(found))
+
+
+def leave_out_selection(analysis: Analysis, _: Any = None) -> View:
+    return leave_out_rows(analysis, np.flatnonzero(analysis.row_mask(analysis.view.selected))).changed(
+        selected=""
+    )
+
+
+def leave_out_rows(analysis: Analysis, rows: ArrayLike) -> View:
+    out = analysis.row_mask(analysis.view.without_rows)
+    return analysis.view.changed(
+        without_rows=analysis.written(out | _mask(len(out), rows)), sample=None, zoom=""
+    )
+
+
+def leave_out_variables(analysis: Analysis, columns: ArrayLike) -> View:
+    out = analysis.variable_mask(analysis.view.without_variables)
+    return analysis.view.changed(without_variables=analysis.written(out | _mask(len(out), columns)), zoom="")
+
+
+def take_variables(analysis: Analysis, columns: ArrayLike) -> View:
+    out = analysis.variable_mask(analysis.view.without_variables)
+    return analysis.view.changed(without_variables=analysis.written(out & ~_mask(len(out), columns)), zoom="")
+
+
+def toggle_flip(analysis: Analysis, number: int) -> View:
+    """`number` counts from 1."""
+    flips = analysis.flips(len(analysis.table.values))
+    return analysis.view.changed(flip=analysis.written(flips ^ _mask(len(flips), [number - 1])), zoom="")
+
+
+def carried_over(old: Analysis, dataset: Dataset) -> View:
+    """The view for another reading of the same file: all that still means the same."""
+    services, view = old.services, old.view
+    cleared = (
+        "zoom",
+        "flip",
+        "from_column",
+        "without_variables",
+        "without_rows",
+        "selected",
+        "sample",
+        "rows",
+    )
+    settings = {name: value for name, value in view if name not in cleared}
+    if dataset.error or old.dataset.error:
+        return View(tab="data")
+    new = Analysis(services, dataset, view)
+    names = {*new.table.variables, *new.table.groups, *new.table.labels}
+    for setting in ("colour", "shape", "label", "first", "second"):
+        if settings[setting] and settings[setting] not in names:
+            del settings[setting]
+    if len(old.table.values) == len(new.table.values) and same_layout(services, old.dataset, dataset):
+        out = {old.table.variables[i] for i in np.flatnonzero(old.variable_mask(view.without_variables))}
+        settings["without_variables"] = new.written(np.array([name in out for name in new.table.variables]))
+        settings |= {"without_rows": view.without_rows, "selected": view.selected}
+    else:
+        settings |= {"find": "", "span": ""}
+    return View.parse(settings)
+
+
+def inside(outline: ArrayLike, x: Vector, y: Vector) -> Mask:
+    """Which points lie in a polygon, by the even–odd rule."""
+    corners = np.asarray(outline, float).reshape(-1, 2)[:2000]
+    (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
+    near = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+    near = near[np.argsort(y[near])]  # so that each edge meets only the points at its own height
+    px, py, odd = x[near], y[near], np.zeros(len(near), bool)
+    for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        band = slice(*np.searchsorted(py, sorted([y0, y1])))
+        if y0 != y1:
+            odd[band] ^= px[band] < x0 + (py[band] - y0) * (x1 - x0) / (y1 - y0)
+    return _mask(len(x), near[odd])
+
+
+def _mask(length: int, indices: ArrayLike) -> Mask:
+    chosen, mask = np.asarray(indices, np.intp), np.zeros(length, bool)
+    mask[chosen[(chosen >= 0) & (chosen < length)]] = True
+    return mask

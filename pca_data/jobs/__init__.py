@@ -1,0 +1,1 @@
+"""Running, caching and cancelling computations."""

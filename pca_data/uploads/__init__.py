@@ -1,0 +1,1 @@
+"""Receiving a file, and reading it again."""

@@ -1,0 +1,102 @@
+"""Reads a file into a staged dataset folder, in a process of its own where that is safer.
+
+A child gives its memory back when it ends, and a workbook that crashes the parser takes only the child.
+"""
+
+import dataclasses
+import time
+from pathlib import Path
+
+from pca_core.cancellation import cancellable
+from pca_data import errors
+from pca_data.jobs.child_process import call_in_child
+from pca_data.jobs.progress import reporter
+from pca_data.limits import MB, Limits
+from pca_data.reading import Template, raw_preview, read_table
+from pca_data.store import table_files
+from pca_data.store.files import refusing_when_full
+from pca_data.table import Reading
+
+PACKED = (b"PK", b"\x1f\x8b", b"PAR1", b"\xd0\xcf\x11\xe0")  # zip and workbooks, gzip, Parquet, xls
+IN_PROCESS_BYTES = 64 * MB
+MINUTES = 15
+
+
+@dataclasses.dataclass(frozen=True)
+class ReadRequest:
+    file: Path
+    reading: Reading
+    limits: Limits
+    min_samples: int
+    staged: Path  # receives the table
+    progress: Path
+
+    @property
+    def sample_sheet(self) -> Path:
+        return self.staged / "sample-sheet"
+
+    @property
+    def template(self) -> Path:
+        return self.staged / "template.json"
+
+    @property
+    def _sources(self) -> list[Path]:
+        return list(filter(Path.exists, (self.file, self.sample_sheet)))
+
+    @property
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self._sources)
+
+    def may_exceed(self, size: int) -> bool:
+        """A packed file may unpack to any size."""
+        return self.size > size or any(map(_is_packed, self._sources))
+
+
+def _is_packed(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(4).startswith(PACKED)
+
+
+def read(request: ReadRequest) -> None:
+    if request.may_exceed(IN_PROCESS_BYTES):
+        _read_in_child(request)
+    else:
+        _read_here(request)
+
+
+def _read_here(request: ReadRequest) -> None:
+    sheet, reading, template = request.sample_sheet, request.reading, None
+    with refusing_when_full():
+        preview = raw_preview(request.file, reading, limits=request.limits)
+        if request.template.exists():
+            template = Template.model_validate_json(request.template.read_bytes())
+            reading = template.complete(reading, preview)
+        if reading != request.reading:
+            preview = raw_preview(request.file, reading, limits=request.limits)
+        table_files.save_preview(request.staged, preview)
+        table, report = read_table(
+            request.file,
+            reading,
+            limits=request.limits,
+            sample_sheet=sheet if sheet.exists() else None,
+            template=template,
+            progress=reporter(request.progress),
+            min_samples=request.min_samples,
+        )
+        table_files.save(request.staged, table, report)
+
+
+def _read_in_child(request: ReadRequest) -> None:
+    deadline = time.monotonic() + MINUTES * 60
+
+    def require_time() -> None:
+        if time.monotonic() > deadline:
+            raise errors.TooLarge(f"Reading this file passed the limit of {MINUTES} minutes. Save it as CSV.")
+
+    try:
+        with cancellable(require_time):
+            call_in_child(_read_here, request)
+    except ChildProcessError:
+        raise errors.Unreadable(
+            "This file is damaged, or needs more memory than the server has. Save it as CSV."
+        ) from None

@@ -1,0 +1,120 @@
+"""Every setting of an analysis. A view is the link's query string, and the API's parameters."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import parse_qsl, urlencode
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pca_core.decomposition import Scaling
+from pca_core.mds import Metric
+from pca_data.errors import UserError
+
+Tab = Literal["overview", "components", "variables", "samples", "distances", "steps", "data"]
+Transform = Literal["none", "log", "logcpm", "snv", "differences"]
+
+_RANGE = r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})?"
+_NUMBER = r"-?[0-9]+(\.[0-9]+)?(e-?[0-9]{1,2})?"
+# Positions counted from 1, such as "3,7-9", or "~" and the hash of a stored list.
+Positions = Annotated[str, Field(pattern=rf"^(|{_RANGE}(,{_RANGE})*|~[0-9a-f]{{32}})$", max_length=4000)]
+Name = Annotated[str, Field(max_length=1000)]
+Ordinal = Annotated[int, Field(ge=1, le=10**9)]
+
+# Mail and chat programs add these to links that pass through them.
+TRACKING = ("utm_", "fbclid", "gclid", "mc_")
+
+
+class Fit(BaseModel):
+    """The settings that change the numbers. With the dataset, they are the cache key."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    center: bool = True
+    scale: bool = True
+    pareto: bool = False  # when scaling, divide by the root of the standard deviation
+    ddof: int = Field(default=1, ge=0, le=1)
+    missing: Literal["iterative", "mean", "drop"] = "iterative"
+    transform: Transform = "none"
+    top: int = Field(default=0, ge=0)  # keep this many of the most variable; 0 keeps all
+    without_rows: Positions = ""
+    without_variables: Positions = ""
+
+    @property
+    def scaling(self) -> Scaling:
+        return "none" if not self.scale else "pareto" if self.pareto else "unit"
+
+    def key(self, *, omit: tuple[str, ...] = ()) -> str:
+        return self.model_dump_json(include=set(Fit.model_fields) - set(omit))
+
+
+class View(Fit):
+    """A fit, and how it is displayed."""
+
+    k: int = Field(default=2, ge=0)
+    tab: Tab = "overview"
+    x: Ordinal = 1
+    y: Ordinal = 2
+    z: Ordinal = 3
+    flip: Positions = ""
+    colour: Name | None = None  # None is the first group, "" no column
+    shape: Name = ""
+    label: Name | None = None  # None is the samples' names, "" no labels
+    labels: int | None = Field(default=None, ge=0, le=200)
+    arrows: int | None = Field(default=None, ge=0, le=100)
+    biplot: Literal["scores", "loadings"] = "scores"
+    ellipses: bool = False
+    zoom: str = Field(default="", pattern=rf"^(|{_NUMBER}(,{_NUMBER}){{3}})$", max_length=120)
+    camera: str = Field(default="", pattern=rf"^(|{_NUMBER}(,{_NUMBER}){{2}})$", max_length=90)
+    threshold: float = Field(default=0.8, gt=0, le=1)
+    pairs: int = Field(default=4, ge=2, le=6)
+    intervals: bool = False
+    regions: bool = False
+    varimax: bool = False
+    level: float = Field(default=0.95, ge=0.5, lt=1)
+    selected: Positions = ""
+    sample: Ordinal | None = None
+    sample_is_new: bool = False
+    show_left_out: bool = False
+    rows: str = Field(default="", pattern=r"^\w{0,64}$")  # the dataset of new rows
+    distance: Metric = "euclidean"
+    first: Name = ""
+    second: Name = ""
+    angle: int = Field(default=0, ge=0, le=180)
+    find: Name = ""
+    span: str = Field(default="", pattern=rf"^(|{_RANGE})$")
+    from_column: Ordinal = 1
+
+    @classmethod
+    def parse(cls, settings: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate({n: v for n, v in settings.items() if not n.startswith(TRACKING)})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name, given = str(problem["loc"][0])[:40], str(problem["input"])[:40]
+            if problem["type"] == "extra_forbidden":
+                raise UserError(f"There is no setting called “{name}”. Take it out of the link.") from None
+            if problem["type"] == "string_pattern_mismatch":
+                example = "; positions are written like 3,7-9" if "~" in problem["msg"] else ""
+                raise UserError(f"The setting “{name}” cannot be “{given}”{example}.") from None
+            advice = problem["msg"].split(", unable")[0].replace("Input", "It").replace("boolean", "0 or 1")
+            advice = advice.replace("a valid 0", "0")
+            raise UserError(f"The setting “{name}” cannot be “{given}”. {advice}.") from None
+
+    @classmethod
+    def from_query(cls, query: str) -> Self:
+        return cls.parse(dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True)))
+
+    def changed(self, /, **changes: Any) -> Self:
+        return self.parse({**self.model_dump(), **changes})
+
+    def settings(self) -> dict[str, str]:
+        """What a link spells out: k and the whole fit, so that no new default alters it, and any change."""
+        return {
+            name: str(int(value) if isinstance(value, bool) else value)
+            for name, value in self
+            if value != View.model_fields[name].default
+            or (value != "" and (name == "k" or name in Fit.model_fields))
+        }
+
+    def query(self) -> str:
+        return urlencode(self.settings(), safe=",~")

@@ -1,0 +1,162 @@
+"""HTTP routes that make, change and delete datasets."""
+
+from typing import Any
+
+from flask import Blueprint, request
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from pca_data.analysis import Analysis, edits
+from pca_data.analysis.column_roles import ColumnRoles
+from pca_data.errors import KeyNeeded, UserError
+from pca_data.services import Services
+from pca_data.store.records import Dataset, Upload
+from pca_data.uploads import intake
+from pca_data.uploads.changed_reading import parse_reading
+from pca_data.view import View
+from pca_server.access import Access, bearer
+
+Reply = tuple[dict[str, Any], int]
+LISTS = {"ignore": "ignore", "missing_code": "missing_codes"}  # repeatable parameters
+
+
+def routes(services: Services, access: Access) -> Blueprint:
+    api = Blueprint("datasets", __name__, url_prefix="/api")
+
+    def owned(dataset_id: str) -> Dataset:
+        dataset = services.store.get(dataset_id)
+        access.require_owner(dataset)
+        return dataset
+
+    def incoming() -> intake.Incoming:
+        request.max_content_length = 1 << 62  # intake holds the limit, and names it
+        if request.mimetype == "multipart/form-data":
+            raise UserError(
+                "Send the file's bytes as the body, not as a form: with curl, use --data-binary @FILE."
+            )
+        return intake.Incoming(request.stream, request.content_length)
+
+    def created(dataset: Dataset, view: View, **more: str) -> Reply:
+        base = services.settings.public_url or request.host_url.rstrip("/")
+        reply: dict[str, Any] = {"id": dataset.id, "url": f"{base}/d/{dataset.id}?{view.query()}", **more}
+        if dataset.error:
+            return {"error": dataset.error, **reply}, 422
+        report = services.report(dataset)
+        reply["notes"] = [*services.table(dataset).notes, *report.notes]
+        reply["questions"] = [question.model_dump() for question in report.questions]
+        return reply, 201
+
+    def read_again(dataset: Dataset, changes: dict[str, Any], **options: Any) -> Reply:
+        old = analysis_of(dataset)  # a bad setting is refused before anything is stored
+        new = intake.reread(
+            services, dataset, changes, ticket=request.headers.get("X-Progress", ""), **options
+        )
+        return created(new, edits.carried_over(old, new))
+
+    def analysis_of(dataset: Dataset) -> Analysis:
+        return Analysis(services, dataset, View.parse(request.args.to_dict()))
+
+    @api.post("/datasets")
+    def upload() -> Reply:
+        access.require_key(bearer())
+        options: dict[str, Any] = {name: value for name, value in request.args.items() if name not in LISTS}
+        options |= {
+            field: request.args.getlist(name) for name, field in LISTS.items() if name in request.args
+        }
+        name, new_rows = options.pop("name", ""), options.pop("new_rows", "0") == "1"
+        like = services.store.get(options.pop("like")) if "like" in options else None
+        reading, ticket = parse_reading(options), request.headers.get("X-Progress", "")
+        dataset, token = intake.upload(
+            services, incoming(), name, reading, like=like, new_rows=new_rows, ticket=ticket
+        )
+        return created(dataset, View(), owner_token=token)
+
+    @api.post("/datasets/<dataset_id>/readings")
+    def reread(dataset_id: str) -> Reply:
+        dataset, changes = owned(dataset_id), _json_object()
+        if "role" in changes:  # for the ticked columns, or for those that the view's search finds
+            ticked = changes.pop("ticked", [])
+            if not isinstance(ticked, list) or not all(isinstance(name, str) for name in ticked):
+                raise UserError("“ticked” must be a list of column names.")
+            columns = ColumnRoles(analysis_of(dataset), True)
+            if unknown := [name for name in ticked if name not in columns.roles]:
+                raise UserError(f"This dataset has no column called “{unknown[0][:60]}”.")
+            names = columns.picked(ticked)
+            changes["roles"] = dict.fromkeys(names, changes.pop("role"))
+        return read_again(dataset, changes)
+
+    @api.post("/datasets/<dataset_id>/sample-sheet")
+    def add_sample_sheet(dataset_id: str) -> Reply:
+        return read_again(owned(dataset_id), {}, sample_sheet=incoming())
+
+    @api.delete("/datasets/<dataset_id>/sample-sheet")
+    def remove_sample_sheet(dataset_id: str) -> Reply:
+        return read_again(owned(dataset_id), {}, keep_sample_sheet=False)
+
+    @api.patch("/datasets/<dataset_id>")
+    def rename(dataset_id: str) -> Reply:
+        dataset, name = owned(dataset_id), _json_object().get("name")
+        if not isinstance(name, str) or not name.strip():
+            raise UserError("Give the dataset a name.")
+        services.store.rename(dataset.upload, intake.clean_name(name))
+        return {"name": intake.clean_name(name)}, 200
+
+    @api.post("/datasets/<dataset_id>/revoke")
+    def revoke(dataset_id: str) -> Reply:
+        revealing = intake.revealing_readings(services, owned(dataset_id))
+        for dataset in revealing:
+            services.store.revoke(dataset)
+        return {"revoked": [dataset.id for dataset in revealing]}, 200
+
+    @api.delete("/datasets/<dataset_id>")
+    def delete(dataset_id: str) -> tuple[str, int]:
+        services.store.delete(owned(dataset_id).upload)
+        return "", 204
+
+    @api.get("/owned")
+    def list_owned() -> Reply:
+        """The uploads that the request's token owns, as assets/js/ownership.js keeps them."""
+        token, whole_folder = bearer(), access.is_local_key(bearer())
+        readings: dict[Upload, list[Dataset]] = {}
+        for dataset in access.owned(token, services.store):
+            readings.setdefault(dataset.upload, []).append(dataset)
+        uploads = [
+            {
+                "name": upload.name,
+                "token": access.local_token(upload) if whole_folder else token,
+                "at": 1000 * datasets[0].created,
+                "ids": [one.id for one in sorted(datasets, key=lambda one: (bool(one.error), -one.created))],
+                "parent": upload.parent,
+            }
+            for upload, datasets in readings.items()
+        ]
+        return {"uploads": uploads, "whole_folder": whole_folder}, 200
+
+    @api.get("/upload-key")
+    def check_key() -> Reply:
+        """How an upload with this key would fare, so that the browser can ask before it sends a file.
+
+        The answer itself is a 200, since browsers report any other status as an error of the page.
+        """
+        try:
+            access.require_key(bearer())
+        except KeyNeeded as error:
+            return {"status": error.status, "error": str(error)}, 200
+        return {"status": 200}, 200
+
+    @api.get("/progress/<ticket>")
+    def progress(ticket: str) -> Reply:
+        return {"fraction": services.jobs.progress.read(ticket)}, 200
+
+    return api
+
+
+def _json_object() -> dict[str, Any]:
+    try:
+        body = request.get_json(force=True, silent=True)
+    except RequestEntityTooLarge:
+        raise UserError(
+            "That is too many columns to name one by one. Pick them by a search or a range."
+        ) from None
+    if not isinstance(body, dict):
+        raise UserError("The request's body must be a JSON object.")
+    return body

@@ -1,0 +1,115 @@
+"""What holds for every request: its guard, its size, its sub-path, and errors as JSON."""
+
+import mimetypes
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from dash import Dash
+from flask import Response, jsonify, request
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from pca_core.cancellation import cancellable
+from pca_data.errors import NOT_UNDERSTOOD, SERVER_FAULT, Busy, KeyNeeded, NotFound, UserError
+from pca_data.services import Services
+from pca_server import dataset_api, export_api, result_api
+from pca_server.access import Access
+from pca_server.connections import SMALL_REQUEST, require_client
+from pca_server.privacy import keep_secrets_out_of_logs, protect
+
+PAGES = re.compile(r"/(d/[^/]+/?|examples/\w+)")
+
+# Windows takes these from its registry, where .js may be text/plain; with nosniff, browsers then refuse it.
+ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def register_routes(app: Dash, services: Services, access: Access) -> None:
+    server, script_hashes = app.server, list(app.csp_hashes())
+    server.config["MAX_CONTENT_LENGTH"] = SMALL_REQUEST
+    server.json.ensure_ascii = server.json.sort_keys = False
+    server.wsgi_app = _under_prefix(
+        _cancelled_with_its_client(server.wsgi_app), services.settings.path_prefix
+    )
+    keep_secrets_out_of_logs(server.logger)
+    for extension, media_type in ASSET_TYPES.items():
+        mimetypes.add_type(media_type, extension)
+
+    server.add_url_rule("/healthz", "health", lambda: {"status": "ok"})
+    server.register_blueprint(dataset_api.routes(services, access))
+    server.register_blueprint(result_api.routes(services))
+    server.register_blueprint(export_api.routes(services))
+
+    @server.before_request
+    def admit() -> None:
+        access.check_request()
+        # Dash would unpack such a body past the limit.
+        if request.headers.get("Content-Encoding", "identity") != "identity":
+            raise UserError("Send the request's body as it is. A .gz or .zip file needs no Content-Encoding.")
+        if request.path.startswith("/api/") and request.endpoint == "/<path:path>":
+            raise NotFound("The API has no such route.")
+        if request.endpoint == "/_dash-update-component":
+            _check_callback(app)
+
+    @server.after_request
+    def finish(response: Response) -> Response:
+        if request.endpoint == "/<path:path>" and response.status_code == 200:
+            response.status_code = _page_status(services)  # Dash answers 200 to any path
+        return protect(response, script_hashes)
+
+    @server.errorhandler(UserError)
+    def refuse(error: UserError) -> tuple[Response, int, dict[str, str]]:
+        headers = {Busy: {"Retry-After": "3"}, KeyNeeded: {"WWW-Authenticate": "Bearer"}}
+        return jsonify(error=str(error)), error.status, headers.get(type(error), {})
+
+    @server.errorhandler(ValidationError)
+    def misunderstood(error: ValidationError) -> tuple[Response, int]:
+        """Unhandled, it would be logged with what was sent, which may hold a token."""
+        if error.title != "Address":  # not the request's fault
+            raise error
+        return jsonify(error=NOT_UNDERSTOOD), 400
+
+    @server.errorhandler(HTTPException)
+    def fail(error: HTTPException) -> tuple[Response, int]:
+        text = SERVER_FAULT if error.code == 500 else error.description
+        return jsonify(error=text), error.code or 500
+
+
+def _check_callback(app: Dash) -> None:
+    """Dash answers 500 to a callback that it does not know, as from a page that an older version drew."""
+    if len(request.get_data()) >= SMALL_REQUEST:  # a chunked body is cut there without a word
+        raise RequestEntityTooLarge
+    body = request.get_json()
+    if not isinstance(body, dict) or str(body.get("output")) not in app.callback_map:
+        raise UserError(NOT_UNDERSTOOD)
+
+
+def _page_status(services: Services) -> int:
+    if not PAGES.fullmatch(request.path):
+        return 404
+    try:
+        if request.path.startswith("/d/"):
+            services.store.get(request.path.split("/")[2])
+    except UserError as error:
+        return error.status
+    return 200
+
+
+def _cancelled_with_its_client(wsgi: Any) -> Any:
+    def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        with cancellable(lambda: require_client(environ)):
+            return wsgi(environ, start_response)
+
+    return application
+
+
+def _under_prefix(wsgi: Any, prefix: str) -> Any:
+    """Some proxies pass the sub-path on and some strip it; both work."""
+
+    def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        path = environ.get("PATH_INFO", "")
+        if prefix and (path == prefix or path.startswith(f"{prefix}/")):
+            environ["PATH_INFO"] = path[len(prefix) :] or "/"
+        return wsgi(environ, start_response)
+
+    return application

@@ -1,0 +1,254 @@
+"""Every tab of every kind of table, as the page's callback draws it."""
+
+import json
+from unittest.mock import Mock
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+from dash import dcc
+from dash.development.base_component import Component
+from dash_ag_grid import AgGrid
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from plotly.io.json import to_json_plotly
+
+from callbacks import pages
+from callbacks.pages import TABS, Address, Pages
+from layouts.components.grids import GRIDS
+from pca_data.analysis import outliers
+from pca_data.errors import Gone
+from pca_data.view import View
+from pca_server.access import Access
+from tests.pca_core.examples import with_singular_values
+from tests.pca_server.visitor import Visitor
+from tests.tables import GRADES, SURVEY, measurements
+
+
+def dated():
+    table = measurements(40)
+    table.loc[3, "m2"] = np.nan
+    return table.assign(date=np.datetime64("2024-01-01") + np.arange(40)[::-1], batch=["a", "b"] * 20)
+
+
+TABLES = {
+    "dated, with groups and a gap": dated(),
+    "fewer samples than variables": GRADES,
+    "one variable": "name,a\nP,1\nQ,4\nR,2\n",
+    "rank one": "a,b\n1.5,3\n2,4\n4,8\n7,14\n",
+    "two samples": "a,b,c\n1.5,3,2\n2,1,8\n",
+    "a constant": "a,b,c\n1.5,3,2\n2,1,2\n4,4,2\n3,9,2\n",
+    "wide": measurements(8, 260),
+    "tiny values": measurements(20).assign(
+        **{f"m{j}": lambda t, j=j: t[f"m{j}"] * 1e-12 for j in range(1, 6)}
+    ),
+    "distances": ",hub,a,b,c\nhub,0,1,1,1\na,1,0,2,2\nb,1,2,0,2\nc,1,2,2,0\n",
+}
+
+
+@pytest.fixture
+def show(services, monkeypatch):
+    monkeypatch.setattr(pages, "PATIENCE", 300)
+    site = Pages(services, Access.of(services.settings, on_loopback=True))
+
+    def show(analysis, query="", **more):
+        address = Address(path=f"/d/{analysis.dataset.id}", query=query, **more)
+        page = site.page(address)
+        if page.shown.get("late"):
+            assert "pending" not in site.late_parts(address)
+            page = site.page(address)
+        return page
+
+    show.site = site
+    return show
+
+
+def components_of(page):
+    for region in page.regions:
+        for top in region if isinstance(region, list) else [region]:
+            if isinstance(top, Component):
+                yield from (top, *top._traverse())
+
+
+def text_of(page):
+    return json.dumps(json.loads(to_json_plotly(page.regions)), ensure_ascii=False)
+
+
+def check(show, page):
+    """Its figures are valid, its ids are distinct, and its grids have their rows."""
+    parts = [part for part in components_of(page) if isinstance(part, Component)]
+    ids = [str(part.id) for part in parts if hasattr(part, "id")]
+    assert len(ids) == len(set(ids))
+    for part in parts:
+        if isinstance(part, dcc.Graph):
+            assert part.config["showSendToCloud"] is False
+            assert go.Figure(
+                [trace.to_plotly_json() for trace in part.figure.data], part.figure.layout.to_plotly_json()
+            ).data
+        if isinstance(part, AgGrid):
+            context = show.site.context(Address(path=page.shown["path"], query=page.shown["query"]))
+            answer = GRIDS[part.id["grid"]](context).rows(0, 100)
+            assert len(answer["rowData"]) == min(answer["rowCount"], 100)
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_every_tab_draws(analyse, show, kind):
+    analysis = analyse(TABLES[kind])
+    for tab in TABS:
+        page = show(analysis, f"tab={tab}&sample=1&ellipses=1&intervals=1&regions=1")
+        assert page.shown["alert"] is None and '"message"' not in text_of(page)
+        check(show, page)
+
+
+any_view = st.builds(
+    View,
+    **dict.fromkeys(("center", "scale", "pareto", "varimax", "ellipses", "show_left_out"), st.booleans()),
+    **dict.fromkeys(("x", "y", "z", "sample"), st.integers(1, 7)),
+    **dict.fromkeys(("without_rows", "selected", "flip"), st.sampled_from(["", "1", "2-4,30", "3-99"])),
+    tab=st.sampled_from(list(TABS)),
+    k=st.integers(0, 7),
+    top=st.integers(0, 3),
+    transform=st.sampled_from(["none", "log", "logcpm", "snv", "differences"]),
+    missing=st.sampled_from(["iterative", "mean", "drop"]),
+    without_variables=st.sampled_from(["", "2", "1-4"]),
+    colour=st.sampled_from([None, "", "m2", "name", "batch"]),
+    shape=st.sampled_from(["", "batch", "site", "m1"]),
+    label=st.sampled_from([None, "", "site", "m2"]),
+    biplot=st.sampled_from(["scores", "loadings"]),
+    distance=st.sampled_from(["euclidean", "manhattan", "correlation", "braycurtis"]),
+    zoom=st.sampled_from(["", "0,1,0,1", "90,91,90,91"]),
+)
+
+
+def test_any_view_gives_a_page_or_a_sentence(analyse, show):
+    analysis, new = analyse(dated()), analyse(dated().iloc[:12])
+
+    @settings(max_examples=70, suppress_health_check=list(HealthCheck))
+    @given(any_view, st.booleans())
+    def draws(view, with_new_rows):
+        page = show(analysis, view.changed(rows=new.dataset.id * with_new_rows).query())
+        assert View.from_query(page.shown["query"]).key() == view.key()
+        check(show, page)
+
+    draws()
+
+
+def test_the_link_spells_out_the_fit_and_cuts_k_to_the_rank(analyse, show):
+    query = show(analyse(GRADES), "k=9").shown["query"]
+    assert query == "center=1&scale=1&pareto=0&ddof=1&missing=iterative&transform=none&top=0&k=4"
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [("k=x", "cannot be “x”"), ("colour=nothing", "no column called “nothing”"), ("wrong=1", "“wrong”")],
+)
+def test_a_nonsense_link_says_why_and_offers_the_defaults(analyse, show, query, cause):
+    text = text_of(show(analyse(SURVEY), query))
+    assert cause in text and "default settings" in text
+
+
+def test_a_change_that_cannot_apply_leaves_the_analysis_as_it_was(analyse, show):
+    page = show(analyse("a,b\n1,-2\n2,5\n4,3\n"), "transform=log&scale=0", last="scale=0")
+    assert "column “b”" in page.shown["alert"]
+    assert View.from_query(page.shown["query"]) == View(scale=False)
+
+
+def test_a_link_outlives_its_file_of_new_rows(analyse, show, services):
+    analysis, new = analyse(measurements()), analyse(measurements(9))
+    services.store.delete(new.dataset.upload)
+    page = show(analysis, f"rows={new.dataset.id}")
+    assert "no longer stored" in page.shown["alert"] and '"biplot"' in text_of(page)
+
+
+def test_the_first_plot_does_not_wait_for_advice(analyse, show):
+    analysis = analyse(SURVEY)
+    page = show.site.page(Address(path=f"/d/{analysis.dataset.id}", query="intervals=1"))
+    assert page.shown["late"] and '"biplot"' in text_of(page) and "Suggested" not in text_of(page)
+    assert "Suggested k = 1" in text_of(show(analysis))
+
+
+def listed_samples(show, page):
+    context = show.site.context(Address(path=page.shown["path"], query=page.shown["query"]))
+    return GRIDS["samples"](context).rows(0, 100)["rowData"]
+
+
+def test_samples_beyond_a_limit_by_chance_are_not_called_outliers(analyse, show):
+    table = measurements(340, groups=["one"])
+    text = text_of(show(analyse(table), "tab=samples"))
+    assert "No outlier" in text and "Chance alone puts about 17" in text and "Select the outliers" not in text
+
+    table.loc[6, "m3"] += 8
+    analysis = analyse(table)
+    page = show(analysis, "tab=samples")
+    verdicts = [(row["c0"], row["c4"]) for row in listed_samples(show, page)]
+    assert verdicts[0] == ("s7", "Yes") and {verdict for _, verdict in verdicts[1:]} == {"No"}
+    assert "1 outlier, " in text_of(page)
+    assert "selected=7&" in show(analysis, "tab=samples", edits=[("select_outliers", None)]).shown["query"]
+
+
+def test_a_selected_sample_that_is_left_out_is_named_and_no_other_is_listed(analyse, show):
+    page = show(analyse(measurements(200)), "tab=samples&selected=3&without_rows=3")
+    assert "Selected, but not in the fit: s3." in text_of(page) and listed_samples(show, page) == []
+
+
+def test_a_left_out_row_that_has_no_logarithm_is_a_note_on_every_tab(analyse, show):
+    analysis = analyse(measurements().assign(m1=lambda table: table.m1.mask(table.name == "s1", 0)))
+    for tab in ("overview", "samples"):
+        text = text_of(show(analysis, f"tab={tab}&transform=log&without_rows=1&show_left_out=1"))
+        assert "Did not project 1 left-out row" in text and '"message"' not in text
+
+
+@pytest.mark.parametrize(
+    ("k", "gap", "said", "not_said"),
+    [
+        (3, False, ["kept components are distinct"], "interchangeable"),
+        (15, False, ["PC12 to PC16 are interchangeable", "first 10 components only"], "are distinct"),
+        (0, False, ["none was compared"], "are distinct"),
+        (3, True, ["kept components are distinct", "Filled cells"], "interchangeable"),
+    ],
+)
+def test_the_verdict_on_stability_covers_the_kept_components_and_no_more(
+    analyse, show, k, gap, said, not_said
+):
+    table = pd.DataFrame(
+        with_singular_values(400, 16, [*(2.0 ** np.arange(11, 0, -1)), *[1] * 5])
+    ).add_prefix("v")
+    if gap:
+        table.iloc[0, 0] = np.nan
+    text = text_of(show(analyse(table), f"tab=components&scale=0&intervals=1&k={k}"))
+    assert all(words in text for words in said) and not_said not in text
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("nothing", None),
+        ("toggle_flip", "x"),
+        ("leave_out_rows", [1e30]),
+        ("fix", {"leave_out_rows": "a"}),
+        ("take_columns", 3),
+        ("select_outline", {"chart": "biplot", "outline": []}),
+        ("select_outline", {"chart": "pairs", "panel": 99, "outline": [[0, 1]]}),
+    ],
+)
+def test_a_malformed_edit_is_not_understood(analyse, show, edit):
+    assert "not understood" in show(analyse(SURVEY), last="", edits=[edit]).shown["alert"]
+
+
+def test_a_fault_within_an_edit_is_logged_as_the_servers(analyse, client, monkeypatch, caplog):
+    monkeypatch.setattr(outliers, "outlier_mask", lambda _: [][0])
+    reply = Visitor(client).page_once(f"/d/{analyse(SURVEY).dataset.id}", edits=[["select_outliers", None]])
+    assert (
+        "on the server" in reply.json["response"]["shown"]["data"]["failed"] and "IndexError" in caplog.text
+    )
+
+
+def test_new_rows_that_go_while_the_page_is_drawn_do_not_make_the_owner_forget_the_dataset(
+    analyse, show, monkeypatch, services
+):
+    analysis = analyse(SURVEY)
+    monkeypatch.setattr(outliers, "projection_notes", Mock(side_effect=Gone("Deleted.")))
+    assert not show(analysis).shown["gone"]
+    services.store.delete(analysis.dataset.upload)
+    assert show(analysis).shown["gone"]
