@@ -8,42 +8,30 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from layouts.context import PageContext
 from layouts.figures.lasso import Lasso, select_outline
-from pca_data.analysis import Analysis, edits, outliers
+from pca_data.analysis import Analysis, edits
+from pca_data.analysis.checks import Fix
 from pca_data.errors import NOT_UNDERSTOOD, UserError
-from pca_data.view import Ordinal, View
+from pca_data.view import View
 
 IndexList = list[Annotated[int, Field(ge=0, le=10**9)]]
 
 
-def _select_outliers(analysis: Analysis, _: None) -> View:
-    return edits.select_rows(
-        analysis, analysis.prepared.rows[np.flatnonzero(outliers.outlier_mask(analysis))]
-    )
-
-
-def _fix(analysis: Analysis, changes: dict[str, Any]) -> View:
-    """A check's fix: settings to change, and rows or variables to leave out."""
-    for name, value in changes.items():
-        view = (
-            _apply(analysis, name, value)
-            if name.startswith("leave_out")
-            else analysis.view.changed(**{name: value, "zoom": ""})
-        )
-        analysis = analysis.changed(**view.model_dump())
-    return analysis.view
+def _toggle_flip(analysis: Analysis, number: int) -> View:
+    flips = analysis.row_mask(analysis.view.flip)
+    return analysis.view.changed(flip=analysis.written(flips ^ (np.arange(len(flips)) == number - 1)))
 
 
 # Each with the type of the value that the browser sends.
 EDITS: dict[str, tuple[Callable[[Analysis, Any], View], Any]] = {
     "select_outline": (select_outline, Lasso),
     "select_named": (edits.select_named, str),
-    "select_outliers": (_select_outliers, None),
-    "leave_out_selection": (edits.leave_out_selection, None),
+    "select_outliers": (lambda analysis, _: edits.select_outliers(analysis), None),
+    "leave_out_selection": (lambda analysis, _: edits.leave_out_selection(analysis), None),
     "leave_out_rows": (edits.leave_out_rows, IndexList),
     "leave_out_variables": (edits.leave_out_variables, IndexList),
     "take_variables": (edits.take_variables, IndexList),
-    "toggle_flip": (edits.toggle_flip, Ordinal),
-    "fix": (_fix, dict[str, Any]),
+    "toggle_flip": (_toggle_flip, int),
+    "fix": (edits.apply_fix, Fix),
 }
 ON_COLUMNS = {"take_columns": edits.take_variables, "leave_out_columns": edits.leave_out_variables}
 

@@ -20,7 +20,7 @@ from layouts.page.sidebar import sidebar
 from layouts.page.start import refused_page, start_page
 from layouts.tabs import components, distances, overview, samples, steps, variables
 from layouts.tabs.data import data_tab
-from pca_data.analysis import Analysis, outliers
+from pca_data.analysis import Analysis, projection
 from pca_data.analysis.distance_map import distance_map
 from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge, UserError
 from pca_data.examples import open_example
@@ -122,7 +122,7 @@ class Pages:
         context, alert = _without_lost_rows(context)
         analysis, table = context.analysis, context.analysis.table
         for name in filter(None, (analysis.view.colour, analysis.view.shape, analysis.view.label)):
-            analysis.column(name)  # refuses an unknown one
+            analysis.columns[name]  # refuses an unknown one
         last = None if address.last is None else View.from_query(address.last)
         shape, rank, notes = None, min(*table.values.shape, 50), table.notes
         try:
@@ -135,7 +135,7 @@ class Pages:
             )
             return page.telling(pending=progress_of(waiting))
         except CannotAnalyse as error:
-            if last and (last.key(), last.rows) != (analysis.view.key(), analysis.view.rows):
+            if last and (last.fit_settings, last.rows) != (analysis.view.fit_settings, analysis.view.rows):
                 raise  # the change just made is at fault, and is undone
             remedy = button("See how the file was read", set={"tab": "data"})
             content = data_tab(context) if analysis.view.tab == "data" else cards.message(str(error), remedy)
@@ -188,7 +188,7 @@ def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
     if analysis.table.is_distances:
         found = distance_map(analysis)
         return (len(found.rows), len(found.rows)), found.coordinates.shape[1], found.notes
-    rank, notes = analysis.unflipped.rank, [*analysis.notes, *outliers.projection_notes(analysis)]
+    rank, notes = analysis.components.rank, [*analysis.notes, *projection.notes(analysis)]
     if analysis.view.tab == "distances":
         with suppress(CannotAnalyse, TooLarge):  # the tab gives the reason
             found = distance_map(analysis)

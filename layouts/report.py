@@ -40,7 +40,7 @@ def report(analysis: Analysis) -> str:
         reading=[]
         if of_distances
         else [interpretation.summaries(analysis)[analysis.k], *interpretation.sentences(analysis)],
-        checks=[] if of_distances else [finding.text for finding in checks.findings(analysis)],
+        checks=[] if of_distances else [check.text for check in checks.run_checks(analysis)],
         # Plotly's JSON escapes "<", so no label can close the script that holds it.
         charts=[
             (title, figure.layout.meta["caption"], plotly.io.to_json(figure, validate=False))
@@ -56,7 +56,7 @@ def report(analysis: Analysis) -> str:
 
 
 def _pca_charts(analysis: Analysis) -> list[tuple[str, go.Figure]]:
-    model, k = analysis.decomposition, analysis.require_k()
+    model, k = analysis.fit.model, analysis.require_k()
     return [
         ("Biplot", biplot(analysis)),
         ("Scree", scree_figure(analysis)),

@@ -53,7 +53,7 @@ def routes(services: Services, access: Access) -> Blueprint:
         return created(new, edits.carried_over(old, new))
 
     def analysis_of(dataset: Dataset) -> Analysis:
-        return Analysis(services, dataset, View.parse(request.args.to_dict()))
+        return Analysis(services, dataset, View.from_pairs(request.args.items(multi=True)))
 
     @api.post("/datasets")
     def upload() -> Reply:

@@ -33,11 +33,13 @@ def routes(services: Services) -> Blueprint:
 
     @api.get("/api/datasets/<dataset_id>/export/<name>")
     def export(dataset_id: str, name: str) -> Response:
-        settings = request.args.to_dict()
+        settings = request.args.copy()
         decimal = settings.pop("decimal", ".")
         if decimal not in (".", ","):
             raise UserError("The decimal mark must be a point or a comma.")
-        analysis = Analysis(services, services.store.get(dataset_id), View.parse(settings))
+        analysis = Analysis(
+            services, services.store.get(dataset_id), View.from_pairs(settings.items(multi=True))
+        )
         require_stored = partial(services.store.get, dataset_id)
         with cancellable(require_stored), ExitStack() as held:
             # Even a small table's workbook takes seconds.

@@ -3,17 +3,18 @@
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from flask import Blueprint, Response, request
 
-from pca_core import reconstruction, samples, variables
+from pca_core import reconstruction, samples
 from pca_core.arrays import row_blocks
 from pca_data.analysis import Analysis, interpretation, outliers, relations
 from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.fit import sample_cos2
+from pca_data.analysis.projection import new_rows
 from pca_data.errors import NotFound
 from pca_data.jobs.concurrency import SMALL_CELLS
 from pca_data.services import Services
@@ -23,15 +24,15 @@ Result = dict[str, Any]
 
 
 def pca(analysis: Analysis) -> Result:
-    model, k = analysis.decomposition, analysis.k
+    components, k = analysis.components, analysis.k
     return {
-        "samples": analysis.samples,
+        "samples": analysis.fit.samples,
         "variables": analysis.variables,
-        "eigenvalues": model.eigenvalues,
-        "explained_ratio": model.explained_ratio,
-        "axes": model.axes[:, :k],
-        "scores": analysis.scores(k),
-        "reconstruction_rmse": reconstruction.overall_rmse(model)[: k + 1],
+        "eigenvalues": components.eigenvalues,
+        "explained_ratio": components.shares,
+        "axes": components.axes(components.kept),
+        "scores": components.scores(components.kept),
+        "reconstruction_rmse": reconstruction.overall_rmse(analysis.fit.model)[: k + 1],
         "suggested_k": analysis.suggestion().k,
         "notes": analysis.notes,
     }
@@ -49,23 +50,23 @@ def mds(analysis: Analysis) -> Result:
 
 
 def diagnostics(analysis: Analysis) -> Result:
-    model, k, x = analysis.decomposition, analysis.require_k(), analysis.x
-    found, adequacy = outliers.fitted_distances(analysis, 0.95), relations.adequacy(analysis)
+    components, k = analysis.components, analysis.require_k()
+    found, adequacy = outliers.fitted_distances(analysis, 0.95), relations.adequacy(analysis.prepared_table)
     return {
         "k": k,
-        "samples": analysis.samples,
+        "samples": analysis.fit.samples,
         "variables": analysis.variables,
-        "loadings": model.leading_loadings(k),
-        "variable_contribution_percent": variables.contributions(model, k),
-        "variable_cos2": variables.cos2(model, k),
-        "sample_contribution_percent": samples.sample_contributions(analysis.scores(k)),
-        "sample_cos2": analysis.compute(f"cos2 {k}", "Measuring", lambda _: samples.sample_cos2(model, x, k)),
+        "loadings": components.loadings(components.kept),
+        "variable_contribution_percent": components.contributions(components.kept),
+        "variable_cos2": components.cos2(components.kept),
+        "sample_contribution_percent": samples.sample_contributions(components.scores(components.kept)),
+        "sample_cos2": sample_cos2(analysis.fit, k),
         "t2": found.t2,
         "q": found.q,
         "t2_limit_95": found.t2_limit,
         "q_limit_95": found.q_limit,
-        "outliers": analysis.samples[outliers.outlier_mask(analysis)].tolist(),
-        "varimax_loadings": relations.varimax(analysis),
+        "outliers": analysis.fit.samples[outliers.outlier_mask(analysis)].tolist(),
+        "varimax_loadings": components.varimax()[0],
         "kmo": adequacy and adequacy.kmo,
         "bartlett_chi2": adequacy and adequacy.bartlett_chi2,
         "notes": [*analysis.notes, *found.notes],
@@ -73,7 +74,7 @@ def diagnostics(analysis: Analysis) -> Result:
 
 
 def projection(analysis: Analysis) -> Result:
-    projected = outliers.new_rows(analysis)
+    projected = new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.level)
     return {
         "samples": projected.samples,
@@ -82,22 +83,22 @@ def projection(analysis: Analysis) -> Result:
         "q": found.q,
         "t2_limit": found.t2_limit,
         "q_limit": found.q_limit,
-        "notes": [*analysis.notes, *projected.aligned.notes, *found.notes],
+        "notes": [*analysis.notes, *projected.notes, *found.notes],
     }
 
 
 def stability(analysis: Analysis) -> Result:
     k, ends = analysis.require_k(), ("loadings_low", "loadings_high", "ratio_low", "ratio_high")
-    if analysis.why_no_intervals:
+    if analysis.components.why_no_intervals:
         return {
             **dict.fromkeys(ends),
             "interchangeable": [],
-            "notes": [*analysis.notes, analysis.why_no_intervals],
+            "notes": [*analysis.notes, analysis.components.why_no_intervals],
         }
-    found = analysis.stability(k)
+    found = analysis.components.intervals(k)
     return {
         **{name: getattr(found, name)[..., :k] for name in ends},
-        "interchangeable": [[index + 1 for index in run] for run in analysis.interchangeable()],
+        "interchangeable": [[index + 1 for index in run] for run in analysis.components.interchangeable()],
         "notes": [*analysis.notes, *interpretation.stability_sentences(analysis, found)],
     }
 
@@ -112,7 +113,9 @@ def routes(services: Services) -> Blueprint:
     def result(dataset_id: str, name: str) -> Response:
         if name not in RESULTS:
             raise NotFound(f"There is no such result. Ask for one of: {', '.join(RESULTS)}.")
-        analysis = Analysis(services, services.store.get(dataset_id), View.parse(request.args.to_dict()))
+        analysis = Analysis(
+            services, services.store.get(dataset_id), View.from_pairs(request.args.items(multi=True))
+        )
         found = RESULTS[name](analysis)
         with ExitStack() as held:
             cells = sum(getattr(value, "size", 0) for value in found.values())
@@ -121,17 +124,6 @@ def routes(services: Services) -> Blueprint:
             response = Response(_json_chunks(found), mimetype="application/json")
             response.call_on_close(held.pop_all().close)
         return response
-
-    @api.get("/names")
-    def names(dataset_id: str) -> Result:
-        """A page of the variables' names, for searching among very many."""
-        wanted = request.args.get("find", "").casefold()
-        found = (
-            name
-            for name in services.table(services.store.get(dataset_id)).variables
-            if wanted in name.casefold()
-        )
-        return {"names": list(islice(found, 50))}
 
     return api
 

@@ -11,10 +11,9 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.context import PageContext
-from pca_core import variables
 from pca_core.arrays import Indices, Mask
-from pca_data.analysis import outliers
-from pca_data.messages import component, number
+from pca_data.analysis import outliers, projection
+from pca_data.messages import number
 from pca_data.store.files import digest
 
 COLUMNS_AT_ONCE = 50
@@ -47,7 +46,7 @@ class GridSource:
 def table_grid(context: PageContext) -> GridSource:
     """The table as read: names and groups, then a stretch of the other columns."""
     analysis, columns = context.analysis, context.columns
-    first = [*analysis.table.labels.columns[:1], *analysis.table.groups.columns[:3]]
+    first = [*analysis.columns.labels[:1], *analysis.columns.groups[:3]]
     others = [
         name
         for position, name in columns.matching
@@ -87,15 +86,19 @@ def columns_grid(context: PageContext) -> GridSource:
 
 def variables_grid(context: PageContext) -> GridSource:
     analysis = context.analysis
-    model, plane, names = analysis.decomposition, analysis.plane, analysis.variables
-    size, wanted = max(plane) + 1, analysis.view.find.strip().casefold()
+    components, plane, names = analysis.components, analysis.plane, analysis.variables
+    wanted = analysis.view.find.strip().casefold()
     measures = {
-        "Loading": model.leading_loadings(size),
-        "Contrib. %": variables.contributions(model, size),
-        "cos²": variables.cos2(model, size),
+        "Loading": components.loadings,
+        "Contrib. %": components.contributions,
+        "cos²": components.cos2,
     }
-    numbers = {f"{title} {component(j)}": values[:, j] for title, values in measures.items() for j in plane}
-    kept = numbers[f"Communality, k = {analysis.k}"] = variables.communalities(model, analysis.k)
+    numbers = {
+        f"{title} {name}": values
+        for title, measure in measures.items()
+        for name, values in zip(components.names(plane), measure(plane).T, strict=True)
+    }
+    kept = numbers[f"Communality, k = {analysis.k}"] = components.communalities
     order = np.array(
         [i for i in np.argsort(-kept, kind="stable").tolist() if wanted in names[i].casefold()], np.intp
     )
@@ -120,11 +123,9 @@ def samples_grid(context: PageContext) -> GridSource:
 
 
 def new_rows_grid(context: PageContext) -> GridSource:
-    projected = outliers.new_rows(context.analysis)
+    projected = projection.new_rows(context.analysis)
     found = outliers.projected_distances(context.analysis, projected, context.analysis.view.level)
-    return _distances_grid(
-        found, found.excess > 1, lambda at: projected.table.names_of(projected.aligned.rows[at])
-    )
+    return _distances_grid(found, found.excess > 1, lambda at: projected.table.names_of(projected.rows[at]))
 
 
 def _distances_grid(

@@ -10,8 +10,8 @@ from layouts.figures.arrows import arrows, strongest
 from layouts.figures.cloud import ALL_LABELS, MOST_POINTS, Window, cloud_of
 from layouts.figures.style import Trace
 from pca_core.arrays import Indices, Matrix, Vector
-from pca_data.analysis import Analysis, outliers
-from pca_data.messages import component, number
+from pca_data.analysis import Analysis, projection
+from pca_data.messages import number
 
 CHI2_95 = 5.991  # the 95% point of χ² with two degrees of freedom
 
@@ -23,12 +23,12 @@ def flat(values: Matrix) -> Matrix:
 
 def _units(analysis: Analysis) -> Vector:
     """What scores are divided by, and axes multiplied by, in the chosen kind of biplot."""
-    roots = np.sqrt(analysis.unflipped.eigenvalues[analysis.plane])
+    roots = np.sqrt(analysis.components.eigenvalues[analysis.plane])
     return roots if analysis.view.biplot == "loadings" else np.ones(len(roots))
 
 
 def positions(analysis: Analysis) -> Matrix:
-    return flat(analysis.scores(analysis.plane) / _units(analysis))
+    return flat(analysis.components.scores(analysis.plane) / _units(analysis))
 
 
 def window_of(zoom: str) -> Window | None:
@@ -54,15 +54,15 @@ def equal_axes(titles: list[str], parts: list[Matrix], window: Window | None = N
 
 
 def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoom") -> go.Figure:
-    view, model, plane = analysis.view, analysis.decomposition, analysis.plane
+    view, components, plane = analysis.view, analysis.components, analysis.plane
     cloud, at, window = cloud_of(analysis), positions(analysis), window_of(view.zoom)
-    names = component(plane[0]), component(plane[-1]) if len(plane) > 1 else "–"
+    names = components.name(plane[0]), components.name(plane[-1]) if len(plane) > 1 else "–"
     traces, drawn = points.scatter(cloud, at[:, 0], at[:, 1], names, window=window)
     said, parts = [drawn], [at]
     if view.ellipses and len(plane) == 2:
         more, outlines, lacking = points.ellipses(cloud, at)
         traces, parts, said = [*traces, *more], [*parts, *outlines], [*said, lacking]
-    for projected in outliers.shown_projections(analysis):
+    for projected in projection.shown(analysis):
         parts.append(flat(projected.scores(plane) / _units(analysis)))
         traces.append(points.projected_marks(cloud, projected, parts[-1][:, 0], parts[-1][:, 1], names))
     if with_arrows:
@@ -82,13 +82,13 @@ def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoo
         },
         legend=points.legend_of(cloud),
         dragmode=dragmode,
-        **equal_axes([style.axis_title(model, index) for index in plane], parts, window),
+        **equal_axes([components.title(index) for index in plane], parts, window),
     )
 
 
 def _variables(analysis: Analysis, at: Matrix) -> tuple[list[Trace], Matrix, str]:
-    model, plane, as_loadings = analysis.decomposition, analysis.plane, analysis.view.biplot == "loadings"
-    weights = flat(model.axes[:, plane] * _units(analysis))
+    components, plane, as_loadings = analysis.components, analysis.plane, analysis.view.biplot == "loadings"
+    weights = flat(components.axes(plane) * _units(analysis))
     chosen, how_many = strongest(weights, analysis.view.arrows)
     if not len(chosen):
         return [], weights[:0], ""
@@ -100,7 +100,8 @@ def _variables(analysis: Analysis, at: Matrix) -> tuple[list[Trace], Matrix, str
     kind = "loading" if as_loadings else "weight"
     details = [
         "<br>".join(
-            f"{component(index)} {kind}: {number(value)}" for index, value in zip(plane, row, strict=False)
+            f"{components.name(index)} {kind}: {number(value)}"
+            for index, value in zip(plane, row, strict=False)
         )
         for row in weights[chosen]
     ]
@@ -123,7 +124,7 @@ def _regions(analysis: Analysis, chosen: Indices, tips: Matrix, factor: float) -
     found = analysis.shown_stability() if analysis.view.regions and len(plane) == 2 else None
     if found is None or found.loadings_covariance is None or max(plane) >= len(found.ratio_low):
         return []
-    to_plot = factor * _units(analysis) / np.sqrt(analysis.unflipped.eigenvalues[plane])
+    to_plot = factor * _units(analysis) / np.sqrt(analysis.components.eigenvalues[plane])
     turn = np.linspace(0, 2 * np.pi, 41)
     circle, traces = np.column_stack([np.cos(turn), np.sin(turn)]), []
     for variable, tip in zip(chosen, tips, strict=True):

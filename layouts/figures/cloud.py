@@ -7,7 +7,8 @@ import pandas as pd
 
 from pca_core.arrays import Indices, Mask, Vector
 from pca_data.analysis import Analysis
-from pca_data.analysis.relations import codes_of, is_numeric
+from pca_data.analysis.columns import codes_of, is_numeric
+from pca_data.lazy import lazy
 from pca_data.table import Table
 
 MOST_POINTS = 10_000  # SVG stays quick up to here
@@ -36,6 +37,24 @@ class Cloud:
     labels: int  # at most so many
     hollow: Mask
     selected: Mask
+    hide: tuple[str, ...]  # the legend entries that are switched off
+
+    @property
+    def legend(self) -> list[list[str]]:
+        """The entries of the colours, and of the shapes."""
+        colour, shape = self.colour, self.shape
+        return [
+            colour.levels if colour else [],
+            [f"{shape.name}: {level}" for level in shape.levels] if shape else [],
+        ]
+
+    @lazy
+    def visible(self) -> Mask:
+        visible = np.ones(len(self.rows), bool)
+        for groups, entries in zip((self.colour, self.shape), self.legend, strict=True):
+            if groups and self.hide:
+                visible &= np.array([entry not in self.hide for entry in entries])[groups.codes]
+        return visible
 
     def label_texts(self, points: Indices) -> list[str]:
         rows = self.rows[points]
@@ -46,27 +65,29 @@ class Cloud:
         ).tolist()
 
 
-def default_colour(table: Table) -> str:
-    return str(table.groups.columns[0]) if len(table.groups.columns) else ""
+def colour_of(analysis: Analysis) -> str:
+    """The column that colours the samples: by default, the first group."""
+    return next(iter(analysis.columns.groups), "") if analysis.view.colour is None else analysis.view.colour
 
 
 def cloud_of(analysis: Analysis, rows: Indices | None = None) -> Cloud:
     """The fitted samples, or else these `rows` of a distance matrix, as the view dresses them."""
     table, view = analysis.table, analysis.view
     rows = analysis.prepared.rows if rows is None else rows
-    name = default_colour(table) if view.colour is None else view.colour
-    colour = analysis.column(name).take(rows) if name else None
+    name = colour_of(analysis)
+    colour = analysis.columns[name].take(rows) if name else None
     measured = colour is not None and is_numeric(colour)
     return Cloud(
         table=table,
         rows=rows,
         colour=None if colour is None or measured else grouping(colour),
         measure=colour if measured else None,
-        shape=grouping(analysis.column(view.shape).take(rows), 7) if view.shape not in ("", name) else None,
-        label=analysis.column(view.label) if view.label else None,
+        shape=grouping(analysis.columns[view.shape].take(rows), 7) if view.shape not in ("", name) else None,
+        label=analysis.columns[view.label] if view.label else None,
         labels=_label_count(analysis, len(rows), colour is not None),
         hollow=np.zeros(len(rows), bool) if table.is_distances else analysis.prepared.filled_rows,
         selected=analysis.row_mask(view.selected)[rows],
+        hide=view.hide,
     )
 
 
@@ -76,7 +97,7 @@ def _label_count(analysis: Analysis, points: int, coloured: bool) -> int:
         return 0 if view.label == "" else view.labels or 0
     if view.label:
         return 200
-    if not len(analysis.table.labels.columns):  # row numbers say little
+    if not analysis.columns.labels:  # row numbers say little
         return points if points <= 30 else 0
     return ALL_LABELS if points <= ALL_LABELS else 0 if coloured else SOME_LABELS
 

@@ -1,4 +1,4 @@
-"""Finds the samples within an outline drawn on a chart, drawn or not."""
+"""Finds the samples within an outline drawn on a chart, drawn or not, but for hidden groups."""
 
 from itertools import combinations
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, FiniteFloat
 
 from layouts.figures import biplot, distances, outliers
+from layouts.figures.cloud import cloud_of
 from pca_data.analysis import Analysis, edits
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.outliers import fitted_distances
@@ -27,13 +28,15 @@ def select_outline(analysis: Analysis, drawn: Lasso) -> View:
     elif chart == "biplot":
         rows, (x, y) = analysis.prepared.rows, biplot.positions(analysis).T
     elif chart == "pairs":
-        size = min(analysis.view.pairs, analysis.unflipped.rank)
+        size = min(analysis.view.pairs, analysis.components.rank)
         pairs = list(combinations(range(size), 2))
         if drawn.panel >= len(pairs):
             raise UserError(NOT_UNDERSTOOD)
-        rows, (x, y) = analysis.prepared.rows, analysis.scores(pairs[drawn.panel]).T
+        rows, (x, y) = analysis.prepared.rows, analysis.components.scores(pairs[drawn.panel]).T
     else:
         rows, fitted = analysis.prepared.rows, fitted_distances(analysis, analysis.view.level)
         x = fitted.t2 if chart == "t2-q" else outliers.order_of(analysis)[0]
         y = fitted.t2 if chart == "order-t2" else fitted.q
-    return edits.select_rows(analysis, rows[edits.inside(drawn.outline, x, y)])
+    return edits.select_rows(
+        analysis, rows[edits.inside(drawn.outline, x, y) & cloud_of(analysis, rows).visible]
+    )

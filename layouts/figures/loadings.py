@@ -9,10 +9,9 @@ import plotly.graph_objects as go
 from layouts.figures import style
 from layouts.figures.arrows import arrows, strongest
 from layouts.figures.biplot import equal_axes, flat
-from pca_core import variables
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, relations
-from pca_data.messages import component, number, percent
+from pca_data.messages import number, percent
 
 MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500
 
@@ -28,17 +27,15 @@ class Loadings:
 
 def loadings_of(analysis: Analysis, count: int) -> Loadings:
     """The first `count` components or, under varimax, the k rotated ones."""
-    model = analysis.decomposition
+    components = analysis.components
     if analysis.view.varimax:
-        values = relations.varimax(analysis)
-        shares = (values**2).sum(axis=0) * model.explained_ratio[0] / model.eigenvalues[0]
-        return Loadings(
-            analysis.variables, [f"RC{j + 1} ({percent(share)})" for j, share in enumerate(shares)], values
-        )
+        values, names, shares = components.varimax()
+        titles = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
+        return Loadings(analysis.variables, titles, values)
     found = analysis.shown_stability()
     ends = (found.loadings_low, found.loadings_high) if found else (None, None)
-    titles = [style.axis_title(model, j) for j in range(count)]
-    return Loadings(analysis.variables, titles, model.leading_loadings(count), *ends)
+    titles = [components.title(j) for j in range(count)]
+    return Loadings(analysis.variables, titles, components.loadings(range(count)), *ends)
 
 
 def largest(sizes: Vector, most: int) -> Indices:
@@ -182,14 +179,14 @@ def curves(loadings: Loadings, k: int) -> go.Figure:
 
 
 def circle(analysis: Analysis) -> go.Figure:
-    model, plane = analysis.decomposition, analysis.plane
-    tips = flat(variables.correlations(model, max(plane) + 1)[:, plane])
+    components, plane = analysis.components, analysis.plane
+    tips = flat(components.correlations(plane))
     chosen, caption = strongest(tips, analysis.view.arrows or None)
     outside = relations.supplementary(analysis, plane)
 
     def details(rows: Matrix) -> list[str]:
         return [
-            "<br>".join(f"r with {component(j)}: {r:.3f}" for j, r in zip(plane, row, strict=False))
+            "<br>".join(f"r with {components.name(j)}: {r:.3f}" for j, r in zip(plane, row, strict=False))
             for row in rows
         ]
 
@@ -202,6 +199,4 @@ def circle(analysis: Analysis) -> go.Figure:
     ]
     if outside.names:
         caption = f"{caption} Orange arrows took no part in the fit.".strip()
-    return style.figure(
-        traces, caption=caption, **equal_axes([style.axis_title(model, j) for j in plane], [ring])
-    )
+    return style.figure(traces, caption=caption, **equal_axes([components.title(j) for j in plane], [ring]))

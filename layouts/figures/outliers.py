@@ -9,8 +9,9 @@ from layouts.figures import points, style
 from layouts.figures.cloud import cloud_of
 from layouts.figures.loadings import along_variables, largest, peaks
 from pca_core.arrays import Vector
-from pca_data.analysis import Analysis, outliers
-from pca_data.analysis.outliers import Distances, Projected
+from pca_data.analysis import Analysis, outliers, projection
+from pca_data.analysis.outliers import Distances
+from pca_data.analysis.projection import Projected
 from pca_data.messages import number
 
 Measure = Literal["t2", "q"]
@@ -21,8 +22,7 @@ MOST_POINTS = 3000  # four charts of samples share this tab
 def measured(analysis: Analysis) -> tuple[Distances, list[tuple[Projected, Distances]]]:
     level = analysis.view.level
     others = [
-        (rows, outliers.projected_distances(analysis, rows, level))
-        for rows in outliers.shown_projections(analysis)
+        (rows, outliers.projected_distances(analysis, rows, level)) for rows in projection.shown(analysis)
     ]
     return outliers.fitted_distances(analysis, level), others
 
@@ -82,7 +82,7 @@ def order_of(analysis: Analysis) -> tuple[Vector, bool]:
     dates, rows = analysis.table.dates, analysis.prepared.rows
     dated = dates is not None and not np.isnat(dates).any()
     if dated and analysis.view.rows:
-        theirs = outliers.new_rows(analysis).table.dates
+        theirs = projection.new_rows(analysis).table.dates
         dated = theirs is not None and not np.isnat(theirs).any()
     return _milliseconds(dates[rows]) if dates is not None and dated else (rows + 1).astype(float), dated
 
@@ -98,7 +98,7 @@ def in_order(analysis: Analysis, measure: Measure) -> go.Figure:
         cloud, order, values, titles, labels=0, far=values, most=MOST_POINTS, small=True
     )
     for rows, found in others:
-        dates, at = rows.table.dates, rows.aligned.rows
+        dates, at = rows.table.dates, rows.rows
         after = len(analysis.table.values) if rows.is_new else 0
         x = _milliseconds(dates[at]) if dated and dates is not None else at + 1.0 + after
         traces.append(points.projected_marks(cloud, rows, x, getattr(found, measure), titles))
@@ -123,8 +123,8 @@ def in_order(analysis: Analysis, measure: Measure) -> go.Figure:
 
 def profile(analysis: Analysis, row: Vector) -> go.Figure:
     """One sample as it is and as k components rebuild it; in standard units where the fit is scaled."""
-    model, k, names = analysis.decomposition, analysis.k, analysis.variables
-    own = np.vstack([row, model.reconstruct(model.scores(row[None], k))])
+    model, k, names = analysis.fit.model, analysis.k, analysis.variables
+    own = np.vstack([row, analysis.fit.rebuilt(row[None], k)])
     values, (at, axis) = model.standardize(own) if analysis.view.scale else own, along_variables(names)
     drawn = peaks(values[0])
     traces = [
@@ -153,12 +153,7 @@ def profile(analysis: Analysis, row: Vector) -> go.Figure:
 
 def oddness(analysis: Analysis, row: Vector) -> go.Figure:
     """Each variable's share of the sample's T² and of its Q."""
-    model, k = analysis.decomposition, analysis.k
-    z, axes = model.standardize(row[None])[0], model.axes[:, :k]
-    scores = z @ axes
-    parts = np.array([z * (axes @ (scores / model.eigenvalues[:k])), (z - axes @ scores) ** 2])
-    totals = parts.sum(axis=1, keepdims=True)
-    shares = np.divide(parts, totals, out=np.zeros_like(parts), where=totals > [[0], [1e-20 * (z @ z)]])
+    shares = outliers.contributions(analysis, row)
     shown = largest(shares.max(axis=0), 8)
     traces = [
         {

@@ -9,7 +9,7 @@ from layouts.figures.cloud import MOST_POINTS, SAMPLE, Cloud, Window, chosen_poi
 from layouts.figures.style import Trace, text, texts
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_core.outlines import FEWEST_FOR_ELLIPSE, convex_hull, prediction_ellipse
-from pca_data.analysis.outliers import Projected
+from pca_data.analysis.projection import Projected
 from pca_data.messages import listing
 
 BINS = 130
@@ -33,10 +33,13 @@ def scatter(
     labels = cloud.labels if labels is None else min(labels, cloud.labels)
     crowded = len(x) > most
     seen = within(x, y, window)
+    seen = seen[cloud.visible[seen]]
+    hidden = [entry for entries in cloud.legend for entry in entries if entry in cloud.hide]
+    said = [f"Hidden: {listing(hidden)}."] if hidden else []
     if not len(seen):
-        return [], "No sample lies in this window."
+        return _legend(cloud, ["x", "y"]), " ".join(["No sample lies in this window.", *said])
     far = remoteness(x[seen], y[seen]) if far is None else far[seen]
-    traces, said, drawn = [], [], seen if crowded else np.arange(len(x))
+    traces, drawn = [], seen if crowded else np.flatnonzero(cloud.visible)
     if len(seen) > most:
         drawn = chosen_points(cloud, seen, far, min(SAMPLE, most // 4))
         traces.append(density(x[seen], y[seen], BINS // 3 if small else BINS))
@@ -52,7 +55,7 @@ def scatter(
     if labels and len(named) < len(seen):
         said.append(f"The {len(named)} outermost are labelled.")
     if cloud.hollow[drawn].any():
-        said.append("Hollow points have filled cells.")
+        said.append("Hollow points had missing values, which were estimated.")
     return traces, " ".join(said)
 
 
@@ -125,25 +128,26 @@ def _legend(cloud: Cloud, axes: list[str]) -> list[Trace]:
             "name": text(name, 45),
             "marker": marker,
             "showlegend": True,
+            **_switch(cloud, name),
             **more,
         }
 
-    colours, shapes = cloud.colour, cloud.shape
+    colours, shapes = cloud.legend
     entries = [
         entry(
-            level,
+            name,
             0 if shapes else code,
             style.PALETTE[code % len(style.PALETTE)],
             legendgroup=f"colour {code}",
         )
-        for code, level in enumerate(colours.levels if colours else [])
+        for code, name in enumerate(colours)
     ]
-    return (
-        entries
-        + [entry(f"{shapes.name}: {level}", code, style.MUTED) for code, level in enumerate(shapes.levels)]
-        if shapes
-        else entries
-    )
+    return entries + [entry(name, code, style.MUTED) for code, name in enumerate(shapes)]
+
+
+def _switch(cloud: Cloud, entry: str) -> dict[str, Any]:
+    """For a legend entry that the link can hide."""
+    return {"meta": {"entry": entry}, "visible": "legendonly" if entry in cloud.hide else True}
 
 
 def _marker(cloud: Cloud, points: Indices, code: int, size: float) -> dict[str, Any]:
@@ -196,6 +200,8 @@ def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], s
     """Each group's ellipse or, for a small one, its hull: the traces, their outlines, and a caption."""
     groups, traces, outlines, kinds, without = cloud.colour, [], [], set(), []
     for code, level in enumerate(groups.levels if groups else ["all samples"]):
+        if level in cloud.hide:
+            continue
         members = points[groups.codes == code] if groups else points
         kind = prediction_ellipse if len(members) >= FEWEST_FOR_ELLIPSE else convex_hull
         if (outline := kind(members)) is None:
@@ -225,8 +231,9 @@ def projected_marks(
     cloud: Cloud, projected: Projected, x: Vector, y: Vector, titles: tuple[str, str]
 ) -> Trace:
     """Rows outside the fit. Those of another file are numbered −1, −2, … so that a click can tell."""
-    drawn, rows, is_new = np.arange(len(x)), projected.aligned.rows, projected.is_new
+    drawn, rows, is_new = np.arange(len(x)), projected.rows, projected.is_new
     name = f"New rows: {projected.name}" if is_new else projected.name
+    switch = _switch(cloud, "New rows" if is_new else name)
     if len(x) > MOST_PROJECTED:
         extremes = np.argsort(-remoteness(x, y))[: MOST_PROJECTED // 6]
         drawn = np.union1d(np.linspace(0, len(x) - 1, MOST_PROJECTED // 2).astype(int), extremes)
@@ -242,6 +249,7 @@ def projected_marks(
         "y": y[drawn],
         "name": text(name, 60),
         "showlegend": True,
+        **switch,
         "marker": {
             "symbol": "cross-thin" if is_new else "x-thin",
             "size": 8 if len(drawn) <= 100 else 5,

@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 from layouts.figures import points, style
 from layouts.figures.cloud import chosen_points, cloud_of, remoteness
 from pca_data.analysis import Analysis, distinct_axes
-from pca_data.messages import component
 
 MOST_IN_SPACE, MOST_IN_A_PAIR = 5000, 1000
 # Space has fewer shapes than the plane; its "x" is drawn far too large.
@@ -27,17 +26,17 @@ def _in_space(symbol: str) -> str:
 
 
 def space(analysis: Analysis) -> go.Figure:
-    view, model, cloud = analysis.view, analysis.decomposition, cloud_of(analysis)
-    axes = distinct_axes([view.x, view.y, view.z], model.rank)
-    at = dict(zip("xyz", analysis.scores(axes).T, strict=True))
-    far, drawn, caption = remoteness(*at.values()), np.arange(len(cloud.rows)), ""
+    view, components, cloud = analysis.view, analysis.components, cloud_of(analysis)
+    axes = distinct_axes([view.x, view.y, view.z], components.rank)
+    at = dict(zip("xyz", components.scores(axes).T, strict=True))
+    far, drawn, caption = remoteness(*at.values()), np.flatnonzero(cloud.visible), ""
     if len(drawn) > MOST_IN_SPACE:
-        drawn = chosen_points(cloud, drawn, far, MOST_IN_SPACE // 2)
+        drawn = chosen_points(cloud, drawn, far[drawn], MOST_IN_SPACE // 2)
         caption = (
             f"{len(drawn):,} of {len(far):,} samples: a fixed sample, the extremes and some of every group."
         )
     hover = "".join(
-        f"<br>{component(index)}: %{{{name}:.4~g}}" for name, index in zip("xyz", axes, strict=True)
+        f"<br>{components.name(index)}: %{{{name}:.4~g}}" for name, index in zip("xyz", axes, strict=True)
     )
     traces = points.marks(cloud, drawn, at, hover, 3.5 if len(drawn) <= 500 else 2, {})
     for trace in traces:
@@ -70,7 +69,7 @@ def space(analysis: Analysis) -> go.Figure:
         "tickfont": {"size": 10},
     }
     scene: dict[str, Any] = {
-        f"{name}axis": style.titled(style.axis_title(model, index), **wall)
+        f"{name}axis": style.titled(components.title(index), **wall)
         for name, index in zip("xyz", axes, strict=True)
     }
     scene |= {
@@ -84,15 +83,15 @@ def space(analysis: Analysis) -> go.Figure:
 
 
 def pairs(analysis: Analysis) -> go.Figure:
-    model, cloud = analysis.decomposition, cloud_of(analysis)
-    size = min(analysis.view.pairs, model.rank)
-    scores, cell = analysis.scores(size), 1 / (size - 1)
+    components, cloud = analysis.components, cloud_of(analysis)
+    size = min(analysis.view.pairs, components.rank)
+    scores, cell = components.scores(range(size)), 1 / (size - 1)
     traces: list[style.Trace] = []
     caption = ""
     layout: dict[str, Any] = {}
     for panel, (across, up) in enumerate(combinations(range(size), 2)):
         suffix = str(panel + 1) if panel else ""
-        names = component(across), component(up)
+        names = components.name(across), components.name(up)
         drawn, said = points.scatter(
             cloud,
             scores[:, across],
@@ -116,14 +115,14 @@ def pairs(analysis: Analysis) -> go.Figure:
             "zerolinecolor": style.GRID,
         }
         layout[f"xaxis{suffix}"] = style.titled(
-            style.axis_title(model, across) if up == size - 1 else "",
+            components.title(across) if up == size - 1 else "",
             domain=[across * cell + 0.01, (across + 1) * cell - 0.01],
             anchor=f"y{suffix}",
             showticklabels=up == size - 1,
             **frame,
         )
         layout[f"yaxis{suffix}"] = style.titled(
-            style.axis_title(model, up) if across == 0 else "",
+            components.title(up) if across == 0 else "",
             domain=[1 - up * cell + 0.01, 1 - (up - 1) * cell - 0.01],
             anchor=f"x{suffix}",
             showticklabels=across == 0,

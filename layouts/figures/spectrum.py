@@ -17,6 +17,7 @@ from pca_core.decomposition import Decomposition
 from pca_core.rank_rules import Suggestion
 from pca_core.stability import Stability
 from pca_data.analysis import Analysis
+from pca_data.analysis.fit import worst_errors
 from pca_data.messages import number, percent
 
 SCREE_BARS = 20
@@ -160,7 +161,7 @@ def error_curve(model: Decomposition, k: int) -> go.Figure:
 
 def variable_errors(analysis: Analysis) -> go.Figure:
     """Each variable's RMSE, over a pale bar of its error with no component."""
-    names, k, (worst, values, at_zero) = analysis.variables, analysis.k, analysis.worst_errors(WORST)
+    names, k, (worst, values, at_zero) = analysis.variables, analysis.k, worst_errors(analysis.fit, WORST)
     used, which = np.unique(worst, return_inverse=True)
     which, shown = which.reshape(worst.shape), worst.shape[1]
     labels, spreads = [f"{style.text(names[i], 18)}\u00a0" for i in used], at_zero[used]

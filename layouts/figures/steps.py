@@ -28,7 +28,7 @@ class Steps:
         """The two chosen variables; by default the first that vary."""
         names, view = self.analysis.variables, self.analysis.view
         wanted = [names.index(name) for name in (view.first, view.second) if name in names]
-        varying = np.argsort(self.analysis.unflipped.constant, kind="stable")[:2].tolist()
+        varying = np.argsort(self.analysis.fit.model.constant, kind="stable")[:2].tolist()
         if view.first not in names:
             wanted = [index for index in varying if index not in wanted][:1] + wanted
         return list(dict.fromkeys(wanted + varying))[:2]
@@ -43,7 +43,7 @@ class Steps:
         return np.sort(np.random.default_rng(0).choice(n, min(n, MOST_POINTS), replace=False))
 
     def standardized(self, columns: list[int], rows: Indices | slice) -> Matrix:
-        model, x = self.analysis.unflipped, self.analysis.x
+        model, x = self.analysis.fit.model, self.analysis.x
         z = (x[:, columns][rows] - model.mean[columns]) / model.scale[columns]
         return z * (model.sum_of_squares[columns] > 0)
 
@@ -103,7 +103,7 @@ class Steps:
         return self._plot([self._dots(self.raw), cross], [self.raw])
 
     def centred(self) -> go.Figure:
-        at = self.raw - flat(self.analysis.unflipped.mean[None, self.pair])
+        at = self.raw - flat(self.analysis.fit.model.mean[None, self.pair])
         return self._plot([self._dots(at)], [at])
 
     def scaled(self) -> go.Figure:
@@ -117,10 +117,10 @@ class Steps:
         return matrix(self.covariance(corner), shown, shown, caption=caption)
 
     def eigenvectors(self) -> go.Figure:
-        model = self.analysis.decomposition
-        count = min(model.rank, 2)
-        tips = flat(2 * model.leading_loadings(count)[self.pair].T)
-        names = [f"v{'₁₂'[j]}, λ = {number(model.eigenvalues[j], 3)}" for j in range(count)]
+        components = self.analysis.components
+        count = min(components.rank, 2)
+        tips = flat(2 * components.loadings(range(count))[self.pair].T)
+        names = [f"v{'₁₂'[j]}, λ = {number(components.eigenvalues[j], 3)}" for j in range(count)]
         traces = [
             self._dots(self.z, style.PALE, zorder=-1),
             *arrows(tips, names, ["Drawn 2√λ long"] * count, among=self.z, sizes=((200, 180),)),
@@ -128,16 +128,16 @@ class Steps:
         return self._plot(traces, [self.z, tips], true_angles=True)
 
     def projected(self) -> go.Figure:
-        model = self.analysis.decomposition
-        count = min(model.rank, 2)
-        at = flat(self.analysis.scores(count)[self.drawn])
-        return self._plot([self._dots(at)], [at], [style.axis_title(model, j) for j in range(count)])
+        components = self.analysis.components
+        count = min(components.rank, 2)
+        at = flat(components.scores(range(count))[self.drawn])
+        return self._plot([self._dots(at)], [at], [components.title(j) for j in range(count)])
 
     def rebuilt(self) -> go.Figure:
-        model, k = self.analysis.decomposition, self.analysis.k
+        fit, k = self.analysis.fit, self.analysis.k
         rows = self.drawn[:: -(-len(self.drawn) // MOST_RESIDUALS)]
         x = self.analysis.x[rows]
-        before, after = flat(x[:, self.pair]), flat(model.reconstruct(model.scores(x, k))[:, self.pair])
+        before, after = flat(x[:, self.pair]), flat(fit.rebuilt(x, k)[:, self.pair])
         gaps = np.stack([before, after, np.full_like(before, np.nan)], axis=1).reshape(-1, 2)
         traces = [
             self._dots(before, style.RULE, rows, name="Original", showlegend=True),
@@ -192,7 +192,7 @@ class Steps:
                 "Angle of the axis", ticksuffix="°", dtick=45, range=[-5, 185], fixedrange=True
             ),
             yaxis=style.titled(
-                f"Projected {self.analysis.quantity}", range=[0, variance.max() * 1.15], fixedrange=True
+                f"Projected {self.analysis.fit.quantity}", range=[0, variance.max() * 1.15], fixedrange=True
             ),
             shapes=[best],
             showlegend=False,

@@ -9,8 +9,6 @@ from typing import Any
 import plotly.graph_objects as go
 
 from pca_core.arrays import Matrix, Vector
-from pca_core.decomposition import Decomposition
-from pca_data.messages import component, percent
 
 ACCENT = "#1c64a8"
 PALE = "#bccfe2"
@@ -119,10 +117,6 @@ def named_ticks(names: Sequence[str], most: int = 22, **axis: Any) -> dict[str, 
 
 def downwards(names: Sequence[str], most: int = 22) -> dict[str, Any]:
     return named_ticks(names, most, range=[len(names) - 0.5, -0.5], fixedrange=True)
-
-
-def axis_title(model: Decomposition, index: int) -> str:
-    return f"{component(index)} ({percent(model.explained_ratio[index])})"
 
 
 def line(x: Any, y: Any, colour: str, width: float = 1.5, dash: str = "solid", **more: Any) -> Trace:

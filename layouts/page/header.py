@@ -5,6 +5,7 @@ from dash.development.base_component import Component
 
 from layouts.components.controls import Child, aria, button, data, file_button, hint, popover, select
 from layouts.context import PageContext
+from pca_data.analysis.columns import Columns
 from pca_data.exports import sheets
 from pca_data.messages import count, listing
 from pca_data.reading import match_names
@@ -73,15 +74,16 @@ def _export(context: PageContext) -> Component:
 
 
 def _revealed(table: Table) -> str:
+    columns = Columns(table)
     values = (
         "all the distances"
         if table.is_distances
         else f"every value of {count(len(table.variables), 'variable')}"
     )
     named = [
-        f"the {noun} in {listing(map(str, frame.columns))}"
-        for noun, frame in (("labels", table.labels), ("groups", table.groups))
-        if len(frame.columns)
+        f"the {noun} in {listing(names)}"
+        for noun, names in (("labels", columns.labels), ("groups", columns.groups))
+        if names
     ]
     return "; ".join([values, *named])
 
@@ -118,7 +120,7 @@ def _revealed_by_new_rows(context: PageContext) -> list[Child]:
     services = context.analysis.services
     table = services.table(services.store.get(context.analysis.view.rows))
     ignored = [name for name, role in context.columns.roles.items() if role == "ignored"]
-    shown = match_names(ignored, [*table.variables, *map(str, [*table.labels, *table.groups])])
+    shown = match_names(ignored, Columns(table).roles)
     warning = f"Though ignored here, the new rows show {listing(shown.values())}. Remove them before sharing."
     return [
         html.P(f"Of the new rows, they see the file's name; {_revealed(table)}."),

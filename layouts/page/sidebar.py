@@ -17,13 +17,13 @@ from layouts.components.controls import (
     toggle,
     variable_picker,
 )
-from layouts.figures.cloud import default_colour
+from layouts.figures.cloud import colour_of
 from pca_data.analysis import Analysis, distinct_axes
-from pca_data.analysis.recipe import TRANSFORM_NAMES
-from pca_data.analysis.relations import is_numeric
+from pca_data.analysis.transforms import TRANSFORMS
 from pca_data.messages import count
 
 MOST_TICKS = 30
+TRANSFORM_NAMES = {"none": "None"} | {name: transform.title for name, transform in TRANSFORMS.items()}
 MISSING = {
     "iterative": (
         "Estimate (iterative)",
@@ -103,7 +103,7 @@ def _variables(analysis: Analysis) -> Component:
 def _plot(analysis: Analysis, rank: int) -> list[Child]:
     """Only what the open tab draws with."""
     view, prefix = analysis.view, "MDS" if analysis.view.tab == "distances" else "PC"
-    plane, flipped = distinct_axes([view.x, view.y], rank), analysis.flips(rank)
+    plane, flipped = distinct_axes([view.x, view.y], rank), analysis.source.mask(view.flip, rank)
     names = {number: f"{prefix}{number}" for number in range(1, rank + 1)}
     axes = row(*(select(axis, axis, names, index + 1) for axis, index in zip("xy", plane, strict=False)))
     k = select("k", "Kept (k)", {k: str(k) for k in range(rank + 1)}, min(view.k, rank))
@@ -131,12 +131,13 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
 def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
     """How samples look: the controls in sight, and those under More."""
     view, table = analysis.view, analysis.table
-    groups = {str(name): str(name) for name in table.groups}
-    kinds = {name: name for name in groups if not is_numeric(table.groups[name])}
-    labels = {str(name): str(name) for name in table.labels}
+    columns = analysis.columns
+    groups, kinds, labels = (
+        {name: name for name in names} for names in (columns.groups, columns.categorical, columns.labels)
+    )
     measures = [] if table.is_distances else table.variables
     listed = {name: name for name in measures} if len(measures) <= MOST_OPTIONS else {}
-    colour = default_colour(table) if view.colour is None else view.colour
+    colour = colour_of(analysis)
     label = "*" if view.label is None else view.label
     return [
         select("colour", "Colour by", {"": "Nothing", **groups, **listed}, colour),

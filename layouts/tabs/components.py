@@ -52,8 +52,8 @@ def _rules(analysis: Analysis) -> list[Child]:
     if suggestion is None:
         return [hint("Comparing the components with noise…")]
     rules = [(title, meaning, suggestion.by_rule[name]) for name, (title, meaning) in RULES.items()]
-    needed = rank_rules.components_for_share(analysis.unflipped, share)
-    reached = analysis.unflipped.explained_ratio[:needed].sum() > share - 1e-9
+    needed = rank_rules.components_for_share(analysis.fit.model, share)
+    reached = analysis.fit.model.explained_ratio[:needed].sum() > share - 1e-9
     rules.append(
         ("Cumulative", f"Enough to hold {share * 100:g}%" if reached else "More than were computed", needed)
     )
@@ -76,20 +76,20 @@ def _rules(analysis: Analysis) -> list[Child]:
 
 
 def intervals_control(analysis: Analysis) -> Child:
-    if analysis.why_no_intervals:
-        return hint(analysis.why_no_intervals)
+    if analysis.components.why_no_intervals:
+        return hint(analysis.components.why_no_intervals)
     return toggle("intervals", "95% intervals", analysis.view.intervals)
 
 
 def _stability(analysis: Analysis) -> list[Child]:
-    found, shares = analysis.shown_stability(), analysis.unflipped.explained_ratio
+    found, shares = analysis.shown_stability(), analysis.fit.model.explained_ratio
     if found is None:
         waiting = (
             "Resampling…"
             if analysis.view.intervals
             else "Would other samples give the same components? Resampling takes a moment."
         )
-        return [intervals_control(analysis), None if analysis.why_no_intervals else hint(waiting)]
+        return [intervals_control(analysis), None if analysis.components.why_no_intervals else hint(waiting)]
     ends = enumerate(zip(found.ratio_low, found.ratio_high, strict=True))
     rows = [
         [component(j), percent(shares[j]), f"{percent(low)} to {percent(high)}"] for j, (low, high) in ends
@@ -103,7 +103,7 @@ def _stability(analysis: Analysis) -> list[Child]:
 
 
 def _beyond_two(analysis: Analysis) -> list[Child]:
-    view, rank = analysis.view, analysis.unflipped.rank
+    view, rank = analysis.view, analysis.components.rank
     if rank < 3:
         return [
             cards.card(
@@ -114,7 +114,7 @@ def _beyond_two(analysis: Analysis) -> list[Child]:
             )
         ]
     third = distinct_axes([view.x, view.y, view.z], rank)[2] + 1
-    z = select("z", "Third axis", {j + 1: component(j) for j in range(min(rank, 50))}, third)
+    z = select("z", "Third axis", {j + 1: analysis.components.name(j) for j in range(min(rank, 50))}, third)
     size = select(
         "pairs", "Components", {n: f"First {n}" for n in range(2, min(rank, 6) + 1)}, min(view.pairs, rank)
     )

@@ -1,5 +1,6 @@
 """The Overview: the summary, the biplot, the scree and cumulative charts, and reconstruction."""
 
+from dataclasses import asdict
 from typing import Any
 
 import plotly.graph_objects as go
@@ -36,12 +37,12 @@ RECONSTRUCTION = (
 
 def scree_figure(analysis: Analysis) -> go.Figure:
     suggestion = analysis.if_ready(Analysis.suggestion)
-    return spectrum.scree(analysis.unflipped, analysis.k, suggestion, analysis.shown_stability())
+    return spectrum.scree(analysis.fit.model, analysis.k, suggestion, analysis.shown_stability())
 
 
 def overview(context: PageContext) -> Component:
     analysis = context.analysis
-    model, k, summaries = analysis.unflipped, analysis.k, interpretation.summaries(analysis)
+    model, k, summaries = analysis.fit.model, analysis.k, interpretation.summaries(analysis)
     summary = html.Span(summaries[k], id="summary", **data(texts=summaries))
     reading = popover(
         "reading", summary, [html.Div("Reading the components…", id="reading-text", role="status")]
@@ -72,7 +73,7 @@ def late_parts(context: PageContext, reading_is_open: bool) -> dict[str, dict[st
 
 
 def _reconstruction(analysis: Analysis) -> Component:
-    model, k = analysis.unflipped, analysis.k
+    model, k = analysis.fit.model, analysis.k
     marks = {k: str(k) for k in (range(model.rank + 1) if model.rank <= 15 else (0, model.rank))}
     errors = spectrum.variable_errors(analysis)
     bars = min(len(analysis.variables), spectrum.WORST)
@@ -92,15 +93,15 @@ def _reconstruction(analysis: Analysis) -> Component:
 
 
 def _checks(context: PageContext) -> Child:
-    found = context.analysis.if_ready(checks.findings)
+    found = context.analysis.if_ready(checks.run_checks)
     if not found:
         return None
-    items = [html.Li([html.P(finding.text), _fix(finding, context.is_owner)]) for finding in found]
+    items = [html.Li([html.P(check.text), _fix(check, context.is_owner)]) for check in found]
     label: list[Child] = [html.Strong(count(len(found), "check")), html.Span(found[0].text)]
     return popover("findings", label, [html.Ul(items)], "menu")
 
 
-def _fix(finding: checks.Check, is_owner: bool) -> Child:
-    if finding.reading and is_owner:
-        return button(finding.fix, command="reread", changes=finding.reading)
-    return button(finding.fix, edit="fix", value=finding.view) if finding.view else None
+def _fix(check: checks.Check, is_owner: bool) -> Child:
+    if check.reading and is_owner:
+        return button(check.label, command="reread", changes=check.reading)
+    return button(check.label, edit="fix", value=asdict(check.fix)) if check.fix else None

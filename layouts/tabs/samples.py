@@ -8,8 +8,8 @@ from layouts.components.controls import Child, button, data, entry, file_button,
 from layouts.context import PageContext
 from layouts.figures import outliers as figures
 from layouts.figures.biplot import biplot
-from pca_data.analysis import Analysis, outliers
-from pca_data.analysis.recipe import sample_names
+from pca_data.analysis import Analysis, outliers, projection
+from pca_data.analysis.subtable import sample_names
 from pca_data.messages import count, number
 
 LEVELS = {0.9: "90%", 0.95: "95%", 0.975: "97.5%", 0.99: "99%", 0.999: "99.9%"}
@@ -77,7 +77,7 @@ def samples(context: PageContext) -> Component:
 
 
 def _profile(analysis: Analysis) -> list[Child]:
-    found = outliers.focused_sample(analysis)
+    found = projection.focused_sample(analysis)
     if found is None:
         return []
     name, values = found
@@ -154,7 +154,7 @@ def _listed(context: PageContext) -> Component:
 
 def _new_rows(context: PageContext) -> Component:
     analysis = context.analysis
-    projected = outliers.new_rows(analysis)
+    projected = projection.new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.level)
     link = html.A(
         projected.name,
@@ -167,7 +167,7 @@ def _new_rows(context: PageContext) -> Component:
         "New rows",
         row(link, remove),
         html.P(_alarms(found, "new row", analysis.view.level), id="new-row-alarms") if len(found.q) else None,
-        *(hint(note) for note in [*projected.table.notes, *projected.aligned.notes]),
+        *(hint(note) for note in [*projected.table.notes, *projected.notes]),
         grids.grid(context, "new-rows", most_rows=7, hide_empty=True),
         about=(
             "New rows are read like the first file, and placed with its transform, means, scales and axes; "

@@ -16,7 +16,7 @@ DIVIDED = {"none": "", "unit": " / sd", "pareto": " / √sd"}
 
 def steps(context: PageContext) -> Component:
     analysis = context.analysis
-    view, model, shown = analysis.view, analysis.decomposition, Steps(analysis)
+    view, model, shown = analysis.view, analysis.fit.model, Steps(analysis)
     (n, p), k, names = analysis.x.shape, analysis.k, shown.names
     divisor = "(n − 1)" if view.ddof else "n"
     kind = "cross-product" if not view.center else "correlation" if view.scaling == "unit" else "covariance"
@@ -94,7 +94,7 @@ def steps(context: PageContext) -> Component:
             shown.projected(),
             "T = Z V",
             "A sample's scores are its positions along the axes. PC1 holds "
-            f"{percent(model.explained_ratio[0])} of the {analysis.quantity}, more than any other "
+            f"{percent(model.explained_ratio[0])} of the {analysis.fit.quantity}, more than any other "
             "direction could.",
         ),
         _step(

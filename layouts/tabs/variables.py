@@ -9,7 +9,7 @@ from layouts.context import PageContext
 from layouts.figures import loadings as figures
 from layouts.tabs.components import intervals_control
 from pca_data.analysis import Analysis, distinct_axes, relations
-from pca_data.messages import component, number
+from pca_data.messages import number
 
 BARS = (
     "A loading says how strongly a variable goes with the component; with Scale on, it is their "
@@ -97,7 +97,10 @@ def variables(context: PageContext) -> Component:
 
 def _outside(analysis: Analysis) -> list[Child]:
     kept = list(range(min(analysis.k, 8)))
-    groups, numbers = relations.group_shares(analysis, kept), relations.supplementary(analysis, kept)
+    groups, numbers = (
+        relations.group_shares(analysis.components, kept),
+        relations.supplementary(analysis, kept),
+    )
     rows = [
         [name, "Share explained", *(f"{share:.0%}" for share in shares)]
         for name, shares in zip(groups.names, groups.values, strict=True)
@@ -113,11 +116,13 @@ def _outside(analysis: Analysis) -> list[Child]:
                 "has none."
             )
         ]
-    return [cards.table(["Column", "Measure", *map(component, kept)], rows, "Columns outside the fit")]
+    return [
+        cards.table(["Column", "Measure", *analysis.components.names(kept)], rows, "Columns outside the fit")
+    ]
 
 
 def _adequacy(analysis: Analysis) -> list[Child]:
-    found = relations.adequacy(analysis)
+    found = relations.adequacy(analysis.prepared_table)
     if found is None:
         return [
             hint(

@@ -18,15 +18,8 @@ class ColumnRoles:
 
     @lazy
     def roles(self) -> dict[str, Role]:
-        analysis, table = self.analysis, self.analysis.table
-        if self.is_owner:
-            return analysis.services.report(analysis.dataset).roles
-        parts: list[tuple[Role, list[str]]] = [
-            ("label", list(table.labels)),  # type: ignore[arg-type]
-            ("group", list(table.groups)),  # type: ignore[arg-type]
-            ("variable", table.variables),
-        ]
-        return {name: role for role, names in parts for name in names}
+        analysis = self.analysis
+        return analysis.services.report(analysis.dataset).roles if self.is_owner else analysis.columns.roles
 
     @lazy
     def variable_index(self) -> dict[str, int]:
@@ -55,4 +48,4 @@ class ColumnRoles:
         if self.roles[name] == "ignored":
             ignored = analysis.services.report(analysis.dataset).ignored
             return ignored[name].take(rows) if name in ignored.columns else pd.Series([""] * len(rows))
-        return analysis.column(name).take(rows)
+        return analysis.columns[name].take(rows)

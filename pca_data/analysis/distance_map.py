@@ -7,7 +7,10 @@ import numpy as np
 from pca_core import mds
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
 from pca_data.analysis import Analysis
-from pca_data.analysis.recipe import place
+from pca_data.analysis.caching import cached
+from pca_data.analysis.fit import Fit, PreparedTable
+from pca_data.analysis.source import Source
+from pca_data.analysis.subtable import Subtable
 from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.jobs.child_process import call_in_child
 from pca_data.messages import count, percent
@@ -54,10 +57,16 @@ def distance_map(analysis: Analysis) -> DistanceMap:
     table = analysis.table
     if table.is_distances:
         rows, notes = np.flatnonzero(~analysis.row_mask(analysis.view.without_rows)), list(table.notes)
-        solution = _of_matrix(analysis, rows)
+        solution = _of_matrix(analysis.source, analysis.view.without_rows)
     else:
         rows, notes = analysis.prepared.rows, [*table.notes, *analysis.prepared.notes]
-        solution = _of_table(analysis)
+        limit, metric = analysis.services.settings.limits.distance_items, analysis.view.distance
+        if len(rows) > limit:
+            raise TooLarge(
+                f"A map of distances takes at most {limit:,} samples, and this table has {len(rows):,}. "
+                "For Euclidean distance, the biplot on the Overview is the same map."
+            )
+        solution = _of_table(analysis.prepared_table if metric == "braycurtis" else analysis.fit, metric)
     result = solution.result
     if result.negative_count:
         size = np.abs(result.eigenvalues)
@@ -67,41 +76,27 @@ def distance_map(analysis: Analysis) -> DistanceMap:
             "space of any dimension holds these distances exactly. The map uses the positive ones."
         )
     dimensions = result.coordinates.shape[1]
-    signs = np.where(analysis.flips(dimensions), -1.0, 1.0)
+    signs = np.where(analysis.source.mask(analysis.view.map_flips, dimensions), -1.0, 1.0)
     return DistanceMap(solution, result.coordinates * signs, rows, min(analysis.view.k, dimensions), notes)
 
 
-def _of_matrix(analysis: Analysis, rows: Indices) -> Solution:
-    values = analysis.table.values
-    return analysis.compute(
-        "mds",
-        "Mapping the distances",
-        lambda progress: _solve(values[np.ix_(rows, rows)], progress),
-        omit=("center", "scale", "pareto", "ddof", "missing", "transform", "top"),
-    )
+@cached("Mapping the distances")
+def _of_matrix(source: Source, without_rows: str, progress: Progress = no_progress) -> Solution:
+    kept = ~source.row_mask(without_rows)
+    return _solve(source.table.values[np.ix_(kept, kept)], progress)
 
 
-def _of_table(analysis: Analysis) -> Solution:
-    x, metric, prepared, table = analysis.x, analysis.view.distance, analysis.prepared, analysis.table
-    limit = analysis.services.settings.limits.distance_items
-    if len(x) > limit:
-        raise TooLarge(
-            f"A map of distances takes at most {limit:,} samples, and this table has {len(x):,}. "
-            "For Euclidean distance, the biplot on the Overview is the same map."
-        )
-    model = None if metric == "braycurtis" else analysis.unflipped
-
-    def run(progress: Progress) -> Solution:
-        try:
-            between = mds.distances(
-                model.standardize(x) if model else x, metric, lambda done: progress(done / 4)
-            )
-        except mds.CannotMeasure as error:
-            where = place(table, prepared.rows, prepared.columns, error)
-            raise CannotAnalyse(f"{where} Choose another distance.") from None
-        return _solve(between, lambda done: progress(0.25 + 0.75 * done))
-
-    return analysis.compute(f"mds {metric}", "Mapping the distances", run, cells=max(x.size, len(x) ** 2))
+@cached("Mapping the distances", cells=lambda table: max(table.x.size, len(table.x) ** 2))
+def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_progress) -> Solution:
+    """A fit's distances are measured after its centring and scaling."""
+    values = table.model.standardize(table.x) if isinstance(table, Fit) else table.x
+    try:
+        between = mds.distances(values, metric, lambda done: progress(done / 4))
+    except mds.CannotMeasure as error:
+        part = Subtable(table.source.table, values, table.prepared.rows, table.prepared.columns)
+        raise CannotAnalyse(f"{part.located(error)} Choose another distance.") from None
+    del values
+    return _solve(between, lambda done: progress(0.25 + 0.75 * done))
 
 
 def _solve(between: Matrix, progress: Progress) -> Solution:

@@ -1,12 +1,11 @@
 """Changes to a view that need the table: selecting, and leaving out or taking back."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.arrays import Mask, Vector
-from pca_data.analysis import Analysis
+from pca_data.analysis import Analysis, outliers
+from pca_data.analysis.checks import Fix
 from pca_data.errors import UserError
 from pca_data.store.records import Dataset
 from pca_data.uploads.intake import same_layout
@@ -31,7 +30,7 @@ def select_named(analysis: Analysis, text: str) -> View:
     return select_rows(analysis, np.flatnonzero(found))
 
 
-def leave_out_selection(analysis: Analysis, _: Any = None) -> View:
+def leave_out_selection(analysis: Analysis) -> View:
     return leave_out_rows(analysis, np.flatnonzero(analysis.row_mask(analysis.view.selected))).changed(
         selected=""
     )
@@ -39,25 +38,28 @@ def leave_out_selection(analysis: Analysis, _: Any = None) -> View:
 
 def leave_out_rows(analysis: Analysis, rows: ArrayLike) -> View:
     out = analysis.row_mask(analysis.view.without_rows)
-    return analysis.view.changed(
-        without_rows=analysis.written(out | _mask(len(out), rows)), sample=None, zoom=""
-    )
+    return analysis.view.changed(without_rows=analysis.written(out | _mask(len(out), rows)), sample=None)
 
 
 def leave_out_variables(analysis: Analysis, columns: ArrayLike) -> View:
     out = analysis.variable_mask(analysis.view.without_variables)
-    return analysis.view.changed(without_variables=analysis.written(out | _mask(len(out), columns)), zoom="")
+    return analysis.view.changed(without_variables=analysis.written(out | _mask(len(out), columns)))
 
 
 def take_variables(analysis: Analysis, columns: ArrayLike) -> View:
     out = analysis.variable_mask(analysis.view.without_variables)
-    return analysis.view.changed(without_variables=analysis.written(out & ~_mask(len(out), columns)), zoom="")
+    return analysis.view.changed(without_variables=analysis.written(out & ~_mask(len(out), columns)))
 
 
-def toggle_flip(analysis: Analysis, number: int) -> View:
-    """`number` counts from 1."""
-    flips = analysis.flips(len(analysis.table.values))
-    return analysis.view.changed(flip=analysis.written(flips ^ _mask(len(flips), [number - 1])), zoom="")
+def select_outliers(analysis: Analysis) -> View:
+    return select_rows(analysis, analysis.prepared.rows[outliers.outlier_mask(analysis)])
+
+
+def apply_fix(analysis: Analysis, fix: Fix) -> View:
+    analysis = analysis.changed(**fix.settings)
+    if fix.rows:
+        return leave_out_rows(analysis, fix.rows)
+    return leave_out_variables(analysis, fix.variables) if fix.variables else analysis.view
 
 
 def carried_over(old: Analysis, dataset: Dataset) -> View:
@@ -77,7 +79,7 @@ def carried_over(old: Analysis, dataset: Dataset) -> View:
     if dataset.error or old.dataset.error:
         return View(tab="data")
     new = Analysis(services, dataset, view)
-    names = {*new.table.variables, *new.table.groups, *new.table.labels}
+    names = {*new.columns.roles}
     for setting in ("colour", "shape", "label", "first", "second"):
         if settings[setting] and settings[setting] not in names:
             del settings[setting]

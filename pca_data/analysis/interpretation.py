@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from pca_core import reconstruction, variables
+from pca_core import reconstruction
 from pca_core.arrays import Vector
 from pca_core.stability import Stability
 from pca_data.analysis import Analysis, relations
-from pca_data.messages import component, count, listing, number, percent
+from pca_data.analysis.columns import codes_of
+from pca_data.messages import count, listing, number, percent
 
 WORDS = "No One Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
 MOST_COMPONENTS = 6
@@ -14,58 +15,61 @@ MOST_COMPONENTS = 6
 
 def summaries(analysis: Analysis) -> list[str]:
     """The one-line summary for each k from 0."""
-    kept = 1 - reconstruction.error_curve(analysis.unflipped)
+    kept = 1 - reconstruction.error_curve(analysis.fit.model)
     return [
         f"{WORDS[k] if k < len(WORDS) else k} {'component keeps' if k == 1 else 'components keep'} "
-        f"{percent(max(share, 0))} of the {analysis.quantity}."
+        f"{percent(max(share, 0))} of the {analysis.fit.quantity}."
         for k, share in enumerate(kept)
     ]
 
 
 def sentences(analysis: Analysis) -> list[str]:
     """What each kept component contrasts, which groups it separates, and what is lost."""
-    model, shown = analysis.decomposition, min(analysis.k, MOST_COMPONENTS)
+    components, shown = analysis.components, min(analysis.k, MOST_COMPONENTS)
     if not shown:
-        return [f"With no component, every sample is rebuilt as {'the mean' if model.centered else 'zero'}."]
-    shares = relations.group_shares(analysis, list(range(shown)))
-    loadings = model.loadings
+        return [
+            f"With no component, every sample is rebuilt as {'the mean' if analysis.view.center else 'zero'}."
+        ]
+    shares = relations.group_shares(components, list(range(shown)))
+    loadings = components.loadings(range(shown))
     said = [
-        f"{component(j)} ({percent(model.explained_ratio[j])}) "
+        f"{components.title(j)} "
         f"{_contrast(analysis.variables, loadings[:, j])}{_separation(analysis, shares, j)}"
         for j in range(shown)
     ]
     if analysis.k > shown:
-        rest = percent(model.explained_ratio[shown : analysis.k].sum())
+        rest = percent(components.shares[shown : analysis.k].sum())
         said.append(f"The other {count(analysis.k - shown, 'kept component')} hold {rest}.")
     return [*said, _loss(analysis), *stability_sentences(analysis, analysis.shown_stability())]
 
 
 def stability_sentences(analysis: Analysis, found: Stability | None) -> list[str]:
     if found is None:
-        return [analysis.why_no_intervals] if analysis.view.intervals and analysis.why_no_intervals else []
+        reason = analysis.components.why_no_intervals
+        return [reason] if analysis.view.intervals and reason else []
     said = _distinctness(analysis)
     if analysis.k > len(found.ratio_low):
         said.append(f"Intervals are given for the first {len(found.ratio_low)} components only.")
     if analysis.prepared.filled_cells:
-        said.append("Filled cells count as measured here, so the components look steadier than they are.")
+        said.append("Estimated values count as measured here, so the components look steadier than they are.")
     return said
 
 
 def _distinctness(analysis: Analysis) -> list[str]:
     if analysis.k == 0:
         return ["No component is kept, so none was compared with its neighbours."]
-    if analysis.unflipped.rank == 1:
+    if analysis.components.rank == 1:
         return ["The table has only one component, so there is no other to compare it with."]
     return [
-        f"{_run_names(run)} are interchangeable: their eigenvalues cannot be told apart, so "
+        f"{_run(analysis.components.names(run))} are interchangeable: their eigenvalues cannot be told apart, so "
         f"the {'plane' if len(run) == 2 else 'space'} that they span means something, and their separate "
         "axes do not."
-        for run in analysis.interchangeable()
+        for run in analysis.components.interchangeable()
     ] or ["The kept components are distinct from their neighbours."]
 
 
-def _run_names(run: list[int]) -> str:
-    return listing(map(component, run)) if len(run) < 4 else f"{component(run[0])} to {component(run[-1])}"
+def _run(names: list[str]) -> str:
+    return listing(names) if len(names) < 4 else f"{names[0]} to {names[-1]}"
 
 
 def _contrast(names: list[str], loadings: Vector) -> str:
@@ -89,12 +93,12 @@ def _separation(analysis: Analysis, shares: relations.Relations, j: int) -> str:
     n, rows = len(analysis.x), analysis.prepared.rows
     best = int(np.argmax(shares.values[:, j]))
     share, name = shares.values[best, j], shares.names[best]
-    codes, levels = relations.codes_of(analysis.table.groups[name].take(rows))
+    codes, levels = codes_of(analysis.columns[name].take(rows))
     by_chance = (len(levels) - 1) / (n - 1)
     if (share - by_chance) / (1 - by_chance) < 0.4:
         return ""
     known = codes >= 0
-    means = np.bincount(codes[known], analysis.scores([j])[known, 0]) / np.bincount(codes[known])
+    means = np.bincount(codes[known], analysis.components.scores([j])[known, 0]) / np.bincount(codes[known])
     return (
         f" It separates {levels[means.argmax()]} (high) from {levels[means.argmin()]} (low): "
         f"{name} explains {share:.0%} of it."
@@ -102,15 +106,15 @@ def _separation(analysis: Analysis, shares: relations.Relations, j: int) -> str:
 
 
 def _loss(analysis: Analysis) -> str:
-    model, k = analysis.unflipped, analysis.k
+    model, k = analysis.fit.model, analysis.k
     if k == model.rank and model.complete:
         return "Nothing is lost: all the components are kept."
     share = reconstruction.error_curve(model)[k]
     lost = percent(share) if share >= 0.001 else "under 0.1%"
-    kept = np.where(model.sum_of_squares > 0, variables.communalities(model, k), np.inf)
+    kept = np.where(model.sum_of_squares > 0, analysis.components.communalities, np.inf)
     worst = int(np.argmin(kept))
     return (
-        f"Keeping {count(k, 'component')} loses {lost} of the {analysis.quantity}. "
+        f"Keeping {count(k, 'component')} loses {lost} of the {analysis.fit.quantity}. "
         f"{analysis.variables[worst]} is rebuilt least well, with {max(1 - kept[worst], 0):.0%} of its own "
         "lost."
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_data.analysis.relations import is_numeric
+from pca_data.analysis.columns import is_numeric
 from pca_data.exports.sheets import Sheet
 
 # A spreadsheet runs a cell that starts like this, in quotes too. A signed number is harmless.

@@ -2,32 +2,29 @@
 
 import numpy as np
 
-from pca_data.analysis import Analysis, outliers
+from pca_data.analysis import Analysis, projection
 from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.recipe import sample_names
-from pca_data.messages import component, count, listing, percent
+from pca_data.analysis.subtable import sample_names
+from pca_data.analysis.transforms import Transform
+from pca_data.messages import count, listing, percent
 
-TRANSFORMED = {
-    "log": "Values were replaced by their natural logarithms.",
-    "logcpm": "Counts were converted to log2(counts per million + 1).",
-    "snv": "Each sample was standardised across its variables (standard normal variate).",
-    "differences": "Each sample was replaced by its change from the one before.",
-}
 SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pareto-scaled"}
 
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:
     """An id is all that viewing a file needs, so files go by their names."""
-    shown = {"dataset": analysis.dataset.upload.name, **analysis.view.settings()}
-    if analysis.view.rows:
-        shown["rows"] = analysis.services.store.get(analysis.view.rows).upload.name
-    return list(shown.items())
+    get = analysis.services.store.get
+    shown = [
+        (name, get(value).upload.name if name == "rows" else value)
+        for name, value in analysis.view.settings()
+    ]
+    return [("dataset", analysis.dataset.upload.name), *shown]
 
 
 def all_notes(analysis: Analysis) -> list[str]:
     if analysis.table.is_distances:
         return list(distance_map(analysis).notes)
-    return [*analysis.notes, *outliers.projection_notes(analysis)]
+    return [*analysis.notes, *projection.notes(analysis)]
 
 
 def paragraph(analysis: Analysis) -> str:
@@ -39,17 +36,17 @@ def paragraph(analysis: Analysis) -> str:
             f"items, using the positive eigenvalues only. {count(found.k, 'dimension')} had a goodness of "
             f"fit of {absolute:.3f} (over the absolute eigenvalues) and {positive:.3f} (over the positive)."
         )
-    view, model, k = analysis.view, analysis.decomposition, analysis.k
+    view, components, k = analysis.view, analysis.components, analysis.k
     n, p = analysis.x.shape
-    shares = listing((f"{component(j)} {percent(model.explained_ratio[j])}" for j in range(k)), most=6)
-    flips = listing(map(component, np.flatnonzero(analysis.signs < 0).tolist()))
+    shares = listing((f"{components.name(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
+    flips = listing(components.names(components.flipped))
     said = [
         f"Principal component analysis was applied to {count(n, 'sample')} and {count(p, 'variable')}.",
         *_preparation(analysis),
         f"Variables were {'centred' if view.center else 'not centred'} and {SCALED[view.scaling]}, "
         f"with the divisor {'n − 1' if view.ddof else 'n'}.",
-        f"We kept {count(k, 'component')}, holding {percent(model.explained_ratio[:k].sum())} of the "
-        f"{analysis.quantity}{f' ({shares})' if k > 1 else ''}.",
+        f"We kept {count(k, 'component')}, holding {percent(components.shares[:k].sum())} of the "
+        f"{analysis.fit.quantity}{f' ({shares})' if k > 1 else ''}.",
         "Each axis was signed so that its largest weight is "
         f"positive{f'; then {flips} was flipped' if flips else ''}.",
     ]
@@ -72,10 +69,9 @@ def _preparation(analysis: Analysis) -> list[str]:
     if len(columns):
         names = listing((table.variables[column] for column in columns), len(columns))
         said.append(f"We excluded {count(len(columns), 'variable')} ({names}).")
-    if view.transform in TRANSFORMED:
-        said.append(TRANSFORMED[view.transform])
-    if view.top == len(prepared.columns) < len(prepared.transformed):
-        said.append(f"The {view.top:,} most variable of {len(prepared.transformed):,} variables were kept.")
+    said += [step.method for step in prepared.steps if isinstance(step, Transform)]
+    if prepared.candidates:
+        said.append(f"The {view.top:,} most variable of {prepared.candidates:,} variables were kept.")
     # These notes start with their verb: "Filled 3 missing cells…".
     said += [
         f"We {note[0].lower()}{note[1:]}"

@@ -6,8 +6,6 @@ No text of the user's goes into a script: they read names from the table, and ho
 import zipfile
 from pathlib import Path
 
-import numpy as np
-
 from pca_data.analysis import Analysis
 from pca_data.exports import methods, sheets
 from pca_data.exports.csv_file import csv_chunks
@@ -87,7 +85,7 @@ write.csv(scores, "scores-r.csv")
 
 def _settings(analysis: Analysis) -> dict[str, object]:
     k = analysis.require_k()
-    flips = ", ".join(str(j + 1) for j in np.flatnonzero(analysis.signs[:k] < 0))
+    flips = ", ".join(str(j + 1) for j in analysis.components.flipped if j < k)
     return {"k": k, "ddof": analysis.view.ddof, "flips": flips, "guarded": GUARDED_NAME}
 
 

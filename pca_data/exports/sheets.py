@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Indices, Matrix, row_blocks
-from pca_data.analysis import Analysis, distinct_axes, outliers, relations
+from pca_core.arrays import Matrix, row_blocks
+from pca_data.analysis import Analysis, distinct_axes, outliers, projection
+from pca_data.analysis.columns import Columns
 from pca_data.analysis.distance_map import distance_map
 from pca_data.messages import component
-from pca_data.table import Table
 from pca_data.view import View
 
 BLOCK_CELLS = 500_000
@@ -31,10 +31,8 @@ class Sheet:
             yield self.leading.iloc[rows], self.numbers(rows)
 
 
-def _of_samples(table: Table, rows: Indices, *, groups: bool = True) -> pd.DataFrame:
-    labels = table.labels if len(table.labels.columns) else table.samples.to_frame("Sample")
-    parts = [labels, table.groups] if groups else [labels.iloc[:, :1]]
-    return pd.concat([part.take(rows).reset_index(drop=True) for part in parts], axis=1)
+def _of_samples(analysis: Analysis) -> pd.DataFrame:
+    return analysis.columns.describing(analysis.prepared.rows)
 
 
 def _by_variable(analysis: Analysis, values: Matrix, headers: list[str]) -> Sheet:
@@ -51,32 +49,32 @@ def _kept_or_plotted(view: View, k: int, rank: int) -> list[int]:
 
 
 def _components(analysis: Analysis) -> tuple[list[int], list[str]]:
-    chosen = _kept_or_plotted(analysis.view, analysis.require_k(), analysis.unflipped.rank)
-    return chosen, [component(j) for j in chosen]
+    chosen = _kept_or_plotted(analysis.view, analysis.require_k(), analysis.components.rank)
+    return chosen, analysis.components.names(chosen)
 
 
 def scores(analysis: Analysis) -> Sheet:
-    model, x, (chosen, headers) = analysis.decomposition, analysis.x, _components(analysis)
-    leading = _of_samples(analysis.table, analysis.prepared.rows)
-    return Sheet(leading, headers, lambda rows: model.scores(x[rows], chosen))
+    components, x, (chosen, headers) = analysis.components, analysis.x, _components(analysis)
+    return Sheet(_of_samples(analysis), headers, lambda rows: components.project(x[rows], chosen))
 
 
 def axes(analysis: Analysis) -> Sheet:
     chosen, headers = _components(analysis)
-    return _by_variable(analysis, analysis.decomposition.axes[:, chosen], headers)
+    return _by_variable(analysis, analysis.components.axes(chosen), headers)
 
 
 def loadings(analysis: Analysis) -> Sheet:
     chosen, headers = _components(analysis)
-    return _by_variable(analysis, analysis.decomposition.loadings[:, chosen], headers)
+    return _by_variable(analysis, analysis.components.loadings(chosen), headers)
 
 
 def varimax(analysis: Analysis) -> Sheet:
-    return _by_variable(analysis, relations.varimax(analysis), [f"RC{j + 1}" for j in range(analysis.k)])
+    analysis.require_k()
+    return _by_variable(analysis, *analysis.components.varimax()[:2])
 
 
 def eigenvalues(analysis: Analysis) -> Sheet:
-    model = analysis.decomposition
+    model = analysis.fit.model
     values = np.column_stack([model.eigenvalues, model.explained_ratio, model.explained_ratio.cumsum()])
     names = pd.DataFrame({"Component": [component(j) for j in range(model.rank)]})
     return Sheet(names, ["Eigenvalue", "Share", "Cumulative share"], values.__getitem__)
@@ -94,28 +92,27 @@ def diagnostics(analysis: Analysis) -> Sheet:
     level = analysis.view.level
     headers, values = _distance_columns(outliers.fitted_distances(analysis, level), level)
     values = np.column_stack([values, outliers.outlier_mask(analysis)])
-    leading = _of_samples(analysis.table, analysis.prepared.rows)
+    leading = _of_samples(analysis)
     return Sheet(leading, [*headers, "Outlier"], values.__getitem__)
 
 
 def new_rows(analysis: Analysis) -> Sheet:
-    projected, level = outliers.new_rows(analysis), analysis.view.level
+    projected, level = projection.new_rows(analysis), analysis.view.level
     chosen, names = _components(analysis)
     headers, values = _distance_columns(outliers.projected_distances(analysis, projected, level), level)
     values = np.hstack([projected.scores(chosen), values])
-    leading = _of_samples(projected.table, projected.aligned.rows)
+    leading = Columns(projected.table).describing(projected.rows)
     return Sheet(leading, [*names, *headers], values.__getitem__)
 
 
 def rebuilt(analysis: Analysis) -> Sheet:
-    model, x, k = analysis.decomposition, analysis.x, analysis.k
-    leading = _of_samples(analysis.table, analysis.prepared.rows)
-    return Sheet(leading, analysis.variables, lambda rows: model.reconstruct(model.scores(x[rows], k)))
+    fit, k = analysis.fit, analysis.k
+    return Sheet(_of_samples(analysis), analysis.variables, lambda rows: fit.rebuilt(fit.x[rows], k))
 
 
 def prepared(analysis: Analysis) -> Sheet:
     """One column of names, then the variables: the form that the exported scripts read."""
-    leading = _of_samples(analysis.table, analysis.prepared.rows, groups=False)
+    leading = _of_samples(analysis).iloc[:, :1]
     return Sheet(leading, analysis.variables, analysis.x.__getitem__)
 
 
@@ -123,7 +120,7 @@ def mds(analysis: Analysis) -> Sheet:
     found = distance_map(analysis)
     chosen = _kept_or_plotted(analysis.view, found.k, found.coordinates.shape[1])
     headers = [f"MDS{j + 1}" for j in chosen]
-    return Sheet(_of_samples(analysis.table, found.rows), headers, found.coordinates[:, chosen].__getitem__)
+    return Sheet(analysis.columns.describing(found.rows), headers, found.coordinates[:, chosen].__getitem__)
 
 
 SHEETS: dict[str, tuple[str, Callable[[Analysis], Sheet]]] = {

@@ -1,5 +1,5 @@
 """The settings of a link."""
 
-from pca_data.view.view import Fit, Ordinal, Tab, Transform, View
+from pca_data.view.view import FitSettings, Tab, View
 
-__all__ = ["Fit", "Ordinal", "Tab", "Transform", "View"]
+__all__ = ["FitSettings", "Tab", "View"]

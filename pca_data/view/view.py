@@ -1,6 +1,6 @@
 """Every setting of an analysis. A view is the link's query string, and the API's parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qsl, urlencode
 
@@ -11,7 +11,6 @@ from pca_core.mds import Metric
 from pca_data.errors import UserError
 
 Tab = Literal["overview", "components", "variables", "samples", "distances", "steps", "data"]
-Transform = Literal["none", "log", "logcpm", "snv", "differences"]
 
 _RANGE = r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})?"
 _NUMBER = r"-?[0-9]+(\.[0-9]+)?(e-?[0-9]{1,2})?"
@@ -24,8 +23,8 @@ Ordinal = Annotated[int, Field(ge=1, le=10**9)]
 TRACKING = ("utm_", "fbclid", "gclid", "mc_")
 
 
-class Fit(BaseModel):
-    """The settings that change the numbers. With the dataset, they are the cache key."""
+class FitSettings(BaseModel):
+    """The settings that change the numbers."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -34,7 +33,7 @@ class Fit(BaseModel):
     pareto: bool = False  # when scaling, divide by the root of the standard deviation
     ddof: int = Field(default=1, ge=0, le=1)
     missing: Literal["iterative", "mean", "drop"] = "iterative"
-    transform: Transform = "none"
+    transform: Literal["none", "log", "logcpm", "snv", "differences"] = "none"
     top: int = Field(default=0, ge=0)  # keep this many of the most variable; 0 keeps all
     without_rows: Positions = ""
     without_variables: Positions = ""
@@ -43,11 +42,12 @@ class Fit(BaseModel):
     def scaling(self) -> Scaling:
         return "none" if not self.scale else "pareto" if self.pareto else "unit"
 
-    def key(self, *, omit: tuple[str, ...] = ()) -> str:
-        return self.model_dump_json(include=set(Fit.model_fields) - set(omit))
+    @property
+    def fit_settings(self) -> dict[str, Any]:
+        return self.model_dump(include=set(FitSettings.model_fields))
 
 
-class View(Fit):
+class View(FitSettings):
     """A fit, and how it is displayed."""
 
     k: int = Field(default=2, ge=0)
@@ -56,8 +56,10 @@ class View(Fit):
     y: Ordinal = 2
     z: Ordinal = 3
     flip: Positions = ""
+    map_flip: Positions | None = None  # of the map of distances; None follows `flip`
     colour: Name | None = None  # None is the first group, "" no column
     shape: Name = ""
+    hide: tuple[Name, ...] = Field(default=(), max_length=100)  # the legend entries that are switched off
     label: Name | None = None  # None is the samples' names, "" no labels
     labels: int | None = Field(default=None, ge=0, le=200)
     arrows: int | None = Field(default=None, ge=0, le=100)
@@ -84,6 +86,10 @@ class View(Fit):
     span: str = Field(default="", pattern=rf"^(|{_RANGE})$")
     from_column: Ordinal = 1
 
+    @property
+    def map_flips(self) -> str:
+        return self.flip if self.map_flip is None else self.map_flip
+
     @classmethod
     def parse(cls, settings: Mapping[str, Any]) -> Self:
         try:
@@ -102,19 +108,29 @@ class View(Fit):
 
     @classmethod
     def from_query(cls, query: str) -> Self:
-        return cls.parse(dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True)))
+        return cls.from_pairs(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+        """A setting that holds several values is repeated; of any other, the last counts."""
+        settings: dict[str, Any] = {}
+        for name, value in pairs:
+            repeats = name in cls.model_fields and cls.model_fields[name].default == ()
+            settings[name] = [*settings.get(name, []), value] if repeats else value
+        return cls.parse(settings)
 
     def changed(self, /, **changes: Any) -> Self:
         return self.parse({**self.model_dump(), **changes})
 
-    def settings(self) -> dict[str, str]:
+    def settings(self) -> list[tuple[str, str]]:
         """What a link spells out: k and the whole fit, so that no new default alters it, and any change."""
-        return {
-            name: str(int(value) if isinstance(value, bool) else value)
+        return [
+            (name, str(int(one) if isinstance(one, bool) else one))
             for name, value in self
             if value != View.model_fields[name].default
-            or (value != "" and (name == "k" or name in Fit.model_fields))
-        }
+            or (value != "" and (name == "k" or name in FitSettings.model_fields))
+            for one in (value if isinstance(value, tuple) else [value])
+        ]
 
     def query(self) -> str:
         return urlencode(self.settings(), safe=",~")

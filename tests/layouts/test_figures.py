@@ -133,14 +133,14 @@ class TestLargeTables:
         assert "all 30,000 samples" in figure.layout.meta["caption"]
 
     def test_zooming_in_draws_every_sample_in_view(self, large):
-        inside = np.flatnonzero((np.abs(large.scores(2)) <= 0.3).all(axis=1))
+        inside = np.flatnonzero((np.abs(large.components.scores(range(2))) <= 0.3).all(axis=1))
         assert samples_of(biplot(large.changed(zoom="-0.3,0.3,-0.3,0.3")))[0].tolist() == inside.tolist()
 
     def test_a_lasso_selects_rows_that_are_not_drawn(self, large):
         view = lasso.select_outline(
             large, lasso.Lasso(chart="biplot", outline=[(0, -99), (99, -99), (99, 99), (0, 99)])
         )
-        assert (large.row_mask(view.selected) == (large.scores(1)[:, 0] > 0)).all()
+        assert (large.row_mask(view.selected) == (large.components.scores(range(1))[:, 0] > 0)).all()
 
     @pytest.mark.parametrize("draw", [biplot, space.space, space.pairs, outliers.t2_against_q])
     def test_what_is_sent_stops_growing_with_the_table(self, analyse, draw):

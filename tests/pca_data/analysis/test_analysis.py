@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_data.analysis import Analysis, distinct_axes, edits
-from pca_data.analysis import analysis as analysis_module
+from pca_data.analysis import fit as fit_module
 from pca_data.errors import UserError
 from pca_data.jobs.runner import Pending
 from pca_data.uploads import intake
@@ -15,18 +15,18 @@ from tests.tables import lapack_pca, measurements, numbers_of
 
 def test_display_settings_never_refit(analyse, monkeypatch):
     first, fits = analyse(measurements()), []
-    real = analysis_module.decompose
-    monkeypatch.setattr(analysis_module, "decompose", lambda *a, **k: fits.append(k) or real(*a, **k))
+    real = fit_module.decompose
+    monkeypatch.setattr(fit_module, "decompose", lambda *a, **k: fits.append(k) or real(*a, **k))
     for changes in ({}, {"colour": "m1"}, {"label": ""}, {"x": 3}, {"flip": "1"}, {"k": 4}):
-        assert first.changed(**changes).decomposition.rank == 5
+        assert first.changed(**changes).fit.model.rank == 5
     assert len(fits) == 1
-    assert first.changed(scale=False).decomposition.scaling == "none"
+    assert first.changed(scale=False).fit.model.scaling == "none"
     assert len(fits) == 2
 
 
 def test_one_slow_fit_does_not_hold_up_another_visitor(analyse, monkeypatch):
     slow, quick = analyse(measurements(seed=1), ddof=0), analyse(measurements(seed=2))
-    started, release, real = threading.Event(), threading.Event(), analysis_module.decompose
+    started, release, real = threading.Event(), threading.Event(), fit_module.decompose
 
     def stalling(x, **options):
         if options["ddof"] == 0:
@@ -34,13 +34,13 @@ def test_one_slow_fit_does_not_hold_up_another_visitor(analyse, monkeypatch):
             assert release.wait(60)
         return real(x, **options)
 
-    monkeypatch.setattr(analysis_module, "decompose", stalling)
-    waiter = threading.Thread(target=lambda: slow.unflipped)
+    monkeypatch.setattr(fit_module, "decompose", stalling)
+    waiter = threading.Thread(target=lambda: slow.fit.model)
     waiter.start()
     assert started.wait(60)
     with pytest.raises(Pending, match="Finding the components"):
-        _ = slow.within(0).unflipped
-    assert quick.unflipped.rank == 5 and waiter.is_alive()
+        _ = slow.within(0).fit.model
+    assert quick.fit.model.rank == 5 and waiter.is_alive()
     release.set()
     waiter.join()
 
@@ -49,9 +49,11 @@ def test_a_flip_mirrors_scores_axes_and_intervals_together(analyse):
     plain = analyse(measurements())
     flipped = plain.changed(flip="2")
     _, axes, scores = lapack_pca(numbers_of(measurements()))
-    assert_allclose(flipped.scores(2), scores * [1, -1], atol=1e-9)
-    assert_allclose(flipped.decomposition.axes[:, :2], axes * [1, -1], atol=1e-9)
-    assert_allclose(flipped.stability().loadings_low[:, 1], -plain.stability().loadings_high[:, 1])
+    assert_allclose(flipped.components.scores(range(2)), scores * [1, -1], atol=1e-9)
+    assert_allclose(flipped.components.axes([0, 1]), axes * [1, -1], atol=1e-9)
+    assert_allclose(
+        flipped.components.intervals().loadings_low[:, 1], -plain.components.intervals().loadings_high[:, 1]
+    )
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_negative_eigenvalues_are_kept_and_explained(analyse):
 
 def test_a_distance_matrix_has_no_pca(analyse):
     with pytest.raises(CannotAnalyse, match="distance matrix"):
-        _ = analyse(STAR).decomposition
+        _ = analyse(STAR).fit.model
 
 
 def test_too_many_samples_are_refused_with_the_limit(analyse):

@@ -1,18 +1,16 @@
-"""The reading in sentences, and the checks with their mends."""
+"""The reading in sentences, and the checks with their fixes."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from callbacks.edits import edited
-from layouts.context import PageContext
-from pca_data.analysis import Analysis, checks, interpretation, relations
+from pca_data.analysis import Analysis, checks, edits, interpretation, relations
 from pca_data.examples import open_example
 from tests.tables import SURVEY, measurements, numbers_of
 
 
 def texts(analysis):
-    return " ".join(finding.text for finding in checks.findings(analysis))
+    return " ".join(finding.text for finding in checks.run_checks(analysis))
 
 
 def with_outlier():
@@ -42,23 +40,23 @@ FAULTS = {
     "both is the sum of m1 and m2": (measurements().assign(both=lambda t: t.m1 + t.m2), {}),
     "is a copy of": (measurements().assign(again=lambda t: t.m1), {}),
     "kind looks like a class code": (measurements().assign(kind=np.arange(60) // 20 + 1), {}),
-    "rests on filled cells": (gappy(), {}),
+    "rests on missing values": (gappy(), {}),
 }
 
 
 @pytest.mark.parametrize("evidence", FAULTS)
-def test_a_check_fires_and_its_one_click_mends_it(analyse, evidence):
+def test_a_check_fires_and_its_one_click_fixes_it(analyse, evidence):
     table, settings = FAULTS[evidence]
     analysis = analyse(table, **settings)
-    (finding,) = [finding for finding in checks.findings(analysis) if evidence in finding.text]
-    view = edited(PageContext(analysis, is_owner=False, is_local=True), "fix", finding.view)
-    mended = Analysis(analysis.services, analysis.dataset, view)
-    assert evidence not in texts(mended)
+    (finding,) = [finding for finding in checks.run_checks(analysis) if evidence in finding.text]
+    view = edits.apply_fix(analysis, finding.fix)
+    fixed = Analysis(analysis.services, analysis.dataset, view)
+    assert evidence not in texts(fixed)
 
 
 def test_variables_in_rows_are_noticed(analyse):
     x = numbers_of(measurements(40, 4)) * [0.01, 1, 30, 900]
-    (finding, *_) = checks.findings(analyse(pd.DataFrame(x.T).to_csv(index=False, header=False)))
+    (finding, *_) = checks.run_checks(analyse(pd.DataFrame(x.T).to_csv(index=False, header=False)))
     assert "variables in rows" in finding.text and finding.reading == {"transpose": True}
 
 
@@ -96,8 +94,8 @@ def test_a_group_is_named_only_for_the_component_that_it_separates(analyse):
 def test_columns_outside_the_fit_are_related_to_the_components(analyse):
     table = measurements()
     analysis = analyse(table, without_variables="5")
-    scores = pd.Series(analysis.scores(1)[:, 0])
+    scores = pd.Series(analysis.components.scores(range(1))[:, 0])
     between = scores.groupby(table["site"]).transform("mean").var() / scores.var()
-    assert relations.group_shares(analysis, [0]).values[0, 0] == pytest.approx(between)
+    assert relations.group_shares(analysis.components, [0]).values[0, 0] == pytest.approx(between)
     outside = relations.supplementary(analysis, [0])
     assert outside.names == ["m5"] and outside.values[0, 0] == pytest.approx(scores.corr(table["m5"]))

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from pca_data.analysis import outliers
+from pca_data.analysis import outliers, projection
 from pca_data.errors import CannotAnalyse
 from tests.tables import expected_scores, measurements, numbers_of
 
@@ -18,7 +18,7 @@ def test_new_rows_take_the_first_files_transform_and_match_by_name(analyse):
     )
     analysis = analyse(FIRST, transform="log", rows=analyse(shuffled).dataset.id)
     expected = expected_scores(np.log(numbers_of(FIRST)), np.log(numbers_of(SECOND)))
-    assert_allclose(outliers.new_rows(analysis).scores([0, 1]), expected, atol=1e-9)
+    assert_allclose(projection.new_rows(analysis).scores([0, 1]), expected, atol=1e-9)
 
 
 def test_new_rows_keep_the_first_files_most_variable_after_a_row_wise_transform(analyse):
@@ -29,43 +29,45 @@ def test_new_rows_keep_the_first_files_most_variable_after_a_row_wise_transform(
     kept = np.sort(np.argsort(-fitted.var(axis=0))[:3])
     analysis = analyse(FIRST, transform="snv", top=3, rows=analyse(SECOND).dataset.id)
     expected = expected_scores(fitted[:, kept], new[:, kept])
-    assert_allclose(outliers.new_rows(analysis).scores([0, 1]), expected, atol=1e-9)
+    assert_allclose(projection.new_rows(analysis).scores([0, 1]), expected, atol=1e-9)
 
 
 def test_files_without_headers_match_by_position(analyse):
     bare = [table.iloc[:, 2:].to_csv(index=False, header=False) for table in (FIRST, SECOND)]
     analysis = analyse(bare[0], rows=analyse(bare[1]).dataset.id)
     expected = expected_scores(numbers_of(FIRST), numbers_of(SECOND))
-    assert_allclose(outliers.new_rows(analysis).scores([0, 1]), expected, atol=1e-9)
+    assert_allclose(projection.new_rows(analysis).scores([0, 1]), expected, atol=1e-9)
     narrow = analyse(SECOND.iloc[:, 2:5].to_csv(index=False, header=False))
     with pytest.raises(CannotAnalyse, match="3 variables and the first file has 5"):
-        outliers.new_rows(analysis.changed(rows=narrow.dataset.id))
+        projection.new_rows(analysis.changed(rows=narrow.dataset.id))
 
 
 def test_missing_columns_are_named(analyse):
     analysis = analyse(FIRST, rows=analyse(SECOND.drop(columns=["m2", "m4"])).dataset.id)
     with pytest.raises(CannotAnalyse, match="lack 2 variables of the fit: m2 and m4"):
-        outliers.new_rows(analysis)
+        projection.new_rows(analysis)
 
 
 def test_a_gap_in_a_new_row_is_filled_and_noted(analyse):
     gappy = SECOND.copy()
     gappy.loc[0, "m2"] = np.nan
     analysis = analyse(FIRST, rows=analyse(gappy).dataset.id)
-    aligned = outliers.new_rows(analysis).aligned
+    aligned = projection.new_rows(analysis)
     assert aligned.values[0, 1] == pytest.approx(SECOND.loc[0, "m2"], abs=2)
     assert aligned.notes == ["Filled 1 missing cell of the projected rows from the model."]
-    assert len(outliers.new_rows(analysis.changed(missing="drop")).aligned.rows) == 8
+    assert len(projection.new_rows(analysis.changed(missing="drop")).rows) == 8
 
 
 def test_rows_left_out_are_projected_on_the_fit_without_them(analyse):
     analysis, x = analyse(FIRST, without_rows="1-3"), numbers_of(FIRST)
-    assert_allclose(outliers.left_out_rows(analysis).scores([0, 1]), expected_scores(x[3:], x[:3]), atol=1e-9)
+    assert_allclose(
+        projection.left_out_rows(analysis).scores([0, 1]), expected_scores(x[3:], x[:3]), atol=1e-9
+    )
 
 
 def test_fitted_and_new_rows_have_their_own_t2_limits(analyse):
     analysis = analyse(FIRST, rows=analyse(SECOND).dataset.id)
-    new = outliers.projected_distances(analysis, outliers.new_rows(analysis), 0.99)
+    new = outliers.projected_distances(analysis, projection.new_rows(analysis), 0.99)
     assert new.t2_limit == pytest.approx(2 * (60**2 - 1) / (60 * 58) * stats.f.ppf(0.99, 2, 58))
     assert outliers.fitted_distances(analysis, 0.99).t2_limit == pytest.approx(
         59**2 / 60 * stats.beta.ppf(0.99, 1, 28.5)
@@ -98,14 +100,14 @@ def test_a_row_that_the_transform_cannot_take_is_skipped_and_named(analyse, tran
     analysis = analyse(
         spoiled(FIRST), transform=transform, without_rows="1-2", show_left_out=True, rows=second
     )
-    left_out, new = outliers.shown_projections(analysis)
+    left_out, new = projection.shown(analysis)
     assert left_out.samples.tolist() == ["s1"] and new.samples.tolist() == SECOND.name.drop(1).tolist()
-    for noun, note in zip(("left-out row", "new row"), outliers.projection_notes(analysis), strict=True):
+    for noun, note in zip(("left-out row", "new row"), projection.notes(analysis), strict=True):
         assert f"1 {noun}" in note and reason in note and note.endswith(": s2.")
 
 
 def test_under_differences_rows_with_no_predecessor_or_no_date_are_named(analyse):
     dated = SECOND.assign(date=[f"2024-01-{day}" if day != 15 else "" for day in range(19, 10, -1)])
     analysis = analyse(FIRST, transform="differences", without_rows="1", show_left_out=True)
-    notes = outliers.projection_notes(analysis.changed(rows=analyse(dated).dataset.id))
+    notes = projection.notes(analysis.changed(rows=analyse(dated).dataset.id))
     assert [note.split(": ")[-1] for note in notes] == ["s1.", "s5 and s9."]

@@ -17,7 +17,7 @@ def test_a_complete_table_is_not_copied(analyse):
 def test_mostly_empty_variables_and_empty_samples_are_set_aside_by_name(analyse):
     analysis = analyse(GAPS, missing="mean")
     assert analysis.variables == ["a", "b"]
-    assert analysis.samples.tolist() == ["P", "Q", "S", "T"]
+    assert analysis.fit.samples.tolist() == ["P", "Q", "S", "T"]
     assert analysis.x.tolist() == [[1, 10], [2, 20], [4, 30], [5, 20]]
     assert analysis.prepared.filled_rows.tolist() == [False, True, False, False]
     notes = " ".join(analysis.notes)
@@ -26,7 +26,7 @@ def test_mostly_empty_variables_and_empty_samples_are_set_aside_by_name(analyse)
 
 def test_drop_names_the_samples_that_it_costs(analyse):
     analysis = analyse(GAPS, missing="drop")
-    assert analysis.samples.tolist() == ["P", "S", "T"]
+    assert analysis.fit.samples.tolist() == ["P", "S", "T"]
     assert "Left out 1 of 4 samples for missing cells: Q." in analysis.notes
 
 
@@ -53,7 +53,7 @@ def test_differences_go_in_date_order(analyse):
     text = "date,a,b\n2024-01-03,4,1\n2024-01-01,1,5\n2024-01-04,9,0\n2024-01-02,2,7\n"
     analysis = analyse(text, transform="differences")
     assert analysis.x.tolist() == [[1, 2], [2, -6], [5, -1]]
-    assert analysis.samples.tolist() == ["2024-01-02", "2024-01-03", "2024-01-04"]
+    assert analysis.fit.samples.tolist() == ["2024-01-02", "2024-01-03", "2024-01-04"]
 
 
 def test_a_transform_that_cannot_apply_names_its_cell_among_those_left_in(analyse):
@@ -66,14 +66,14 @@ def test_leaving_out_refits_as_if_those_were_never_there(analyse):
     table = measurements()
     analysis = analyse(table, without_rows="1-10,60", without_variables="2")
     eigenvalues, _, scores = lapack_pca(np.delete(numbers_of(table)[10:59], 1, axis=1))
-    assert_allclose(analysis.decomposition.eigenvalues, eigenvalues)
-    assert_allclose(analysis.scores(2), scores, atol=1e-9)
+    assert_allclose(analysis.fit.model.eigenvalues, eigenvalues)
+    assert_allclose(analysis.components.scores(range(2)), scores, atol=1e-9)
 
 
 def test_pareto_divides_by_the_root_of_the_standard_deviation(analyse):
     x = numbers_of(measurements())
     expected = lapack_pca(x / np.sqrt(x.std(axis=0, ddof=1)), scale=False)[0]
-    assert_allclose(analyse(measurements(), pareto=True).decomposition.eigenvalues, expected)
+    assert_allclose(analyse(measurements(), pareto=True).fit.model.eigenvalues, expected)
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_pareto_divides_by_the_root_of_the_standard_deviation(analyse):
 )
 def test_too_little_left_is_said(analyse, settings, cause):
     with pytest.raises(CannotAnalyse, match=cause):
-        _ = analyse("a,b\n1.5,2\n1.5,2\n3,1\n7,9\n", **settings).decomposition
+        _ = analyse("a,b\n1.5,2\n1.5,2\n3,1\n7,9\n", **settings).fit.model

@@ -15,6 +15,8 @@ views = st.builds(
     ddof=st.integers(0, 1),
     k=st.integers(0, 60),
     colour=st.none() | st.text(max_size=12),
+    hide=st.lists(st.text(max_size=5), max_size=3).map(tuple),
+    map_flip=st.sampled_from([None, "", "2"]),
     labels=st.none() | st.integers(0, 200),
     threshold=st.floats(0.01, 1),
     selected=st.sampled_from(["", "3", "1-4,9"]),
@@ -39,8 +41,10 @@ def test_a_link_spells_out_k_and_the_fit_even_at_their_defaults():
     }
 
 
-def test_only_the_fit_is_in_the_cache_key():
-    assert View(k=5, colour="a", x=3, flip="1").key() == View().key() != View(ddof=0).key()
+def test_only_settings_that_change_the_numbers_belong_to_the_fit():
+    assert (
+        View(k=5, colour="a", x=3, flip="1").fit_settings == View().fit_settings != View(ddof=0).fit_settings
+    )
 
 
 @pytest.mark.parametrize(

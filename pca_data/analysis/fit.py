@@ -1,0 +1,92 @@
+"""The stages after the source: a prepared table, and its decomposition. Cached functions take these."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from pca_core import rank_rules, reconstruction, samples
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
+from pca_data.analysis.caching import cached
+from pca_data.analysis.recipe import Prepared, Recipe
+from pca_data.analysis.source import Source
+from pca_data.errors import CannotAnalyse
+from pca_data.lazy import lazy
+
+
+@dataclass(frozen=True)
+class PreparedTable:
+    source: Source
+    recipe: Recipe
+    prepared: Prepared = field(compare=False)
+
+    @property
+    def x(self) -> Matrix:
+        """n×p, before centring and scaling."""
+        return self.source.table.values if self.prepared.values is None else self.prepared.values
+
+    @lazy
+    def samples(self) -> "pd.Series[str]":
+        return self.source.table.names_of(self.prepared.rows)
+
+    @lazy
+    def variables(self) -> list[str]:
+        return [self.source.table.variables[column] for column in self.prepared.columns.tolist()]
+
+
+@dataclass(frozen=True)
+class Fit(PreparedTable):
+    """Whatever does not depend on how components are shown comes from here: scree, T², Q, rebuilt values."""
+
+    center: bool
+    scaling: Scaling
+    ddof: int
+    model: Decomposition = field(compare=False)
+
+    @classmethod
+    def of(cls, table: PreparedTable, center: bool, scaling: Scaling, ddof: int) -> "Fit":
+        model = _decompose(table, center, scaling, ddof)
+        return cls(table.source, table.recipe, table.prepared, center, scaling, ddof, model)
+
+    @property
+    def quantity(self) -> str:
+        """What the shares are shares of."""
+        return "variance" if self.center else "sum of squares"
+
+    def rebuilt(self, rows: Matrix, k: int) -> Matrix:
+        """What k components make of prepared rows."""
+        return self.model.reconstruct(self.model.scores(rows, k))
+
+
+@cached("Finding the components")
+def _decompose(table: PreparedTable, center: bool, scaling: Scaling, ddof: int) -> Decomposition:
+    x = table.x
+    if not (x[0] != x[-1]).any() and (x.min(axis=0) == x.max(axis=0)).all():
+        raise CannotAnalyse("Every variable that takes part is constant, so there is nothing to analyse.")
+    try:
+        return decompose(x, center=center, scaling=scaling, ddof=ddof, n_components=leading_count(*x.shape))
+    except ValueError as error:
+        raise CannotAnalyse(str(error)) from None
+
+
+@cached("Comparing with noise", optional=True)
+def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggestion:
+    return rank_rules.suggest(fit.x, fit.model, progress=progress)
+
+
+@cached("Rebuilding the table", cells=lambda fit: fit.model.axes.size)
+def worst_errors(fit: Fit, most: int) -> tuple[Indices, Matrix, Vector]:
+    """For each k, the variables rebuilt worst and their RMSE; then every variable's at k = 0.
+
+    With no more than `most` variables, all keep their order in the file.
+    """
+    errors = reconstruction.variable_rmse(fit.model)
+    order = np.argsort(-errors, axis=1) if errors.shape[1] > most else np.indices(errors.shape)[1]
+    worst = order[:, :most].copy()
+    return worst, np.take_along_axis(errors, worst, 1), errors[0].copy()
+
+
+@cached("Measuring")
+def sample_cos2(fit: Fit, k: int) -> Matrix:
+    return samples.sample_cos2(fit.model, fit.x, k)

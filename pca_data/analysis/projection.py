@@ -1,0 +1,130 @@
+"""Rows outside the fit, placed by it: those left out, and those of a second file."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from pca_core import missing
+from pca_core.arrays import Indices, Mask, Matrix, Vector
+from pca_data.analysis import Analysis
+from pca_data.analysis.caching import cached
+from pca_data.analysis.components import Chosen, Components
+from pca_data.analysis.fit import Fit
+from pca_data.analysis.source import Source
+from pca_data.analysis.subtable import sample_name
+from pca_data.errors import CannotAnalyse, UserError
+from pca_data.messages import count, listing
+from pca_data.reading import match_names
+from pca_data.table import Table
+
+
+@dataclass(frozen=True)
+class Projected:
+    source: Source  # of the rows, so that deleting them deletes their cached results
+    components: Components
+    is_new: bool
+    values: Matrix = field(compare=False)  # prepared like the fit, with missing values estimated
+    rows: Indices = field(compare=False)
+    notes: list[str] = field(compare=False)
+
+    @classmethod
+    def of(cls, source: Source, components: Components, is_new: bool) -> "Projected":
+        return cls(source, components, is_new, *_prepare(source, components.fit, components.k, is_new))
+
+    @property
+    def name(self) -> str:
+        return self.source.dataset.upload.name if self.is_new else "Left out"
+
+    @property
+    def table(self) -> Table:
+        return self.source.table
+
+    @property
+    def samples(self) -> "pd.Series[str]":
+        return self.table.names_of(self.rows)
+
+    def scores(self, chosen: Chosen) -> Matrix:
+        return _scores(self, list(chosen))
+
+
+@cached("Projecting rows")
+def _scores(projected: Projected, chosen: list[int]) -> Matrix:
+    return projected.components.project(projected.values, chosen)
+
+
+@cached("Projecting rows")
+def _prepare(source: Source, fit: Fit, k: int, is_new: bool) -> tuple[Matrix, Indices, list[str]]:
+    table, needed = source.table, fit.prepared.needed
+    columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
+    chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
+    part, skipped = fit.prepared.apply(table, columns, chosen, "new row" if is_new else "left-out row")
+    if not (gaps := np.isnan(part.values).sum()):
+        return part.values, part.rows, notes + skipped
+    filled = f"Filled {count(gaps, 'missing cell')} of the projected rows from the model."
+    return missing.fill_new_rows(fit.model, part.values, max(k, 1)), part.rows, [*notes, *skipped, filled]
+
+
+def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices, list[str]]:
+    """Where each needed variable of the fitted table stands among the new file's."""
+    if new.is_distances:
+        raise CannotAnalyse("The new rows are a distance matrix. Choose a table with the same variables.")
+    if not fitted.has_header and not new.has_header:
+        if len(new.variables) == len(fitted.variables):
+            return needed, ["Columns were matched by position."]
+        if new.variables[-1] != fitted.variables[-1]:  # else both have the same extra columns before them
+            raise CannotAnalyse(
+                f"Neither file has a header, so columns match by position; but the new rows have "
+                f"{count(len(new.variables), 'variable')} and the first file has {len(fitted.variables):,}."
+            )
+    names, matches = [fitted.variables[i] for i in needed], match_names(fitted.variables, new.variables)
+    if absent := [name for name in names if name not in matches]:
+        raise CannotAnalyse(
+            f"The new rows lack {count(len(absent), 'variable')} of the fit: {listing(absent, most=12)}. "
+            "Add the missing columns, or leave those variables out."
+        )
+    position = {name: index for index, name in enumerate(new.variables)}
+    return np.array([position[matches[name]] for name in names], np.intp), []
+
+
+def new_rows(analysis: Analysis) -> Projected:
+    """The second file that the view names."""
+    if not analysis.view.rows:
+        raise UserError("Name the dataset of new rows, as rows=ID.")
+    source = replace(analysis.source, dataset=analysis.services.store.get(analysis.view.rows))
+    return Projected.of(source, analysis.components, True)
+
+
+def left_out_rows(analysis: Analysis) -> Projected | None:
+    any_out = analysis.row_mask(analysis.view.without_rows).any()
+    return Projected.of(analysis.source, analysis.components, False) if any_out else None
+
+
+def _asked_for(analysis: Analysis) -> list[Projected]:
+    view = analysis.view
+    found = [
+        left_out_rows(analysis) if view.show_left_out else None,
+        new_rows(analysis) if view.rows else None,
+    ]
+    return [projected for projected in found if projected]
+
+
+def shown(analysis: Analysis) -> list[Projected]:
+    return [projected for projected in _asked_for(analysis) if len(projected.rows)]
+
+
+def notes(analysis: Analysis) -> list[str]:
+    return [note for projected in _asked_for(analysis) for note in projected.notes]
+
+
+def focused_sample(analysis: Analysis) -> tuple[str, Vector] | None:
+    """The name and prepared values of the sample that the view looks at: fitted, left out or new."""
+    view = analysis.view
+    if view.sample is None:
+        return None
+    sources = [(False, analysis.table, analysis.prepared.rows, analysis.x)]
+    sources += [(found.is_new, found.table, found.rows, found.values) for found in shown(analysis)]
+    for is_new, table, rows, values in sources:
+        if is_new == view.sample_is_new and (rows == view.sample - 1).any():
+            return sample_name(table, view.sample - 1), values[int((rows == view.sample - 1).argmax())]
+    return None
