@@ -5,13 +5,16 @@ from typing import Any
 from flask import Blueprint, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from pca_data.analysis import Analysis, edits
+from pca_data.analysis import Analysis
+from pca_data.analysis.carry_over import carry_over
 from pca_data.analysis.column_roles import ColumnRoles
 from pca_data.errors import KeyNeeded, UserError
 from pca_data.services import Services
 from pca_data.store.records import Dataset, Upload
 from pca_data.uploads import intake
-from pca_data.uploads.changed_reading import parse_reading
+from pca_data.uploads.options import parse_reading
+from pca_data.uploads.rereading import reread
+from pca_data.uploads.revealing import revealing_readings
 from pca_data.view import View
 from pca_server.access import Access, bearer
 
@@ -35,7 +38,7 @@ def routes(services: Services, access: Access) -> Blueprint:
             )
         return intake.Incoming(request.stream, request.content_length)
 
-    def created(dataset: Dataset, view: View, **more: str) -> Reply:
+    def created(dataset: Dataset, view: View, **more: object) -> Reply:
         base = services.settings.public_url or request.host_url.rstrip("/")
         reply: dict[str, Any] = {"id": dataset.id, "url": f"{base}/d/{dataset.id}?{view.query()}", **more}
         if dataset.error:
@@ -47,10 +50,9 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     def read_again(dataset: Dataset, changes: dict[str, Any], **options: Any) -> Reply:
         old = analysis_of(dataset)  # a bad setting is refused before anything is stored
-        new = intake.reread(
-            services, dataset, changes, ticket=request.headers.get("X-Progress", ""), **options
-        )
-        return created(new, edits.carried_over(old, new))
+        new = reread(services, dataset, changes, ticket=request.headers.get("X-Progress", ""), **options)
+        view, lost = carry_over(old, new)
+        return created(new, view, lost=lost)
 
     def analysis_of(dataset: Dataset) -> Analysis:
         return Analysis(services, dataset, View.from_pairs(request.args.items(multi=True)))
@@ -71,7 +73,7 @@ def routes(services: Services, access: Access) -> Blueprint:
         return created(dataset, View(), owner_token=token)
 
     @api.post("/datasets/<dataset_id>/readings")
-    def reread(dataset_id: str) -> Reply:
+    def add_reading(dataset_id: str) -> Reply:
         dataset, changes = owned(dataset_id), _json_object()
         if "role" in changes:  # for the ticked columns, or for those that the view's search finds
             ticked = changes.pop("ticked", [])
@@ -83,6 +85,15 @@ def routes(services: Services, access: Access) -> Blueprint:
             names = columns.picked(ticked)
             changes["roles"] = dict.fromkeys(names, changes.pop("role"))
         return read_again(dataset, changes)
+
+    @api.post("/datasets/<dataset_id>/readings/<other_id>")
+    def carry_view(dataset_id: str, other_id: str) -> Reply:
+        """For the page, when its view has changed while the file was being read."""
+        dataset, other = owned(dataset_id), services.store.get(other_id)
+        if other.upload != dataset.upload:
+            raise UserError("That dataset is a reading of another file.")
+        view, lost = carry_over(analysis_of(dataset), other)
+        return created(other, view, lost=lost)
 
     @api.post("/datasets/<dataset_id>/sample-sheet")
     def add_sample_sheet(dataset_id: str) -> Reply:
@@ -102,7 +113,7 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/revoke")
     def revoke(dataset_id: str) -> Reply:
-        revealing = intake.revealing_readings(services, owned(dataset_id))
+        revealing = revealing_readings(services, owned(dataset_id))
         for dataset in revealing:
             services.store.revoke(dataset)
         return {"revoked": [dataset.id for dataset in revealing]}, 200

@@ -10,7 +10,7 @@ from pca_data.exports import sheets
 from pca_data.messages import count, listing
 from pca_data.reading import match_names
 from pca_data.table import Table
-from pca_data.uploads import intake
+from pca_data.uploads.revealing import revealing_readings
 from pca_data.view import Tab
 
 TABS: dict[Tab, str] = {
@@ -130,7 +130,7 @@ def _revealed_by_new_rows(context: PageContext) -> list[Child]:
 
 def revoke_offer(context: PageContext) -> Child:
     analysis = context.analysis
-    earlier = intake.revealing_readings(analysis.services, analysis.dataset) if context.is_owner else []
+    earlier = revealing_readings(analysis.services, analysis.dataset) if context.is_owner else []
     if not earlier:
         return None
     text = (

@@ -56,6 +56,7 @@ def _draft(context: PageContext) -> Component:
         cards.message(analysis.dataset.error or "", hint(advice)),
         _reading(context, preview.used, preview.sheets, None),
         raw,
+        _sample_sheet(context) if analysis.dataset.sample_sheet else None,
         _dataset(context),
     )
 

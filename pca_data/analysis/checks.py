@@ -107,7 +107,7 @@ def _class_codes(fit: Fit) -> Iterator[Check]:
             f"{name} looks like a class code, with only {levels} whole values among measurements. "
             "As a variable, it pulls the classes apart by itself.",
             f"Make {name} a group",
-            Fix({"colour": name, "hide": []}, variables=[int(fit.prepared.columns[column])]),
+            Fix({"colour": name}, variables=[int(fit.prepared.columns[column])]),
             {"roles": {name: "group"}},
         )
 

@@ -7,8 +7,6 @@ from pca_core.arrays import Mask, Vector
 from pca_data.analysis import Analysis, outliers
 from pca_data.analysis.checks import Fix
 from pca_data.errors import UserError
-from pca_data.store.records import Dataset
-from pca_data.uploads.intake import same_layout
 from pca_data.view import View
 
 
@@ -60,36 +58,6 @@ def apply_fix(analysis: Analysis, fix: Fix) -> View:
     if fix.rows:
         return leave_out_rows(analysis, fix.rows)
     return leave_out_variables(analysis, fix.variables) if fix.variables else analysis.view
-
-
-def carried_over(old: Analysis, dataset: Dataset) -> View:
-    """The view for another reading of the same file: all that still means the same."""
-    services, view = old.services, old.view
-    cleared = (
-        "zoom",
-        "flip",
-        "from_column",
-        "without_variables",
-        "without_rows",
-        "selected",
-        "sample",
-        "rows",
-    )
-    settings = {name: value for name, value in view if name not in cleared}
-    if dataset.error or old.dataset.error:
-        return View(tab="data")
-    new = Analysis(services, dataset, view)
-    names = {*new.columns.roles}
-    for setting in ("colour", "shape", "label", "first", "second"):
-        if settings[setting] and settings[setting] not in names:
-            del settings[setting]
-    if len(old.table.values) == len(new.table.values) and same_layout(services, old.dataset, dataset):
-        out = {old.table.variables[i] for i in np.flatnonzero(old.variable_mask(view.without_variables))}
-        settings["without_variables"] = new.written(np.array([name in out for name in new.table.variables]))
-        settings |= {"without_rows": view.without_rows, "selected": view.selected}
-    else:
-        settings |= {"find": "", "span": ""}
-    return View.parse(settings)
 
 
 def inside(outline: ArrayLike, x: Vector, y: Vector) -> Mask:

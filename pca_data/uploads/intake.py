@@ -1,26 +1,21 @@
-"""Makes datasets: from an uploaded file, or by reading a stored one differently."""
+"""Receives a file, and makes its first dataset."""
 
-import os
 import secrets
-import shutil
 from bisect import bisect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from pca_data.errors import TooLarge, Unreadable, UserError
 from pca_data.limits import MB, Limits
-from pca_data.messages import listing
 from pca_data.reading import Template
 from pca_data.services import Services
-from pca_data.store import table_files
 from pca_data.store.files import digest
 from pca_data.store.records import Dataset, Upload, new_token
 from pca_data.table import Reading
-from pca_data.uploads import changed_reading, read_request
-from pca_data.uploads.changed_reading import NAMING
+from pca_data.uploads import read_request
 from pca_data.uploads.read_request import ReadRequest
 
 LIGHT_BYTES = 4 * MB
@@ -82,12 +77,12 @@ def upload(
                 return stored[0], ""
         else:
             admit(services, incoming.length or 0)
-            stack.enter_context(_place(services, incoming))
-        request = stack.enter_context(_staging(services, record, reading, limits, ticket))
-        _receive(incoming, request.file, limits.file_bytes)
+            stack.enter_context(upload_slot(services, incoming))
+        request = stack.enter_context(staging(services, record, reading, limits, ticket))
+        receive(incoming, request.file, limits.file_bytes)
         if not example:
-            stack.enter_context(_turn(services, request))
-        reading, error = _read_like(request, template) if template else (reading, _read(request))
+            stack.enter_context(reading_turn(services, request))
+        reading, error = _read_like(request, template) if template else (reading, try_reading(request))
         return services.store.add(record, reading, error, request.staged, request.file), token
 
 
@@ -100,114 +95,11 @@ def _read_like(request: ReadRequest, template: Template) -> tuple[Reading, str |
         with suppress(Unreadable, TooLarge) if reading.transpose else suppress(Unreadable):
             read_request.read(replace(request, reading=reading))
             return reading, None
-    return readings[0], _read(replace(request, reading=readings[0]))
-
-
-def reread(
-    services: Services,
-    dataset: Dataset,
-    changes: Mapping[str, Any],
-    *,
-    sample_sheet: Incoming | None = None,
-    keep_sample_sheet: bool = True,
-    ticket: str = "",
-) -> Dataset:
-    """Another dataset from the same file. The old one stays as it is, and so do its links."""
-    reading, limits = changed_reading.changed(dataset.reading, changes), services.settings.limits
-    admit(services, (sample_sheet and sample_sheet.length) or 0)
-    with (
-        _place(services, sample_sheet),
-        _staging(services, dataset.upload, reading, limits, ticket) as request,
-    ):
-        try:
-            _link(dataset.file, request.file)  # so that temporary files land in the scratch folder
-        except FileNotFoundError:
-            services.store.get(dataset.id)  # says so, if it was deleted just now
-            raise
-        if (template := dataset.folder / request.template.name).exists():
-            _link(template, request.template)
-        if sample_sheet:
-            _receive(sample_sheet, request.sample_sheet, limits.file_bytes)
-        elif keep_sample_sheet and dataset.sample_sheet and reading.transpose == dataset.reading.transpose:
-            _link(dataset.sample_sheet, request.sample_sheet)
-        with _turn(services, request):
-            error = _read(request)
-            if error and (dataset.reading.roles or dataset.reading.ignore):
-                with suppress(Unreadable):
-                    reading, error = _read_what_is_left(services, dataset, request, changes), None
-        # Getting a layout right may take two steps, so its failure is kept as a draft to go on from.
-        if error and not dataset.error and (sample_sheet or "roles" in changes):
-            raise Unreadable(error)
-        return services.store.add(dataset.upload, reading, error, request.staged)
-
-
-def _read_what_is_left(
-    services: Services, old: Dataset, request: ReadRequest, changes: Mapping[str, Any]
-) -> Reading:
-    """Earlier roles may name columns that this reading lacks, and the reader refuses those.
-
-    They stay in the reading that is returned, so that they apply again when their columns come back.
-    """
-
-    def columns_under(reading: Reading) -> list[str]:
-        read_request.read(replace(request, reading=reading))
-        return list(table_files.load_report(request.staged).roles)
-
-    wanted, before = request.reading, old.reading
-    same_cells = not old.error and wanted.sheet == before.sheet and wanted.transpose == before.transpose
-    old_columns = list(services.report(old).roles) if same_cells and NAMING & set(changes) else []
-    reading, lost = changed_reading.fitted(wanted, old_columns, columns_under)
-    if not {*changes.get("roles", ()), *changes.get("ignore", ())} <= {*reading.roles, *reading.ignore}:
-        raise Unreadable  # what is asked for now has to be there
-    read_request.read(replace(request, reading=reading))
-    if lost:
-        table_files.add_private_note(
-            request.staged,
-            f"Ignored earlier, and not found under that name in this reading: {listing(lost)}.",
-        )
-    return wanted.model_copy(update={"roles": wanted.roles | reading.roles})
-
-
-def same_layout(services: Services, one: Dataset, other: Dataset) -> bool:
-    first, second = (services.report(dataset).used.model_dump(include=NAMING) for dataset in (one, other))
-    return first == second
-
-
-def revealing_readings(services: Services, dataset: Dataset) -> list[Dataset]:
-    """The other readings of this file whose links may show a column that this one ignores or skips."""
-    report = services.report(dataset)
-    hidden = {name for name, role in report.roles.items() if role == "ignored"}
-    skips_cells = dataset.reading.hidden == "skip"
-    if not hidden and not dataset.reading.ignore and not skips_cells:
-        return []
-    others = [
-        other
-        for other in services.store.readings_of(dataset.upload)
-        if other.id != dataset.id and not other.error
-    ]
-    # What the file itself holds is known from the same reading without a sample sheet, if there is one.
-    bare = next(
-        (other for other in others if not other.sample_sheet and same_layout(services, dataset, other)), None
-    )
-    only_in_sheet = bare and not dataset.reading.ignore and hidden.isdisjoint(services.report(bare).roles)
-
-    def reveals(other: Dataset) -> bool:
-        theirs = services.report(other)
-        if skips_cells and other.reading.hidden != "skip":
-            return True
-        if only_in_sheet and not other.sample_sheet:
-            return False
-        if not same_layout(services, dataset, other):
-            return True  # its columns have other names, so it cannot be cleared
-        if report.used.transpose and not set(report.used.ignore) <= set(theirs.used.ignore):
-            return True
-        return any(theirs.roles.get(name, "ignored") != "ignored" for name in hidden)
-
-    return list(filter(reveals, others))
+    return readings[0], try_reading(replace(request, reading=readings[0]))
 
 
 @contextmanager
-def _place(services: Services, incoming: Incoming | None) -> Iterator[None]:
+def upload_slot(services: Services, incoming: Incoming | None) -> Iterator[None]:
     is_large = incoming and (incoming.length or 0) > LIGHT_BYTES
     with (
         services.jobs.limits.large_uploads.place() if is_large else nullcontext(),
@@ -217,7 +109,7 @@ def _place(services: Services, incoming: Incoming | None) -> Iterator[None]:
 
 
 @contextmanager
-def _staging(
+def staging(
     services: Services, record: Upload, reading: Reading, limits: Limits, ticket: str
 ) -> Iterator[ReadRequest]:
     with (
@@ -230,13 +122,13 @@ def _staging(
         )
 
 
-def _turn(services: Services, request: ReadRequest) -> AbstractContextManager[object]:
+def reading_turn(services: Services, request: ReadRequest) -> AbstractContextManager[object]:
     """Reading takes several times a file's size in memory, so all workers read those of like size in turn."""
     lane = f"files-{bisect(READING_LANES, request.size)}"
     return services.jobs.limits.turn(lane) if request.may_exceed(LIGHT_BYTES) else nullcontext()
 
 
-def _receive(incoming: Incoming, target: Path, limit: int) -> None:
+def receive(incoming: Incoming, target: Path, limit: int) -> None:
     size = 0
     with target.open("wb") as file:
         while block := incoming.stream.read(1 << 20):
@@ -248,14 +140,7 @@ def _receive(incoming: Incoming, target: Path, limit: int) -> None:
         raise UserError("The upload was cut off before its end. Send the file again.")
 
 
-def _link(source: Path, target: Path) -> None:
-    try:
-        os.link(source, target)
-    except OSError:  # a file system without hard links
-        shutil.copy(source, target)
-
-
-def _read(request: ReadRequest) -> str | None:
+def try_reading(request: ReadRequest) -> str | None:
     """The reason, if the file gave no table."""
     try:
         read_request.read(request)

@@ -30,6 +30,7 @@ class ReadRequest:
     min_samples: int
     staged: Path  # receives the table
     progress: Path
+    join_sample_sheet: bool = True
 
     @property
     def sample_sheet(self) -> Path:
@@ -78,7 +79,7 @@ def _read_here(request: ReadRequest) -> None:
             request.file,
             reading,
             limits=request.limits,
-            sample_sheet=sheet if sheet.exists() else None,
+            sample_sheet=sheet if request.join_sample_sheet and sheet.exists() else None,
             template=template,
             progress=reporter(request.progress),
             min_samples=request.min_samples,

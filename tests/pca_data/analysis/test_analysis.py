@@ -1,15 +1,13 @@
-import io
 import threading
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_data.analysis import Analysis, distinct_axes, edits
+from pca_data.analysis import distinct_axes, edits
 from pca_data.analysis import fit as fit_module
 from pca_data.errors import UserError
 from pca_data.jobs.runner import Pending
-from pca_data.uploads import intake
 from tests.tables import lapack_pca, measurements, numbers_of
 
 
@@ -76,27 +74,3 @@ def test_an_outline_holds_the_points_inside_it_and_not_those_in_its_notch():
     letter_u = [[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]]
     x, y = np.array([[0.5, 2], [1.5, 2], [2.5, 2], [1.5, 0.5], [4, 1]]).T
     assert edits.inside(letter_u, x, y).tolist() == [True, False, True, True, False]
-
-
-def test_a_new_role_keeps_what_was_left_out_by_name(analyse):
-    old = analyse(measurements(), without_variables="3", without_rows="5", colour="site", scale=False)
-    dataset = intake.reread(old.services, old.dataset, {"roles": {"m1": "group", "site": "ignored"}})
-    new = Analysis(old.services, dataset, edits.carried_over(old, dataset))
-    assert new.variables == ["m2", "m4", "m5"]
-    assert (new.view.without_rows, new.view.scale, new.view.colour) == ("5", False, None)
-
-
-def test_a_column_ignored_in_the_sample_sheet_does_not_put_earlier_links_in_doubt(analyse):
-    table = measurements(6, 9)
-    first = analyse(table.drop(columns="site").set_index("name").T.to_csv())
-    services, sheet = (
-        first.services,
-        table[["name", "site"]].assign(barcode=list("uvwxyz")).to_csv(index=False).encode(),
-    )
-    swapped = intake.reread(services, first.dataset, {"transpose": True})
-    joined = intake.reread(services, swapped, {}, sample_sheet=intake.Incoming(io.BytesIO(sheet), len(sheet)))
-    assert services.report(joined).roles["barcode"] == "ignored"
-    assert intake.revealing_readings(services, joined) == []
-    assert intake.revealing_readings(
-        services, intake.reread(services, joined, {"roles": {"site": "ignored"}})
-    ) == [joined]

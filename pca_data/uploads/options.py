@@ -1,4 +1,4 @@
-"""From one reading of a file to the next. What was ignored stays ignored, for as long as it can be found."""
+"""Reading options: parsing them, and changing them so that each column keeps its role."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -23,11 +23,23 @@ def parse_reading(options: Mapping[str, Any]) -> Reading:
         raise UserError(f"The reading option “{name}” is not valid. {problem['msg']}.") from None
 
 
-def changed(old: Reading, changes: Mapping[str, Any]) -> Reading:
+def same_names(one: Reading, other: Reading) -> bool:
+    return one.model_dump(include=NAMING) == other.model_dump(include=NAMING)
+
+
+def renamed(old_columns: list[str], columns: list[str]) -> dict[str, str]:
+    """The new names of the same cells' columns, as under another encoding or header."""
+    if len(old_columns) != len(columns):
+        return {}
+    present = set(columns)
+    return {old: new for old, new in zip(old_columns, columns, strict=True) if old not in present}
+
+
+def changed(old: Reading, changes: Mapping[str, Any], roles_when_swapped: dict[str, Role]) -> Reading:
     """The old reading with `changes`. Before a swap, an ignored column has a role; after it, it is listed."""
     new = parse_reading({**old.model_dump(), **changes})
     asked = new.roles if "roles" in changes else {}
-    roles: dict[str, Role] = {**old.roles} if new.transpose == old.transpose else {}
+    roles = old.roles if new.transpose == old.transpose else roles_when_swapped
     ignore = new.ignore
     if not new.transpose:
         roles, ignore = roles | dict.fromkeys(ignore, "ignored"), ()
@@ -36,23 +48,19 @@ def changed(old: Reading, changes: Mapping[str, Any]) -> Reading:
     return parse_reading({**new.model_dump(), "roles": roles | asked, "ignore": ignore})
 
 
-def fitted(
+def applicable(
     reading: Reading, old_columns: list[str], columns_under: Callable[[Reading], list[str]]
 ) -> tuple[Reading, list[str]]:
-    """The reading without the columns that the file now lacks, and the ignored ones among those.
-
-    Where the same columns merely have new names, as under another encoding, they are ignored by position.
-    """
+    """The reading without the columns that the file now lacks, and the ignored ones among those."""
     bare = reading.model_copy(update={"roles": {}, "ignore": ()})
     ignore = reading.ignore
     if ignore:
         unswapped = set(columns_under(bare.model_copy(update={"transpose": False})))
         ignore = tuple(name for name in ignore if name in unswapped)
     columns = columns_under(bare.model_copy(update={"ignore": ignore}))
-    present = set(columns)
-    renamed = dict(zip(old_columns, columns, strict=True)) if len(old_columns) == len(columns) else {}
+    present, new_names = set(columns), renamed(old_columns, columns)
     roles = {name: role for name, role in reading.roles.items() if name in present}
-    hidden = [name for name, role in reading.roles.items() if role == "ignored" and name not in present]
-    roles |= {renamed[name]: "ignored" for name in hidden if name in renamed}
-    lost = [name for name in hidden if name not in renamed] + sorted(set(reading.ignore) - set(ignore))
+    roles |= {new: reading.roles[old] for old, new in new_names.items() if old in reading.roles}
+    lost = [name for name, role in reading.roles.items() if role == "ignored" and name not in present]
+    lost = [name for name in lost if name not in new_names] + sorted(set(reading.ignore) - set(ignore))
     return reading.model_copy(update={"roles": roles, "ignore": ignore}), lost

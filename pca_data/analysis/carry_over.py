@@ -1,0 +1,173 @@
+"""Moves a view to another reading of its file: by name, or by place where the same cells have new names."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Indices, Mask
+from pca_data.analysis import Analysis
+from pca_data.analysis.columns import Columns
+from pca_data.analysis.projection import match_variables
+from pca_data.analysis.subtable import sample_names
+from pca_data.errors import UserError
+from pca_data.lazy import lazy
+from pca_data.messages import listing
+from pca_data.reading import match_names
+from pca_data.store.records import Dataset
+from pca_data.uploads import options, rereading
+from pca_data.view import View
+
+COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second")
+POSITIONS = ("without_rows", "without_variables", "selected", "sample", "zoom")
+COMPARED = 20  # variables, by whose values a sample without a name of its own is recognised
+
+
+def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
+    """The view for `dataset`, and a sentence for each part that could not go along."""
+    view = analysis.view
+    if dataset.error:  # it waits in the draft's link, unchanged
+        return view.changed(tab="data"), []
+    cleared = view.changed(**{name: View.model_fields[name].default for name in POSITIONS})
+    origin = rereading.last_readable(analysis.services, analysis.dataset)
+    if origin is None:
+        return cleared, []
+    match = Match(replace(analysis, dataset=origin), replace(analysis, dataset=dataset))
+    lost: list[str] = []
+    view = cleared.changed(**_columns(match, lost), **_positions(match, lost))
+    if view.rows:
+        view = view.changed(rows=_new_rows(match, view, lost))
+    return view, list(dict.fromkeys(lost))
+
+
+@dataclass
+class Match:
+    """Where the old reading's columns, variables and samples are in the new one; −1 for nowhere."""
+
+    old: Analysis
+    new: Analysis
+
+    @lazy
+    def same_cells(self) -> bool:
+        return rereading.same_cells(self.old.services, self.old.dataset, self.new.dataset.reading)
+
+    @property
+    def swapped(self) -> bool:
+        return self.old.dataset.reading.transpose != self.new.dataset.reading.transpose
+
+    @lazy
+    def columns(self) -> dict[str, str]:
+        old, new = (list(one.services.report(one.dataset).roles) for one in (self.old, self.new))
+        renamed = self.same_cells and not options.same_names(
+            self.old.dataset.reading, self.new.dataset.reading
+        )
+        return match_names(old, new) | (options.renamed(old, new) if renamed else {})
+
+    @lazy
+    def variables(self) -> Indices:
+        """Among the new variables or, after a swap, the new samples."""
+        old, new = self.old.table, self.new.table
+        if self.swapped:
+            return _by_place_or_name(pd.Series(old.variables), new.samples)
+        return pd.Index(new.variables).get_indexer(pd.Index(old.variables).map(self.columns))
+
+    @lazy
+    def samples(self) -> Indices:
+        """Among the new samples or, after a swap, the new variables."""
+        old, new = self.old.table, self.new.table
+        if self.swapped:
+            return _by_place_or_name(old.samples, pd.Series(new.variables))
+        if self.same_cells and len(old.values) == len(new.values):
+            return np.arange(len(old.values))
+        named = self.old.columns.labels and self.new.columns.labels
+        found = _by_name(old.samples, new.samples) if named else np.full(len(old.values), -1)
+        shared = np.flatnonzero(self.variables >= 0)[:COMPARED]
+        if not self.same_cells or not len(shared):
+            return found
+        keys = _row_keys(old.values[:, shared]), _row_keys(new.values[:, self.variables[shared]])
+        return np.where(found < 0, keys[1].get_indexer(keys[0]), found)
+
+
+def _by_name(old: pd.Series, new: pd.Series) -> Indices:
+    """A name that is blank or repeated finds nothing."""
+    unique = np.flatnonzero(~new.duplicated(keep=False) & (new != ""))
+    found = np.append(unique, -1)[pd.Index(new.iloc[unique]).get_indexer(pd.Index(old))]
+    return np.where(old.duplicated(keep=False), -1, found)
+
+
+def _by_place_or_name(old: pd.Series, new: pd.Series) -> Indices:
+    return np.arange(len(old)) if len(old) == len(new) else _by_name(old, new)
+
+
+def _row_keys(values: np.ndarray) -> pd.MultiIndex:
+    """Equal rows are counted from the end, since a header takes rows from the start."""
+    hashes = pd.util.hash_pandas_object(pd.DataFrame(values), index=False)
+    return pd.MultiIndex.from_arrays([hashes, hashes.groupby(hashes).cumcount(ascending=False)])
+
+
+def _columns(match: Match, lost: list[str]) -> dict[str, Any]:
+    view, shown = match.old.view, match.new.columns.roles
+    changes: dict[str, Any] = {} if match.same_cells else {"span": "", "from_column": 1}
+    for setting in COLUMN_SETTINGS:
+        if name := getattr(view, setting):
+            found = match.columns.get(name) in shown
+            changes[setting] = match.columns[name] if found else View.model_fields[setting].default
+            if not found:
+                lost.append(f"“{name}” is not shown here, so the charts no longer use it.")
+    return changes
+
+
+def _positions(match: Match, lost: list[str]) -> dict[str, Any]:
+    old, new, view = match.old, match.new, match.old.view
+    lengths = new.table.values.shape[:: -1 if match.swapped else 1]
+
+    def samples(text: str, state: str, places: Indices | None = None) -> Mask:
+        marked = np.flatnonzero(old.row_mask(text))
+        found = marked if not len(marked) else match.samples[marked] if places is None else places[marked]
+        if (found < 0).any():
+            lost.append(
+                f"Not found here, so no longer {state}: {sample_names(old.table, marked[found < 0])}."
+            )
+        return np.isin(np.arange(lengths[0]), found)
+
+    out = np.flatnonzero(old.variable_mask(view.without_variables))
+    # A variable that has taken another role is still out of the fit.
+    gone = [old.table.variables[i] for i in out[match.variables[out] < 0]]
+    if gone := [name for name in gone if name not in match.columns]:
+        lost.append(f"Not found here, so no longer left out: {listing(gone)}.")
+    masks = [samples(view.without_rows, "left out"), np.isin(np.arange(lengths[1]), match.variables[out])]
+    rows, variables = masks[:: -1 if match.swapped else 1]
+    selected = samples(
+        view.selected, "selected", np.full(len(old.table.values), -1) if match.swapped else None
+    )
+    sample = view.sample
+    if sample and not view.sample_is_new:
+        is_there = not match.swapped and sample <= len(match.samples) and match.samples[sample - 1] >= 0
+        sample = int(match.samples[sample - 1]) + 1 if is_there else None
+    masks_by_setting = {"without_rows": rows, "without_variables": variables, "selected": selected}
+    return {name: new.written(mask) for name, mask in masks_by_setting.items()} | {"sample": sample}
+
+
+def _new_rows(match: Match, view: View, lost: list[str]) -> str:
+    """The projected file, with the new roles for the columns that it shows. Its ignored ones stay ignored."""
+    services, new = match.new.services, match.new
+    with suppress(UserError):
+        rows, roles = services.store.get(view.rows), services.report(new.dataset).roles
+        shown, before = Columns(services.table(rows)).roles, services.report(match.old.dataset).roles
+        changes = {
+            theirs: roles[name]
+            for name, theirs in match_names(roles, shown).items()
+            if roles[name] not in (before.get(name), shown[theirs])
+        }
+        if rows.upload.parent in {one.id for one in services.store.readings_of(new.dataset.upload)}:
+            rows = rereading.reread(services, rows, {"roles": changes}) if changes else rows
+        elif "ignored" in changes.values():  # another's file, which would go on showing that column
+            raise UserError
+        match_variables(
+            new.table, np.flatnonzero(~new.variable_mask(view.without_variables)), services.table(rows)
+        )
+        return rows.id
+    lost.append("The new rows do not fit this reading, so they are no longer shown. Project them again.")
+    return ""
