@@ -10,7 +10,7 @@ from typing import Any
 
 from dash import Dash
 
-from callbacks.pages import Pages
+from callbacks.address import Site
 from callbacks.register import register_callbacks
 from layouts.page import frame
 from pca_data.errors import UserError
@@ -48,10 +48,10 @@ def create_app(services: Services, *, on_loopback: bool = False) -> Dash:
         enable_mcp=False,
         shared_storage=None,
         on_error=raise_unprinted,
+        hooks={"callback_resolved": "pca.callbackResolved"},
     )
     app.layout = frame.frame()
-    app.validation_layout = frame.validation_frame()  # type: ignore[assignment]
-    register_callbacks(app, Pages(services, access))
+    register_callbacks(app, Site(services, access))
     register_routes(app, services, access)
     return app
 

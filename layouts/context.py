@@ -12,6 +12,7 @@ class PageContext:
     analysis: Analysis
     is_owner: bool
     is_local: bool  # its links open on this computer only
+    decimal: str = ""  # the browser's choice of decimal mark for CSV
 
     @lazy
     def columns(self) -> ColumnRoles:

@@ -79,10 +79,7 @@ def routes(services: Services, access: Access) -> Blueprint:
             ticked = changes.pop("ticked", [])
             if not isinstance(ticked, list) or not all(isinstance(name, str) for name in ticked):
                 raise UserError("“ticked” must be a list of column names.")
-            columns = ColumnRoles(analysis_of(dataset), True)
-            if unknown := [name for name in ticked if name not in columns.roles]:
-                raise UserError(f"This dataset has no column called “{unknown[0][:60]}”.")
-            names = columns.picked(ticked)
+            names = ColumnRoles(analysis_of(dataset), True).picked(ticked)
             changes["roles"] = dict.fromkeys(names, changes.pop("role"))
         return read_again(dataset, changes)
 

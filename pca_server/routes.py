@@ -3,11 +3,10 @@
 import mimetypes
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 from dash import Dash
 from flask import Response, jsonify, request
-from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from pca_core.cancellation import cancellable
@@ -18,7 +17,7 @@ from pca_server.access import Access
 from pca_server.connections import SMALL_REQUEST, require_client
 from pca_server.privacy import keep_secrets_out_of_logs, protect
 
-PAGES = re.compile(r"/(d/[^/]+/?|examples/\w+)")
+PAGES = re.compile(r"/(|d/[^/]+/?|examples/\w+)")
 
 # Windows takes these from its registry, where .js may be text/plain; with nosniff, browsers then refuse it.
 ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -46,14 +45,16 @@ def register_routes(app: Dash, services: Services, access: Access) -> None:
         # Dash would unpack such a body past the limit.
         if request.headers.get("Content-Encoding", "identity") != "identity":
             raise UserError("Send the request's body as it is. A .gz or .zip file needs no Content-Encoding.")
-        if request.path.startswith("/api/") and request.endpoint == "/<path:path>":
-            raise NotFound("The API has no such route.")
-        if request.endpoint == "/_dash-update-component":
+        if request.method == "POST" and not request.path.startswith("/api/"):
             _check_callback(app)
+
+    @server.get("/api/<path:_>")
+    def no_route(_: str) -> NoReturn:
+        raise NotFound("The API has no such route.")
 
     @server.after_request
     def finish(response: Response) -> Response:
-        if request.endpoint == "/<path:path>" and response.status_code == 200:
+        if response.mimetype == "text/html" and response.status_code == 200 and not request.blueprint:
             response.status_code = _page_status(services)  # Dash answers 200 to any path
         return protect(response, script_hashes)
 
@@ -61,13 +62,6 @@ def register_routes(app: Dash, services: Services, access: Access) -> None:
     def refuse(error: UserError) -> tuple[Response, int, dict[str, str]]:
         headers = {Busy: {"Retry-After": "3"}, KeyNeeded: {"WWW-Authenticate": "Bearer"}}
         return jsonify(error=str(error)), error.status, headers.get(type(error), {})
-
-    @server.errorhandler(ValidationError)
-    def misunderstood(error: ValidationError) -> tuple[Response, int]:
-        """Unhandled, it would be logged with what was sent, which may hold a token."""
-        if error.title != "Address":  # not the request's fault
-            raise error
-        return jsonify(error=NOT_UNDERSTOOD), 400
 
     @server.errorhandler(HTTPException)
     def fail(error: HTTPException) -> tuple[Response, int]:

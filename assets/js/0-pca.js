@@ -1,24 +1,10 @@
 // Loads first. The other scripts share this object, and Dash finds its clientside callbacks on it.
 window.dash_clientside ??= {};
-const pca = (window.dash_clientside.pca = { prefix: document.body.dataset.prefix });
+const pca = { prefix: document.body.dataset.prefix };
+window.dash_clientside.pca = pca;
 
 const $ = (selector) => document.querySelector(selector);
 const setProps = (id, props) => window.dash_clientside.set_props(id, props);
-
-// Dash owns the page, so whatever is attached by hand is attached again after each change to it.
-{
-  const chores = [];
-  let due = false;
-  pca.afterRender = (chore) => chores.push(chore);
-  new MutationObserver(() => {
-    if (due) return;
-    due = true;
-    setTimeout(() => {
-      due = false;
-      chores.forEach((chore) => chore());
-    });
-  }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["data-value", "data-options"] });
-}
 
 // A browser may block its storage. What is set then lasts as long as the page.
 {
@@ -42,10 +28,4 @@ const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   };
 }
 
-pca.element = (tag, properties, ...children) => {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-};
-
-pca.save = (href, download) => pca.element("a", { href, download }).click();
+pca.whenOpened = (id, act) => document.addEventListener("toggle", ({ target }) => target.id === id && target.open && act(), true);

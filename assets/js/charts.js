@@ -1,21 +1,23 @@
 // What a click, a zoom or a lasso on a chart does. A figure's layout.meta says which it takes part in.
 {
   pca.charts = () => [...document.querySelectorAll(".js-plotly-plot")].filter((chart) => chart.layout?.meta);
+  pca.chart = (name) => $(`#${name} .js-plotly-plot`);
   const rounded = (numbers, digits) => numbers.map((value) => String(+value.toPrecision(digits)).replace("+", "")).join(",");
 
-  function clicked(chart, { points: [point] }) {
-    const { follows, chart: ofSamples } = chart.layout.meta;
-    if (follows === "bars" || follows === "mark") return pca.setK(point.x);
+  pca.chartClicked = ({ points: [point] }, { name }) => {
+    const { follows, chart: ofSamples } = pca.chart(name).layout.meta;
+    if (follows === "bars" || follows === "mark") return $("#k") ? setProps("k", { value: point.x }) : pca.change({ k: point.x });
     const row = point.customdata;
     if (!ofSamples || typeof row !== "number") return;
     const isNew = row < 0; // rows of a second file count down from −1
     const sample = isNew ? -row : row + 1;
-    const again = !isNew && pca.setting("selected") === String(sample);
+    const again = !isNew && pca.view().get("selected") === String(sample);
     pca.change({ selected: isNew || again ? null : sample, sample: again ? null : sample, sample_is_new: isNew || null });
-  }
+  };
 
   // The server finds the rows, since a large table's are not all drawn.
-  function outlined(chart, event) {
+  pca.chartOutlined = (event, { name }) => {
+    const chart = pca.chart(name);
     const drawn = event?.lassoPoints ?? event?.range;
     if (!drawn || !chart.layout.meta.chart) return;
     const [xName, yName] = Object.keys(drawn).sort();
@@ -23,8 +25,8 @@
     const x = drawn[xName].map((value) => (isDate ? milliseconds(value) : value));
     const y = drawn[yName];
     const outline = event.lassoPoints ? x.map((value, i) => [value, y[i]]) : [[x[0], y[0]], [x[1], y[0]], [x[1], y[1]], [x[0], y[1]]];
-    pca.edit("select_outline", { chart: chart.layout.meta.chart, panel: (+xName.slice(1) || 1) - 1, outline });
-  }
+    setProps("lasso", { data: { chart: chart.layout.meta.chart, panel: (+xName.slice(1) || 1) - 1, outline } });
+  };
 
   function milliseconds(date) {
     if (typeof date === "number") return date;
@@ -32,16 +34,32 @@
     return Date.parse(`${day}T${time.includes(":") ? time : `${time}:00`}Z`);
   }
 
-  function moved(chart, changes) {
+  pca.chartMoved = (changes, { name }) => {
+    const chart = pca.chart(name);
+    if (!chart?.layout) return; // it has left the page meanwhile
+    if (changes.autosize) return watch(chart); // dcc.Graph's first word, once it has drawn
     const { zooms, refines, turns } = chart.layout.meta;
     const eye = changes["scene.camera"]?.eye;
-    if (turns && eye) return pca.changeQuietly({ camera: rounded([eye.x, eye.y, eye.z], 3) });
+    if (turns && eye) return pca.record({ camera: rounded([eye.x, eye.y, eye.z], 3) });
     const keys = Object.keys(changes).join();
-    if (!zooms || !/axis\.(auto)?range/.test(keys)) return;
     // Plotly gives a drag as single ends, and a reset as whole ranges.
-    if (!keys.includes("range[")) return void (pca.setting("zoom") && pca.change({ zoom: null }));
-    const zoom = rounded([...chart.layout.xaxis.range, ...chart.layout.yaxis.range], 6);
-    refines ? pca.change({ zoom }) : pca.changeQuietly({ zoom });
+    const zoom = keys.includes("range[") ? rounded([...chart.layout.xaxis.range, ...chart.layout.yaxis.range], 6) : null;
+    if (!zooms || !/axis\.(auto)?range/.test(keys) || zoom === pca.view().get("zoom")) return;
+    zoom && !refines ? pca.record({ zoom }) : drawAgain({ zoom });
+  };
+
+  pca.legendClicked = ([changes], { name }) => {
+    const entries = "visible" in changes ? pca.chart(name).data.filter(({ meta }) => meta?.entry !== undefined) : [];
+    if (!entries.length) return;
+    const elsewhere = pca.view().getAll("hide").filter((entry) => entries.every(({ meta }) => meta.entry !== entry));
+    const hidden = entries.filter(({ visible }) => visible === "legendonly").map(({ meta }) => meta.entry);
+    drawAgain({ hide: [...new Set([...elsewhere, ...hidden])] });
+  };
+
+  // The chart already shows the change, so it stays in the address even if the request fails.
+  function drawAgain(changes) {
+    pca.record(changes);
+    if (!pca.isBusy("page")) pca.redraw();
   }
 
   // In space Plotly does not keep labels apart, so of two that overlap the later is hidden.
@@ -73,19 +91,16 @@
     if (!chart.data) return; // it has left the page meanwhile
     pca.catchUp(chart);
     refitLabels(chart);
+    declutter(chart);
   }
 
-  const bound = new WeakSet();
-  pca.afterRender(() => {
-    for (const chart of pca.charts()) {
-      declutter(chart);
-      if (bound.has(chart) || !chart.on) continue;
-      bound.add(chart);
-      chart.on("plotly_click", (event) => clicked(chart, event));
-      chart.on("plotly_selected", (event) => outlined(chart, event));
-      chart.on("plotly_relayout", (changes) => moved(chart, changes));
-      chart.on("plotly_afterplot", () => setTimeout(() => settle(chart)));
-      settle(chart);
+  const watched = new WeakSet();
+  function watch(chart) {
+    if (watched.has(chart)) return;
+    watched.add(chart);
+    for (const event of ["plotly_afterplot", "plotly_relayouting", "plotly_relayout"]) {
+      chart.on(event, () => setTimeout(() => settle(chart)));
     }
-  });
+    settle(chart);
+  }
 }

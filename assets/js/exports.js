@@ -12,18 +12,24 @@
       status.textContent = document.execCommand("copy") ? "Link copied." : "Copy this link:";
     }
   };
-  document.addEventListener("toggle", ({ target }) => target.id === "share" && target.open && pca.copy(pca.link(), "share"), true);
+  pca.whenOpened("share", () => pca.copy(pca.link(), "share"));
 
-  pca.commands.export = async ({ export: name }) => {
-    const decimal = $("#preference-decimal").value || ((1.5).toLocaleString().includes(",") ? "," : ".");
-    const url = `${pca.prefix}/api/datasets/${pca.datasetId()}/export/${name}?${pca.query()}&decimal=${decimal}`;
+  pca.rememberDecimal = (mark) => {
+    pca.storage.set("pca-decimal", mark);
+    if (!pca.isBusy("page")) pca.keepPage();
+  };
+
+  pca.export = async (_clicks, file, mark) => {
+    const decimal = mark || ((1.5).toLocaleString().includes(",") ? "," : ".");
+    const url = `${pca.prefix}/api/datasets/${pca.datasetId()}/export/${JSON.parse(file)}?${pca.query()}&decimal=${decimal}`;
     const slow = setTimeout(() => pca.progress("export", { doing: "Preparing the export" }), 400);
     try {
       const reply = await pca.retryWhileBusy(() => fetch(url));
       if (!reply.ok) return pca.alert((await reply.json()).error);
-      const file = URL.createObjectURL(await reply.blob());
-      pca.save(file, decodeURIComponent(reply.headers.get("Content-Disposition").split("UTF-8''")[1]));
-      setTimeout(() => URL.revokeObjectURL(file), 60000);
+      const href = URL.createObjectURL(await reply.blob());
+      const download = decodeURIComponent(reply.headers.get("Content-Disposition").split("UTF-8''")[1]);
+      Object.assign(document.createElement("a"), { href, download }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60000);
     } catch {
       pca.alert(pca.UNREACHABLE);
     } finally {
@@ -34,8 +40,9 @@
 
   const asPlotlyText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("%{", "&#37;{");
 
-  pca.commands["save-chart"] = async ({ chart: id, format }) => {
-    const chart = $(`#${id} .js-plotly-plot`);
+  pca.saveChart = async (_clicks, which) => {
+    const { chart: id, format } = JSON.parse(which);
+    const chart = pca.chart(id);
     const layout = JSON.parse(JSON.stringify(chart.layout));
     const [width, height] = [Math.max(chart.clientWidth, 600), Math.max(chart.clientHeight, 400)];
     const lines = layout.meta.caption.match(new RegExp(`\\S.{0,${Math.floor(width / 6.4)}}(?=\\s|$)`, "g")) ?? [];

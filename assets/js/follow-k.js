@@ -16,11 +16,11 @@
     },
   };
 
+  let k; // where the slider stands, also in the middle of a drag
+
   pca.catchUp = (chart) => {
     const meta = chart.layout?.meta;
-    const k = +pca.setting("k");
-    if (!meta?.follows || meta.k === k || !$("#k") || k >= JSON.parse($("#summary").dataset.texts).length) return;
-    if (document.body.classList.contains("busy")) return; // the address is ahead of the page
+    if (!meta?.follows || meta.k === k || !$("#k") || pca.isBusy("page")) return;
     meta.k = k;
     const changed = changes[meta.follows](chart, k, meta);
     const data = chart.data.map((_, index) => changed[index] ?? {}); // a trace left out would be erased
@@ -28,23 +28,14 @@
     Plotly.animate(chart, { data }, AT_ONCE).catch(() => {});
   };
 
-  let readingTimer;
-  pca.followK = (k) => {
-    const summary = $("#summary");
-    const text = summary && JSON.parse(summary.dataset.texts)[k];
-    if (!text) return;
-    if (String(k) !== pca.setting("k")) pca.changeQuietly({ k });
-    setProps("summary", { children: text });
+  pca.showK = (value) => {
+    k = value;
+  };
+
+  pca.followK = (value, summaries) => {
+    if (!summaries[value]) return; // half typed
+    k = value;
     pca.charts().forEach(pca.catchUp);
-    clearTimeout(readingTimer);
-    if ($("#reading").open) readingTimer = setTimeout(pca.askLate, 200);
+    setProps("summary", { children: summaries[k] });
   };
-
-  pca.setK = (k) => {
-    if (!$("#k")) return pca.change({ k });
-    pca.changeQuietly({ k }, true);
-    setProps("k", { value: k });
-  };
-
-  document.addEventListener("toggle", ({ target }) => target.id === "reading" && target.open && pca.askLate(), true);
 }

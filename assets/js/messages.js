@@ -1,6 +1,14 @@
-// The progress bar and the error message, which lie over the page and leave it as it is.
+// The dimming, the progress bar and the error message, which lie over the page and leave it as it is.
 {
   const working = new Map();
+  const reasons = new Set();
+
+  // The charts are dimmed for as long as there is any reason.
+  pca.isBusy = (reason) => reasons.has(reason);
+  pca.busy = (reason, isBusy) => {
+    isBusy ? reasons.add(reason) : reasons.delete(reason);
+    document.body.classList.toggle("busy", reasons.size > 0);
+  };
 
   // `state` is {doing, fraction}, or null when that source of work has finished.
   pca.progress = (source, state) => {
@@ -10,22 +18,26 @@
     if (!shown) return;
     $("#progress span").textContent = `${shown.doing}…`;
     const bar = $("#progress progress");
-    shown.fraction == null ? bar.removeAttribute("value") : (bar.value = shown.fraction);
+    if (shown.fraction == null) bar.removeAttribute("value");
+    else bar.value = shown.fraction;
   };
 
   pca.alert = (text, link) => {
     $("#alert").hidden = !text;
     $("#alert p").textContent = text ?? "";
-    Object.assign($("#alert a"), { hidden: !link, href: link?.href ?? "", textContent: link?.text ?? "" });
+    const onclick = (event) => {
+      event.preventDefault();
+      pca.go(link.address);
+    };
+    Object.assign($("#alert a"), { hidden: !link, href: pca.prefix + link?.address, textContent: link?.text, onclick });
   };
 
   pca.gridStatus = (status) => {
-    if (!status) return;
     const { grid, alert, pending, request } = status;
     if (alert) return pca.alert(alert);
     pca.progress(status, pending);
     setTimeout(() => {
-      const isShown = $(`#${grid.grid}-grid > [id*="${grid.version}"]`);
+      const isShown = $(`#${grid.name}-grid > [id*="${grid.version}"]`);
       if (isShown) setProps(grid, { getRowsRequest: { ...request, at: Date.now() } });
       setTimeout(() => pca.progress(status, null), 1000); // by then the next answer is due
     }, 500);

@@ -1,47 +1,72 @@
-// What only a dataset's owner may do.
+// What only a dataset's owner may do: the functions of callbacks/data_tab.py.
 {
-  async function asOwner(method, route, body) {
+  async function asOwner(id, method, route, body) {
+    const reply = await pca.api(method, `/datasets/${id}${route}`, pca.tokenOf(id), body);
+    if (!reply.error || reply.id) return reply;
+    pca.failed(reply.error);
+    return null;
+  }
+
+  async function readAgain(method, route, body) {
     const id = pca.datasetId();
-    const reply = await pca.request(method, `/datasets/${id}${route}`, pca.tokenOf(id), body);
-    if (reply.error && !reply.id) {
-      pca.redraw(); // puts the controls back
-      pca.alert(reply.error);
-      return null;
+    let query = pca.query();
+    let reply = await asOwner(id, method, `/${route}?${query}`, body);
+    if (!reply) return;
+    pca.rememberReading(id, reply.id);
+    pca.note(id, { correction: reply.id });
+    // Such as by the click on a tab that ended the typing.
+    while (reply && pca.datasetId() === id && pca.query() !== query) {
+      query = pca.query();
+      reply = await asOwner(id, "POST", `/readings/${reply.id}?${query}`);
     }
-    return reply;
+    if (!reply || pca.datasetId() !== id) return;
+    const [before, after] = [pca.view(), new URL(reply.url).searchParams].map((view) => view.get("rows"));
+    if (after && after !== before) pca.rememberReading(before, after);
+    await pca.go(pca.pageOf(reply));
+    if (reply.lost.length) pca.alert(reply.lost.join(" "));
   }
 
   // One at a time, so that each change builds on the reading that the one before it made.
   let queue = Promise.resolve();
-  pca.readAgain = (method, route, body) =>
-    (queue = queue.then(async () => {
-      const before = pca.datasetId();
-      document.body.classList.add("busy");
-      const reply = await asOwner(method, `/${route}?${pca.query()}`, body);
-      if (!reply) return;
-      pca.rememberReading(before, reply.id);
-      pca.go(pca.pageOf(reply));
-    }));
+  pca.readAgain = (...request) => {
+    const [work, id] = [Symbol(), pca.datasetId()];
+    pca.busy(work, true);
+    queue = queue
+      .then(() => pca.readingsOf(id).includes(pca.datasetId()) && readAgain(...request))
+      .finally(() => pca.busy(work, false));
+    return queue;
+  };
 
-  pca.reread = (changes) => pca.readAgain("POST", "readings", changes);
-  pca.rename = async (name) => (await asOwner("PATCH", "", { name })) && pca.redraw();
+  const reread = (changes) => void pca.readAgain("POST", "readings", changes);
+  pca.reread = (_clicks, changes) => reread(JSON.parse(changes));
+  pca.setRole = (_clicks, { name }, grids) => reread({ role: name, ticked: grids.flatMap((rows) => rows ?? []).map((row) => row.c1) });
+  pca.removeSampleSheet = () => void pca.readAgain("DELETE", "sample-sheet");
 
-  Object.assign(pca.commands, {
-    reread: ({ changes }) => pca.reread(JSON.parse(changes)),
-    "remove-sample-sheet": () => pca.readAgain("DELETE", "sample-sheet"),
-    "copy-owner-link": () => pca.copy(`${pca.link()}#owner=${pca.tokenOf(pca.datasetId())}`, "owner"),
-    async revoke() {
-      if (!confirm("Revoke the links to the other readings? They stop working for everyone, and their new rows are deleted.")) return;
-      const reply = await asOwner("POST", "/revoke");
-      if (!reply) return;
-      pca.forget(...reply.revoked);
-      pca.redraw();
-    },
-    async delete() {
-      if (!confirm("Delete this file, every reading of it and its new rows? All their links will stop working.")) return;
-      if (!(await asOwner("DELETE", ""))) return;
-      pca.forgetUpload(pca.datasetId());
-      pca.go(`${pca.prefix}/`);
-    },
-  });
+  pca.setReading = (sent, id) => {
+    const value = pca.controlValue(sent, id);
+    const codes = () => (value ?? "").split(";").map((code) => code.trim()).filter(Boolean);
+    reread({ [id.name]: id.name === "missing_codes" ? codes() : value });
+  };
+
+  pca.rename = async (name) => {
+    if (await asOwner(pca.datasetId(), "PATCH", "", { name })) pca.redraw();
+  };
+
+  pca.copyOwnerLink = () => pca.copy(`${pca.link()}#owner=${pca.tokenOf(pca.datasetId())}`, "owner");
+
+  pca.revoke = async () => {
+    if (!confirm("Revoke the links to the other readings? They stop working for everyone, and their new rows are deleted.")) return;
+    const reply = await asOwner(pca.datasetId(), "POST", "/revoke");
+    if (!reply) return;
+    pca.forget(...reply.revoked);
+    pca.redraw();
+  };
+
+  pca.deleteDataset = async () => {
+    const id = pca.datasetId();
+    if (!confirm("Delete this file, every reading of it and its new rows? All their links will stop working.")) return;
+    if (!(await asOwner(id, "DELETE", ""))) return;
+    pca.forget(...pca.readingsOf(id));
+    pca.go("/");
+  };
 }

@@ -4,8 +4,8 @@
   const stored = () => JSON.parse(pca.storage.get("pca-uploads") ?? "[]");
   let wholeFolder = []; // all uploads, if this browser has the local command's key
 
-  const everyUpload = () => [...wholeFolder, ...stored().filter(({ ids }) => !uploadOf(ids[0], wholeFolder))];
-  const uploadOf = (id, uploads = everyUpload()) => uploads.find((upload) => upload.ids.includes(id));
+  pca.uploads = () => [...wholeFolder, ...stored().filter(({ ids }) => !uploadOf(ids[0], wholeFolder))];
+  const uploadOf = (id, uploads = pca.uploads()) => uploads.find((upload) => upload.ids.includes(id));
 
   function update(change) {
     wholeFolder = change(wholeFolder);
@@ -16,7 +16,7 @@
     update((uploads) => uploads.map((upload) => (upload.ids.includes(id) ? { ...upload, ...change(upload) } : upload)));
 
   pca.tokenOf = (id) => uploadOf(id)?.token ?? "";
-  pca.latestReading = (id) => uploadOf(id)?.ids[0];
+  pca.readingsOf = (id) => uploadOf(id)?.ids ?? [];
 
   pca.remember = (upload) => {
     const others = stored().filter(({ ids }) => !ids.some((id) => upload.ids.includes(id)));
@@ -25,17 +25,18 @@
   pca.rememberReading = (oldId, id) => updateOne(oldId, ({ ids }) => ({ ids: [id, ...ids] }));
   pca.rememberName = (id, name) => updateOne(id, () => ({ name }));
 
-  pca.forget = (...gone) =>
+  pca.forget = (...gone) => {
+    for (const id of gone) pca.note(id, undefined);
     update((uploads) =>
       uploads
         .map((upload) => ({ ...upload, ids: upload.ids.filter((id) => !gone.includes(id)) }))
         .filter(({ ids, parent }) => ids.length && !(parent && gone.includes(parent))),
     );
-  pca.forgetUpload = (id) => pca.forget(...uploadOf(id).ids);
+  };
 
   // Only what the server confirms is kept, so a mistyped link changes nothing.
   pca.claim = async (token) => {
-    const { uploads, whole_folder, error } = await pca.request("GET", "/owned", token);
+    const { uploads, whole_folder, error } = await pca.api("GET", "/owned", token);
     if (error) pca.alert(error);
     else if (whole_folder) pca.storage.set("pca-local-key", token);
     else if (uploads.length) uploads.forEach(pca.remember);
@@ -44,20 +45,6 @@
 
   pca.listWholeFolder = async () => {
     const key = pca.storage.get("pca-local-key");
-    if (key) wholeFolder = (await pca.request("GET", "/owned", key)).uploads ?? wholeFolder;
+    if (key) wholeFolder = (await pca.api("GET", "/owned", key)).uploads ?? wholeFolder;
   };
-
-  pca.afterRender(() => {
-    const list = $("#earlier:empty");
-    const uploads = list ? everyUpload().sort((a, b) => b.at - a.at) : [];
-    if (!uploads.length) return;
-    const items = uploads.map(({ ids, name, at, parent }) => {
-      const link = pca.element("a", { href: `${pca.prefix}/d/${ids[0]}${parent ? "?tab=data" : ""}` }, name);
-      link.dataset.page = "";
-      const about = `${parent ? "New rows, " : ""}${new Date(at).toLocaleDateString()}`;
-      return pca.element("li", {}, link, pca.element("span", {}, about));
-    });
-    const title = wholeFolder.length ? "Stored on this computer" : "Uploaded from this browser";
-    list.append(pca.element("h2", {}, title), pca.element("ul", {}, ...items));
-  });
 }

@@ -9,7 +9,9 @@
       request.setRequestHeader("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
       request.responseType = "json";
       let sent = body instanceof Blob ? 0 : 1;
-      request.upload.onprogress = ({ loaded, total }) => (sent = loaded / total);
+      request.upload.onprogress = ({ loaded, total }) => {
+        sent = loaded / total;
+      };
       const timer = setInterval(async () => {
         if (sent < 1) return pca.progress("request", { doing: "Uploading", fraction: sent });
         const read = body && (await fetch(`${pca.prefix}/api/progress/${ticket}`).then((reply) => reply.json(), () => null));
@@ -38,7 +40,7 @@
   };
 
   // Resolves to the reply's JSON with its `status`.
-  pca.request = async (method, path, token, body) => {
+  pca.api = async (method, path, token, body) => {
     const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const reply = await pca.retryWhileBusy(() => once(method, path, token, body, ticket));
     pca.progress("request", null);

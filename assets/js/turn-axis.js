@@ -1,7 +1,6 @@
 // Turns the candidate axis of the Step by step tab as its slider is dragged.
 pca.turnAxis = (angle) => {
   if (!Number.isInteger(angle) || angle < 0 || angle > 180) return;
-  if (angle !== +pca.setting("angle")) pca.changeQuietly({ angle });
   const [dx, dy] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
   for (const chart of pca.charts()) {
     const { turning, reach, points, texts } = chart.layout.meta;

@@ -1,23 +1,25 @@
 // Files on their way in: chosen, dropped or pasted.
 {
-  const pageOf = ({ id, url }) => `${pca.prefix}/d/${id}${new URL(url).search}`;
-  pca.pageOf = pageOf;
+  pca.pageOf = ({ id, url }) => `/d/${id}${new URL(url).search}`;
 
   function askForKey(reason) {
     const dialog = $("#key-dialog");
     $("#key-reason").textContent = reason;
     $("#key").value = dialog.returnValue = "";
     dialog.showModal();
-    return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue && $("#key").value.trim())));
+    return new Promise((resolve) => {
+      dialog.onclose = () => resolve(dialog.returnValue && $("#key").value.trim());
+    });
   }
 
   // The key, "" where none is needed, or null if the user gave up.
   async function uploadKey() {
     let key = pca.storage.get("pca-key") ?? "";
     for (;;) {
-      const { status, error } = await pca.request("GET", "/upload-key", key);
+      const { status, error } = await pca.api("GET", "/upload-key", key);
       if (status !== 401) break;
-      if (!(key = await askForKey(error))) return null;
+      key = await askForKey(error);
+      if (!key) return null;
     }
     if (key) pca.storage.set("pca-key", key);
     return key;
@@ -32,32 +34,32 @@
     if (purpose === "sample-sheet") return pca.readAgain("POST", "sample-sheet", file);
     const key = await uploadKey();
     if (key === null) return;
-    const options = new URLSearchParams({ name: file.name, language: navigator.language });
+    const options = new URLSearchParams({ name: file.name });
     const parent = purpose === "new-rows" ? pca.datasetId() : null;
     if (parent) {
       options.set("new_rows", 1);
       options.set("like", parent);
       pca.rememberProjection();
     }
-    const reply = await pca.request("POST", `/datasets?${options}`, key, file);
+    const reply = await pca.api("POST", `/datasets?${options}`, key, file);
     if (reply.id) pca.remember({ name: file.name, token: reply.owner_token, at: Date.now(), ids: [reply.id], parent });
     if (reply.error && (!reply.id || $("#export"))) {
       // An analysis is open, and stays so.
-      pca.alert(`${file.name}: ${reply.error}`, reply.id && { href: pageOf(reply), text: "Correct how it is read" });
-    } else if (!parent) pca.go(pageOf(reply));
+      pca.alert(`${file.name}: ${reply.error}`, reply.id && { address: pca.pageOf(reply), text: "Correct how it is read" });
+    } else if (!parent) pca.go(pca.pageOf(reply));
     else if (parent === pca.datasetId()) pca.change({ rows: reply.id, sample: null, sample_is_new: null });
   }
 
-  pca.afterRender(() => {
-    for (const slot of document.querySelectorAll("[data-file]:empty")) {
-      const input = pca.element("input", { type: "file" });
-      input.addEventListener("change", () => {
-        const [file] = input.files;
-        if (file) upload(file, slot.dataset.file).finally(() => (input.value = ""));
-      });
-      slot.append(input);
-    }
-  });
+  // Caught on its way down, so that dcc.Input does not take the file's name for typed text.
+  function chosen(event) {
+    const { type, name, files } = event.target;
+    if (type !== "file") return;
+    event.stopPropagation();
+    if (event.type !== "change" || !files[0]) return;
+    upload(files[0], name);
+    event.target.value = ""; // or the same file could not be chosen again
+  }
+  for (const type of ["input", "change"]) document.addEventListener(type, chosen, true);
 
   const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
   document.addEventListener("dragover", (event) => {

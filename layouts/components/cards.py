@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components.controls import Child, aria, data
+from layouts.components.controls import Child, aria, button
 from layouts.figures.style import CONFIG
 
 
@@ -29,7 +29,7 @@ def graph(id: str, title: str, figure: go.Figure, height: int | None) -> Compone
     meta = figure.layout.meta
     still = not (meta.get("chart") or meta.get("turns"))
     plot = dcc.Graph(
-        id=id,
+        id={"type": "chart", "name": id},
         figure=figure,
         config=CONFIG | {"displayModeBar": False if still else "hover"},
         responsive=True,
@@ -37,6 +37,7 @@ def graph(id: str, title: str, figure: go.Figure, height: int | None) -> Compone
     )
     frame = html.Div(
         plot,
+        id=id,
         className="plot",
         role="figure",
         style={"height": height} if height else None,
@@ -45,17 +46,17 @@ def graph(id: str, title: str, figure: go.Figure, height: int | None) -> Compone
     return html.Div(
         [frame, html.P(meta["caption"], className="caption")],
         className="chart fixed" if height else "chart",
-        **data(title=title),
     )
 
 
 def save_buttons(id: str, title: str) -> list[Child]:
     return [
-        html.Button(
+        button(
+            {"type": "save-chart", "name": f"{id}-{kind}"},
             kind.upper(),
+            {"chart": id, "format": kind},
             className="save",
             title=f"Save {title} as {kind.upper()}",
-            **data(command="save-chart", chart=id, format=kind),
         )
         for kind in ("svg", "png")
     ]

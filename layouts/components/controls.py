@@ -1,28 +1,22 @@
-"""Controls. Each says in a data attribute what it changes, and assets/js/controls.js does the rest.
-
-data-setting   a field of the View, set to the control's value
-data-set       fields of the View, set on a click
-data-edit      a change of view that the server works out (callbacks/edits.py)
-data-reading   an option of the Reading, which makes a new dataset
-data-command   something that the browser does itself
-"""
+"""Controls. The type in a control's id says which callback of callbacks/ answers it."""
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
-from dash import dcc, html
+from dash import dcc, html, stringify_id
 from dash.development.base_component import Component
 
 MOST_OPTIONS = 200
+SEARCH_FROM = 12  # options
 Child = Component | str | None
+Id = str | dict[str, Any]
 
 
-def data(**attributes: Any) -> dict[str, Any]:
-    return {
-        f"data-{name}": value if isinstance(value, str) else json.dumps(value)
-        for name, value in attributes.items()
-    }
+def setting(name: str) -> Id:
+    """For a control whose value is that of the view's field."""
+    return {"type": "setting", "name": name}
 
 
 def aria(**attributes: str) -> dict[str, Any]:
@@ -33,53 +27,76 @@ def _text(value: object) -> str:
     return "" if value is None else str(int(value) if isinstance(value, bool) else value)
 
 
-def toggle(name: str, label: str, on: bool, *, kind: str = "setting") -> Component:
-    box = dcc.Checklist([{"label": label, "value": "on"}], ["on"] * on, id=name.replace("_", "-"))
-    return html.Div(box, className="toggle", **data(**{kind: name}))
+def toggle(id: Id, label: str, on: bool) -> Component:
+    box = dcc.Checklist([{"label": label, "value": "on"}], ["on"] * on, id=id)
+    return html.Div(box, id=id["name"] if isinstance(id, dict) else f"{id}-toggle", className="toggle")
 
 
-def select(
-    name: str, label: str, options: Mapping[Any, str], value: object, *, kind: str = "setting"
-) -> Component:
-    choices = {_text(key): title for key, title in options.items()}
-    choices.setdefault(_text(value), _text(value))  # a link may hold a value that the list does not offer
-    # As components, a few hundred options would take Dash longer to draw than the charts do.
-    menu = html.Select(
-        id=f"{kind}-{name}", **data(**{kind: name}, value=_text(value), options=list(choices.items()))
+def options_of(choices: Mapping[Any, str], value: object) -> list[Any]:
+    titles = {_text(key): title for key, title in choices.items()}
+    titles.setdefault(_text(value), _text(value))  # a link may hold a value that the list does not offer
+    return [{"value": key, "label": title} for key, title in titles.items()]
+
+
+def select(id: Id, label: str, choices: Mapping[Any, str], value: object) -> Component:
+    menu = dcc.Dropdown(
+        options_of(choices, value),
+        _text(value),
+        id=id,
+        clearable=False,
+        searchable=len(choices) >= SEARCH_FROM,
+        search_order="original",
+        optionHeight=30,
+        maxHeight=320,
     )
-    return html.Div([html.Label(label, htmlFor=f"{kind}-{name}"), menu], className="field")
+    # A dropdown names itself by its value, so the group carries the label.
+    title = html.Label(label, htmlFor=stringify_id(id))
+    return html.Div([title, menu], className="field", role="group", **aria(label=label))
 
 
-def entry(
-    name: str, label: str, value: object, *, kind: str = "setting", hint: str = "", **more: Any
-) -> Component:
+def column_picker(name: str, label: str, names: Sequence[str], value: str) -> Component:
+    """Among more names than a menu holds, the server answers the search. "" is offered as Nothing."""
+    id = {"type": "column-search", "name": name} if len(names) > MOST_OPTIONS else setting(name)
+    return select(id, label, column_choices(names), value)
+
+
+def column_choices(names: Sequence[str], search: str = "") -> dict[str, str]:
+    found = (name for name in names if search.casefold() in name.casefold())
+    return {name: name or "Nothing" for name in islice(found, MOST_OPTIONS)}
+
+
+def entry(id: Id, label: str, value: object, *, hint: str = "", **more: Any) -> Component:
     """Text that takes effect on Enter, or on leaving the field."""
-    id = f"{'search' if 'list' in more else kind}-{name}"
     box = dcc.Input(_text(value), id=id, placeholder=hint, autoComplete="off", debounce=True, **more)
-    return html.Div([html.Label(label, htmlFor=id), box], className="field entry", **data(**{kind: name}))
-
-
-def variable_picker(name: str, label: str, variables: Sequence[str], value: str) -> Component:
-    """A menu or, with too many variables for one, a search that the server answers a page at a time."""
-    if len(variables) <= MOST_OPTIONS:
-        return select(name, label, {variable: variable for variable in variables}, value)
-    search = entry(name, label, value, hint="Type to search", list=f"names-{name}")
-    return html.Div([search, html.Datalist(id=f"names-{name}")], **data(names=""))
+    return html.Div([html.Label(label, htmlFor=stringify_id(id)), box], className="field entry")
 
 
 def slider(id: str, label: str, top: int, value: int, marks: Mapping[int, str]) -> Component:
-    """It follows the drag, through a clientside callback."""
-    control = dcc.Slider(0, top, 1, marks=dict(marks), value=value, id=id, updatemode="drag")
-    return html.Div([html.Span(label), control], className="slider", **data(label=label))
+    control = dcc.Slider(0, top, 1, marks=dict(marks), value=value, id=id)
+    return html.Div([html.Span(label), control], className="slider", role="group", **aria(label=label))
 
 
-def button(label: str, *, primary: bool = False, disabled: bool = False, **action: Any) -> Component:
-    return html.Button(label, className="primary" if primary else "", disabled=disabled, **data(**action))
+def button(id: Id, label: str, value: object = None, **more: Any) -> Component:
+    """Its callback gets `value` as JSON."""
+    return html.Button(label, id=id, value=json.dumps(value), **more)
 
 
-def file_button(label: str, purpose: str, class_name: str = "button") -> Component:
-    """Dash has no file input, so assets/js/uploads.js puts a real one into the empty span."""
-    return html.Label([label, html.Span(**data(file=purpose))], className=class_name)
+def view_button(label: str, changes: Mapping[str, Any], *, name: str = "", **more: Any) -> Component:
+    """Sets fields of the view; None is a field's default. Buttons with the same label need a `name`."""
+    return button({"type": "view-button", "name": name or label}, label, changes, **more)
+
+
+def reread_button(name: str, label: str, changes: Mapping[str, Any]) -> Component:
+    return button({"type": "reread", "name": name}, label, changes)
+
+
+def file_input(purpose: str) -> Component:
+    """dcc.Upload would send the file through a callback; assets/js/uploads.js streams it instead."""
+    return dcc.Input(type="file", name=purpose, className="file")  # type: ignore[arg-type]
+
+
+def file_button(label: str, purpose: str) -> Component:
+    return html.Label([label, file_input(purpose)], className="button")
 
 
 def popover(

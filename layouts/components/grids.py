@@ -203,8 +203,9 @@ def grid(
     }
     # A new id mounts a new grid, which asks for its rows afresh.
     version = digest(f"{analysis.dataset.id} {analysis.view.query()} {context.is_owner}")
+    id = {"type": "grid", "name": name, "version": version}
     table = dash_ag_grid.AgGrid(
-        id={"grid": name, "version": version},
+        id=id,
         columnDefs=columns,
         defaultColDef={"sortable": False, "cellDataType": False},
         rowModelType="infinite",
@@ -212,5 +213,5 @@ def grid(
         dashGridOptions=options,
         style={"height": 50 + ROW_HEIGHT * min(max(source.length, 1), most_rows)},
     )
-    status = dcc.Store({"grid": name, "version": version, "part": "status"})  # why no rows have come
+    status = dcc.Store({**id, "type": "grid-status"})  # why no rows have come
     return html.Div([table, status], id=f"{name}-grid", className="grid")

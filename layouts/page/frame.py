@@ -1,16 +1,46 @@
 """The page's fixed frame. A callback fills its regions from the address."""
 
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components.controls import aria
+from pca_data.errors import Busy
+from pca_data.jobs.runner import Pending
 from pca_data.settings import Settings
 
 REGIONS = ("header", "sidebar", "tab-bar", "notices", "content")
+# What the browser and the callbacks tell each other. None ever holds the table.
+STORES = (
+    "address",
+    "page-request",
+    "page-status",
+    "late-request",
+    "late-parts",
+    "lasso",
+    "editing",
+    "edit-result",
+)
+
+
+@dataclass(frozen=True)
+class Page:
+    regions: list[Any]
+    status: dict[str, Any] = field(default_factory=dict)  # for assets/js/address.js
+
+    def with_status(self, **more: Any) -> "Page":
+        return replace(self, status=self.status | more)
+
+
+def progress_of(waiting: Pending | Busy) -> dict[str, Any]:
+    if isinstance(waiting, Busy):
+        return {"doing": "Waiting for the server", "fraction": None}
+    return {"doing": waiting.doing, "fraction": waiting.fraction}
 
 
 def index_template(settings: Settings) -> str:
@@ -28,20 +58,13 @@ def index_template(settings: Settings) -> str:
 
 
 def frame() -> Component:
+    regions = [
+        html.Header(id="header"),
+        html.Aside(id="sidebar", **aria(label="Settings")),
+        html.Nav(id="tab-bar", **aria(label="Tabs")),
+        html.Section(id="notices", **aria(label="Questions")),
+        html.Main(id="content"),
+    ]
     return html.Div(
-        [
-            html.Header(id="header"),
-            html.Aside(id="sidebar", **aria(label="Settings")),
-            html.Nav(id="tab-bar", **aria(label="Tabs")),
-            html.Section(id="notices", **aria(label="Questions")),
-            html.Main(id="content"),
-            # Each question from the browser, and its answer; none ever holds the table.
-            *(dcc.Store(id) for id in ("address", "shown", "late-request", "late-parts")),
-        ],
-        id="frame",
+        [dcc.Location(id="url", refresh=False), html.Div(regions, id="frame"), *map(dcc.Store, STORES)]
     )
-
-
-def validation_frame() -> Component:
-    """The frame, with the elements that callbacks name and only some tabs have."""
-    return html.Div([frame(), dcc.Slider(id="k"), dcc.Slider(id="angle")])

@@ -1,16 +1,16 @@
 """The top of the page: the dataset's name, Open, Export and Share; then the tabs and the notes."""
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components.controls import Child, aria, button, data, file_button, hint, popover, select
+from layouts.components.controls import Child, aria, button, file_button, hint, popover, select, view_button
+from layouts.components.shared import revoke_offer
 from layouts.context import PageContext
 from pca_data.analysis.columns import Columns
 from pca_data.exports import sheets
 from pca_data.messages import count, listing
 from pca_data.reading import match_names
 from pca_data.table import Table
-from pca_data.uploads.revealing import revealing_readings
 from pca_data.view import Tab
 
 TABS: dict[Tab, str] = {
@@ -25,7 +25,7 @@ TABS: dict[Tab, str] = {
 
 
 def brand(home: str) -> Component:
-    return html.A("PCA Dashboard", href=home, className="brand", **data(page=""))
+    return dcc.Link("PCA Dashboard", href=home, className="brand")
 
 
 def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
@@ -51,26 +51,27 @@ def _export(context: PageContext) -> Component:
     }
     if not analysis.table.is_distances:
         bundles["scripts.zip"] = "Prepared table, with Python and R scripts"
-    tables = [
-        button(sheets.SHEETS[name][0], command="export", export=f"{name}.csv")
-        for name in sheets.offered(analysis)
-    ]
+    tables = [_export_button(f"{name}.csv", sheets.SHEETS[name][0]) for name in sheets.offered(analysis)]
     dialects = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
     return popover(
         "export",
         "Export",
         [
             html.Div(
-                [button(label, command="export", export=name) for name, label in bundles.items()],
+                [_export_button(name, label) for name, label in bundles.items()],
                 className="stack",
             ),
             html.H2("One table as CSV"),
             html.Div(tables, className="row"),
-            select("decimal", "Numbers in CSV", dialects, "", kind="preference"),
+            select("decimal", "Numbers in CSV", dialects, context.decimal),
             hint("To save a chart, use SVG or PNG at its top right."),
         ],
         "menu",
     )
+
+
+def _export_button(file: str, label: str) -> Component:
+    return button({"type": "export", "name": label}, label, file)
 
 
 def _revealed(table: Table) -> str:
@@ -106,7 +107,7 @@ def _share(context: PageContext) -> Component:
                 "get its ignored columns or the file itself, and cannot change what your link shows."
             ),
             *(_revealed_by_new_rows(context) if context.analysis.view.rows else []),
-            revoke_offer(context),
+            revoke_offer(context, "share"),
             hint("To stay its owner in another browser, keep the owner link, on the Data tab.")
             if context.is_owner
             else None,
@@ -128,18 +129,6 @@ def _revealed_by_new_rows(context: PageContext) -> list[Child]:
     ]
 
 
-def revoke_offer(context: PageContext) -> Child:
-    analysis = context.analysis
-    earlier = revealing_readings(analysis.services, analysis.dataset) if context.is_owner else []
-    if not earlier:
-        return None
-    text = (
-        f"Links to {count(len(earlier), 'other reading')} of this file may still show a column that is "
-        "ignored or hidden here."
-    )
-    return html.Div([html.P(text), button("Revoke those links", command="revoke")], className="warning")
-
-
 def tab_bar(context: PageContext, notes: list[str]) -> list[Child]:
     analysis = context.analysis
     names: list[Tab] = (
@@ -150,9 +139,10 @@ def tab_bar(context: PageContext, notes: list[str]) -> list[Child]:
         else list(TABS)
     )
     tabs = [
-        html.Button(
+        view_button(
             TABS[name],
-            **data(set={"tab": name}),
+            {"tab": name},
+            name=f"tab-{name}",
             **aria(current="page" if name == analysis.view.tab else "false"),
         )
         for name in names

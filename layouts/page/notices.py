@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts.components.controls import Child, button
+from layouts.components.controls import Child, button, reread_button
 from layouts.context import PageContext
 
 
@@ -14,16 +14,16 @@ def notices(context: PageContext) -> list[Component] | None:
     found = [
         _notice(
             question.text,
-            button(question.label, command="reread", changes=question.reading),
-            button("Keep it as read", command="reread", changes=question.keep),
+            reread_button(f"answer-{index}", question.label, question.reading),
+            reread_button(f"keep-{index}", "Keep it as read", question.keep),
         )
-        for question in services.report(dataset).questions
+        for index, question in enumerate(services.report(dataset).questions)
     ]
     if first := dataset.upload.parent:
         found.append(
             _notice(
                 f"These are new rows for {services.store.get(first).upload.name}.",
-                button("Project them as read here", primary=True, command="project", first=first),
+                button("project-rows", "Project them as read here", first, className="primary"),
             )
         )
     return found or None

@@ -1,26 +1,28 @@
 """The settings that every tab shares: how the table is prepared, and how its samples are drawn."""
 
+import json
+
 from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components.controls import (
-    MOST_OPTIONS,
     Child,
-    aria,
-    button,
-    data,
+    column_picker,
     entry,
     hint,
     more,
     row,
     select,
+    setting,
     toggle,
-    variable_picker,
+    view_button,
 )
+from layouts.components.shared import threshold
 from layouts.figures.cloud import colour_of
 from pca_data.analysis import Analysis, distinct_axes
 from pca_data.analysis.transforms import TRANSFORMS
 from pca_data.messages import count
+from pca_data.view import View
 
 MOST_TICKS = 30
 TRANSFORM_NAMES = {"none": "None"} | {name: transform.title for name, transform in TRANSFORMS.items()}
@@ -30,7 +32,7 @@ MISSING = {
         "Keeps every sample, but makes the components look a little stronger.",
     ),
     "mean": ("Fill with the mean", "Keeps every sample, but weakens correlations and pulls points inwards."),
-    "drop": ("Drop the sample", "Invents nothing, but loses each sample that has any gap."),
+    "drop": ("Drop the sample", "Invents nothing, but loses each sample that has a missing value."),
 }
 
 
@@ -49,7 +51,7 @@ def _section(title: str, children: list[Child]) -> Component:
 
 def left_out(analysis: Analysis) -> Child:
     out = int(analysis.row_mask(analysis.view.without_rows).sum())
-    undo = button("Undo", set={"without_rows": "", "show_left_out": None})
+    undo = view_button("Undo", {"without_rows": "", "show_left_out": None})
     return html.Div([f"{count(out, 'sample')} left out", undo], className="left-out") if out else None
 
 
@@ -64,18 +66,26 @@ def _prepare(analysis: Analysis) -> list[Child]:
         "divisor n": view.ddof == 0,
     }
     hidden = [
-        select("transform", "Transform", TRANSFORM_NAMES, view.transform),
-        entry("top", "Keep the N most variable", view.top or "", hint="All", inputMode="numeric"),
+        select(setting("transform"), "Transform", TRANSFORM_NAMES, view.transform),
+        entry(setting("top"), "Keep the N most variable", view.top or "", hint="All", inputMode="numeric"),
         select(
-            "missing", "Missing values", {name: title for name, (title, _) in MISSING.items()}, view.missing
+            setting("missing"),
+            "Missing values",
+            {name: title for name, (title, _) in MISSING.items()},
+            view.missing,
         ),
         hint(MISSING[view.missing][1]),
-        select("pareto", "Scale by", {0: "Standard deviation", 1: "Its square root (Pareto)"}, view.pareto),
-        select("ddof", "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"}, view.ddof),
+        select(
+            setting("pareto"),
+            "Scale by",
+            {0: "Standard deviation", 1: "Its square root (Pareto)"},
+            view.pareto,
+        ),
+        select(setting("ddof"), "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"}, view.ddof),
         _variables(analysis),
     ]
     return [
-        row(toggle("center", "Centre", view.center), toggle("scale", "Scale", view.scale)),
+        row(toggle(setting("center"), "Centre", view.center), toggle(setting("scale"), "Scale", view.scale)),
         html.P(
             " · ".join(label for label, on in active.items() if on), id="active-settings", className="hint"
         ),
@@ -87,73 +97,77 @@ def _prepare(analysis: Analysis) -> list[Child]:
 def _variables(analysis: Analysis) -> Component:
     names = analysis.table.variables
     if len(names) > MOST_TICKS:
-        return button("Choose variables…", set={"tab": "data"})
+        return view_button("Choose variables…", {"tab": "data"})
     out = analysis.variable_mask(analysis.view.without_variables)
     ticks = dcc.Checklist(
-        [{"label": name, "value": index} for index, name in enumerate(names)],
-        [index for index in range(len(names)) if not out[index]],
+        [{"label": name, "value": place} for place, name in enumerate(names, 1)],
+        [index + 1 for index in range(len(names)) if not out[index]],
         id="taking-part",
     )
-    return html.Fieldset(
-        [html.Legend("Variables that take part"), ticks],
-        **data(ticks=["take_variables", "leave_out_variables"]),
-    )
+    return html.Fieldset([html.Legend("Variables that take part"), ticks])
 
 
 def _plot(analysis: Analysis, rank: int) -> list[Child]:
     """Only what the open tab draws with."""
-    view, prefix = analysis.view, "MDS" if analysis.view.tab == "distances" else "PC"
-    plane, flipped = distinct_axes([view.x, view.y], rank), analysis.source.mask(view.flip, rank)
-    names = {number: f"{prefix}{number}" for number in range(1, rank + 1)}
-    axes = row(*(select(axis, axis, names, index + 1) for axis, index in zip("xy", plane, strict=False)))
-    k = select("k", "Kept (k)", {k: str(k) for k in range(rank + 1)}, min(view.k, rank))
-    flips = [
-        html.Button(
-            f"Flip {names[index + 1]}",
-            **data(edit="toggle_flip", value=index + 1),
-            **aria(pressed=str(flipped[index]).lower()),
-        )
-        for index in plane
-    ]
-    arrows = entry("arrows", "Arrows, at most", view.arrows, hint="Automatic", inputMode="numeric")
+    view, of_map = analysis.view, analysis.view.tab == "distances"
+    plane = [index + 1 for index in distinct_axes([view.x, view.y], rank)]
+    names = {number: f"{'MDS' if of_map else 'PC'}{number}" for number in range(1, rank + 1)}
+    axes = row(
+        *(_axis(view, axis, dict(zip("xy", plane, strict=False)), names) for axis in "xy"[: len(plane)])
+    )
+    flipped = analysis.source.mask(view.map_flips if of_map else view.flip, rank)
+    k = select(setting("k"), "Kept (k)", {k: str(k) for k in range(rank + 1)}, min(view.k, rank))
+    flips = dcc.Checklist(
+        [{"label": f"Flip {names[number]}", "value": number} for number in plane],
+        [number for number in names if flipped[number - 1]],
+        id={"type": "flips", "name": "map_flip" if of_map else "flip"},
+        inline=True,
+        className="toggle",
+    )
+    arrows = entry(setting("arrows"), "Arrows, at most", view.arrows, hint="Automatic", inputMode="numeric")
     if view.tab == "steps":
         return [k]
     if view.tab == "variables":
-        return [axes, k, more("more-plot", [row(*flips), arrows])]
+        return [axes, k, more("more-plot", [flips, arrows])]
     shown, hidden = _points(analysis)
     if view.tab != "overview":
-        return [axes, *shown, k, more("more-plot", [row(*flips), *hidden])]
+        return [axes, *shown, k, more("more-plot", [flips, *hidden])]
     scalings = {"scores": "Scores and axes", "loadings": "With loadings"}
-    hidden += [arrows, select("biplot", "Biplot scaling", scalings, view.biplot), threshold(view.threshold)]
-    return [axes, *shown, more("more-plot", [row(*flips), *hidden])]
+    hidden += [
+        arrows,
+        select(setting("biplot"), "Biplot scaling", scalings, view.biplot),
+        threshold(view.threshold),
+    ]
+    return [axes, *shown, more("more-plot", [flips, *hidden])]
+
+
+def _axis(view: View, axis: str, plane: dict[str, int], names: dict[int, str]) -> Component:
+    """Each option holds the changes that it makes: taking the other axis's component swaps the two."""
+
+    def changes(number: int) -> str:
+        new = {name: plane[axis] if shown == number else shown for name, shown in plane.items()} | {
+            axis: number
+        }
+        return json.dumps({name: to for name, to in new.items() if name == axis or to != getattr(view, name)})
+
+    choices = {changes(number): name for number, name in names.items()}
+    return select({"type": "axis", "name": axis}, axis, choices, changes(plane[axis]))
+
+
+def colour_names(analysis: Analysis) -> list[str]:
+    return ["", *analysis.columns.groups, *([] if analysis.table.is_distances else analysis.table.variables)]
 
 
 def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
     """How samples look: the controls in sight, and those under More."""
-    view, table = analysis.view, analysis.table
-    columns = analysis.columns
-    groups, kinds, labels = (
-        {name: name for name in names} for names in (columns.groups, columns.categorical, columns.labels)
-    )
-    measures = [] if table.is_distances else table.variables
-    listed = {name: name for name in measures} if len(measures) <= MOST_OPTIONS else {}
-    colour = colour_of(analysis)
+    view, columns = analysis.view, analysis.columns
+    kinds, labels = ({name: name for name in names} for names in (columns.categorical, columns.labels))
     label = "*" if view.label is None else view.label
     return [
-        select("colour", "Colour by", {"": "Nothing", **groups, **listed}, colour),
-        select("label", "Label by", {"*": "Automatic", "": "Nothing", **labels, **kinds}, label),
+        column_picker("colour", "Colour by", colour_names(analysis), colour_of(analysis)),
+        select(setting("label"), "Label by", {"*": "Automatic", "": "Nothing", **labels, **kinds}, label),
     ], [
-        variable_picker("colour", "Colour by a variable", measures, "") if measures and not listed else None,
-        select("shape", "Shape by", {"": "Same as colour", **kinds}, view.shape),
-        toggle("ellipses", "Group ellipses", view.ellipses),
-        entry("labels", "Labels, at most", view.labels, hint="Automatic", inputMode="numeric"),
+        select(setting("shape"), "Shape by", {"": "Same as colour", **kinds}, view.shape),
+        toggle(setting("ellipses"), "Group ellipses", view.ellipses),
+        entry(setting("labels"), "Labels, at most", view.labels, hint="Automatic", inputMode="numeric"),
     ]
-
-
-def threshold(value: float) -> Component:
-    return select(
-        "threshold",
-        "Cumulative threshold",
-        {share / 100: f"{share}%" for share in (50, 60, 70, 75, 80, 85, 90, 95, 99)},
-        value,
-    )

@@ -1,30 +1,49 @@
 """The pages without a dataset: the start page, and that of a link which does not open."""
 
+import json
+from collections.abc import Sequence
+
 import numpy as np
 from dash import dcc, html
 from dash.development.base_component import Component
+from pydantic import BaseModel
 
 from layouts.components import cards
-from layouts.components.controls import data
+from layouts.components.controls import Child, aria, button, file_input, hint, more
 from layouts.figures import style
 from layouts.figures.arrows import arrows
+from layouts.page.frame import Page
+from layouts.page.header import brand
+from pca_data.errors import UserError
 from pca_data.examples import EXAMPLES
+from pca_data.services import Services
 from pca_data.settings import Settings
 
 
+class Upload(BaseModel):
+    """One that this browser owns, as assets/js/history.js lists it."""
+
+    name: str
+    date: str
+    readings: list[tuple[str, str]]  # each one's id and query; the last seen comes first
+    removed: bool = False
+
+
 def _warm_up() -> Component:
-    """An unseen chart and slider, so that their 5 MB of code load while the user looks for a file."""
+    """An unseen chart, slider and menu, so that their 5 MB of code load while the user looks for a file."""
     traces = [
         {"type": "bar", "y": [1]},
         {"type": "scatter", "y": list(range(300)), "mode": "markers"},
         *arrows(np.eye(2), ["a", "b"], ["", ""]),
     ]
     return html.Div(
-        [dcc.Graph(figure=style.figure(traces), config=style.CONFIG), dcc.Slider(0, 1)], id="warm-up"
+        [dcc.Graph(figure=style.figure(traces), config=style.CONFIG), dcc.Slider(0, 1), dcc.Dropdown()],
+        id="warm-up",
     )
 
 
-def start_page(settings: Settings) -> Component:
+def start_page(services: Services, uploads: Sequence[Upload]) -> Page:
+    settings = services.settings
     drop_zone = html.Label(
         [
             html.Strong("Drop a table here"),
@@ -32,19 +51,18 @@ def start_page(settings: Settings) -> Component:
             html.Small(
                 f"CSV, TSV, text, Excel, ODS or Parquet, zipped or not · up to {settings.max_upload_mb:,g} MB"
             ),
-            html.Span(**data(file="dataset")),
+            file_input("dataset"),
         ],
         id="drop-zone",
     )
     examples = [
-        html.A(
+        dcc.Link(
             [html.Strong(example.title), html.Span(example.about)],
             href=f"{settings.path_prefix}/examples/{name}",
-            **data(page=""),
         )
         for name, example in EXAMPLES.items()
     ]
-    return html.Div(
+    content = html.Div(
         [
             html.H1("See what varies in your table"),
             html.P(
@@ -54,19 +72,58 @@ def start_page(settings: Settings) -> Component:
             drop_zone,
             html.H2("Or try an example"),
             html.Div(examples, className="examples"),
-            html.Div(id="earlier"),  # filled in the browser, which alone knows them
+            html.Div(_earlier(services, uploads), id="earlier"),
             _warm_up(),
         ],
         id="start",
     )
+    return _alone(settings, content)
 
 
-def refused_page(reason: str, home: str, with_defaults: str | None) -> Component:
-    """`with_defaults` is the same dataset's link without its settings, if those were at fault."""
-    targets = {"Open it with the default settings": with_defaults, "Go to the start page": home}
-    links = [
-        html.A(label, href=href, className="button", **data(page=""))
-        for label, href in targets.items()
-        if href
+def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
+    """Each upload opens as it was last seen; a refused reading only if it has no other."""
+    ids = json.dumps([id for upload in uploads for id, _ in upload.readings])
+    stored = {one.id: one for one in services.store.find("d.id IN (SELECT value FROM json_each(?))", ids)}
+    listed: list[Child] = []
+    removed: list[Child] = []
+    for upload in uploads:
+        readings = [(stored[id], query) for id, query in upload.readings if id in stored]
+        if not readings:
+            continue
+        dataset, query = min(readings, key=lambda reading: bool(reading[0].error))
+        query = query or ("tab=data" if dataset.upload.parent else "")
+        kinds = ["New rows"] * bool(dataset.upload.parent) + ["Could not be read"] * bool(dataset.error)
+        link = dcc.Link(upload.name, href=f"{services.settings.path_prefix}/d/{dataset.id}?{query}")
+        about = html.Span(" · ".join([*kinds, upload.date]), className="refused" if dataset.error else "")
+        remove = button(
+            {"type": "unlist", "name": dataset.id},
+            "Remove",
+            dataset.id,
+            **aria(label=f"Remove {upload.name}"),
+        )
+        (removed if upload.removed else listed).append(
+            html.Li([link, about, None if upload.removed else remove])
+        )
+    kept = hint("They are still stored, and their links open. To delete one, open it and go to its Data tab.")
+    return [
+        *([html.H2("Your files"), html.Ul(listed)] if listed else []),
+        more("removed", [kept, html.Ul(removed)], f"Removed from this list ({len(removed):,})")
+        if removed
+        else None,
     ]
-    return html.Div([html.H1("This link does not open"), cards.message(reason, *links)], id="refused")
+
+
+def refused_page(settings: Settings, error: UserError, path: str) -> Page:
+    in_settings = type(error) is UserError  # and not in the dataset
+    targets = {"Open it with the default settings": path * in_settings, "Go to the start page": "/"}
+    links = [
+        dcc.Link(label, href=settings.path_prefix + target, className="button")
+        for label, target in targets.items()
+        if target
+    ]
+    content = html.Div([html.H1("This link does not open"), cards.message(str(error), *links)], id="refused")
+    return _alone(settings, content)
+
+
+def _alone(settings: Settings, content: Component) -> Page:
+    return Page([brand(f"{settings.path_prefix}/"), None, None, None, content])

@@ -4,10 +4,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards
-from layouts.components.controls import Child, button, hint, row, select, toggle
+from layouts.components.controls import Child, hint, row, select, setting, toggle, view_button
+from layouts.components.shared import threshold
 from layouts.context import PageContext
 from layouts.figures import space
-from layouts.page.sidebar import threshold
 from layouts.tabs.overview import SCREE, scree_figure
 from pca_core import rank_rules
 from pca_data.analysis import Analysis, distinct_axes, interpretation
@@ -58,12 +58,12 @@ def _rules(analysis: Analysis) -> list[Child]:
         ("Cumulative", f"Enough to hold {share * 100:g}%" if reached else "More than were computed", needed)
     )
     rows: list[list[Child]] = [
-        [button(title, set={"k": k}), meaning, html.Strong(k) if k == analysis.k else str(k)]
+        [view_button(title, {"k": k}), meaning, html.Strong(k) if k == analysis.k else str(k)]
         for title, meaning, k in rules
     ]
     lead = html.Div(
         [
-            button(f"Keep {suggestion.k}", primary=True, set={"k": suggestion.k}),
+            view_button(f"Keep {suggestion.k}", {"k": suggestion.k}, name="suggestion", className="primary"),
             html.P(suggestion.reason, id="suggestion"),
         ],
         className="lead",
@@ -78,7 +78,7 @@ def _rules(analysis: Analysis) -> list[Child]:
 def intervals_control(analysis: Analysis) -> Child:
     if analysis.components.why_no_intervals:
         return hint(analysis.components.why_no_intervals)
-    return toggle("intervals", "95% intervals", analysis.view.intervals)
+    return toggle(setting("intervals"), "95% intervals", analysis.view.intervals)
 
 
 def _stability(analysis: Analysis) -> list[Child]:
@@ -96,7 +96,7 @@ def _stability(analysis: Analysis) -> list[Child]:
     ]
     return [
         intervals_control(analysis),
-        toggle("regions", "Regions around the biplot's arrows", analysis.view.regions),
+        toggle(setting("regions"), "Regions around the biplot's arrows", analysis.view.regions),
         cards.table(["Axis", "Share", "Interval"], rows, "Intervals of the shares"),
         *(html.P(sentence) for sentence in interpretation.stability_sentences(analysis, found)),
     ]
@@ -114,9 +114,14 @@ def _beyond_two(analysis: Analysis) -> list[Child]:
             )
         ]
     third = distinct_axes([view.x, view.y, view.z], rank)[2] + 1
-    z = select("z", "Third axis", {j + 1: analysis.components.name(j) for j in range(min(rank, 50))}, third)
+    z = select(
+        setting("z"), "Third axis", {j + 1: analysis.components.name(j) for j in range(min(rank, 50))}, third
+    )
     size = select(
-        "pairs", "Components", {n: f"First {n}" for n in range(2, min(rank, 6) + 1)}, min(view.pairs, rank)
+        setting("pairs"),
+        "Components",
+        {n: f"First {n}" for n in range(2, min(rank, 6) + 1)},
+        min(view.pairs, rank),
     )
     return [
         cards.chart(

@@ -4,9 +4,22 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, grids
-from layouts.components.controls import Child, button, entry, file_button, hint, more, row, select, toggle
+from layouts.components.controls import (
+    Child,
+    Id,
+    button,
+    entry,
+    file_button,
+    hint,
+    more,
+    row,
+    select,
+    setting,
+    toggle,
+    view_button,
+)
+from layouts.components.shared import revoke_offer
 from layouts.context import PageContext
-from layouts.page.header import revoke_offer
 from pca_data.messages import count
 from pca_data.reading import ENCODINGS
 from pca_data.store.table_files import load_preview
@@ -68,14 +81,17 @@ def _raw_rows(context: PageContext) -> Component:
     return cards.table(["Line", *map(str, range(1, width + 1))], lines, "The start of the file")
 
 
+def _option(name: str) -> Id:
+    return {"type": "reading", "name": name}
+
+
 def _reading(context: PageContext, used: Reading, sheets: list[str], raw: Child) -> Component:
     def menu(name: str, label: str, options: dict) -> Child:
         return select(
-            name,
+            _option(name),
             label,
             {"*": "Automatic", **options},
             "*" if (value := getattr(used, name)) is None else value,
-            kind="reading",
         )
 
     controls = row(
@@ -85,14 +101,12 @@ def _reading(context: PageContext, used: Reading, sheets: list[str], raw: Child)
         menu("encoding", "Encoding", ENCODINGS) if used.encoding else None,
         menu("separator", "Separator", SEPARATORS) if used.encoding else None,
         menu("decimal", "Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
-        entry("skip", "Lines to skip", used.skip, kind="reading", inputMode="numeric"),
+        entry(_option("skip"), "Lines to skip", used.skip, inputMode="numeric"),
         menu("header", "Header rows", {rows: str(rows) for rows in range(5)}),
-        entry(
-            "missing_codes", "Also missing", "; ".join(used.missing_codes), kind="reading", hint="-999; none"
-        ),
+        entry(_option("missing_codes"), "Also missing", "; ".join(used.missing_codes), hint="-999; none"),
         menu("kind", "Holds", {"table": "A table", "distances": "Distances"}),
         menu("hidden", "Hidden cells", {"read": "Read them", "skip": "Leave out"}) if used.hidden else None,
-        toggle("transpose", "Samples are in columns", used.transpose, kind="reading"),
+        toggle(_option("transpose"), "Samples are in columns", used.transpose),
     )
     about = (
         "Each change reads the file again and gives a new link. Links that you have already sent keep "
@@ -110,15 +124,15 @@ def _pager(context: PageContext) -> Child:
     if len(positions) <= step and not start:
         return None
     return row(
-        button(
+        view_button(
             "Previous",
-            set={"from_column": positions[max(start - step, 0)] if positions else 1},
+            {"from_column": positions[max(start - step, 0)] if positions else 1},
             disabled=not start,
         ),
         html.Span(f"Columns {start + 1:,} to {min(start + step, len(positions)):,} of {len(positions):,}"),
-        button(
+        view_button(
             "Next",
-            set={"from_column": positions[min(start + step, len(positions) - 1)] if positions else 1},
+            {"from_column": positions[min(start + step, len(positions) - 1)] if positions else 1},
             disabled=start + step >= len(positions),
         ),
     )
@@ -127,13 +141,10 @@ def _pager(context: PageContext) -> Child:
 def _columns(context: PageContext) -> Component:
     view, matching = context.analysis.view, len(context.columns.matching)
     roles = [
-        button(role.capitalize(), command="set-role", role=role)
+        button({"type": "role", "name": role}, role.capitalize())
         for role in ("variable", "label", "group", "ignored")
     ]
-    taking_part = [
-        button(label, command="pick-columns", edit=edit)
-        for label, edit in (("Take part", "take_columns"), ("Leave out", "leave_out_columns"))
-    ]
+    taking_part = [button("take-columns", "Take part"), button("leave-out-columns", "Leave out")]
     found = (
         f"the {count(matching, 'column')} found"
         if view.find or view.span
@@ -141,12 +152,15 @@ def _columns(context: PageContext) -> Component:
     )
     return cards.card(
         "Columns",
-        row(entry("find", "Name contains", view.find), entry("span", "Range", view.span, hint="5-20")),
+        row(
+            entry(setting("find"), "Name contains", view.find),
+            entry(setting("span"), "Range", view.span, hint="5-20"),
+        ),
         grids.grid(context, "columns", most_rows=10, ticks=True),
         hint(f"For the ticked columns or, with none ticked, {found}:"),
         row(html.Span("Role"), *roles) if context.is_owner else None,
         None if context.analysis.table.is_distances else row(html.Span("In this view"), *taking_part),
-        revoke_offer(context),
+        revoke_offer(context, "columns"),
         about=ROLES,
         id="columns",
         span=5,
@@ -163,7 +177,7 @@ def _sample_sheet(context: PageContext) -> Component:
         ),
         row(
             file_button("Replace the sample sheet…" if joined else "Add a sample sheet…", "sample-sheet"),
-            button("Remove", command="remove-sample-sheet") if joined else None,
+            button("remove-sample-sheet", "Remove") if joined else None,
         ),
         id="sample-sheet",
     )
@@ -183,9 +197,9 @@ def _dataset(context: PageContext) -> Component:
             className="span-12",
         )
     controls = row(
-        entry("name", "Name", upload.name, kind="rename"),
-        button("Copy owner link", command="copy-owner-link"),
-        button("Delete…", command="delete"),
+        entry("dataset-name", "Name", upload.name),
+        button("copy-owner-link", "Copy owner link"),
+        button("delete-dataset", "Delete…"),
     )
     return cards.card(
         "This dataset",

@@ -4,11 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 import plotly.graph_objects as go
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import cards
-from layouts.components.controls import Child, button, data, popover, slider
+from layouts.components.controls import Child, Id, button, popover, reread_button, slider
 from layouts.context import PageContext
 from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
@@ -43,14 +43,15 @@ def scree_figure(analysis: Analysis) -> go.Figure:
 def overview(context: PageContext) -> Component:
     analysis = context.analysis
     model, k, summaries = analysis.fit.model, analysis.k, interpretation.summaries(analysis)
-    summary = html.Span(summaries[k], id="summary", **data(texts=summaries))
-    reading = popover(
-        "reading", summary, [html.Div("Reading the components…", id="reading-text", role="status")]
-    )
+    sentences = html.Div("Interpreting the components…", id="interpretation-text", role="status")
+    summary = popover("interpretation", html.Span(summaries[k], id="summary"), [sentences])
     cumulative = spectrum.cumulative(model, k, analysis.view.threshold)
     return html.Div(
         [
-            html.Div([reading, html.Div(_checks(context), id="checks")], id="summary-row"),
+            html.Div(
+                [summary, dcc.Store("summaries", data=summaries), html.Div(_checks(context), id="checks")],
+                id="summary-row",
+            ),
             cards.chart("biplot", "Biplot", biplot(analysis), BIPLOT, height=None),
             cards.chart("scree", "Scree", scree_figure(analysis), SCREE, height=None),
             cards.chart("cumulative", "Cumulative", cumulative, CUMULATIVE, height=None),
@@ -60,16 +61,16 @@ def overview(context: PageContext) -> Component:
     )
 
 
-def late_parts(context: PageContext, reading_is_open: bool) -> dict[str, dict[str, Any]]:
-    """What the first plot does not wait for, as properties by element id."""
+def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str, Any]]]:
+    """What the first plot does not wait for: components' ids, with their properties."""
     analysis = context.analysis
-    parts: dict[str, dict[str, Any]] = {}
-    if reading_is_open:
-        parts["reading-text"] = {
-            "children": [html.P(sentence) for sentence in interpretation.sentences(analysis)]
-        }
-    parts |= {"scree": {"figure": scree_figure(analysis)}, "checks": {"children": _checks(context)}}
-    return parts
+    parts: list[tuple[Id, dict[str, Any]]] = []
+    if interpret:
+        parts.append(
+            ("interpretation-text", {"children": list(map(html.P, interpretation.sentences(analysis)))})
+        )
+    scree: Id = {"type": "chart", "name": "scree"}
+    return [*parts, (scree, {"figure": scree_figure(analysis)}), ("checks", {"children": _checks(context)})]
 
 
 def _reconstruction(analysis: Analysis) -> Component:
@@ -96,12 +97,15 @@ def _checks(context: PageContext) -> Child:
     found = context.analysis.if_ready(checks.run_checks)
     if not found:
         return None
-    items = [html.Li([html.P(check.text), _fix(check, context.is_owner)]) for check in found]
+    items = [
+        html.Li([html.P(check.text), _fix(f"check-{i}", check, context.is_owner)])
+        for i, check in enumerate(found)
+    ]
     label: list[Child] = [html.Strong(count(len(found), "check")), html.Span(found[0].text)]
-    return popover("findings", label, [html.Ul(items)], "menu")
+    return popover("check-list", label, [html.Ul(items)], "menu")
 
 
-def _fix(check: checks.Check, is_owner: bool) -> Child:
+def _fix(name: str, check: checks.Check, is_owner: bool) -> Child:
     if check.reading and is_owner:
-        return button(check.label, command="reread", changes=check.reading)
-    return button(check.label, edit="fix", value=asdict(check.fix)) if check.fix else None
+        return reread_button(name, check.label, check.reading)
+    return button({"type": "fix", "name": name}, check.label, asdict(check.fix)) if check.fix else None

@@ -1,10 +1,21 @@
 """The Samples tab: select, find the odd ones, see why, leave them out, and project new rows."""
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import cards, grids
-from layouts.components.controls import Child, button, data, entry, file_button, hint, row, select, toggle
+from layouts.components.controls import (
+    Child,
+    button,
+    entry,
+    file_button,
+    hint,
+    row,
+    select,
+    setting,
+    toggle,
+    view_button,
+)
 from layouts.context import PageContext
 from layouts.figures import outliers as figures
 from layouts.figures.biplot import biplot
@@ -34,12 +45,12 @@ IN_ORDER = (
 
 def selection_tools(analysis: Analysis) -> list[Child]:
     chosen = int(analysis.row_mask(analysis.view.selected).sum())
-    tools: list[Child] = [entry("select_named", "Select by name", "", kind="edit", hint="Name, then Enter")]
+    tools: list[Child] = [entry("select-by-name", "Select by name", "", hint="Name, then Enter")]
     if chosen:
         tools += [
             html.Span(f"{chosen:,} selected", id="selection-count"),
-            button("Leave out and refit", edit="leave_out_selection"),
-            button("Clear", set={"selected": None, "sample": None, "sample_is_new": None}),
+            button("leave-out-selection", "Leave out and refit"),
+            view_button("Clear", {"selected": None, "sample": None, "sample_is_new": None}),
         ]
     return tools
 
@@ -49,9 +60,11 @@ def samples(context: PageContext) -> Component:
     view, _ = analysis.view, analysis.require_k()
     tools = row(
         *selection_tools(analysis),
-        toggle("show_left_out", "Show those left out", view.show_left_out) if view.without_rows else None,
+        toggle(setting("show_left_out"), "Show those left out", view.show_left_out)
+        if view.without_rows
+        else None,
         html.Span(className="spacer"),
-        select("level", "Limits at", LEVELS, view.level),
+        select(setting("level"), "Limits at", LEVELS, view.level),
         file_button("Project new rows…", "new-rows"),
     )
     return cards.board(
@@ -126,7 +139,7 @@ def _verdict(analysis: Analysis, found: outliers.Distances) -> Child:
         return html.P(f"No outlier: none lies farther out than chance allows among {whole}.", id="verdict")
     names = sample_names(analysis.table, analysis.prepared.rows[is_outlier])
     text = f"{count(is_outlier.sum(), 'outlier')}, farther out than chance allows among {whole}: {names}."
-    return row(html.P(text, id="verdict"), button("Select the outliers", edit="select_outliers"))
+    return row(html.P(text, id="verdict"), button("select-outliers", "Select the outliers"))
 
 
 def _selected_outside_the_fit(analysis: Analysis) -> Child:
@@ -156,13 +169,12 @@ def _new_rows(context: PageContext) -> Component:
     analysis = context.analysis
     projected = projection.new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.level)
-    link = html.A(
+    link = dcc.Link(
         projected.name,
         title="See how it was read",
         href=f"{context.home}d/{analysis.view.rows}?tab=data",
-        **data(page=""),
     )
-    remove = button("Remove", set={"rows": None, "sample": None, "sample_is_new": None})
+    remove = view_button("Remove", {"rows": None, "sample": None, "sample_is_new": None})
     return cards.card(
         "New rows",
         row(link, remove),

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from pca_core import checks
 from pca_core.rank_rules import Suggestion
@@ -15,6 +16,8 @@ from pca_data.analysis.subtable import sample_names
 from pca_data.analysis.transforms import Transform
 from pca_data.messages import component, count, listing, percent
 
+Index = Annotated[int, Field(ge=0, le=10**9)]  # a fix comes back from the browser
+
 MUCH_FILLED = 0.1
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
 
@@ -24,8 +27,8 @@ class Fix:
     """A change of view: settings, and rows and variables to leave out."""
 
     settings: dict[str, Any] = field(default_factory=dict)
-    rows: list[int] = field(default_factory=list)
-    variables: list[int] = field(default_factory=list)
+    rows: list[Index] = field(default_factory=list)
+    variables: list[Index] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

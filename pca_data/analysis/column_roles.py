@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_data.analysis import Analysis
+from pca_data.errors import UserError
 from pca_data.lazy import lazy
 from pca_data.table import Role
 from pca_data.view import positions
@@ -35,8 +36,12 @@ class ColumnRoles:
         ]
 
     def picked(self, ticked: list[str]) -> list[str]:
-        """The ticked columns or, with none ticked, all that match."""
-        return [name for name in ticked if name in self.roles] or [name for _, name in self.matching]
+        """The ticked columns or, with none ticked, all that the search or the range finds."""
+        if unknown := [name for name in ticked if name not in self.roles]:
+            raise UserError(f"This dataset has no column called “{unknown[0][:60]}”.")
+        if not (ticked or self.analysis.view.find or self.analysis.view.span):
+            raise UserError("Tick some columns first, or find them by name or range.")
+        return ticked or [name for _, name in self.matching]
 
     def variables_among(self, names: list[str]) -> list[int]:
         return [self.variable_index[name] for name in names if self.roles[name] == "variable"]

@@ -11,6 +11,17 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 FLAGS = [*QUIET, "--disable-gpu-rasterization", "--disable-gpu-compositing"]
 
 
+# Dash runs a callback a few tasks after its event, so the page must stay at rest for a moment.
+SETTLED = """async () => {
+    const waiting = "body.busy, body.advising, .plot:not(:has(.main-svg)), .dash-graph--pending";
+    for (let calm = 0; calm < 4; ) {
+        await new Promise((done) => requestAnimationFrame(() => setTimeout(done, 10)));
+        calm = document.querySelector("#content > *") && !document.querySelector(waiting) ? calm + 1 : 0;
+    }
+    return true;
+}"""
+
+
 class Dashboard:
     def __init__(self, page, url):
         self.page, self.url = page, url
@@ -26,9 +37,7 @@ class Dashboard:
 
     def settle(self):
         """Wait until the page shows its address and its charts are drawn."""
-        self["body:not(.busy, .advising) #content > *"].wait_for(state="attached")
-        expect(self[".plot:not(:has(.main-svg))"]).to_have_count(0)
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 60)))")
+        self.page.wait_for_function(SETTLED)
         return self
 
     def open(self, link="/"):
@@ -56,8 +65,12 @@ class Dashboard:
         return self.settle()
 
     def pick(self, label, option):
-        self.page.get_by_label(label, exact=True).select_option(label=option)
+        self.menu(label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
+
+    def menu(self, label):
+        return self.page.get_by_role("group", name=label, exact=True).locator("button.dash-dropdown")
 
     def type(self, label, text):
         self.page.get_by_label(label, exact=True).fill(text)

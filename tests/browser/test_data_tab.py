@@ -99,9 +99,9 @@ def test_the_table_is_paged_from_the_server(user):
 
 
 def test_very_many_variables_are_searched_for(user):
-    user.upload(measurements(10, 400))["#more-plot summary"].click()
-    user.page.get_by_label("Colour by a variable").fill("m39")
-    expect(user["#names-colour option"]).to_have_count(11)
+    user.upload(measurements(10, 400)).menu("Colour by").click()
+    user.page.get_by_role("searchbox").fill("m39")
+    expect(user.page.locator(".dash-dropdown-content").get_by_role("option")).to_have_count(11)
     user.page.keyboard.press("Enter")
     expect(user["#biplot .cbtitle"]).to_have_text("m39")
 

@@ -64,7 +64,7 @@ def test_a_chart_saves_as_vectors_with_its_labels_and_as_a_large_png(user):
 def test_every_chart_of_every_tab_saves(user):
     user.upload(measurements(20))
     for tab in user[".tabs button"].all_text_contents():
-        buttons = user.press(tab)["button[data-format=svg]"].all()
+        buttons = user.press(tab)["button.save:text-is('SVG')"].all()
         assert len(buttons) == user[".js-plotly-plot"].count()
         for button in buttons:
             assert user.download(button).path().read_text("utf-8").startswith("<svg")

@@ -11,7 +11,7 @@ def test_a_rule_sets_k_and_the_threshold_is_adjustable(user, visitor):
     assert user.view["k"] == "1"
     user.pick("Cumulative threshold", "99%").press("Cumulative")
     colleague = visitor().open(user.page.url)
-    expect(colleague["#setting-k"]).to_have_value("3")
+    expect(colleague.menu("Kept (k)")).to_have_text("3")
     expect(colleague["#rules-card"]).to_contain_text("Enough to hold 99%")
 
 
@@ -40,8 +40,8 @@ def test_intervals_show_on_the_scree_the_bars_and_the_arrows(user, visitor):
     expect(user["#loadings-x .errorbar"]).to_have_count(4)
     colleague = visitor().open(user.press("Overview").page.url)
     expect(colleague["#biplot-card .caption"]).to_contain_text("95% regions")
-    colleague["#reading summary"].click()
-    expect(colleague["#reading-text"]).to_contain_text("PC1")
+    colleague["#interpretation summary"].click()
+    expect(colleague["#interpretation-text"]).to_contain_text("PC1")
     asked = len(colleague.settle().requests)
     colleague.page.wait_for_timeout(1000)
     assert len(colleague.requests) == asked
@@ -71,7 +71,7 @@ def test_a_tables_map_follows_its_distance_and_flips(user, visitor):
     expect(user["#distance-tools"]).to_contain_text("PCA scores")
     user.pick("Distance", "Bray–Curtis")["#more-plot summary"].click()
     before = user.figure("map", "calcdata[0][0].y")
-    colleague = visitor().open(user.press("Flip MDS2").page.url)
+    colleague = visitor().open(user.tick("Flip MDS2").page.url)
     assert colleague.figure("map", "calcdata[0][0].y") == pytest.approx(-before)
 
 

@@ -82,7 +82,7 @@ def test_axes_flips_and_zoom_are_in_the_link(user, visitor):
     user.open("/examples/survey").pick("y", "PC3")
     user["#more-plot summary"].click()
     before = user.figure("biplot", "calcdata[0][0].x")
-    user.press("Flip PC1")
+    user.tick("Flip PC1")
     assert user.figure("biplot", "calcdata[0][0].x") == pytest.approx(-before)
     user.drag("#biplot .nsewdrag", (0.3, 0.3), (0.6, 0.6))
     colleague = visitor().open(user.wait_for_setting("zoom").page.url)
@@ -127,33 +127,33 @@ def test_markup_shows_as_typed(user):
     expect(user.press("Data")["#table-grid"]).to_contain_text("<i>a</i>")
 
 
-def test_the_reading_follows_k_and_works_by_keyboard(user):
-    user.open("/examples/iris")["#reading summary"].press("Enter")
-    expect(user["#reading-text"]).to_contain_text("separates virginica (high) from setosa (low)")
+def test_the_interpretation_follows_k_and_works_by_keyboard(user):
+    user.open("/examples/iris")["#interpretation summary"].press("Enter")
+    expect(user["#interpretation-text"]).to_contain_text("separates virginica (high) from setosa (low)")
     user["#k [role=slider]"].press("ArrowRight")
-    expect(user["#reading-text"]).to_contain_text("Keeping 3 components loses 0.5%")
+    expect(user["#interpretation-text"]).to_contain_text("Keeping 3 components loses 0.5%")
 
 
 def test_a_check_is_fixed_in_one_click(user):
     user.upload(measurements().assign(m3=lambda table: table.m3 * 1000)).tick("Scale")
-    user["#findings summary"].click()
-    expect(user["#findings li"]).to_contain_text("m3 dominates through its units")
+    user["#check-list summary"].click()
+    expect(user["#check-list li"]).to_contain_text("m3 dominates through its units")
     user.press("Scale the variables")
     expect(user["#scale input"]).to_be_checked()
-    expect(user["#findings"]).to_have_count(0)
+    expect(user["#check-list"]).to_have_count(0)
 
 
 def test_a_refused_change_is_explained_and_undone(user):
     user.upload("a,b\n1,-2\n2,5\n4,3\n")["#more-prepare summary"].click()
     user.pick("Transform", "Log")
     expect(user["#alert"]).to_contain_text("column “b”")
-    expect(user["#setting-transform"]).to_have_value("none")
+    expect(user.menu("Transform")).to_have_text("None")
     expect(user["#biplot .xtitle"]).to_be_visible()
 
 
 def test_quick_changes_all_take_effect(user):
     user.upload(measurements())["#more-prepare summary"].click()
-    user.page.evaluate("""for (const at of [0, 3]) $(`#taking-part [value="${at}"]`).click();
+    user.page.evaluate("""for (const at of [1, 4]) $(`#taking-part [value="${at}"]`).click();
         $("#scale input").click()""")
     expect(user["#size"]).to_have_text("60 samples × 3 variables")
     assert (user.view["without_variables"], user.view["scale"]) == ("1,4", "0")

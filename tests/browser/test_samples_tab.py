@@ -102,7 +102,7 @@ def test_a_grid_that_is_told_to_wait_asks_again(user):
             return route.fallback()
         refused.append(grid := sent["outputs"]["id"])
         status = {"grid": grid, "request": sent["inputs"][0]["value"], "pending": {"doing": "Waiting"}}
-        store = json.dumps({**grid, "part": "status"}, sort_keys=True, separators=(",", ":"))
+        store = json.dumps({**grid, "type": "grid-status"}, sort_keys=True, separators=(",", ":"))
         return route.fulfill(json={"multi": True, "response": {}, "sideUpdate": {store: {"data": status}}})
 
     refused = []

@@ -14,11 +14,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from plotly.io.json import to_json_plotly
 
-from callbacks import pages
-from callbacks.pages import TABS, Address, Pages
+from callbacks import overview
+from callbacks import page as page_callbacks
+from callbacks.address import Address, Site
+from callbacks.page import PageRequest, draw
 from layouts.components.grids import GRIDS
-from pca_data.analysis import outliers
-from pca_data.errors import Gone
+from layouts.page.dataset import TABS
+from pca_data.analysis import outliers, projection
+from pca_data.errors import CannotAnalyse, Gone, UserError
 from pca_data.view import View
 from pca_server.access import Access
 from tests.pca_core.examples import with_singular_values
@@ -49,15 +52,16 @@ TABLES = {
 
 @pytest.fixture
 def show(services, monkeypatch):
-    monkeypatch.setattr(pages, "PATIENCE", 300)
-    site = Pages(services, Access.of(services.settings, on_loopback=True))
+    for module in (page_callbacks, overview):
+        monkeypatch.setattr(module, "WAIT_SECONDS", 300)
+    site = Site(services, Access.of(services.settings, on_loopback=True))
 
     def show(analysis, query="", **more):
-        address = Address(path=f"/d/{analysis.dataset.id}", query=query, **more)
-        page = site.page(address)
-        if page.shown.get("late"):
-            assert "pending" not in site.late_parts(address)
-            page = site.page(address)
+        address = {"path": f"/d/{analysis.dataset.id}", "query": query}
+        page = draw(site, PageRequest(**address, **more))
+        if page.status.get("late"):
+            assert "pending" not in overview.late_parts(site, overview.LateRequest(**address))
+            page = draw(site, PageRequest(**address, **more))
         return page
 
     show.site = site
@@ -87,9 +91,34 @@ def check(show, page):
                 [trace.to_plotly_json() for trace in part.figure.data], part.figure.layout.to_plotly_json()
             ).data
         if isinstance(part, AgGrid):
-            context = show.site.context(Address(path=page.shown["path"], query=page.shown["query"]))
-            answer = GRIDS[part.id["grid"]](context).rows(0, 100)
+            context = show.site.context(Address(path=page.status["path"], query=page.status["query"]))
+            answer = GRIDS[part.id["name"]](context).rows(0, 100)
             assert len(answer["rowData"]) == min(answer["rowCount"], 100)
+
+
+def charts_of(page):
+    return {part.id["name"] for part in components_of(page) if isinstance(part, dcc.Graph)}
+
+
+def ids_of(page):
+    return {str(getattr(part, "id", "")) for part in components_of(page)}
+
+
+# What each tab draws for any table that has components.
+CHARTS = {
+    "overview": {"biplot", "scree", "cumulative", "reconstruction", "variable-errors"},
+    "components": {"scree"},
+    "variables": {"loadings-x", "heat-map", "circle", "curves"},
+    "samples": {"scores", "t2-q", "order-t2", "order-q"},
+    "distances": {"map", "map-eigenvalues", "shepard"},
+    "steps": {f"step-{number}" for number in range(1, 8)},
+    "data": set(),
+}
+
+
+def check_tab(page, tab):
+    assert page.status["alert"] is None and "message" not in ids_of(page), text_of(page)[-500:]
+    assert charts_of(page) >= CHARTS[tab] and ("table-grid" in ids_of(page)) == (tab == "data")
 
 
 @pytest.mark.parametrize("kind", TABLES)
@@ -97,8 +126,16 @@ def test_every_tab_draws(analyse, show, kind):
     analysis = analyse(TABLES[kind])
     for tab in TABS:
         page = show(analysis, f"tab={tab}&sample=1&ellipses=1&intervals=1&regions=1")
-        assert page.shown["alert"] is None and '"message"' not in text_of(page)
+        check_tab(page, "distances" if kind == "distances" and tab != "data" else tab)
         check(show, page)
+
+
+@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize("error", [UserError, CannotAnalyse])
+def test_a_tab_that_shows_an_error_does_not_pass_for_drawn(analyse, show, monkeypatch, tab, error):
+    monkeypatch.setitem(TABS, tab, Mock(side_effect=error("No.")))
+    with pytest.raises((AssertionError, KeyError)):
+        check_tab(show(analyse(SURVEY), f"tab={tab}"), tab)
 
 
 any_view = st.builds(
@@ -106,8 +143,8 @@ any_view = st.builds(
     **dict.fromkeys(("center", "scale", "pareto", "varimax", "ellipses", "show_left_out"), st.booleans()),
     **dict.fromkeys(("x", "y", "z", "sample"), st.integers(1, 7)),
     **dict.fromkeys(("without_rows", "selected", "flip"), st.sampled_from(["", "1", "2-4,30", "3-99"])),
-    tab=st.sampled_from(list(TABS)),
-    k=st.integers(0, 7),
+    hide=st.sampled_from([(), ("north",), ("a", "b"), ("batch: a", "New rows")]),
+    k=st.sampled_from([2, 0, 1, 3, 7]),
     top=st.integers(0, 3),
     transform=st.sampled_from(["none", "log", "logcpm", "snv", "differences"]),
     missing=st.sampled_from(["iterative", "mean", "drop"]),
@@ -121,21 +158,31 @@ any_view = st.builds(
 )
 
 
-def test_any_view_gives_a_page_or_a_sentence(analyse, show):
-    analysis, new = analyse(dated()), analyse(dated().iloc[:12])
+@pytest.mark.parametrize("tab", TABS)
+def test_any_view_gives_a_page_or_a_sentence(analyse, show, tab):
+    analysis, new, drawn = analyse(dated()), analyse(dated().iloc[:12]), []
 
-    @settings(max_examples=70, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=14, suppress_health_check=list(HealthCheck))
     @given(any_view, st.booleans())
     def draws(view, with_new_rows):
-        page = show(analysis, view.changed(rows=new.dataset.id * with_new_rows).query())
-        assert View.from_query(page.shown["query"]).key() == view.key()
+        page = show(analysis, view.changed(tab=tab, rows=new.dataset.id * with_new_rows).query())
+        assert View.from_query(page.status["query"]).fit_settings == view.fit_settings
         check(show, page)
+        if "message" not in ids_of(page):
+            check_tab(page, tab)
+            drawn.append(view)
 
     draws()
+    assert drawn
+
+
+def test_a_map_of_few_dimensions_does_not_lower_the_pcas_k(analyse, show):
+    page = show(analyse(measurements(20, 3)), "tab=distances&distance=correlation&k=3")
+    assert "Fit of 2 dimensions" in text_of(page) and View.from_query(page.status["query"]).k == 3
 
 
 def test_the_link_spells_out_the_fit_and_cuts_k_to_the_rank(analyse, show):
-    query = show(analyse(GRADES), "k=9").shown["query"]
+    query = show(analyse(GRADES), "k=9").status["query"]
     assert query == "center=1&scale=1&pareto=0&ddof=1&missing=iterative&transform=none&top=0&k=4"
 
 
@@ -150,30 +197,30 @@ def test_a_nonsense_link_says_why_and_offers_the_defaults(analyse, show, query, 
 
 def test_a_change_that_cannot_apply_leaves_the_analysis_as_it_was(analyse, show):
     page = show(analyse("a,b\n1,-2\n2,5\n4,3\n"), "transform=log&scale=0", last="scale=0")
-    assert "column “b”" in page.shown["alert"]
-    assert View.from_query(page.shown["query"]) == View(scale=False)
+    assert "column “b”" in page.status["alert"]
+    assert View.from_query(page.status["query"]) == View(scale=False)
 
 
 def test_a_link_outlives_its_file_of_new_rows(analyse, show, services):
     analysis, new = analyse(measurements()), analyse(measurements(9))
     services.store.delete(new.dataset.upload)
     page = show(analysis, f"rows={new.dataset.id}")
-    assert "no longer stored" in page.shown["alert"] and '"biplot"' in text_of(page)
+    assert "no longer stored" in page.status["alert"] and '"biplot"' in text_of(page)
 
 
 def test_the_first_plot_does_not_wait_for_advice(analyse, show):
     analysis = analyse(SURVEY)
-    page = show.site.page(Address(path=f"/d/{analysis.dataset.id}", query="intervals=1"))
-    assert page.shown["late"] and '"biplot"' in text_of(page) and "Suggested" not in text_of(page)
+    page = draw(show.site, PageRequest(path=f"/d/{analysis.dataset.id}", query="intervals=1"))
+    assert page.status["late"] and '"biplot"' in text_of(page) and "Suggested" not in text_of(page)
     assert "Suggested k = 1" in text_of(show(analysis))
 
 
 def listed_samples(show, page):
-    context = show.site.context(Address(path=page.shown["path"], query=page.shown["query"]))
+    context = show.site.context(Address(path=page.status["path"], query=page.status["query"]))
     return GRIDS["samples"](context).rows(0, 100)["rowData"]
 
 
-def test_samples_beyond_a_limit_by_chance_are_not_called_outliers(analyse, show):
+def test_samples_beyond_a_limit_by_chance_are_not_called_outliers(analyse, show, client):
     table = measurements(340, groups=["one"])
     text = text_of(show(analyse(table), "tab=samples"))
     assert "No outlier" in text and "Chance alone puts about 17" in text and "Select the outliers" not in text
@@ -184,7 +231,8 @@ def test_samples_beyond_a_limit_by_chance_are_not_called_outliers(analyse, show)
     verdicts = [(row["c0"], row["c4"]) for row in listed_samples(show, page)]
     assert verdicts[0] == ("s7", "Yes") and {verdict for _, verdict in verdicts[1:]} == {"No"}
     assert "1 outlier, " in text_of(page)
-    assert "selected=7&" in show(analysis, "tab=samples", edits=[("select_outliers", None)]).shown["query"]
+    selecting = Visitor(client).edit("select-outliers", 1, path=page.status["path"])
+    assert selecting["changes"] == {"selected": "7", "sample": 7}
 
 
 def test_a_selected_sample_that_is_left_out_is_named_and_no_other_is_listed(analyse, show):
@@ -205,7 +253,7 @@ def test_a_left_out_row_that_has_no_logarithm_is_a_note_on_every_tab(analyse, sh
         (3, False, ["kept components are distinct"], "interchangeable"),
         (15, False, ["PC12 to PC16 are interchangeable", "first 10 components only"], "are distinct"),
         (0, False, ["none was compared"], "are distinct"),
-        (3, True, ["kept components are distinct", "Filled cells"], "interchangeable"),
+        (3, True, ["kept components are distinct", "Estimated values"], "interchangeable"),
     ],
 )
 def test_the_verdict_on_stability_covers_the_kept_components_and_no_more(
@@ -223,32 +271,35 @@ def test_the_verdict_on_stability_covers_the_kept_components_and_no_more(
 @pytest.mark.parametrize(
     "edit",
     [
-        ("nothing", None),
-        ("toggle_flip", "x"),
-        ("leave_out_rows", [1e30]),
-        ("fix", {"leave_out_rows": "a"}),
-        ("take_columns", 3),
-        ("select_outline", {"chart": "biplot", "outline": []}),
-        ("select_outline", {"chart": "pairs", "panel": 99, "outline": [[0, 1]]}),
+        ("fix", 1, '{"rows": [1e30]}'),
+        ("fix", 1, '{"rows": "a"}'),
+        ("fix", 1, "nothing"),
+        ("select-by-name", 3),
+        ("take-columns", 1, 3),
+        ("lasso", {"chart": "biplot", "outline": []}),
+        ("lasso", {"chart": "pairs", "panel": 99, "outline": [[0, 1]]}),
     ],
 )
-def test_a_malformed_edit_is_not_understood(analyse, show, edit):
-    assert "not understood" in show(analyse(SURVEY), last="", edits=[edit]).shown["alert"]
+def test_a_malformed_edit_is_not_understood(analyse, client, edit):
+    answer = Visitor(client).edit(
+        *edit,
+        path=f"/d/{analyse(SURVEY).dataset.id}",
+        changed={"name": "check-0"} if edit[0] == "fix" else None,
+    )
+    assert "not understood" in answer["alert"]
 
 
 def test_a_fault_within_an_edit_is_logged_as_the_servers(analyse, client, monkeypatch, caplog):
     monkeypatch.setattr(outliers, "outlier_mask", lambda _: [][0])
-    reply = Visitor(client).page_once(f"/d/{analyse(SURVEY).dataset.id}", edits=[["select_outliers", None]])
-    assert (
-        "on the server" in reply.json["response"]["shown"]["data"]["failed"] and "IndexError" in caplog.text
-    )
+    reply = Visitor(client).call("select-outliers", 1, {"path": f"/d/{analyse(SURVEY).dataset.id}"})
+    assert reply.status == 500 and "on the server" in reply.error and "IndexError" in caplog.text
 
 
 def test_new_rows_that_go_while_the_page_is_drawn_do_not_make_the_owner_forget_the_dataset(
     analyse, show, monkeypatch, services
 ):
     analysis = analyse(SURVEY)
-    monkeypatch.setattr(outliers, "projection_notes", Mock(side_effect=Gone("Deleted.")))
-    assert not show(analysis).shown["gone"]
+    monkeypatch.setattr(projection, "notes", Mock(side_effect=Gone("Deleted.")))
+    assert not show(analysis).status["gone"]
     services.store.delete(analysis.dataset.upload)
-    assert show(analysis).shown["gone"]
+    assert show(analysis).status["gone"]

@@ -1,6 +1,7 @@
 """What a link reveals, and what it never does."""
 
 from typing import get_args
+from urllib.parse import urlencode
 
 import pytest
 
@@ -33,7 +34,7 @@ def on_the_page(visitor, id, token=""):
     path, query = f"/d/{id}", f"rows={id}&sample=1"
     answers = [visitor.page(path, f"{query}&tab={tab}", token) for tab in get_args(Tab)]
     answers += [visitor.rows(grid, path, query, token) for grid in GRIDS]
-    return text_of([*answers, visitor.late_parts(path, query, token, reading=True)])
+    return text_of([*answers, visitor.late_parts(path, query, token, interpret=True)])
 
 
 def test_the_page_shows_ignored_and_skipped_parts_to_the_owner_alone(visitor, staff):
@@ -46,7 +47,7 @@ def test_the_page_shows_ignored_and_skipped_parts_to_the_owner_alone(visitor, st
 
 def test_no_result_or_export_holds_an_ignored_or_skipped_part(visitor, staff):
     exports = [*BUNDLES, *(f"{sheet}.csv" for sheet in SHEETS)]
-    for name in [*RESULTS, "names", *(f"export/{export}" for export in exports)]:
+    for name in [*RESULTS, *(f"export/{export}" for export in exports)]:
         reply = visitor.get(f"/api/datasets/{staff[0]}/{name}?rows={staff[0]}")
         assert reply.status == 200, name
         assert secrets_in(reply.unpacked) == [], name
@@ -63,9 +64,10 @@ def test_naming_an_ignored_column_is_like_naming_none(visitor, staff, setting):
 
 
 def test_a_viewer_cannot_take_an_ignored_column_back(visitor, staff):
-    page = visitor.page(f"/d/{staff[0]}", "tab=data", edits=[["take_columns", ["wage"]]])
-    assert secrets_in(text_of(page)) == []
-    assert visitor.pca(staff[0], page["shown"]["query"]).json["variables"] == ["a", "b", "c"]
+    hidden, absent = (
+        visitor.edit("take-columns", 1, [{"c1": name}], path=f"/d/{staff[0]}") for name in ("wage", "nope")
+    )
+    assert "changes" not in hidden and hidden["alert"] == absent["alert"].replace("nope", "wage")
 
 
 def test_the_uploaded_file_has_no_address(visitor, services, staff):
@@ -87,9 +89,7 @@ def test_why_a_file_was_unreadable_is_for_its_owner_alone(visitor):
     good, _ = visitor.upload(SMALL)
     answers = [visitor.page(path, "tab=data"), visitor.late_parts(path), visitor.rows("table", path)]
     answers += [visitor.page(f"/d/{good}", f"rows={id}&tab=samples")]
-    answers += [
-        visitor.get(f"/api/datasets/{id}/{name}").error for name in ("pca", "names", "export/report.html")
-    ]
+    answers += [visitor.get(f"/api/datasets/{id}/{name}").error for name in ("pca", "export/report.html")]
     assert secrets_in(text_of(answers)) == []
     assert "could not be read" in text_of(answers[0])
 
@@ -97,8 +97,9 @@ def test_why_a_file_was_unreadable_is_for_its_owner_alone(visitor):
 def test_a_viewer_makes_a_new_link_and_leaves_the_old_one(visitor):
     id, _ = visitor.upload(SMALL)
     before = visitor.page(f"/d/{id}")
-    changed = visitor.page(f"/d/{id}", "scale=0", edits=[["leave_out_rows", [0]]])
-    assert holds(visitor.pca(id, changed["shown"]["query"]), SMALL_VALUES[1:], scale=False)
+    changes = visitor.leave_out(f"/d/{id}", [0])["changes"]
+    changed = visitor.page(f"/d/{id}", urlencode({**changes, "scale": 0}))
+    assert holds(visitor.pca(id, changed["status"]["query"]), SMALL_VALUES[1:], scale=False)
     assert figure_in(visitor.page(f"/d/{id}"), "biplot") == figure_in(before, "biplot")
     assert holds(visitor.pca(id), SMALL_VALUES)
 

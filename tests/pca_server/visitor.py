@@ -80,39 +80,67 @@ class Visitor:
     def _callbacks(self):
         return self.get("/_dash-dependencies").json
 
-    def _output(self, name):
-        return next(entry["output"] for entry in self._callbacks if name in entry["output"])
+    def call(self, trigger, value, *states, changed=None):
+        """The answer of the server's callback whose first input is `trigger`: an id, or a type of id."""
 
-    def call(self, output, outputs, sent, state=(), headers=None):
-        body = {"output": self._output(output), "outputs": outputs, "inputs": [sent], "state": list(state)}
-        return self.ask(
-            "POST", "/_dash-update-component", json={**body, "changedPropIds": []}, headers=headers
+        def is_it(entry):
+            id = entry["inputs"][0]["id"]
+            return not entry["clientside_function"] and (id == trigger or f'"type":"{trigger}"' in id)
+
+        def sent(dependency, value):
+            is_pattern = dependency["id"].startswith("{")
+            id = json.loads(dependency["id"]) | (changed or {}) if is_pattern else dependency["id"]
+            if is_pattern and id.get("version") == ["ALL"]:
+                return [{"id": id | {"version": "1"}, "property": dependency["property"], "value": value}]
+            return {"id": id, "property": dependency["property"], "value": value}
+
+        entry = next(filter(is_it, self._callbacks))
+        names = [] if entry["no_output"] else entry["output"].strip(".").split("...")
+        outputs = [
+            sent(dict(zip(("id", "property"), name.rsplit(".", 1), strict=True)), None) for name in names
+        ]
+        body = {
+            "output": entry["output"],
+            "outputs": outputs[0] if len(outputs) == 1 else outputs,
+            "inputs": [sent(entry["inputs"][0], value)],
+            "state": [sent(*pair) for pair in zip(entry["state"], states, strict=True)],
+            "changedPropIds": [],
+        }
+        return self.ask("POST", "/_dash-update-component", json=body)
+
+    def edit(self, trigger, value, *states, path, query="", token="", changed=None):
+        """What a control that needs the table makes of a view: its `changes`, or an `alert`."""
+        reply = self.call(
+            trigger, value, *states, {"path": path, "query": query, "token": token}, changed=changed
         )
+        assert reply.status == 200, reply.content
+        return reply.json["sideUpdate"]["edit-result"]["data"]
+
+    def leave_out(self, path, rows):
+        """Through a check's button."""
+        return self.edit("fix", 1, json.dumps({"rows": list(rows)}), path=path, changed={"name": "check-0"})
 
     def page_once(self, path, query="", token="", **more):
-        names = self._output("shown.data").strip(".").split("...")
-        outputs = [dict(zip(("id", "property"), name.split("."), strict=True)) for name in names]
-        address = {"path": path, "query": query, "token": token, **more}
-        return self.call("shown.data", outputs, {"id": "address", "property": "data", "value": address})
+        return self.call("page-request", {"path": path, "query": query, "token": token, **more})
 
     def page(self, path, query="", token="", **more):
-        """The page's regions and `shown`, once nothing is pending."""
+        """The page's regions and its `status`, once nothing is pending."""
         deadline = time.monotonic() + 300
         while time.monotonic() < deadline:
             reply = self.page_once(path, query, token, **more)
             assert reply.status == 200, reply.content
             page = {name: next(iter(part.values())) for name, part in reply.json["response"].items()}
-            assert "failed" not in page["shown"], page["shown"]
-            if not page["shown"].get("pending"):
+            page["status"] = page.pop("page-status")
+            if not page["status"].get("pending"):
                 return page
             time.sleep(0.15)
         raise TimeoutError("The page stayed pending.")
 
-    def late_parts(self, path, query="", token="", *, reading=False):
-        address = {"path": path, "query": query, "token": token, "reading": reading}
-        sent = {"id": "late-request", "property": "data", "value": address}
+    def late_parts(self, path, query="", token="", *, interpret=False):
         while True:
-            reply = self.call("late-parts.data", {"id": "late-parts", "property": "data"}, sent)
+            reply = self.call(
+                "late-request", {"path": path, "query": query, "token": token, "interpret": interpret}
+            )
             if not (late := reply.json["response"]["late-parts"]["data"]).get("pending"):
                 return late
             time.sleep(0.25)
@@ -124,16 +152,11 @@ class Visitor:
         return answer["rowData"] if "rowData" in answer else answer["alert"]
 
     def rows_once(self, grid, path, query="", token=""):
-        id = {"grid": grid, "version": "1"}
-        reply = self.call(
-            "getRowsResponse",
-            {"id": id, "property": "getRowsResponse"},
-            {"id": id, "property": "getRowsRequest", "value": {"startRow": 0, "endRow": 100}},
-            [
-                {"id": "shown", "property": "data", "value": {"path": path, "query": query}},
-                {"id": "address", "property": "data", "value": {"token": token}},
-            ],
+        id, address = (
+            {"type": "grid", "name": grid, "version": "1"},
+            {"path": path, "query": query, "token": token},
         )
+        reply = self.call("grid", {"startRow": 0, "endRow": 100}, id, address, changed=id)
         (part,) = (reply.json.get("sideUpdate") or reply.json["response"]).values()
         return part.get("getRowsResponse") or part["data"]
 
@@ -144,7 +167,7 @@ def text_of(answer):
 
 def figure_in(tree, id):
     """The figure of the graph with this id, anywhere in a page."""
-    if isinstance(tree, dict) and tree.get("id") == id and "figure" in tree:
+    if isinstance(tree, dict) and tree.get("id") == {"type": "chart", "name": id} and "figure" in tree:
         return tree["figure"]
     branches = tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ()
     return next(filter(None, (figure_in(branch, id) for branch in branches)), None)

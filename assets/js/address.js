@@ -1,0 +1,166 @@
+// The address is the page's only state. Every change goes into it, and the server draws what it says.
+{
+  // A zoom is a window on one picture. These settings leave the picture as it is.
+  const SAME_PICTURE = /^(zoom|k|colour|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level)$/;
+  const NO_ANSWER_MS = 60000;
+
+  let asked; // the address that the page shows, or is about to
+  let serial = 0; // of the latest request
+  let drawn = null; // the last whole page, to go back to if a request fails
+  let burst = null; // a run of changes from a slider, which browsers would not let us write one by one
+  let timers = [];
+
+  const inBar = () => location.pathname.slice(pca.prefix.length) + location.search;
+  const here = () => (burst?.written === inBar() ? burst.latest : inBar());
+  const partsOf = (address) => ({ path: address.split("?")[0] || "/", query: address.replace(/^[^?]*\??/, "") });
+  const addressOf = (path, query) => path + (query && `?${query}`);
+
+  pca.datasetId = () => here().match(/^\/d\/([^/?]+)/)?.[1];
+  pca.query = () => partsOf(here()).query;
+  pca.view = () => new URLSearchParams(pca.query());
+  pca.link = () => (document.body.dataset.publicUrl || location.origin) + here();
+  pca.request = () => ({ ...partsOf(here()), token: pca.tokenOf(pca.datasetId()), serial });
+  pca.isCurrent = (answer) => answer.serial === serial && here() === asked;
+
+  // dcc.Location can only push, so the history is written here and it is told.
+  function write(address, how) {
+    burst = null;
+    asked = address;
+    history[how](null, "", pca.prefix + address);
+    dispatchEvent(new PopStateEvent("popstate"));
+    setProps("address", { data: pca.request() });
+  }
+
+  function changed(changes) {
+    const view = pca.view();
+    const implied = {
+      ...(Object.keys(changes).some((name) => !SAME_PICTURE.test(name)) && { zoom: null }),
+      ...("tab" in changes && { find: null, span: null }),
+      ...("colour" in changes && { hide: null }),
+      ...("flip" in changes && { map_flip: view.get("map_flip") ?? view.get("flip") ?? "" }),
+    };
+    for (const [name, value] of Object.entries({ ...implied, ...changes })) {
+      view.delete(name);
+      for (const one of [value ?? []].flat()) view.append(name, typeof one === "boolean" ? +one : one);
+    }
+    return addressOf(partsOf(here()).path, view.toString().replaceAll("%2C", ",").replaceAll("%7E", "~"));
+  }
+
+  // Of the view's fields; null is a field's default.
+  pca.change = (changes) => {
+    const address = changed(changes);
+    if (burst) write(here(), "replaceState");
+    write(address, "pushState");
+    pca.alert(null);
+    pca.redraw();
+  };
+
+  // For what the browser has already drawn by itself.
+  pca.record = (changes) => {
+    if (pca.isBusy("page")) return pca.change(changes);
+    const address = changed(changes);
+    if (!burst) write(address, "pushState");
+    asked = address;
+    const current = { written: inBar(), latest: address };
+    burst = current;
+    setTimeout(() => {
+      if (burst === current && current.written === inBar()) write(address, "replaceState");
+    }, 250);
+    pca.keepPage();
+  };
+
+  pca.go = (address) => {
+    history.pushState(null, "", pca.prefix + address);
+    dispatchEvent(new PopStateEvent("popstate"));
+    return pca.arrive();
+  };
+
+  // For an address that was opened, followed or gone back to.
+  pca.arrive = async () => {
+    const token = location.hash.match(/^#owner=(.+)$/)?.[1];
+    if (here() === asked && !token) return;
+    const isFirst = asked === undefined;
+    serial += 1;
+    write(inBar(), "replaceState");
+    pca.busy("page", true);
+    pca.alert(null);
+    if (token) await pca.claim(token);
+    if (token || isFirst || here() === "/") await pca.listWholeFolder();
+    pca.offerLatestRows();
+    pca.redraw();
+  };
+
+  pca.redraw = () => {
+    serial += 1;
+    pca.busy("page", true);
+    pca.progress("late", null);
+    timers.forEach(clearTimeout);
+    timers = [
+      setTimeout(() => $("#progress").hidden && pca.progress("page", { doing: "Working" }), 1500),
+      setTimeout(() => pca.failed(pca.UNREACHABLE, true), NO_ANSWER_MS),
+    ];
+    const request = pca.request();
+    const before = drawn && partsOf(drawn.address);
+    const last = before?.path === request.path ? before.query : null;
+    const uploads = request.path === "/" ? pca.earlierUploads() : [];
+    setProps("address", { data: request });
+    setProps("page-request", { data: { ...request, last, uploads, decimal: pca.storage.get("pca-decimal") ?? "" } });
+  };
+
+  pca.pageDrawn = (status) => {
+    if (!pca.isCurrent(status)) {
+      if (!pca.isBusy("page") && here() === asked) pca.redraw(); // it was given up on, and has come after all
+      return;
+    }
+    timers.forEach(clearTimeout);
+    if (status.path) write(addressOf(status.path, status.query), "replaceState");
+    if (status.name) pca.rememberName(pca.datasetId(), status.name);
+    if (status.gone) pca.forget(pca.datasetId());
+    document.title = status.name ? `${status.name} · PCA Dashboard` : "PCA Dashboard";
+    pca.progress("page", status.pending);
+    if (status.alert) pca.alert(status.alert);
+    if (status.pending) {
+      setTimeout(() => pca.isCurrent(status) && pca.redraw(), 150);
+      return;
+    }
+    pca.showK(+pca.view().get("k"));
+    pca.askLateParts(status);
+    pca.keepPage();
+    pca.busy("page", false);
+  };
+
+  pca.keepPage = () => {
+    drawn = { address: here(), regions: dash_component_api.getLayout("frame").props.children };
+    pca.rememberView();
+  };
+
+  // Puts the controls and the address back to what the charts show, unless a new page is on its way.
+  pca.failed = (text, isPageRequest = false) => {
+    pca.busy("edit", false);
+    pca.alert(text);
+    if (pca.isBusy("page") && !isPageRequest) return;
+    serial += 1;
+    timers.forEach(clearTimeout);
+    for (const source of ["page", "late"]) pca.progress(source, null);
+    document.body.classList.remove("advising");
+    if (drawn) {
+      write(drawn.address, "replaceState");
+      setProps("frame", { children: drawn.regions });
+    }
+    pca.busy("page", false);
+  };
+
+  // The renderer's hook (see app.py), and the only word that Dash gives of a request that failed.
+  pca.callbackResolved = async (callback, { error }) => {
+    if (!error || callback.clientside_function) return;
+    const reply = await error.clone?.().json().catch(() => null);
+    pca.failed(reply?.error ?? pca.UNREACHABLE, callback.inputs[0].id === "page-request");
+  };
+
+  pca.editing = (isEditing) => pca.busy("edit", isEditing);
+
+  pca.edited = ({ path, changes, alert }) => {
+    if (path !== partsOf(here()).path) return;
+    alert ? pca.failed(alert) : pca.change(changes);
+  };
+}

@@ -1,0 +1,55 @@
+"""What callbacks are told of the address. It is the page's only state, so any worker can answer."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from dash import State
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from layouts.context import PageContext
+from pca_data.analysis import Analysis
+from pca_data.errors import NOT_UNDERSTOOD, NotFound, UserError
+from pca_data.examples import open_example
+from pca_data.services import Services
+from pca_data.view import View
+from pca_server.access import Access
+
+T = TypeVar("T")
+
+ADDRESS = State("address", "data")
+WAIT_SECONDS = 0.9  # after that, a callback answers with its progress and is asked again
+
+
+class Address(BaseModel):
+    path: str = "/"
+    query: str = ""
+    token: str = ""  # its owner's, if this browser has it
+
+
+def parse(kind: type[T], sent: Any) -> T:
+    """Unhandled, pydantic's error would be logged with what was sent, which may hold a token."""
+    try:
+        return TypeAdapter(kind).validate_python(sent)
+    except ValidationError:
+        raise UserError(NOT_UNDERSTOOD) from None
+
+
+@dataclass(frozen=True)
+class Site:
+    services: Services
+    access: Access
+
+    def context(self, address: Address) -> PageContext:
+        if match := re.fullmatch(r"/examples/(\w+)", address.path):
+            dataset, view = open_example(self.services, match[1])
+        elif match := re.fullmatch(r"/d/([^/]+)/?", address.path):
+            dataset, view = self.services.store.get(match[1]), View.from_query(address.query)
+        else:
+            raise NotFound("There is no page at this address.")
+        is_owner = self.access.owns(address.token, dataset)
+        if dataset.error and is_owner:
+            view = view.changed(tab="data")
+        elif self.services.table(dataset).is_distances and view.tab != "data":
+            view = view.changed(tab="distances")
+        return PageContext(Analysis(self.services, dataset, view), is_owner, self.access.is_local)

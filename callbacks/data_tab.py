@@ -1,0 +1,41 @@
+"""The Data tab. What only an owner may do goes through the HTTP API, which reports its progress."""
+
+from typing import Any
+
+from dash import ALL, Dash, Input, State
+
+from callbacks.address import Site, parse
+from callbacks.wrappers import clientside, each, view_callback
+from layouts.context import PageContext
+from pca_data.analysis import edits
+from pca_data.errors import UserError
+from pca_data.view import View
+
+TICKED = State({"type": "grid", "name": "columns", "version": ALL}, "selectedRows")
+
+
+def register(app: Dash, site: Site) -> None:
+    clientside(app, "setReading", Input(each("reading"), "value"), State(each("reading"), "id"))
+    clientside(app, "reread", Input(each("reread"), "n_clicks"), State(each("reread"), "value"))
+    clientside(app, "setRole", Input(each("role"), "n_clicks"), State(each("role"), "id"), TICKED)
+    clientside(app, "removeSampleSheet", Input("remove-sample-sheet", "n_clicks"))
+    clientside(app, "rename", Input("dataset-name", "value"))
+    clientside(app, "copyOwnerLink", Input("copy-owner-link", "n_clicks"))
+    clientside(app, "revoke", Input(each("revoke"), "n_clicks"))
+    clientside(app, "deleteDataset", Input("delete-dataset", "n_clicks"))
+
+    @view_callback(app, site, Input("take-columns", "n_clicks"), TICKED)
+    def take_columns(context: PageContext, _: int, ticked: Any) -> View:
+        return edits.take_variables(context.analysis, _picked_variables(context, ticked))
+
+    @view_callback(app, site, Input("leave-out-columns", "n_clicks"), TICKED)
+    def leave_out_columns(context: PageContext, _: int, ticked: Any) -> View:
+        return edits.leave_out_variables(context.analysis, _picked_variables(context, ticked))
+
+
+def _picked_variables(context: PageContext, ticked: Any) -> list[int]:
+    grids = parse(list[list[dict[str, Any]] | None], ticked)
+    names = context.columns.picked([str(row.get("c1")) for rows in grids for row in rows or []])
+    if chosen := context.columns.variables_among(names):
+        return chosen
+    raise UserError("None of these columns is a variable.")

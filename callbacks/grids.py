@@ -1,0 +1,37 @@
+"""The rows of a grid, as it scrolls."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import MATCH, Dash, Input, Output, State, no_update, set_props
+
+from callbacks.address import ADDRESS, WAIT_SECONDS, Address, Site, parse
+from callbacks.wrappers import clientside
+from layouts.components.grids import GRIDS
+from layouts.page.frame import progress_of
+from pca_data.errors import Busy, UserError
+from pca_data.jobs.runner import Pending
+
+GRID = {"type": "grid", "name": MATCH, "version": MATCH}
+
+
+def register(app: Dash, site: Site) -> None:
+    @app.callback(Output(GRID, "getRowsResponse"), Input(GRID, "getRowsRequest"), State(GRID, "id"), ADDRESS)
+    def send_rows(request: dict[str, Any] | None, id: dict[str, str], sent: Any) -> Any:
+        if not request:
+            return no_update
+        address = parse(Address, sent)
+        status: dict[str, Any]
+        try:
+            context = site.context(address)
+            context = replace(context, analysis=context.analysis.within(WAIT_SECONDS))
+            return GRIDS[id["name"]](context).rows(int(request["startRow"]), int(request["endRow"]))
+        except (Pending, Busy) as waiting:
+            status = {"pending": progress_of(waiting), "request": request}
+        except UserError as error:
+            status = {"alert": str(error)}
+        # No rows would pass for an answer, so the grid is left loading and the page says why.
+        set_props({**id, "type": "grid-status"}, {"data": {**status, "grid": id}})
+        return no_update
+
+    clientside(app, "gridStatus", Input({**GRID, "type": "grid-status"}, "data"))

@@ -1,0 +1,61 @@
+"""The k slider, which needs no request; the checks' buttons; and what the first plot does not wait for."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import Dash, Input, Output, State
+from pydantic import Json
+
+from callbacks.address import WAIT_SECONDS, Address, Site, parse
+from callbacks.wrappers import clientside, each, view_callback
+from layouts.context import PageContext
+from layouts.page.frame import progress_of
+from layouts.tabs import overview
+from pca_data.analysis import Analysis, edits
+from pca_data.analysis.checks import Fix
+from pca_data.errors import Busy, UserError
+from pca_data.jobs.runner import Pending
+from pca_data.view import View
+
+
+class LateRequest(Address):
+    serial: int = 0
+    interpret: bool = False  # whether the summary line is opened
+
+
+def register(app: Dash, site: Site) -> None:
+    clientside(app, "followK", Input("k", "drag_value"), State("summaries", "data"))
+    clientside(app, "setSlider", Input("k", "value"), State("k", "id"))
+
+    @view_callback(app, site, Input(each("fix"), "n_clicks"), State(each("fix"), "value"))
+    def apply_fix(context: PageContext, _: int, fix: str) -> View:
+        return edits.apply_fix(context.analysis, parse(Json[Fix], fix))
+
+    @app.callback(Output("late-parts", "data"), Input("late-request", "data"))
+    def send_late_parts(sent: Any) -> dict[str, Any]:
+        request = parse(LateRequest, sent)
+        return {**late_parts(site, request), "serial": request.serial}
+
+    clientside(app, "showLateParts", Input("late-parts", "data"))
+
+
+def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
+    """Advice and intervals. The Overview takes them in place; any other tab is drawn again."""
+    try:
+        context = site.context(request)
+        analysis = context.analysis.within(WAIT_SECONDS)
+        view, parts = analysis.view, []
+        if view.tab == "overview":
+            parts = overview.late_parts(replace(context, analysis=analysis), request.interpret)
+        else:
+            analysis.shown_stability()
+            if view.tab == "components":
+                analysis.if_ready(Analysis.suggestion)
+    except (Pending, Busy) as waiting:
+        return {"pending": progress_of(waiting)}
+    except UserError as error:
+        return {"alert": str(error)}
+    if analysis.postponed:
+        awaited = view.intervals or view.tab != "overview"
+        return {"parts": parts, "pending": progress_of(analysis.postponed[-1]), "awaited": awaited}
+    return {"parts": parts, "redraw": view.tab != "overview" or (view.intervals and view.regions)}

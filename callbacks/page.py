@@ -1,0 +1,58 @@
+"""From the address to the page: dcc.Location → a request with the owner's token → the page's regions."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import Dash, Input, Output, State
+
+from callbacks.address import WAIT_SECONDS, Address, Site, parse
+from callbacks.wrappers import clientside, each
+from layouts.page.dataset import dataset_page
+from layouts.page.frame import REGIONS, Page
+from layouts.page.start import Upload, refused_page, start_page
+from pca_data.errors import Gone, UserError
+from pca_data.view import View
+
+
+class PageRequest(Address):
+    serial: int = 0
+    last: str | None = None  # the query of this dataset's view now on the screen, to fall back on
+    decimal: str = ""  # the browser's choice for CSV
+    uploads: tuple[Upload, ...] = ()  # the browser's own, for the start page
+
+
+def register(app: Dash, site: Site) -> None:
+    clientside(app, "arrive", Input("url", "href"), at_start=True)
+
+    @app.callback(
+        *(Output(region, "children") for region in REGIONS),
+        Output("page-status", "data"),
+        Input("page-request", "data"),
+    )
+    def show_page(sent: Any) -> list[Any]:
+        request = parse(PageRequest, sent)
+        page = draw(site, request).with_status(serial=request.serial)
+        return [*page.regions, page.status]
+
+    clientside(app, "pageDrawn", Input("page-status", "data"))
+    clientside(app, "editing", Input("editing", "data"))
+    clientside(app, "edited", Input("edit-result", "data"))
+    clientside(app, "unlist", Input(each("unlist"), "n_clicks"), State(each("unlist"), "value"))
+
+
+def draw(site: Site, request: PageRequest) -> Page:
+    if request.path == "/":
+        return start_page(site.services, request.uploads)
+    context = None
+    try:
+        context = site.context(request)
+        analysis = context.analysis.within(WAIT_SECONDS, skip_optional=True)
+        last = None if request.last is None else View.from_query(request.last)
+        return dataset_page(replace(context, analysis=analysis, decimal=request.decimal), last)
+    except UserError as error:
+        if request.last is not None and not isinstance(error, Gone):  # the change is undone
+            as_it_was = request.model_copy(update={"query": request.last, "last": None})
+            return draw(site, as_it_was).with_status(alert=str(error))
+        # Once there is a context, what is gone may be the new rows alone.
+        is_gone = isinstance(error, Gone) and not context
+        return refused_page(site.services.settings, error, request.path).with_status(gone=is_gone)

@@ -1,0 +1,30 @@
+"""Selecting samples, and leaving them out."""
+
+from typing import Any
+
+from dash import Dash, Input
+
+from callbacks.address import Site, parse
+from callbacks.wrappers import view_callback
+from layouts.context import PageContext
+from layouts.figures.lasso import Lasso, select_outline
+from pca_data.analysis import edits
+from pca_data.view import View
+
+
+def register(app: Dash, site: Site) -> None:
+    @view_callback(app, site, Input("lasso", "data"))
+    def select_lasso(context: PageContext, lasso: Any) -> View:
+        return select_outline(context.analysis, parse(Lasso, lasso))
+
+    @view_callback(app, site, Input("select-by-name", "value"))
+    def select_by_name(context: PageContext, name: Any) -> View:
+        return edits.select_named(context.analysis, parse(str, name))
+
+    @view_callback(app, site, Input("select-outliers", "n_clicks"))
+    def select_outliers(context: PageContext, _: int) -> View:
+        return edits.select_outliers(context.analysis)
+
+    @view_callback(app, site, Input("leave-out-selection", "n_clicks"))
+    def leave_out_selection(context: PageContext, _: int) -> View:
+        return edits.leave_out_selection(context.analysis)

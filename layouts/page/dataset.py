@@ -1,0 +1,101 @@
+"""The page of a dataset: its header, side bar, tab bar, notices and open tab."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from dash import html, no_update
+from dash.development.base_component import Component
+
+from layouts.components import cards
+from layouts.components.controls import view_button
+from layouts.context import PageContext
+from layouts.page import header
+from layouts.page.frame import Page, progress_of
+from layouts.page.notices import notices
+from layouts.page.sidebar import sidebar
+from layouts.tabs import components, data, distances, overview, samples, steps, variables
+from pca_data.analysis import Analysis, projection
+from pca_data.analysis.distance_map import distance_map
+from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge
+from pca_data.jobs.runner import Pending
+from pca_data.view import Tab, View
+
+TABS: dict[Tab, Callable[[PageContext], Component]] = {
+    "overview": overview.overview,
+    "components": components.components,
+    "variables": variables.variables,
+    "samples": samples.samples,
+    "distances": distances.distances,
+    "steps": steps.steps,
+    "data": data.data_tab,
+}
+
+
+def dataset_page(context: PageContext, last: View | None) -> Page:
+    """`last` is the view now on the screen. If a change from it cannot be analysed, that error is raised."""
+    if context.analysis.dataset.error:
+        return _page(context, None, [], data.data_tab(context), 0)
+    context, alert = _without_lost_rows(context)
+    analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
+    for name in filter(None, (view.colour, view.shape, view.label)):
+        analysis.columns[name]  # refuses an unknown one
+    shape, rank, notes = None, min(*table.values.shape, 50), table.notes
+    try:
+        shape, rank, notes = _fit(analysis)
+        content = _tab(context)
+    except (Pending, Busy) as waiting:
+        same_tab = last and last.tab == view.tab
+        page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
+        return page.with_status(pending=progress_of(waiting))
+    except CannotAnalyse as error:
+        if last and (last.fit_settings, last.rows) != (view.fit_settings, view.rows):
+            raise
+        remedy = view_button("See how the file was read", {"tab": "data"})
+        content = data.data_tab(context) if view.tab == "data" else cards.message(str(error), remedy)
+    if shape:  # a map with few dimensions does not lower the PCA's k
+        view = view.changed(k=min(view.k, max(rank, 0 if table.is_distances else analysis.components.rank)))
+    page = _page(context, shape, notes, content, rank)
+    return page.with_status(query=view.query(), alert=alert, late=bool(analysis.postponed))
+
+
+def _without_lost_rows(context: PageContext) -> tuple[PageContext, str | None]:
+    """A link outlives the file of new rows that it shows."""
+    try:
+        if rows := context.analysis.view.rows:
+            context.analysis.services.store.get(rows)
+    except (Gone, NotFound):
+        alert = "The new rows in this link are no longer stored, so it opens without them."
+        return replace(context, analysis=context.analysis.changed(rows="")), alert
+    return context, None
+
+
+def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
+    """The shape of what is analysed, its number of components, and the notes."""
+    if analysis.table.is_distances:
+        found = distance_map(analysis)
+        return (len(found.rows), len(found.rows)), found.coordinates.shape[1], found.notes
+    rank, notes = analysis.components.rank, [*analysis.notes, *projection.notes(analysis)]
+    if analysis.view.tab == "distances":
+        with suppress(CannotAnalyse, TooLarge):  # the tab gives the reason
+            found = distance_map(analysis)
+            rank, notes = found.coordinates.shape[1], found.notes
+    return analysis.x.shape, rank, notes
+
+
+def _tab(context: PageContext) -> Component:
+    try:
+        return TABS[context.analysis.view.tab](context)
+    except CannotAnalyse as error:
+        return cards.message(str(error))
+
+
+def _page(
+    context: PageContext, shape: tuple[int, int] | None, notes: list[str], content: Any, rank: int
+) -> Page:
+    analysis, dataset = context.analysis, context.analysis.dataset
+    settings = None if dataset.error else sidebar(analysis, rank)
+    tabs = header.tab_bar(context, [] if dataset.error else [*notes, *context.owner_notes()])
+    status = {"path": f"/d/{dataset.id}", "query": analysis.view.query(), "name": dataset.upload.name}
+    return Page([header.header(context, shape), settings, tabs, notices(context), content], status)
