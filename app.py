@@ -65,7 +65,7 @@ def __getattr__(name: str) -> Any:
     except (UserError, OSError) as error:
         print(error, file=sys.stderr, flush=True)
         sys.exit(4)  # gunicorn stops on this status, where it would start the worker again and again
-    services.start_upkeep()
+    services.start_maintenance()
     return globals().setdefault("server", create_app(services).server)
 
 
@@ -108,7 +108,7 @@ def _serve(services: Services, arguments: argparse.Namespace) -> None:
         ) from None
     page, token = _opened(services, arguments.file) if arguments.file else ("/", "")
     address = _address(settings, host, port, page, access.local_key or token)
-    services.start_upkeep()
+    services.start_maintenance()
     print(f"PCA Dashboard is at {address}")
     if access.local_key:
         print("That address lists and owns everything in the data folder, so keep it to yourself.")

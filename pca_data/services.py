@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.store = Store(settings.data_dir, settings.max_storage_gb * 1e9, release=self.forget_deleted)
+        self.store = Store(settings.data_dir, settings.max_storage_gb * 1e9, release=self.evict_deleted)
         self.jobs = JobRunner(self.store)
         self._deletions = self.store.deletions()
         self._stopped = threading.Event()
@@ -44,41 +44,38 @@ class Services:
             self.jobs.memory.put((dataset.id, name), value)
         return value
 
-    def forget_deleted(self) -> None:
+    def evict_deleted(self) -> None:
         """Drop from memory whatever any worker has deleted."""
         deletions = self.store.deletions()
         if deletions != self._deletions:
             self._deletions = deletions
-            self._keep_only_stored()
+            self.jobs.memory.keep_only(self.store.ids())
 
-    def _keep_only_stored(self) -> None:
-        self.jobs.memory.keep_only(self.store.ids())
-
-    def tidy(self) -> None:
+    def clean_up(self) -> None:
         self.store.expire(self.settings.expire_days)
         self.store.sweep()
         self.store.keep_reserve()
         self.jobs.progress.sweep()
-        self._keep_only_stored()  # a request may have cached a dataset just as it was deleted
+        self.jobs.memory.keep_only(self.store.ids())  # a request may have cached one just as it was deleted
 
-    def start_upkeep(self) -> None:
-        self._try(self.tidy)
-        threading.Thread(target=self._upkeep, name="upkeep", daemon=True).start()
+    def start_maintenance(self) -> None:
+        self._run_logged(self.clean_up)
+        threading.Thread(target=self._maintain, name="maintenance", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
         self.jobs.stop()
         self.store.close()
 
-    def _upkeep(self) -> None:
+    def _maintain(self) -> None:
         seconds = 0
         while not self._stopped.wait(1):
             seconds += 1
-            self._try(self.forget_deleted if seconds % 600 else self.tidy)
+            self._run_logged(self.evict_deleted if seconds % 600 else self.clean_up)
 
     @staticmethod
-    def _try(chore: Callable[[], None]) -> None:
+    def _run_logged(task: Callable[[], None]) -> None:
         try:
-            chore()
+            task()
         except Exception:  # a full disk must not keep stored datasets from opening
-            logging.getLogger(__name__).exception("Upkeep of the data folder failed")
+            logging.getLogger(__name__).exception("Maintenance of the data folder failed")

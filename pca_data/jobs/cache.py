@@ -7,7 +7,6 @@ import shutil
 import sys
 import threading
 import zlib
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache
 
 from pca_data.errors import StorageFull
 from pca_data.limits import MB
@@ -25,8 +25,8 @@ from pca_data.store.records import Dataset, Store
 MISSING: Any = object()
 
 
-def weight(value: Any) -> int:
-    """Roughly the memory that a result holds. Mapped arrays belong to the system's cache, and weigh less."""
+def memory_size(value: Any) -> int:
+    """Roughly the bytes that a result holds. Mapped arrays are in the page cache, and count for less."""
     if isinstance(value, np.ndarray):
         return 200 + value.nbytes // (16 if is_mapped(value) else 1)
     if isinstance(value, pd.DataFrame | pd.Series):
@@ -34,41 +34,38 @@ def weight(value: Any) -> int:
     if isinstance(value, str):
         return 60 + len(value)
     if dataclasses.is_dataclass(value):
-        return sum(weight(getattr(value, field.name)) for field in dataclasses.fields(value))
+        return sum(memory_size(getattr(value, field.name)) for field in dataclasses.fields(value))
     if isinstance(value, list | tuple | dict):
         items = list(value.values()) if isinstance(value, dict) else value
-        return 100 + (len(items) * weight(items[0]) if len(items) > 100 else sum(map(weight, items)))
+        return 100 + (
+            len(items) * memory_size(items[0]) if len(items) > 100 else sum(map(memory_size, items))
+        )
     return 100
 
 
 class MemoryCache:
-    """Drops the least recently used. Keys are (dataset id, name)."""
+    """An LRU cache for many threads. Keys are (dataset id, name)."""
 
     def __init__(self, capacity: int) -> None:
-        self.capacity, self.size = capacity, 0
-        self._entries: OrderedDict[tuple[str, str], tuple[Any, int]] = OrderedDict()
-        self._lock = threading.Lock()
+        self.capacity, self._lock = capacity, threading.Lock()
+        self.entries: LRUCache[tuple[str, str], Any] = LRUCache(capacity, self._size)
+
+    def _size(self, value: Any) -> int:
+        """The floor bounds the number of mapped files. The ceiling keeps an oversized result, by itself."""
+        return min(max(memory_size(value), self.capacity // 500), self.capacity)
 
     def get(self, key: tuple[str, str]) -> Any:
         with self._lock:
-            if key not in self._entries:
-                return MISSING
-            self._entries.move_to_end(key)
-            return self._entries[key][0]
+            return self.entries.get(key, MISSING)
 
     def put(self, key: tuple[str, str], value: Any) -> None:
-        # The floor bounds the number of entries, and with it the number of mapped files.
-        size = max(weight(value), self.capacity // 500)
         with self._lock:
-            self.size += size - self._entries.pop(key, (None, 0))[1]
-            self._entries[key] = value, size
-            while self.size > self.capacity and len(self._entries) > 1:
-                self.size -= self._entries.popitem(last=False)[1][1]
+            self.entries[key] = value
 
     def keep_only(self, dataset_ids: set[str]) -> None:
         with self._lock:
-            for key in [key for key in self._entries if key[0] not in dataset_ids]:
-                self.size -= self._entries.pop(key)[1]
+            for key in [key for key in self.entries if key[0] not in dataset_ids]:
+                del self.entries[key]
 
 
 class DiskCache:
@@ -97,7 +94,7 @@ class DiskCache:
         with suppress(OSError, StorageFull), self._store.scratch.folder() as scratch:
             if size > self.capacity or shutil.disk_usage(scratch).free < 2 * size + 200 * MB:
                 return
-            self._trim(self.capacity - size)
+            self._evict(self.capacity - size)
             staged = scratch / "result"
             staged.mkdir()
             for index, array in enumerate(arrays):
@@ -107,10 +104,10 @@ class DiskCache:
             (dataset.folder / "cache").mkdir(exist_ok=True)
             staged.rename(dataset.folder / "cache" / name)
 
-    def _trim(self, room: int) -> None:
+    def _evict(self, room: int) -> None:
         entries = []
         for folder in files.matching(self._store.uploads, "*/*/cache/*/"):
-            with suppress(FileNotFoundError):  # another worker is trimming too
+            with suppress(FileNotFoundError):  # another worker is evicting too
                 entries.append((folder.stat().st_mtime, files.size_of(folder), folder))
         for _, size, folder in sorted(entries, reverse=True):
             room -= max(size, self.capacity // 2000)  # the floor keeps this listing short

@@ -1,4 +1,8 @@
-"""Calls a function in a process of its own, which can be stopped anywhere, even within LAPACK."""
+"""Calls a function in a process of its own, which can be stopped anywhere, even within LAPACK.
+
+Not `multiprocessing`: its child imports the main module, and so all of Dash, which adds over a second to
+every workbook's upload. And a `ProcessPoolExecutor` cannot stop a call that has begun.
+"""
 
 import os
 import pickle
@@ -45,16 +49,16 @@ def _exchange(child: Any, task: object) -> Any:
     raise ChildProcessError("The child process ended without an answer.")
 
 
-def _end_with(parent: int) -> None:
+def _exit_with_parent(parent: int) -> None:
     """A killed worker's child must not go on spending memory on a result that nobody will get."""
     while os.getppid() == parent:
         time.sleep(CHECK_INTERVAL)
     os._exit(1)
 
 
-def _serve_parent() -> None:
+def _child_main() -> None:
     if os.name == "posix":  # on Windows, a virtual environment's launcher stands in between
-        threading.Thread(target=_end_with, args=[int(sys.argv[1])], daemon=True).start()
+        threading.Thread(target=_exit_with_parent, args=[int(sys.argv[1])], daemon=True).start()
     function, arguments = pickle.load(sys.stdin.buffer)
     try:
         outcome = function(*arguments)
@@ -65,4 +69,4 @@ def _serve_parent() -> None:
 
 
 if __name__ == "__main__":
-    _serve_parent()
+    _child_main()

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from pca_core.cancellation import CHECK_INTERVAL, checkpoint
-from pca_data.jobs.gate import Gate
+from pca_data.errors import Busy
 
 # Only memory makes a job wait, so small ones all start at once.
 SMALL_CELLS, MEDIUM_CELLS = 1_000_000, 10_000_000
@@ -17,19 +17,40 @@ MEDIUM_AT_ONCE = 3  # in each worker; large jobs run one at a time in all worker
 WAITING_REQUESTS, LARGE_WAITING_REQUESTS = 10, 6
 UPLOADS, LARGE_UPLOADS = 6, 4
 LIGHT_CELLS = 100_000  # a workbook of such a table takes a few seconds
+BUSY = "The server is busy with other work. Try again in a few seconds."
 
 
-def lane_of(cells: int, *, optional: bool) -> str:
-    size = "small" if cells <= SMALL_CELLS else "medium" if cells <= MEDIUM_CELLS else "large"
-    return f"{size}-advice" if optional else size
+class ConcurrencyLimit:
+    """A semaphore that a thread may enter again, as an export does when it waits for its fit."""
+
+    def __init__(self, places: int, timeout: float = 0) -> None:
+        self._semaphore, self._timeout = threading.BoundedSemaphore(places), timeout
+        self._holders: set[int] = set()
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        """Admit this thread, or tell its request to retry."""
+        if (thread := threading.get_ident()) in self._holders:
+            yield
+            return
+        if not self._semaphore.acquire(timeout=self._timeout):
+            raise Busy(BUSY)
+        self._holders.add(thread)
+        try:
+            yield
+        finally:
+            self._holders.remove(thread)
+            self._semaphore.release()
 
 
-class ConcurrencyLimits:
+class AdmissionControl:
     def __init__(self, folder: Path) -> None:
         self._folder = folder  # shared by all workers
-        self._medium = {lane: threading.Semaphore(MEDIUM_AT_ONCE) for lane in ("medium", "medium-advice")}
-        self._waiting, self._large_waiting = Gate(WAITING_REQUESTS), Gate(LARGE_WAITING_REQUESTS)
-        self.uploads, self.large_uploads = Gate(UPLOADS, patience=2), Gate(LARGE_UPLOADS)
+        self._medium = {name: threading.Semaphore(MEDIUM_AT_ONCE) for name in ("medium", "medium-advice")}
+        self._waiting = ConcurrencyLimit(WAITING_REQUESTS)
+        self._large_waiting = ConcurrencyLimit(LARGE_WAITING_REQUESTS)
+        self.uploads = ConcurrencyLimit(UPLOADS, timeout=2)
+        self.large_uploads = ConcurrencyLimit(LARGE_UPLOADS)
 
     @contextmanager
     def waiting(self, cells: int) -> Iterator[None]:
@@ -37,30 +58,24 @@ class ConcurrencyLimits:
         with self._large_waiting.place() if cells > LIGHT_CELLS else nullcontext(), self._waiting.place():
             yield
 
-    def job(self, lane: str) -> AbstractContextManager[None]:
-        if lane in self._medium:
-            return _acquired(self._medium[lane])
-        return self.turn(lane) if lane.startswith("large") else nullcontext()
+    def job(self, queue: str) -> AbstractContextManager[None]:
+        if queue in self._medium:
+            return _acquired(self._medium[queue])
+        return self.turn(queue) if queue.startswith("large") else nullcontext()
 
-    @contextmanager
-    def turn(self, lane: str) -> Iterator[None]:
-        """Held by one thread of all the workers at a time."""
-        lock = FileLock(self._folder / f"{lane}.lock", timeout=CHECK_INTERVAL)
-        while not lock.is_locked:
-            checkpoint()
-            with suppress(Timeout):
-                lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def turn(self, queue: str) -> AbstractContextManager[None]:
+        """A lock that one thread of all the workers holds at a time."""
+        return _acquired(FileLock(self._folder / f"{queue}.lock"))
 
 
 @contextmanager
-def _acquired(places: threading.Semaphore) -> Iterator[None]:
-    while not places.acquire(timeout=CHECK_INTERVAL):
+def _acquired(lock: threading.Semaphore | BaseFileLock) -> Iterator[None]:
+    while True:
         checkpoint()
+        with suppress(Timeout):  # a file lock raises where a semaphore returns False
+            if lock.acquire(timeout=CHECK_INTERVAL):
+                break
     try:
         yield
     finally:
-        places.release()
+        lock.release()

@@ -1,4 +1,4 @@
-"""How far long work has come and whether it is still wanted, kept in files so that any worker can tell."""
+"""The progress and the leases of long work, kept in files so that any worker can read them."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -24,7 +24,7 @@ def reporter(path: Path) -> Callable[[float], None]:
     return report
 
 
-class ProgressBoard:
+class ProgressFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         folder.mkdir(mode=0o700, exist_ok=True)
@@ -44,19 +44,19 @@ class ProgressBoard:
         except (OSError, ValueError):
             return None
 
-    def mark_wanted(self, ticket: str) -> None:
+    def renew_lease(self, ticket: str) -> None:
         with suppress(OSError):
-            self._wanted(ticket).touch()
+            self._lease_file(ticket).touch()
 
-    def unwanted_for(self, ticket: str) -> float:
-        """Seconds since any worker last marked it."""
+    def lease_age(self, ticket: str) -> float:
+        """Seconds since any worker last renewed its lease."""
         try:
-            return time.time() - self._wanted(ticket).stat().st_mtime
+            return time.time() - self._lease_file(ticket).stat().st_mtime
         except OSError:
             return float("inf")
 
-    def _wanted(self, ticket: str) -> Path:
-        return self._folder / f"{digest(ticket)}.wanted"
+    def _lease_file(self, ticket: str) -> Path:
+        return self._folder / f"{digest(ticket)}.lease"
 
     def sweep(self) -> None:
         for path in self._folder.iterdir():

@@ -15,21 +15,20 @@ import pca_data
 from pca_core.arrays import Progress
 from pca_core.cancellation import CHECK_INTERVAL, cancellable, checkpoint
 from pca_data.errors import Busy, Cancelled
-from pca_data.jobs.cache import MISSING, DiskCache, MemoryCache, weight
-from pca_data.jobs.concurrency import SMALL_CELLS, ConcurrencyLimits, lane_of
-from pca_data.jobs.gate import BUSY
-from pca_data.jobs.progress import ProgressBoard, reporter
+from pca_data.jobs.cache import MISSING, DiskCache, MemoryCache, memory_size
+from pca_data.jobs.concurrency import BUSY, MEDIUM_CELLS, SMALL_CELLS, AdmissionControl
+from pca_data.jobs.progress import ProgressFiles, reporter
 from pca_data.limits import MB
 from pca_data.store.files import digest
 from pca_data.store.records import Dataset, Store
 
 T = TypeVar("T")
 
-MOST_JOBS = 48  # in a lane, running or waiting
-WORTH_SAVING = 0.4  # seconds of computing, from which a result is saved for other workers and later
+MAX_JOBS = 48  # in a queue, running or waiting
+SAVE_AFTER = 0.4  # seconds of computing, from which a result is saved for other workers and later
 GRACE = 5  # seconds from a small job's start, in which any number of requests may wait for it
-LEASE, LONGEST_LEASE = 2.0, 16.0  # seconds for which a job goes on after it was last asked for
-REMEMBERED = 5  # seconds: a page that polls is not waiting as a job fails, and must still hear of it
+LEASE, MAX_LEASE = 2.0, 16.0  # seconds for which a job goes on after it was last asked for
+FAILURE_TTL = 5  # seconds: a page that polls is not waiting as a job fails, and must still hear of it
 
 
 class Pending(Exception):
@@ -50,8 +49,9 @@ class Job(Generic[T]):
     optional: bool = False  # advice and intervals, which must not hold up a plot
 
     @property
-    def lane(self) -> str:
-        return lane_of(self.cells, optional=self.optional)
+    def queue(self) -> str:
+        size = "small" if self.cells <= SMALL_CELLS else "medium" if self.cells <= MEDIUM_CELLS else "large"
+        return f"{size}-advice" if self.optional else size
 
     @property
     def name(self) -> str:
@@ -60,7 +60,7 @@ class Job(Generic[T]):
 
 @dataclass
 class Run:
-    lane: str
+    queue: str
     lease: float
     future: "futures.Future[Any]" = field(default_factory=futures.Future)
     started: float = field(default_factory=time.monotonic)
@@ -81,8 +81,8 @@ class JobRunner:
     def __init__(self, store: Store, memory: int = 256 * MB, disk: int = 2000 * MB) -> None:
         self._store = store
         self.memory, self.disk = MemoryCache(memory), DiskCache(store, int(min(disk, store.quota)))
-        self.progress = ProgressBoard(store.root / "progress")
-        self.limits = ConcurrencyLimits(store.root)
+        self.progress = ProgressFiles(store.root / "progress")
+        self.limits = AdmissionControl(store.root)
         self._runs: dict[str, Run] = {}
         self._lock, self._stopped = threading.Lock(), False
 
@@ -123,19 +123,17 @@ class JobRunner:
         with self._lock:
             if self._stopped:
                 raise Busy(BUSY)
-            recent = time.monotonic() - REMEMBERED
+            recent = time.monotonic() - FAILURE_TTL
             self._runs = {name: run for name, run in self._runs.items() if run.failed > recent}
             last = self._runs.get(job.name)
             if last and not (last.future.done() and isinstance(last.future.exception(), Cancelled)):
                 return last
-            if (
-                sum(run.lane == job.lane and not run.future.done() for run in self._runs.values())
-                >= MOST_JOBS
-            ):
+            queued = [run for run in self._runs.values() if run.queue == job.queue and not run.future.done()]
+            if len(queued) >= MAX_JOBS:
                 raise Busy(BUSY)
             # Asked for again once cancelled, it has a slow client, which would otherwise never get it.
-            run = self._runs[job.name] = Run(job.lane, min(2 * last.lease, LONGEST_LEASE) if last else LEASE)
-            threading.Thread(target=self._run, args=(job, run), name=job.lane).start()
+            run = self._runs[job.name] = Run(job.queue, min(2 * last.lease, MAX_LEASE) if last else LEASE)
+            threading.Thread(target=self._run, args=(job, run), name=job.queue).start()
             return run
 
     def _wait(self, job: Job[T], run: Run, until: float) -> bool:
@@ -149,19 +147,17 @@ class JobRunner:
 
     def _renew(self, job: Job[T], run: Run) -> None:
         run.asked = time.monotonic()
-        self.progress.mark_wanted(job.name)  # the page's next request may go to another worker
+        self.progress.renew_lease(job.name)  # the page's next request may go to another worker
 
-    def _require_wanted(self, job: Job[T], run: Run) -> None:
+    def _check_lease(self, job: Job[T], run: Run) -> None:
         self._store.get(job.dataset.id)  # raises once it is deleted
-        if (
-            self._stopped
-            or min(time.monotonic() - run.asked, self.progress.unwanted_for(job.name)) > run.lease
-        ):
+        idle = min(time.monotonic() - run.asked, self.progress.lease_age(job.name))
+        if self._stopped or idle > run.lease:
             raise Cancelled
 
     def _run(self, job: Job[T], run: Run) -> None:
         try:
-            with cancellable(lambda: self._require_wanted(job, run)), self.limits.job(job.lane):
+            with cancellable(lambda: self._check_lease(job, run)), self.limits.job(job.queue):
                 value = self._look_up(job)  # another worker may have done it meanwhile
                 value = self._compute(job) if value is MISSING else value
         except BaseException as error:
@@ -177,7 +173,7 @@ class JobRunner:
         started = time.monotonic()
         with self.progress.entry(job.name) as path:
             value = job.compute(reporter(path))
-        if time.monotonic() - started > WORTH_SAVING or weight(value) > self.memory.capacity // 8:
+        if time.monotonic() - started > SAVE_AFTER or memory_size(value) > self.memory.capacity // 8:
             self.disk.put(job.dataset, job.name, value)
             if (mapped := self._look_up(job)) is not MISSING:
                 return mapped

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from pca_data.limits import MB
 
-SMALLEST_MAPPED = 2 * MB
+MIN_MAPPED_BYTES = 2 * MB
 
 
 def save_array(path: Path, array: np.ndarray) -> None:
@@ -27,7 +27,7 @@ def load_array(path: Path) -> np.ndarray:
 
 
 def file_bytes(path: Path) -> bytes | pa.Buffer:
-    if path.stat().st_size < SMALLEST_MAPPED:
+    if path.stat().st_size < MIN_MAPPED_BYTES:
         return path.read_bytes()
     # Python's own mmap keeps a descriptor for each map, and macOS allows 256. Arrow's outlives its file.
     with pa.memory_map(str(path)) as file:

@@ -40,14 +40,14 @@ def check(root: Path) -> None:
     occupied = [name for name in SWEPT if any((root / name).glob("*"))]
     if not is_store(root):
         if occupied:
-            raise _refusal(root, f"is not a store, and has other files in “{occupied[0]}”", "Set")
+            raise _folder_error(root, f"is not a store, and has other files in “{occupied[0]}”", "Set")
     elif (found := (root / "format").read_text(errors="replace").strip()[:20]) != str(FORMAT):
         problem = f"has format {found}, and this version reads format {FORMAT}"
-        raise _refusal(root, problem, "Install a newer PCA Dashboard, or set")
+        raise _folder_error(root, problem, "Install a newer PCA Dashboard, or set")
     elif (root / UNFINISHED).exists():
-        raise _refusal(root, "is a backup that was not finished", "Restore another backup, or set")
+        raise _folder_error(root, "is a backup that was not finished", "Restore another backup, or set")
     elif not (root / DATABASE).exists() or not (root / DATABASE).stat().st_size:
-        raise _refusal(root, f"has lost its {DATABASE}", "Restore a backup, or set")
+        raise _folder_error(root, f"has lost its {DATABASE}", "Restore a backup, or set")
 
 
 def mark(root: Path) -> None:
@@ -59,7 +59,7 @@ def mark(root: Path) -> None:
     files.sync(root)
 
 
-def _refusal(root: Path, problem: str, advice: str) -> UserError:
+def _folder_error(root: Path, problem: str, advice: str) -> UserError:
     return UserError(
         f"The data folder {root} {problem}. Nothing was changed. {advice} PCA_DATA_DIR to another folder."
     )

@@ -7,7 +7,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,13 +15,13 @@ from filelock import FileLock
 from pca_data.errors import Gone, NotFound, StorageFull, UserError
 from pca_data.limits import MB
 from pca_data.store import files, layout
-from pca_data.store.layout import DATABASE
 from pca_data.table import Reading
 
 DAY = 86_400
 SPARE_DISK = 20 * MB  # never filled with new data
 RESERVE = 500_000  # bytes held in a file, for when something else has filled the disk
 LISTS_PER_UPLOAD = 20 * MB
+LIST_BITS = "SELECT bits FROM lists WHERE upload = ? AND hash = ?"
 LIST_BYTES = "SELECT total(length(bits) + 200) FROM lists"  # 200 for the row and its index entry
 GONE = {
     "deleted": "This dataset was deleted, so its links no longer open.",
@@ -69,8 +69,8 @@ def new_token() -> str:
     return secrets.token_hex(24)
 
 
-def _require(db: sqlite3.Connection, upload: Upload) -> None:
-    if not db.execute("SELECT 1 FROM uploads WHERE folder = ?", [upload.folder]).fetchone():
+def _require(db: sqlite3.Connection, table: str, key: str, value: str) -> None:
+    if not db.execute(f"SELECT 1 FROM {table} WHERE {key} = ?", [value]).fetchone():
         raise Gone(GONE["deleted"])
 
 
@@ -80,34 +80,33 @@ class Store:
     ) -> None:
         """`release` unmaps the files of deleted datasets, which Windows could otherwise not remove."""
         self.root, self.quota, self._release = root, quota, release
-        self.uploads = root / "uploads"
+        self.uploads, self._database = root / "uploads", root / layout.DATABASE
         layout.check(root)
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             with FileLock(root / "start.lock"):
                 self._using_reserve(self._open)
         except sqlite3.DatabaseError as error:
-            raise UserError(
-                f"Cannot open {root / DATABASE} ({error}). If it is damaged, restore a backup."
-            ) from None
+            message = f"Cannot open {self._database} ({error}). If it is damaged, restore a backup."
+            raise UserError(message) from None
         self.scratch = files.Scratch(root / "scratch")
 
     def _open(self) -> None:
         with files.refusing_when_full():
             self.uploads.mkdir(mode=0o700, exist_ok=True)
-            if not (self.root / DATABASE).exists():
-                (self.root / DATABASE).touch(mode=0o600)
+            if not self._database.exists():
+                self._database.touch(mode=0o600)
             with self.connect() as db:
                 db.execute("PRAGMA journal_mode = WAL")
                 db.executescript(layout.SCHEMA)
                 # While one connection stays open, SQLite keeps its WAL index, so reading needs no free disk.
-                self._anchor = sqlite3.connect(self.root / DATABASE, check_same_thread=False)
-                self._anchor.execute("SELECT 1 FROM uploads LIMIT 1").fetchall()
+                self._keepalive = sqlite3.connect(self._database, check_same_thread=False)
+                self._keepalive.execute("SELECT 1 FROM uploads LIMIT 1").fetchall()
             if not layout.is_store(self.root):
                 layout.mark(self.root)
 
     def close(self) -> None:
-        self._anchor.close()
+        self._keepalive.close()
 
     def keep_reserve(self) -> None:
         if not (self.root / "reserve").exists() and shutil.disk_usage(self.root).free > SPARE_DISK:
@@ -123,7 +122,7 @@ class Store:
 
     @contextmanager
     def connect(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self.root / DATABASE, timeout=30, isolation_level=None)) as db:
+        with closing(sqlite3.connect(self._database, timeout=30, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
             yield db
 
@@ -185,15 +184,12 @@ class Store:
 
     def check_room(self, size: int) -> None:
         """Refuse early what could not be kept."""
-        self._check_disk(size)
         with self.connect() as db:
-            self._check_quota(db, size)
+            self._check_room(db, size)
 
-    def _check_disk(self, size: int) -> None:
-        if shutil.disk_usage(self.root).free < size + SPARE_DISK:
+    def _check_room(self, db: sqlite3.Connection, size: int, *, on_disk_already: bool = False) -> None:
+        if shutil.disk_usage(self.root).free < SPARE_DISK + (0 if on_disk_already else size):
             raise StorageFull(files.DISK_FULL)
-
-    def _check_quota(self, db: sqlite3.Connection, size: int) -> None:
         used = db.execute(
             "SELECT (SELECT total(bytes) FROM uploads WHERE example IS NULL)"
             " + (SELECT total(d.bytes) FROM datasets d JOIN uploads ON folder = upload WHERE example IS NULL)"
@@ -218,28 +214,18 @@ class Store:
             files.sync(file)
         with self._writing() as db:
             if not upload.example:
-                self._check_disk(0)
-                self._check_quota(db, size + file_size)
+                self._check_room(db, size + file_size, on_disk_already=True)
             if file:
                 db.execute(
-                    "INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    [
-                        upload.folder,
-                        upload.name,
-                        upload.owner,
-                        upload.example,
-                        upload.min_samples,
-                        file_size,
-                        now,
-                    ],
+                    "INSERT INTO uploads VALUES (:folder, :name, :owner, :example, :min_samples, :size, :at)",
+                    {**asdict(upload), "size": file_size, "at": now},
                 )
                 if upload.parent:
-                    if not db.execute("SELECT 1 FROM datasets WHERE id = ?", [upload.parent]).fetchone():
-                        raise Gone(GONE["deleted"])
+                    _require(db, "datasets", "id", upload.parent)
                     db.execute("INSERT INTO new_rows VALUES (?, ?)", [upload.folder, upload.parent])
                 home.mkdir()
                 file.rename(home / "file")
-            _require(db, upload)
+            _require(db, "uploads", "folder", upload.folder)
             db.execute(
                 "INSERT INTO datasets VALUES (?, ?, ?, ?, ?, ?)",
                 [dataset_id, upload.folder, options, error, size, now],
@@ -276,7 +262,7 @@ class Store:
             self._remove("expired", old, now - days * DAY)
 
     def _remove(self, reason: str, where: str, value: object) -> None:
-        def forget() -> None:
+        def delete_records() -> None:
             with self._writing() as db:
                 gone = db.execute(
                     f"WITH RECURSIVE gone (id) AS (SELECT id FROM datasets WHERE {where} UNION SELECT d.id"
@@ -291,7 +277,7 @@ class Store:
                 db.execute("DELETE FROM uploads WHERE folder NOT IN (SELECT upload FROM datasets)")
 
         before = self.deletions()
-        self._using_reserve(forget)
+        self._using_reserve(delete_records)
         if self.deletions() != before:
             self._release()
             self.sweep()
@@ -306,19 +292,17 @@ class Store:
             kept = {
                 (upload, files.digest(id)) for id, upload in db.execute("SELECT id, upload FROM datasets")
             }
-            homes = {upload for upload, _ in kept}
-            strays = [home for home in files.matching(self.uploads, "*/") if home.name not in homes]
-            strays += [path for path in files.matching(self.uploads, "*/*/") if path.parts[-2:] not in kept]
-        for folder in strays:
+            in_use = {upload for upload, _ in kept}
+            orphans = [home for home in files.matching(self.uploads, "*/") if home.name not in in_use]
+            orphans += [path for path in files.matching(self.uploads, "*/*/") if path.parts[-2:] not in kept]
+        for folder in orphans:
             files.remove(folder)
 
     def put_list(self, upload: Upload, name: str, bits: bytes) -> None:
         with self._writing() as db:
-            if db.execute(
-                "SELECT 1 FROM lists WHERE upload = ? AND hash = ?", [upload.folder, name]
-            ).fetchone():
+            if db.execute(LIST_BITS, [upload.folder, name]).fetchone():
                 return
-            _require(db, upload)
+            _require(db, "uploads", "folder", upload.folder)
             used = db.execute(f"{LIST_BYTES} WHERE upload = ?", [upload.folder]).fetchone()[0]
             # Any viewer can add to these, and must not be able to use up the room for uploads.
             limit = min(LISTS_PER_UPLOAD, self.quota / 100)
@@ -327,14 +311,12 @@ class Store:
                     f"This dataset's links already hold {limit / MB:g} MB of long selections, "
                     "which is the limit. They still open; for new ones, upload the file again."
                 )
-            self._check_disk(len(bits))
-            self._check_quota(db, len(bits))
+            self._check_room(db, len(bits))
             db.execute("INSERT INTO lists VALUES (?, ?, ?)", [upload.folder, name, bits])
 
     def get_list(self, upload: Upload, name: str) -> bytes:
         with self.connect() as db:
-            found = db.execute("SELECT bits FROM lists WHERE upload = ? AND hash = ?", [upload.folder, name])
-            if row := found.fetchone():
+            if row := db.execute(LIST_BITS, [upload.folder, name]).fetchone():
                 return bytes(row["bits"])
         raise NotFound(
             "This link names a selection that is not stored here. Check that all of it was copied."

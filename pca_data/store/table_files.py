@@ -21,12 +21,7 @@ def save(folder: Path, table: Table, report: ReadingReport) -> None:
     for name, frame in (("labels", table.labels), ("groups", table.groups), ("ignored", report.ignored)):
         columns = pa.table({str(column): pa.array(cells) for column, cells in frame.items()})
         feather.write_feather(columns, folder / f"{name}.arrow", compression="uncompressed")
-    public = {
-        "variables": table.variables,
-        "has_header": table.has_header,
-        "is_distances": table.is_distances,
-        "notes": table.notes,
-    }
+    public = {name: getattr(table, name) for name in ("variables", "has_header", "is_distances", "notes")}
     private = {
         "used": report.used.model_dump(),
         "sheets": report.sheets,

@@ -84,7 +84,7 @@ def serve(tmp_path):
         def serve(*, on_loopback=True, **settings):
             services = Services(Settings(**{"data_dir": tmp_path / "data", **settings}))
             stack.callback(services.stop)
-            services.tidy()
+            services.clean_up()
             return services, Visitor(create_app(services, on_loopback=on_loopback).server.test_client())
 
         yield serve

@@ -77,7 +77,7 @@ def days_later(monkeypatch):
     def days_later(days, services):
         with monkeypatch.context() as patch:
             patch.setattr(time, "time", lambda now=time.time(): now + days * DAY)  # noqa: B008
-            services.tidy()
+            services.clean_up()
 
     return days_later
 

@@ -99,9 +99,9 @@ def test_no_file_is_open_when_an_export_or_a_dataset_is_removed(visitor, removed
 def test_many_refits_and_datasets_stay_within_256_open_files(tmp_path):
     """Every array is mapped here, as those of a large table are."""
     start = (
-        "import resource, app; from pca_data import work; from pca_data.store import array_files;"
+        "import resource, app; from pca_data.jobs import runner; from pca_data.store import array_files;"
         "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256));"
-        "work.WORTH_SAVING = array_files.SMALLEST_MAPPED = 0; app.main()"
+        "runner.SAVE_AFTER = array_files.MIN_MAPPED_BYTES = 0; app.main()"
     )
     port, (content, values) = running.free_port(), made_up(200, 4)
     command = [sys.executable, "-c", start, "--no-browser", "--port", port]

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from pca_data.jobs import runner
-from pca_data.jobs.cache import MISSING, DiskCache, MemoryCache, weight
+from pca_data.jobs.cache import MISSING, DiskCache, MemoryCache, memory_size
 from tests import running
 from tests.pca_server.tables import SMALL, SMALL_VALUES, holds, made_up
 from tests.pca_server.visitor import Visitor
@@ -153,12 +153,12 @@ def test_long_selections_are_bounded_and_leave_room_for_uploads(serve):
 
 
 def test_a_viewer_who_tries_many_settings_does_not_grow_the_memory_cache(visitor, services):
-    services.jobs.memory.capacity = 300_000
+    services.jobs.memory = MemoryCache(300_000)
     content, values = made_up(1000, 5)
     id, _ = visitor.upload(content)
     for row in range(1, 21):
         assert visitor.get(f"/api/datasets/{id}/diagnostics?without_rows={row}").status == 200
-    assert 100_000 < services.jobs.memory.size <= 300_000
+    assert 100_000 < services.jobs.memory.entries.currsize <= 300_000
     assert holds(visitor.pca(id, "without_rows=1"), values[1:])
 
 
@@ -172,7 +172,7 @@ def test_the_memory_cache_drops_the_least_recently_used():
 
 @pytest.mark.parametrize("value", [np.zeros(125_000), pd.Series(np.zeros(125_000)), ["x" * 1000] * 1000])
 def test_a_megabyte_weighs_a_megabyte(value):
-    assert weight({"result": value}) == pytest.approx(1e6, rel=0.1)
+    assert memory_size({"result": value}) == pytest.approx(1e6, rel=0.1)
 
 
 def test_the_disk_cache_stays_within_its_bytes_and_spares_the_dataset(visitor, services):
@@ -193,7 +193,7 @@ def test_the_disk_cache_stays_within_its_bytes_and_spares_the_dataset(visitor, s
 )
 @pytest.mark.parametrize("name", ["0.npy", "result.json"])
 def test_a_damaged_cache_entry_is_computed_again_and_replaced(serve, monkeypatch, name, damage):
-    monkeypatch.setattr(runner, "WORTH_SAVING", 0)
+    monkeypatch.setattr(runner, "SAVE_AFTER", 0)
     services, visitor = serve()
     id, _ = visitor.upload(SMALL)
     expected, cache = visitor.pca(id).json, services.store.get(id).folder / "cache"
@@ -210,6 +210,6 @@ def test_the_scraps_of_a_crash_are_swept_and_work_in_progress_is_not(services):
     (scratch.root / "abandoned/file").write_bytes(SMALL)
     (services.store.uploads / "unrecorded").mkdir()
     with scratch.folder() as busy:
-        services.start_upkeep()
+        services.start_maintenance()
         assert set(scratch.root.iterdir()) == {busy, busy.with_suffix(".lock")}
     assert not any(services.store.uploads.iterdir())

@@ -8,9 +8,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from pca_data import analysis
+from pca_data.analysis import analysis
 from pca_data.errors import Busy, CannotAnalyse
 from pca_data.jobs import runner
+from pca_data.jobs.cache import MemoryCache
 from pca_data.jobs.concurrency import LARGE_UPLOADS, MEDIUM_AT_ONCE, MEDIUM_CELLS, UPLOADS, WAITING_REQUESTS
 from pca_data.jobs.runner import Job
 from pca_data.uploads import read_request
@@ -49,7 +50,7 @@ def test_viewers_who_ask_at_once_share_one_computation(client, dataset, monkeypa
 def test_large_jobs_run_few_at_a_time_with_a_bounded_queue_and_smaller_ones_pass(
     services, dataset, monkeypatch, cells, at_once, optional
 ):
-    monkeypatch.setattr(runner, "MOST_JOBS", 8)
+    monkeypatch.setattr(runner, "MAX_JOBS", 8)
     held = Held()
     jobs = [Job(dataset, str(number), "", held, cells, optional) for number in range(9)]
     for job in jobs[:8]:
@@ -85,7 +86,7 @@ def test_a_small_packed_file_is_read_while_a_large_file_has_its_turn(client, vis
 
 def test_a_worker_takes_over_a_huge_result_that_another_has_computed(services, serve, dataset):
     other, held = serve()[0], Held(lambda _: "x" * 1000)
-    services.jobs.memory.capacity = 1000  # so that the result counts as large, and is saved
+    services.jobs.memory = MemoryCache(1000)  # so that the result counts as large, and is saved
     job = Job(dataset, "huge", "", held, 2 * MEDIUM_CELLS)
     poll(services, job)
     eventually(lambda: held.calls)
@@ -158,6 +159,6 @@ def test_visitors_who_open_an_example_at_once_get_the_same_one(client, services)
 def test_a_grid_on_a_busy_server_is_told_to_wait_and_not_that_it_has_no_rows(visitor, dataset, monkeypatch):
     path = f"/d/{dataset.id}"
     with monkeypatch.context() as patch:
-        patch.setattr(runner, "MOST_JOBS", 0)
+        patch.setattr(runner, "MAX_JOBS", 0)
         assert visitor.rows_once("variables", path)["pending"]["doing"] == "Waiting for the server"
     assert len(visitor.rows("variables", path)) == 3
