@@ -6,22 +6,23 @@ import numpy as np
 
 from pca_core.arrays import Matrix, first_cell
 from pca_core.decomposition import Decomposition
-from pca_core.dependence import Dependence, dependent_variables
+from pca_core.dependence import dependent_variables as dependent_variables
 from pca_core.variables import group_shares, supplementary_correlations
 
-__all__ = [
-    "Dependence",
-    "Dominance",
-    "Influence",
-    "class_codes",
-    "dependent_variables",
-    "dominant_variable",
-    "follows_row_totals",
-    "influential_samples",
-    "looks_transposed",
-]
-
 MOST_CLASSES = 10
+
+# All rules of thumb. They keep the checks silent on the sound tables of tests/pca_core/test_checks.py.
+DOMINANT_SHARE, DOMINANT_RATIO = 0.75, 10  # of the total sum of squares; to that of the next variable
+MIN_FOR_INFLUENCE = 8  # samples
+MAX_INFLUENTIAL, SAMPLES_PER_INFLUENTIAL = 5, 20  # what counts as a few samples
+INFLUENTIAL_SHARE, INFLUENTIAL_SHARE_EACH = 0.5, 0.05  # of a component's variance: together, and singly
+INFLUENTIAL_SDS = 6  # standard deviations of the other samples' scores
+MIN_COUNT_SAMPLES, MIN_COUNT_VARIABLES = 5, 10  # of a table that is taken for counts
+ABUNDANCE_RATIO = 5  # between the last and the first decile of the variables' means
+TOTALS_CV, TOTALS_CORRELATION = 0.05, 0.9  # how much the row totals vary, and how closely PC1 follows them
+WIDE_RATIO, WIDE_COLUMNS, ROW_SIZE_RATIO = 2, 10, 4  # columns to rows; columns; largest row to smallest
+MIN_GENES, GENES_PER_SAMPLE, ZERO_GENE_SHARE = 2000, 20, 0.05  # the shape of a count matrix of genes
+ROW_VARIANCE_SHARE, ROW_VARIANCE_RATIO = 0.5, 10  # between rows, in logs: of all; to that between columns
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,12 @@ class Influence:
 
 
 def dominant_variable(d: Decomposition) -> Dominance | None:
-    """A variable that holds most of the total, and ten times as much as any other, through its units."""
+    """A variable that holds most of the total, and far more than any other, through its units."""
     if d.scaling == "unit" or d.active.sum() < 2:
         return None
     second, first = np.argsort(d.sum_of_squares)[-2:]
     share = d.sum_of_squares[first] / d.total
-    if share < 0.75 or d.sum_of_squares[first] < 10 * d.sum_of_squares[second]:
+    if share < DOMINANT_SHARE or d.sum_of_squares[first] < DOMINANT_RATIO * d.sum_of_squares[second]:
         return None
     return Dominance(int(first), float(share))
 
@@ -52,9 +53,9 @@ def influential_samples(x: Matrix, d: Decomposition, k: int) -> Influence | None
     """The first of k components that is mostly the work of a few samples, far out from all the others."""
     d.check_count(k)
     n = len(x)
-    if n < 8:
+    if n < MIN_FOR_INFLUENCE:
         return None
-    few = int(np.clip(n // 20, 1, 5))
+    few = int(np.clip(n // SAMPLES_PER_INFLUENTIAL, 1, MAX_INFLUENTIAL))
     for start in range(0, k, 10):
         components = range(start, min(start + 10, k))
         for component, scores in zip(components, d.scores(x, components).T, strict=True):
@@ -63,10 +64,9 @@ def influential_samples(x: Matrix, d: Decomposition, k: int) -> Influence | None
             top = top[np.argsort(-squares[top], kind="stable")]
             held = np.cumsum(squares[top])
             others = np.maximum(1 - held, 0) / (n - 1 - np.arange(1, few + 1))
-            # Six standard deviations of the other samples.
-            fires = np.flatnonzero((held > 0.5) & (squares[top] > 36 * others))
+            fires = np.flatnonzero((held > INFLUENTIAL_SHARE) & (squares[top] > INFLUENTIAL_SDS**2 * others))
             if len(fires):
-                count = int(np.sum(squares[top[: fires[-1] + 1]] > 0.05))
+                count = int(np.sum(squares[top[: fires[-1] + 1]] > INFLUENTIAL_SHARE_EACH))
                 return Influence(component, tuple(top[:count].tolist()), float(held[count - 1]))
     return None
 
@@ -74,15 +74,15 @@ def influential_samples(x: Matrix, d: Decomposition, k: int) -> Influence | None
 def follows_row_totals(x: Matrix, d: Decomposition) -> float | None:
     """|r| between PC1 and the row totals, where it is high and the table looks like counts."""
     n, p = x.shape
-    if n < 5 or p < 10 or not _holds_counts(x):
+    if n < MIN_COUNT_SAMPLES or p < MIN_COUNT_VARIABLES or not _holds_counts(x):
         return None
     # Answers and marks share one bounded scale, whereas some things are counted far more often than others.
     low, high = np.quantile(x.mean(axis=0)[~d.constant], [0.1, 0.9]) if not d.constant.all() else (1, 1)
     totals = np.asarray(x.sum(axis=1))
-    if high < 5 * low or totals.std() < 0.05 * totals.mean():
+    if high < ABUNDANCE_RATIO * low or totals.std() < TOTALS_CV * totals.mean():
         return None
     r = abs(float(supplementary_correlations(totals, d.scores(x, 1))[0]))
-    return r if r >= 0.9 else None
+    return r if r >= TOTALS_CORRELATION else None
 
 
 def class_codes(x: Matrix) -> list[int]:
@@ -135,15 +135,16 @@ def looks_transposed(x: Matrix) -> bool:
     if min(some.shape) < 2 or not np.nanmax(some) > 0:
         return False
     size = np.nanmedian(some, axis=1)
-    if p >= 2 * n and p >= 10:
-        shaped = size.max() > 4 * size.min()
+    if p >= WIDE_RATIO * n and p >= WIDE_COLUMNS:
+        shaped = size.max() > ROW_SIZE_RATIO * size.min()
     else:
-        shaped = n >= max(2000, 20 * p) and np.mean(size == 0) > 0.05 and _holds_counts(np.nan_to_num(some))
+        tall = n >= max(MIN_GENES, GENES_PER_SAMPLE * p)
+        shaped = tall and np.mean(size == 0) > ZERO_GENE_SHARE and _holds_counts(np.nan_to_num(some))
     if not shaped:
         return False
     logs = np.log(some + np.quantile(some[some > 0], 0.05))
-    between_rows, between_columns = np.nanmean(logs, axis=1).var(), np.nanmean(logs, axis=0).var()
-    return bool(between_rows > 0.5 * np.nanvar(logs) and between_rows > 10 * between_columns)
+    by_row, by_column = np.nanmean(logs, axis=1).var(), np.nanmean(logs, axis=0).var()
+    return bool(by_row > max(ROW_VARIANCE_SHARE * np.nanvar(logs), ROW_VARIANCE_RATIO * by_column))
 
 
 def _holds_counts(x: Matrix) -> bool:

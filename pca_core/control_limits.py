@@ -1,4 +1,4 @@
-"""The values of T² and Q that normal samples stay under. A limit that is undefined is None."""
+"""Control limits for Hotelling's T² and for Q, the squared prediction error. An undefined one is None."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,16 @@ from scipy.special import betaincinv, chdtri, fdtri, ndtr, stdtrit
 from pca_core.arrays import Vector
 from pca_core.decomposition import Decomposition
 
-Limits = tuple[float | None, float | None]  # of T², and of Q
+ControlLimits = tuple[float | None, float | None]  # of T², and of Q
+Limits = ControlLimits  # the former name, until pca_data.analysis.outliers uses the new one
 
-TABLE_ERROR_RATE = 0.01  # the share of normal tables that may name an outlier
+FAMILYWISE_ERROR_RATE = 0.01  # the share of normal tables that may name an outlier
 # Rows are set aside at this multiple of the largest Q to expect from a fit to the quartiles, which is rough
 # when rows are few. Without it, over 5% of small normal tables name an outlier (benchmarks/alarms.py).
 TRIMMING_MARGIN = 1.5
+# Q is skewed, so m of its values have (m − 1)/(2 + 3/h) degrees of freedom: chosen with benchmarks/alarms.py.
+VALUES_PER_DF, SKEW_PENALTY, MIN_DF = 2, 3, 2
+CONSTANT_CV2, TIED_IQR = 1e-20, 1e-9  # relative spreads of Q that are only rounding
 
 
 @dataclass(frozen=True)
@@ -24,30 +28,30 @@ class ScaledChiSquared:
     h: float
     n: int
 
-    def exceeded_by(self, share: float, skewed_as: float = np.inf) -> float:
-        """With the same mean and variance, but at least the skewness of χ²(`skewed_as`) (Pearson)."""
-        h = min(self.h, skewed_as)
-        return float(self.g * (self.h + (chdtri(h, share) - h) * np.sqrt(self.h / h)))
+    def upper_quantile(self, tail: float, skew_df: float = np.inf) -> float:
+        """The value exceeded with probability `tail`, at no less than χ²(`skew_df`)'s skew (Pearson)."""
+        h = min(self.h, skew_df)
+        return float(self.g * (self.h + (chdtri(h, tail) - h) * np.sqrt(self.h / h)))
 
 
-def fitted_limits(d: Decomposition, q: Vector, k: int, level: float) -> Limits:
+def fitted_limits(d: Decomposition, q: Vector, k: int, level: float) -> ControlLimits:
     """The T² and Q that a share `level` of the fitted rows stay under."""
     _check(d, k, level)
     fit = _fitted_q(d, q, k)
-    return _fitted_t2(d, k, level), fit.exceeded_by(1 - level) if fit else None
+    return _fitted_t2(d, k, level), fit.upper_quantile(1 - level) if fit else None
 
 
-def outlier_limits(d: Decomposition, q: Vector, k: int) -> Limits:
+def outlier_limits(d: Decomposition, q: Vector, k: int) -> ControlLimits:
     """The T² and Q that all n fitted rows stay under in 99% of normal tables (Bonferroni)."""
     d.check_count(k)
     # This far out, a few large residual eigenvalues make the tail of Q longer than Box's.
     rest = d.explained_ratio[k:] / d.explained_ratio[k:].max(initial=0)
-    skewed_as = np.sum(rest**2) ** 3 / np.sum(rest**3) ** 2 if len(rest) else np.inf
-    tail, fit = TABLE_ERROR_RATE / (2 * d.n_samples), _fitted_q(d, q, k, skewed_as)
-    return _fitted_t2(d, k, 1 - tail), fit.exceeded_by(tail, skewed_as) if fit else None
+    skew_df = np.sum(rest**2) ** 3 / np.sum(rest**3) ** 2 if len(rest) else np.inf
+    tail, fit = FAMILYWISE_ERROR_RATE / (2 * d.n_samples), _fitted_q(d, q, k, skew_df)
+    return _fitted_t2(d, k, 1 - tail), fit.upper_quantile(tail, skew_df) if fit else None
 
 
-def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> Limits:
+def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> ControlLimits:
     """As `fitted_limits`, for rows that took no part in the fit, from `samples.cross_validated_q`."""
     _check(d, k, level)
     n = d.n_samples
@@ -60,11 +64,10 @@ def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> Limi
     if fit is None:
         return t2_limit, None
     # A new row had no part in g and h, and from few rows they are rough. As in a prediction interval,
-    # Student's t allows for that. Q is skewed, so its values count as fewer: by how much was found with
-    # benchmarks/alarms.py.
-    freedom = max((fit.n - 1) / (2 + 3 / fit.h), 2)
-    tail = ndtr(-stdtrit(freedom, level) * np.sqrt(1 + 1 / fit.n))
-    return t2_limit, fit.exceeded_by(max(float(tail), 1e-300))
+    # Student's t allows for that.
+    df = max((fit.n - 1) / (VALUES_PER_DF + SKEW_PENALTY / fit.h), MIN_DF)
+    tail = ndtr(-stdtrit(df, level) * np.sqrt(1 + 1 / fit.n))
+    return t2_limit, fit.upper_quantile(max(float(tail), 1e-300))
 
 
 def _fitted_t2(d: Decomposition, k: int, level: float) -> float | None:
@@ -74,18 +77,18 @@ def _fitted_t2(d: Decomposition, k: int, level: float) -> float | None:
     return float((n - 1) ** 2 / n * betaincinv(k / 2, (n - k - 1) / 2, level))
 
 
-def _fitted_q(d: Decomposition, q: Vector, k: int, skewed_as: float = np.inf) -> ScaledChiSquared | None:
-    return _robust_fit(q, skewed_as) if d.centered and not (d.complete and k == d.rank) else None
+def _fitted_q(d: Decomposition, q: Vector, k: int, skew_df: float = np.inf) -> ScaledChiSquared | None:
+    return _robust_fit(q, skew_df) if d.centered and not (d.complete and k == d.rank) else None
 
 
-def _robust_fit(q: Vector, skewed_as: float = np.inf) -> ScaledChiSquared | None:
+def _robust_fit(q: Vector, skew_df: float = np.inf) -> ScaledChiSquared | None:
     """From the mean and variance of the ordinary rows. One gross error would be nearly all the variance."""
     if len(q) > 1 and (rough := _fit_to_quartiles(q)):
-        q = q[q <= TRIMMING_MARGIN * rough.exceeded_by(TABLE_ERROR_RATE / len(q), skewed_as)]
+        q = q[q <= TRIMMING_MARGIN * rough.upper_quantile(FAMILYWISE_ERROR_RATE / len(q), skew_df)]
     if len(q) < 2 or not (mean := q.mean()) > 0:
         return None
     relative_variance = float(np.var(q / mean, ddof=1))
-    if relative_variance < 1e-20:
+    if relative_variance < CONSTANT_CV2:
         return None
     return ScaledChiSquared(mean * relative_variance / 2, 2 / relative_variance, len(q))
 
@@ -93,7 +96,7 @@ def _robust_fit(q: Vector, skewed_as: float = np.inf) -> ScaledChiSquared | None
 def _fit_to_quartiles(q: Vector) -> ScaledChiSquared | None:
     """h from the interquartile range over the median, and g from the median. None if ties hide them."""
     lower, median, upper = np.quantile(q, [0.25, 0.5, 0.75])
-    if not upper - lower > 1e-9 * median > 0:
+    if not upper - lower > TIED_IQR * median > 0:
         return None
     candidates = np.geomspace(1e6, 0.5, 100)  # in this order, the relative range rises
     ranges = (chdtri(candidates, 0.25) - chdtri(candidates, 0.75)) / chdtri(candidates, 0.5)

@@ -11,11 +11,11 @@ from pca_core.arrays import Indices, Matrix, Vector, as_matrix
 from pca_core.moments import moments, moments_and_scatter
 from pca_core.signs import signs
 from pca_core.solvers import Solver, Spectrum
-from pca_core.standardizing import Scaling, Standardizer, standardizer
+from pca_core.standardizing import PRODUCT_TOLERANCE, Scaling, Standardizer, standardizer
 
-__all__ = ["Decomposition", "Scaling", "decompose", "leading_count"]
-
-LEADING = 50
+LEADING = 50  # the components computed where all would cost too much
+# Rules of thumb for when all are cheap: the table's short side, the multiplications, the cells of the axes.
+FULL_FIT_SIDE, FULL_FIT_COST, FULL_FIT_CELLS = 500, 6e9, 5e6
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Decomposition(Standardizer):
         """Z V for fitted or new rows, on the first so many components or on those listed."""
         chosen = self._indices(components)
         weakest = self.singular_values[chosen].min(initial=np.inf) / np.sqrt(self.n_samples)
-        return self.times(x, self.axes[:, chosen], tolerance=1e-12 * weakest)
+        return self.times(x, self.axes[:, chosen], tolerance=PRODUCT_TOLERANCE * weakest)
 
     def reconstruct(self, scores: Matrix) -> Matrix:
         """The rows, in original units, that n×k scores on the first k components stand for."""
@@ -83,7 +83,7 @@ class Decomposition(Standardizer):
 def leading_count(n: int, p: int) -> int | None:
     """How many components to compute for an n×p table: None for all, where that is cheap."""
     short = min(n, p)
-    cheap = short <= 500 and n * p * short <= 6e9 and p * short <= 5e6
+    cheap = short <= FULL_FIT_SIDE and n * p * short <= FULL_FIT_COST and p * short <= FULL_FIT_CELLS
     return None if cheap or short <= 2 * LEADING else LEADING
 
 

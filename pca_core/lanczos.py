@@ -7,8 +7,8 @@ import numpy as np
 from pca_core.arrays import EPSILON, Matrix, Vector
 
 # A residual ‖Av − λv‖ bounds the error in λ, and, divided by the gap to its neighbour, that in v.
-RESIDUAL = 1e-10
-SPARE_VECTORS = 2
+TOLERANCE, ROUNDING = 1e-10, 100 * EPSILON  # of that eigenvalue; of the largest
+OVERSAMPLING = 2  # the vectors followed beyond those asked for, by rule of thumb
 
 
 def leading_eigenpairs(
@@ -18,7 +18,7 @@ def leading_eigenpairs(
 
     The block is wider than `count`, so repeated eigenvalues are all found.
     """
-    width = count + SPARE_VECTORS
+    width = count + OVERSAMPLING
     steps = min(steps, size // width)
     block = np.linalg.qr(np.random.default_rng(0).standard_normal((size, width))).Q
     basis, images = np.empty((2, size, 0))
@@ -29,7 +29,7 @@ def leading_eigenpairs(
         values, rotation = np.linalg.eigh(basis.T @ images)
         values, rotation = values[: -count - 1 : -1], rotation[:, : -count - 1 : -1]
         vectors = basis @ rotation
-        allowed = RESIDUAL * np.abs(values) + 100 * EPSILON * values[0] + np.finfo(float).tiny
+        allowed = TOLERANCE * np.abs(values) + ROUNDING * values[0] + np.finfo(float).tiny
         excess = np.linalg.norm((images @ rotation - vectors * values) / allowed, axis=0).max()
         if excess <= 1:
             return values, vectors

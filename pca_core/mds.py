@@ -6,23 +6,17 @@ from typing import Literal, get_args
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from pca_core.arrays import (
-    EPSILON,
-    CellError,
-    Matrix,
-    Progress,
-    Vector,
-    as_matrix,
-    first_cell,
-    no_progress,
-    require_finite,
-    row_blocks,
-)
+from pca_core import arrays
+from pca_core.arrays import EPSILON, CellError, Matrix, Progress, Vector, no_progress, row_blocks
+from pca_core.moments import LARGEST_SQUARE, SMALLEST_SQUARE
 from pca_core.signs import signs
 
 Metric = Literal["euclidean", "manhattan", "correlation", "braycurtis"]
 
-MOST_DIMENSIONS = 50
+MAX_DIMENSIONS = 50
+CLOSE_PAIR = 1e-5  # a squared distance under this share of the squared norms has lost five digits
+# By rule of thumb, an eigenvalue is 0 within this share of the largest for each item, counting at least 100.
+ROUNDING, ROUNDING_ITEMS = 10 * EPSILON, 100
 
 
 class CannotMeasure(CellError):
@@ -37,7 +31,7 @@ class Mds:
     @property
     def negative_count(self) -> int:
         """How many eigenvalues are negative beyond rounding: none if the distances are Euclidean."""
-        return int((self.eigenvalues < -_rounding(self.eigenvalues)).sum())
+        return int((self.eigenvalues < -_zero_tolerance(self.eigenvalues)).sum())
 
     def goodness_of_fit(self, k: int) -> tuple[float, float]:
         """The first k eigenvalues as a share of all in absolute value, and of the positive ones."""
@@ -52,8 +46,8 @@ def distances(z: Matrix, metric: Metric, progress: Progress = no_progress) -> Ma
     """The n×n distances between rows. The correlation distance is 1 − r."""
     if metric not in get_args(Metric):
         raise ValueError(f"The distance must be one of {', '.join(get_args(Metric))}, not {metric!r}.")
-    z = as_matrix(z)
-    require_finite(z)
+    z = arrays.as_matrix(z)
+    arrays.require_finite(z)
     if metric == "euclidean":
         unit = 2.0 ** int(np.frexp(np.ptp(z, axis=0).max())[1])  # keeps squares in range, and rounds nothing
         centered = z - z.mean(axis=0)
@@ -77,11 +71,11 @@ def _squared_euclidean(z: Matrix, progress: Progress) -> Matrix:
         size = norms[rows, None] + norms[later]
         block = size - 2 * z[rows] @ z[later].T
         # ‖a‖² + ‖b‖² − 2a·b cancels for close pairs, so those are measured directly.
-        for i, close in enumerate(block <= 1e-5 * size):
+        for i, close in enumerate(block <= CLOSE_PAIR * size):
             block[i, close] = cdist(z[rows][i : i + 1], z[later][close], "sqeuclidean")[0]
         out[rows, later] = block
         progress(1 - (1 - rows.stop / n) ** 2)
-    return _mirrored(out)
+    return _symmetrized(out)
 
 
 def _manhattan(z: Matrix, progress: Progress) -> Matrix:
@@ -91,10 +85,10 @@ def _manhattan(z: Matrix, progress: Progress) -> Matrix:
         # The later rows go first, so that they are read once while the block stays in the cache.
         out[rows, rows.start :] = cdist(z[rows.start :], z[rows], "cityblock").T
         progress(1 - (1 - rows.stop / n) ** 2)
-    return _mirrored(out)
+    return _symmetrized(out)
 
 
-def _mirrored(square: Matrix) -> Matrix:
+def _symmetrized(square: Matrix) -> Matrix:
     upper = np.triu(square, 1)
     return np.add(upper, upper.T, out=square)
 
@@ -112,7 +106,7 @@ def _unit_profiles(z: Matrix) -> Matrix:
 
 
 def _abundances(z: Matrix) -> Vector:
-    if cell := first_cell(z, lambda block: block < 0):
+    if cell := arrays.first_cell(z, lambda block: block < 0):
         reason = f"The Bray–Curtis distance needs values of 0 or more, but this one is {z[cell]:g}."
         raise CannotMeasure(reason, row=cell[0], column=cell[1])
     totals = z.sum(axis=1)
@@ -124,15 +118,15 @@ def _abundances(z: Matrix) -> Vector:
 
 def classical_mds(distances: Matrix, progress: Progress = no_progress) -> Mds:
     """Eigenvectors of B = −½ J D² J, times the roots of their eigenvalues, for a symmetric D."""
-    distances = as_matrix(distances)
+    distances = arrays.as_matrix(distances)
     n = len(distances)
     if distances.shape != (n, n) or n < 2:
         raise ValueError(f"Distances must form a square of 2 items or more, not {n}×{distances.shape[1]}.")
-    require_finite(distances)
+    arrays.require_finite(distances)
     unit = float(distances.max())
     if unit <= 0:
         raise ValueError("All the distances are 0, so there is nothing to map.")
-    if not 1e-140 < unit < 1e140:
+    if not SMALLEST_SQUARE**0.5 < unit < LARGEST_SQUARE**0.5:
         raise ValueError("The distances are too large or too small to square. Express them in other units.")
     b = distances / unit
     b *= b
@@ -144,14 +138,14 @@ def classical_mds(distances: Matrix, progress: Progress = no_progress) -> Mds:
     # scipy's partial solvers take half the time, but stop all other threads while they run.
     values, vectors = np.linalg.eigh(b)
     values = values[::-1]
-    m = min(int((values > _rounding(values)).sum()), MOST_DIMENSIONS)
+    m = min(int((values > _zero_tolerance(values)).sum()), MAX_DIMENSIONS)
     coordinates = vectors[:, : -m - 1 : -1] * np.sqrt(values[:m]) * unit
     progress(1.0)
     return Mds(values * unit**2, coordinates * signs(coordinates))
 
 
-def _rounding(eigenvalues: Vector) -> float:
-    return float(max(len(eigenvalues), 100) * 10 * EPSILON * np.abs(eigenvalues).max())
+def _zero_tolerance(eigenvalues: Vector) -> float:
+    return float(max(len(eigenvalues), ROUNDING_ITEMS) * ROUNDING * np.abs(eigenvalues).max())
 
 
 def shepard_pairs(distances: Matrix, coordinates: Matrix, most: int = 5000) -> tuple[Vector, Vector]:

@@ -1,4 +1,4 @@
-"""Filling missing cells (NaN): with means, by iterative PCA, or from a model that is already fitted."""
+"""Imputation of missing cells (NaN): with means, by iterative PCA, or from a model that is already fitted."""
 
 from dataclasses import dataclass
 
@@ -6,18 +6,21 @@ import numpy as np
 
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio, row_blocks
 from pca_core.decomposition import Decomposition, decompose
+from pca_core.lanczos import OVERSAMPLING
 from pca_core.moments import moments
 from pca_core.rank_rules import suggest
 from pca_core.reconstruction import error_curve, variable_rmse
 from pca_core.standardizing import Scaling, Standardizer, standardizer
 from pca_core.transforms import observed_means
 
+# All rules of thumb; benchmarks/filling.py measures the result.
 MOST_COMPONENTS = 20
 # Past this, a variable in large units is a component of its own. An unscaled model cannot predict its
 # cells, and guesses wildly, so the filling is done on scaled variables.
-MOST_LEVERAGE = 0.9
-# Filling has converged when a round moves the filled cells by this share of a typical value of Z.
-TOLERANCE = 1e-5
+MAX_LEVERAGE = 0.9
+TOLERANCE = 1e-5  # converged once an iteration moves the filled cells by this share of a typical value of Z
+CELL_BUDGET, MIN_ITERATIONS, MAX_ITERATIONS = 2e9, 30, 1000  # the cells visited in all, within these bounds
+MIN_UNFITTED, MIN_NOISE = 1e-6, 1e-9  # floors on 1 − leverage and on noise/λ, against division by 0
 
 Gaps = list[tuple[slice, Indices]]  # blocks of rows, each with the flat positions of its missing cells
 
@@ -44,39 +47,39 @@ def fill_iterative(x: Matrix, *, scaling: Scaling = "none", progress: Progress =
     """Regularised iterative PCA (Josse and Husson): fit, rebuild the missing cells, and repeat.
 
     Each component is shrunk by the share of it that is noise, so that the fit does not chase its own
-    guesses. The axes take one step of subspace iteration a round, and converge along with the cells.
+    guesses. The axes take one step of subspace iteration each time, and converge along with the cells.
     """
     values = fill_mean(x)
     blocks = row_blocks(*x.shape, cells=1 << 19, at_least=32)
     gaps = [(rows, cells) for rows in blocks if len(cells := np.flatnonzero(np.isnan(x[rows])))]
     if not gaps or moments(values).constant.all():
         return Filled(values, 0, True)
-    # Means in the gaps look like further components. So a cautious rank comes first, and once its values
+    # Means in the gaps look like further components. So a conservative rank comes first, and once its values
     # have replaced the means, a rule that looks for the best prediction may raise it.
-    start, rank = _cautious_model(values, scaling)
-    if rank and scaling != "unit" and np.sum(start.axes[:, :rank] ** 2, axis=1).max() > MOST_LEVERAGE:
-        start, rank = _cautious_model(values, "unit")
+    start, rank = _conservative_fit(values, scaling)
+    if rank and scaling != "unit" and np.sum(start.axes[:, :rank] ** 2, axis=1).max() > MAX_LEVERAGE:
+        start, rank = _conservative_fit(values, "unit")
     if rank == 0:
         return Filled(values, 0, True)
     converged = _converge(values, gaps, start, rank, lambda done: progress(0.7 * done))
-    start = decompose(values, scaling=start.scaling, n_components=MOST_COMPONENTS + 2)
-    if (higher := _best_predicting_rank(start)) > rank:
+    start = decompose(values, scaling=start.scaling, n_components=MOST_COMPONENTS + OVERSAMPLING)
+    if (higher := _leave_one_out_rank(start)) > rank:
         rank = higher
         converged = _converge(values, gaps, start, rank, lambda done: progress(0.7 + 0.3 * done))
     progress(1.0)
     return Filled(values, rank, converged)
 
 
-def _cautious_model(values: Matrix, scaling: Scaling) -> tuple[Decomposition, int]:
-    d = decompose(values, scaling=scaling, n_components=MOST_COMPONENTS + 2)
+def _conservative_fit(values: Matrix, scaling: Scaling) -> tuple[Decomposition, int]:
+    d = decompose(values, scaling=scaling, n_components=MOST_COMPONENTS + OVERSAMPLING)
     return d, min(max(suggest(values, d).k, 1), MOST_COMPONENTS, d.max_rank - 1)
 
 
 def _converge(values: Matrix, gaps: Gaps, start: Decomposition, rank: int, progress: Progress) -> bool:
-    """Refill the gaps in place until they settle. False if the rounds ran out first."""
+    """Refill the gaps in place until they settle. False if the iterations ran out first."""
     n_missing = sum(len(cells) for _, cells in gaps)
-    basis = start.axes[:, : rank + 2]
-    most = int(np.clip(2e9 / values.size, 30, 1000))
+    basis = start.axes[:, : rank + OVERSAMPLING]
+    most = int(np.clip(CELL_BUDGET / values.size, MIN_ITERATIONS, MAX_ITERATIONS))
     done = 0.0
     for finished in range(most):
         s = standardizer(moments(values), center=True, scaling=start.scaling, ddof=1)
@@ -94,15 +97,15 @@ def _converge(values: Matrix, gaps: Gaps, start: Decomposition, rank: int, progr
     return False
 
 
-def _best_predicting_rank(d: Decomposition) -> int:
-    """The first minimum of the error in predicting a cell that is left out, as leverages approximate it.
+def _leave_one_out_rank(d: Decomposition) -> int:
+    """The first minimum of the leave-one-out error of a cell, as leverages approximate it.
 
     A component that is mostly one variable fits that variable's cells but cannot predict them.
     """
     most = min(d.rank, d.max_rank - 1, MOST_COMPONENTS)
     residuals = (variable_rmse(d)[1 : most + 1] / d.scale) ** 2
     leverages = np.cumsum(d.axes[:, :most].T ** 2, axis=0)
-    errors = np.sum(residuals / np.maximum(1 - leverages, 1e-6) ** 2, axis=1)
+    errors = np.sum(residuals / np.maximum(1 - leverages, MIN_UNFITTED) ** 2, axis=1)
     errors /= (d.free_samples - np.arange(1, most + 1)) ** 2
     return int(np.argmax(np.append(np.diff(errors) >= 0, True))) + 1
 
@@ -140,7 +143,7 @@ def fill_new_rows(d: Decomposition, x: Matrix, k: int) -> Matrix:
     p = int(d.active.sum())
     k = min(k, p - 1)  # the last component serves as the noise, which gives the same covariance
     noise = error_curve(d)[k] / (p - k)
-    a = d.axes[:, :k] * np.sqrt(np.clip(1 - noise / d.explained_ratio[:k], 0, 1 - 1e-9))
+    a = d.axes[:, :k] * np.sqrt(np.clip(1 - noise / d.explained_ratio[:k], 0, 1 - MIN_NOISE))
     values = np.array(x, dtype=np.float64)
     for rows in row_blocks(len(x), max(x.shape[1], k) * max(k, 1), cells=1 << 22):
         block = values[rows]

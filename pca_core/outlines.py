@@ -9,6 +9,7 @@ from pca_core.arrays import Matrix, Vector
 LEVEL = 0.95
 OUTLINE_POINTS = 101
 FEWEST_FOR_ELLIPSE = 10  # with fewer, an ellipse that does hold 95% is many times the group's size
+FLAT, ROUNDING = 1e-7, 1e-13  # a width under these shares of the length, or of the offset, is a line
 
 
 def prediction_ellipse(points: Matrix) -> Matrix | None:
@@ -41,6 +42,6 @@ def _principal_axes(points: Matrix) -> tuple[Vector, Vector, Matrix] | None:
         return None
     center = points.mean(axis=0)
     _, lengths, directions = np.linalg.svd(points - center, full_matrices=False)
-    if lengths[1] > max(1e-7 * lengths[0], 1e-13 * np.abs(center).max() * np.sqrt(len(points))):
+    if lengths[1] > max(FLAT * lengths[0], ROUNDING * np.abs(center).max() * np.sqrt(len(points))):
         return center, lengths, directions
     return None

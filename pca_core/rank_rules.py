@@ -9,10 +9,18 @@ from pca_core.decomposition import Decomposition
 from pca_core.noise import noise_spectra
 from pca_core.reconstruction import error_curve
 
-ROUNDING = 1e-9
-# A component that parallel analysis passes over is suggested only if it holds at least this share.
-WORTH_KEEPING = 0.01
-MOST_HIDDEN = 5
+ROUNDING = 1e-9  # relative: a tie does not pass a rule
+NOISE_SDS = 1.645  # the standard normal's 95th percentile
+# The thresholds of the suggestion were chosen on tables of the kinds in benchmarks/rank_rules.py.
+SIGNAL_SDS = 3.5  # by which a cumulative share must pass that of noise, or there is no component
+CLEAR_SDS, CLEAR_RATIO = 5, 1.2  # above noise, and times the noise curve, to count after one that fails
+MIN_SHARE = 0.01  # of a component that parallel analysis passes over
+MAX_HIDDEN = 5
+EDGE_MARGIN, MIN_GAP = 1.1, 1.5  # times the Marchenko–Pastur edge; times the next eigenvalue
+# Rules of thumb for estimating each variable's noise.
+WHITENING_STEPS, WHITENING_COMPONENTS = 3, 50  # the components are those beyond k
+MIN_UNFITTED, MIN_UNIQUENESS = 0.05, 1e-4  # floors, or a variable could seem free of noise
+NEGLIGIBLE = 1e-100  # a variable with less of the total is left out, as it could overflow
 
 
 @dataclass(frozen=True)
@@ -24,22 +32,22 @@ class Suggestion:
 
 
 def suggest(x: Matrix, d: Decomposition, *, progress: Progress = no_progress) -> Suggestion:
-    """Parallel analysis leads, mended where it is known to fail."""
+    """Horn's parallel analysis of an n×p table, corrected where it is known to fail."""
     noise = noise_spectra(x, d, progress) / d.total
     shares = d.explained_ratio
 
     def noise_curve(deviations: float) -> Vector:
         return (noise.mean(axis=0) + deviations * noise.std(axis=0, ddof=1)) * (1 + ROUNDING)
 
-    curve = noise_curve(1.645)
-    parallel = k = _leading(shares > curve)
+    curve = noise_curve(NOISE_SDS)
+    parallel = k = _count_leading(shares > curve)
     together = noise.cumsum(axis=1)
-    if not (shares.cumsum() > together.mean(axis=0) + 3.5 * together.std(axis=0, ddof=1))[:k].any():
+    if not (shares.cumsum() > together.mean(axis=0) + SIGNAL_SDS * together.std(axis=0, ddof=1))[:k].any():
         k = 0  # or one table of pure noise in twenty would get a component
     if d.scaling != "unit":
         # A variable in large units is a component of its own, in the noise too, and stops the count early.
-        clear = (shares > np.maximum(noise_curve(5), 1.2 * curve)) & (shares > WORTH_KEEPING)
-        k = max(k, _last(clear[: d.max_rank // 2]))
+        clear = (shares > np.maximum(noise_curve(CLEAR_SDS), CLEAR_RATIO * curve)) & (shares > MIN_SHARE)
+        k = max(k, _count_to_last(clear[: d.max_rank // 2]))
     above_threshold = gavish_donoho(d)
     k = _with_hidden_components(d, k, above_threshold) if k else int(d.max_rank == 1)
     by_rule = {
@@ -75,28 +83,30 @@ def _with_hidden_components(d: Decomposition, k: int, most: int) -> int:
     They count if, with the noise made equal in all variables, they are above the Marchenko–Pastur edge,
     everything after them is below it, and a clear drop lies between.
     """
-    worth = int(np.sum(d.explained_ratio > WORTH_KEEPING))
-    for count in range(k, min(k + MOST_HIDDEN, most, worth, d.max_rank // 2 - 1, d.rank - 1) + 1):
+    worth = int(np.sum(d.explained_ratio > MIN_SHARE))
+    for count in range(k, min(k + MAX_HIDDEN, most, worth, d.max_rank // 2 - 1, d.rank - 1) + 1):
         squares, total = _whitened_spectrum(d, count)
         n, p = d.free_samples - count, d.active.sum() - count
         edge = (total - squares[:count].sum()) / (n * p) * (np.sqrt(n) + np.sqrt(p)) ** 2
-        if squares[count] < 1.1 * edge:
-            return count if squares[count - 1] > 1.5 * squares[count] else k
+        if squares[count] < EDGE_MARGIN * edge:
+            return count if squares[count - 1] > MIN_GAP * squares[count] else k
     return k
 
 
 def _whitened_spectrum(d: Decomposition, k: int) -> tuple[Vector, float]:
     """Squared singular values and ‖·‖² of Z, each variable divided by the noise that k components leave."""
-    used = d.sum_of_squares > 1e-100 * d.total
+    used = d.sum_of_squares > NEGLIGIBLE * d.total
     own = d.sum_of_squares[used] / d.total
-    factor = d.axes[used, : k + 50] * np.sqrt(d.explained_ratio[: k + 50])
+    count = k + WHITENING_COMPONENTS
+    factor = d.axes[used, :count] * np.sqrt(d.explained_ratio[:count])
     noise = np.ones_like(own)
-    for _ in range(3):
+    for _ in range(WHITENING_STEPS):
         whitened = factor / np.sqrt(noise)[:, None]
         squares, rotation = np.linalg.eigh(whitened.T @ whitened)
         held = (whitened @ rotation[:, -k:]) ** 2
         leverage = np.sum(held / squares[-k:], axis=1)  # the part of its own noise that the fit absorbs
-        noise = np.maximum((own - noise * held.sum(axis=1)) / np.maximum(1 - leverage, 0.05), 1e-4 * own)
+        residual = own - noise * held.sum(axis=1)
+        noise = np.maximum(residual / np.maximum(1 - leverage, MIN_UNFITTED), MIN_UNIQUENESS * own)
     whitened = factor / np.sqrt(noise)[:, None]
     return np.asarray(np.linalg.eigvalsh(whitened.T @ whitened), float)[::-1], float(np.sum(own / noise))
 
@@ -116,29 +126,29 @@ def elbow(d: Decomposition) -> int:
 
 def kaiser(d: Decomposition) -> int:
     """The components above the mean eigenvalue, which is 1 for scaled variables."""
-    return _leading(d.explained_ratio > (1 + ROUNDING) / d.active.sum())
+    return _count_leading(d.explained_ratio > (1 + ROUNDING) / d.active.sum())
 
 
 def broken_stick(d: Decomposition) -> int:
     """The components longer than the matching piece of a stick broken at random."""
     pieces = d.max_rank
     expected = np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] / pieces
-    return _leading(d.explained_ratio > expected[: d.rank] * (1 + ROUNDING))
+    return _count_leading(d.explained_ratio > expected[: d.rank] * (1 + ROUNDING))
 
 
 def gavish_donoho(d: Decomposition) -> int:
-    """The components above the optimal hard threshold for a low-rank table in white noise."""
+    """The components above Gavish and Donoho's optimal hard threshold, for a low rank in white noise."""
     short, long = sorted((d.free_samples, int(d.active.sum())))
     beta = short / long
     factor = 2 * (beta + 1) + 8 * beta / (beta + 1 + np.sqrt(beta**2 + 14 * beta + 1))
     shares = d.explained_ratio
     if d.complete:
         median = np.median(np.sqrt(np.pad(shares, (0, short - d.rank)))) ** 2
-        return _leading(shares > factor * median / _marchenko_pastur_median(beta))
+        return _count_leading(shares > factor * median / _marchenko_pastur_median(beta))
     # The median was not computed, so the noise comes from what the components before each one leave.
     k = np.arange(1, d.rank + 1)
     noise = error_curve(d)[k] / np.maximum((short - k) * (long - k), 1)
-    return _last(shares > factor * long * noise)
+    return _count_to_last(shares > factor * long * noise)
 
 
 def _marchenko_pastur_median(beta: float) -> float:
@@ -149,11 +159,11 @@ def _marchenko_pastur_median(beta: float) -> float:
     return float(1 + beta - 2 * np.sqrt(beta) * np.cos(np.interp(mass[-1] / 2, mass, edges[1:])))
 
 
-def _leading(passed: Mask) -> int:
+def _count_leading(passed: Mask) -> int:
     """How many pass before the first that fails."""
     return int(np.argmin(np.append(passed, False)))
 
 
-def _last(passed: Mask) -> int:
+def _count_to_last(passed: Mask) -> int:
     """How many there are up to the last that passes."""
     return int(np.flatnonzero(passed).max(initial=-1)) + 1

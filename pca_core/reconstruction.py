@@ -8,13 +8,13 @@ from pca_core.decomposition import Decomposition
 
 def error_curve(d: Decomposition) -> Vector:
     """‖Z − Z_k‖² / ‖Z‖²."""
-    left = _left_over(d.singular_values**2, np.float64(d.total), d.complete)
+    left = _residual_sums(d.singular_values**2, np.float64(d.total), d.complete)
     return left / left[0]
 
 
 def variable_rmse(d: Decomposition) -> Matrix:
     """(r+1)×p: each variable's root mean squared error, in its own units."""
-    left = _left_over((d.axes * d.singular_values).T ** 2, d.sum_of_squares, d.complete)
+    left = _residual_sums((d.axes * d.singular_values).T ** 2, d.sum_of_squares, d.complete)
     return np.sqrt(left / d.n_samples) * d.scale
 
 
@@ -24,7 +24,7 @@ def overall_rmse(d: Decomposition) -> Vector:
     return unit * np.sqrt(np.mean((variable_rmse(d) / unit) ** 2, axis=1))
 
 
-def _left_over(parts: Matrix, whole: Vector | np.float64, complete: bool) -> Matrix:
+def _residual_sums(parts: Matrix, whole: Vector | np.float64, complete: bool) -> Matrix:
     """The sum of parts[k:] and of what was not computed. Adding from the small end cancels nothing."""
     left = np.zeros((len(parts) + 1, *parts.shape[1:]))
     left[:-1] = np.cumsum(parts[::-1], axis=0)[::-1]

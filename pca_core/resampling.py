@@ -7,7 +7,11 @@ import numpy as np
 
 from pca_core.arrays import Indices, Matrix, Vector, ratio, row_blocks
 from pca_core.decomposition import Decomposition
+from pca_core.lanczos import OVERSAMPLING
 from pca_core.solvers import largest_eigenpairs
+
+KRYLOV_BLOCKS, KRYLOV_TOLERANCE = 3, 1e-9  # rules of thumb: a replicate needs fewer digits than the fit
+ROUNDING = 1e-13  # a variance under this share of the mean square is that of a constant
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def refit_from_products(d: Decomposition, products: Matrix, k: int) -> Refit:
 
 
 def refit_nearby(x: Matrix, d: Decomposition, counts: Vector, k: int) -> Refit:
-    """The fit of the counted rows within three Krylov blocks of the axes of `d`.
+    """The fit of the counted rows within a few Krylov blocks of the axes of `d`.
 
     For when p×p products cost too much. It has converged for components that stand clear of the noise.
     """
@@ -58,12 +62,12 @@ def refit_nearby(x: Matrix, d: Decomposition, counts: Vector, k: int) -> Refit:
         z = d.standardize(x[rows])
         sums += counts[rows] @ z
         squares += counts[rows] @ np.square(z, out=z)
-    tolerance = 1e-9 * d.singular_values[k - 1] / np.sqrt(d.n_samples)
+    tolerance = KRYLOV_TOLERANCE * d.singular_values[k - 1] / np.sqrt(d.n_samples)
 
     def solve(origin: Vector, weights: Vector) -> tuple[Vector, Matrix]:
-        block = d.axes[:, : k + 2]
+        block = d.axes[:, : k + OVERSAMPLING]
         basis, images = np.empty((2, len(block), 0))
-        for _ in range(min(3, len(block) // block.shape[1])):
+        for _ in range(min(KRYLOV_BLOCKS, len(block) // block.shape[1])):
             block = np.linalg.qr(np.hstack([basis, block])).Q[:, basis.shape[1] :]
             v = block * weights[:, None]
             scores = (d.times(x, v, tolerance=tolerance) - origin @ v) * counts[:, None]
@@ -84,7 +88,7 @@ def _refit(
 ) -> Refit:
     mean = sums / n
     about_mean = squares - sums * mean
-    about_mean[about_mean <= 1e-13 * squares] = 0  # constant among these rows
+    about_mean[about_mean <= ROUNDING * squares] = 0
     # Z is already divided by the first fit's scale: this turns its variance into that of X over scale².
     deviation = np.sqrt(about_mean / (n - d.ddof))
     if d.scaling == "unit":

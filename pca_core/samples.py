@@ -7,6 +7,12 @@ from pca_core.decomposition import Decomposition, decompose
 from pca_core.moments import moments
 from pca_core.resampling import products_of_rows, refit_from_products
 
+ROUNDING = 1e-26  # a Q under this share of the squared scores is 0
+# Rules of thumb that bound the time of cross-validation. Costs are in multiplications.
+LEAVE_ONE_OUT_ROWS, LEAVE_ONE_OUT_COST, FOLDS = 200, 2e9, 10
+TALL_RATIO, TALL_ROWS, TALL_MAX_COLUMNS = 10, 200, 1000  # a tall table is refitted from p×p products
+COST_BUDGET, MIN_HELD_OUT = 1e11, 300  # folds are run up to this cost, but for at least so many rows
+
 
 def sample_contributions(scores: Matrix) -> Matrix:
     """n×k: each sample's part in each component, in percent."""
@@ -37,11 +43,11 @@ def t2_and_q(d: Decomposition, x: Matrix, k: int) -> tuple[Vector, Vector]:
 
 
 def _project(z: Matrix, axes: Matrix) -> tuple[Matrix, Vector]:
-    """Scores and Q. A residual that is only the rounding of the projection counts as 0."""
+    """Scores and Q."""
     scores = z @ axes
     residual = z - scores @ axes.T
     q = np.einsum("ij,ij->i", residual, residual)
-    return scores, np.where(q > 1e-26 * np.einsum("ij,ij->i", scores, scores), q, 0.0)
+    return scores, np.where(q > ROUNDING * np.einsum("ij,ij->i", scores, scores), q, 0.0)
 
 
 def cross_validated_q(x: Matrix, d: Decomposition, k: int, progress: Progress = no_progress) -> Vector:
@@ -53,11 +59,11 @@ def cross_validated_q(x: Matrix, d: Decomposition, k: int, progress: Progress = 
     n, p = x.shape
     if n < 3:
         return np.empty(0)
-    work = n * p * min(n, p)
-    count = n if n <= 200 and n * work <= 2e9 else min(n, 10)
+    cost = n * p * min(n, p)
+    count = n if n <= LEAVE_ONE_OUT_ROWS and n * cost <= LEAVE_ONE_OUT_COST else min(n, FOLDS)
     folds = [np.sort(fold) for fold in np.array_split(np.random.default_rng(0).permutation(n), count)]
     q = np.full(n, np.nan)
-    if n >= max(10 * p, 200) and p <= 1000:
+    if n >= max(TALL_RATIO * p, TALL_ROWS) and p <= TALL_MAX_COLUMNS:
         products = [products_of_rows(x, d, fold) for fold in folds]
         for i, fold in enumerate(folds):
             model = refit_from_products(d, np.sum(products[:i] + products[i + 1 :], axis=0), max(k, 1))
@@ -66,7 +72,7 @@ def cross_validated_q(x: Matrix, d: Decomposition, k: int, progress: Progress = 
                 q[fold[rows]] = _project(z, model.axes[:, :k])[1]
             progress((i + 1) / count)
         return q
-    folds = folds[: int(max(1e11 // work, np.ceil(300 / len(folds[0]))))]
+    folds = folds[: int(max(COST_BUDGET // cost, np.ceil(MIN_HELD_OUT / len(folds[0]))))]
     for i, fold in enumerate(folds):
         rest = np.delete(x, fold, axis=0)
         if not moments(rest).constant.all():

@@ -4,7 +4,7 @@ import numpy as np
 
 from pca_core.arrays import Matrix, Vector
 
-TIE = 1e-9
+TIE = 1e-9  # entries equal to nine digits, as docs/definitions.md has it
 
 
 def signs(columns: Matrix) -> Vector:

@@ -11,13 +11,19 @@ import numpy as np
 import scipy.linalg
 
 from pca_core.arrays import EPSILON, Matrix, Vector, row_blocks
-from pca_core.lanczos import leading_eigenpairs
-from pca_core.standardizing import Standardizer
+from pca_core.lanczos import OVERSAMPLING, leading_eigenpairs
+from pca_core.standardizing import PRODUCT_TOLERANCE, Standardizer
 
 Solver = Literal["qr", "covariance", "gram", "lanczos"]
 
 # An eigenvalue of a cross-product is off by a few ε·λ₁: at this ratio to λ₁, by about 1e-8 of itself.
-SMALLEST_TRUSTED = 1e-7
+MIN_EIGENVALUE_RATIO = 1e-7
+# Rules of thumb for speed alone, which benchmarks/fit.py measures. Lanczos needs a side of so many blocks.
+MAX_QR_COST = 10**7
+LANCZOS_BLOCKS, LANCZOS_STEPS = 60, 12  # on the table
+DENSE_LANCZOS_BLOCKS, DENSE_LANCZOS_STEPS = 25, 10  # on a cross-product
+# scipy's partial solver needs less time and memory, but holds the GIL: a second at most, up to this size.
+MIN_PARTIAL_SIZE, MAX_PARTIAL_SIZE = 1000, 2500
 
 
 class Spectrum(NamedTuple):
@@ -28,9 +34,9 @@ class Spectrum(NamedTuple):
 
 def choose_solver(n: int, p: int, count: int) -> Solver:
     short = min(n, p)
-    if n * p * short <= 10**7:
+    if n * p * short <= MAX_QR_COST:
         return "qr"
-    if short >= 60 * (count + 2):
+    if short >= LANCZOS_BLOCKS * (count + OVERSAMPLING):
         return "lanczos"
     return "covariance" if n >= p else "gram"
 
@@ -69,9 +75,9 @@ def by_lanczos(x: Matrix, s: Standardizer, count: int) -> Spectrum | None:
     """From a few products with Z, when the components asked for stand clear of the rest."""
     n, p = x.shape
     if n >= p:
-        found = leading_eigenpairs(lambda v: s.scatter_times(x, v), p, count, steps=12)
+        found = leading_eigenpairs(lambda v: s.scatter_times(x, v), p, count, steps=LANCZOS_STEPS)
         return found and _from_right_vectors(s, *found)
-    found = leading_eigenpairs(lambda u: s.gram_times(x, u), n, count, steps=12)
+    found = leading_eigenpairs(lambda u: s.gram_times(x, u), n, count, steps=LANCZOS_STEPS)
     return found and _from_left_vectors(x, s, *found)
 
 
@@ -97,31 +103,30 @@ def by_qr(x: Matrix, s: Standardizer, count: int) -> Spectrum:
 def largest_eigenpairs(product: Matrix, count: int) -> tuple[Vector, Matrix]:
     """Of a symmetric matrix, which may be overwritten, in descending order."""
     size = len(product)
-    if size >= 25 * (count + 2) and (found := leading_eigenpairs(product.__matmul__, size, count, steps=10)):
+    is_large = size >= DENSE_LANCZOS_BLOCKS * (count + OVERSAMPLING)
+    if is_large and (found := leading_eigenpairs(product.__matmul__, size, count, steps=DENSE_LANCZOS_STEPS)):
         return found
-    # scipy needs less time and memory, but stops all other threads: a second at most, up to this size.
-    if 1000 < size <= 2500 and count < size // 4:
-        values, vectors = scipy.linalg.eigh(
-            product.T, subset_by_index=(size - count, size - 1), overwrite_a=True
-        )
+    if MIN_PARTIAL_SIZE < size <= MAX_PARTIAL_SIZE and count < size // 4:
+        wanted = size - count, size - 1
+        values, vectors = scipy.linalg.eigh(product.T, subset_by_index=wanted, overwrite_a=True)
     else:
         values, vectors = np.linalg.eigh(product)
     return values[: -count - 1 : -1], vectors[:, : -count - 1 : -1].copy()
 
 
 def _from_right_vectors(s: Standardizer, squares: Vector, v: Matrix) -> Spectrum | None:
-    return Spectrum(np.sqrt(squares), v, len(squares) == s.max_rank) if _trusted(squares) else None
+    return Spectrum(np.sqrt(squares), v, len(squares) == s.max_rank) if _is_accurate(squares) else None
 
 
 def _from_left_vectors(x: Matrix, s: Standardizer, squares: Vector, u: Matrix) -> Spectrum | None:
     """V = ZᵀU / S."""
-    if not _trusted(squares):
+    if not _is_accurate(squares):
         return None
     singular_values = np.sqrt(squares)
-    axes = s.transposed_times(x, u, tolerance=1e-12 * singular_values[-1])
+    axes = s.transposed_times(x, u, tolerance=PRODUCT_TOLERANCE * singular_values[-1])
     axes /= singular_values
     return Spectrum(singular_values, axes, len(squares) == s.max_rank)
 
 
-def _trusted(squares: Vector) -> bool:
-    return bool(squares[-1] > SMALLEST_TRUSTED * squares[0])
+def _is_accurate(squares: Vector) -> bool:
+    return bool(squares[-1] > MIN_EIGENVALUE_RATIO * squares[0])

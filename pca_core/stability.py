@@ -9,13 +9,17 @@ from scipy.special import chdtri, stdtrit
 
 from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio, row_blocks
 from pca_core.decomposition import Decomposition, decompose
+from pca_core.lanczos import OVERSAMPLING
 from pca_core.resampling import Refit, products_of_rows, refit_from_products, refit_nearby, sums_and_products
 
-# Where coverage leaves 90 to 99% in benchmarks/intervals.py.
-FEWEST_SAMPLES = 10
-MOST_VARIABLES_PER_SAMPLE = 2
-LEVEL = 0.95
-MOST_COVARIANCE_CELLS = 2_000_000
+MIN_SAMPLES, MAX_VARIABLES_PER_SAMPLE = 10, 2  # where coverage leaves 90 to 99% in benchmarks/intervals.py
+LEVEL, EQUALITY_TEST_LEVEL = 0.95, 0.01  # by convention
+# Rules of thumb that bound time and memory.
+MAX_COVARIANCE_CELLS = 2_000_000
+REPLICATES, WIDE_REPLICATES, WIDE_VARIABLES = 400, 200, 100
+MAX_DIRECT_ROWS, MAX_DIRECT_VARIABLES = 2000, 320  # a larger table is resampled in bundles of rows
+MIN_BUNDLES, MAX_BUNDLES, BUNDLE_CELLS = 100, 500, 1e7
+COST_BUDGET, MIN_REPLICATES = 2e10, 30  # where the bundles' cross-products would not fit
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,12 @@ class Stability:
 
 def why_no_intervals(n: int, p: int) -> str | None:
     """Why intervals for an n×p table could not be trusted, or None if they would not."""
-    if n < FEWEST_SAMPLES:
-        return f"With {n} samples, 95% intervals cannot be trusted: they need {FEWEST_SAMPLES} or more."
-    if p > MOST_VARIABLES_PER_SAMPLE * n:
+    if n < MIN_SAMPLES:
+        return f"With {n} samples, 95% intervals cannot be trusted: they need {MIN_SAMPLES} or more."
+    if p > MAX_VARIABLES_PER_SAMPLE * n:
         return (
             f"With {p:,} variables and only {n:,} samples, 95% intervals cannot be trusted: "
-            f"they need at most {MOST_VARIABLES_PER_SAMPLE} variables per sample."
+            f"they need at most {MAX_VARIABLES_PER_SAMPLE} variables per sample."
         )
     return None
 
@@ -58,12 +62,12 @@ def resampled_intervals(
     if not 1 <= k <= d.rank:
         raise ValueError(f"The number of components must be from 1 to {d.rank}, not {k}.")
     p = x.shape[1]
-    followed = min(k + 2, d.rank)  # a replicate may put these in another order
+    followed = min(k + OVERSAMPLING, d.rank)  # a replicate may put these in another order
     units, count, refit_for = _resampler(x, d, followed)
     rng = np.random.default_rng(0)
     loadings, shares = d.leading_loadings(k), d.explained_ratio[:k]
     sums, squares, share_squares = np.zeros((p, k)), np.zeros((p, k)), np.zeros(k)
-    products = np.zeros((p, k, k)) if p * k * k <= MOST_COVARIANCE_CELLS else None
+    products = np.zeros((p, k, k)) if p * k * k <= MAX_COVARIANCE_CELLS else None
     for i in range(count):
         refit = refit_for(np.bincount(rng.integers(units, size=units), minlength=units).astype(float))
         overlap = d.axes[:, :followed].T @ refit.axes
@@ -97,19 +101,19 @@ def resampled_intervals(
 def _resampler(x: Matrix, d: Decomposition, k: int) -> tuple[int, int, Callable[[Vector], Refit]]:
     """How many units to resample and how often, and the fit of k components given each unit's count."""
     n, p = x.shape
-    count = 400 if p <= 100 else 200
-    if n <= 2000 and p <= 320:
+    count = REPLICATES if p <= WIDE_VARIABLES else WIDE_REPLICATES
+    if n <= MAX_DIRECT_ROWS and p <= MAX_DIRECT_VARIABLES:
         z = d.standardize(x)
         return n, count, lambda counts: refit_from_products(d, sums_and_products(z, counts), k)
     # Rows are dealt at random into bundles, and the bundles resampled: their sums vary as the rows' do.
-    units = int(min(max(1e7, x.size / 2) / p**2, 500))
-    if units >= 100:
+    units = int(min(max(BUNDLE_CELLS, x.size / 2) / p**2, MAX_BUNDLES))
+    if units >= MIN_BUNDLES:
         bundles = np.array_split(np.random.default_rng(1).permutation(n), units)
         products = np.empty((units, p + 1, p + 1))
         for i, bundle in enumerate(bundles):
             products[i] = products_of_rows(x, d, np.sort(bundle))
         return units, count, lambda counts: refit_from_products(d, np.tensordot(counts, products, 1), k)
-    count = int(np.clip(2e10 / (x.size * (k + 10)), 30, count))
+    count = int(np.clip(COST_BUDGET / (x.size * (k + 10)), MIN_REPLICATES, count))
     return n, count, lambda counts: refit_nearby(x, d, counts, k)
 
 
@@ -122,14 +126,14 @@ def interchangeable(x: Matrix, d: Decomposition, k: int) -> list[list[int]]:
         d = decompose(x, center=d.centered, scaling=d.scaling, ddof=d.ddof, n_components=k + 1)
     count = min(k + 1, d.rank)
     shares = d.explained_ratio[:count]
-    fourth = np.zeros(count - 1)
+    kurtosis = np.zeros(count - 1)
     for rows in row_blocks(*x.shape, cells=1 << 22):
         squares = (d.scores(x[rows], count) / d.singular_values[:count]) ** 2
-        fourth += len(x) * np.sum((squares[:, :-1] + squares[:, 1:]) ** 2, axis=0) / 8  # 1 if normal
+        kurtosis += len(x) * np.sum((squares[:, :-1] + squares[:, 1:]) ** 2, axis=0) / 8  # 1 if normal
     a, b = shares[:-1], shares[1:]
-    statistic = d.free_samples * np.log1p((a - b) ** 2 / (4 * a * b)) / np.maximum(fourth, 1)
+    statistic = d.free_samples * np.log1p((a - b) ** 2 / (4 * a * b)) / np.maximum(kurtosis, 1)
     runs: list[list[int]] = []
-    for i in np.flatnonzero(statistic < chdtri(2, 0.01)).tolist():
+    for i in np.flatnonzero(statistic < chdtri(2, EQUALITY_TEST_LEVEL)).tolist():
         if runs and runs[-1][-1] == i:
             runs[-1].append(i + 1)
         else:

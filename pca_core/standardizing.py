@@ -10,6 +10,7 @@ from pca_core.arrays import EPSILON, Mask, Matrix, Vector, row_blocks
 from pca_core.moments import LARGEST_SQUARE, SMALLEST_SQUARE, Moments
 
 Scaling = Literal["none", "unit", "pareto"]
+PRODUCT_TOLERANCE = 1e-12  # the relative error allowed in a product with Z, far below any digit shown
 
 
 @dataclass(frozen=True)
@@ -93,18 +94,18 @@ class Standardizer:
         return out.T
 
     def scatter_times(self, x: Matrix, v: Matrix) -> Matrix:
-        """ZᵀZ v, to about 1e-12 of the largest eigenvalue."""
-        tolerance = self._small_entry()
+        """ZᵀZ v, to about `PRODUCT_TOLERANCE` of the largest eigenvalue."""
+        tolerance = self._score_tolerance()
         return self.transposed_times(x, self.times(x, v, tolerance=tolerance), tolerance=tolerance)
 
     def gram_times(self, x: Matrix, u: Matrix) -> Matrix:
         """ZZᵀ u, likewise."""
-        tolerance = self._small_entry()
+        tolerance = self._score_tolerance()
         return self.times(x, self.transposed_times(x, u, tolerance=tolerance), tolerance=tolerance)
 
-    def _small_entry(self) -> float:
-        """1e-12 of a score on an average component."""
-        return 1e-12 * float(np.sqrt(self.total / self.n_samples / self.max_rank))
+    def _score_tolerance(self) -> float:
+        """The error allowed in a score on an average component."""
+        return PRODUCT_TOLERANCE * float(np.sqrt(self.total / self.n_samples / self.max_rank))
 
     def _split_origin(self, tolerance: float) -> tuple[Vector | None, Vector]:
         """What to subtract before a product, if anything, and what to correct for after it.

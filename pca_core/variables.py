@@ -11,8 +11,12 @@ from pca_core.decomposition import Decomposition, decompose
 from pca_core.moments import moments
 from pca_core.signs import signs
 
-# KMO inverts the whole correlation matrix, and nobody reads it for more variables than this.
-MOST_FOR_ADEQUACY = 2000
+# All rules of thumb.
+MAX_KMO_VARIABLES = 2000  # KMO inverts the whole correlation matrix, and nobody reads it for more
+SINGULAR_RATIO = 1e-14  # of the last eigenvalue to the first
+ROUNDING = 1e-12  # a correlation, or a row of loadings against the longest, that counts as 0
+VARIMAX_TOLERANCE, FLAT_CRITERION = 1e-9, 1e-14  # in radians; a criterion that varies less gives no angle
+COST_BUDGET, MIN_SWEEPS, MAX_SWEEPS, MAX_GRADIENT_STEPS = 3e7, 2, 200, 100
 
 
 @dataclass(frozen=True)
@@ -49,28 +53,28 @@ def varimax(loadings: Matrix) -> Matrix:
     """The varimax rotation with Kaiser normalisation, sorted by variance and signed by the sign rule.
 
     Gradient steps do most of the work. They can stall, as on the unrotated loadings of two scaled
-    variables, so it has converged only when no pair of columns gains by a turn.
+    variables, so it has converged only when no pair of columns gains by a rotation.
     """
     if not loadings.any():
         return loadings.copy()
     length = np.linalg.norm(loadings, axis=1)
-    used = length > 1e-12 * length.max()
+    used = length > ROUNDING * length.max()
     normalized = loadings[used] / length[used, None]
     p, k = normalized.shape
     rotation: Matrix = np.eye(k)
-    for _ in range(int(np.clip(3e7 / (p * k * k), 2, 200))):
-        rotation = _climb(normalized, rotation)
-        if _turn_pairs(normalized, rotation) < 1e-9:
+    for _ in range(int(np.clip(COST_BUDGET / (p * k * k), MIN_SWEEPS, MAX_SWEEPS))):
+        rotation = _gradient_ascent(normalized, rotation)
+        if _jacobi_sweep(normalized, rotation) < VARIMAX_TOLERANCE:
             break
     rotated = loadings @ rotation
     rotated = rotated[:, np.argsort(-np.sum(rotated**2, axis=0), kind="stable")]
     return rotated * signs(rotated)
 
 
-def _climb(normalized: Matrix, rotation: Matrix) -> Matrix:
+def _gradient_ascent(normalized: Matrix, rotation: Matrix) -> Matrix:
     """Move to the rotation nearest the criterion's gradient, for as long as that raises the criterion."""
     best, reached = rotation, -1.0
-    for _ in range(100):
+    for _ in range(MAX_GRADIENT_STEPS):
         rotated = normalized @ rotation
         excess = rotated * rotated
         excess -= excess.mean(axis=0)
@@ -82,14 +86,14 @@ def _climb(normalized: Matrix, rotation: Matrix) -> Matrix:
     return best
 
 
-def _turn_pairs(normalized: Matrix, rotation: Matrix) -> float:
-    """Turn each pair of the rotation's columns in place by Kaiser's angle. Returns the largest turn."""
+def _jacobi_sweep(normalized: Matrix, rotation: Matrix) -> float:
+    """Rotate each pair of the rotation's columns in place by Kaiser's angle. Returns the largest angle."""
     columns = rotation.T @ normalized.T
     largest = 0.0
     for left, right in _round_robin(len(rotation)):
         w = (columns[left] + 1j * columns[right]) ** 2
         pull = np.mean(w * w, axis=1) - np.mean(w, axis=1) ** 2
-        angle = np.where(np.abs(pull) > 1e-14, np.angle(pull) / 4, 0)[:, None]
+        angle = np.where(np.abs(pull) > FLAT_CRITERION, np.angle(pull) / 4, 0)[:, None]
         for turned in columns, rotation.T:
             a, b = turned[left], turned[right]
             turned[left] = a * np.cos(angle) + b * np.sin(angle)
@@ -114,22 +118,21 @@ def adequacy(x: Matrix) -> Adequacy | None:
     """
     p = int((~moments(x).constant).sum())
     n = len(x)
-    if not 2 <= p < n or p > MOST_FOR_ADEQUACY:
+    if not 2 <= p < n or p > MAX_KMO_VARIABLES:
         return None
     d = decompose(x, scaling="unit")
-    if d.rank < p or d.eigenvalues[-1] < 1e-14 * d.eigenvalues[0]:
+    if d.rank < p or d.eigenvalues[-1] < SINGULAR_RATIO * d.eigenvalues[0]:
         return None
     axes = d.axes[d.active]
     correlation, inverse = (axes * d.eigenvalues) @ axes.T, (axes / d.eigenvalues) @ axes.T
     partial = inverse / np.sqrt(np.outer(inverse.diagonal(), inverse.diagonal()))
     plain_squares, partial_squares = (np.sum(np.triu(m, 1) ** 2) for m in (correlation, partial))
-    if plain_squares < 1e-24:  # uncorrelated variables make the measure 0/0
+    if plain_squares < ROUNDING**2:  # uncorrelated variables make the measure 0/0
         return None
     chi2 = max(float(-(n - 1 - (2 * p + 5) / 6) * np.log(d.eigenvalues).sum()), 0.0)
     df = p * (p - 1) // 2
-    return Adequacy(
-        float(plain_squares / (plain_squares + partial_squares)), chi2, df, float(chdtrc(df, chi2))
-    )
+    kmo = float(plain_squares / (plain_squares + partial_squares))
+    return Adequacy(kmo, chi2, df, float(chdtrc(df, chi2)))
 
 
 def supplementary_correlations(values: Vector, scores: Matrix) -> Vector:

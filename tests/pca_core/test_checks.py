@@ -3,8 +3,8 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 from pca_core import checks
-from pca_core.checks import Dependence
 from pca_core.decomposition import decompose
+from pca_core.dependence import Dependence
 from tests.pca_core.examples import CEMENT, GRADES, SURVEY, blanked, planted
 
 WINE, CULTIVAR = load_wine(return_X_y=True)

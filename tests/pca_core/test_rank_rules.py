@@ -48,7 +48,7 @@ def test_unrelated_variables_in_unlike_units_are_still_noise():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_unlike_units_are_noise_in_a_table_too_large_to_simulate_whole(seed, monkeypatch):
-    monkeypatch.setattr(noise, "LONGEST_SIMULATED", 60)
+    monkeypatch.setattr(noise, "MAX_SIMULATED_SIDE", 60)
     units = np.exp(np.random.default_rng(seed).normal(size=200))
     assert suggested(planted(400, 200, 0, seed=seed) * units).k == 0
 
@@ -78,7 +78,7 @@ def test_row_order_does_not_move_the_noise_curve():
 @pytest.mark.parametrize("shape", [(50, 8), (3000, 20), (20, 3000), (250, 300)])
 @pytest.mark.parametrize("scaling", ["unit", "none"])
 def test_the_noise_curve_is_that_of_normal_tables(shape, scaling, monkeypatch):
-    monkeypatch.setattr(noise, "LONGEST_SIMULATED", 150)
+    monkeypatch.setattr(noise, "MAX_SIMULATED_SIDE", 150)
     units = np.linspace(1, 3, shape[1])
     x, *others = (planted(*shape, 0, seed=seed) for seed in range(21))
     spread = standardized(x * units, scaling=scaling).std(axis=0, ddof=1)
