@@ -5,14 +5,18 @@ IS_SUPPORTED := import platform, sys; \
 	newest = (3, 14) if (sys.platform, platform.machine()) == ("linux", "x86_64") else (3, 13); \
 	sys.exit(not (3, 11) <= sys.version_info[:2] <= newest)
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses=logical --maxprocesses=6
 
-.PHONY: run test lint wheel-check bench simulations
+.PHONY: run test test-stress lint wheel-check bench simulations
 
 run: .venv/runtime
 	$(BIN)/python app.py $(ARGS)
 
 test: .venv/tools
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) -m "not stress" $(ARGS)
+
+test-stress: .venv/tools
+	$(PYTEST) -m stress $(ARGS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -45,7 +45,7 @@ def _site(server, folder, processes):
     )
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def gunicorn(tmp_path_factory):
     """Two workers on one data folder, with a limit of 8 MB a file."""
     folder = tmp_path_factory.mktemp("gunicorn")
@@ -53,7 +53,7 @@ def gunicorn(tmp_path_factory):
         yield _site(server, folder, 2)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def waitress(tmp_path_factory):
     """The app's own command, hosting, with the same limit."""
     folder = tmp_path_factory.mktemp("waitress")

@@ -36,12 +36,14 @@ def test_an_upload_that_is_cut_off_leaves_nothing(site, how):
     assert not any((site.data / "scratch").iterdir())
 
 
+@pytest.mark.stress
 def test_kills_lose_nothing_acknowledged_and_leave_nothing_half_written(tmp_path):
     outcome = kills.run(tmp_path, rounds=2)
     assert outcome.acknowledged >= 2
     assert (outcome.lost, outcome.half_written, outcome.left_over) == (0, 0, 0)
 
 
+@pytest.mark.stress
 def test_a_killed_worker_takes_its_reader_and_its_scraps_with_it(tmp_path):
     packed = gzip.compress(b"a,b,c\n" + b"1,2,3\n4,6,5\n" * 3_000_000, 1)
     with (
@@ -65,6 +67,7 @@ def test_a_killed_worker_takes_its_reader_and_its_scraps_with_it(tmp_path):
         assert not any(tmp_path.glob("data/scratch/*")) and len(list(tmp_path.glob("data/uploads/*"))) == 1
 
 
+@pytest.mark.stress
 def test_a_restart_lets_an_upload_finish(tmp_path):
     with running.hosted(tmp_path, "--workers", 1, PCA_UPLOAD_KEY="key") as server:
         (worker,) = workers(server)
@@ -96,6 +99,7 @@ def impatient(request, tmp_path_factory):
         yield server
 
 
+@pytest.mark.stress
 def test_more_stalled_requests_than_threads_do_not_stop_the_server(impatient):
     starts = [
         b"GET / HT",
@@ -110,6 +114,7 @@ def test_more_stalled_requests_than_threads_do_not_stop_the_server(impatient):
     assert Visitor(impatient.url, "key").send(SMALL).status == 201
 
 
+@pytest.mark.stress
 def test_a_download_that_nobody_reads_is_dropped(impatient):
     id, _ = Visitor(impatient.url, "key").upload(made_up(30_000, 50)[0])
     request = f"GET /api/datasets/{id}/export/rebuilt.csv HTTP/1.1\r\nHost: localhost\r\n\r\n"

@@ -61,6 +61,7 @@ def test_deleting_removes_saved_results_and_none_is_saved_afterwards(visitor, se
     assert not any(services.store.uploads.iterdir())
 
 
+@pytest.mark.stress
 def test_uploads_views_and_deletions_at_once_do_not_disturb_each_other(gunicorn):
     def live(seed):
         visitor, (content, values) = Visitor(gunicorn.server.url, gunicorn.visitor.key), made_up(20, 4, seed)

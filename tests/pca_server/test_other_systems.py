@@ -45,14 +45,16 @@ def test_a_busy_port_is_noticed_where_so_reuseaddr_would_share_it(monkeypatch):
 
 
 @pytest.fixture
-def removed_while_open(monkeypatch):
+def removed_while_open(monkeypatch, tmp_path):
     """The files that this process moves or removes while it has them open or mapped."""
     found, process = [], psutil.Process()
 
     def watched(change):
         def call(path, *others, dir_fd=None, **options):
             full = Path(f"/proc/self/fd/{dir_fd}" if dir_fd else "", path).resolve()
-            held = [Path(part.path) for part in [*process.open_files(), *process.memory_maps()]]
+            # psutil's memory_maps would also have the kernel count every page, at each call.
+            mapped = re.findall(rf"{re.escape(str(tmp_path))}/\S+", Path("/proc/self/maps").read_text())
+            held = map(Path, [*(file.path for file in process.open_files()), *mapped])
             found.extend(one for one in held if one.is_relative_to(full) and "lock" not in one.name)
             return change(path, *others, **({"dir_fd": dir_fd} if dir_fd else {}), **options)
 
@@ -96,6 +98,7 @@ def test_no_file_is_open_when_an_export_or_a_dataset_is_removed(visitor, removed
     assert removed_while_open == []
 
 
+@pytest.mark.stress
 def test_many_refits_and_datasets_stay_within_256_open_files(tmp_path):
     """Every array is mapped here, as those of a large table are."""
     start = (

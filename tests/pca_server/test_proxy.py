@@ -12,6 +12,8 @@ from tests import running
 from tests.pca_server.tables import SMALL, SMALL_VALUES, holds, made_up, reference, titles
 from tests.pca_server.visitor import Visitor, axis_titles, text_of
 
+pytestmark = pytest.mark.stress
+
 KEY = "the-upload-key"
 NAME = "dashboard.test"  # not loopback, which browsers treat as they do HTTPS
 

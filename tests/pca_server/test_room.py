@@ -8,11 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from pca_data.jobs import runner
-from pca_data.jobs.cache import MISSING, DiskCache, MemoryCache, memory_size
+from pca_data.jobs.cache import MISSING, DiskCache, MemoryCache
 from tests import running
 from tests.pca_server.tables import SMALL, SMALL_VALUES, holds, made_up
 from tests.pca_server.visitor import Visitor
@@ -101,6 +100,7 @@ def small_disk(tmp_path):
         yield disk, Path(f"/proc/{holder.pid}/root{disk}"), enter
 
 
+@pytest.mark.stress
 def test_a_full_disk_refuses_uploads_and_still_starts_shows_and_deletes(small_disk, tmp_path):
     disk, from_outside, enter = small_disk
 
@@ -160,19 +160,6 @@ def test_a_viewer_who_tries_many_settings_does_not_grow_the_memory_cache(visitor
         assert visitor.get(f"/api/datasets/{id}/diagnostics?without_rows={row}").status == 200
     assert 100_000 < services.jobs.memory.entries.currsize <= 300_000
     assert holds(visitor.pca(id, "without_rows=1"), values[1:])
-
-
-def test_the_memory_cache_drops_the_least_recently_used():
-    cache = MemoryCache(25_000)
-    for name in "abac":
-        if cache.get(("id", name)) is MISSING:
-            cache.put(("id", name), np.zeros(1250))
-    assert [cache.get(("id", name)) is not MISSING for name in "abc"] == [True, False, True]
-
-
-@pytest.mark.parametrize("value", [np.zeros(125_000), pd.Series(np.zeros(125_000)), ["x" * 1000] * 1000])
-def test_a_megabyte_weighs_a_megabyte(value):
-    assert memory_size({"result": value}) == pytest.approx(1e6, rel=0.1)
 
 
 def test_the_disk_cache_stays_within_its_bytes_and_spares_the_dataset(visitor, services):

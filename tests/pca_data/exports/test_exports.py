@@ -1,8 +1,9 @@
 import csv
 import io
+import runpy
 import shutil
 import subprocess
-import sys
+import warnings
 import zipfile
 
 import numpy as np
@@ -99,7 +100,24 @@ def test_a_sheet_too_wide_for_excel_is_named_and_not_cut(analyse, tmp_path):
     assert ("“Rebuilt table” is too large for a workbook. Export it as CSV.",) in book["Notes"].values
 
 
-@pytest.mark.parametrize("language", ["python", "r"])
+@pytest.fixture
+def run_script(tmp_path, monkeypatch, capfd):
+    """Runs an exported script, and returns what it wrote to stderr."""
+
+    def run_script(name):
+        monkeypatch.chdir(tmp_path)
+        if name.endswith(".R"):
+            rscript = required(shutil.which("Rscript"), "Install R (Debian: r-base-core).")
+            subprocess.run([rscript, name], check=True)
+        else:  # in this process, since a new one spends two seconds on importing scikit-learn
+            with warnings.catch_warnings(action="error"):
+                runpy.run_path(name, run_name="__main__")
+        return capfd.readouterr().err
+
+    return run_script
+
+
+@pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])
 @pytest.mark.parametrize(
     "settings",
     [
@@ -109,16 +127,15 @@ def test_a_sheet_too_wide_for_excel_is_named_and_not_cut(analyse, tmp_path):
         {"pareto": True, "transform": "log", "without_rows": "2", "k": 1},
     ],
 )
-def test_the_scripts_give_the_pages_numbers_and_signs(analyse, tmp_path, language, settings):
-    command = [sys.executable, "pca.py"]
-    if language == "r":
-        command = [required(shutil.which("Rscript"), "Install R (Debian: r-base-core)."), "pca.R"]
+def test_the_scripts_give_the_pages_numbers_and_signs(
+    analyse, run_script, tmp_path, language, script, settings
+):
     analysis = analyse(
         awkward().assign(level=14.62).rename(columns={"m2": "-ctrl", "m3": "+SUM(A1)"}), **settings
     )
     write_scripts(analysis, tmp_path / "scripts.zip")
     zipfile.ZipFile(tmp_path / "scripts.zip").extractall(tmp_path)
-    assert subprocess.run(command, cwd=tmp_path, check=True, capture_output=True).stderr == b""
+    assert run_script(script) == ""
     eigenvalues, axes, scores = (
         pd.read_csv(tmp_path / f"{name}-{language}.csv", index_col=0).to_numpy()
         for name in ("eigenvalues", "axes", "scores")
@@ -133,7 +150,7 @@ def test_the_scripts_give_the_pages_numbers_and_signs(analyse, tmp_path, languag
     ]
     assert written[0][-7:] == AWKWARD[2:] and written[0][0] == "'=1+1"
     assert written[1][:4] == ["'=m1", "-ctrl", "'+SUM(A1)", "m4"]
-    assert "m1" not in (tmp_path / command[1]).read_text()
+    assert "m1" not in (tmp_path / script).read_text()
 
 
 def test_the_methods_paragraph_says_what_was_done(analyse):
