@@ -63,9 +63,9 @@ def toggle(
         try:
             page = visitor.page(f"/d/{id}", query, last=last)
             tally.seconds.append(time.monotonic() - started)
-            if page["shown"].get("alert") or not is_right(page, *expected[fit[0], fit[1]]):
+            if page["status"].get("alert") or not is_right(page, *expected[fit[0], fit[1]]):
                 tally.wrong.append(query)
-            if page["shown"].get("late") and "alert" in visitor.late_parts(f"/d/{id}", query):
+            if page["status"].get("late") and "alert" in visitor.late_parts(f"/d/{id}", query):
                 tally.errors.append("The advice was refused.")
             last = query
         except Exception as error:

@@ -1,4 +1,4 @@
-"""The toggles, menus, fields and buttons of the side bar and the tabs. Each writes its value into the address."""
+"""The toggles, menus and buttons of the side bar and the tabs. Each writes its value into the address."""
 
 from typing import Any
 

@@ -9,7 +9,6 @@ from pca_core.arrays import Vector
 from pca_core.decomposition import Decomposition
 
 ControlLimits = tuple[float | None, float | None]  # of T², and of Q
-Limits = ControlLimits  # the former name, until pca_data.analysis.outliers uses the new one
 
 FAMILYWISE_ERROR_RATE = 0.01  # the share of normal tables that may name an outlier
 # Rows are set aside at this multiple of the largest Q to expect from a fit to the quartiles, which is rough

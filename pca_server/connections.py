@@ -10,7 +10,7 @@ from pca_data.errors import Cancelled
 
 SMALL_REQUEST = 2_000_000  # bytes, for anything but a file
 STALL_SECONDS = 20
-THREADS = 20  # pca_data/concurrency.py shares these out between slow requests and light pages
+THREADS = 20  # pca_data/jobs/concurrency.py shares these between slow requests and light pages
 
 
 def require_client(environ: dict[str, Any]) -> None:

@@ -29,7 +29,8 @@ def protect(response: Response, script_hashes: list[str]) -> Response:
             "Cross-Origin-Resource-Policy": "same-origin",
         }
     )
-    response.headers.setdefault("Cache-Control", "no-store")
+    # Only Dash's own scripts have an ETag, and Plotly's is 5 MB.
+    response.headers.setdefault("Cache-Control", "no-cache" if "ETag" in response.headers else "no-store")
     return response
 
 

@@ -61,10 +61,10 @@ def _distinctness(analysis: Analysis) -> list[str]:
     if analysis.components.rank == 1:
         return ["The table has only one component, so there is no other to compare it with."]
     return [
-        f"{_run(analysis.components.names(run))} are interchangeable: their eigenvalues cannot be told apart, so "
-        f"the {'plane' if len(run) == 2 else 'space'} that they span means something, and their separate "
+        f"{_run(names)} are interchangeable: their eigenvalues cannot be told apart, so "
+        f"the {'plane' if len(names) == 2 else 'space'} that they span means something, and their separate "
         "axes do not."
-        for run in analysis.components.interchangeable()
+        for names in map(analysis.components.names, analysis.components.interchangeable())
     ] or ["The kept components are distinct from their neighbours."]
 
 

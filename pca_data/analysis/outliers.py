@@ -71,7 +71,7 @@ def _t2_and_q(fit: Fit, k: int) -> tuple[Vector, Vector]:
 
 
 @cached("Finding outliers")
-def _fitted_limits(fit: Fit, k: int, level: float) -> tuple[float | None, float | None]:
+def _fitted_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimits:
     return control_limits.fitted_limits(fit.model, _t2_and_q(fit, k)[1], k, level)
 
 
@@ -92,5 +92,5 @@ def _cross_validated_q(fit: Fit, k: int, progress: Progress = no_progress) -> Ve
 
 
 @cached("Cross-validating")
-def _new_row_limits(fit: Fit, k: int, level: float) -> tuple[float | None, float | None]:
+def _new_row_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimits:
     return control_limits.new_row_limits(fit.model, _cross_validated_q(fit, k), k, level)

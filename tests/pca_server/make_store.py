@@ -70,11 +70,11 @@ def fill(visitor):
         pd.DataFrame(distances, towns, towns).to_csv(lineterminator="\n").encode(), "name=towns.csv"
     )
 
-    def link(id, query, result, expected, source="numpy", **address):
-        query = visitor.page(f"/d/{id}", query, **address)["shown"]["query"]
+    def link(id, query, result, expected, source="numpy"):
+        query = visitor.page(f"/d/{id}", query)["status"]["query"]
         return {"id": id, "query": query, "result": result, "source": source, "expected": expected}
 
-    odd_rows = [["leave_out_rows", list(range(0, ROWS, 2))]]
+    odd_rows = visitor.leave_out(f"/d/{id}", range(0, ROWS, 2))["changes"]["without_rows"]
     odd = np.where(np.isnan(values), np.nanmean(values[1::2], axis=0), values)
     flipped = pca(filled[:, :4])
     flipped["scores"] = (np.array(flipped["scores"]) * [1, -1]).tolist()
@@ -85,7 +85,7 @@ def fill(visitor):
         link(
             id, "missing=mean&center=0&without_variables=2", "pca", pca(np.delete(filled, 1, 1), center=False)
         ),
-        link(id, "missing=mean", "pca", pca(odd, slice(1, None, 2)), edits=odd_rows),
+        link(id, f"missing=mean&without_rows={odd_rows}", "pca", pca(odd, slice(1, None, 2))),
         link(again, "missing=mean&colour=keeper&label=day&flip=2", "pca", flipped),
         link(matrix, "", "mds", mds(distances, towns)),
         # The default filling has no closed form. Its numbers are the app's own, and must not drift.

@@ -55,12 +55,12 @@ def test_viewing_needs_only_the_link(site):
     stranger = Visitor(site.server.url)
     assert len(bytes.fromhex(id)) >= 16
     assert holds(stranger.pca(id), SMALL_VALUES)
-    assert stranger.page(f"/d/{id}")["shown"]["name"] == "table.csv"
+    assert stranger.page(f"/d/{id}")["status"]["name"] == "table.csv"
 
 
 def test_examples_open_without_the_key_and_past_every_limit(serve):
     _, visitor = serve(on_loopback=False, max_storage_gb=1e-9, max_upload_mb=1e-6)
-    assert visitor.page("/examples/iris")["shown"]["name"] == "iris.csv"
+    assert visitor.page("/examples/iris")["status"]["name"] == "iris.csv"
 
 
 @pytest.mark.parametrize(
@@ -133,15 +133,15 @@ def test_only_the_owner_changes_a_dataset(gunicorn):
     for method, route, body in OWNER_ROUTES:
         for token, status in (("", 401), (other_token, 403), (visitor.key, 403), (id, 403)):
             assert visitor.ask(method, f"/api/datasets/{id}{route}", token, json=body).status == status
-    assert visitor.page(f"/d/{id}")["shown"]["name"] == "table.csv"
+    assert visitor.page(f"/d/{id}")["status"]["name"] == "table.csv"
 
 
 def test_a_new_name_shows_on_every_worker(gunicorn):
     visitor = gunicorn.visitor
     id, token = visitor.upload(SMALL)
-    names = [visitor.page(f"/d/{id}")["shown"]["name"] for _ in each_worker(gunicorn.server)]
+    names = [visitor.page(f"/d/{id}")["status"]["name"] for _ in each_worker(gunicorn.server)]
     assert visitor.ask("PATCH", f"/api/datasets/{id}", token, json={"name": "<b>new</b>\n"}).status == 200
-    names += [visitor.page(f"/d/{id}")["shown"]["name"] for _ in each_worker(gunicorn.server)]
+    names += [visitor.page(f"/d/{id}")["status"]["name"] for _ in each_worker(gunicorn.server)]
     assert names == ["table.csv"] * 2 + ["<b>new</b>"] * 2
 
 

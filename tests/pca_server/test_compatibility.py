@@ -29,8 +29,8 @@ def test_an_old_link_shows_the_same_numbers(opened, link):
     for name in expected.keys() - {"samples"}:
         np.testing.assert_allclose(found[name], expected[name], rtol=1e-6, atol=1e-6)
     page = visitor.page(f"/d/{link['id']}", link["query"])
-    assert not page["shown"]["alert"]
-    assert set(link["query"].split("&")) <= set(page["shown"]["query"].split("&"))
+    assert not page["status"]["alert"]
+    assert set(link["query"].split("&")) <= set(page["status"]["query"].split("&"))
     if link["result"] == "pca":
         assert axis_titles(page) == titles(np.array(expected["eigenvalues"]))
     else:

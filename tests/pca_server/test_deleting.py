@@ -97,7 +97,7 @@ def test_a_draft_expires_after_a_day_and_a_dataset_never(visitor, services, days
 
 def test_datasets_but_no_examples_expire_when_the_operator_asks(serve, days_later):
     services, visitor = serve(expire_days=7)
-    (id, _), example = visitor.upload(SMALL), visitor.page("/examples/iris")["shown"]["path"]
+    (id, _), example = visitor.upload(SMALL), visitor.page("/examples/iris")["status"]["path"]
     days_later(6.9, services)
     assert visitor.pca(id).status == 200
     days_later(7.1, services)

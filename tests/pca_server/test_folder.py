@@ -2,6 +2,7 @@
 
 import errno
 import shutil
+from urllib.parse import urlencode
 
 import pytest
 
@@ -62,7 +63,7 @@ def test_a_backup_of_a_running_server_restores_links_owners_and_the_key(gunicorn
     live, (content, values) = gunicorn.visitor, made_up(200, 4)
     id, token = live.upload(content)
     again = live.reread(id, token, roles={"v3": "ignored"})
-    query = live.page(f"/d/{id}", edits=[["leave_out_rows", list(range(0, 200, 2))]])["shown"]["query"]
+    query = urlencode(live.leave_out(f"/d/{id}", range(0, 200, 2))["changes"])
     deleted, deleted_token = live.upload(SMALL)
     live.ask("DELETE", f"/api/datasets/{deleted}", deleted_token)
     store = Store(gunicorn.data)

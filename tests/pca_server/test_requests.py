@@ -159,7 +159,7 @@ def test_keys_tokens_and_ids_stay_out_of_the_log(site):
         reply, page = visitor.pca(broken), visitor.page_once(f"/d/{broken}", token=broken_token)
         db.execute("UPDATE datasets SET reading = '{}' WHERE id = ?", [broken])
     assert reply.status == 500 and "Traceback" not in reply.error
-    assert "failed" in page.json["response"]["shown"]["data"]
+    assert page.status == 500 and "on the server" in page.error
     eventually(lambda: "/api/datasets/[hidden]/pca" in site.server.log.read_text())
     log = site.server.log.read_text()
     assert "ValidationError" in log

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -123,7 +124,7 @@ def test_a_full_disk_refuses_uploads_and_still_starts_shows_and_deletes(small_di
         assert visitor.send(SMALL).status == 507
         assert holds(visitor.pca(kept), SMALL_VALUES)
         assert visitor.get(f"/api/datasets/{kept}/export/results.xlsx").status == 507
-        assert visitor.page(f"/d/{kept}")["shown"]["name"] == "table.csv"
+        assert visitor.page(f"/d/{kept}")["status"]["name"] == "table.csv"
         first.process.send_signal(signal.SIGINT)
         first.process.wait(60)  # a clean stop frees SQLite's log, which a start has to make again
     fill()
@@ -141,14 +142,9 @@ def test_long_selections_are_bounded_and_leave_room_for_uploads(serve):
     content, values = made_up(400, 3)
     id, _ = visitor.upload(content)
     chosen = [np.flatnonzero(np.random.default_rng(seed).random(400) < 0.5) for seed in range(12)]
-    shown = [
-        visitor.page(f"/d/{id}", "tab=data", last="tab=data", edits=[["leave_out_rows", rows.tolist()]])[
-            "shown"
-        ]
-        for rows in chosen
-    ]
-    assert "without_rows=~" in shown[0]["query"] and "which is the limit" in shown[-1]["alert"]
-    assert holds(visitor.pca(id, shown[0]["query"]), np.delete(values, chosen[0], axis=0))
+    first, *_, last = (visitor.leave_out(f"/d/{id}", rows.tolist()) for rows in chosen)
+    assert first["changes"]["without_rows"].startswith("~") and "which is the limit" in last["alert"]
+    assert holds(visitor.pca(id, urlencode(first["changes"])), np.delete(values, chosen[0], axis=0))
     assert visitor.send(content).status == 201
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from pca_data.analysis import analysis
+from pca_data.analysis import fit
 from pca_data.jobs import runner
 from pca_data.jobs.concurrency import LARGE_UPLOADS, UPLOADS, WAITING_REQUESTS
 from pca_data.jobs.runner import Job
@@ -18,12 +18,12 @@ from tests.pca_server.watching import begun, each_worker, eventually, poll, uplo
 
 
 def test_viewers_who_ask_at_once_share_one_computation(client, dataset, monkeypatch):
-    held = Held(analysis.decompose)
-    monkeypatch.setattr(analysis, "decompose", held)
+    held = Held(fit.decompose)
+    monkeypatch.setattr(fit, "decompose", held)
     visitors = [Visitor(client.application.test_client()) for _ in range(5)]
     with ThreadPoolExecutor(5) as pool:
         pages = list(pool.map(lambda visitor: visitor.page_once(f"/d/{dataset.id}"), visitors))
-        assert all(page.json["response"]["shown"]["data"]["pending"] for page in pages)
+        assert all(page.json["response"]["page-status"]["data"]["pending"] for page in pages)
         replies = pool.map(lambda visitor: visitor.pca(dataset.id), visitors)
         held.go.set()
         assert all(holds(reply, SMALL_VALUES) for reply in replies)
@@ -54,8 +54,8 @@ def test_a_small_packed_file_is_read_while_a_large_file_has_its_turn(client, vis
 def test_past_the_bound_waiting_requests_are_told_to_retry(client, visitor, dataset, monkeypatch, route):
     light, _ = visitor.upload(SMALL)
     visitor.page(f"/d/{light}")
-    held = Held(analysis.decompose)
-    monkeypatch.setattr(analysis, "decompose", held)
+    held = Held(fit.decompose)
+    monkeypatch.setattr(fit, "decompose", held)
     monkeypatch.setattr(runner, "GRACE", 0.5)
     with ThreadPoolExecutor(16) as pool:
         path = f"/api/datasets/{dataset.id}/{route}"
@@ -94,7 +94,7 @@ def test_slow_uploads_leave_a_worker_its_light_pages(gunicorn, size, places):
 def test_visitors_who_open_an_example_at_once_get_the_same_one(client, services):
     with ThreadPoolExecutor(4) as pool:
         pages = pool.map(lambda _: Visitor(client.application.test_client()).page("/examples/iris"), range(4))
-        assert len({page["shown"]["path"] for page in pages}) == len(services.store.ids()) == 1
+        assert len({page["status"]["path"] for page in pages}) == len(services.store.ids()) == 1
 
 
 def test_a_grid_on_a_busy_server_is_told_to_wait_and_not_that_it_has_no_rows(visitor, dataset, monkeypatch):

@@ -140,10 +140,10 @@ def test_the_scripts_give_the_pages_numbers_and_signs(
         pd.read_csv(tmp_path / f"{name}-{language}.csv", index_col=0).to_numpy()
         for name in ("eigenvalues", "axes", "scores")
     )
-    model, k = analysis.decomposition, analysis.k
+    model, k = analysis.fit.model, analysis.k
     assert_allclose(eigenvalues.T, [model.eigenvalues[:k], model.explained_ratio[:k]], rtol=1e-8)
-    assert_allclose(axes, model.axes[:, :k], atol=1e-8)
-    assert_allclose(scores, analysis.scores(k), atol=1e-7)
+    assert_allclose(axes, analysis.components.axes(range(k)), atol=1e-8)
+    assert_allclose(scores, analysis.components.scores(range(k)), atol=1e-7)
     written = [
         pd.read_csv(tmp_path / f"{name}-{language}.csv", dtype=str, keep_default_na=False).iloc[:, 0].tolist()
         for name in ("scores", "axes")
