@@ -51,6 +51,7 @@ def create_app(services: Services, *, on_loopback: bool = False) -> Dash:
         hooks={"callback_resolved": "pca.callbackResolved"},
     )
     app.layout = frame.frame()
+    app.validation_layout = frame.validation_frame()  # type: ignore[assignment]
     register_callbacks(app, Site(services, access))
     register_routes(app, services, access)
     return app

@@ -15,7 +15,7 @@ ROUNDS, STEPS = 5, 3
 TARGETS = {"Upload to plot": 5, "Toggle Scale": 10, "Slider step": 25}
 
 
-def context(browser: Browser, url: str, file: Path) -> list[float]:
+def measure(browser: Browser, url: str, file: Path) -> list[float]:
     """A new upload each time, so that the toggle is a fit that no cache has."""
     page = start_page(browser, url)
 
@@ -51,7 +51,7 @@ def main() -> None:
             running.dashboard(folder) as ours,
         ):
             rounds = [
-                [context(browser, server.url, file) for server in (tutorial, ours)] for _ in range(ROUNDS)
+                [measure(browser, server.url, file) for server in (tutorial, ours)] for _ in range(ROUNDS)
             ]
     print_markdown(
         ["100,000 × 50", "Tutorial app", "PCA Dashboard", "Ratio", "Target"],

@@ -18,8 +18,6 @@ def each(kind: str) -> dict[str, Any]:
 
 def clientside(app: Dash, function: str, *dependencies: Input | State, at_start: bool = False) -> None:
     """Runs `pca.<function>` of assets/js/."""
-    for dependency in dependencies:
-        dependency.allow_optional = True  # most controls are on some tabs only
     app.clientside_callback(
         ClientsideFunction("pca", function), *dependencies, prevent_initial_call=not at_start
     )
@@ -31,9 +29,7 @@ def view_callback(
     """For a change that needs the table: a function from the PageContext and the inputs to the new view."""
 
     def register(edit: Callable[..., View]) -> None:
-        @app.callback(
-            *dependencies, ADDRESS, running=[(Output("editing", "data"), True, False)], optional=True
-        )
+        @app.callback(*dependencies, ADDRESS, running=[(Output("editing", "data"), True, False)])
         def change_view(*values: Any) -> None:
             address = parse(Address, values[-1])
             result: dict[str, Any]

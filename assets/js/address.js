@@ -2,7 +2,7 @@
 {
   // A zoom is a window on one picture. These settings leave the picture as it is.
   const SAME_PICTURE = /^(zoom|k|colour|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level)$/;
-  const NO_ANSWER_MS = 60000;
+  const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
 
   let asked; // the address that the page shows, or is about to
   let serial = 0; // of the latest request
@@ -28,6 +28,10 @@
     asked = address;
     history[how](null, "", pca.prefix + address);
     dispatchEvent(new PopStateEvent("popstate"));
+  }
+
+  function replace(address) {
+    write(address, "replaceState");
     setProps("address", { data: pca.request() });
   }
 
@@ -46,10 +50,16 @@
     return addressOf(partsOf(here()).path, view.toString().replaceAll("%2C", ",").replaceAll("%7E", "~"));
   }
 
+  function endBurst() {
+    if (burst?.written !== inBar()) return;
+    replace(burst.latest);
+    pca.keepPage();
+  }
+
   // Of the view's fields; null is a field's default.
   pca.change = (changes) => {
     const address = changed(changes);
-    if (burst) write(here(), "replaceState");
+    endBurst();
     write(address, "pushState");
     pca.alert(null);
     pca.redraw();
@@ -58,18 +68,19 @@
   // For what the browser has already drawn by itself.
   pca.record = (changes) => {
     if (pca.isBusy("page")) return pca.change(changes);
-    const address = changed(changes);
-    if (!burst) write(address, "pushState");
-    asked = address;
-    const current = { written: inBar(), latest: address };
+    asked = changed(changes);
+    if (!burst) history.pushState(null, "", pca.prefix + asked);
+    const current = { written: inBar(), latest: asked };
     burst = current;
     setTimeout(() => {
-      if (burst === current && current.written === inBar()) write(address, "replaceState");
-    }, 250);
-    pca.keepPage();
+      if (burst !== current) return;
+      endBurst();
+      pca.arrive(); // in case of a Back that dcc.Location, not yet told, took for no change
+    }, BURST_MS);
   };
 
   pca.go = (address) => {
+    endBurst();
     history.pushState(null, "", pca.prefix + address);
     dispatchEvent(new PopStateEvent("popstate"));
     return pca.arrive();
@@ -91,6 +102,7 @@
   };
 
   pca.redraw = () => {
+    endBurst();
     serial += 1;
     pca.busy("page", true);
     pca.progress("late", null);
@@ -113,7 +125,8 @@
       return;
     }
     timers.forEach(clearTimeout);
-    if (status.path) write(addressOf(status.path, status.query), "replaceState");
+    const address = status.path ? addressOf(status.path, status.query) : asked;
+    if (address !== asked) replace(address);
     if (status.name) pca.rememberName(pca.datasetId(), status.name);
     if (status.gone) pca.forget(pca.datasetId());
     document.title = status.name ? `${status.name} · PCA Dashboard` : "PCA Dashboard";
@@ -144,8 +157,8 @@
     for (const source of ["page", "late"]) pca.progress(source, null);
     document.body.classList.remove("advising");
     if (drawn) {
-      write(drawn.address, "replaceState");
-      setProps("frame", { children: drawn.regions });
+      replace(drawn.address);
+      setProps("frame", { children: structuredClone(drawn.regions) }); // Dash passes over objects that it has drawn
     }
     pca.busy("page", false);
   };

@@ -68,3 +68,20 @@ def frame() -> Component:
     return html.Div(
         [dcc.Location(id="url", refresh=False), html.Div(regions, id="frame"), *map(dcc.Store, STORES)]
     )
+
+
+def validation_frame() -> Component:
+    """The frame, with the controls that callbacks name by a plain id and only some pages have."""
+    buttons = ["select-outliers", "leave-out-selection", "project-rows", "take-columns", "leave-out-columns"]
+    buttons += ["remove-sample-sheet", "copy-owner-link", "delete-dataset"]
+    return html.Div(
+        [
+            frame(),
+            *(html.Button(id=id) for id in buttons),
+            *(dcc.Input(id=id) for id in ("select-by-name", "dataset-name")),
+            *(dcc.Slider(id=id) for id in ("k", "angle")),
+            dcc.Checklist(id="taking-part"),
+            dcc.Dropdown(id="decimal"),
+            dcc.Store("summaries"),
+        ]
+    )

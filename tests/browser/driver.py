@@ -22,9 +22,12 @@ SETTLED = """async () => {
 }"""
 
 
+FOLLOW = "(address) => pca.go(address).then(() => pca.isBusy('page') || pca.redraw())"
+
+
 class Dashboard:
-    def __init__(self, page, url):
-        self.page, self.url = page, url
+    def __init__(self, page, url, *, reusable=False):
+        self.page, self.url, self.reusable = page, url, reusable
         self.errors, self.requests = [], []
         page.set_default_timeout(30_000)
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
@@ -41,8 +44,24 @@ class Dashboard:
         return self
 
     def open(self, link="/"):
-        self.page.goto(link if "://" in link else self.url + link)
+        """A reusable browser that has the app follows the link within it, as if it were clicked there."""
+        address = link.removeprefix(self.url)
+        if self.reusable and self.page.url.startswith(self.url):
+            self.page.evaluate(FOLLOW, address)
+        else:
+            self.page.goto(self.url + address)
         return self.settle()
+
+    def reset(self):
+        """For the next test: nothing stored, nothing open, nothing logged."""
+        self.page.unroute_all()
+        self.page.mouse.move(0, 0)
+        if self.page.url.startswith(self.url):
+            self.page.evaluate("localStorage.clear(); scrollTo(0, 0)")
+            self.open()
+        self.errors.clear()
+        self.requests.clear()
+        return self
 
     def choose(self, where, content, name="table.csv"):
         if not isinstance(content, bytes):
@@ -52,7 +71,9 @@ class Dashboard:
         )
 
     def upload(self, content, name="table.csv"):
-        self.open().choose("#drop-zone", content, name)
+        if not self["#drop-zone"].count():
+            self.open()
+        self.choose("#drop-zone", content, name)
         self[".tabs"].wait_for()
         return self.settle()
 

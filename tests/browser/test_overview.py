@@ -34,7 +34,7 @@ def test_upload_toggle_drag_and_share(user, visitor):
     expect(user["#share"]).to_contain_text("this computer only")
     link = user.page.evaluate("navigator.clipboard.readText()")
     assert link == user.page.url
-    colleague = visitor().open(link)
+    colleague = visitor(fresh=True).open(link)
     expect(colleague["#summary"]).to_have_text("One component keeps 89.2% of the sum of squares.")
     expect(colleague["#scale input"]).not_to_be_checked()
     assert colleague.figure("biplot", "data") == user.figure("biplot", "data")
@@ -167,7 +167,8 @@ def test_a_large_table_is_drawn_as_a_density_that_refines_on_zoom(user):
     assert user["#biplot .point"].count() > 100
 
 
-def test_a_link_that_does_not_open_says_why(user):
+def test_a_link_that_does_not_open_says_why(visitor):
+    user = visitor(fresh=True)
     expect(user.open("/d/0123")["#content"]).to_contain_text("There is no dataset at this link")
     link = user.open("/examples/survey").page.url
     expect(user.open(f"{link}&x=first")["#content"]).to_contain_text("“x” cannot be “first”")

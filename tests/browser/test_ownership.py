@@ -41,7 +41,8 @@ def test_a_token_that_no_longer_works_gives_way_to_one_that_does(user, visitor):
     assert is_owner(other.open(link))
 
 
-def test_the_commands_address_lists_and_owns_everything(server, user, visitor):
+def test_the_commands_address_lists_and_owns_everything(server, visitor):
+    user = visitor(fresh=True)
     address = re.search(r"is at (\S+)", server.log.read_text())[1]
     expect(visitor().open()["#earlier a"]).to_have_count(0)
     user.open(address)
@@ -57,7 +58,7 @@ def test_the_commands_address_lists_and_owns_everything(server, user, visitor):
 
 
 def test_with_storage_blocked_a_link_opens_and_an_upload_is_owned_while_the_page_lasts(user, visitor):
-    link, guarded = user.upload(measurements()).page.url, visitor()
+    link, guarded = user.upload(measurements()).page.url, visitor(fresh=True)
     guarded.page.add_init_script(BLOCKED)
     expect(guarded.open(link)["#size"]).to_have_text("60 samples × 5 variables")
     assert not is_owner(guarded) and is_owner(guarded.upload(SURVEY))
