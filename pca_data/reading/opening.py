@@ -7,12 +7,12 @@ from pathlib import Path
 
 from pca_data.errors import Unreadable, UserError
 from pca_data.limits import Limits
-from pca_data.reading.delimited import open_text
-from pca_data.reading.formats import find_format, members, unpack_member, unpack_stream
+from pca_data.reading.cells.numbers import NUMBER, parse
+from pca_data.reading.formats.delimited import open_text
+from pca_data.reading.formats.file_type import find_format, members, unpack_member, unpack_stream
+from pca_data.reading.formats.size_limits import check_bytes
+from pca_data.reading.formats.source import Source
 from pca_data.reading.notes import named, quoted
-from pca_data.reading.numbers import NUMBER, parse
-from pca_data.reading.size import check_bytes
-from pca_data.reading.source import Source
 from pca_data.table import Reading
 
 _DEPTH = 3  # archives within archives
@@ -37,11 +37,11 @@ class Opener:
             case "text":
                 return open_text(path, reading, self.limits)
             case "parquet":
-                from pca_data.reading.parquet import open_parquet
+                from pca_data.reading.formats.parquet import open_parquet
 
                 return open_parquet(path, reading, self.limits)
             case "xlsx" | "xls" | "ods":
-                from pca_data.reading.workbook import Workbook
+                from pca_data.reading.formats.workbook import Workbook
 
                 book = Workbook(path, kind, self.limits)
                 return self._choose(book.sheets, reading, lambda name: book.open(name, reading))

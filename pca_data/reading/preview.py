@@ -9,10 +9,10 @@ import numpy as np
 
 from pca_data.errors import UserError
 from pca_data.limits import MB, Limits
-from pca_data.reading.grid import Text, read_grid
-from pca_data.reading.layout import find_layout
+from pca_data.reading.cells.grid import Text, read_grid
+from pca_data.reading.formats.source import Block, Source
 from pca_data.reading.opening import Opener
-from pca_data.reading.source import Block, Source
+from pca_data.reading.structure.layout import find_layout
 from pca_data.table import Reading
 
 _SIZE = 30  # rows, and cells in each

@@ -10,26 +10,26 @@ import numpy as np
 
 from pca_data.errors import TooLarge, Unreadable
 from pca_data.limits import Limits
-from pca_data.reading.assembly import Assembled, assemble_distances, assemble_table
-from pca_data.reading.body import drop_empty_columns, keep_samples
-from pca_data.reading.casting import Join, refuse_unknown
-from pca_data.reading.columns import Column, find_contents
-from pca_data.reading.distances import find_square
-from pca_data.reading.frame import Frame
-from pca_data.reading.grid import Grid, Text, read_grid
-from pca_data.reading.header import name_columns, note_skipped
-from pca_data.reading.hidden_cells import apply_hidden
-from pca_data.reading.layout import find_layout
+from pca_data.reading.cells.grid import Grid, Text, read_grid
+from pca_data.reading.formats.size_limits import check_shape
+from pca_data.reading.formats.source import Block, Source
+from pca_data.reading.matrices.square import find_square
+from pca_data.reading.matrices.triangles import find_phylip, find_triangle
 from pca_data.reading.notes import Notes, counted, quoted
 from pca_data.reading.opening import Opener
-from pca_data.reading.remarks import settle_marks
-from pca_data.reading.sample_sheet import join_sheet
-from pca_data.reading.size import check_shape
-from pca_data.reading.source import Block, Source
-from pca_data.reading.swap import swap
+from pca_data.reading.roles.assign_roles import Join, refuse_unknown
+from pca_data.reading.roles.build_table import Assembled, assemble_distances, assemble_table
+from pca_data.reading.roles.column_types import Column, find_contents
+from pca_data.reading.roles.column_warnings import settle_marks
+from pca_data.reading.roles.sample_sheet import join_sheet
+from pca_data.reading.roles.transpose import swap
+from pca_data.reading.structure.body import drop_empty_columns, keep_samples
+from pca_data.reading.structure.frame import Frame
+from pca_data.reading.structure.header import name_columns, note_skipped
+from pca_data.reading.structure.hidden_cells import apply_hidden
+from pca_data.reading.structure.layout import find_layout
+from pca_data.reading.structure.totals import drop_totals
 from pca_data.reading.template import Template
-from pca_data.reading.totals import drop_totals
-from pca_data.reading.triangles import find_phylip, find_triangle
 from pca_data.table import Reading, ReadingReport, Table
 
 _AROUND = 2000  # rows allowed for titles, headers and footers

@@ -7,10 +7,10 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from pca_data.errors import Unreadable, UserError
-from pca_data.reading.frame import Frame
+from pca_data.reading.cells.numbers import Mask, evident_decimal
 from pca_data.reading.notes import Notes, counted, named, were
-from pca_data.reading.numbers import Mask, evident_decimal
 from pca_data.reading.preview import RawPreview
+from pca_data.reading.structure.frame import Frame
 from pca_data.table import Reading, ReadingReport, Role, Table
 
 _LAYOUT = {"separator", "skip", "header"}

@@ -1,0 +1,1 @@
+"""Distance matrices: recognising them, checking them, and making a table of them."""

@@ -1,0 +1,1 @@
+"""Stage 4: each column becomes a variable, a label or a group, or is ignored."""

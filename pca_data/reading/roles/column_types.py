@@ -1,0 +1,199 @@
+"""What each column holds: measurements, ids, dates or text."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_data.reading.cells import vocabulary
+from pca_data.reading.cells.dates import Dates, numbers_as_dates, parse_dates, years_as_dates
+from pca_data.reading.cells.grid import Grid
+from pca_data.reading.cells.numbers import (
+    AMBIGUOUS,
+    MISSING,
+    OTHER_MARK,
+    UNIT,
+    WORD,
+    Floats,
+    Indices,
+    Mask,
+    matches,
+    unit_of,
+)
+from pca_data.reading.formats.source import Strings
+from pca_data.reading.structure.frame import Frame
+from pca_data.reading.structure.numeric_header import mirrors_first_column
+
+Content = Literal["id", "counter", "date", "year", "text", "measurement"]
+
+EXAMINED = 300  # columns of one kind that are looked at one by one; a wide table has no time for more
+_LONG_COUNT = 20  # rows, from which 1, 2, 3… in the first column is no coincidence
+_SUGGESTIVE = "|".join(
+    [
+        vocabulary.ID,
+        vocabulary.MAYBE_ID,
+        vocabulary.NAME,
+        vocabulary.DATE,
+        vocabulary.YEAR,
+        vocabulary.MONTH,
+        vocabulary.DAY,
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that may become a label or a group."""
+
+    name: str
+    content: Content
+    cells: Strings
+    dates: Dates | None = None
+    leading: bool = True  # it stands before the first measurement
+    values: Floats | None = None  # if it holds numbers
+
+    def take(self, rows: Indices, name: str) -> "Column":
+        """These rows, under a new name. Row -1 gives an empty cell."""
+        cells = self.cells.take(pa.array(rows, mask=rows < 0)).fill_null("")
+        values = None if self.values is None else np.append(self.values, np.nan)[rows]
+        dates = self.dates
+        if dates and dates.times is not None:
+            dates = replace(dates, times=np.append(dates.times, np.datetime64("NaT", "ms"))[rows])
+        return replace(self, name=name, cells=cells, values=values, dates=dates)
+
+
+@dataclass(frozen=True)
+class Contents:
+    measured: Mask
+    others: dict[int, Column] = field(default_factory=dict)  # by place; on a wide table, only the first ones
+
+
+def find_contents(frame: Frame, language: str | None) -> Contents:
+    grid = frame.grid
+    numeric = numeric_columns(grid)
+    measured = numeric.copy()
+    found: dict[int, tuple[Content, Dates | None]] = {}
+    for at in _suspects(frame, measured):
+        if verdict := _examine_numbers(frame, at, language):
+            found[at] = verdict
+    measured[list(found)] = False
+    first = int(np.argmax(measured)) if measured.any() else len(measured)
+    others = {}
+    for at in np.flatnonzero(~measured)[:EXAMINED].tolist():
+        cells = grid.column_text(at)
+        if at not in found:
+            dates = parse_dates(pc.if_else(grid.kinds[:, at] == MISSING, "", cells), language)
+            found[at] = ("date" if dates else "text", dates)
+        values = grid.values[:, at].copy() if numeric[at] else None
+        others[at] = Column(frame.names[at], found[at][0], cells, found[at][1], at < first, values)
+    return Contents(measured, others)
+
+
+def numeric_columns(grid: Grid) -> Mask:
+    """Columns of numbers, a few stray words allowed. One with nothing but missing marks counts too."""
+    numbers, words = grid.numbers, grid.words
+    numeric = 2 * words <= numbers
+    for at in np.flatnonzero(~numeric & (numbers >= words))[:EXAMINED]:
+        # One remark many times over, such as "trace", does not turn measurements into names.
+        strays = grid.text(np.flatnonzero(grid.kinds[:, at] & WORD), at)
+        numeric[at] = len(pc.unique(strays)) <= min(2, len(strays) // 2)
+    for at in np.flatnonzero(numeric & (numbers == 0))[:EXAMINED]:
+        # Nothing but "<50" and ">50", or "none" and "unknown", are classes.
+        numeric[at] = len(set(pc.unique(grid.column_text(at)).to_pylist()) - {""}) <= 1
+    for at in np.flatnonzero(numeric & (words > 0) & (grid.count(OTHER_MARK | AMBIGUOUS) > 0))[:EXAMINED]:
+        # Next to "1,3,4", the cell "1,3" is a list of ticked boxes.
+        strays = grid.text(np.flatnonzero(grid.kinds[:, at] & WORD), at)
+        numeric[at] = not matches(strays, r"\d\d?(?:[,;] ?\d\d?){2,}").any()
+    for at in np.flatnonzero(numeric & (grid.count(UNIT) > 1))[:EXAMINED]:
+        # 5 kg and 300 g cannot be compared as 5 and 300.
+        numeric[at] = len(pc.unique(unit_of(grid.text(np.flatnonzero(grid.kinds[:, at] & UNIT), at)))) == 1
+    return numeric
+
+
+def _suspects(frame: Frame, measured: Mask) -> list[int]:
+    """Numeric columns whose place or name suggests that they are no measurement."""
+    names = pc.replace_substring_regex(pa.array(frame.typed, pa.string()), "([a-z])([A-Z])", r"\1 \2")
+    names = pc.utf8_lower(pc.replace_substring_regex(pc.utf8_normalize(names, "NFKC"), r"[\s_.:/\-]+", " "))
+    suspect = matches(pc.utf8_trim_whitespace(names), _SUGGESTIVE)
+    suspect[:2] = True
+    return np.flatnonzero(suspect & measured)[:EXAMINED].tolist()
+
+
+def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Content, Dates | None] | None:
+    values = frame.grid.values[:, at]
+    given = values[np.isfinite(values)]
+    if not len(given):
+        return None
+
+    def called(pattern: str) -> bool:
+        return bool(re.fullmatch(pattern, vocabulary.plain_name(frame.typed[at])))
+
+    whole = bool((given % 1 == 0).all() and given.min() >= 0)
+    eight_digits = whole and len(given) >= 3 and 19000101 <= given.min() <= given.max() <= 21001231
+    dated = called(vocabulary.DATE) or (called(vocabulary.MONTH) and given.min() > 1e5)
+    if (dated or (eight_digits and not called(vocabulary.ID))) and (
+        times := numbers_as_dates(values)
+    ) is not None:
+        return "date", Dates(times)
+    if dated and (dates := parse_dates(frame.grid.column_text(at), language)):
+        return "date", dates
+    if not whole:
+        return None
+    if (dated or called(vocabulary.YEAR)) and 1800 <= given.min() <= given.max() <= 2100:
+        return "year", Dates(years_as_dates(values))
+    if _is_date_part(frame, at, given):
+        return "text", None
+    counts = is_counter(values)
+    if called(vocabulary.ID) or _is_id(frame, at, values, counts):
+        return "counter" if counts else "id", None
+    return None
+
+
+def _is_date_part(frame: Frame, at: int, given: Floats) -> bool:
+    """A month next to a year or a day, or a day next to a month. Alone, either may be a duration."""
+    left, own, right = (vocabulary.plain_name(name) for name in ["", *frame.typed[: at + 2], ""][at : at + 3])
+    if re.fullmatch(vocabulary.MONTH, own) and 1 <= given.min() <= given.max() <= 12:
+        return any(re.fullmatch(f"{vocabulary.YEAR}|{vocabulary.DAY}", name) for name in (left, right))
+    if re.fullmatch(vocabulary.DAY, own) and 1 <= given.min() <= given.max() <= 31:
+        return any(re.fullmatch(vocabulary.MONTH, name) for name in (left, right))
+    return False
+
+
+def is_counter(values: Floats) -> bool:
+    return len(values) >= 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _is_id(frame: Frame, at: int, values: Floats, counts: bool) -> bool:
+    """For a column of whole numbers whose name does not settle the matter."""
+    name = vocabulary.plain_name(frame.typed[at])
+    first = at == 0
+    unique = len(np.unique(values)) == len(values)
+    rising = bool((np.diff(values) > 0).all())
+    if re.fullmatch(f"{vocabulary.MAYBE_ID}|{vocabulary.NAME}", name):
+        if counts and (first or len(values) >= 5):
+            return True
+        if re.fullmatch(vocabulary.ALSO_A_MEASURE, name):
+            return first and rising and len(values) >= 5
+        return first or (rising and len(values) >= 5)
+    if first and not name and any(frame.typed):  # row names, as R and pandas write them
+        return unique or counts
+    if (
+        at < 2
+        and _zero_padded(frame.grid, at)
+        and unique
+        and not _zero_padded(frame.grid, len(frame.typed) - 1)
+    ):
+        return True
+    if re.fullmatch(vocabulary.MEASURE, name):
+        return False
+    if mirrors_first_column(frame.grid.values):
+        return False
+    return first and counts and len(values) >= (_LONG_COUNT if name else 8)
+
+
+def _zero_padded(grid: Grid, at: int) -> bool:
+    top: Indices = np.arange(min(len(grid.rows), 200))
+    return bool(matches(grid.text(top, at), r"0\d+").any())

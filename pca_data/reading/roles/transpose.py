@@ -1,0 +1,85 @@
+"""Turning a table whose samples are in columns."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from pca_data.reading.cells import vocabulary
+from pca_data.reading.cells.dates import parse_dates
+from pca_data.reading.cells.numbers import NUMBER, WORD, Mask, parse
+from pca_data.reading.formats.source import Strings
+from pca_data.reading.notes import Notes, named, were
+from pca_data.reading.roles.column_types import Column, Contents, numeric_columns
+from pca_data.reading.roles.default_roles import default_roles
+from pca_data.reading.structure.frame import Frame, unique_names
+from pca_data.reading.structure.totals import drop_totals
+from pca_data.table import Reading
+
+
+def swap(
+    frame: Frame, contents: Contents, ignored: Mask, reading: Reading, notes: Notes
+) -> tuple[Frame, list[Column]]:
+    """The column of names becomes the header, and each header row becomes a column of text."""
+    grid = frame.grid
+    labels = [at for at, role in default_roles(contents.others).items() if role == "label"]
+    leading = [at for at, column in contents.others.items() if column.leading and column.content == "text"]
+    samples = _sample_columns(frame, contents)
+    naming = next((at for at in labels + leading if not samples[at]), None)
+    if naming is None and samples[0] and _is_axis(frame):
+        naming, samples[0] = 0, False
+        if not ignored[0]:
+            notes.shared.append(
+                "The first column runs like a scale, so it names the variables and is no sample."
+            )
+    if unused := [frame.names[at] for at in np.flatnonzero(~samples & ~ignored) if at != naming]:
+        notes.shared.append(
+            f"{were(len(unused), 'column', 'without measurements')} left out before the swap."
+        )
+        notes.private.append(f"Left out before the swap: {named(unused)}.")
+
+    typed, corners = [""] * frame.height, [""] * len(frame.header)
+    if naming is not None and not ignored[naming]:
+        typed = [" ".join(name.split()) for name in grid.column_text(naming).to_pylist()]
+        corners = [row[grid.columns[naming]] for row in frame.header]
+    titles = [(corner or f"Header {at + 1}") if at else "Sample" for at, corner in enumerate(corners)]
+    names = unique_names([*unique_names(typed), *titles])
+    turned = Frame(grid.take(None, np.flatnonzero(samples & ~ignored)).swap(), names[: len(typed)], typed)
+
+    rows = [pa.array(row, pa.large_string()) for row in frame.header]
+    if rows:
+        turned = drop_totals(turned, notes, rows[0].take(turned.grid.rows))
+        # With several header rows, a sample's full name may be made of them all.
+        full = dict(zip(grid.columns.tolist(), frame.typed, strict=True))
+        rows = [row.take(turned.grid.rows) for row in rows]
+        rows[0] = pa.array([full[at] for at in turned.grid.rows.tolist()], pa.large_string())
+    return turned, [_column(name, row, reading) for name, row in zip(names[len(typed) :], rows, strict=True)]
+
+
+def _sample_columns(frame: Frame, contents: Contents) -> Mask:
+    """The numeric columns, leaving aside any rows that are text throughout, such as the samples' groups."""
+    grid = frame.grid
+    wordy = (grid.has(WORD)[:, 1:].sum(axis=1) > 1) & ~grid.has(NUMBER)[:, 1:].any(axis=1)
+    samples = numeric_columns(grid.take(np.flatnonzero(~wordy)) if wordy.any() else grid) & (grid.numbers > 0)
+    # Only a column in front can be an id. Further right, "Sample no" or "Year" is a sample's name.
+    ids = [at for at, column in contents.others.items() if column.leading and column.values is not None]
+    samples[ids] = False
+    return samples
+
+
+def _is_axis(frame: Frame) -> bool:
+    """Whether the first column holds what the samples were measured along, such as wavelengths."""
+    steps = np.diff(frame.grid.values[:, 0])
+    if len(frame.names) < 3 or len(steps) < 2 or not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    name = vocabulary.plain_name(frame.typed[0])
+    if re.fullmatch(vocabulary.AXIS, name) or (frame.header and not name):
+        return True
+    return len(steps) >= 10 and np.allclose(steps, np.median(steps), rtol=0.05)
+
+
+def _column(name: str, cells: Strings, reading: Reading) -> Column:
+    dates = parse_dates(cells, reading.language)
+    values, kinds = parse(cells, reading.decimal or ".")
+    numeric = (kinds & NUMBER).any() and not (kinds & WORD).any()
+    return Column(name, "date" if dates else "text", cells, dates, values=values if numeric else None)

@@ -1,0 +1,94 @@
+"""Naming the columns from the header rows."""
+
+import re
+from itertools import accumulate
+
+import numpy as np
+
+from pca_data.reading.cells import vocabulary
+from pca_data.reading.cells.grid import Grid
+from pca_data.reading.cells.numbers import NUMBER, UNIT
+from pca_data.reading.notes import Notes, listed, quoted, were
+from pca_data.reading.structure.frame import Frame, unique_names
+from pca_data.reading.structure.layout import Layout, solid_rows
+
+
+def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
+    note_skipped(grid, np.arange(min(layout.skip, len(grid.rows))), "above", notes)
+    body = grid.take(np.arange(layout.first, len(grid.rows)))
+    if not layout.header:
+        notes.shared.append("The file has no header row, so its columns are named V1, V2 and so on.")
+        # Count from the table's own left edge.
+        body = body.take(None, np.arange(body.kinds.any(axis=0).argmax(), len(body.columns)))
+        return Frame(body, unique_names([""] * len(body.columns)), [""] * len(body.columns))
+    rows = [_row_names(grid, row, body) for row in layout.header]
+    main = _main_row(rows)
+    typed = _combine(rows, main)
+    if len(rows) > 1:
+        notes.shared.append(
+            f"The first {len(rows)} rows of the table were read as its header, not as samples."
+        )
+    elif 2 * np.count_nonzero(grid.kinds[layout.header[0]] & (NUMBER | UNIT) == NUMBER) > len(typed):
+        notes.shared.append(
+            "The first row holds numbers, but was read as the columns' names, not as a sample."
+        )
+    header = [rows[main], *rows[:main], *rows[main + 1 :]]
+    return Frame(body, unique_names(typed), typed, header, int(grid.lengths[layout.header].max()))
+
+
+def note_skipped(grid: Grid, rows: np.ndarray, where: str, notes: Notes) -> None:
+    skipped = grid.take(rows)
+    lines = np.flatnonzero(solid_rows(skipped))
+    if len(lines):
+        notes.shared.append(f"{were(len(lines), 'line', f'{where} the table')} skipped.")
+        shown = listed((quoted(skipped.line(row)) for row in lines[:3]), len(lines))
+        notes.private.append(f"Skipped {where} the table: {shown}.")
+
+
+def is_short(grid: Grid, row: int, body: Grid) -> bool:
+    """Whether a header row lacks a first cell, as R writes it above row names."""
+    length = grid.lengths[row]
+    top = body.take(np.flatnonzero(body.kinds[:200].any(axis=1)))
+    if not len(top.rows) or length >= len(grid.columns):
+        return False
+    if np.mean(grid.lengths[top.rows] == length + 1) <= 0.5 or not top.kinds[:, length].any():
+        return False
+    first = top.column_text(0).to_pylist()
+    names = len(set(first)) == len(first) and not (top.values[:, 0] % 1 > 0).any()
+    opening = vocabulary.plain_name(grid.cell(row, 0))
+    return names and not (re.fullmatch(f"{vocabulary.NAME}|id", opening) and top.has(NUMBER)[:, 1].any())
+
+
+def _row_names(grid: Grid, row: int, body: Grid) -> list[str]:
+    names = [" ".join(name.split()) for name in grid.row_text(row)]
+    names[0] = re.sub(r"^# ?(?=[^\W\d])", "", names[0])
+    return ["", *names[:-1]] if is_short(grid, row, body) else names
+
+
+def _main_row(rows: list[list[str]]) -> int:
+    """The row that tells the most columns apart. Units and group names repeat, or leave gaps."""
+    return max(
+        range(len(rows)), key=lambda at: (len(set(rows[at]) - {""}), vocabulary.is_heading(rows[at][0]))
+    )
+
+
+def _or_left(left: str, name: str) -> str:
+    return name or left
+
+
+def _combine(rows: list[list[str]], main: int) -> list[str]:
+    """The main row's names, helped by the other rows where they are absent or repeated."""
+    given = [name for name in rows[main] if name]
+    if len(rows) == 1:
+        return rows[0]
+    gaps = any(below and not name for name, below in zip(rows[main][1:], rows[-1][1:], strict=True))
+    if len(set(given)) == len(given) and not gaps:
+        return [name or next(filter(None, cells), "") for name, *cells in zip(rows[main], *rows, strict=True)]
+    # A group's name stands over its first column only.
+    spread = [list(accumulate(row, _or_left)) for row in rows[:-1]]
+    return [
+        " ".join(dict.fromkeys(filter(None, cells if last else own)))
+        for last, cells, own in zip(
+            rows[-1], zip(*spread, rows[-1], strict=True), zip(*rows, strict=True), strict=True
+        )
+    ]

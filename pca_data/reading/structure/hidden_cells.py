@@ -1,0 +1,41 @@
+"""What becomes of a table's hidden rows and columns: read with a question, or left out."""
+
+import numpy as np
+
+from pca_data.errors import Unreadable
+from pca_data.reading.formats.source import Hidden
+from pca_data.reading.notes import Notes, counted, named
+from pca_data.reading.structure.frame import Frame
+from pca_data.table import Question, Reading
+
+
+def apply_hidden(
+    frame: Frame, hidden: Hidden, used: Reading, notes: Notes
+) -> tuple[Frame, Reading, list[str]]:
+    """The frame as the reading wants it, the reading that was used, and the columns that were left out."""
+    rows, columns = np.isin(frame.grid.rows, hidden.rows), np.isin(frame.grid.columns, hidden.columns)
+    columns[columns] = frame.grid.kinds[:, columns].any(axis=0)
+    if not rows.any() and not columns.any():
+        return frame, used, []
+    names = [frame.names[at] for at in np.flatnonzero(columns).tolist()]
+    counts = ((int(rows.sum()), "hidden row"), (len(names), "hidden column"))
+    what = " and ".join(counted(*count) for count in counts if count[0])
+    if used.hidden == "skip":
+        if rows.all() or not frame.grid.kinds[:, ~columns].any():
+            raise Unreadable(
+                "Nothing of the table is visible. Show some of it, or read its hidden cells too."
+            )
+        notes.shared.append(f"Left out {what} of the sheet.")
+        return frame.with_rows(np.flatnonzero(~rows)).with_columns(np.flatnonzero(~columns)), used, names
+    notes.shared.append(f"Read {what} of the sheet along with the visible ones.")
+    if used.hidden is None:
+        notes.questions.append(
+            Question(
+                text=f"The sheet has {what}{f' ({named(names)})' if names else ''}, which are read too. "
+                "Was it filtered on purpose?",
+                label="Use only what is visible",
+                reading={"hidden": "skip"},
+                keep={"hidden": "read"},
+            )
+        )
+    return frame, used.model_copy(update={"hidden": "read"}), []
