@@ -1,5 +1,6 @@
 """Evidence that a picture may mislead. Each check returns nothing when it does not apply."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,20 +86,21 @@ def follows_row_totals(x: Matrix, d: Decomposition) -> float | None:
     return r if r >= 0.9 else None
 
 
-def class_codes(x: Matrix) -> list[int]:
+def class_codes(x: Matrix, *, named: Sequence[int] = ()) -> list[int]:
     """Variables that number a few classes from 0 or 1, in a table that is otherwise of measurements.
 
     Ratings and small counts look the same, so a code must also come in blocks of rows, or stand alone
     at the edge of the table with few levels or with levels that tell the samples apart. NaN is allowed.
+    Variables that are `named` like classes need only whole values that repeat.
     """
     n, p = x.shape
+    found = {j for j in named if n >= 8 and not (x[:, j] % 1 > 0).any() and 3 * len(np.unique(x[:, j])) <= n}
     some = _spaced(x, max(20, 2_000_000 // p))
     small = np.isnan(some) | ((some >= 0) & (some <= MOST_CLASSES) & (some == np.rint(some)))
     varying = np.fmax.reduce(some, axis=0) > np.fmin.reduce(some, axis=0)
     candidates = np.flatnonzero(small.all(axis=0) & varying).tolist()
     if n < 10 or len(candidates) > min(3, p // 3):
-        return []
-    found = []
+        return sorted(found)
     for j in candidates:
         codes = x[:, j][~np.isnan(x[:, j])]
         levels, sizes = np.unique(codes, return_counts=True)
@@ -107,9 +109,9 @@ def class_codes(x: Matrix) -> list[int]:
             continue
         in_blocks = np.count_nonzero(np.diff(codes)) == len(levels) - 1
         alone = len(candidates) == 1 and j in (0, p - 1)
-        if in_blocks or (alone and (len(levels) <= 3 or _separates(some, j))):
-            found.append(j)
-    return found
+        if in_blocks or (alone and (len(levels) <= 3 or _separates(_spaced(some, 5000), j))):
+            found.add(j)
+    return sorted(found)
 
 
 def _separates(x: Matrix, j: int) -> bool:

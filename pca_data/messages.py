@@ -1,7 +1,7 @@
-"""Counts, lists and numbers, as they read in a sentence."""
+"""Counts, lists, quotations and numbers, as they read in a sentence."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 
@@ -18,6 +18,21 @@ def listing(names: Iterable[str], total: int | None = None, most: int = 5) -> st
     if total > len(words):
         words.append(f"{total - len(words):,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def were(number: int, noun: str, qualifier: str = "") -> str:
+    """Such as "2 lines above the table were"."""
+    return " ".join(filter(None, [count(number, noun), qualifier, "was" if number == 1 else "were"]))
+
+
+def quoted(text: str) -> str:
+    """Text from a file in quotation marks, on one line and cut short if it is long."""
+    text = " ".join(text[:200].split())
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
+
+
+def quote_list(names: Sequence[str], most: int = 3) -> str:
+    return listing(map(quoted, names), len(names), most)
 
 
 def percent(share: float) -> str:

@@ -1,4 +1,4 @@
-"""Reading a file into a table. `reader.py` lists the steps in order."""
+"""Reading a file into a table: formats → cells → structure → roles. `reader.py` lists the steps in order."""
 
 from pca_data.reading.formats.encoding import ENCODINGS
 from pca_data.reading.preview import RawPreview, raw_preview

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 
 from pca_data.errors import Unreadable, UserError
 from pca_data.limits import Limits
-from pca_data.reading.cells.numbers import NUMBER, parse
+from pca_data.messages import quote_list, quoted
+from pca_data.reading.cells.numbers import NUMBER, choose_decimal, parse
 from pca_data.reading.formats.delimited import open_text
-from pca_data.reading.formats.file_type import find_format, members, unpack_member, unpack_stream
-from pca_data.reading.formats.size_limits import check_bytes
+from pca_data.reading.formats.file_type import find_format, members, unpack
+from pca_data.reading.formats.refusals import check_bytes
 from pca_data.reading.formats.source import Source
-from pca_data.reading.notes import named, quoted
 from pca_data.table import Reading
 
 _DEPTH = 3  # archives within archives
@@ -35,7 +34,7 @@ class Opener:
             )
         match kind := find_format(path):
             case "text":
-                return open_text(path, reading, self.limits)
+                return _with_decimal(open_text(path, reading, self.limits))
             case "parquet":
                 from pca_data.reading.formats.parquet import open_parquet
 
@@ -44,19 +43,18 @@ class Opener:
                 from pca_data.reading.formats.workbook import Workbook
 
                 book = Workbook(path, kind, self.limits)
-                return self._choose(book.sheets, reading, lambda name: book.open(name, reading))
+                return self._choose(book.sheets, reading, lambda one: _with_decimal(book.open(one, reading)))
             case "zip":
                 return self._open_zip(path, reading, depth + 1)
             case _:
-                return self.open(
-                    unpack_stream(path, kind, self.folder, self.limits, self.enough), reading, depth + 1
-                )
+                unpacked = unpack(path, None, self.folder, self.limits, self.enough)
+                return self.open(unpacked, reading, depth + 1)
 
     def _open_zip(self, path: Path, reading: Reading, depth: int) -> Source:
         def open_member(name: str, sheet: str | None = None) -> Source:
             spent = sum(file.stat().st_size for file in self.folder.iterdir())
             check_bytes(spent, self.limits, unpacked=True)
-            member = unpack_member(path, name, self.folder, self.limits, self.enough)
+            member = unpack(path, name, self.folder, self.limits, self.enough)
             return self.open(member, reading.model_copy(update={"sheet": sheet}), depth)
 
         names = members(path)
@@ -68,14 +66,18 @@ class Opener:
         self.sheets = self.sheets or names
         if not names:
             raise Unreadable("The file is empty: it holds no sheet or table. Upload one that does.")
-        if reading.sheet is not None and reading.sheet not in names:
-            raise Unreadable(f"There is no sheet {quoted(reading.sheet)}. Choose one of {named(names, 10)}.")
-        if reading.sheet is not None or len(names) == 1:
-            name = reading.sheet or names[0]
+        if (name := reading.sheet) is None:
+            name, source = _first_table(names, open_one) if len(names) > 1 else (names[0], open_one(names[0]))
+        elif name in names:
             source = open_one(name)
         else:
-            name, source = _first_table(names, open_one)
-        return replace(source, used=source.used.model_copy(update={"sheet": name}), sheets=names)
+            raise Unreadable(f"There is no sheet {quoted(name)}. Choose one of {quote_list(names, 10)}.")
+        return replace(source, used=source.used.model_copy(update={"sheet": name}))
+
+
+def _with_decimal(source: Source) -> Source:
+    decimal = source.used.decimal or choose_decimal(source.typed, source.used.separator)
+    return replace(source, used=source.used.model_copy(update={"decimal": decimal}))
 
 
 def _first_table(names: list[str], open_one: Callable[[str], Source]) -> tuple[str, Source]:
@@ -99,11 +101,8 @@ def _first_table(names: list[str], open_one: Callable[[str], Source]) -> tuple[s
 
 def _table_score(source: Source) -> tuple[int, int, int]:
     """Near the top: how many rows have several numbers, any number, and several cells."""
-    rows = [row.values for block, _ in islice(source.blocks(), 3) for row in block[:200]][:200]
+    rows = [row.values for batch in source.head() for row in batch[:200]][:200]
     kinds = [parse(row[:200], source.used.decimal or ".")[1] for row in rows]
     numbers = [int((row & NUMBER).sum()) for row in kinds]
-    return (
-        sum(n > 1 for n in numbers),
-        sum(n > 0 for n in numbers),
-        sum(int((row > 0).sum()) > 1 for row in kinds),
-    )
+    several_cells = sum(int((row > 0).sum()) > 1 for row in kinds)
+    return sum(n > 1 for n in numbers), sum(n > 0 for n in numbers), several_cells

@@ -2,15 +2,14 @@
 
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from pca_data.errors import UserError
 from pca_data.limits import MB, Limits
-from pca_data.reading.cells.grid import Text, read_grid
-from pca_data.reading.formats.source import Block, Source
+from pca_data.reading.cells.grid import read_grid
 from pca_data.reading.opening import Opener
 from pca_data.reading.structure.layout import find_layout
 from pca_data.table import Reading
@@ -34,27 +33,10 @@ def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> R
         with suppress(UserError):
             source = opener.open(path, reading)
             reading = source.used
-            blocks = _first_blocks(source)
-            rows = [row.values[:_SIZE].to_pylist() for block, _ in blocks for row in block[:_SIZE]][:_SIZE]
-            grid = read_grid(
-                blocks,
-                Text(Path(folder)),
-                reading.decimal or ".",
-                reading.missing_codes,
-                limits,
-                lambda share: None,
-            )
-            reading = find_layout(grid, reading).fill_in(reading)
+            batches = source.head()
+            rows = [row.values[:_SIZE].to_pylist() for batch in batches for row in batch[:_SIZE]][:_SIZE]
+            start = replace(source, read=lambda _: ((batch, 1.0) for batch in batches))
+            reading = find_layout(read_grid(start, Path(folder), limits), reading).fill_in(reading)
     width = max(map(len, rows), default=0)
     rows = [[cell[:_LONGEST_CELL] for cell in row] + [""] * (width - len(row)) for row in rows]
     return RawPreview(rows, reading, opener.sheets)
-
-
-def _first_blocks(source: Source) -> list[tuple[Block, float]]:
-    blocks: list[tuple[Block, float]] = []
-    with suppress(UserError):
-        for block in source.blocks():
-            blocks.append(block)
-            if sum(len(rows) for rows, _ in blocks) > 10 * _SIZE or len(blocks) >= 4:
-                break
-    return blocks

@@ -7,8 +7,10 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from pca_data.errors import Unreadable, UserError
-from pca_data.reading.cells.numbers import Mask, evident_decimal
-from pca_data.reading.notes import Notes, counted, named, were
+from pca_data.messages import count, quote_list, were
+from pca_data.reading.arrays import Mask
+from pca_data.reading.cells.numbers import evident_decimal
+from pca_data.reading.notes import Notes
 from pca_data.reading.preview import RawPreview
 from pca_data.reading.structure.frame import Frame
 from pca_data.table import Reading, ReadingReport, Role, Table
@@ -46,7 +48,7 @@ class Template(BaseModel):
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
         """The readings to try in turn. The first under which the variables are found is the right one."""
-        shared = self.asked.model_dump(include={"language", "transpose", "missing_codes", "hidden"})
+        shared = self.asked.model_dump(include={"transpose", "missing_codes", "hidden"})
         layouts = [
             self.asked.model_dump(include=_LAYOUT),
             {},  # it was saved in another way
@@ -84,7 +86,7 @@ class Template(BaseModel):
             notes.shared.append(
                 f"{were(len(others), 'column', 'that the first file does not show')} ignored."
             )
-            notes.private.append(f"Ignored, as the first file does not show them: {named(others, 6)}.")
+            notes.private.append(f"Ignored, as the first file does not show them: {quote_list(others, 6)}.")
         return {name: found.get(name, "ignored") for name in names} | reading.roles
 
     @property
@@ -105,9 +107,9 @@ class Template(BaseModel):
         if self.last_column:
             return (
                 "The first file has no header, so columns match by position; but it has "
-                f"{counted(len(self._variables), 'variable')}, and this one has {measured.sum():,}."
+                f"{count(len(self._variables), 'variable')}, and this one has {measured.sum():,}."
             )
         return (
-            f"None of its columns ({named(frame.names)}) is a variable of the first file "
-            f"({named(self._variables)}). Give it the same header."
+            f"None of its columns ({quote_list(frame.names)}) is a variable of the first file "
+            f"({quote_list(self._variables)}). Give it the same header."
         )

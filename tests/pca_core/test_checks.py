@@ -125,6 +125,12 @@ def test_a_class_code_is_noticed_sorted_shuffled_or_with_gaps():
         assert checks.class_codes(table) == [0]
 
 
+def test_a_variable_named_like_classes_needs_only_whole_values_that_repeat():
+    x = np.column_stack([WINE[:, :2], likert(178, 1), WINE[:, 2:]])
+    assert checks.class_codes(x) == []
+    assert checks.class_codes(x, named=[0, 2]) == [2]
+
+
 def test_ratings_among_measurements_are_not_class_codes():
     assert checks.class_codes(np.column_stack([likert(178, 1), WINE])) == []
     assert checks.class_codes(np.column_stack([WINE, likert(178, 6)])) == []

@@ -1,7 +1,7 @@
-"""Every cell of a file: its value and kind in two matrices, and its text on demand."""
+"""Every cell of a file: its value and kind in two arrays, and its text on demand."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,41 +11,45 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_data.errors import Unreadable
+from pca_data.errors import TooLarge, Unreadable
 from pca_data.limits import MB, Limits
-from pca_data.reading.cells.numbers import NUMBER, WORD, Decimal, Floats, Indices, Kinds, Mask, parse
-from pca_data.reading.formats.size_limits import check_shape
-from pca_data.reading.formats.source import Block, Strings
+from pca_data.reading.arrays import Floats, Indices, Mask, Strings
+from pca_data.reading.cells.numbers import AMBIGUOUS, GROUPED, NUMBER, OTHER_MARK, WORD, Kinds, parse
+from pca_data.reading.formats.refusals import check_shape
+from pca_data.reading.formats.source import RowBatch, Source
 
 _IN_MEMORY = 100 * MB  # of text; the rest waits on disk
+_AROUND = 2000  # rows allowed for titles, headers and footers
+_CELLS_AT_ONCE = 2_000_000
 _SCHEMA = pa.schema([("cells", pa.list_(pa.string()))])
 
 
-class Text:
+class CellTexts:
     """The text of all cells. Few are ever asked for again, but which ones is known only at the end."""
 
     def __init__(self, folder: Path, first_row: int = 1) -> None:
         self.first_row = first_row
-        self.starts = [0]  # the first row of each block, and then the number of rows
-        self.width = 0
+        self.starts = [0]  # the first row of each batch, and then the number of rows
+        self.width = self.table_rows = 0  # a row of a table has more than one cell
         self._folder, self._size = folder, 0
-        self._blocks: list[Block | Path] = []
+        self._batches: list[RowBatch | Path] = []
 
-    def append(self, block: Block) -> None:
-        self.starts.append(self.starts[-1] + len(block))
-        self.width = max(self.width, pc.max(block.value_lengths()).as_py())
-        self._size += block.nbytes
+    def append(self, batch: RowBatch) -> None:
+        self.starts.append(self.starts[-1] + len(batch))
+        self.width = max(self.width, pc.max(batch.value_lengths()).as_py())
+        self.table_rows += int(np.count_nonzero(batch.value_lengths().to_numpy() > 1))
+        self._size += batch.nbytes
         if self._size > _IN_MEMORY:
             with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
-                file.write(pa.record_batch([block], _SCHEMA).serialize())
-            block = Path(file.name)
-        self._blocks.append(block)
+                file.write(pa.record_batch([batch], _SCHEMA).serialize())
+            batch = Path(file.name)
+        self._batches.append(batch)
 
-    def block(self, at: int) -> Block:
-        block = self._blocks[at]
-        if isinstance(block, Path):
-            return pa.ipc.read_record_batch(pa.py_buffer(block.read_bytes()), _SCHEMA).column(0)
-        return block
+    def batch(self, at: int) -> RowBatch:
+        batch = self._batches[at]
+        if isinstance(batch, Path):
+            return pa.ipc.read_record_batch(pa.py_buffer(batch.read_bytes()), _SCHEMA).column(0)
+        return batch
 
     def at(self, rows: Indices, columns: Indices) -> Strings:
         """The cell at each (row, column); "" past the end of a short row."""
@@ -53,10 +57,10 @@ class Text:
         bounds = np.searchsorted(rows[order], self.starts)
         parts = [pa.array([], pa.large_string())]
         for at in np.flatnonzero(np.diff(bounds)).tolist():
-            block, wanted = self.block(at), order[bounds[at] : bounds[at + 1]]
-            offsets, inside = block.offsets.to_numpy(), rows[wanted] - self.starts[at]
+            batch, wanted = self.batch(at), order[bounds[at] : bounds[at + 1]]
+            offsets, inside = batch.offsets.to_numpy(), rows[wanted] - self.starts[at]
             places = offsets[inside] + columns[wanted]
-            cells = block.values.take(pa.array(places, mask=places >= offsets[inside + 1]))
+            cells = batch.values.take(pa.array(places, mask=places >= offsets[inside + 1]))
             parts.append(cells.fill_null("").cast(pa.large_string()))
         cells = pa.concat_arrays(parts).take(np.argsort(order, kind="stable"))
         return pc.replace_substring(cells, "\xa0", " ")  # a no-break space would make equal names differ
@@ -69,28 +73,17 @@ class Grid:
     lengths: Indices  # for each row of the file, how many cells it has there, empty ones included
     rows: Indices  # where each row and column is in the file
     columns: Indices
-    source: Text
+    texts: CellTexts
     swapped: bool = False  # then `rows` counts the file's columns, and `columns` its rows
 
     def take(self, rows: Indices | None = None, columns: Indices | None = None) -> "Grid":
         down, across = _as_slice(rows), _as_slice(columns)
-        both = (
-            np.ix_(down, across)
-            if isinstance(down, np.ndarray) and isinstance(across, np.ndarray)
-            else (down, across)
-        )
-        return replace(
-            self,
-            values=self.values[both],
-            kinds=self.kinds[both],
-            rows=self.rows[down],
-            columns=self.columns[across],
-        )
+        values, kinds = self.values[down][:, across], self.kinds[down][:, across]
+        return replace(self, values=values, kinds=kinds, rows=self.rows[down], columns=self.columns[across])
 
     def swap(self) -> "Grid":
-        return Grid(
-            self.values.T, self.kinds.T, self.lengths, self.columns, self.rows, self.source, not self.swapped
-        )
+        turned = replace(self, values=self.values.T, kinds=self.kinds.T, swapped=not self.swapped)
+        return replace(turned, rows=self.columns, columns=self.rows)
 
     def has(self, kind: int) -> Mask:
         if not np.bitwise_or.reduce(self.kinds, axis=None) & kind:  # most kinds occur nowhere
@@ -114,13 +107,21 @@ class Grid:
     def text(self, rows: Indices | int, columns: Indices | int) -> Strings:
         """The cells at these places, which broadcast like an index in NumPy."""
         down, across = (part.ravel() for part in np.broadcast_arrays(self.rows[rows], self.columns[columns]))
-        return self.source.at(across, down) if self.swapped else self.source.at(down, across)
+        return self.texts.at(across, down) if self.swapped else self.texts.at(down, across)
 
     def cell(self, row: int, column: int) -> str:
         return str(self.text(row, column)[0].as_py())
 
     def column_text(self, column: int) -> Strings:
         return self.text(np.arange(len(self.rows)), column)
+
+    def column_texts(self, columns: Indices) -> Iterator[Strings]:
+        """Far quicker than one by one on a wide table."""
+        height = len(self.rows)
+        step = max(_CELLS_AT_ONCE // height, 1)
+        for start in range(0, len(columns), step):
+            cells = self.text(np.arange(height), columns[start : start + step, None])
+            yield from (cells.slice(at, height) for at in range(0, len(cells), height))
 
     def row_text(self, row: int) -> list[str]:
         return list(self.text(row, np.arange(len(self.columns))).to_pylist())
@@ -129,11 +130,24 @@ class Grid:
         """The start of a row, to quote."""
         return " ".join(self.text(row, np.flatnonzero(self.kinds[row])[:12]).to_pylist())
 
+    def follows(self, row: int) -> bool:
+        """Whether, in the file, a row comes right after the one before it here."""
+        return bool(self.rows[row] == self.rows[row - 1] + 1)
+
     def place(self, row: int) -> str:
         """Where the user finds this row in the file."""
         if self.swapped:
             return f"column {self.rows[row] + 1:,}"
-        return f"row {self.rows[row] + self.source.first_row:,}"
+        return f"row {self.rows[row] + self.texts.first_row:,}"
+
+    def fix_decimal_marks(self) -> None:
+        """In a column with the other decimal mark, such as 1,5 in a file of points, 1,234 is 1.234."""
+        if self.kinds.size and np.bitwise_or.reduce(self.kinds, axis=None) & OTHER_MARK:
+            other, ambiguous = self.count(OTHER_MARK), self.count(AMBIGUOUS)
+            columns = (other > 0) & (20 * other >= ambiguous) & (self.count(GROUPED) == 0)
+            cells = self.has(AMBIGUOUS) & columns
+            self.values[cells] /= 1000
+            self.kinds[cells] ^= AMBIGUOUS | OTHER_MARK
 
 
 def _as_slice(indices: Indices | None) -> slice | Indices:
@@ -146,21 +160,22 @@ def _as_slice(indices: Indices | None) -> slice | Indices:
 
 
 def read_grid(
-    blocks: Iterable[tuple[Block, float]],
-    text: Text,
-    decimal: Decimal,
-    missing_codes: Sequence[str],
-    limits: Limits,
-    progress: Callable[[float], None],
+    source: Source, folder: Path, limits: Limits, progress: Callable[[float], None] = lambda share: None
 ) -> Grid:
-    """All text is split and counted before the matrices are allocated, so a refusal costs little memory."""
-    anything = False
-    for block, share in blocks:
-        if len(block):
-            text.append(block)
-            check_shape(text.starts[-1] - 1, text.width, limits)
-            anything = anything or bool(pc.max(pc.binary_length(block.values)).as_py())
-        progress(0.5 * share)
+    """All text is split and counted before the arrays are allocated, so a refusal costs little memory."""
+    text, used, anything = CellTexts(folder, source.first_row), source.used, False
+    with source.batches() as batches:
+        for batch, share in batches:
+            if len(batch):
+                text.append(batch)
+                check_shape(text.starts[-1] - 1, text.width, limits)
+                anything = anything or bool(pc.max(pc.binary_length(batch.values)).as_py())
+            if used.transpose and text.table_rows > limits.columns + _AROUND:
+                raise TooLarge(
+                    f"Swapped, the table would have more than the limit of {limits.columns:,} columns. "
+                    "Leave out some rows, or do not swap it."
+                )
+            progress(0.5 * share)
     if not anything:
         raise Unreadable("The file is empty. Upload a table with a row for each sample.")
     height, width = text.starts[-1], text.width
@@ -169,16 +184,17 @@ def read_grid(
     odd = np.zeros(width, bool)  # columns that have held more than plain numbers
 
     def fill(at: int) -> None:
-        block, rows = text.block(at), slice(text.starts[at], text.starts[at + 1])
-        lengths[rows] = block.value_lengths().to_numpy()
+        batch, rows = text.batch(at), slice(text.starts[at], text.starts[at + 1])
+        lengths[rows] = batch.value_lengths().to_numpy()
         present = np.arange(width) < lengths[rows, None]
-        found = parse(block.values, decimal, missing_codes, (present & odd)[present] if odd.any() else None)
+        odd_cells = (present & odd)[present] if odd.any() else None
+        found = parse(batch.values, used.decimal or ".", used.missing_codes, odd_cells)
         if present.all():
             values[rows], kinds[rows] = (part.reshape(-1, width) for part in found)
         else:
             values[rows] = np.nan
             values[rows][present], kinds[rows][present] = found
-        odd[:] = (kinds[rows][1:] > NUMBER).sum(axis=0) > len(block) // 2000
+        odd[:] = (kinds[rows][1:] > NUMBER).sum(axis=0) > len(batch) // 2000
 
     with ThreadPoolExecutor(2) as pool:
         for at, _ in enumerate(pool.map(fill, range(len(text.starts) - 1))):

@@ -1,21 +1,18 @@
 """Text cells to numbers, as people and spreadsheets write them."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import get_args
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from pca_data.reading.arrays import Floats, Mask, Strings, matches
 from pca_data.reading.cells import vocabulary
-from pca_data.reading.formats.source import Strings
+from pca_data.reading.formats.source import Decimal
 
-Decimal = Literal[".", ","]
-Floats = NDArray[np.float64]
 Kinds = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
 
 # The kind of a cell is 0 if it is empty, or else one of these three bits...
 NUMBER, WORD, MISSING = 1, 2, 4
@@ -58,16 +55,6 @@ OUT_OF_RANGE = r"[<>≤≥＜＞]=? ?(?:[\d.,e-]+|l?lo[dq]|m?dl|bg|ng)|bdl|bql|b
 _MARKS = (*vocabulary.MACHINE_MARKS, *vocabulary.TYPED_MARKS)
 
 
-def flags(answers: pa.Array) -> Mask:
-    return np.asarray(answers.to_numpy(zero_copy_only=False), bool)
-
-
-def matches(cells: Strings, pattern: str) -> Mask:
-    if not len(cells):  # Arrow would compile the pattern all the same
-        return np.zeros(0, bool)
-    return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
-
-
 def parse(
     cells: Strings, decimal: Decimal, missing_codes: Sequence[str] = (), odd: Mask | None = None
 ) -> tuple[Floats, Kinds]:
@@ -88,7 +75,7 @@ def parse(
         values[rest], kinds[rest] = _parse_unusual(cells.take(rest), decimal)
     if missing_codes:
         codes = pa.array([code.strip() for code in missing_codes], cells.type)
-        coded = flags(pc.is_in(cells, codes)) | np.isin(values, parse(codes, decimal)[0])
+        coded = np.asarray(pc.is_in(cells, codes)) | np.isin(values, parse(codes, decimal)[0])
         values[coded], kinds[coded & filled] = np.nan, MISSING
     return values, kinds
 
@@ -113,8 +100,8 @@ def _cast(cells: Strings, chosen: Mask) -> Floats:
 def _parse_unusual(cells: Strings, decimal: Decimal) -> tuple[Floats, Kinds]:
     values, kinds = np.full(len(cells), np.nan), np.full(len(cells), WORD, np.uint8)
     lower = pc.utf8_lower(cells)
-    kinds[flags(pc.is_in(lower, pa.array(_MARKS, cells.type))) | matches(lower, OUT_OF_RANGE)] = MISSING
-    at = np.flatnonzero(flags(pc.match_substring_regex(lower, _MAY_BE_NUMBER)) & (kinds == WORD))
+    kinds[np.asarray(pc.is_in(lower, pa.array(_MARKS, cells.type))) | matches(lower, OUT_OF_RANGE)] = MISSING
+    at = np.flatnonzero(np.asarray(pc.match_substring_regex(lower, _MAY_BE_NUMBER)) & (kinds == WORD))
     if len(at):
         values[at], forms = _parse_forms(_pointed(lower.take(at), decimal))
         kinds[at], at = forms, at[forms == WORD]
@@ -143,14 +130,14 @@ def _parse_forms(cells: Strings) -> tuple[Floats, Kinds]:
 
 def _unwrap(cells: Strings) -> tuple[Strings, Kinds]:
     """The cells without units and with an ordinary minus sign, and which of these each one had."""
-    if not flags(pc.string_is_ascii(cells)).all():
+    if not np.asarray(pc.string_is_ascii(cells)).all():
         # NFKC turns full-width digits into plain ones, but also 10² into 102.
         cells = pc.utf8_normalize(pc.replace_substring_regex(cells, "[²³¹⁰-₉¼-¾]", "^"), "NFKC")
         cells = pc.replace_substring_regex(pc.utf8_lower(cells), "[−–—‐‒]", "-")
         cells = pc.replace_substring(cells, "’", "'")
     kinds = np.zeros(len(cells), np.uint8)
     for pattern, rest, kind in _WRAPPINGS:
-        fits = flags(pc.match_substring_regex(cells, pattern))
+        fits = np.asarray(pc.match_substring_regex(cells, pattern))
         if fits.any():
             cells = pc.replace_with_mask(
                 cells, fits, pc.replace_substring_regex(cells.filter(fits), pattern, rest)
@@ -162,27 +149,22 @@ def _unwrap(cells: Strings) -> tuple[Strings, Kinds]:
 def evident_decimal(rows: Sequence[Sequence[str]]) -> Decimal | None:
     """The decimal mark that more of the numbers in these rows can only be read with, if any number tells."""
     cells = pa.array([cell for row in rows for cell in row], pa.string())
-    return _evident(parse(cells, ".")[1], parse(cells, ",")[1])
-
-
-def _evident(with_point: Kinds, with_comma: Kinds) -> Decimal | None:
-    for_comma, for_point = (np.count_nonzero(kinds & OTHER_MARK) for kinds in (with_point, with_comma))
+    for_comma, for_point = (
+        np.count_nonzero(parse(cells, mark)[1] & OTHER_MARK) for mark in get_args(Decimal)
+    )
     return "," if for_comma > for_point else "." if for_point else None
 
 
 def choose_decimal(rows: Sequence[Sequence[str]], separator: str | None) -> Decimal:
     cells = pa.array([cell for row in rows for cell in row], pa.string())
-    if separator == "," and not flags(pc.match_substring(cells, ",")).any():
+    if separator == "," and not np.asarray(pc.match_substring(cells, ",")).any():
         return "."
-    with_point, with_comma = parse(cells, ".")[1], parse(cells, ",")[1]
-    if evident := _evident(with_point, with_comma):
-        return evident
-    if separator == ",":
-        return "."
+    if (evident := evident_decimal(rows)) or separator == ",":
+        return evident or "."
     # Only the likes of 1,234 or 1.234 are left. In a column that also has 987, the mark groups thousands.
     columns = np.array([column for row in rows for column in range(len(row))], np.intp)
     hundreds = columns[matches(cells, r"-?[1-9]\d\d")]
-    commas, points = columns[with_point & AMBIGUOUS > 0], columns[with_comma & AMBIGUOUS > 0]
+    commas, points = (columns[parse(cells, mark)[1] & AMBIGUOUS > 0] for mark in get_args(Decimal))
     if len(commas):
         return "," if separator == ";" and not np.isin(commas, hundreds).any() else "."
     return "," if np.isin(points, hundreds).any() else "."

@@ -18,6 +18,11 @@ def plain_name(name: str) -> str:
     return " ".join(re.sub(r"[_.:/\-]", " ", name).lower().split())
 
 
+def is_called(name: str, *patterns: str) -> bool:
+    """Whether a column's name fits any of the patterns."""
+    return bool(re.fullmatch("|".join(patterns), plain_name(name)))
+
+
 def _marks(text: str) -> tuple[str, ...]:
     return tuple(mark.replace("~", " ") for mark in text.split())
 
@@ -122,9 +127,11 @@ MONTHS = (
     *("jul|juil|lug", "aug|ao[uû]|ago", "se[pt]", "o[ckut]t", "nov", "d[eéi][cz]"),
 )
 
-_HEADING = re.compile("|".join([ID, MAYBE_ID, NAME, DATE, YEAR, AXIS, "species|class|group"]))
+_HEADINGS = (ID, MAYBE_ID, NAME, DATE, YEAR, AXIS, "species|class|group")
+# Names under which numbers may be no measurement.
+ID_OR_DATE = "|".join([ID, MAYBE_ID, NAME, DATE, YEAR, MONTH, DAY])
 
 
 def is_heading(cell: str) -> bool:
     """Whether a cell reads like the heading of a first column."""
-    return len(cell) > 1 and bool(_HEADING.fullmatch(plain_name(cell[:100])))
+    return len(cell) > 1 and is_called(cell[:100], *_HEADINGS)

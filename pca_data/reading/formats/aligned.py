@@ -1,4 +1,7 @@
-"""Columns lined up by eye, where names hold blanks too or cells are left empty."""
+"""Columns lined up by eye, where names hold blanks too or cells are left empty.
+
+pandas.read_fwf cuts a name such as "wet days" in two, and joins columns that are not quite in line.
+"""
 
 import re
 from itertools import pairwise
@@ -22,10 +25,8 @@ def split_aligned(text: str, separator: str) -> Rows | None:
 def _split_tabs(lines: list[str]) -> Rows | None:
     """Typists put one tab after a long name and two after a short one."""
     table = [line.strip() for line in lines if "\t" in line.strip()]
-    if (
-        len({line.count("\t") for line in table}) < 2
-        or len({len(re.findall("\t+", line)) for line in table}) > 1
-    ):
+    uneven = len({line.count("\t") for line in table}) > 1
+    if not uneven or len({len(re.findall("\t+", line)) for line in table}) > 1:
         return None
     return [[cell.strip() for cell in re.split("\t+", line.strip())] for line in lines]
 

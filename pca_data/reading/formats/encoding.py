@@ -1,15 +1,13 @@
-"""Bytes to text."""
+"""The encoding in which a file's bytes are text."""
 
-import unicodedata
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import webencodings
 from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
 
 from pca_data.errors import Unreadable
-from pca_data.reading.notes import quoted
-from pca_data.table import Reading
+from pca_data.messages import quoted
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -42,47 +40,22 @@ ENCODINGS = {
     "windows-1258": "Vietnamese (Windows-1258)",
     "windows-874": "Thai (Windows-874)",
 }
-CHUNK = 1 << 20
-
-# The detector takes its hint as a country's top-level domain. English hints nothing: it is used everywhere.
-_DOMAINS = {
-    **{"ko": "kr", "ja": "jp", "zh": "cn", "zh-tw": "tw", "zh-hk": "hk", "cs": "cz", "sl": "si", "uk": "ua"},
-    **{"el": "gr", "he": "il", "ar": "sa", "vi": "vn", "et": "ee", "sv": "se", "da": "dk", "nb": "no"},
-    **{code: code for code in ("de", "fr", "es", "it", "pt", "nl", "fi", "no", "pl", "sk")},
-    **{code: code for code in ("hu", "hr", "ro", "ru", "bg", "tr", "lt", "lv", "th")},
-}
+_SAMPLE = 100_000  # bytes; the detector takes 0.1 s for a megabyte
 
 
-def chunks(path: Path) -> Iterator[bytes]:
-    # Readers stop half-way, and Windows cannot move or remove a file that one of them still has open.
-    for start in range(0, path.stat().st_size, CHUNK):
-        with path.open("rb") as file:
-            file.seek(start)
-            chunk = file.read(CHUNK)
-        yield chunk
-
-
-def choose_encoding(path: Path, reading: Reading) -> str:
-    """The WHATWG name of the file's encoding. A byte-order mark outranks any choice."""
-    label = reading.encoding or _detect(path, (reading.language or "").lower())
+def choose_encoding(path: Path, label: str | None) -> webencodings.Encoding:
+    """The encoding of this label, or else the detector's. A byte-order mark outranks both."""
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE)
+        if not label:
+            # In a long table of numbers, the first accent may come late.
+            pieces = chain([start], iter(lambda: file.read(_SAMPLE), b""))
+            sample = next((piece for piece in pieces if not piece.isascii()), start) + file.read(_SAMPLE)
+            detector = EncodingDetector()
+            detector.feed(sample, last=False)  # the sample may end within a letter
+            # Thai is the one encoding that it names in Python's way rather than the web's.
+            label = detector.guess(tld=None, allow_utf8=True).replace("cp874", "windows-874")
     encoding = webencodings.lookup(label)
     if encoding is None or encoding.name in ("replacement", "x-user-defined"):
         raise Unreadable(f"The encoding {quoted(label)} is unknown. Choose one such as utf-8 or euc-kr.")
-    return str(webencodings.decode(next(chunks(path), b"")[:3], encoding)[1].name)
-
-
-def _detect(path: Path, language: str) -> str:
-    # Plain ASCII tells nothing, and in a long table of numbers the first accent may come late.
-    telling = next((chunk for chunk in chunks(path) if not chunk.isascii()), b"")
-    lines = [line for line in telling.splitlines(keepends=True) if not line.isascii()]
-    detector = EncodingDetector()
-    detector.feed(b"".join(lines)[:200_000], last=False)
-    domain = _DOMAINS.get(language) or _DOMAINS.get(language.partition("-")[0])
-    guess: str = detector.guess(tld=domain.encode() if domain else None, allow_utf8=True)
-    return guess.replace("cp874", "windows-874")  # the one name that it gives in Python's spelling
-
-
-def decode(path: Path, encoding: str) -> Iterator[str]:
-    """The text in pieces, with accents composed so that equal names compare equal."""
-    pieces, _ = webencodings.iter_decode(chunks(path), encoding)
-    return (unicodedata.normalize("NFC", piece) for piece in pieces)
+    return webencodings.decode(start[:3], encoding)[1]

@@ -6,20 +6,16 @@ import lzma
 import re
 import tempfile
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
+from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
-from typing import IO, Literal
+from typing import Any, Literal
 
 from pca_data.errors import Unreadable
 from pca_data.limits import Limits
-from pca_data.reading.formats.size_limits import check_bytes
+from pca_data.reading.formats.refusals import SAVE_AS, check_bytes, refusing_damage
 
 Format = Literal["text", "xlsx", "xls", "ods", "parquet", "zip", "gz", "bz2", "xz"]
 
-SAVE_AS = "Save the table as CSV or xlsx and upload that."
 _READABLE: dict[bytes, Format] = {
     rb"PK(\x03\x04|\x05\x06)": "zip",
     rb"\xd0\xcf\x11\xe0": "xls",
@@ -45,29 +41,6 @@ _FOREIGN = {
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"\n]*"\s*:|\[\s*\[)': "JSON",
 }
 _STREAMS = {"gz": gzip.GzipFile, "bz2": bz2.BZ2File, "xz": lzma.LZMAFile}
-# zipfile reports a password or an unknown method as a RuntimeError.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    gzip.BadGzipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    RuntimeError,
-    ValueError,
-)
-
-
-@contextmanager
-def unpacking() -> Iterator[None]:
-    try:
-        yield
-    except (*_DAMAGE, OSError) as error:
-        if isinstance(error, OSError) and error.errno not in (None, 22):
-            raise  # a fault of our disk, not of the file
-        raise Unreadable(
-            "The file could not be unpacked: it is damaged, cut short or protected by a password. "
-            "Save it again without a password and upload that."
-        ) from error
 
 
 def find_format(path: Path) -> Format:
@@ -76,14 +49,14 @@ def find_format(path: Path) -> Format:
     for signature, what in _FOREIGN.items():
         if re.match(signature, start, re.DOTALL):
             raise Unreadable(f"The file is {what}, not a table that can be read here. {SAVE_AS}")
-    found: Format = next(
-        (name for signature, name in _READABLE.items() if re.match(signature, start)), "text"
-    )
-    return _zip_format(path) if found == "zip" else found
+    for signature, found in _READABLE.items():
+        if re.match(signature, start):
+            return _zip_format(path) if found == "zip" else found
+    return "text"
 
 
 def _zip_format(path: Path) -> Format:
-    with unpacking(), zipfile.ZipFile(path) as archive:
+    with refusing_damage(), zipfile.ZipFile(path) as archive:
         names = set(archive.namelist())
     if "xl/workbook.xml" in names:
         return "xlsx"
@@ -96,26 +69,23 @@ def _zip_format(path: Path) -> Format:
 
 def members(path: Path) -> list[str]:
     """The files in a zip archive, without the hidden ones that macOS and Office add, and a read-me last."""
-    with unpacking(), zipfile.ZipFile(path) as archive:
+    with refusing_damage(), zipfile.ZipFile(path) as archive:
         names = [entry.filename for entry in archive.infolist() if not entry.filename.endswith("/")]
     names = [name for name in names if not PurePosixPath(name).name.startswith((".", "~$"))]
     return sorted(dict.fromkeys(names), key=lambda name: "readme" in name.lower())
 
 
-def unpack_member(path: Path, member: str, folder: Path, limits: Limits, enough: int | None) -> Path:
-    with unpacking(), zipfile.ZipFile(path) as archive, archive.open(member) as stream:
-        check_bytes(archive.getinfo(member).file_size, limits, unpacked=True)
-        return _copy(stream, folder, limits, enough)
+def unpack(path: Path, member: str | None, folder: Path, limits: Limits, enough: int | None) -> Path:
+    """Unpack a zip archive's member, or else a compressed file, into `folder`.
 
-
-def unpack_stream(path: Path, packing: str, folder: Path, limits: Limits, enough: int | None) -> Path:
-    with unpacking(), _STREAMS[packing](path) as stream:
-        return _copy(stream, folder, limits, enough)
-
-
-def _copy(stream: IO[bytes] | BufferedIOBase, folder: Path, limits: Limits, enough: int | None) -> Path:
-    """Unpack into `folder`. Text may stop after `enough` bytes; other formats are useless unless whole."""
-    with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+    Text may stop after `enough` bytes; other formats are useless unless whole.
+    """
+    with refusing_damage(), ExitStack() as stack:
+        file = stack.enter_context(tempfile.NamedTemporaryFile(dir=folder, delete=False))
+        if member is None:
+            stream: Any = stack.enter_context(_STREAMS[find_format(path)](path))
+        else:
+            stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(path)).open(member))
         while chunk := stream.read(1 << 20):
             if not file.tell() and any(re.match(signature, chunk) for signature in _READABLE):
                 enough = None

@@ -1,85 +1,62 @@
-"""The rows and columns that a spreadsheet hides, by hand or through a filter. Calamine does not tell."""
+"""Measuring the sheets of an ods file, and finding what they hide."""
 
-import io
-import re
 import zipfile
-from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-import xlrd
-
-from pca_data.reading.formats.file_type import unpacking
-from pca_data.reading.formats.source import Hidden
-from pca_data.reading.formats.workbook_xml import parse_entry, pieces, sheet_entries
-
-Spans = list[tuple[int, int]]  # start and stop, counted from 0 at A1
-
-_ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)\b([^>]*)>")
-_UNSEEN = re.compile(rb"""\s(?:hidden=["'](?:1|true)|(?:ht|width)=["']0(?:\.0*)?)["']""")
-_POSITION = re.compile(rb"""\s(r|min|max)=["'](\d{1,9})["']""")
+from pca_data.limits import Limits
+from pca_data.reading.formats.refusals import check_bytes, check_cells, refusing_damage
+from pca_data.reading.formats.workbook_xml import Spans, check_rectangle, parse_entry
 
 
-def find_hidden(path: Path, kind: str, sheet: str, corner: tuple[int, int], shape: tuple[int, int]) -> Hidden:
-    """Among the cells of this `shape`, whose top left one lies at `corner`."""
-    rows, columns = {"xlsx": _in_xlsx, "ods": _in_ods, "xls": _in_xls}[kind](path, sheet)
-    return Hidden(_positions(rows, corner[0], shape[0]), _positions(columns, corner[1], shape[1]))
+def scan_ods(path: Path, limits: Limits) -> dict[str, tuple[Spans, Spans]]:
+    """Each sheet's hidden rows and columns. Raises `TooLarge` if the file must not be loaded.
 
-
-def _positions(spans: Spans, first: int, length: int) -> np.ndarray:
-    marked = np.zeros(length, bool)
-    for start, stop in spans:
-        marked[max(start - first, 0) : max(stop - first, 0)] = True
-    return np.flatnonzero(marked)
-
-
-def _in_xlsx(path: Path, sheet: str) -> tuple[Spans, Spans]:
-    rows: Spans = []
-    columns: Spans = []
-    row = 0
-    with unpacking(), zipfile.ZipFile(path) as archive:
-        for piece in pieces(archive, sheet_entries(archive, sheet), b"row>"):
-            for tag, attributes in _ROW_OR_COLUMN.findall(piece):
-                place = {name: int(number) for name, number in _POSITION.findall(attributes)}
-                if tag == b"row":
-                    row = place.get(b"r", row + 1)  # its number is optional
-                    rows += [(row - 1, row)] * bool(_UNSEEN.search(attributes))
-                elif _UNSEEN.search(attributes):
-                    columns.append((place.get(b"min", 1) - 1, place.get(b"max", 0)))
-    return rows, columns
-
-
-def _in_ods(path: Path, sheet: str) -> tuple[Spans, Spans]:
-    spans: dict[str, Spans] = {"row": [], "column": []}
-    reached: dict[str, int] = {}  # empty outside the sheet
+    An ods file is loaded whole, and may repeat a row or a cell any number of times.
+    """
+    sheets = [_Sheet("")]  # for whatever precedes the first
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal reached
         if tag == "table":
-            reached = dict.fromkeys(spans, 0) if attributes.get("name") == sheet else {}
-        elif (kind := tag.removeprefix("table-")) in reached:
-            first = reached[kind]
-            reached[kind] += int(attributes.get(f"number-{kind}s-repeated", 1))
-            if attributes.get("visibility") in ("collapse", "filter"):
-                spans[kind].append((first, reached[kind]))
+            sheets.append(_Sheet(attributes.get("name", "")))
+        sheets[-1].start(tag, attributes)
 
-    with unpacking(), zipfile.ZipFile(path) as archive:
-        if any(b"visibility=" in piece for piece in pieces(archive, ["content.xml"], b">")):  # far quicker
-            parse_entry(archive, "content.xml", start)
-    return spans["row"], spans["column"]
+    with refusing_damage(), zipfile.ZipFile(path) as archive:
+        parse_entry(archive, "content.xml", start, lambda text: sheets[-1].add_text(len(text)))
+    for sheet in sheets:
+        check_rectangle(sheet.name, sheet.rows, sheet.columns, sheet.filled, limits)
+    check_cells(sum((sheet.rows - 1) * sheet.columns for sheet in sheets), limits)
+    check_bytes(sum(sheet.text for sheet in sheets), limits, unpacked=True)
+    return {sheet.name: sheet.hidden for sheet in sheets}
 
 
-def _in_xls(path: Path, sheet: str) -> tuple[Spans, Spans]:
-    def spans(positions: Iterable[int]) -> Spans:
-        return [(at, at + 1) for at in positions]
+class _Sheet:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.hidden: tuple[Spans, Spans] = [], []
+        self.rows = self.columns = 0  # up to the last filled cell
+        self.filled = self.text = 0
+        self._row = self._column = self._declared_columns = 0  # where the parser is
+        self._row_repeats = self._repeats = 1
 
-    options = {"formatting_info": True, "on_demand": True, "ragged_rows": True, "logfile": io.StringIO()}
-    # Programs other than Excel write files whose cells calamine reads, and whose formats xlrd does not.
-    with suppress(Exception), xlrd.open_workbook(file_contents=path.read_bytes(), **options) as book:
-        found = book.sheet_by_name(sheet)
-        return (
-            spans(at for at, row in found.rowinfo_map.items() if row.hidden),
-            spans(at for at, column in found.colinfo_map.items() if column.hidden or not column.width),
-        )
-    return [], []
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        across = int(attributes.get("number-columns-repeated", 1))
+        hidden = attributes.get("visibility") in ("collapse", "filter")
+        if tag == "table-column":
+            self._declared_columns += across
+            if hidden:
+                self.hidden[1].append((self._declared_columns - across, self._declared_columns))
+        elif tag == "table-row":
+            self._row_repeats = int(attributes.get("number-rows-repeated", 1))
+            self._row, self._column = self._row + self._row_repeats, 0
+            if hidden:
+                self.hidden[0].append((self._row - self._row_repeats, self._row))
+        elif tag in ("table-cell", "covered-table-cell"):
+            self._column, self._repeats = self._column + across, across * self._row_repeats
+            if any("value" in key or key == "formula" for key in attributes):
+                self.rows, self.columns = self._row, max(self.columns, self._column)
+                self.filled += self._repeats
+        elif tag == "s":
+            self.add_text(int(attributes.get("c", 1)))
+
+    def add_text(self, length: int) -> None:
+        self.text += length * self._repeats

@@ -1,7 +1,5 @@
 """Parquet files as rows of text, so that every later step treats them like any other table."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,17 +9,18 @@ import pyarrow.parquet as pq
 
 from pca_data.errors import Unreadable
 from pca_data.limits import Limits
-from pca_data.reading.formats.file_type import SAVE_AS
-from pca_data.reading.formats.size_limits import check_bytes, check_cells, check_shape
-from pca_data.reading.formats.source import Block, Blocks, Source, Strings, block_of
+from pca_data.reading.arrays import Strings
+from pca_data.reading.formats.refusals import SAVE_AS, check_bytes, check_cells, check_shape, refusing_damage
+from pca_data.reading.formats.source import Decimal, RowBatch, RowBatches, Source, row_batch
 from pca_data.table import Reading
 
-_BLOCK_CELLS = 1_000_000
+_BATCH_CELLS = 1_000_000
+_DAMAGED = f"The Parquet file is damaged, or has a column of raw bytes. {SAVE_AS}"
 _UNNAMED_INDEX = "__index_level_"
 
 
 def open_parquet(path: Path, reading: Reading, limits: Limits) -> Source:
-    with _arrow():
+    with refusing_damage(_DAMAGED, pa.ArrowException):
         metadata = pq.read_metadata(path)
         check_shape(metadata.num_rows, metadata.num_columns, limits)
         groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
@@ -30,18 +29,18 @@ def open_parquet(path: Path, reading: Reading, limits: Limits) -> Source:
         if nested := [field.name for field in schema if pa.types.is_nested(field.type)]:
             raise Unreadable(f"Column “{nested[0]}” holds lists or records, not single values. Leave it out.")
         # pandas stores the row names last.
-        index = [
-            name for name in (schema.pandas_metadata or {}).get("index_columns", []) if isinstance(name, str)
-        ]
-        names = schema.names
+        names, index = schema.names, (schema.pandas_metadata or {}).get("index_columns", [])
         order = sorted(range(len(names)), key=lambda at: names[at] not in index)
         texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
 
-    def blocks() -> Blocks:
-        yield block_of([["" if names[at].startswith(_UNNAMED_INDEX) else names[at] for at in order]]), 0.0
+    def read(_: Decimal) -> RowBatches:
+        yield row_batch([["" if names[at].startswith(_UNNAMED_INDEX) else names[at] for at in order]]), 0.0
         done = size = 0
-        with _arrow(), pq.ParquetFile(path, read_dictionary=texts) as file:
-            for batch in file.iter_batches(max(_BLOCK_CELLS // max(len(names), 1), 1)):
+        with (
+            refusing_damage(_DAMAGED, pa.ArrowException),
+            pq.ParquetFile(path, read_dictionary=texts) as file,
+        ):
+            for batch in file.iter_batches(max(_BATCH_CELLS // max(len(names), 1), 1)):
                 columns = batch.columns
                 size += sum(map(_unpacked_size, columns))
                 check_bytes(size, limits, unpacked=True)
@@ -50,15 +49,7 @@ def open_parquet(path: Path, reading: Reading, limits: Limits) -> Source:
                 yield _rows([_text(columns[at]) for at in order]), min(done / max(metadata.num_rows, 1), 1.0)
 
     chosen = {"encoding": None, "separator": None, "decimal": None, "sheet": None, "skip": 0, "header": 1}
-    return Source(blocks, reading.model_copy(update=chosen), first_row=0)
-
-
-@contextmanager
-def _arrow() -> Iterator[None]:
-    try:
-        yield
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise Unreadable(f"The Parquet file is damaged, or has a column of raw bytes. {SAVE_AS}") from error
+    return Source(read, reading.model_copy(update=chosen), first_row=0)
 
 
 def _unpacked_size(column: pa.Array) -> int:
@@ -75,7 +66,7 @@ def _text(column: pa.Array) -> Strings:
     return pc.utf8_trim_whitespace(text)
 
 
-def _rows(columns: list[Strings]) -> Block:
+def _rows(columns: list[Strings]) -> RowBatch:
     height, width = len(columns[0]), len(columns)
     cells = pa.concat_arrays(columns).take(np.arange(height * width).reshape(width, height).T.ravel())
     return pa.ListArray.from_arrays(np.arange(height + 1, dtype=np.int32) * width, cells)

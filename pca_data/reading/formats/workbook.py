@@ -1,36 +1,42 @@
 """Sheets of xlsx, xls and ods workbooks as rows of text."""
 
 import datetime
+import io
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import xlrd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from pca_data.errors import Unreadable
 from pca_data.limits import Limits
-from pca_data.reading.cells.numbers import choose_decimal
-from pca_data.reading.formats.file_type import SAVE_AS
-from pca_data.reading.formats.ods import find_hidden
-from pca_data.reading.formats.size_limits import check_shape
-from pca_data.reading.formats.source import Blocks, Source, block_of
-from pca_data.reading.formats.xlsx import check_ods, check_unpacked, check_xlsx_sheet
+from pca_data.reading.arrays import Indices
+from pca_data.reading.formats.ods import scan_ods
+from pca_data.reading.formats.refusals import DAMAGED_WORKBOOK, check_bytes, check_shape, refusing_damage
+from pca_data.reading.formats.source import Decimal, RowBatches, Source, row_batch
+from pca_data.reading.formats.workbook_xml import Spans
+from pca_data.reading.formats.xlsx import scan_xlsx
 from pca_data.table import Reading
 
-_BLOCK_CELLS = 100_000
+_BATCH_CELLS = 100_000
+_calamine = partial(refusing_damage, DAMAGED_WORKBOOK, CalamineError, OverflowError)
 
 
 class Workbook:
     def __init__(self, path: Path, kind: str, limits: Limits) -> None:
         self._path, self._kind, self._limits = path, kind, limits
         if kind != "xls":
-            check_unpacked(path, limits)
-        if kind == "ods":
-            check_ods(path, limits)
+            with refusing_damage(), zipfile.ZipFile(path) as archive:
+                check_bytes(sum(entry.file_size for entry in archive.infolist()), limits, unpacked=True)
+                if archive.testzip():  # also fails if an entry is larger than it claims
+                    raise zipfile.BadZipFile
+        self._hidden = scan_ods(path, limits) if kind == "ods" else {}
         # Given a path, calamine would trust its extension.
         with _calamine(), path.open("rb") as file:
             self._book = CalamineWorkbook.from_filelike(file)
@@ -39,44 +45,28 @@ class Workbook:
 
     def open(self, name: str, reading: Reading) -> Source:
         if self._kind == "xlsx":
-            check_xlsx_sheet(self._path, name, self._limits)
+            self._hidden[name] = scan_xlsx(self._path, name, self._limits)
         with _calamine():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._kind != "ods")
         check_shape(sheet.height - 1, sheet.width, self._limits)
-        step = max(_BLOCK_CELLS // max(sheet.width, 1), 1)
+        step = max(_BATCH_CELLS // max(sheet.width, 1), 1)
         # Only numbers stored as text can tell of a decimal comma. True numbers are then written to match.
-        typed = [
-            [cell if isinstance(cell, str) else "" for cell in row] for row in islice(_rows(sheet), step)
-        ]
-        decimal = reading.decimal or choose_decimal(typed, None)
-        merged = _merged_down(sheet) if self._kind != "ods" else {}
+        typed = [[c if isinstance(c, str) else "" for c in row] for row in islice(_rows(sheet), step)]
+        top, left = sheet.start or (0, 0)
+        merged = sheet.merged_cell_ranges if self._kind != "ods" else []
 
-        def blocks() -> Blocks:
+        def read(decimal: Decimal) -> RowBatches:
             rows, done = _text_rows(sheet, decimal, merged), 0
-            while block := list(islice(rows, step)):
-                done += len(block)
-                yield block_of(block), min(done / sheet.height, 1.0)
+            while batch := list(islice(rows, step)):
+                done += len(batch)
+                yield row_batch(batch), min(done / sheet.height, 1.0)
 
-        chosen = {"encoding": None, "separator": None, "decimal": decimal}
-        corner = sheet.start or (0, 0)
-        hidden = partial(find_hidden, self._path, self._kind, name, corner, (sheet.height, sheet.width))
-        return Source(blocks, reading.model_copy(update=chosen), first_row=corner[0] + 1, hidden=hidden)
+        def hidden() -> tuple[Indices, Indices]:
+            rows, columns = self._hidden.get(name) or _hidden_in_xls(self._path, name)
+            return _positions(rows, top, sheet.height), _positions(columns, left, sheet.width)
 
-
-@contextmanager
-def _calamine() -> Iterator[None]:
-    try:
-        yield
-    except BaseException as error:
-        # A panic in calamine's Rust code arrives as a BaseException that cannot be imported.
-        if (
-            not isinstance(error, CalamineError | ValueError | OverflowError | OSError)
-            and type(error).__name__ != "PanicException"
-        ):
-            raise
-        raise Unreadable(
-            f"The file is a damaged workbook, one with a password, or another kind of document. {SAVE_AS}"
-        ) from error
+        used = reading.model_copy(update={"encoding": None, "separator": None})
+        return Source(read, used, typed, first_row=top + 1, hidden=hidden)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
@@ -87,30 +77,20 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
             yield from islice(rows, sheet.start[0], None)
 
 
-def _merged_down(sheet: CalamineSheet) -> dict[int, list[tuple[int, int]]]:
-    """By first row, the column and last row of each cell that is merged downwards."""
-    top, left = sheet.start or (0, 0)
-    merged: dict[int, list[tuple[int, int]]] = {}
-    for (first, column), (last, _) in sheet.merged_cell_ranges:
-        if last > first and 0 <= column - left < sheet.width:
-            merged.setdefault(first - top, []).append((column - left, last - top))
-    return merged
-
-
-def _text_rows(
-    sheet: CalamineSheet, decimal: str, merged: dict[int, list[tuple[int, int]]]
-) -> Iterator[list[str]]:
+def _text_rows(sheet: CalamineSheet, decimal: str, merged: Sequence[Any]) -> Iterator[list[str]]:
     """A name merged over several rows belongs to each. A number does not: it was measured once."""
-    spreading: list[tuple[int, int, str]] = []
-    for at, row in enumerate(_rows(sheet)):
+    top, left = sheet.start or (0, 0)
+    waiting = sorted((area for area in merged if 0 <= area[0][1] - left < sheet.width), reverse=True)
+    spreading: list[tuple[int, int, str]] = []  # the column, last row and text of each merged name
+    for at, row in enumerate(_rows(sheet), top):
         cells = [_text(cell, decimal) for cell in row]
         spreading = [entry for entry in spreading if entry[1] >= at]
-        spreading += [
-            (c, last, cells[c]) for c, last in merged.get(at, ()) if not isinstance(row[c], float | int)
-        ]
-        if any(cells):
-            for column, _, text in spreading:
-                cells[column] = text
+        while waiting and waiting[-1][0][0] <= at:
+            (first, column), (last, _) = waiting.pop()
+            if first == at and not isinstance(row[column - left], float | int):
+                spreading.append((column - left, last, cells[column - left]))
+        for column, _, text in spreading if any(cells) else ():
+            cells[column] = text
         yield cells
 
 
@@ -124,3 +104,22 @@ def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
     return str(getattr(cell, "value", cell))  # an error has its text as its value
+
+
+def _positions(spans: Spans, first: int, length: int) -> Indices:
+    marked = np.zeros(length, bool)
+    for start, stop in spans:
+        marked[max(start - first, 0) : max(stop - first, 0)] = True
+    return np.flatnonzero(marked)
+
+
+def _hidden_in_xls(path: Path, sheet: str) -> tuple[Spans, Spans]:
+    options = {"formatting_info": True, "on_demand": True, "ragged_rows": True, "logfile": io.StringIO()}
+    # Programs other than Excel write files whose cells calamine reads, and whose formats xlrd does not.
+    with suppress(Exception), xlrd.open_workbook(file_contents=path.read_bytes(), **options) as book:
+        found = book.sheet_by_name(sheet)
+        return (
+            [(at, at + 1) for at, row in found.rowinfo_map.items() if row.hidden],
+            [(at, at + 1) for at, column in found.colinfo_map.items() if column.hidden or not column.width],
+        )
+    return [], []

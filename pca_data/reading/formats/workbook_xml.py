@@ -1,41 +1,32 @@
-"""Streaming the XML inside an xlsx or ods file."""
+"""Streaming the XML inside an xlsx or ods file, for two things that calamine does not do.
+
+It does not tell which rows and columns are hidden. And it holds a sheet as a full rectangle, so one far-away
+cell in a file of 5 kB can ask for terabytes: a sheet must be measured before it is loaded.
+"""
 
 import zipfile
-from collections.abc import Callable, Iterator
-from pathlib import PurePosixPath
+from collections.abc import Callable
 from xml.parsers import expat
 
-from pca_data.errors import Unreadable
-from pca_data.reading.formats.file_type import SAVE_AS
+from pca_data.errors import TooLarge
+from pca_data.limits import Limits
+from pca_data.messages import quoted
+from pca_data.reading.formats.refusals import DAMAGED_WORKBOOK, refusing_damage
+
+Spans = list[tuple[int, int]]  # of rows or columns: start and stop, counted from 0 at A1
+
+_SPARSE = 10_000_000  # a rectangle larger than this must be at least a hundredth full
 
 
-def sheet_entries(archive: zipfile.ZipFile, name: str) -> list[str]:
-    ids: set[str | None] = set()
-    files: set[str] = set()
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        if tag == "sheet" and attributes.get("name") == name:
-            ids.add(attributes.get("id"))
-        elif tag == "Relationship" and attributes.get("Id") in ids:
-            files.add(PurePosixPath(attributes.get("Target", "")).name.lower())
-
-    parse_entry(archive, "xl/workbook.xml", start)
-    parse_entry(archive, "xl/_rels/workbook.xml.rels", start)
-    return [entry for entry in archive.namelist() if PurePosixPath(entry).name.lower() in files]
-
-
-def pieces(archive: zipfile.ZipFile, entries: list[str], ending: bytes) -> Iterator[bytes]:
-    """The entries' XML in pieces that end with `ending`, so that no element is cut in two."""
-    for entry in entries:
-        with archive.open(entry) as stream:
-            held: list[bytes] = []
-            while chunk := stream.read(1 << 20):
-                whole, found, rest = chunk.rpartition(ending)
-                if found:
-                    yield b"".join([*held, whole, found])
-                    held = []
-                held.append(rest)
-            yield b"".join(held)
+def check_rectangle(name: str, rows: int, columns: int, filled: int, limits: Limits) -> None:
+    cells = (rows - 1) * columns
+    if cells > limits.cells or cells > max(_SPARSE, 100 * filled):
+        most, which = (limits.cells, "") if cells > limits.cells else (_SPARSE, " for a nearly empty sheet")
+        raise TooLarge(
+            f"Sheet {quoted(name)} reaches to row {rows:,} and column {columns:,}, "
+            f"past the limit of {most:,} cells{which}. "
+            "Delete any stray cell far from the table, or copy the table into a new workbook."
+        )
 
 
 def parse_entry(
@@ -50,8 +41,5 @@ def parse_entry(
         tag.rpartition(":")[2], {key.rpartition(":")[2]: value for key, value in attributes.items()}
     )
     parser.CharacterDataHandler = text
-    try:
-        with archive.open(entry) as stream:
-            parser.ParseFile(stream)
-    except (expat.ExpatError, LookupError) as error:
-        raise Unreadable(f"The file is a damaged workbook, or one with a password. {SAVE_AS}") from error
+    with refusing_damage(DAMAGED_WORKBOOK, expat.ExpatError, LookupError), archive.open(entry) as stream:
+        parser.ParseFile(stream)

@@ -7,23 +7,15 @@ from itertools import product
 import numpy as np
 
 from pca_data.limits import Limits
+from pca_data.reading.arrays import Floats, Indices
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import NUMBER, WORD, Floats, Indices
-from pca_data.reading.formats.size_limits import check_items
-from pca_data.reading.roles.column_types import Column
-from pca_data.reading.structure.layout import solid_rows
+from pca_data.reading.cells.numbers import NUMBER, WORD
+from pca_data.reading.formats.refusals import check_items
+from pca_data.reading.matrices.distance_matrix import DistanceMatrix
+from pca_data.reading.structure.layout import content_rows
 
 
-@dataclass(frozen=True, eq=False)
-class Matrix:
-    values: Floats  # square, NaN where the file has nothing
-    names: list[str] | None
-    above: int = 0  # rows of the file before the matrix
-    below: int | None = None  # the first row after it
-    beside: tuple[Column, ...] = ()  # names, groups and other columns next to it
-
-
-def find_phylip(grid: Grid, limits: Limits) -> Matrix | None:
+def find_phylip(grid: Grid, limits: Limits) -> DistanceMatrix | None:
     """A line with the number of items, then each one's name and distances, on one line or several."""
     rows = np.flatnonzero(grid.kinds[:10].any(axis=1))
     if not len(rows) or np.count_nonzero(grid.kinds[rows[0]]) != 1:
@@ -39,13 +31,8 @@ def find_phylip(grid: Grid, limits: Limits) -> Matrix | None:
     sizes = np.add.reduceat(np.count_nonzero(grid.kinds[rows], axis=1), starts)
     item = np.arange(n)
     # For each form, the first column that an item's distances are for, and how many there are.
-    forms = [
-        (0 * item, n + 0 * item),
-        (0 * item, item + 1),
-        (0 * item, item),
-        (item, n - item),
-        (item + 1, n - item - 1),
-    ]
+    forms = [(np.zeros(n, int), counts) for counts in (np.full(n, n), item + 1, item)]  # square or lower
+    forms += [(item, n - item), (item + 1, n - item - 1)]  # upper
     fitting = [form for form in forms if (sizes > form[1]).all() and np.ptp(sizes - form[1]) <= min(3, n - 2)]
     if not fitting:
         return None
@@ -60,10 +47,14 @@ def find_phylip(grid: Grid, limits: Limits) -> Matrix | None:
         values[at, firsts[at] : firsts[at] + counts[at]] = grid.values[lines[down[cut:]], across[cut:]]
     # The first line of a bare triangle may happen to be the number of lines under it.
     by_name = (opening[starts] & WORD).any() and (sizes - counts).min() == 1
-    return Matrix(values, names) if by_name or np.mean(np.nan_to_num(values.diagonal()) == 0) > 0.8 else None
+    return (
+        DistanceMatrix(values, names)
+        if by_name or np.mean(np.nan_to_num(values.diagonal()) == 0) > 0.8
+        else None
+    )
 
 
-def find_triangle(grid: Grid, limits: Limits, *, certain: bool) -> Matrix | None:
+def find_triangle(grid: Grid, limits: Limits, *, certain: bool) -> DistanceMatrix | None:
     """Rows whose numbers grow by one, or shrink by one, to the end of the file.
 
     Unless `certain`, names along the top must agree with those down the side: a table of cohorts is a
@@ -71,7 +62,7 @@ def find_triangle(grid: Grid, limits: Limits, *, certain: bool) -> Matrix | None
     """
     if len(grid.rows) > 2 * len(grid.columns) + 100:
         return None
-    grid = grid.take(np.flatnonzero(solid_rows(grid)), np.flatnonzero(grid.kinds.any(axis=0)))
+    grid = grid.take(np.flatnonzero(content_rows(grid)), np.flatnonzero(grid.kinds.any(axis=0)))
     if min(grid.kinds.shape) < 2:
         return None
     triangles = list(_staircases(grid))
@@ -107,7 +98,7 @@ class _Triangle:
     side: int
     lower: bool
 
-    def matrix(self, limits: Limits, *, certain: bool) -> Matrix | None:
+    def matrix(self, limits: Limits, *, certain: bool) -> DistanceMatrix | None:
         grid, size = self.grid, len(self.rows)
         top, down, spare = self._names()
         worded = (grid.kinds[self.rows, 0] & WORD).sum() > size // 2
@@ -134,15 +125,13 @@ class _Triangle:
         values = np.full((n, n), np.nan)
         values[n - size :, :size] = cells if self.lower else cells.T
         last = self.rows[-1] + bool(spare and not self.lower)
-        return Matrix(
+        return DistanceMatrix(
             values if self.lower else values.T, names, int(grid.rows[first]), int(grid.rows[last]) + 1
         )
 
     def _under_header(self, first: int) -> bool:
         cells = np.count_nonzero(self.grid.kinds[first - 1] & (NUMBER | WORD))
-        return bool(
-            first and self.grid.rows[first] == self.grid.rows[first - 1] + 1 and cells >= len(self.rows)
-        )
+        return bool(first and self.grid.follows(first) and cells >= len(self.rows))
 
     def _is_named(self, top: list[str], down: list[str]) -> bool:
         """Whether the first column holds names. Numbers do if they count, or the header has them."""

@@ -1,163 +1,105 @@
-"""From a frame or a distance matrix to the finished table."""
+"""From a frame and its columns' roles to the finished table."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pca_data.errors import Unreadable
-from pca_data.reading.cells.numbers import WORD, Floats, Mask
-from pca_data.reading.formats.source import Strings
-from pca_data.reading.matrices.square import complete
-from pca_data.reading.matrices.triangles import Matrix
-from pca_data.reading.notes import Notes, counted, named, quoted, were
-from pca_data.reading.roles.assign_roles import (
-    Cast,
-    Join,
-    cast_columns,
-    dates_of,
-    group_frame,
-    label_frame,
-    remark_on_spellings,
-    text_frame,
-)
-from pca_data.reading.roles.column_types import Column, Contents
-from pca_data.reading.roles.column_warnings import remark_on_cells, remark_on_mixed, remark_on_variables
-from pca_data.reading.structure.frame import Frame, unique_names
-from pca_data.table import Reading, Role, Table
+from pca_data.messages import count, quote_list, quoted
+from pca_data.reading.arrays import Floats, Mask, Strings
+from pca_data.reading.cells.numbers import WORD
+from pca_data.reading.notes import Notes
+from pca_data.reading.roles import column_warnings
+from pca_data.reading.roles.assign_roles import Assignment, assign_roles
+from pca_data.reading.roles.column_types import Column, Contents, take_columns
+from pca_data.reading.roles.default_roles import group_text
+from pca_data.reading.roles.sample_sheet import SheetReader
+from pca_data.reading.structure.frame import Frame
+from pca_data.table import Reading, ReadingReport, Role, Table
 
-_CELLS_AT_ONCE = 2_000_000
+_MOST_CODES = 20  # whole values, beyond which a numeric group is a measured outcome
 
 
-@dataclass(frozen=True)
-class Assembled:
-    table: Table
-    roles: dict[str, Role]
-    ignored: pd.DataFrame
-
-
-def assemble_table(
+def build_table(
     frame: Frame,
     contents: Contents,
     headers: list[Column],
-    join: Join | None,
+    sheet: SheetReader | None,
     reading: Reading,
     min_samples: int,
     notes: Notes,
-) -> Assembled:
+) -> tuple[Table, ReadingReport]:
     """`headers` are the columns that a swap made of the header rows."""
-    place = {name: at for at, name in enumerate(frame.names)}
-
-    def fetch(names: list[str]) -> list[Column]:
-        texts = _texts(frame, [place[name] for name in names])
-        return [
-            Column(name, "measurement", cells, values=frame.grid.values[:, place[name]])
-            if contents.measured[place[name]]
-            else Column(name, "text", cells)
-            for name, cells in zip(names, texts, strict=True)
-        ]
-
     roles: dict[str, Role] = {column.name: "ignored" for column in headers}
-    roles |= {
-        name: "variable" if m else "ignored"
-        for name, m in zip(frame.names, contents.measured.tolist(), strict=True)
-    }
-    cast = cast_columns(roles, [*headers, *contents.others.values()], fetch, join, reading, notes)
-    chosen = np.array([cast.roles[name] == "variable" for name in frame.names], bool)
+    for name, measured in zip(frame.names, contents.measured.tolist(), strict=True):
+        roles[name] = "variable" if measured else "ignored"
+    moved = np.flatnonzero([reading.roles.get(name) in ("label", "group") for name in frame.names])
+    columns = [*headers, *contents.others.values()]
+    assigned = assign_roles(roles, columns, take_columns(frame, contents, moved), sheet, reading, notes)
+    chosen = np.array([assigned.roles[name] == "variable" for name in frame.names], bool)
     _refuse_text(frame, chosen & ~contents.measured)
-    names = [frame.names[at] for at in np.flatnonzero(chosen).tolist()]
+    names = list(compress(frame.names, chosen))
     values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
-    if added := [
-        c for c in cast.columns.values() if c.name not in place and cast.roles[c.name] == "variable"
-    ]:
-        values = np.column_stack([values, *map(_numbers, added)])
-        names += [column.name for column in added]
-    values = np.ascontiguousarray(values)
+    outside = assigned.columns.keys() - set(frame.names)  # of the header rows or the sample sheet
+    if added := [name for name, role in assigned.roles.items() if role == "variable" and name in outside]:
+        values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
+    values, names = np.ascontiguousarray(values), names + added
     low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
     _refuse_without_variation(frame, contents, names, low, high, min_samples)
     if chosen.any():
-        notes.shared += remark_on_cells(frame, chosen, reading)
-        notes.shared += remark_on_variables(frame, np.flatnonzero(chosen), low, high, reading)
-
-    notes.private += remark_on_mixed(frame, contents, reading)
-
-    ignored = [name for name, role in cast.roles.items() if role == "ignored"]
-    in_grid = [name for name in ignored if name not in cast.columns]
-    texts = dict(zip(in_grid, _texts(frame, [place[name] for name in in_grid]), strict=True))
-    hidden = text_frame(
-        {name: texts[name] if name in texts else cast.columns[name].cells for name in ignored}, frame.height
-    )
-    return Assembled(
-        _table(values, names, cast, reading, notes, has_header=any(frame.typed)), cast.roles, hidden
-    )
-
-
-def assemble_distances(matrix: Matrix, join: Join | None, reading: Reading, notes: Notes) -> Assembled:
-    """Ignoring an item's column leaves the item out."""
-    typed = matrix.names or [""] * len(matrix.values)
-    items, columns = unique_names(typed), list(matrix.beside)
-    if matrix.names and not columns:
-        columns = [Column(unique_names([*items, "Sample"])[-1], "text", pa.array(typed, pa.large_string()))]
-    titles = unique_names([*items, *(column.name for column in columns)])[len(items) :]
-    left_out = set(reading.ignore) | {name for name, role in reading.roles.items() if role != "variable"}
-    kept = np.array([at for at, name in enumerate(items) if name not in left_out], np.intp)
-    if len(kept) < 2:
-        raise Unreadable("A distance matrix needs at least two items. Ignore fewer of them.")
-    columns = [column.take(kept, title) for column, title in zip(columns, titles, strict=True)]
-    names = [items[at] for at in kept]
-    roles: dict[str, Role] = dict.fromkeys(titles, "ignored")
-    own = {name: reading.roles[name] for name in set(reading.roles).difference(items)}
-    cast = cast_columns(
-        roles | dict.fromkeys(names, "variable"),
-        columns,
-        lambda _: [],
-        join,
-        reading.model_copy(update={"roles": own, "transpose": False}),
-        notes,
-    )
-    if wrong := [name for name in cast.columns if cast.roles[name] == "variable"]:
-        raise Unreadable(
-            f"Column {named(wrong)} is no part of the distance matrix, so it cannot be a variable."
+        notes.shared += column_warnings.about_cells(frame, chosen, reading)
+        notes.shared += column_warnings.about_variables(
+            frame, np.flatnonzero(chosen), values, low, high, reading
         )
-    whole = len(kept) == len(items)
-    values = complete(matrix.values if whole else matrix.values[np.ix_(kept, kept)], names, notes)
-    hidden = {name: column.cells for name, column in cast.columns.items() if cast.roles[name] == "ignored"}
-    for at in np.delete(np.arange(len(items)), kept):
-        distances = np.fmax(matrix.values[kept, at], matrix.values[at, kept])
-        hidden[items[at]] = pa.array(distances, from_pandas=True).cast(pa.large_string()).fill_null("")
-    if not whole:
-        notes.shared.append(f"{were(len(items) - len(kept), 'item')} left out of the distance matrix.")
-    table = _table(
-        values, names, cast, reading, notes, has_header=matrix.names is not None, is_distances=True
-    )
-    roles = {name: cast.roles.get(name, "ignored") for name in [*titles, *items, *cast.roles]}
-    return Assembled(table, roles, text_frame(hidden, len(kept)))
+    notes.private += column_warnings.about_mixed_columns(frame, contents, reading)
+
+    texts = {name: column.cells for name, column in assigned.columns.items()}
+    rest = np.flatnonzero(~chosen & [name not in texts for name in frame.names])
+    texts |= zip([frame.names[at] for at in rest], frame.grid.column_texts(rest), strict=True)
+    ignored = {name: texts[name] for name, role in assigned.roles.items() if role == "ignored"}
+    table = replace(label_table(values, names, assigned, reading, notes), has_header=any(frame.typed))
+    hidden = text_frame(ignored, frame.height)
+    return table, ReadingReport(reading, [], assigned.roles, hidden, notes.private, notes.questions)
 
 
-def _table(
-    values: Floats,
-    names: list[str],
-    cast: Cast,
-    reading: Reading,
-    notes: Notes,
-    *,
-    has_header: bool,
-    is_distances: bool = False,
+def label_table(
+    values: Floats, names: list[str], assigned: Assignment, reading: Reading, notes: Notes
 ) -> Table:
-    labels, groups = label_frame(cast, len(values)), group_frame(cast, len(values), reading)
-    notes.shared += remark_on_spellings(groups)
-    return Table(values, names, labels, groups, dates_of(cast, notes), has_header, is_distances, notes.shared)
+    """The variables, with the labels, groups and dates that go with them."""
+    labels = text_frame({column.name: column.cells for column in assigned.labels}, len(values))
+    groups = pd.DataFrame({c.name: _group(c, reading) for c in assigned.groups}, index=labels.index)
+    notes.shared += column_warnings.about_spellings(groups)
+    times = None
+    if dated := [(column.name, column.dates) for column in assigned.labels if column.dates]:
+        notes.shared += column_warnings.about_dates(*dated[0])
+        times = dated[0][1].times
+    return Table(values, names, labels, groups, times, notes=notes.shared)
 
 
-def _texts(frame: Frame, places: list[int]) -> list[Strings]:
-    texts, height = [], frame.height
-    step = max(_CELLS_AT_ONCE // height, 1)
-    for start in range(0, len(places), step):
-        columns = np.array(places[start : start + step])
-        cells = frame.grid.text(np.arange(height), columns[:, None])
-        texts += [cells.slice(at * height, height) for at in range(len(columns))]
-    return texts
+def text_frame(columns: dict[str, Strings], height: int) -> pd.DataFrame:
+    if len(columns) > 1000 and height < 100:  # one block, as pandas is slow with many short columns
+        cells = pa.concat_arrays(list(columns.values())).to_numpy(zero_copy_only=False)
+        return pd.DataFrame(cells.reshape(len(columns), height).T, columns=list(columns), dtype=object)
+    return pd.DataFrame({name: pd.array(c, "str") for name, c in columns.items()}, pd.RangeIndex(height))
+
+
+def _group(column: Column, reading: Reading) -> pd.api.extensions.ExtensionArray | Floats:
+    if column.values is None:
+        return pd.array(group_text(column.cells, reading.missing_codes), "str")
+    given = np.isfinite(column.values)
+    levels, first, codes = np.unique(column.values[given], return_index=True, return_inverse=True)
+    if column.content == "measurement" and (
+        len(levels) > _MOST_CODES or (levels % 1 != 0).any() or 4 < len(levels) == given.sum()
+    ):
+        return column.values.copy()
+    # 1 and 1.0 are one class, spelled as it was the first time.
+    rows = np.arange(len(given))
+    rows[given] = rows[given][first][codes]
+    return pd.array(pc.if_else(given, column.cells.take(rows), ""), "str")
 
 
 def _numbers(column: Column) -> Floats:
@@ -187,9 +129,8 @@ def _refuse_without_variation(
     frame: Frame, contents: Contents, names: list[str], low: Floats, high: Floats, min_samples: int
 ) -> None:
     if not np.isfinite(low).any():
-        if not names and (
-            contents.measured.any() or any(c.values is not None for c in contents.others.values())
-        ):
+        numeric = contents.measured.any() or any(c.values is not None for c in contents.others.values())
+        if numeric and not names:
             raise Unreadable(
                 "No numeric column is left as a variable: each is an id, a date, a group or ignored. "
                 "Give at least one the role “variable”."
@@ -199,10 +140,10 @@ def _refuse_without_variation(
             advice = "Each row seems to be in one cell: split it with the spreadsheet's Text to Columns."
         raise Unreadable(
             f"There is no numeric column: {frame.grid.place(0)} reads {quoted(frame.grid.line(0))}, "
-            f"in {counted(len(frame.names), 'column')}. {advice}"
+            f"in {count(len(frame.names), 'column')}. {advice}"
         )
     if min_samples > 1 and not (high > low).any():
         raise Unreadable(
-            f"Every numeric column ({named(names)}) is constant, so there is no variation to analyse. "
+            f"Every numeric column ({quote_list(names)}) is constant, so there is no variation to analyse. "
             "Add a column whose values differ between samples."
         )

@@ -1,29 +1,19 @@
 """What each column holds: measurements, ids, dates or text."""
 
-import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_data.reading.arrays import Floats, Indices, Mask, Strings, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.dates import Dates, numbers_as_dates, parse_dates, years_as_dates
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import (
-    AMBIGUOUS,
-    MISSING,
-    OTHER_MARK,
-    UNIT,
-    WORD,
-    Floats,
-    Indices,
-    Mask,
-    matches,
-    unit_of,
-)
-from pca_data.reading.formats.source import Strings
+from pca_data.reading.cells.numbers import AMBIGUOUS, MISSING, OTHER_MARK, UNIT, WORD, unit_of
+from pca_data.reading.cells.vocabulary import is_called
 from pca_data.reading.structure.frame import Frame
 from pca_data.reading.structure.numeric_header import mirrors_first_column
 
@@ -31,17 +21,6 @@ Content = Literal["id", "counter", "date", "year", "text", "measurement"]
 
 EXAMINED = 300  # columns of one kind that are looked at one by one; a wide table has no time for more
 _LONG_COUNT = 20  # rows, from which 1, 2, 3… in the first column is no coincidence
-_SUGGESTIVE = "|".join(
-    [
-        vocabulary.ID,
-        vocabulary.MAYBE_ID,
-        vocabulary.NAME,
-        vocabulary.DATE,
-        vocabulary.YEAR,
-        vocabulary.MONTH,
-        vocabulary.DAY,
-    ]
-)
 
 
 @dataclass(frozen=True)
@@ -71,13 +50,13 @@ class Contents:
     others: dict[int, Column] = field(default_factory=dict)  # by place; on a wide table, only the first ones
 
 
-def find_contents(frame: Frame, language: str | None) -> Contents:
+def find_contents(frame: Frame) -> Contents:
     grid = frame.grid
     numeric = numeric_columns(grid)
     measured = numeric.copy()
     found: dict[int, tuple[Content, Dates | None]] = {}
     for at in _suspects(frame, measured):
-        if verdict := _examine_numbers(frame, at, language):
+        if verdict := _examine_numbers(frame, at):
             found[at] = verdict
     measured[list(found)] = False
     first = int(np.argmax(measured)) if measured.any() else len(measured)
@@ -85,11 +64,23 @@ def find_contents(frame: Frame, language: str | None) -> Contents:
     for at in np.flatnonzero(~measured)[:EXAMINED].tolist():
         cells = grid.column_text(at)
         if at not in found:
-            dates = parse_dates(pc.if_else(grid.kinds[:, at] == MISSING, "", cells), language)
+            dates = parse_dates(pc.if_else(grid.kinds[:, at] == MISSING, "", cells))
             found[at] = ("date" if dates else "text", dates)
         values = grid.values[:, at].copy() if numeric[at] else None
         others[at] = Column(frame.names[at], found[at][0], cells, found[at][1], at < first, values)
     return Contents(measured, others)
+
+
+def take_columns(frame: Frame, contents: Contents, places: Indices) -> list[Column]:
+    """The columns at these places, measurements too, out of the grid."""
+    columns = []
+    for at, cells in zip(places.tolist(), frame.grid.column_texts(places), strict=True):
+        values = frame.grid.values[:, at] if contents.measured[at] else None
+        content: Content = "text" if values is None else "measurement"
+        columns.append(
+            contents.others.get(at) or Column(frame.names[at], content, cells, None, False, values)
+        )
+    return columns
 
 
 def numeric_columns(grid: Grid) -> Mask:
@@ -117,28 +108,25 @@ def _suspects(frame: Frame, measured: Mask) -> list[int]:
     """Numeric columns whose place or name suggests that they are no measurement."""
     names = pc.replace_substring_regex(pa.array(frame.typed, pa.string()), "([a-z])([A-Z])", r"\1 \2")
     names = pc.utf8_lower(pc.replace_substring_regex(pc.utf8_normalize(names, "NFKC"), r"[\s_.:/\-]+", " "))
-    suspect = matches(pc.utf8_trim_whitespace(names), _SUGGESTIVE)
+    suspect = matches(pc.utf8_trim_whitespace(names), vocabulary.ID_OR_DATE)
     suspect[:2] = True
     return np.flatnonzero(suspect & measured)[:EXAMINED].tolist()
 
 
-def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Content, Dates | None] | None:
+def _examine_numbers(frame: Frame, at: int) -> tuple[Content, Dates | None] | None:
     values = frame.grid.values[:, at]
     given = values[np.isfinite(values)]
     if not len(given):
         return None
 
-    def called(pattern: str) -> bool:
-        return bool(re.fullmatch(pattern, vocabulary.plain_name(frame.typed[at])))
-
+    called = partial(is_called, frame.typed[at])
     whole = bool((given % 1 == 0).all() and given.min() >= 0)
     eight_digits = whole and len(given) >= 3 and 19000101 <= given.min() <= given.max() <= 21001231
     dated = called(vocabulary.DATE) or (called(vocabulary.MONTH) and given.min() > 1e5)
-    if (dated or (eight_digits and not called(vocabulary.ID))) and (
-        times := numbers_as_dates(values)
-    ) is not None:
+    likely = dated or (eight_digits and not called(vocabulary.ID))
+    if likely and (times := numbers_as_dates(values)) is not None:
         return "date", Dates(times)
-    if dated and (dates := parse_dates(frame.grid.column_text(at), language)):
+    if dated and (dates := parse_dates(frame.grid.column_text(at))):
         return "date", dates
     if not whole:
         return None
@@ -154,11 +142,11 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
 
 def _is_date_part(frame: Frame, at: int, given: Floats) -> bool:
     """A month next to a year or a day, or a day next to a month. Alone, either may be a duration."""
-    left, own, right = (vocabulary.plain_name(name) for name in ["", *frame.typed[: at + 2], ""][at : at + 3])
-    if re.fullmatch(vocabulary.MONTH, own) and 1 <= given.min() <= given.max() <= 12:
-        return any(re.fullmatch(f"{vocabulary.YEAR}|{vocabulary.DAY}", name) for name in (left, right))
-    if re.fullmatch(vocabulary.DAY, own) and 1 <= given.min() <= given.max() <= 31:
-        return any(re.fullmatch(vocabulary.MONTH, name) for name in (left, right))
+    left, own, right = ["", *frame.typed[: at + 2], ""][at : at + 3]
+    if is_called(own, vocabulary.MONTH) and 1 <= given.min() <= given.max() <= 12:
+        return any(is_called(name, vocabulary.YEAR, vocabulary.DAY) for name in (left, right))
+    if is_called(own, vocabulary.DAY) and 1 <= given.min() <= given.max() <= 31:
+        return any(is_called(name, vocabulary.MONTH) for name in (left, right))
     return False
 
 
@@ -172,28 +160,20 @@ def _is_id(frame: Frame, at: int, values: Floats, counts: bool) -> bool:
     first = at == 0
     unique = len(np.unique(values)) == len(values)
     rising = bool((np.diff(values) > 0).all())
-    if re.fullmatch(f"{vocabulary.MAYBE_ID}|{vocabulary.NAME}", name):
+    if is_called(name, vocabulary.MAYBE_ID, vocabulary.NAME):
         if counts and (first or len(values) >= 5):
             return True
-        if re.fullmatch(vocabulary.ALSO_A_MEASURE, name):
+        if is_called(name, vocabulary.ALSO_A_MEASURE):
             return first and rising and len(values) >= 5
         return first or (rising and len(values) >= 5)
     if first and not name and any(frame.typed):  # row names, as R and pandas write them
         return unique or counts
-    if (
-        at < 2
-        and _zero_padded(frame.grid, at)
-        and unique
-        and not _zero_padded(frame.grid, len(frame.typed) - 1)
-    ):
+    if at < 2 and unique and _zero_padded(frame.grid, at) and not _zero_padded(frame.grid, -1):
         return True
-    if re.fullmatch(vocabulary.MEASURE, name):
-        return False
-    if mirrors_first_column(frame.grid.values):
+    if is_called(name, vocabulary.MEASURE) or mirrors_first_column(frame.grid.values):
         return False
     return first and counts and len(values) >= (_LONG_COUNT if name else 8)
 
 
 def _zero_padded(grid: Grid, at: int) -> bool:
-    top: Indices = np.arange(min(len(grid.rows), 200))
-    return bool(matches(grid.text(top, at), r"0\d+").any())
+    return bool(matches(grid.text(np.arange(min(len(grid.rows), 200)), at), r"0\d+").any())

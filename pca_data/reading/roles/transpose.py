@@ -1,15 +1,14 @@
 """Turning a table whose samples are in columns."""
 
-import re
-
 import numpy as np
 import pyarrow as pa
 
-from pca_data.reading.cells import vocabulary
+from pca_data.messages import quote_list, were
+from pca_data.reading.arrays import Mask, Strings
 from pca_data.reading.cells.dates import parse_dates
-from pca_data.reading.cells.numbers import NUMBER, WORD, Mask, parse
-from pca_data.reading.formats.source import Strings
-from pca_data.reading.notes import Notes, named, were
+from pca_data.reading.cells.numbers import NUMBER, WORD, parse
+from pca_data.reading.cells.vocabulary import AXIS, is_called
+from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import Column, Contents, numeric_columns
 from pca_data.reading.roles.default_roles import default_roles
 from pca_data.reading.structure.frame import Frame, unique_names
@@ -17,11 +16,11 @@ from pca_data.reading.structure.totals import drop_totals
 from pca_data.table import Reading
 
 
-def swap(
-    frame: Frame, contents: Contents, ignored: Mask, reading: Reading, notes: Notes
+def transpose(
+    frame: Frame, contents: Contents, ignore: set[str], reading: Reading, notes: Notes
 ) -> tuple[Frame, list[Column]]:
     """The column of names becomes the header, and each header row becomes a column of text."""
-    grid = frame.grid
+    grid, ignored = frame.grid, np.array([name in ignore for name in frame.names], bool)
     labels = [at for at, role in default_roles(contents.others).items() if role == "label"]
     leading = [at for at, column in contents.others.items() if column.leading and column.content == "text"]
     samples = _sample_columns(frame, contents)
@@ -36,7 +35,7 @@ def swap(
         notes.shared.append(
             f"{were(len(unused), 'column', 'without measurements')} left out before the swap."
         )
-        notes.private.append(f"Left out before the swap: {named(unused)}.")
+        notes.private.append(f"Left out before the swap: {quote_list(unused)}.")
 
     typed, corners = [""] * frame.height, [""] * len(frame.header)
     if naming is not None and not ignored[naming]:
@@ -72,14 +71,13 @@ def _is_axis(frame: Frame) -> bool:
     steps = np.diff(frame.grid.values[:, 0])
     if len(frame.names) < 3 or len(steps) < 2 or not ((steps > 0).all() or (steps < 0).all()):
         return False
-    name = vocabulary.plain_name(frame.typed[0])
-    if re.fullmatch(vocabulary.AXIS, name) or (frame.header and not name):
+    if is_called(frame.typed[0], AXIS) or (frame.header and is_called(frame.typed[0], "")):
         return True
     return len(steps) >= 10 and np.allclose(steps, np.median(steps), rtol=0.05)
 
 
 def _column(name: str, cells: Strings, reading: Reading) -> Column:
-    dates = parse_dates(cells, reading.language)
+    dates = parse_dates(cells)
     values, kinds = parse(cells, reading.decimal or ".")
     numeric = (kinds & NUMBER).any() and not (kinds & WORD).any()
     return Column(name, "date" if dates else "text", cells, dates, values=values if numeric else None)

@@ -1,16 +1,19 @@
-"""Which rows under the header are samples: not blank rows, comments, a repeated header or a footer."""
+"""The table under its header: without blank rows and columns, comments, a repeated header or a footer."""
 
 import re
 
 import numpy as np
 
 from pca_data.errors import Unreadable
+from pca_data.messages import count, quote_list, quoted, were
+from pca_data.reading.arrays import Indices, Mask, matches
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import MISSING, NUMBER, WORD, Indices, Mask, matches
-from pca_data.reading.notes import Notes, counted, named, quoted, were
+from pca_data.reading.cells.numbers import MISSING, NUMBER, WORD
+from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame
-from pca_data.reading.structure.header import note_skipped
-from pca_data.reading.structure.layout import shape_of, solid_rows
+from pca_data.reading.structure.header import name_columns, note_skipped
+from pca_data.reading.structure.layout import content_rows, find_layout, shape_of
+from pca_data.table import Reading
 
 _LONGEST_FOOTER = 200
 _REMARK = re.compile(
@@ -18,12 +21,26 @@ _REMARK = re.compile(
 )
 
 
-def keep_samples(frame: Frame, notes: Notes, *, blanks: bool) -> Frame:
+def find_frame(grid: Grid, reading: Reading, notes: Notes) -> tuple[Frame, Reading]:
+    """The table within the grid, and the reading with its lines to skip and header rows filled in."""
+    layout = find_layout(grid, reading)
+    frame = _keep_samples(name_columns(grid, layout, notes), notes, blanks=reading.separator == " ")
+    if not frame.height:
+        if not layout.header:
+            raise Unreadable(f"No rows are left after skipping {layout.skip} lines. Skip fewer.")
+        raise Unreadable(
+            f"The file has a header ({quoted(grid.line(layout.header[0]))}) but no rows of data under it. "
+            "Add a row for each sample."
+        )
+    return frame, layout.fill_in(reading)
+
+
+def _keep_samples(frame: Frame, notes: Notes, *, blanks: bool) -> Frame:
     grid = frame.grid
     number, word = grid.has(NUMBER), grid.has(WORD)
     numeric = grid.numbers > grid.words
     numbers, words = _per_row(number, numeric), _per_row(word, numeric)
-    keep = solid_rows(grid)
+    keep = content_rows(grid)
     if not keep.any():
         return frame.with_rows(np.flatnonzero(keep))
     repeated = _repeated_headers(frame, keep & ((words > numbers) | ~numeric.any()))
@@ -51,7 +68,7 @@ def drop_empty_columns(frame: Frame, notes: Notes, *, keep_named: bool = False) 
     empty = np.flatnonzero(~filled)
     if headed := [frame.names[at] for at in empty if frame.typed[at]]:
         notes.shared.append(f"{were(len(headed), 'empty column')} left out.")
-        notes.private.append(f"Empty: {named(headed)}.")
+        notes.private.append(f"Empty: {quote_list(headed)}.")
     return frame.with_columns(np.flatnonzero(filled)), [frame.names[at] for at in empty]
 
 
@@ -145,7 +162,7 @@ def _check_lengths(frame: Frame, rows: Indices, notes: Notes, *, blanks: bool) -
         )
         raise Unreadable(
             f"{grid.place(rows[at]).capitalize()} ({quoted(grid.line(rows[at]))}) has "
-            f"{counted(lengths[at], 'cell')}, "
+            f"{count(lengths[at], 'cell')}, "
             f"but {'the header has' if frame.header else 'other rows have'} {width:,}. {advice}"
         )
     filled_to = int(grid.columns[np.flatnonzero(grid.kinds.any(axis=0))[-1]]) + 1

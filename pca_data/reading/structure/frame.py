@@ -3,10 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
+from pca_data.reading.arrays import Indices
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +27,6 @@ class Frame:
         at = columns.tolist()
         names, typed = [self.names[i] for i in at], [self.typed[i] for i in at]
         return replace(self, grid=self.grid.take(None, columns), names=names, typed=typed)
-
-    def without_rows(self, rows: Indices) -> "Frame":
-        return self.with_rows(np.delete(np.arange(self.height), rows)) if len(rows) else self
 
 
 def unique_names(typed: list[str]) -> list[str]:

@@ -5,12 +5,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from pca_data.reading.cells import vocabulary
+from pca_data.messages import listing, quoted, were
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import NUMBER, UNIT
-from pca_data.reading.notes import Notes, listed, quoted, were
+from pca_data.reading.cells.vocabulary import NAME, is_called, is_heading
+from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame, unique_names
-from pca_data.reading.structure.layout import Layout, solid_rows
+from pca_data.reading.structure.layout import Layout, content_rows
 
 
 def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
@@ -38,14 +39,14 @@ def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
 
 def note_skipped(grid: Grid, rows: np.ndarray, where: str, notes: Notes) -> None:
     skipped = grid.take(rows)
-    lines = np.flatnonzero(solid_rows(skipped))
+    lines = np.flatnonzero(content_rows(skipped))
     if len(lines):
         notes.shared.append(f"{were(len(lines), 'line', f'{where} the table')} skipped.")
-        shown = listed((quoted(skipped.line(row)) for row in lines[:3]), len(lines))
+        shown = listing((quoted(skipped.line(row)) for row in lines[:3]), len(lines))
         notes.private.append(f"Skipped {where} the table: {shown}.")
 
 
-def is_short(grid: Grid, row: int, body: Grid) -> bool:
+def _is_short(grid: Grid, row: int, body: Grid) -> bool:
     """Whether a header row lacks a first cell, as R writes it above row names."""
     length = grid.lengths[row]
     top = body.take(np.flatnonzero(body.kinds[:200].any(axis=1)))
@@ -55,25 +56,18 @@ def is_short(grid: Grid, row: int, body: Grid) -> bool:
         return False
     first = top.column_text(0).to_pylist()
     names = len(set(first)) == len(first) and not (top.values[:, 0] % 1 > 0).any()
-    opening = vocabulary.plain_name(grid.cell(row, 0))
-    return names and not (re.fullmatch(f"{vocabulary.NAME}|id", opening) and top.has(NUMBER)[:, 1].any())
+    return names and not (is_called(grid.cell(row, 0), NAME, "id") and top.has(NUMBER)[:, 1].any())
 
 
 def _row_names(grid: Grid, row: int, body: Grid) -> list[str]:
     names = [" ".join(name.split()) for name in grid.row_text(row)]
     names[0] = re.sub(r"^# ?(?=[^\W\d])", "", names[0])
-    return ["", *names[:-1]] if is_short(grid, row, body) else names
+    return ["", *names[:-1]] if _is_short(grid, row, body) else names
 
 
 def _main_row(rows: list[list[str]]) -> int:
     """The row that tells the most columns apart. Units and group names repeat, or leave gaps."""
-    return max(
-        range(len(rows)), key=lambda at: (len(set(rows[at]) - {""}), vocabulary.is_heading(rows[at][0]))
-    )
-
-
-def _or_left(left: str, name: str) -> str:
-    return name or left
+    return max(range(len(rows)), key=lambda at: (len(set(rows[at]) - {""}), is_heading(rows[at][0])))
 
 
 def _combine(rows: list[list[str]], main: int) -> list[str]:
@@ -85,7 +79,7 @@ def _combine(rows: list[list[str]], main: int) -> list[str]:
     if len(set(given)) == len(given) and not gaps:
         return [name or next(filter(None, cells), "") for name, *cells in zip(rows[main], *rows, strict=True)]
     # A group's name stands over its first column only.
-    spread = [list(accumulate(row, _or_left)) for row in rows[:-1]]
+    spread = [list(accumulate(row, lambda left, name: name or left, initial=""))[1:] for row in rows[:-1]]
     return [
         " ".join(dict.fromkeys(filter(None, cells if last else own)))
         for last, cells, own in zip(

@@ -3,23 +3,24 @@
 import numpy as np
 
 from pca_data.errors import Unreadable
-from pca_data.reading.formats.source import Hidden
-from pca_data.reading.notes import Notes, counted, named
+from pca_data.messages import count, quote_list
+from pca_data.reading.arrays import Indices
+from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame
 from pca_data.table import Question, Reading
 
 
 def apply_hidden(
-    frame: Frame, hidden: Hidden, used: Reading, notes: Notes
+    frame: Frame, hidden: tuple[Indices, Indices], used: Reading, notes: Notes
 ) -> tuple[Frame, Reading, list[str]]:
     """The frame as the reading wants it, the reading that was used, and the columns that were left out."""
-    rows, columns = np.isin(frame.grid.rows, hidden.rows), np.isin(frame.grid.columns, hidden.columns)
+    rows, columns = np.isin(frame.grid.rows, hidden[0]), np.isin(frame.grid.columns, hidden[1])
     columns[columns] = frame.grid.kinds[:, columns].any(axis=0)
     if not rows.any() and not columns.any():
         return frame, used, []
     names = [frame.names[at] for at in np.flatnonzero(columns).tolist()]
     counts = ((int(rows.sum()), "hidden row"), (len(names), "hidden column"))
-    what = " and ".join(counted(*count) for count in counts if count[0])
+    what = " and ".join(count(number, noun) for number, noun in counts if number)
     if used.hidden == "skip":
         if rows.all() or not frame.grid.kinds[:, ~columns].any():
             raise Unreadable(
@@ -31,7 +32,7 @@ def apply_hidden(
     if used.hidden is None:
         notes.questions.append(
             Question(
-                text=f"The sheet has {what}{f' ({named(names)})' if names else ''}, which are read too. "
+                text=f"The sheet has {what}{f' ({quote_list(names)})' if names else ''}, which are read too. "
                 "Was it filtered on purpose?",
                 label="Use only what is visible",
                 reading={"hidden": "skip"},

@@ -6,9 +6,10 @@ from itertools import islice
 
 import numpy as np
 
+from pca_data.reading.arrays import Indices, Mask, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import ACCOUNTING, MISSING, NUMBER, UNIT, WORD, Indices, Mask, matches
+from pca_data.reading.cells.numbers import ACCOUNTING, MISSING, NUMBER, UNIT, WORD
 from pca_data.reading.structure.numeric_header import is_numeric_header, is_second_scale
 from pca_data.table import Reading
 
@@ -39,31 +40,31 @@ class Layout:
 def find_layout(grid: Grid, reading: Reading) -> Layout:
     start = reading.skip or 0
     top = grid.take(np.arange(start, min(start + _SEARCHED, len(grid.rows))))
-    solid = np.flatnonzero(solid_rows(top))
-    if not len(solid):
+    content = np.flatnonzero(content_rows(top))
+    if not len(content):
         return Layout(start, [])
-    top = top.take(solid)
+    top = top.take(content)
     if reading.skip is not None and reading.header is not None:
         return Layout(start, top.rows[: reading.header].tolist())
-    begin, end = _Top(top, blanks=reading.separator == " ").find_header()
+    begin, end = _HeaderFinder(top, blanks=reading.separator == " ").find_header()
     if reading.skip is not None:
         begin, end = 0, end if end > begin else 0
     if reading.header is not None:
         # Rows that are asked for beyond those found are the ones that passed for titles, if there are any.
-        while begin < end < begin + reading.header and begin and top.rows[begin - 1] == top.rows[begin] - 1:
+        while begin < end < begin + reading.header and begin and top.follows(begin):
             begin -= 1
         end = begin + reading.header
     skip = int(top.rows[begin]) if reading.skip is None else start
     return Layout(skip, top.rows[begin : min(end, begin + _MOST_HEADER_ROWS)].tolist())
 
 
-def solid_rows(grid: Grid) -> Mask:
+def content_rows(grid: Grid) -> Mask:
     """Rows that are neither blank nor a mere rule, such as ----- or the fence of a code block."""
-    solid = np.asarray(grid.kinds.any(axis=1))
-    wordy = np.flatnonzero(solid & ~grid.has(NUMBER).any(axis=1))
+    content = np.asarray(grid.kinds.any(axis=1))
+    wordy = np.flatnonzero(content & ~grid.has(NUMBER).any(axis=1))
     opening = grid.text(wordy, (grid.kinds[wordy] > 0).argmax(axis=1))
-    solid[wordy[matches(opening, r"[-=_:+|─━ ]{3,}|```\w*")]] = False
-    return solid
+    content[wordy[matches(opening, r"[-=_:+|─━ ]{3,}|```\w*")]] = False
+    return content
 
 
 def shape_of(name: str) -> str:
@@ -71,8 +72,8 @@ def shape_of(name: str) -> str:
     return re.sub(r"\d+", "9", name)
 
 
-class _Top:
-    """The first solid rows of a file."""
+class _HeaderFinder:
+    """Looks for the header among the first rows of a file that have content."""
 
     def __init__(self, grid: Grid, *, blanks: bool) -> None:
         self.grid, self.blanks = grid, blanks
@@ -80,9 +81,11 @@ class _Top:
         self.filled = grid.kinds > 0
         number, word = grid.has(NUMBER), grid.has(WORD)
         # "10 kg" or "(1)" above a column of plain numbers is a name.
-        dressed = grid.has(UNIT | ACCOUNTING)
+        with_unit = grid.has(UNIT | ACCOUNTING)
         naming = (
-            dressed & (dressed.sum(axis=0) == 1) & (2 * dressed.sum(axis=1) > number.sum(axis=1))[:, None]
+            with_unit
+            & (with_unit.sum(axis=0) == 1)
+            & (2 * with_unit.sum(axis=1) > number.sum(axis=1))[:, None]
         )
         if len(grid.rows) > 2 or naming.sum() >= _LONG_ROW:
             number, word = number & ~naming, word | naming
@@ -118,7 +121,7 @@ class _Top:
             first = self._with_sparse_samples(first)
             return first, first
         main = above
-        while main and self._adjacent(main) and self._is_names(main - 1) and self._is_annotation(main):
+        while main and self.grid.follows(main) and self._is_names(main - 1) and self._is_annotation(main):
             main -= 1
         return self._with_groups(main), self._with_units(main + 1)
 
@@ -138,7 +141,7 @@ class _Top:
 
     def _ends_settings(self, first: int, row: int, full: Mask) -> bool:
         """Whether a row of words is the header, although rows with numbers start above it, at `first`."""
-        apart = not self._adjacent(row) or self.lengths[row - 1] != self.length
+        apart = not self.grid.follows(row) or self.lengths[row - 1] != self.length
         above = self._names_above(first)
         if above is None:
             return bool(apart or (self.numeric.sum() > 1 and not self._is_sample(row)))
@@ -190,7 +193,7 @@ class _Top:
 
     def _is_short_header(self, row: int) -> bool:
         """Too few names, as when commas are both separator and decimal mark. The rows are then refused."""
-        if row < 0 or self.blanks or not self._adjacent(row + 1) or self._is_comment(row):
+        if row < 0 or self.blanks or not self.grid.follows(row + 1) or self._is_comment(row):
             return False
         return bool(2 <= self.word[row].sum() == self.lengths[row])
 
@@ -232,7 +235,7 @@ class _Top:
 
     def _with_groups(self, row: int) -> int:
         """Take in rows of group names, which stand over some of the columns."""
-        while row and self._adjacent(row) and not self.blanks and not self._is_comment(row - 1):
+        while row and self.grid.follows(row) and not self.blanks and not self._is_comment(row - 1):
             places = np.flatnonzero(self.filled[row - 1])
             spread = places[-1] > 1 or (places[0] > 0 and self._distinct(row) < self.numeric.sum())
             if not spread or self.lengths[row - 1] < self.length - 1:
@@ -242,15 +245,12 @@ class _Top:
 
     def _with_sparse_samples(self, row: int) -> int:
         """Without a header, the first samples may be ones with few values."""
-        while row and self._adjacent(row) and self.lengths[row - 1] == self.length:
+        while row and self.grid.follows(row) and self.lengths[row - 1] == self.length:
             known = self.numbers[row - 1] or self.grid.has(MISSING)[row - 1].any()
             if not known or self.words[row - 1] > self.numbers[row - 1] or self._is_comment(row - 1):
                 break
             row -= 1
         return row
-
-    def _adjacent(self, row: int) -> bool:
-        return bool(self.grid.rows[row] == self.grid.rows[row - 1] + 1)
 
     def _distinct(self, row: int) -> int:
         return len(set(self.grid.text(row, np.flatnonzero(self.filled[row])).to_pylist()))

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
+from pca_data.reading.arrays import Floats, Mask
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import NUMBER, WORD, Floats, Mask
+from pca_data.reading.cells.numbers import NUMBER, WORD
 
 _COMPARED = 100  # rows
 

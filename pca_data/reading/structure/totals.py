@@ -3,11 +3,12 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from pca_data.messages import listing, quoted, were
+from pca_data.reading.arrays import Floats, Indices, Mask, Strings, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import WORD, Floats, Indices, Mask, matches
-from pca_data.reading.formats.source import Strings
-from pca_data.reading.notes import Notes, listed, quoted
+from pca_data.reading.cells.numbers import WORD
+from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame
 
 _COLUMNS = 12  # that are checked
@@ -35,30 +36,26 @@ def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Fra
     if 0 < named.sum() <= _MOST:
         values = grid.values[:, columns]
         values = values[:, np.isfinite(values[~named]).sum(axis=0) >= 2]
-        found = _borne_out(values, total, summary, statistic) if values.size else found
+        found = _confirmed(values, total, summary, statistic) if values.size else found
     rest = np.flatnonzero(~found)
     if not (found & total).any() and len(rest) >= 5:
         found[rest[_unnamed_total(grid, rest, columns)]] = True
     rows = np.flatnonzero(found)
     if len(rows):
-        notes.shared.append(
-            "A total or summary row was left out."
-            if len(rows) == 1
-            else f"{len(rows):,} total or summary rows were left out."
-        )
+        what = "A total or summary row was" if len(rows) == 1 else were(len(rows), "total or summary row")
+        notes.shared.append(f"{what} left out.")
         notes.private.append(f"Left out as a total or summary: {_quote(grid, rows)}.")
     doubtful = np.flatnonzero(summary & ~found)
     if len(doubtful):
         notes.private.append(
             "Named like a total or summary, but kept because the numbers are not one: "
-            f"{_quote(grid, doubtful)}. "
-            "Delete from the file what is no sample."
+            f"{_quote(grid, doubtful)}. Delete from the file what is no sample."
         )
-    return frame.without_rows(rows)
+    return frame.with_rows(np.flatnonzero(~found)) if len(rows) else frame
 
 
 def _quote(grid: Grid, rows: Indices) -> str:
-    return listed((f"{grid.place(row)} ({quoted(grid.line(row))})" for row in rows[:3]), len(rows))
+    return listing((f"{grid.place(row)} ({quoted(grid.line(row))})" for row in rows[:3]), len(rows))
 
 
 def _named_rows(grid: Grid, given: Strings | None) -> tuple[Mask, Mask, Mask]:
@@ -78,7 +75,7 @@ def _named_rows(grid: Grid, given: Strings | None) -> tuple[Mask, Mask, Mask]:
     return found[0], found[1], found[2]
 
 
-def _borne_out(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> Mask:
+def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> Mask:
     """The rows so named whose numbers do sum up the others."""
     named = total | summary | statistic
     plain = np.flatnonzero(~named)
@@ -125,13 +122,8 @@ def _unnamed_total(grid: Grid, rows: Indices, columns: Indices) -> list[int]:
     """A first or last row that is the sum of all the others, whatever its name."""
     for edge, others in ((-1, rows[:-1]), (0, rows[1:])):
         own = grid.values[rows[edge], columns]
-        given = np.isfinite(own)
         # Most rows are ruled out at a glance, without summing a long table.
-        if given.sum() < 2 or (np.abs(own) > np.abs(grid.values[np.ix_(others[:20], columns)])).mean() < 0.4:
-            continue
-        if (
-            np.abs(own) > 1.2 * np.fmax.reduce(np.abs(grid.values[np.ix_(others[:2000], columns)]))
-        ).sum() < 2:
+        if (np.abs(own) > 1.2 * np.fmax.reduce(np.abs(grid.values[others[:200, None], columns]))).sum() < 2:
             continue
         samples = grid.values[np.ix_(others, columns)]
         adds_up = _agrees(own, np.nansum(samples, axis=0), slack=0)

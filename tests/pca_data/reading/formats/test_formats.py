@@ -114,23 +114,43 @@ def test_a_note_gives_the_row_number_that_the_spreadsheet_shows(read):
 
 
 @pytest.mark.parametrize(
-    ("codec", "names", "language", "encoding"),
+    ("codec", "names", "encoding"),
     [
-        ("utf-8-sig", "Größe,Höhe", None, "utf-8"),
-        ("utf-16", "국어,영어", None, "utf-16le"),
-        ("cp949", "국어 점수,영어 점수", None, "euc-kr"),
-        ("cp949", "키,몸", "ko-KR", "euc-kr"),
-        ("cp932", "国語の点,英語の点", None, "shift_jis"),
-        ("cp1252", "Größe,Höhe", "de", "windows-1252"),
-        ("cp1250", "Délka řeky,Šířka", "cs", "windows-1250"),
-        ("cp1251", "Длина,Ширина", None, "windows-1251"),
-        ("cp874", "ความยาว,ความกว้าง", "th", "windows-874"),
-        ("gbk", "语文成绩,数学成绩", "zh-CN", "gb18030"),
+        ("utf-8-sig", "Größe,Höhe", "utf-8"),
+        ("utf-16", "국어,영어", "utf-16le"),
+        ("cp949", "국어 점수,영어 점수", "euc-kr"),
+        ("cp932", "国語の点,英語の点", "shift_jis"),
+        ("iso2022_jp", "国語の点,英語の点", "iso-2022-jp"),
+        ("cp1252", "Größe,Höhe", "windows-1252"),
+        ("cp1250", "Délka řeky,Šířka", "windows-1250"),
+        ("cp1251", "Длина,Ширина", "windows-1251"),
+        ("cp874", "ความยาว,ความกว้าง", "windows-874"),
+        ("gbk", "语文成绩,数学成绩", "gb18030"),
     ],
 )
-def test_encodings(read, codec, names, language, encoding):
-    table, report = read(f"{names}\n1,2\n4,3\n".encode(codec), language=language)
+def test_encodings(read, codec, names, encoding):
+    table, report = read(f"{names}\n1,2\n4,3\n".encode(codec))
     assert (table.variables, report.used.encoding) == (names.split(","), encoding)
+
+
+def test_the_owner_can_name_the_encoding_of_too_few_letters_to_detect_it(read):
+    table, report = read("키,몸\n1,2\n4,3\n".encode("cp949"), encoding="euc-kr")
+    assert (table.variables, report.used.encoding) == (["키", "몸"], "euc-kr")
+
+
+def test_a_language_is_accepted_and_changes_nothing(read):
+    content = "when,키,몸\n01/02/2024,1,2\n01/03/2024,4,3\n".encode("cp949")
+    plain, _ = read(content)
+    for language in ("ko-KR", "en-US"):
+        table, report = read(content, language=language)
+        assert (table.variables, table.dates.tolist()) == (plain.variables, plain.dates.tolist())
+        assert report.used.language == language
+
+
+def test_a_letter_that_straddles_the_detectors_sample_does_not_hide_utf8(read):
+    for shift in range(3):
+        text = "n" * shift + "ame,x\n" + "".join(f"{'표본' * 50}{i},{i % 7}.5\n" for i in range(700))
+        assert read(text)[1].used.encoding == "utf-8"
 
 
 def test_a_wrong_encoding_is_noted_and_every_offered_one_is_canonical(read):

@@ -175,10 +175,19 @@ def test_dates_whose_order_is_in_doubt_order_nothing(read):
 
 
 def test_ambiguous_dates_in_one_order_are_read_with_a_note(read):
-    text = with_column("when", ["01/02/2024", "01/03/2024", "01/04/2024"])
-    for language, day, order in [("en-US", "2024-01-03", "month first"), ("de", "2024-03-01", "day first")]:
-        table, _ = read(text, language=language)
-        assert table.dates[1] == np.datetime64(day) and order in table.notes[0]
+    table, _ = read(with_column("when", ["01/02/2024", "01/03/2024", "01/04/2024"]))
+    assert table.dates[1] == np.datetime64("2024-03-01") and "day first" in table.notes[0]
+
+
+def test_times_of_day_are_read_as_loggers_and_forms_write_them(read):
+    cells = ["2024-01-31 24:00", "2024. 2. 1 오후 3:05:00", "2024-02-02T01:00:00.5-03:30"]
+    expected = ["2024-02-01T00:00", "2024-02-01T15:05", "2024-02-02T04:30:00.5"]
+    assert np.array_equal(read(with_column("when", cells))[0].dates, np.array(expected, "datetime64[ms]"))
+
+
+@pytest.mark.parametrize("cells", [["1.2.10", "1.3.11", "2.1.12"], ["2024-02-30", "2023-02-29"]])
+def test_versions_and_days_that_do_not_exist_are_no_dates(read, cells):
+    assert read(with_column("when", cells))[0].dates is None
 
 
 def test_swapping_turns_names_into_variables_and_header_rows_into_columns(read):

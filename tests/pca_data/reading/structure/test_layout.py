@@ -186,6 +186,7 @@ def test_the_short_header_of_r_is_shifted(read, text):
     "text",
     [
         "city      wet days  heat\nNew York       1.5  2\nRome           3.0  5\nOslo           4.0  1\n",
+        "city  wet days  heat\nNew York  1.5  2\nRome  3.0  5\nOslo  4.0  1\n",
         "city mean_rain heat\nNew York 1.5 2\nRome 3 5\nOslo 4 1\n",
         "         rain heat\nNew York  1.5    2\nRome      3.0    5\nOslo      4.0    1\n",
     ],

@@ -1,0 +1,18 @@
+"""The arrays that every stage passes around: Arrow's for text, NumPy's for the rest."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Strings = Any  # an Arrow string array
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+
+def matches(cells: Strings, pattern: str) -> Mask:
+    if not len(cells):  # Arrow would compile the pattern all the same
+        return np.zeros(0, bool)
+    return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$"))

@@ -1,0 +1,24 @@
+import pytest
+
+ROWS = range(1, 13)
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("Soil survey, north field\n\n" + "".join(f"{i},79;-7,{i}\n" for i in ROWS), ";"),
+        ("".join(f"15,{i} -9,13 {i},09\n" for i in ROWS), " "),
+        ("".join(f"Kim, J{i};2,{i}\n" for i in ROWS), ";"),
+        ("".join(f"sp|P{i}|X_HUMAN\t{i}.5\n" for i in ROWS), "\t"),
+        ("".join(f"S{i}\t1.5 {i}.5 2.{i}\n" for i in ROWS), " "),
+        ("".join(f"Site {i}," + ",".join(f"{i * j}.5" for j in range(3000)) + "\n" for i in ROWS), ","),
+        ("sep=^\na^b\n1^2\n4^3\n", "^"),
+    ],
+    ids=["title", "blanks", "names", "accessions", "tab among blanks", "wide", "declared"],
+)
+def test_decimal_commas_and_marks_within_names_do_not_separate(read, text, separator):
+    assert read(text)[1].used.separator == separator
+
+
+def test_an_open_quotation_early_in_a_long_file_is_refused_with_its_row(refusal):
+    assert "Row 3 opens" in refusal('name,x,y\na,1,2\n"b,3,4\n' + "c,5.125,6.125\n" * 200_000)
