@@ -5,7 +5,7 @@ import re
 _SEPARATORS = "\t;|,， "  # in a tie, the first wins
 _LINES = 60
 _SAMPLE = 5000  # characters that the sniffer sees
-_QUOTED = re.compile(r'(?<![^\t;|, \n])"[^"]*(?:""[^"]*)*"')
+_QUOTED = re.compile(r'"(?<![^\t;|, \n]")[^"]*(?:""[^"]*)*"')  # opening with the mark makes the search quick
 _DECIMAL_COMMA = re.compile(r"(?<![^\t;| ])[+-]?[\d.]*\d,\d+(?:[eE][+-]?\d+)?(?![^\t;| ])")
 
 
