@@ -30,7 +30,7 @@ def choose_separator(lines: list[str]) -> str:
 
 
 def _wordiness(line: str) -> int:
-    return len(re.findall(r" [^\W\d]", line)) - len(re.findall(r"\d+", line))
+    return len(re.findall(r" [^\W\d]", line[:200])) - len(re.findall(r"\d+", line[:200]))
 
 
 def _plain(line: str) -> str:

@@ -120,7 +120,7 @@ def _examine_numbers(frame: Frame, at: int) -> tuple[Content, Dates | None] | No
         return None
 
     called = partial(is_called, frame.typed[at])
-    whole = bool((given % 1 == 0).all() and given.min() >= 0)
+    whole = bool(given.min() >= 0 and (given == np.floor(given)).all())
     eight_digits = whole and len(given) >= 3 and 19000101 <= given.min() <= given.max() <= 21001231
     dated = called(vocabulary.DATE) or (called(vocabulary.MONTH) and given.min() > 1e5)
     likely = dated or (eight_digits and not called(vocabulary.ID))
