@@ -1,0 +1,125 @@
+"""Sheets of xlsx, xls and ods workbooks as rows of text."""
+
+import datetime
+import io
+import unicodedata
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xlrd
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from pca_data.limits import Limits
+from pca_data.reading.arrays import Indices
+from pca_data.reading.formats.ods import scan_ods
+from pca_data.reading.formats.refusals import DAMAGED_WORKBOOK, check_bytes, check_shape, refusing_damage
+from pca_data.reading.formats.source import Decimal, RowBatches, Source, row_batch
+from pca_data.reading.formats.workbook_xml import Spans
+from pca_data.reading.formats.xlsx import scan_xlsx
+from pca_data.table import Reading
+
+_BATCH_CELLS = 100_000
+_calamine = partial(refusing_damage, DAMAGED_WORKBOOK, CalamineError, OverflowError)
+
+
+class Workbook:
+    def __init__(self, path: Path, kind: str, limits: Limits) -> None:
+        self._path, self._kind, self._limits = path, kind, limits
+        if kind != "xls":
+            with refusing_damage(), zipfile.ZipFile(path) as archive:
+                check_bytes(sum(entry.file_size for entry in archive.infolist()), limits, unpacked=True)
+                if archive.testzip():  # also fails if an entry is larger than it claims
+                    raise zipfile.BadZipFile
+        self._hidden = scan_ods(path, limits) if kind == "ods" else {}
+        # Given a path, calamine would trust its extension.
+        with _calamine(), path.open("rb") as file:
+            self._book = CalamineWorkbook.from_filelike(file)
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = [s.name for s in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
+
+    def open(self, name: str, reading: Reading) -> Source:
+        if self._kind == "xlsx":
+            self._hidden[name] = scan_xlsx(self._path, name, self._limits)
+        with _calamine():
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._kind != "ods")
+        check_shape(sheet.height - 1, sheet.width, self._limits)
+        step = max(_BATCH_CELLS // max(sheet.width, 1), 1)
+        # Only numbers stored as text can tell of a decimal comma. True numbers are then written to match.
+        typed = [[c if isinstance(c, str) else "" for c in row] for row in islice(_rows(sheet), step)]
+        top, left = sheet.start or (0, 0)
+        merged = sheet.merged_cell_ranges if self._kind != "ods" else []
+
+        def read(decimal: Decimal) -> RowBatches:
+            rows, done = _text_rows(sheet, decimal, merged), 0
+            while batch := list(islice(rows, step)):
+                done += len(batch)
+                yield row_batch(batch), min(done / sheet.height, 1.0)
+
+        def hidden() -> tuple[Indices, Indices]:
+            rows, columns = self._hidden.get(name) or _hidden_in_xls(self._path, name)
+            return _positions(rows, top, sheet.height), _positions(columns, left, sheet.width)
+
+        used = reading.model_copy(update={"encoding": None, "separator": None})
+        return Source(read, used, typed, first_row=top + 1, hidden=hidden)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+    """The rows from the first one that holds anything."""
+    if sheet.start is not None:
+        with _calamine():
+            rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
+            yield from islice(rows, sheet.start[0], None)
+
+
+def _text_rows(sheet: CalamineSheet, decimal: str, merged: Sequence[Any]) -> Iterator[list[str]]:
+    """A name merged over several rows belongs to each. A number does not: it was measured once."""
+    top, left = sheet.start or (0, 0)
+    waiting = sorted((area for area in merged if 0 <= area[0][1] - left < sheet.width), reverse=True)
+    spreading: list[tuple[int, int, str]] = []  # the column, last row and text of each merged name
+    for at, row in enumerate(_rows(sheet), top):
+        cells = [_text(cell, decimal) for cell in row]
+        spreading = [entry for entry in spreading if entry[1] >= at]
+        while waiting and waiting[-1][0][0] <= at:
+            (first, column), (last, _) = waiting.pop()
+            if first == at and not isinstance(row[column - left], float | int):
+                spreading.append((column - left, last, cells[column - left]))
+        for column, _, text in spreading if any(cells) else ():
+            cells[column] = text
+        yield cells
+
+
+def _text(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell).strip()
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    return str(getattr(cell, "value", cell))  # an error has its text as its value
+
+
+def _positions(spans: Spans, first: int, length: int) -> Indices:
+    marked = np.zeros(length, bool)
+    for start, stop in spans:
+        marked[max(start - first, 0) : max(stop - first, 0)] = True
+    return np.flatnonzero(marked)
+
+
+def _hidden_in_xls(path: Path, sheet: str) -> tuple[Spans, Spans]:
+    options = {"formatting_info": True, "on_demand": True, "ragged_rows": True, "logfile": io.StringIO()}
+    # Programs other than Excel write files whose cells calamine reads, and whose formats xlrd does not.
+    with suppress(Exception), xlrd.open_workbook(file_contents=path.read_bytes(), **options) as book:
+        found = book.sheet_by_name(sheet)
+        return (
+            [(at, at + 1) for at, row in found.rowinfo_map.items() if row.hidden],
+            [(at, at + 1) for at, column in found.colinfo_map.items() if column.hidden or not column.width],
+        )
+    return [], []

@@ -1,0 +1,45 @@
+"""Streaming the XML inside an xlsx or ods file, for two things that calamine does not do.
+
+It does not tell which rows and columns are hidden. And it holds a sheet as a full rectangle, so one far-away
+cell in a file of 5 kB can ask for terabytes: a sheet must be measured before it is loaded.
+"""
+
+import zipfile
+from collections.abc import Callable
+from xml.parsers import expat
+
+from pca_data.errors import TooLarge
+from pca_data.limits import Limits
+from pca_data.messages import quoted
+from pca_data.reading.formats.refusals import DAMAGED_WORKBOOK, refusing_damage
+
+Spans = list[tuple[int, int]]  # of rows or columns: start and stop, counted from 0 at A1
+
+_SPARSE = 10_000_000  # a rectangle larger than this must be at least a hundredth full
+
+
+def check_rectangle(name: str, rows: int, columns: int, filled: int, limits: Limits) -> None:
+    cells = (rows - 1) * columns
+    if cells > limits.cells or cells > max(_SPARSE, 100 * filled):
+        most, which = (limits.cells, "") if cells > limits.cells else (_SPARSE, " for a nearly empty sheet")
+        raise TooLarge(
+            f"Sheet {quoted(name)} reaches to row {rows:,} and column {columns:,}, "
+            f"past the limit of {most:,} cells{which}. "
+            "Delete any stray cell far from the table, or copy the table into a new workbook."
+        )
+
+
+def parse_entry(
+    archive: zipfile.ZipFile,
+    entry: str,
+    start: Callable[[str, dict[str, str]], None],
+    text: Callable[[str], None] | None = None,
+) -> None:
+    """Stream an entry's elements to `start`, without their namespace prefixes."""
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda tag, attributes: start(
+        tag.rpartition(":")[2], {key.rpartition(":")[2]: value for key, value in attributes.items()}
+    )
+    parser.CharacterDataHandler = text
+    with refusing_damage(DAMAGED_WORKBOOK, expat.ExpatError, LookupError), archive.open(entry) as stream:
+        parser.ParseFile(stream)

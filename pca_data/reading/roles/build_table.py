@@ -1,0 +1,149 @@
+"""From a frame and its columns' roles to the finished table."""
+
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_data.errors import Unreadable
+from pca_data.messages import count, quote_list, quoted
+from pca_data.reading.arrays import Floats, Mask, Strings
+from pca_data.reading.cells.numbers import WORD
+from pca_data.reading.notes import Notes
+from pca_data.reading.roles import column_warnings
+from pca_data.reading.roles.assign_roles import Assignment, assign_roles
+from pca_data.reading.roles.column_types import Column, Contents, take_columns
+from pca_data.reading.roles.default_roles import group_text
+from pca_data.reading.roles.sample_sheet import SheetReader
+from pca_data.reading.structure.frame import Frame
+from pca_data.table import Reading, ReadingReport, Role, Table
+
+_MOST_CODES = 20  # whole values, beyond which a numeric group is a measured outcome
+
+
+def build_table(
+    frame: Frame,
+    contents: Contents,
+    headers: list[Column],
+    sheet: SheetReader | None,
+    reading: Reading,
+    min_samples: int,
+    notes: Notes,
+) -> tuple[Table, ReadingReport]:
+    """`headers` are the columns that a swap made of the header rows."""
+    roles: dict[str, Role] = {column.name: "ignored" for column in headers}
+    for name, measured in zip(frame.names, contents.measured.tolist(), strict=True):
+        roles[name] = "variable" if measured else "ignored"
+    moved = np.flatnonzero([reading.roles.get(name) in ("label", "group") for name in frame.names])
+    columns = [*headers, *contents.others.values()]
+    assigned = assign_roles(roles, columns, take_columns(frame, contents, moved), sheet, reading, notes)
+    chosen = np.array([assigned.roles[name] == "variable" for name in frame.names], bool)
+    _refuse_text(frame, chosen & ~contents.measured)
+    names = list(compress(frame.names, chosen))
+    values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
+    outside = assigned.columns.keys() - set(frame.names)  # of the header rows or the sample sheet
+    if added := [name for name, role in assigned.roles.items() if role == "variable" and name in outside]:
+        values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
+    values, names = np.ascontiguousarray(values), names + added
+    low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
+    _refuse_without_variation(frame, contents, names, low, high, min_samples)
+    if chosen.any():
+        notes.shared += column_warnings.about_cells(frame, chosen, reading)
+        notes.shared += column_warnings.about_variables(
+            frame, np.flatnonzero(chosen), values, low, high, reading
+        )
+    notes.private += column_warnings.about_mixed_columns(frame, contents, reading)
+
+    texts = {name: column.cells for name, column in assigned.columns.items()}
+    rest = np.flatnonzero(~chosen & [name not in texts for name in frame.names])
+    texts |= zip([frame.names[at] for at in rest], frame.grid.column_texts(rest), strict=True)
+    ignored = {name: texts[name] for name, role in assigned.roles.items() if role == "ignored"}
+    table = replace(label_table(values, names, assigned, reading, notes), has_header=any(frame.typed))
+    hidden = text_frame(ignored, frame.height)
+    return table, ReadingReport(reading, [], assigned.roles, hidden, notes.private, notes.questions)
+
+
+def label_table(
+    values: Floats, names: list[str], assigned: Assignment, reading: Reading, notes: Notes
+) -> Table:
+    """The variables, with the labels, groups and dates that go with them."""
+    labels = text_frame({column.name: column.cells for column in assigned.labels}, len(values))
+    groups = pd.DataFrame({c.name: _group(c, reading) for c in assigned.groups}, index=labels.index)
+    notes.shared += column_warnings.about_spellings(groups)
+    times = None
+    if dated := [(column.name, column.dates) for column in assigned.labels if column.dates]:
+        notes.shared += column_warnings.about_dates(*dated[0])
+        times = dated[0][1].times
+    return Table(values, names, labels, groups, times, notes=notes.shared)
+
+
+def text_frame(columns: dict[str, Strings], height: int) -> pd.DataFrame:
+    if len(columns) > 1000 and height < 100:  # one block, as pandas is slow with many short columns
+        cells = pa.concat_arrays(list(columns.values())).to_numpy(zero_copy_only=False)
+        return pd.DataFrame(cells.reshape(len(columns), height).T, columns=list(columns), dtype=object)
+    return pd.DataFrame({name: pd.array(c, "str") for name, c in columns.items()}, pd.RangeIndex(height))
+
+
+def _group(column: Column, reading: Reading) -> pd.api.extensions.ExtensionArray | Floats:
+    if column.values is None:
+        return pd.array(group_text(column.cells, reading.missing_codes), "str")
+    given = np.isfinite(column.values)
+    levels, first, codes = np.unique(column.values[given], return_index=True, return_inverse=True)
+    if column.content == "measurement" and (
+        len(levels) > _MOST_CODES or (levels % 1 != 0).any() or 4 < len(levels) == given.sum()
+    ):
+        return column.values.copy()
+    # 1 and 1.0 are one class, spelled as it was the first time.
+    rows = np.arange(len(given))
+    rows[given] = rows[given][first][codes]
+    return pd.array(pc.if_else(given, column.cells.take(rows), ""), "str")
+
+
+def _numbers(column: Column) -> Floats:
+    if column.values is None:
+        raise Unreadable(
+            f"Column {quoted(column.name)} holds text, not numbers, so it cannot be a variable. "
+            "Make it a group."
+        )
+    return column.values
+
+
+def _refuse_text(frame: Frame, forced: Mask) -> None:
+    grid = frame.grid.take(None, np.flatnonzero(forced))
+    wordy = grid.words > grid.numbers
+    if wordy.any():
+        at = int(wordy.argmax())
+        row = int(np.argmax(grid.kinds[:, at] & WORD))
+        raise Unreadable(
+            f"Column {quoted(frame.names[np.flatnonzero(forced)[at]])} holds text, such as "
+            f"{quoted(grid.cell(row, at))} in {grid.place(row)}, not numbers, so it cannot be a variable. "
+            "Make it a label or a group or, if that text stands for a missing value, "
+            "add it to the missing codes."
+        )
+
+
+def _refuse_without_variation(
+    frame: Frame, contents: Contents, names: list[str], low: Floats, high: Floats, min_samples: int
+) -> None:
+    if not np.isfinite(low).any():
+        numeric = contents.measured.any() or any(c.values is not None for c in contents.others.values())
+        if numeric and not names:
+            raise Unreadable(
+                "No numeric column is left as a variable: each is an id, a date, a group or ignored. "
+                "Give at least one the role “variable”."
+            )
+        advice = "Check the separator and the header rows, or write the values as numbers."
+        if len(frame.names) == 1 and frame.grid.line(0).count(",") + frame.grid.line(0).count(";") > 1:
+            advice = "Each row seems to be in one cell: split it with the spreadsheet's Text to Columns."
+        raise Unreadable(
+            f"There is no numeric column: {frame.grid.place(0)} reads {quoted(frame.grid.line(0))}, "
+            f"in {count(len(frame.names), 'column')}. {advice}"
+        )
+    if min_samples > 1 and not (high > low).any():
+        raise Unreadable(
+            f"Every numeric column ({quote_list(names)}) is constant, so there is no variation to analyse. "
+            "Add a column whose values differ between samples."
+        )

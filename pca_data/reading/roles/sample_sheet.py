@@ -1,0 +1,86 @@
+"""Joining a second file of groups to the samples, by name."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_data.errors import Unreadable
+from pca_data.messages import count, quote_list, quoted
+from pca_data.reading.arrays import Strings
+from pca_data.reading.notes import Notes
+from pca_data.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
+from pca_data.reading.structure.frame import Frame, unique_names
+
+SheetReader = Callable[[int | None], Frame]  # the sample sheet, read with so many header rows
+
+_LISTED = 10
+
+
+def join_sheet(
+    read: SheetReader, keys: list[Column], visible: set[str], taken: list[str], notes: Notes
+) -> list[Column]:
+    """The sheet's columns in the samples' order. `keys` are the columns that may name the samples."""
+    if not keys:
+        raise Unreadable(
+            "The samples have no names to match the sample sheet with. Give a column of names the role "
+            "“label”, or swap the table if its samples are in columns."
+        )
+    frame = read(None)
+    key, at = _best_match(frame, keys)
+    if frame.typed[at] and pc.is_in(pa.scalar(frame.typed[at], pa.large_string()), key.cells).as_py():
+        frame = read(0)  # what passed for its header is a sample
+        key, at = _best_match(frame, keys)
+    names = frame.grid.column_text(at)
+    if len(frame.names) < 2:
+        raise Unreadable("The sample sheet has only names. Add a column of groups next to them.")
+    places = np.arange(min(len(frame.names), EXAMINED))
+    columns = take_columns(frame, find_contents(frame), places[places != at])
+    if len(frame.names) > EXAMINED:
+        notes.shared.append(f"Only the first {EXAMINED} columns of the sample sheet were read.")
+    _refuse_conflicts(names, key.cells, columns)
+    rows = pc.index_in(pc.if_else(pc.equal(key.cells, ""), None, key.cells), names, skip_nulls=True)
+    if absent := key.cells.filter(pc.is_null(rows)).to_pylist():
+        note = f"The sample sheet lacks {count(len(absent), 'sample')}"
+        if key.name in visible:
+            notes.shared.append(f"{note}: {quote_list(absent, _LISTED)}.")
+        else:
+            notes.shared.append(f"{note}.")
+            notes.private.append(f"Not in the sample sheet: {quote_list(absent, _LISTED)}.")
+    if spare := names.filter(pc.invert(pc.is_in(names, key.cells))).to_pylist():
+        notes.shared.append(f"{count(len(spare), 'row')} of the sample sheet matched no sample.")
+        notes.private.append(f"Only in the sample sheet: {quote_list(spare, _LISTED)}.")
+    used = set(taken)
+    titles = [f"{column.name} (sheet)" if column.name in used else column.name for column in columns]
+    titles, order = unique_names([*taken, *titles])[len(taken) :], rows.fill_null(-1).to_numpy()
+    return [column.take(order, title) for column, title in zip(columns, titles, strict=True)]
+
+
+def _best_match(frame: Frame, keys: list[Column]) -> tuple[Column, int]:
+    """The table's column and the sheet's that have the most names in common."""
+    candidates = [pc.unique(frame.grid.column_text(at)) for at in range(min(len(frame.names), EXAMINED))]
+    candidates = [names.filter(pc.not_equal(names, "")) for names in candidates]
+    common = np.array([[pc.is_in(names, key.cells).true_count for names in candidates] for key in keys])
+    if not common.any():
+        first = quote_list(candidates[0].to_pylist()) if candidates else "is empty"
+        raise Unreadable(
+            "No name in the sample sheet matches a sample. "
+            f"The samples are {quote_list(keys[0].cells.to_pylist())}, and the sheet's first column "
+            f"{first}. Spell them alike, or swap the table if its samples are in columns."
+        )
+    key, at = divmod(int(common.argmax()), len(candidates))
+    return keys[key], at
+
+
+def _refuse_conflicts(names: Strings, samples: Strings, columns: list[Column]) -> None:
+    first = pc.index_in(names, names)
+    needed = np.asarray(pc.is_in(names, samples)) & np.asarray(pc.not_equal(names, ""))
+    for column in columns:
+        differs = np.asarray(pc.not_equal(column.cells, column.cells.take(first))) & needed
+        if differs.any() and column.content != "counter":
+            row = int(differs.argmax())
+            raise Unreadable(
+                f"The sample sheet has {quoted(names[row].as_py())} more than once, with different "
+                f"values for {quoted(column.name)}. Keep one row for each sample."
+            )
