@@ -23,6 +23,7 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings
 
 wheel-check: .venv/tools
 	$(BIN)/python -m tests.installed

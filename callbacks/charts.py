@@ -17,5 +17,4 @@ def register(app: Dash, site: Site) -> None:
     for event, function in EVENTS.items():
         clientside(app, function, Input(each("chart"), event), State(each("chart"), "id"))
     clientside(app, "saveChart", Input(each("save-chart"), "n_clicks"), State(each("save-chart"), "value"))
-    clientside(app, "turnAxis", Input("angle", "drag_value"))
-    clientside(app, "setSlider", Input("angle", "value"), State("angle", "id"))
+    clientside(app, "slide", Input("angle", "drag_value"), Input("angle", "value"), State("angle", "id"))

@@ -24,8 +24,8 @@ class LateRequest(Address):
 
 
 def register(app: Dash, site: Site) -> None:
-    clientside(app, "followK", Input("k", "drag_value"), State("summaries", "data"))
-    clientside(app, "setSlider", Input("k", "value"), State("k", "id"))
+    slider = Input("k", "drag_value"), Input("k", "value"), State("k", "id")
+    clientside(app, "slide", *slider, State("summaries", "data"))
 
     @view_callback(app, site, Input(each("fix"), "n_clicks"), State(each("fix"), "value"))
     def apply_fix(context: PageContext, _: int, fix: str) -> View:

@@ -17,9 +17,7 @@ class Reading(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     encoding: str | None = None  # a WHATWG label, such as "euc-kr"
-    language: str | None = Field(
-        default=None, max_length=35
-    )  # the uploader's, such as "ko-KR": hints the encoding
+    language: str | None = Field(default=None, max_length=35)  # such as "en-US": the usual order in a date
     separator: str | None = Field(default=None, min_length=1, max_length=1)  # " " is any run of blanks
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None  # of a workbook, or the member of an archive

@@ -3,8 +3,8 @@ window.dash_clientside ??= {};
 const pca = { prefix: document.body.dataset.prefix };
 window.dash_clientside.pca = pca;
 
-const $ = (selector) => document.querySelector(selector);
-const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+window.$ = (selector) => document.querySelector(selector);
+window.setProps = (id, props) => window.dash_clientside.set_props(id, props);
 
 // A browser may block its storage. What is set then lasts as long as the page.
 {

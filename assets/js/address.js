@@ -7,7 +7,9 @@
   let asked; // the address that the page shows, or is about to
   let serial = 0; // of the latest request
   let drawn = null; // the last whole page, to go back to if a request fails
-  let burst = null; // a run of changes from a slider, which browsers would not let us write one by one
+  let hasView = false; // whether that page shows a dataset
+  let burst = null; // a run of changes from a slider, too quick for browsers to let us write each
+  let writtenAt = 0;
   let timers = [];
 
   const inBar = () => location.pathname.slice(pca.prefix.length) + location.search;
@@ -53,7 +55,7 @@
   function endBurst() {
     if (burst?.written !== inBar()) return;
     replace(burst.latest);
-    pca.keepPage();
+    pca.rememberView();
   }
 
   // Of the view's fields; null is a field's default.
@@ -69,9 +71,13 @@
   pca.record = (changes) => {
     if (pca.isBusy("page")) return pca.change(changes);
     asked = changed(changes);
-    if (!burst) history.pushState(null, "", pca.prefix + asked);
+    if (!burst || performance.now() - writtenAt > BURST_MS / 2) {
+      history[burst ? "replaceState" : "pushState"](null, "", pca.prefix + asked);
+      writtenAt = performance.now();
+    }
     const current = { written: inBar(), latest: asked };
     burst = current;
+    pca.keepPage();
     setTimeout(() => {
       if (burst !== current) return;
       endBurst();
@@ -112,8 +118,8 @@
       setTimeout(() => pca.failed(pca.UNREACHABLE, true), NO_ANSWER_MS),
     ];
     const request = pca.request();
-    const before = drawn && partsOf(drawn.address);
-    const last = before?.path === request.path ? before.query : null;
+    const before = hasView && partsOf(drawn.address);
+    const last = before.path === request.path ? before.query : null;
     const uploads = request.path === "/" ? pca.earlierUploads() : [];
     setProps("address", { data: request });
     setProps("page-request", { data: { ...request, last, uploads, decimal: pca.storage.get("pca-decimal") ?? "" } });
@@ -138,14 +144,23 @@
     }
     pca.showK(+pca.view().get("k"));
     pca.askLateParts(status);
-    pca.keepPage();
+    hasView = !!status.path;
+    pca.keepPage(true);
+    pca.rememberView();
     pca.busy("page", false);
   };
 
-  pca.keepPage = () => {
-    drawn = { address: here(), regions: dash_component_api.getLayout("frame").props.children };
-    pca.rememberView();
+  // While there is other work, a control may hold a value that is not yet in force.
+  pca.keepPage = (isNew = false) => {
+    const settled = isNew || !document.body.classList.contains("busy");
+    drawn = { address: here(), regions: settled ? dash_component_api.getLayout("frame").props.children : drawn?.regions };
   };
+
+  // Dash passes over a component that it has drawn before, though the user may have changed it since.
+  function copied(node) {
+    if (Array.isArray(node)) return node.map(copied);
+    return node?.props ? { ...node, props: { ...node.props, children: copied(node.props.children) } } : node;
+  }
 
   // Puts the controls and the address back to what the charts show, unless a new page is on its way.
   pca.failed = (text, isPageRequest = false) => {
@@ -158,7 +173,7 @@
     document.body.classList.remove("advising");
     if (drawn) {
       replace(drawn.address);
-      setProps("frame", { children: structuredClone(drawn.regions) }); // Dash passes over objects that it has drawn
+      setProps("frame", { children: copied(drawn.regions) });
     }
     pca.busy("page", false);
   };

@@ -20,9 +20,13 @@
     pca.change({ without_variables: positions(options.map(({ value }) => value).filter((one) => !ticked.includes(one))) });
   };
 
-  pca.setSlider = (value, name) => {
+  // The charts follow a drag; the address gets the value once the slider is let go.
+  pca.slide = (dragged, value, name, ...more) => {
+    const isSet = dash_clientside.callback_context.triggered.some(({ prop_id }) => prop_id === `${name}.value`);
+    ({ k: pca.followK, angle: pca.turnAxis })[name](isSet ? value : dragged, ...more);
+    if (!isSet) return;
     if (String(value) !== pca.view().get(name)) pca.record({ [name]: value });
-    if (name === "k") pca.interpretAgain();
+    pca.interpretAgain();
   };
 
   // Left to itself, a slider's box shows a number out of range until it is left, and the charts another.

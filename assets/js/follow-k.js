@@ -9,7 +9,7 @@
       {},
       { x: [k], y: [chart.data[0].y[k]], text: [texts[k]], textposition: [places[k]] },
     ],
-    errors(chart, k, { states }) {
+    errors(_chart, k, { states }) {
       const { which, values, texts, names, spreads } = JSON.parse(states);
       const [x, spread, name] = [values[k], which[k].map((i) => spreads[i]), which[k].map((i) => names[i])];
       return [{ x: spread }, { x }, { x, text: texts[k] }, { text: name }];

@@ -34,7 +34,7 @@
     if (purpose === "sample-sheet") return pca.readAgain("POST", "sample-sheet", file);
     const key = await uploadKey();
     if (key === null) return;
-    const options = new URLSearchParams({ name: file.name });
+    const options = new URLSearchParams({ name: file.name, language: navigator.language });
     const parent = purpose === "new-rows" ? pca.datasetId() : null;
     if (parent) {
       options.set("new_rows", 1);

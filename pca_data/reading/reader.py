@@ -100,7 +100,7 @@ def _read(
     frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2 and not used.transpose)
     empty += unseen
     refuse_unknown(list(used.ignore), frame.names, empty)
-    contents = find_contents(frame)
+    contents = find_contents(frame, used.language)
     if used.kind != "table" and (matrix := find_square(frame, contents, limits, certain=certain)):
         return *build_distance_table(matrix, sheet, used, notes), empty
 
@@ -112,7 +112,7 @@ def _read(
     _refuse_too_few(frame, min_samples)
     if used.transpose:
         frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2)
-        contents = find_contents(frame)
+        contents = find_contents(frame, used.language)
     roles = used.roles
     if template:
         roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, notes)

@@ -48,7 +48,7 @@ class Template(BaseModel):
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
         """The readings to try in turn. The first under which the variables are found is the right one."""
-        shared = self.asked.model_dump(include={"transpose", "missing_codes", "hidden"})
+        shared = self.asked.model_dump(include={"language", "transpose", "missing_codes", "hidden"})
         layouts = [
             self.asked.model_dump(include=_LAYOUT),
             {},  # it was saved in another way

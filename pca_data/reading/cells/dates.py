@@ -38,6 +38,9 @@ _MONTH_REWRITES = (
     (r"^{month}[- ](\d{{4}}|\d\d)$|^(\d{{4}})[- ]{month}$", r"\1\2-{number}-1"),
 )
 _ORDERS = {"year first": "%Y-%m-%d", "day first": "%d-%m-%Y", "month first": "%m-%d-%Y"}
+_USUAL_ORDERS = dict.fromkeys(["en", "en-us"], "month first") | dict.fromkeys(
+    ["ko", "ja", "zh"], "year first"
+)
 _SHARE = 0.9  # of the cells must be dates
 
 
@@ -47,8 +50,8 @@ class Dates:
     guess: str | None = None  # such as "day first", if the column allows more than one reading
 
 
-def parse_dates(cells: Strings) -> Dates | None:
-    """None unless the cells are dates. Empty cells are allowed."""
+def parse_dates(cells: Strings, language: str | None) -> Dates | None:
+    """None unless the cells are dates. Empty cells are allowed. `language` settles 01/02/03."""
     filled = cells.filter(pc.not_equal(cells, ""))
     if not len(filled) or matches(_as_numbers(filled[:30])[0], _THREE).mean() < 0.7:
         return None
@@ -64,7 +67,7 @@ def parse_dates(cells: Strings) -> Dates | None:
     valid = {order: np.count_nonzero(~np.isnat(times)) for order, times in found.items()}
     if (most := max(valid.values())) < _SHARE * len(filled):
         return None
-    return _choose_order({order: times for order, times in found.items() if valid[order] == most})
+    return _choose_order({order: times for order, times in found.items() if valid[order] == most}, language)
 
 
 def numbers_as_dates(values: Floats) -> Times | None:
@@ -132,14 +135,16 @@ def _duration(seconds: Floats) -> NDArray[np.timedelta64]:
     return np.round(seconds * 1000).astype("timedelta64[ms]")
 
 
-def _choose_order(candidates: dict[str, Times]) -> Dates:
+def _choose_order(candidates: dict[str, Times], language: str | None) -> Dates:
     """Choose among the orders that the whole column allows, but never risk a wrong order of samples."""
     first = next(iter(candidates.values()))
     if all(np.array_equal(times, first, equal_nan=True) for times in candidates.values()):
         return Dates(first)
     in_order = {order: times for order, times in candidates.items() if _is_sorted(times)}
     candidates = in_order or candidates
-    order = "day first" if "day first" in candidates else list(candidates)[-1]
+    tag = (language or "").lower()
+    usual = _USUAL_ORDERS.get(tag if tag.startswith("en") else tag[:2], "day first")
+    order = usual if usual in candidates else list(candidates)[-1]
     ranks = np.argsort(candidates[order], kind="stable")
     agreed = all(np.array_equal(np.argsort(times, kind="stable"), ranks) for times in candidates.values())
     return Dates(candidates[order] if agreed else None, order)

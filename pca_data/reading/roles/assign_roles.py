@@ -52,7 +52,9 @@ def assign_roles(
         hidden = [known[name] for name in defaults if defaults[name] == "label" and final[name] != "label"]
         keys = labels()
         ids = [column for column in columns if column.content == "id" and final[column.name] == "ignored"]
-        joined = join_sheet(sheet, keys + hidden + ids, {column.name for column in keys}, list(final), notes)
+        joined = join_sheet(
+            sheet, keys + hidden + ids, {column.name for column in keys}, list(final), reading.language, notes
+        )
         from_sheet = sample_sheet_roles(joined)
         known |= {column.name: column for column in joined}
         final |= {column.name: asked.get(column.name, from_sheet[column.name]) for column in joined}

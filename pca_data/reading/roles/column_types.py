@@ -50,13 +50,13 @@ class Contents:
     others: dict[int, Column] = field(default_factory=dict)  # by place; on a wide table, only the first ones
 
 
-def find_contents(frame: Frame) -> Contents:
+def find_contents(frame: Frame, language: str | None) -> Contents:
     grid = frame.grid
     numeric = numeric_columns(grid)
     measured = numeric.copy()
     found: dict[int, tuple[Content, Dates | None]] = {}
     for at in _suspects(frame, measured):
-        if verdict := _examine_numbers(frame, at):
+        if verdict := _examine_numbers(frame, at, language):
             found[at] = verdict
     measured[list(found)] = False
     first = int(np.argmax(measured)) if measured.any() else len(measured)
@@ -64,7 +64,7 @@ def find_contents(frame: Frame) -> Contents:
     for at in np.flatnonzero(~measured)[:EXAMINED].tolist():
         cells = grid.column_text(at)
         if at not in found:
-            dates = parse_dates(pc.if_else(grid.kinds[:, at] == MISSING, "", cells))
+            dates = parse_dates(pc.if_else(grid.kinds[:, at] == MISSING, "", cells), language)
             found[at] = ("date" if dates else "text", dates)
         values = grid.values[:, at].copy() if numeric[at] else None
         others[at] = Column(frame.names[at], found[at][0], cells, found[at][1], at < first, values)
@@ -113,7 +113,7 @@ def _suspects(frame: Frame, measured: Mask) -> list[int]:
     return np.flatnonzero(suspect & measured)[:EXAMINED].tolist()
 
 
-def _examine_numbers(frame: Frame, at: int) -> tuple[Content, Dates | None] | None:
+def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Content, Dates | None] | None:
     values = frame.grid.values[:, at]
     given = values[np.isfinite(values)]
     if not len(given):
@@ -126,7 +126,7 @@ def _examine_numbers(frame: Frame, at: int) -> tuple[Content, Dates | None] | No
     likely = dated or (eight_digits and not called(vocabulary.ID))
     if likely and (times := numbers_as_dates(values)) is not None:
         return "date", Dates(times)
-    if dated and (dates := parse_dates(frame.grid.column_text(at))):
+    if dated and (dates := parse_dates(frame.grid.column_text(at), language)):
         return "date", dates
     if not whole:
         return None

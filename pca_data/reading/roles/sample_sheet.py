@@ -19,7 +19,12 @@ _LISTED = 10
 
 
 def join_sheet(
-    read: SheetReader, keys: list[Column], visible: set[str], taken: list[str], notes: Notes
+    read: SheetReader,
+    keys: list[Column],
+    visible: set[str],
+    taken: list[str],
+    language: str | None,
+    notes: Notes,
 ) -> list[Column]:
     """The sheet's columns in the samples' order. `keys` are the columns that may name the samples."""
     if not keys:
@@ -36,7 +41,7 @@ def join_sheet(
     if len(frame.names) < 2:
         raise Unreadable("The sample sheet has only names. Add a column of groups next to them.")
     places = np.arange(min(len(frame.names), EXAMINED))
-    columns = take_columns(frame, find_contents(frame), places[places != at])
+    columns = take_columns(frame, find_contents(frame, language), places[places != at])
     if len(frame.names) > EXAMINED:
         notes.shared.append(f"Only the first {EXAMINED} columns of the sample sheet were read.")
     _refuse_conflicts(names, key.cells, columns)

@@ -77,7 +77,7 @@ def _is_axis(frame: Frame) -> bool:
 
 
 def _column(name: str, cells: Strings, reading: Reading) -> Column:
-    dates = parse_dates(cells)
+    dates = parse_dates(cells, reading.language)
     values, kinds = parse(cells, reading.decimal or ".")
     numeric = (kinds & NUMBER).any() and not (kinds & WORD).any()
     return Column(name, "date" if dates else "text", cells, dates, values=values if numeric else None)

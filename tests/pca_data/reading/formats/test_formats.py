@@ -138,12 +138,12 @@ def test_the_owner_can_name_the_encoding_of_too_few_letters_to_detect_it(read):
     assert (table.variables, report.used.encoding) == (["키", "몸"], "euc-kr")
 
 
-def test_a_language_is_accepted_and_changes_nothing(read):
+def test_a_language_is_no_hint_for_the_encoding(read):
     content = "when,키,몸\n01/02/2024,1,2\n01/03/2024,4,3\n".encode("cp949")
     plain, _ = read(content)
     for language in ("ko-KR", "en-US"):
         table, report = read(content, language=language)
-        assert (table.variables, table.dates.tolist()) == (plain.variables, plain.dates.tolist())
+        assert table.variables == plain.variables
         assert report.used.language == language
 
 

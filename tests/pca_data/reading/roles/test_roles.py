@@ -3,7 +3,7 @@ import pytest
 
 X = [1.5, 0.2, 3.1, 2.2, 9.4, 4.4]
 PEOPLE = (
-    "No,name,email,study,species,context,x,y,comment,nickname\n"
+    "No,name,email,study,species,visit,x,y,comment,nickname\n"
     "1,Ann,a@b.org,P1,cat,2024-01-05,1.5,2,Fine,Annie\n"
     "2,Bob,b@b.org,P1,dog,2024-01-03,2.5,7,Late,Bobby\n"
     "3,Cy,c@b.org,P2,cat,2024-02-01,0.5,3,Ill,C\n"
@@ -19,7 +19,7 @@ def with_column(name, cells, first=True):
 def test_default_roles_share_no_more_than_a_name_a_date_and_groups(read):
     table, report = read(PEOPLE)
     assert (list(table.labels), list(table.groups), table.variables) == (
-        ["name", "context"],
+        ["name", "visit"],
         ["species", "study"],
         ["x", "y"],
     )
@@ -175,8 +175,10 @@ def test_dates_whose_order_is_in_doubt_order_nothing(read):
 
 
 def test_ambiguous_dates_in_one_order_are_read_with_a_note(read):
-    table, _ = read(with_column("when", ["01/02/2024", "01/03/2024", "01/04/2024"]))
-    assert table.dates[1] == np.datetime64("2024-03-01") and "day first" in table.notes[0]
+    text = with_column("when", ["01/02/2024", "01/03/2024", "01/04/2024"])
+    for language, day, order in [("en-US", "2024-01-03", "month first"), ("de", "2024-03-01", "day first")]:
+        table, _ = read(text, language=language)
+        assert table.dates[1] == np.datetime64(day) and order in table.notes[0]
 
 
 def test_times_of_day_are_read_as_loggers_and_forms_write_them(read):
