@@ -11,7 +11,7 @@ from layouts.page.sidebar import colour_names
 
 
 def register(app: Dash, site: Site) -> None:
-    # Centre, Scale, Transform and every other control whose id is `setting(name)`.
+    # Centre, Scale, Transform and every other control of layouts/components/settings.py.
     for id in (each("setting"), each("column-search")):
         clientside(app, "setSetting", Input(id, "value"), State(id, "id"))
     clientside(app, "setAxis", Input(each("axis"), "value"))

@@ -159,6 +159,7 @@
   // Dash passes over a component that it has drawn before, though the user may have changed it since.
   function copied(node) {
     if (Array.isArray(node)) return node.map(copied);
+    if (node?.type === "AgGrid") return dash_component_api.getLayout(node.props.id) ?? node; // with its ticks
     return node?.props ? { ...node, props: { ...node.props, children: copied(node.props.children) } } : node;
   }
 

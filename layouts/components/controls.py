@@ -14,22 +14,18 @@ Child = Component | str | None
 Id = str | dict[str, Any]
 
 
-def setting(name: str) -> Id:
-    """For a control whose value is that of the view's field."""
-    return {"type": "setting", "name": name}
-
-
 def aria(**attributes: str) -> dict[str, Any]:
     return {f"aria-{name}": value for name, value in attributes.items()}
 
 
 def _text(value: object) -> str:
-    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+    """In a menu, "*" stands for None."""
+    return "*" if value is None else str(int(value) if isinstance(value, bool) else value)
 
 
-def toggle(id: Id, label: str, on: bool) -> Component:
+def toggle(id: dict[str, Any], label: str, on: bool) -> Component:
     box = dcc.Checklist([{"label": label, "value": "on"}], ["on"] * on, id=id)
-    return html.Div(box, id=id["name"] if isinstance(id, dict) else f"{id}-toggle", className="toggle")
+    return html.Div(box, id=id["name"], className="toggle")
 
 
 def options_of(choices: Mapping[Any, str], value: object) -> list[Any]:
@@ -54,12 +50,6 @@ def select(id: Id, label: str, choices: Mapping[Any, str], value: object) -> Com
     return html.Div([title, menu], className="field", role="group", **aria(label=label))
 
 
-def column_picker(name: str, label: str, names: Sequence[str], value: str) -> Component:
-    """Among more names than a menu holds, the server answers the search. "" is offered as Nothing."""
-    id = {"type": "column-search", "name": name} if len(names) > MOST_OPTIONS else setting(name)
-    return select(id, label, column_choices(names), value)
-
-
 def column_choices(names: Sequence[str], search: str = "") -> dict[str, str]:
     found = (name for name in names if search.casefold() in name.casefold())
     return {name: name or "Nothing" for name in islice(found, MOST_OPTIONS)}
@@ -67,7 +57,14 @@ def column_choices(names: Sequence[str], search: str = "") -> dict[str, str]:
 
 def entry(id: Id, label: str, value: object, *, hint: str = "", **more: Any) -> Component:
     """Text that takes effect on Enter, or on leaving the field."""
-    box = dcc.Input(_text(value), id=id, placeholder=hint, autoComplete="off", debounce=True, **more)
+    box = dcc.Input(
+        "" if value is None else str(value),
+        id=id,
+        placeholder=hint,
+        autoComplete="off",
+        debounce=True,
+        **more,
+    )
     return html.Div([html.Label(label, htmlFor=stringify_id(id)), box], className="field entry")
 
 

@@ -1,5 +1,6 @@
 """Tables of any length. The browser asks for the rows in view, and `GridSource.rows` answers."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,10 +15,21 @@ from layouts.context import PageContext
 from pca_core.arrays import Indices, Mask
 from pca_data.analysis import outliers, projection
 from pca_data.messages import number
-from pca_data.store.files import digest
 
 COLUMNS_AT_ONCE = 50
 ROW_HEIGHT = 28
+OPTIONS: Any = {
+    "rowHeight": ROW_HEIGHT,
+    "headerHeight": 32,
+    "suppressMovableColumns": True,
+    "maxBlocksInCache": 20,
+}
+TICKS = {
+    "mode": "multiRow",
+    "headerCheckbox": False,
+    "enableClickSelection": True,
+    "enableSelectionWithoutKeys": True,
+}
 
 
 @dataclass(frozen=True)
@@ -75,11 +87,7 @@ def columns_grid(context: PageContext) -> GridSource:
 
     def cells(rows: Indices) -> list[Any]:
         page = [columns.matching[row] for row in rows]
-        return [
-            [position for position, _ in page],
-            [name for _, name in page],
-            [role(name) for _, name in page],
-        ]
+        return [[place for place, _ in page], [name for _, name in page], [role(name) for _, name in page]]
 
     return GridSource(["#", "Column", "Role"], len(columns.matching), cells)
 
@@ -160,7 +168,7 @@ GRIDS: dict[str, Callable[[PageContext], GridSource]] = {
 def grid(
     context: PageContext, name: str, *, most_rows: int = 12, ticks: bool = False, hide_empty: bool = False
 ) -> Component | None:
-    source, analysis = GRIDS[name](context), context.analysis
+    source = GRIDS[name](context)
     if hide_empty and not source.length:
         return None
     columns: list[dict[str, Any]] = [
@@ -168,7 +176,6 @@ def grid(
             "field": f"c{index}",
             "headerName": title,
             "headerTooltip": title,
-            "flex": 1,
             "minWidth": min(220, 50 + 7 * max(len(title), 5)),
         }
         for index, title in enumerate(source.header)
@@ -182,35 +189,15 @@ def grid(
         }
     if ticks:
         columns[1]["flex"] = 2
-    options: dict[str, Any] = {
-        "rowHeight": ROW_HEIGHT,
-        "headerHeight": 32,
-        "suppressMovableColumns": True,
-        "enableCellTextSelection": not ticks,
-        "maxBlocksInCache": 20,
-        **(
-            {
-                "rowSelection": {
-                    "mode": "multiRow",
-                    "headerCheckbox": False,
-                    "enableClickSelection": True,
-                    "enableSelectionWithoutKeys": True,
-                }
-            }
-            if ticks
-            else {}
-        ),
-    }
-    # A new id mounts a new grid, which asks for its rows afresh.
-    version = digest(f"{analysis.dataset.id} {analysis.view.query()} {context.is_owner}")
-    id = {"type": "grid", "name": name, "version": version}
+    # A new id mounts a new grid, which asks for its rows afresh and has no ticks left over.
+    id = {"type": "grid", "name": name, "version": secrets.token_hex(4)}
     table = dash_ag_grid.AgGrid(
         id=id,
         columnDefs=columns,
-        defaultColDef={"sortable": False, "cellDataType": False},
+        defaultColDef={"sortable": False, "cellDataType": False, "flex": 1},
         rowModelType="infinite",
         rowClassRules={"selected-row": "params.data && params.data.selected"},
-        dashGridOptions=options,
+        dashGridOptions=OPTIONS | ({"rowSelection": TICKS} if ticks else {"enableCellTextSelection": True}),
         style={"height": 50 + ROW_HEIGHT * min(max(source.length, 1), most_rows)},
     )
     status = dcc.Store({**id, "type": "grid-status"})  # why no rows have come

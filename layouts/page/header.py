@@ -4,7 +4,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components.controls import Child, aria, button, file_button, hint, popover, select, view_button
-from layouts.components.shared import revoke_offer
+from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
 from pca_data.analysis.columns import Columns
 from pca_data.exports import sheets

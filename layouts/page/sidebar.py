@@ -5,19 +5,8 @@ import json
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components.controls import (
-    Child,
-    column_picker,
-    entry,
-    hint,
-    more,
-    row,
-    select,
-    setting,
-    toggle,
-    view_button,
-)
-from layouts.components.shared import threshold
+from layouts.components import settings
+from layouts.components.controls import Child, hint, more, row, select, view_button
 from layouts.figures.cloud import colour_of
 from pca_data.analysis import Analysis, distinct_axes
 from pca_data.analysis.transforms import TRANSFORMS
@@ -26,13 +15,11 @@ from pca_data.view import View
 
 MOST_TICKS = 30
 TRANSFORM_NAMES = {"none": "None"} | {name: transform.title for name, transform in TRANSFORMS.items()}
-MISSING = {
-    "iterative": (
-        "Estimate (iterative)",
-        "Keeps every sample, but makes the components look a little stronger.",
-    ),
-    "mean": ("Fill with the mean", "Keeps every sample, but weakens correlations and pulls points inwards."),
-    "drop": ("Drop the sample", "Invents nothing, but loses each sample that has a missing value."),
+MISSING = {"iterative": "Estimate (iterative)", "mean": "Fill with the mean", "drop": "Drop the sample"}
+MISSING_HINTS = {
+    "iterative": "Keeps every sample, but makes the components look a little stronger.",
+    "mean": "Keeps every sample, but weakens correlations and pulls points inwards.",
+    "drop": "Invents nothing, but loses each sample that has a missing value.",
 }
 
 
@@ -41,12 +28,10 @@ def sidebar(analysis: Analysis, rank: int) -> list[Child]:
     plot = [] if analysis.view.tab == "data" else _plot(analysis, rank)
     sections = {"Prepare": prepare, "Plot": plot}
     return [
-        _section(title, parts) for title, parts in sections.items() if any(part is not None for part in parts)
+        html.Section([html.H2(title), *parts], id=f"{title.lower()}-settings")
+        for title, parts in sections.items()
+        if any(part is not None for part in parts)
     ]
-
-
-def _section(title: str, children: list[Child]) -> Component:
-    return html.Section([html.H2(title), *children], id=f"{title.lower()}-settings")
 
 
 def left_out(analysis: Analysis) -> Child:
@@ -66,29 +51,17 @@ def _prepare(analysis: Analysis) -> list[Child]:
         "divisor n": view.ddof == 0,
     }
     hidden = [
-        select(setting("transform"), "Transform", TRANSFORM_NAMES, view.transform),
-        entry(setting("top"), "Keep the N most variable", view.top or "", hint="All", inputMode="numeric"),
-        select(
-            setting("missing"),
-            "Missing values",
-            {name: title for name, (title, _) in MISSING.items()},
-            view.missing,
-        ),
-        hint(MISSING[view.missing][1]),
-        select(
-            setting("pareto"),
-            "Scale by",
-            {0: "Standard deviation", 1: "Its square root (Pareto)"},
-            view.pareto,
-        ),
-        select(setting("ddof"), "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"}, view.ddof),
+        settings.menu(view, "transform", "Transform", TRANSFORM_NAMES),
+        settings.entry(view, "top", "Keep the N most variable", "All"),
+        settings.menu(view, "missing", "Missing values", MISSING),
+        hint(MISSING_HINTS[view.missing]),
+        settings.menu(view, "pareto", "Scale by", {0: "Standard deviation", 1: "Its square root (Pareto)"}),
+        settings.menu(view, "ddof", "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"}),
         _variables(analysis),
     ]
     return [
-        row(toggle(setting("center"), "Centre", view.center), toggle(setting("scale"), "Scale", view.scale)),
-        html.P(
-            " · ".join(label for label, on in active.items() if on), id="active-settings", className="hint"
-        ),
+        row(settings.toggle(view, "center", "Centre"), settings.toggle(view, "scale", "Scale")),
+        hint(" · ".join(label for label, on in active.items() if on)),
         left_out(analysis),
         more("more-prepare", hidden),
     ]
@@ -110,21 +83,22 @@ def _variables(analysis: Analysis) -> Component:
 def _plot(analysis: Analysis, rank: int) -> list[Child]:
     """Only what the open tab draws with."""
     view, of_map = analysis.view, analysis.view.tab == "distances"
-    plane = [index + 1 for index in distinct_axes([view.x, view.y], rank)]
+    plane = {
+        axis: index + 1 for axis, index in zip("xy", distinct_axes([view.x, view.y], rank), strict=False)
+    }
     names = {number: f"{'MDS' if of_map else 'PC'}{number}" for number in range(1, rank + 1)}
-    axes = row(
-        *(_axis(view, axis, dict(zip("xy", plane, strict=False)), names) for axis in "xy"[: len(plane)])
+    axes = row(*(_axis(view, axis, plane, names) for axis in plane))
+    k = settings.menu(
+        view.changed(k=min(view.k, rank)), "k", "Kept (k)", {k: str(k) for k in range(rank + 1)}
     )
     flipped = analysis.source.mask(view.map_flips if of_map else view.flip, rank)
-    k = select(setting("k"), "Kept (k)", {k: str(k) for k in range(rank + 1)}, min(view.k, rank))
     flips = dcc.Checklist(
-        [{"label": f"Flip {names[number]}", "value": number} for number in plane],
+        [{"label": f"Flip {names[number]}", "value": number} for number in plane.values()],
         [number for number in names if flipped[number - 1]],
         id={"type": "flips", "name": "map_flip" if of_map else "flip"},
-        inline=True,
         className="toggle",
     )
-    arrows = entry(setting("arrows"), "Arrows, at most", view.arrows, hint="Automatic", inputMode="numeric")
+    arrows = settings.entry(view, "arrows", "Arrows, at most", "Automatic")
     if view.tab == "steps":
         return [k]
     if view.tab == "variables":
@@ -133,11 +107,7 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
     if view.tab != "overview":
         return [axes, *shown, k, more("more-plot", [flips, *hidden])]
     scalings = {"scores": "Scores and axes", "loadings": "With loadings"}
-    hidden += [
-        arrows,
-        select(setting("biplot"), "Biplot scaling", scalings, view.biplot),
-        threshold(view.threshold),
-    ]
+    hidden += [arrows, settings.menu(view, "biplot", "Biplot scaling", scalings), settings.threshold(view)]
     return [axes, *shown, more("more-plot", [flips, *hidden])]
 
 
@@ -145,10 +115,10 @@ def _axis(view: View, axis: str, plane: dict[str, int], names: dict[int, str]) -
     """Each option holds the changes that it makes: taking the other axis's component swaps the two."""
 
     def changes(number: int) -> str:
-        new = {name: plane[axis] if shown == number else shown for name, shown in plane.items()} | {
-            axis: number
-        }
-        return json.dumps({name: to for name, to in new.items() if name == axis or to != getattr(view, name)})
+        others = {name: plane[axis] if shown == number else shown for name, shown in plane.items()}
+        return json.dumps(
+            {name: to for name, to in others.items() if to != getattr(view, name)} | {axis: number}
+        )
 
     choices = {changes(number): name for number, name in names.items()}
     return select({"type": "axis", "name": axis}, axis, choices, changes(plane[axis]))
@@ -162,12 +132,11 @@ def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
     """How samples look: the controls in sight, and those under More."""
     view, columns = analysis.view, analysis.columns
     kinds, labels = ({name: name for name in names} for names in (columns.categorical, columns.labels))
-    label = "*" if view.label is None else view.label
     return [
-        column_picker("colour", "Colour by", colour_names(analysis), colour_of(analysis)),
-        select(setting("label"), "Label by", {"*": "Automatic", "": "Nothing", **labels, **kinds}, label),
+        settings.column("colour", "Colour by", colour_names(analysis), colour_of(analysis)),
+        settings.menu(view, "label", "Label by", {None: "Automatic", "": "Nothing", **labels, **kinds}),
     ], [
-        select(setting("shape"), "Shape by", {"": "Same as colour", **kinds}, view.shape),
-        toggle(setting("ellipses"), "Group ellipses", view.ellipses),
-        entry(setting("labels"), "Labels, at most", view.labels, hint="Automatic", inputMode="numeric"),
+        settings.menu(view, "shape", "Shape by", {"": "Same as colour", **kinds}),
+        settings.toggle(view, "ellipses", "Group ellipses"),
+        settings.entry(view, "labels", "Labels, at most", "Automatic"),
     ]

@@ -3,9 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts.components import cards
-from layouts.components.controls import Child, hint, row, select, setting, toggle, view_button
-from layouts.components.shared import threshold
+from layouts.components import cards, settings
+from layouts.components.controls import Child, hint, row, view_button
 from layouts.context import PageContext
 from layouts.figures import space
 from layouts.tabs.overview import SCREE, scree_figure
@@ -71,14 +70,14 @@ def _rules(analysis: Analysis) -> list[Child]:
     return [
         lead,
         cards.table(["Rule", "Keeps the components", "k"], rows, "Rules for k"),
-        row(threshold(share)),
+        row(settings.threshold(analysis.view)),
     ]
 
 
 def intervals_control(analysis: Analysis) -> Child:
     if analysis.components.why_no_intervals:
         return hint(analysis.components.why_no_intervals)
-    return toggle(setting("intervals"), "95% intervals", analysis.view.intervals)
+    return settings.toggle(analysis.view, "intervals", "95% intervals")
 
 
 def _stability(analysis: Analysis) -> list[Child]:
@@ -96,7 +95,7 @@ def _stability(analysis: Analysis) -> list[Child]:
     ]
     return [
         intervals_control(analysis),
-        toggle(setting("regions"), "Regions around the biplot's arrows", analysis.view.regions),
+        settings.toggle(analysis.view, "regions", "Regions around the biplot's arrows"),
         cards.table(["Axis", "Share", "Interval"], rows, "Intervals of the shares"),
         *(html.P(sentence) for sentence in interpretation.stability_sentences(analysis, found)),
     ]
@@ -114,15 +113,11 @@ def _beyond_two(analysis: Analysis) -> list[Child]:
             )
         ]
     third = distinct_axes([view.x, view.y, view.z], rank)[2] + 1
-    z = select(
-        setting("z"), "Third axis", {j + 1: analysis.components.name(j) for j in range(min(rank, 50))}, third
+    view = view.changed(z=third, pairs=min(view.pairs, rank))
+    z = settings.menu(
+        view, "z", "Third axis", dict(enumerate(analysis.components.names(range(min(rank, 50))), 1))
     )
-    size = select(
-        setting("pairs"),
-        "Components",
-        {n: f"First {n}" for n in range(2, min(rank, 6) + 1)},
-        min(view.pairs, rank),
-    )
+    size = settings.menu(view, "pairs", "Components", {n: f"First {n}" for n in range(2, min(rank, 6) + 1)})
     return [
         cards.chart(
             "space",

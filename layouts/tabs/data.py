@@ -1,12 +1,13 @@
 """The Data tab: the table as read, how it was read, and each column's role."""
 
+from bisect import bisect_left
+
 from dash import html
 from dash.development.base_component import Component
 
-from layouts.components import cards, grids
+from layouts.components import cards, grids, settings
 from layouts.components.controls import (
     Child,
-    Id,
     button,
     entry,
     file_button,
@@ -14,11 +15,10 @@ from layouts.components.controls import (
     more,
     row,
     select,
-    setting,
     toggle,
     view_button,
 )
-from layouts.components.shared import revoke_offer
+from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
 from pca_data.messages import count
 from pca_data.reading import ENCODINGS
@@ -81,18 +81,13 @@ def _raw_rows(context: PageContext) -> Component:
     return cards.table(["Line", *map(str, range(1, width + 1))], lines, "The start of the file")
 
 
-def _option(name: str) -> Id:
+def _option(name: str) -> dict[str, str]:
     return {"type": "reading", "name": name}
 
 
 def _reading(context: PageContext, used: Reading, sheets: list[str], raw: Child) -> Component:
     def menu(name: str, label: str, options: dict) -> Child:
-        return select(
-            _option(name),
-            label,
-            {"*": "Automatic", **options},
-            "*" if (value := getattr(used, name)) is None else value,
-        )
+        return select(_option(name), label, {None: "Automatic", **options}, getattr(used, name))
 
     controls = row(
         menu("sheet", "Sheet", {name: name for name in sheets})
@@ -116,25 +111,15 @@ def _reading(context: PageContext, used: Reading, sheets: list[str], raw: Child)
 
 
 def _pager(context: PageContext) -> Child:
-    positions = [position for position, _ in context.columns.matching]
-    start, step = (
-        sum(position < context.analysis.view.from_column for position in positions),
-        grids.COLUMNS_AT_ONCE,
-    )
-    if len(positions) <= step and not start:
+    positions, step = [position for position, _ in context.columns.matching] or [1], grids.COLUMNS_AT_ONCE
+    start, total = bisect_left(positions, context.analysis.view.from_column), len(positions)
+    if total <= step and not start:
         return None
+    before, after = (positions[min(max(index, 0), total - 1)] for index in (start - step, start + step))
     return row(
-        view_button(
-            "Previous",
-            {"from_column": positions[max(start - step, 0)] if positions else 1},
-            disabled=not start,
-        ),
-        html.Span(f"Columns {start + 1:,} to {min(start + step, len(positions)):,} of {len(positions):,}"),
-        view_button(
-            "Next",
-            {"from_column": positions[min(start + step, len(positions) - 1)] if positions else 1},
-            disabled=start + step >= len(positions),
-        ),
+        view_button("Previous", {"from_column": before}, disabled=not start),
+        html.Span(f"Columns {start + 1:,} to {min(start + step, total):,} of {total:,}"),
+        view_button("Next", {"from_column": after}, disabled=start + step >= total),
     )
 
 
@@ -153,8 +138,8 @@ def _columns(context: PageContext) -> Component:
     return cards.card(
         "Columns",
         row(
-            entry(setting("find"), "Name contains", view.find),
-            entry(setting("span"), "Range", view.span, hint="5-20"),
+            settings.entry(view, "find", "Name contains"),
+            settings.entry(view, "span", "Range", "5-20"),
         ),
         grids.grid(context, "columns", most_rows=10, ticks=True),
         hint(f"For the ticked columns or, with none ticked, {found}:"),

@@ -3,8 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts.components import cards
-from layouts.components.controls import hint, row, select, setting
+from layouts.components import cards, settings
+from layouts.components.controls import hint, row
 from layouts.context import PageContext
 from layouts.figures import distances as figures
 from layouts.tabs.samples import selection_tools
@@ -41,7 +41,7 @@ def distances(context: PageContext) -> Component:
     metric = (
         []
         if analysis.table.is_distances
-        else [select(setting("distance"), "Distance", METRIC_NAMES, analysis.view.distance)]
+        else [settings.menu(analysis.view, "distance", "Distance", METRIC_NAMES)]
     )
     meaning = (
         "Read as a distance matrix. If it is an ordinary table, say so on the Data tab."

@@ -3,7 +3,7 @@
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components import cards, grids
+from layouts.components import cards, grids, settings
 from layouts.components.controls import (
     Child,
     button,
@@ -11,9 +11,6 @@ from layouts.components.controls import (
     file_button,
     hint,
     row,
-    select,
-    setting,
-    toggle,
     view_button,
 )
 from layouts.context import PageContext
@@ -60,11 +57,9 @@ def samples(context: PageContext) -> Component:
     view, _ = analysis.view, analysis.require_k()
     tools = row(
         *selection_tools(analysis),
-        toggle(setting("show_left_out"), "Show those left out", view.show_left_out)
-        if view.without_rows
-        else None,
+        settings.toggle(view, "show_left_out", "Show those left out") if view.without_rows else None,
         html.Span(className="spacer"),
-        select(setting("level"), "Limits at", LEVELS, view.level),
+        settings.menu(view, "level", "Limits at", LEVELS),
         file_button("Project new rows…", "new-rows"),
     )
     return cards.board(

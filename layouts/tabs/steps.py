@@ -4,8 +4,8 @@ import plotly.graph_objects as go
 from dash import html
 from dash.development.base_component import Component
 
-from layouts.components import cards
-from layouts.components.controls import column_picker, hint, row, slider
+from layouts.components import cards, settings
+from layouts.components.controls import hint, row, slider
 from layouts.context import PageContext
 from layouts.figures.steps import Steps
 from pca_core import reconstruction
@@ -23,7 +23,7 @@ def steps(context: PageContext) -> Component:
     means = listing(number(mean) for mean in analysis.x[:, shown.pair].mean(axis=0))
     lost = reconstruction.error_curve(model)[k]
     pickers = [
-        column_picker(setting, label, analysis.variables, name)
+        settings.column(setting, label, analysis.variables, name)
         for setting, label, name in zip(("first", "second"), ("Across", "Up"), names, strict=False)
     ]
     shadow = (

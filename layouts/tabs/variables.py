@@ -3,8 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from layouts.components import cards, grids
-from layouts.components.controls import Child, entry, hint, row, setting, toggle
+from layouts.components import cards, grids, settings
+from layouts.components.controls import Child, hint, row
 from layouts.context import PageContext
 from layouts.figures import loadings as figures
 from layouts.tabs.components import intervals_control
@@ -36,7 +36,7 @@ def variables(context: PageContext) -> Component:
     loadings = figures.loadings_of(analysis, max(k, max(plane) + 1))
     height = max(330, 90 + 17 * min(len(loadings.names), figures.MOST_ROWS))
     switches = row(
-        toggle(setting("varimax"), f"Rotate the {k} kept by varimax", view.varimax),
+        settings.toggle(view, "varimax", f"Rotate the {k} kept by varimax"),
         None if view.varimax else intervals_control(analysis),
     )
     bars = [
@@ -50,7 +50,7 @@ def variables(context: PageContext) -> Component:
         )
         for axis, j in zip("xy", plane, strict=False)
     ]
-    search = row(entry(setting("find"), "Find a variable", view.find))
+    search = row(settings.entry(view, "find", "Find a variable"))
     return cards.board(
         "variables-tab",
         html.Div(switches, id="variable-tools", className="toolbar"),

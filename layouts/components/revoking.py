@@ -1,17 +1,11 @@
-"""Controls that stand both on a tab and around it."""
+"""The offer to revoke links that show too much, on the Data tab and under Share."""
 
 from dash import html
-from dash.development.base_component import Component
 
-from layouts.components.controls import Child, button, select, setting
+from layouts.components.controls import Child, button
 from layouts.context import PageContext
 from pca_data.messages import count
 from pca_data.uploads.revealing import revealing_readings
-
-
-def threshold(value: float) -> Component:
-    shares = {share / 100: f"{share}%" for share in (50, 60, 70, 75, 80, 85, 90, 95, 99)}
-    return select(setting("threshold"), "Cumulative threshold", shares, value)
 
 
 def revoke_offer(context: PageContext, place: str) -> Child:

@@ -1,0 +1,40 @@
+"""Controls for the view's fields. Each shows its field's value, and callbacks/settings.py writes it back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dash.development.base_component import Component
+
+from layouts.components import controls
+from pca_data.view import View
+
+THRESHOLDS = {share / 100: f"{share}%" for share in (50, 60, 70, 75, 80, 85, 90, 95, 99)}
+
+
+def _id(name: str) -> dict[str, str]:
+    return {"type": "setting", "name": name}
+
+
+def toggle(view: View, name: str, label: str) -> Component:
+    return controls.toggle(_id(name), label, getattr(view, name))
+
+
+def menu(view: View, name: str, label: str, choices: Mapping[Any, str]) -> Component:
+    return controls.select(_id(name), label, choices, getattr(view, name))
+
+
+def entry(view: View, name: str, label: str, hint: str = "") -> Component:
+    """Empty at the field's default, which `hint` may name."""
+    value, default = getattr(view, name), View.model_fields[name].default
+    mode = "text" if isinstance(default, str) else "numeric"
+    return controls.entry(_id(name), label, "" if value == default else value, hint=hint, inputMode=mode)
+
+
+def column(name: str, label: str, names: list[str], value: str) -> Component:
+    """Among more names than a menu holds, the server answers the search."""
+    id = {"type": "column-search", "name": name} if len(names) > controls.MOST_OPTIONS else _id(name)
+    return controls.select(id, label, controls.column_choices(names), value)
+
+
+def threshold(view: View) -> Component:
+    return menu(view, "threshold", "Cumulative threshold", THRESHOLDS)
