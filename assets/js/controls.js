@@ -23,18 +23,21 @@
   // The charts follow a drag; the address gets the value once the slider is let go.
   pca.slide = (dragged, value, name, ...more) => {
     const isSet = dash_clientside.callback_context.triggered.some(({ prop_id }) => prop_id === `${name}.value`);
+    if (!Number.isInteger(isSet ? value : dragged)) return;
     ({ k: pca.followK, angle: pca.turnAxis })[name](isSet ? value : dragged, ...more);
     if (!isSet) return;
     if (String(value) !== pca.view().get(name)) pca.record({ [name]: value });
     pca.interpretAgain();
   };
 
-  // Left to itself, a slider's box shows a number out of range until it is left, and the charts another.
-  document.addEventListener("input", ({ target }) => {
-    const slider = target.value && target.closest(".slider [id]");
-    if (!slider) return;
-    const value = Math.min(Math.max(Math.round(target.value), +target.min), +target.max);
-    setTimeout(() => setProps(slider.id, { value, drag_value: value }));
-  });
-  document.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches(".slider input") && target.blur());
+  // Left to itself, a slider's box takes a number out of range, or none, and the charts keep another.
+  function typed(event) {
+    const box = event.target;
+    if (!box.matches(".slider input[type=number]")) return;
+    event.stopPropagation();
+    if (!box.value) return;
+    box.value = Math.min(Math.max(Math.round(box.value), +box.min), +box.max);
+    setProps(box.closest("[id]").id, { value: +box.value });
+  }
+  for (const type of ["input", "change"]) document.addEventListener(type, typed, true);
 }

@@ -33,7 +33,6 @@
   };
 
   pca.followK = (value, summaries) => {
-    if (!summaries[value]) return; // half typed
     k = value;
     pca.charts().forEach(pca.catchUp);
     setProps("summary", { children: summaries[k] });

@@ -1,6 +1,5 @@
 // Turns the candidate axis of the Step by step tab as its slider is dragged.
 pca.turnAxis = (angle) => {
-  if (!Number.isInteger(angle) || angle < 0 || angle > 180) return;
   const [dx, dy] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
   for (const chart of pca.charts()) {
     const { turning, reach, points, texts } = chart.layout.meta;

@@ -31,6 +31,11 @@ def test_a_k_typed_past_the_rank_is_the_rank_everywhere(user):
     expect(user["#k input[type=number]"]).to_have_value("4")
     expect(user["#cumulative .textpoint"]).to_have_text("100.0%")
     assert user.view["k"] == "4"
+    for text in ("9", ""):
+        user["#k input[type=number]"].fill(text)
+        user["#summary"].click()
+        expect(user["#k input[type=number]"]).to_have_value("4")
+        assert user.settle().view["k"] == "4"
 
 
 @pytest.mark.parametrize("failure", FAILURES)
