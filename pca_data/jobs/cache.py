@@ -7,7 +7,6 @@ import shutil
 import sys
 import threading
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -82,7 +81,7 @@ class DiskCache:
             if (folder / "checksum").read_bytes() == _checksum(folder):
                 tree = json.loads((folder / "result.json").read_text("utf-8"))
                 os.utime(folder)
-                return _decode(tree, lambda index: load_array(folder / f"{index}.npy"))
+                return _decode(tree, folder)
         files.remove(folder)  # so that it can be saved again
         return MISSING
 
@@ -91,12 +90,10 @@ class DiskCache:
         arrays: list[np.ndarray] = []
         tree = json.dumps(_encode(value, arrays))
         size = len(tree) + sum(array.nbytes + files.BLOCK for array in arrays) + 3 * files.BLOCK
-        with suppress(OSError, StorageFull), self._store.scratch.folder() as scratch:
-            if size > self.capacity or shutil.disk_usage(scratch).free < 2 * size + 200 * MB:
+        with suppress(OSError, StorageFull), self._store.scratch.folder() as staged:
+            if size > self.capacity or shutil.disk_usage(staged).free < 2 * size + 200 * MB:
                 return
             self._evict(self.capacity - size)
-            staged = scratch / "result"
-            staged.mkdir()
             for index, array in enumerate(arrays):
                 save_array(staged / f"{index}.npy", array)
             (staged / "result.json").write_text(tree, "utf-8")
@@ -139,16 +136,16 @@ def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _decode(tree: Any, array: Callable[[int], np.ndarray]) -> Any:
+def _decode(tree: Any, folder: Path) -> Any:
     match tree:
         case {"array": index}:
-            return array(index)
+            return load_array(folder / f"{index}.npy")
         case {"class": [module, name], "dict": fields} if module.startswith(("pca_core.", "pca_data.")):
-            return getattr(sys.modules[module], name)(**_decode({"dict": fields}, array))
+            return getattr(sys.modules[module], name)(**_decode({"dict": fields}, folder))
         case {"dict": items}:
-            return {name: _decode(item, array) for name, item in items.items()}
+            return {name: _decode(item, folder) for name, item in items.items()}
         case {"list": items}:
-            return [_decode(item, array) for item in items]
+            return [_decode(item, folder) for item in items]
         case {"tuple": items}:
-            return tuple(_decode(item, array) for item in items)
+            return tuple(_decode(item, folder) for item in items)
     return tree

@@ -135,16 +135,18 @@ class Store:
             yield db
             db.execute("COMMIT")
 
+    def _select(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self.connect() as db:
+            return db.execute(query, values).fetchall()
+
     def find(self, where: str = "1", *values: object) -> list[Dataset]:
         """The datasets that meet an SQL condition, oldest first."""
-        with self.connect() as db:
-            rows = db.execute(
-                "SELECT u.folder, name, owner, example, min_samples, parent, d.id, reading, error,"
-                " d.bytes + u.bytes AS bytes, d.created"
-                " FROM datasets d JOIN uploads u ON u.folder = d.upload LEFT JOIN new_rows USING (folder)"
-                f" WHERE {where} ORDER BY d.created",
-                values,
-            ).fetchall()
+        query = (
+            "SELECT u.folder, name, owner, example, min_samples, parent, d.id, reading, error,"
+            " d.bytes + u.bytes AS bytes, d.created"
+            " FROM datasets d JOIN uploads u ON u.folder = d.upload LEFT JOIN new_rows USING (folder)"
+            f" WHERE {where} ORDER BY d.created"
+        )
         return [
             Dataset(
                 id=row["id"],
@@ -155,21 +157,18 @@ class Store:
                 bytes=row["bytes"],
                 created=row["created"],
             )
-            for row in rows
+            for row in self._select(query, *values)
         ]
 
     def get(self, dataset_id: str) -> Dataset:
         if dataset_id.isascii() and (found := self.find("d.id = ?", dataset_id)):
             return found[0]
-        with self.connect() as db:
-            gone = db.execute("SELECT reason FROM deleted WHERE digest = ?", [files.digest(dataset_id)])
-            if row := gone.fetchone():
-                raise Gone(GONE[row["reason"]])
+        if gone := self._select("SELECT reason FROM deleted WHERE digest = ?", files.digest(dataset_id)):
+            raise Gone(GONE[gone[0]["reason"]])
         raise NotFound("There is no dataset at this link. Check that all of the link was copied.")
 
     def ids(self) -> set[str]:
-        with self.connect() as db:
-            return {id for (id,) in db.execute("SELECT id FROM datasets")}
+        return {id for (id,) in self._select("SELECT id FROM datasets")}
 
     def owned_by(self, token: str) -> list[Dataset]:
         return self.find("owner = ?", files.digest(token))
@@ -179,8 +178,7 @@ class Store:
 
     def deletions(self) -> int:
         """Grows with each deletion, by any process."""
-        with self.connect() as db:
-            return int(db.execute("SELECT coalesce(max(rowid), 0) FROM deleted").fetchone()[0])
+        return int(self._select("SELECT coalesce(max(rowid), 0) FROM deleted")[0][0])
 
     def check_room(self, size: int) -> None:
         """Refuse early what could not be kept."""
@@ -315,9 +313,8 @@ class Store:
             db.execute("INSERT INTO lists VALUES (?, ?, ?)", [upload.folder, name, bits])
 
     def get_list(self, upload: Upload, name: str) -> bytes:
-        with self.connect() as db:
-            if row := db.execute(LIST_BITS, [upload.folder, name]).fetchone():
-                return bytes(row["bits"])
+        if found := self._select(LIST_BITS, upload.folder, name):
+            return bytes(found[0]["bits"])
         raise NotFound(
             "This link names a selection that is not stored here. Check that all of it was copied."
         )
