@@ -22,10 +22,13 @@ TABLES = ("eigenvalues", "loadings", "varimax", "scores", "diagnostics", "new-ro
 
 
 def report(analysis: Analysis) -> str:
-    of_distances = analysis.table.is_distances
-    charts = [] if of_distances else _pca_charts(analysis)
-    names = [] if of_distances else [name for name in sheets.offered(analysis) if name in TABLES]
-    if of_distances or analysis.view.tab == "distances":
+    charts, names, summary, findings = [], [], [], []
+    if not analysis.table.is_distances:
+        charts = _pca_charts(analysis)
+        names = [name for name in sheets.offered(analysis) if name in TABLES]
+        summary = [interpretation.summaries(analysis)[analysis.k], *interpretation.sentences(analysis)]
+        findings = [check.text for check in checks.run_checks(analysis)]
+    if analysis.table.is_distances or analysis.view.tab == "distances":
         found = distance_map(analysis)
         charts += [
             ("Map of the distances", distances.map_figure(analysis, found)),
@@ -37,10 +40,8 @@ def report(analysis: Analysis) -> str:
     return template.render(
         name=analysis.dataset.upload.name,
         font=FONT,
-        reading=[]
-        if of_distances
-        else [interpretation.summaries(analysis)[analysis.k], *interpretation.sentences(analysis)],
-        checks=[] if of_distances else [check.text for check in checks.run_checks(analysis)],
+        summary=summary,
+        checks=findings,
         # Plotly's JSON escapes "<", so no label can close the script that holds it.
         charts=[
             (title, figure.layout.meta["caption"], plotly.io.to_json(figure, validate=False))
@@ -70,21 +71,12 @@ def _pca_charts(analysis: Analysis) -> list[tuple[str, go.Figure]]:
 
 def _table(analysis: Analysis, name: str) -> dict[str, Any]:
     title, make = sheets.SHEETS[name]
-    sheet, first = make(analysis), slice(MOST_ROWS)
-    leading = sheet.leading.iloc[first].itertuples(index=False, name=None)
-    rows = [
-        [*names, *numbers[:MOST_COLUMNS]]
-        for names, numbers in zip(leading, sheet.numbers(first).tolist(), strict=True)
-    ]
-    cut = len(sheet.leading) > MOST_ROWS or len(sheet.headers) > MOST_COLUMNS
-    return {
-        "title": title,
-        "header": sheet.header[: len(sheet.leading.columns) + MOST_COLUMNS],
-        "rows": [[number(cell) if isinstance(cell, float) else cell for cell in cells] for cells in rows],
-        "cut": (
-            f"The start of {len(sheet.leading):,} rows by {len(sheet.headers):,} columns; the CSV export "
-            "has all."
-        )
-        if cut
-        else "",
-    }
+    sheet = make(analysis)
+    width = len(sheet.leading.columns) + MOST_COLUMNS
+    rows = []
+    for cells in sheet.rows(slice(MOST_ROWS)):
+        rows.append([number(cell) if isinstance(cell, float) else cell for cell in cells[:width]])
+    height, columns, cut = len(sheet.leading), len(sheet.headers), ""
+    if height > MOST_ROWS or columns > MOST_COLUMNS:
+        cut = f"The start of {height:,} rows by {columns:,} columns; the CSV export has all."
+    return {"title": title, "header": sheet.header[:width], "rows": rows, "cut": cut}

@@ -1,5 +1,7 @@
 """Variables as labelled arrows from the origin."""
 
+from typing import Any
+
 import numpy as np
 
 from layouts.figures import style
@@ -44,6 +46,7 @@ def label_sides(
     Left to Plotly, a label inside a cloud of points finds no free place and is hidden. So each takes the
     side that covers least, and only one that would meet another label or the edge is left to Plotly.
     """
+    among = among[:: 1 + len(among) // 500]
     everything = np.vstack([tips, among, [[0, 0]]])
     scale = 1 / (1.11 * np.ptp(everything, axis=0) / size).max()
     centre = scale * (everything.min(axis=0) + everything.max(axis=0)) / 2
@@ -52,14 +55,14 @@ def label_sides(
     steps, taken = np.array(list(SIDES.values())), np.empty((0, 2, 2))
     sides = []
     for end, name in zip(ends, names, strict=True):
-        half = np.array([style.width_of(name[:LONGEST_NAME], font) / 2, 0.62 * font])
+        half = np.array([style.text_width(name[:LONGEST_NAME], font) / 2, 0.62 * font])
         middles = end + steps * (half + 3)
         costs = (
-            _under(dots, middles, half + 3) * min(1, 150 / len(dots))
-            + 2 * _under(shafts, middles, half)
+            _count_near(dots, middles, half + 3) * min(1, 150 / len(dots))
+            + 2 * _count_near(shafts, middles, half)
             - steps @ end / np.hypot(*steps.T) / (np.hypot(*end) or 1)  # outwards is best
         )
-        costs[_under(taken[:, 0], middles, half + taken[:, 1]) > 0] = np.inf
+        costs[_count_near(taken[:, 0], middles, half + taken[:, 1]) > 0] = np.inf
         costs[(np.abs(middles - centre) + half > np.array(size) / 2).any(axis=1)] = np.inf  # off the plot
         best = int(costs.argmin())
         sides.append(list(SIDES)[best] if costs[best] < np.inf else "auto")
@@ -68,7 +71,7 @@ def label_sides(
     return sides
 
 
-def _under(points: Matrix, middles: Matrix, reach: Matrix) -> Indices:
+def _count_near(points: Matrix, middles: Matrix, reach: Matrix) -> Indices:
     """How many of the points lie within reach of each middle."""
     near = [np.abs(points[:, axis] - middles[:, axis, None]) < reach[..., axis] for axis in (0, 1)]
     return np.asarray((near[0] & near[1]).sum(axis=1))
@@ -87,49 +90,26 @@ def arrows(
     if not len(tips):
         return []
     u, v = tips[:, 0].copy(), tips[:, 1].copy()
+    look = {"color": colour, "arrowsize": 0.9, "line": {"width": 1.3}}
+    shafts = {"type": "quiver", "x": 0 * u, "y": 0 * v, "u": u, "v": v, "marker": look}
+    shafts |= {"lengthmode": "raw", "arrowref": "data", **style.NO_HOVER_OR_LEGEND}
     # Labels avoid markers but not lines, so unseen markers stand guard along each shaft.
     steps = np.linspace(0.3, 0.6 if among is None else 0.84, 7)
-    unseen = {"size": 1, "color": style.CLEAR}
-    plain = {"showlegend": False, "hoverinfo": "skip"}
-    quiver = {
-        "type": "quiver",
-        "x": 0 * u,
-        "y": 0 * v,
-        "u": u,
-        "v": v,
-        "lengthmode": "raw",
-        "arrowref": "data",
-    }
-    guards = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": np.outer(steps, u).ravel(),
-        "y": np.outer(steps, v).ravel(),
-    }
-    placements = [
-        {
-            "size": size,
-            "font": font,
-            "sides": label_sides(tips, names, among[:: 1 + len(among) // 500], size, font),
-        }
+    x, y = np.outer(steps, u).ravel(), np.outer(steps, v).ravel()
+    guards = style.markers(x, y, {"size": 1, "color": style.CLEAR}, **style.NO_HOVER_OR_LEGEND)
+    placements: list[dict[str, Any]] = [
+        {"size": size, "font": font, "sides": label_sides(tips, names, among, size, font)}
         for size, font in zip(sizes, (12, 11, 10), strict=False)
         if among is not None
     ]
-    labels = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": u,
-        "y": v,
-        "marker": {**unseen, "size": 4},
-        "text": texts(names, LONGEST_NAME),
-        "textposition": placements[0]["sides"] if placements else "auto",
-        "cliponaxis": False,
-        "textrank": list(range(len(names))),
-        "textfont": {"color": colour, "size": 12, "weight": 600, "shadow": "auto"},
-        "meta": {"placements": placements or None},  # assets/js/charts.js takes the one that fits
-        "hovertext": [f"<b>{name}</b><br>{more}" for name, more in zip(texts(names), details, strict=True)],
-        "hoverinfo": "text",
-        "showlegend": False,
-    }
-    shafts = {"color": colour, "arrowsize": 0.9, "line": {"width": 1.3}}
-    return [{**quiver, "marker": shafts, **plain}, {**guards, "marker": unseen, **plain}, labels]
+    labels = style.markers(u, v, {"size": 4, "color": style.CLEAR}, hoverinfo="text", showlegend=False)
+    labels |= style.with_labels(
+        texts(names, LONGEST_NAME),
+        placements[0]["sides"] if placements else "auto",
+        cliponaxis=False,
+        textrank=list(range(len(names))),
+        textfont={"color": colour, "size": 12, "weight": 600, "shadow": "auto"},
+        meta={"placements": placements or None},  # assets/js/charts.js takes the one that fits
+        hovertext=[f"<b>{name}</b><br>{more}" for name, more in zip(texts(names), details, strict=True)],
+    )
+    return [shafts, guards, labels]

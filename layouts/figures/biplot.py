@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from layouts.figures import points, style
 from layouts.figures.arrows import arrows, strongest
-from layouts.figures.cloud import ALL_LABELS, MOST_POINTS, Window, cloud_of
+from layouts.figures.cloud import ALL_LABELS, MOST_POINTS, Cloud, Window, cloud_of
 from layouts.figures.style import Trace
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, projection
@@ -38,9 +38,9 @@ def window_of(zoom: str) -> Window | None:
     return min(left, right), max(left, right), min(bottom, top), max(bottom, top)
 
 
-def equal_axes(titles: list[str], parts: list[Matrix], window: Window | None = None) -> dict[str, Any]:
+def equal_axes(titles: list[str], parts: list[Matrix], zoom: str = "") -> dict[str, Any]:
     """Axes of one scale that leave room for labels around all the `parts`."""
-    if window is None:
+    if (window := window_of(zoom)) is None:
         low = np.min([[part[:, 0].min(), part[:, 1].min()] for part in parts if len(part)], axis=0)
         high = np.max([[part[:, 0].max(), part[:, 1].max()] for part in parts if len(part)], axis=0)
         room = (0.03 * (high - low) + 0.025 * (high - low).max()) if (high > low).any() else np.ones(2)
@@ -53,37 +53,36 @@ def equal_axes(titles: list[str], parts: list[Matrix], window: Window | None = N
     }
 
 
+def sample_traces(
+    analysis: Analysis, cloud: Cloud, at: Matrix, names: tuple[str, str], dimensions: int
+) -> tuple[list[Trace], list[Matrix], list[str]]:
+    """The samples and their ellipses: the traces, the points that the axes must hold, and captions."""
+    traces, caption = points.scatter(cloud, at[:, 0], at[:, 1], names, window=window_of(analysis.view.zoom))
+    if not analysis.view.ellipses or dimensions < 2:
+        return traces, [at], [caption]
+    ellipses, outlines, lacking = points.ellipses(cloud, at)
+    return traces + ellipses, [at, *outlines], [caption, lacking]
+
+
 def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoom") -> go.Figure:
-    view, components, plane = analysis.view, analysis.components, analysis.plane
-    cloud, at, window = cloud_of(analysis), positions(analysis), window_of(view.zoom)
+    components, plane = analysis.components, analysis.plane
+    cloud, at = cloud_of(analysis), positions(analysis)
     names = components.name(plane[0]), components.name(plane[-1]) if len(plane) > 1 else "–"
-    traces, drawn = points.scatter(cloud, at[:, 0], at[:, 1], names, window=window)
-    said, parts = [drawn], [at]
-    if view.ellipses and len(plane) == 2:
-        more, outlines, lacking = points.ellipses(cloud, at)
-        traces, parts, said = [*traces, *more], [*parts, *outlines], [*said, lacking]
+    traces, parts, captions = sample_traces(analysis, cloud, at, names, len(plane))
     for projected in projection.shown(analysis):
         parts.append(flat(projected.scores(plane) / _units(analysis)))
-        traces.append(points.projected_marks(cloud, projected, parts[-1][:, 0], parts[-1][:, 1], names))
+        traces.append(points.projected_trace(cloud, projected, parts[-1][:, 0], parts[-1][:, 1], names))
     if with_arrows:
         more, tips, about = _variables(analysis, at)
         if len(at) > ALL_LABELS:  # Plotly paints points over arrows, and so many would bury them
             traces = [{"zorder": -1, **trace} for trace in traces]
-        traces, parts, said = [*traces, *more], [*parts, tips], [about, *said]
+        traces, parts, captions = [*traces, *more], [*parts, tips], [about, *captions]
     if len(plane) == 1:
-        said.append("The table has only one component, so all the samples lie on one line.")
-    return style.figure(
-        traces,
-        caption=" ".join(filter(None, said)),
-        meta={
-            "chart": "biplot",
-            "zooms": True,
-            "refines": len(at) > min(MOST_POINTS, cloud.labels or MOST_POINTS),
-        },
-        legend=points.legend_of(cloud),
-        dragmode=dragmode,
-        **equal_axes([components.title(index) for index in plane], parts, window),
-    )
+        captions.append("The table has only one component, so all the samples lie on one line.")
+    refines = len(at) > min(MOST_POINTS, cloud.labels or MOST_POINTS)
+    meta = {"chart": "biplot", "zooms": True, "refines": refines}
+    axes = equal_axes([components.title(index) for index in plane], parts, analysis.view.zoom)
+    return points.figure(cloud, traces, style.sentences(*captions), meta, dragmode=dragmode, **axes)
 
 
 def _variables(analysis: Analysis, at: Matrix) -> tuple[list[Trace], Matrix, str]:
@@ -99,23 +98,15 @@ def _variables(analysis: Analysis, at: Matrix) -> tuple[list[Trace], Matrix, str
         factor = 1.0
     kind = "loading" if as_loadings else "weight"
     details = [
-        "<br>".join(
-            f"{components.name(index)} {kind}: {number(value)}"
-            for index, value in zip(plane, row, strict=False)
-        )
+        "<br>".join(f"{components.name(j)} {kind}: {number(row[i])}" for i, j in enumerate(plane))
         for row in weights[chosen]
     ]
-    tips = weights[chosen] * factor
-    traces = _regions(analysis, chosen, tips, factor) + arrows(
-        tips, [analysis.variables[i] for i in chosen], details, among=at
-    )
-    stated = (
-        "Points are standardised scores; arrows are loadings"
-        if as_loadings
-        else "Points are scores; arrows are axis weights"
-    )
-    shaded = "Shaded: 95% regions of the tips." if traces[0]["type"] == "scatter" else ""
-    return traces, tips, " ".join(filter(None, [f"{stated} × {number(factor)}.", how_many, shaded]))
+    tips, names = weights[chosen] * factor, [analysis.variables[i] for i in chosen]
+    regions = _regions(analysis, chosen, tips, factor)
+    meaning = "standardised scores; arrows are loadings" if as_loadings else "scores; arrows are axis weights"
+    shaded = "Shaded: 95% regions of the tips." if regions else ""
+    caption = style.sentences(f"Points are {meaning} × {number(factor)}.", how_many, shaded)
+    return regions + arrows(tips, names, details, among=at), tips, caption
 
 
 def _regions(analysis: Analysis, chosen: Indices, tips: Matrix, factor: float) -> list[Trace]:
@@ -125,8 +116,7 @@ def _regions(analysis: Analysis, chosen: Indices, tips: Matrix, factor: float) -
     if found is None or found.loadings_covariance is None or max(plane) >= len(found.ratio_low):
         return []
     to_plot = factor * _units(analysis) / np.sqrt(analysis.components.eigenvalues[plane])
-    turn = np.linspace(0, 2 * np.pi, 41)
-    circle, traces = np.column_stack([np.cos(turn), np.sin(turn)]), []
+    circle, traces = style.unit_circle(40), []
     for variable, tip in zip(chosen, tips, strict=True):
         values, vectors = np.linalg.eigh(found.loadings_covariance[variable][np.ix_(plane, plane)])
         outline = tip + (circle * np.sqrt(CHI2_95 * values.clip(0))) @ vectors.T * to_plot

@@ -43,10 +43,8 @@ class Cloud:
     def legend(self) -> list[list[str]]:
         """The entries of the colours, and of the shapes."""
         colour, shape = self.colour, self.shape
-        return [
-            colour.levels if colour else [],
-            [f"{shape.name}: {level}" for level in shape.levels] if shape else [],
-        ]
+        shapes = [f"{shape.name}: {level}" for level in shape.levels] if shape else []
+        return [colour.levels if colour else [], shapes]
 
     @lazy
     def visible(self) -> Mask:
@@ -58,11 +56,9 @@ class Cloud:
 
     def label_texts(self, points: Indices) -> list[str]:
         rows = self.rows[points]
-        return (
-            self.table.names_of(rows)
-            if self.label is None
-            else self.label.take(rows).astype("str").fillna("")
-        ).tolist()
+        if self.label is None:
+            return self.table.names_of(rows).tolist()
+        return self.label.take(rows).astype("str").fillna("").tolist()
 
 
 def colour_of(analysis: Analysis) -> str:
@@ -111,10 +107,8 @@ def grouping(column: pd.Series, most: int = MOST_GROUPS) -> Grouping:
         kept = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: most - 1])
         renumbered = np.full(len(levels), most - 1)
         renumbered[kept] = np.arange(most - 1)
-        codes, levels = (
-            renumbered[codes],
-            [*(levels[i] for i in kept), f"({len(levels) - most + 1:,} others)"],
-        )
+        codes = renumbered[codes]
+        levels = [*(levels[i] for i in kept), f"({len(levels) - most + 1:,} others)"]
     return Grouping(str(column.name), codes, levels)
 
 
@@ -130,21 +124,21 @@ def remoteness(*coordinates: Vector) -> Vector:
     return np.sum([((values - values.mean()) / (values.std() or 1)) ** 2 for values in coordinates], axis=0)
 
 
-def chosen_points(cloud: Cloud, candidates: Indices, far: Vector, size: int = SAMPLE) -> Indices:
+def subsample(cloud: Cloud, candidates: Indices, far: Vector, size: int = SAMPLE) -> Indices:
     """A fixed sample of the candidates, the farthest out, and some of each group and of the selection."""
-    # Each row's lot never changes, so points stay put as the plot is zoomed or refitted.
-    lots = np.random.default_rng(0).random(len(cloud.table.values))[cloud.rows[candidates]]
+    # Each row's random priority never changes, so points stay put as the plot is zoomed or refitted.
+    priority = np.random.default_rng(0).random(len(cloud.table.values))[cloud.rows[candidates]]
 
     def lowest(values: Vector, among: Mask | slice, count: int) -> Indices:
         pool, values = candidates[among], values[among]
         return pool if len(pool) <= count else pool[np.argpartition(values, count)[:count]]
 
     parts = [
-        lowest(lots, slice(None), size),
+        lowest(priority, slice(None), size),
         lowest(-far, slice(None), EXTREMES * size // SAMPLE),
-        lowest(lots, cloud.selected[candidates], OF_SELECTION),
+        lowest(priority, cloud.selected[candidates], OF_SELECTION),
     ]
     for groups in filter(None, (cloud.colour, cloud.shape)):
         codes = groups.codes[candidates]
-        parts += [lowest(lots, codes == code, OF_EACH_GROUP) for code in range(len(groups.levels))]
+        parts += [lowest(priority, codes == code, OF_EACH_GROUP) for code in range(len(groups.levels))]
     return np.unique(np.concatenate(parts))

@@ -37,6 +37,5 @@ def select_outline(analysis: Analysis, drawn: Lasso) -> View:
         rows, fitted = analysis.prepared.rows, fitted_distances(analysis, analysis.view.level)
         x = fitted.t2 if chart == "t2-q" else outliers.order_of(analysis)[0]
         y = fitted.t2 if chart == "order-t2" else fitted.q
-    return edits.select_rows(
-        analysis, rows[edits.inside(drawn.outline, x, y) & cloud_of(analysis, rows).visible]
-    )
+    inside = edits.inside(drawn.outline, x, y)
+    return edits.select_rows(analysis, rows[inside & cloud_of(analysis, rows).visible])

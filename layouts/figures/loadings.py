@@ -47,30 +47,19 @@ def _of_all(shown: int, total: int) -> str:
 
 
 def bars(loadings: Loadings, column: int) -> go.Figure:
-    values = loadings.values[:, column]
+    values, low, high = loadings.values[:, column], loadings.low, loadings.high
     shown = largest(np.abs(values), MOST_BARS)
     shown = shown[np.argsort(-values[shown], kind="stable")]
     names = [loadings.names[i] for i in shown]
-    trace = {
-        "type": "bar",
-        "orientation": "h",
-        "x": values[shown],
-        "y": list(range(len(shown))),
-        "width": 0.62,
-        "marker": {"color": [style.ACCENT if value >= 0 else style.ALERT for value in values[shown]]},
-        "hovertext": style.texts(names),
-        "hovertemplate": "%{hovertext}: %{x:.3~g}<extra></extra>",
-    }
+    colours = [style.ACCENT if value >= 0 else style.ALERT for value in values[shown]]
+    hover = "%{hovertext}: %{x:.3~g}<extra></extra>"
+    trace = style.horizontal_bars(values[shown], colours, hover, hovertext=style.texts(names))
     caption = _of_all(len(shown), len(values))
-    if loadings.low is not None and loadings.high is not None and column < loadings.low.shape[1]:
-        trace["error_x"] = style.whiskers(
-            values[shown], loadings.low[shown, column], loadings.high[shown, column]
-        )
-        caption = f"{caption} Whiskers are 95% intervals.".strip()
-    title = f"Loading on {loadings.titles[column]}"
-    return style.figure(
-        [trace], caption=caption, xaxis=style.titled(title, fixedrange=True), yaxis=style.downwards(names)
-    )
+    if low is not None and high is not None and column < low.shape[1]:
+        trace["error_x"] = style.error_bars(values[shown], low[shown, column], high[shown, column])
+        caption = style.sentences(caption, "Whiskers are 95% intervals.")
+    xaxis = style.titled(f"Loading on {loadings.titles[column]}", fixedrange=True)
+    return style.figure([trace], caption=caption, xaxis=xaxis, yaxis=style.row_axis(names))
 
 
 def matrix(
@@ -82,54 +71,30 @@ def matrix(
     small = np.abs(values) < muted * top
     y, x = np.indices(values.shape).reshape(2, -1)
     inks = np.where(small, "#8791a0", np.where(np.abs(values) > 0.65 * top, "white", style.INK))
-    traces: list[style.Trace] = [
-        {
-            "type": "heatmap",
-            "z": np.where(small, values / 4, values),
-            **{
-                "zmin": -top,
-                "zmax": top,
-                "colorscale": style.DIVERGING,
-                "showscale": False,
-                "xgap": 2,
-                "ygap": 2,
-            },
-            "hovertext": [
-                [
-                    f"{style.text(row)}<br>{style.text(column)}: {number(value)}"
-                    for column, value in zip(columns, cells, strict=True)
-                ]
-                for row, cells in zip(rows, values, strict=True)
-            ],
-            "hoverinfo": "text",
-        },
-        {
-            "type": "scatter",
-            "mode": "text",
-            "x": x,
-            "y": y,
-            "text": [
-                f"{value + 0.0:.2f}".replace("-", "−") if 0.1 < top < 100 else number(value, 2)
-                for value in values.ravel()
-            ],
-            "textfont": {"size": 11 if len(columns) <= 6 else 9, "color": inks.ravel().tolist()},
-            "hoverinfo": "skip",
-        },
+    row_texts, column_texts = style.texts(rows), style.texts(columns)
+    hover = [
+        [f"{row}<br>{column}: {number(values[i, j])}" for j, column in enumerate(column_texts)]
+        for i, row in enumerate(row_texts)
     ]
-    across = style.named_ticks(columns, 14, side="top", fixedrange=True, range=[-0.5, len(columns) - 0.5])
-    return style.figure(traces, caption=caption, xaxis=across, yaxis=style.downwards(rows), showlegend=False)
+    cells = style.heatmap(np.where(small, values / 4, values), -top, top, style.DIVERGING)
+    cells |= {"xgap": 2, "ygap": 2, "hovertext": hover, "hoverinfo": "text"}
+    numbers = [
+        f"{value + 0.0:.2f}".replace("-", "−") if 0.1 < top < 100 else number(value, 2)
+        for value in values.ravel()
+    ]
+    font = {"size": 11 if len(columns) <= 6 else 9, "color": inks.ravel().tolist()}
+    traces = [cells, style.labels(x, y, numbers, font)]
+    across = style.category_axis(columns, 14, side="top", fixedrange=True, range=[-0.5, len(columns) - 0.5])
+    return style.figure(traces, caption=caption, xaxis=across, yaxis=style.row_axis(rows), showlegend=False)
 
 
 def heat_map(loadings: Loadings, k: int) -> go.Figure:
     values = loadings.values[:, : min(k, MOST_COLUMNS)]
     shown = np.sort(largest((values**2).sum(axis=1), MOST_ROWS))
     columns = [title.split()[0] for title in loadings.titles[: values.shape[1]]]
-    caption = _of_all(len(shown), len(values)) + (
-        f" The first {MOST_COLUMNS} components." if k > MOST_COLUMNS else ""
-    )
-    return matrix(
-        values[shown], [loadings.names[i] for i in shown], columns, muted=0.3, caption=caption.strip()
-    )
+    cut = f"The first {MOST_COLUMNS} components." if k > MOST_COLUMNS else ""
+    caption = style.sentences(_of_all(len(shown), len(values)), cut)
+    return matrix(values[shown], [loadings.names[i] for i in shown], columns, muted=0.3, caption=caption)
 
 
 def along_variables(names: list[str]) -> tuple[Vector, dict[str, object]]:
@@ -140,15 +105,12 @@ def along_variables(names: list[str]) -> tuple[Vector, dict[str, object]]:
         values = np.array([float(value) for _, value, _ in parts])
         if (np.diff(values) > 0).all() or (np.diff(values) < 0).all():
             title = style.text(parts[0][2].strip() or parts[0][0].strip() or "Variable")
-            return values, style.titled(
-                title, showgrid=False, autorange=True if values[0] < values[1] else "reversed"
-            )
-    step = -(-len(names) // 15)
-    ticks = style.named_ticks(names[::step], 16) | {"tickvals": list(range(0, len(names), step))}
-    return np.arange(len(names), dtype=float), ticks
+            autorange = True if values[0] < values[1] else "reversed"
+            return values, style.titled(title, showgrid=False, autorange=autorange)
+    return np.arange(len(names), dtype=float), style.category_axis(names, 16, step=-(-len(names) // 15))
 
 
-def peaks(values: Vector) -> Indices:
+def downsample(values: Vector) -> Indices:
     """Few enough points to draw, keeping the lowest and the highest of each stretch."""
     if len(values) <= CURVE_POINTS:
         return np.arange(len(values))
@@ -156,24 +118,21 @@ def peaks(values: Vector) -> Indices:
     return np.unique([part[pick(values[part])] for part in stretches for pick in (np.argmin, np.argmax)])
 
 
+def curve(x: Vector, y: Vector, name: str, index: int, hovertext: list[str]) -> style.Trace:
+    """The `index`th line along the variables, with its own shape of marker if they are few."""
+    mode = "lines+markers" if len(x) <= 40 else "lines"
+    return style.scatter(mode, x, y, name=name, marker={"symbol": style.SHAPES[index]}, hovertext=hovertext)
+
+
 def curves(loadings: Loadings, k: int) -> go.Figure:
     at, axis = along_variables(loadings.names)
+    width = 1.6 if len(at) <= CURVE_POINTS else 0.6
     traces = []
     for j in range(min(k, MOST_CURVES)):
-        drawn = peaks(loadings.values[:, j])
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "lines+markers" if len(at) <= 40 else "lines",
-                "x": at[drawn],
-                "y": loadings.values[drawn, j],
-                "name": loadings.titles[j],
-                "line": {"width": 1.6 if len(at) <= CURVE_POINTS else 0.6},
-                "marker": {"symbol": style.SHAPES[j]},
-                "hovertext": style.texts(loadings.names[i] for i in drawn),
-                "hovertemplate": "%{hovertext}: %{y:.3~g}",
-            }
-        )
+        drawn = downsample(loadings.values[:, j])
+        names = style.texts(loadings.names[i] for i in drawn)
+        trace = curve(at[drawn], loadings.values[drawn, j], loadings.titles[j], j, names)
+        traces.append(trace | {"line": {"width": width}, "hovertemplate": "%{hovertext}: %{y:.3~g}"})
     caption = "The highest and the lowest of each stretch of variables." if len(at) > CURVE_POINTS else ""
     return style.figure(traces, caption=caption, xaxis=axis, yaxis=style.titled("Loading"), showlegend=True)
 
@@ -190,13 +149,12 @@ def circle(analysis: Analysis) -> go.Figure:
             for row in rows
         ]
 
-    turn = np.linspace(0, 2 * np.pi, 121)
-    ring = np.column_stack([np.cos(turn), np.sin(turn)])
+    ring = style.unit_circle(120)
     traces = [
         style.path(ring, style.RULE, 1),
         *arrows(tips[chosen], [analysis.variables[i] for i in chosen], details(tips[chosen])),
         *arrows(flat(outside.values), outside.names, details(outside.values), colour=style.ALERT),
     ]
     if outside.names:
-        caption = f"{caption} Orange arrows took no part in the fit.".strip()
+        caption = style.sentences(caption, "Orange arrows took no part in the fit.")
     return style.figure(traces, caption=caption, **equal_axes([components.title(j) for j in plane], [ring]))

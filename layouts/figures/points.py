@@ -1,11 +1,13 @@
 """Samples as marks: every one of a small table, or the density of a large one with some on top."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 
 from layouts.figures import style
-from layouts.figures.cloud import MOST_POINTS, SAMPLE, Cloud, Window, chosen_points, remoteness, within
+from layouts.figures.cloud import MOST_POINTS, SAMPLE, Cloud, Window, remoteness, subsample, within
 from layouts.figures.style import Trace, text, texts
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_core.outlines import FEWEST_FOR_ELLIPSE, convex_hull, prediction_ellipse
@@ -35,52 +37,50 @@ def scatter(
     seen = within(x, y, window)
     seen = seen[cloud.visible[seen]]
     hidden = [entry for entries in cloud.legend for entry in entries if entry in cloud.hide]
-    said = [f"Hidden: {listing(hidden)}."] if hidden else []
+    captions = [f"Hidden: {listing(hidden)}."] if hidden else []
     if not len(seen):
-        return _legend(cloud, ["x", "y"]), " ".join(["No sample lies in this window.", *said])
+        return _legend(cloud), " ".join(["No sample lies in this window.", *captions])
     far = remoteness(x[seen], y[seen]) if far is None else far[seen]
     traces, drawn = [], seen if crowded else np.flatnonzero(cloud.visible)
     if len(seen) > most:
-        drawn = chosen_points(cloud, seen, far, min(SAMPLE, most // 4))
+        drawn = subsample(cloud, seen, far, min(SAMPLE, most // 4))
         traces.append(density(x[seen], y[seen], BINS // 3 if small else BINS))
-        said.append(
+        captions.append(
             f"Shading is the density of all {len(seen):,} samples{' in view' if window else ''}; "
             f"{len(drawn):,} are drawn: a fixed sample, the extremes and some of every group."
         )
     shown = np.isin(seen, drawn)
-    named = _named(cloud, seen[shown], far[shown], labels)
-    hover = f"<br>{titles[0]}: %{{x:.4~g}}<br>{titles[1]}: %{{y:.4~g}}"
+    named = _ranked_labels(cloud, seen[shown], far[shown], labels)
     size = (8 if len(drawn) <= 100 else 7 if len(drawn) <= 500 else 4.5) * (0.7 if small or crowded else 1)
-    traces += marks(cloud, drawn, {"x": x, "y": y}, hover, size, named)
+    traces += group_traces(cloud, drawn, {"x": x, "y": y}, titles, size, named)
     if labels and len(named) < len(seen):
-        said.append(f"The {len(named)} outermost are labelled.")
+        captions.append(f"The {len(named)} outermost are labelled.")
     if cloud.hollow[drawn].any():
-        said.append("Hollow points had missing values, which were estimated.")
-    return traces, " ".join(said)
+        captions.append("Hollow points had missing values, which were estimated.")
+    return traces, " ".join(captions)
 
 
-def _named(cloud: Cloud, points: Indices, far: Vector, count: int) -> dict[int, tuple[int, str]]:
+def _ranked_labels(cloud: Cloud, points: Indices, far: Vector, count: int) -> dict[int, tuple[int, str]]:
     """Rank and text for each labelled point; a small selection comes first."""
     picked = cloud.selected[points]
     if 0 < picked.sum() <= 30:
         far, count = far + picked * (far.max() + 1), max(count, int(picked.sum()))
     best = points[np.argsort(-far, kind="stable")[:count]] if count else points[:0]
-    return {
-        int(point): (rank + 200, label)
-        for rank, (point, label) in enumerate(zip(best, cloud.label_texts(best), strict=True))
-    }
+    labels = cloud.label_texts(best)
+    return {point: (rank + 200, labels[rank]) for rank, point in enumerate(best.tolist())}
 
 
-def marks(
+def group_traces(
     cloud: Cloud,
     drawn: Indices,
     position: dict[str, Vector],
-    hover: str,
+    titles: Sequence[str],
     size: float,
     named: dict[int, tuple[int, str]],
 ) -> list[Trace]:
     """A trace for each colour, and the legend."""
     groups, traces = cloud.colour, []
+    font = style.font(11 if len(named) <= 30 else 10)
     for code, level in enumerate(groups.levels if groups else [""]):
         points = drawn[groups.codes[drawn] == code] if groups else drawn
         details = f"<br>{text(groups.name)}: {text(level)}" if groups else ""
@@ -96,56 +96,42 @@ def marks(
             "marker": _marker(cloud, points, code, size),
             "customdata": cloud.rows[points].astype(np.int32),
             "hovertext": texts(cloud.table.names_of(cloud.rows[points]).tolist(), 80),
-            "hovertemplate": f"<b>%{{hovertext}}</b>{details}{hover}<extra></extra>",
+            "hovertemplate": f"<b>%{{hovertext}}</b>{details}{_hover(titles)}<extra></extra>",
         }
         if named:
-            ranks, words = (
-                zip(*(named.get(point, (999, "")) for point in points.tolist()), strict=True)
-                if len(points)
-                else ((), ())
-            )
-            trace |= {
-                "mode": "markers+text",
-                "text": texts(words, 26),
-                "textrank": list(ranks),
-                "textposition": "auto",
-                "textfont": {"size": 11 if len(named) <= 30 else 10, "color": style.MUTED},
-            }
+            labels = [named.get(point, (999, "")) for point in points.tolist()]
+            trace |= style.with_labels(texts((label for _, label in labels), 26), textfont=font)
+            trace["textrank"] = [rank for rank, _ in labels]
         traces.append(trace)
-    return traces + _legend(cloud, list(position))
+    return traces + _legend(cloud)
 
 
-def _legend(cloud: Cloud, axes: list[str]) -> list[Trace]:
+def _hover(titles: Sequence[str]) -> str:
+    """A line of a hover template for each coordinate."""
+    return "".join(f"<br>{title}: %{{{axis}:.4~g}}" for axis, title in zip("xyz", titles, strict=False))
+
+
+def _legend(cloud: Cloud) -> list[Trace]:
     """Entries of their own, since Plotly would show each group's first point, even a hollow one."""
 
     def entry(name: str, shape: int, colour: str, **more: str) -> Trace:
         marker = {"symbol": style.SHAPES[shape % len(style.SHAPES)], "color": colour, "size": 8}
-        nowhere = {axis: [None] for axis in axes}
-        return {
-            "type": "scatter",
-            "mode": "markers",
-            **nowhere,
-            "name": text(name, 45),
-            "marker": marker,
-            "showlegend": True,
-            **_switch(cloud, name),
-            **more,
-        }
+        trace = style.markers([None], [None], marker, name=text(name, 45), showlegend=True, **more)
+        return trace | _legend_toggle(cloud, name)
 
     colours, shapes = cloud.legend
     entries = [
-        entry(
-            name,
-            0 if shapes else code,
-            style.PALETTE[code % len(style.PALETTE)],
-            legendgroup=f"colour {code}",
-        )
+        entry(name, 0 if shapes else code, _colour(code), legendgroup=f"colour {code}")
         for code, name in enumerate(colours)
     ]
     return entries + [entry(name, code, style.MUTED) for code, name in enumerate(shapes)]
 
 
-def _switch(cloud: Cloud, entry: str) -> dict[str, Any]:
+def _colour(code: int) -> str:
+    return style.PALETTE[code % len(style.PALETTE)]
+
+
+def _legend_toggle(cloud: Cloud, entry: str) -> dict[str, Any]:
     """For a legend entry that the link can hide."""
     return {"meta": {"entry": entry}, "visible": "legendonly" if entry in cloud.hide else True}
 
@@ -154,7 +140,7 @@ def _marker(cloud: Cloud, points: Indices, code: int, size: float) -> dict[str, 
     shapes = cloud.shape.codes[points] if cloud.shape else np.full(len(points), code % len(style.SHAPES))
     marker: dict[str, Any] = {
         "size": size,
-        "color": style.PALETTE[code % len(style.PALETTE)],
+        "color": _colour(code),
         "symbol": style.SHAPES[code % len(style.SHAPES)],
         "opacity": 0.9 if size > 6 else 0.7,
     }
@@ -186,14 +172,11 @@ def density(x: Vector, y: Vector, bins: int) -> Trace:
 
     (column, x0, dx), (row, y0, dy) = binned(x), binned(y)
     counts = np.log1p(np.bincount(row * bins + column, minlength=bins * bins)).reshape(bins, bins)
-    return {
-        "type": "heatmap",
-        "z": np.ceil((counts / counts.max()) ** 1.5 * 254 + (counts > 0)).astype(np.uint8),
-        **{"x0": x0, "dx": dx, "y0": y0, "dy": dy, "zmin": 0, "zmax": 255},
-        **{"colorscale": DENSITY, "showscale": False, "hoverinfo": "skip"},
-        "zsmooth": "fast",  # painted as one small image
-        "zorder": -1,  # or it would hide the arrows
-    }
+    shades = np.ceil((counts / counts.max()) ** 1.5 * 254 + (counts > 0)).astype(np.uint8)
+    trace = style.heatmap(shades, 0, 255, DENSITY, x0=x0, dx=dx, y0=y0, dy=dy, hoverinfo="skip")
+    trace["zsmooth"] = "fast"  # painted as one small image
+    trace["zorder"] = -1  # or it would hide the arrows
+    return trace
 
 
 def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], str]:
@@ -207,7 +190,7 @@ def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], s
         if (outline := kind(members)) is None:
             without.append(level)
             continue
-        colour = style.PALETTE[code % len(style.PALETTE)]
+        colour = _colour(code)
         tint = "rgba({},{},{},0.07)".format(*bytes.fromhex(colour[1:]))
         traces.append(
             style.path(outline, colour, 1.2, fill="toself", fillcolor=tint, legendgroup=f"colour {code}")
@@ -227,43 +210,33 @@ def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], s
     return traces, outlines, lacking
 
 
-def projected_marks(
+def projected_trace(
     cloud: Cloud, projected: Projected, x: Vector, y: Vector, titles: tuple[str, str]
 ) -> Trace:
     """Rows outside the fit. Those of another file are numbered −1, −2, … so that a click can tell."""
     drawn, rows, is_new = np.arange(len(x)), projected.rows, projected.is_new
     name = f"New rows: {projected.name}" if is_new else projected.name
-    switch = _switch(cloud, "New rows" if is_new else name)
+    toggle = _legend_toggle(cloud, "New rows" if is_new else name)
     if len(x) > MOST_PROJECTED:
         extremes = np.argsort(-remoteness(x, y))[: MOST_PROJECTED // 6]
         drawn = np.union1d(np.linspace(0, len(x) - 1, MOST_PROJECTED // 2).astype(int), extremes)
         name = f"{name} ({len(drawn):,} of {len(x):,})"
     names, colour = projected.table.names_of(rows[drawn]).tolist(), style.ALERT if is_new else style.INK
-    labelled = {"mode": "markers+text", "text": texts(names, 26), "textposition": "auto", "textrank": 150}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        **(labelled if len(drawn) <= 20 and cloud.labels else {}),
-        "textfont": {"size": 11, "color": colour},
-        "x": x[drawn],
-        "y": y[drawn],
-        "name": text(name, 60),
-        "showlegend": True,
-        **switch,
-        "marker": {
-            "symbol": "cross-thin" if is_new else "x-thin",
-            "size": 8 if len(drawn) <= 100 else 5,
-            "line": {"color": colour, "width": 1.5 if len(drawn) <= 100 else 0.8},
-        },
+    size, width = (8, 1.5) if len(drawn) <= 100 else (5, 0.8)
+    symbol = "cross-thin" if is_new else "x-thin"
+    marker = {"symbol": symbol, "size": size, "line": {"color": colour, "width": width}}
+    trace = style.markers(x[drawn], y[drawn], marker, name=text(name, 60), showlegend=True, **toggle)
+    if len(drawn) <= 20 and cloud.labels:
+        trace |= style.with_labels(texts(names, 26), textrank=150)
+    return trace | {
+        "textfont": style.font(11, colour),
         "customdata": (-1 - rows[drawn] if is_new else rows[drawn]).astype(np.int32),
         "hovertext": texts(names, 80),
-        "hovertemplate": f"<b>%{{hovertext}}</b> (projected)<br>{titles[0]}: %{{x:.4~g}}"
-        f"<br>{titles[1]}: %{{y:.4~g}}<extra></extra>",
+        "hovertemplate": f"<b>%{{hovertext}}</b> (projected){_hover(titles)}<extra></extra>",
     }
 
 
-def legend_of(cloud: Cloud) -> dict[str, Any]:
-    return {
-        "title": {"text": text(cloud.colour.name, 30) if cloud.colour else ""},
-        "tracegroupgap": 0,
-    }
+def figure(cloud: Cloud, traces: list[Trace], caption: str, meta: dict[str, Any], **layout: Any) -> go.Figure:
+    """A chart of samples, with the legend of their groups."""
+    legend = {"title": {"text": text(cloud.colour.name, 30) if cloud.colour else ""}, "tracegroupgap": 0}
+    return style.figure(traces, caption=caption, meta=meta, legend=legend, **layout)

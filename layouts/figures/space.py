@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import points, style
-from layouts.figures.cloud import chosen_points, cloud_of, remoteness
+from layouts.figures.cloud import cloud_of, remoteness, subsample
 from pca_data.analysis import Analysis, distinct_axes
 
 MOST_IN_SPACE, MOST_IN_A_PAIR = 5000, 1000
@@ -20,9 +20,10 @@ SHAPES_IN_SPACE = {
 }
 
 
-def _in_space(symbol: str) -> str:
-    solid = symbol.removesuffix("-open")
-    return SHAPES_IN_SPACE.get(solid, symbol)
+def _in_space(symbol: str | list[str]) -> object:
+    if isinstance(symbol, list):
+        return [_in_space(one) for one in symbol]
+    return SHAPES_IN_SPACE.get(symbol.removesuffix("-open"), symbol)
 
 
 def space(analysis: Analysis) -> go.Figure:
@@ -31,103 +32,61 @@ def space(analysis: Analysis) -> go.Figure:
     at = dict(zip("xyz", components.scores(axes).T, strict=True))
     far, drawn, caption = remoteness(*at.values()), np.flatnonzero(cloud.visible), ""
     if len(drawn) > MOST_IN_SPACE:
-        drawn = chosen_points(cloud, drawn, far[drawn], MOST_IN_SPACE // 2)
+        drawn = subsample(cloud, drawn, far[drawn], MOST_IN_SPACE // 2)
         caption = (
             f"{len(drawn):,} of {len(far):,} samples: a fixed sample, the extremes and some of every group."
         )
-    hover = "".join(
-        f"<br>{components.name(index)}: %{{{name}:.4~g}}" for name, index in zip("xyz", axes, strict=True)
-    )
-    traces = points.marks(cloud, drawn, at, hover, 3.5 if len(drawn) <= 500 else 2, {})
+    size = 3.5 if len(drawn) <= 500 else 2
+    traces = points.group_traces(cloud, drawn, at, components.names(axes), size, {})
     for trace in traces:
         marker = trace["marker"]
-        symbol = marker["symbol"]
-        marker["symbol"] = (
-            _in_space(symbol) if isinstance(symbol, str) else [_in_space(one) for one in symbol]
-        )
+        marker["symbol"] = _in_space(marker["symbol"])
+        trace.setdefault("z", [None])  # a legend entry has no position
         if cloud.selected.any() and "customdata" in trace:  # space has one opacity for a whole trace
             marker["size"] = np.where(marker["opacity"] == 1, 13, 5)
         marker["opacity"], marker["line"], trace["type"] = 0.9, {"width": 0}, "scatter3d"
     named = drawn[np.argsort(-far[drawn], kind="stable")[: min(cloud.labels, 25)]]
-    font = {"size": 11, "color": style.MUTED}
+    look = {"showarrow": False, "yshift": 11, "font": style.font(11)}
     labels = [
-        {
-            **{name: values[point] for name, values in at.items()},
-            "text": label,
-            "showarrow": False,
-            "yshift": 11,
-            "font": font,
-        }
+        {**{name: values[point] for name, values in at.items()}, "text": label, **look}
         for point, label in zip(named, style.texts(cloud.label_texts(named), 26), strict=True)
     ]
     eye = map(float, view.camera.split(",")) if view.camera else (1.45, -1.45, 0.85)
-    wall = {
-        "gridcolor": "#c9d0d9",
-        "zerolinecolor": style.RULE,
-        "showspikes": False,
-        "nticks": 6,
-        "tickfont": {"size": 10},
-    }
-    scene: dict[str, Any] = {
-        f"{name}axis": style.titled(components.title(index), **wall)
-        for name, index in zip("xyz", axes, strict=True)
-    }
-    scene |= {
-        "annotations": labels,
-        "aspectmode": "cube",
-        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"x": 0, "y": 0, "z": -0.15}},
-    }
-    return style.figure(
-        traces, caption=caption, meta={"turns": True}, scene=scene, legend=points.legend_of(cloud)
-    )
+    camera = {"eye": dict(zip("xyz", eye, strict=True)), "center": {"x": 0, "y": 0, "z": -0.15}}
+    scene = {"annotations": labels, "aspectmode": "cube", "camera": camera}
+    for name, index in zip("xyz", axes, strict=True):
+        wall = style.titled(components.title(index), nticks=6, tickfont={"size": 10}, showspikes=False)
+        scene[f"{name}axis"] = wall | {"gridcolor": "#c9d0d9", "zerolinecolor": style.RULE}
+    return points.figure(cloud, traces, caption, {"turns": True}, scene=scene)
 
 
 def pairs(analysis: Analysis) -> go.Figure:
     components, cloud = analysis.components, cloud_of(analysis)
     size = min(analysis.view.pairs, components.rank)
     scores, cell = components.scores(range(size)), 1 / (size - 1)
+    titles = [components.title(index) for index in range(size)]
     traces: list[style.Trace] = []
-    caption = ""
+    caption, labels = "", 100 // size**2
     layout: dict[str, Any] = {}
     for panel, (across, up) in enumerate(combinations(range(size), 2)):
         suffix = str(panel + 1) if panel else ""
         names = components.name(across), components.name(up)
-        drawn, said = points.scatter(
-            cloud,
-            scores[:, across],
-            scores[:, up],
-            names,
-            labels=100 // size**2,
-            most=MOST_IN_A_PAIR,
-            small=size > 2,
-        )
+        x, y = scores[:, across], scores[:, up]
+        drawn, about = points.scatter(cloud, x, y, names, labels=labels, most=MOST_IN_A_PAIR, small=size > 2)
         for trace in drawn:
             trace |= {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
             if panel and "marker" in trace:
                 trace["showlegend"] = trace["marker"]["showscale"] = False
-        traces, caption = traces + drawn, caption or said
-        frame = {
-            "showline": True,
-            "mirror": True,
-            "linecolor": style.RULE,
-            "nticks": 5,
-            "showgrid": False,
-            "zerolinecolor": style.GRID,
-        }
-        layout[f"xaxis{suffix}"] = style.titled(
-            components.title(across) if up == size - 1 else "",
-            domain=[across * cell + 0.01, (across + 1) * cell - 0.01],
-            anchor=f"y{suffix}",
-            showticklabels=up == size - 1,
-            **frame,
-        )
-        layout[f"yaxis{suffix}"] = style.titled(
-            components.title(up) if across == 0 else "",
-            domain=[1 - up * cell + 0.01, 1 - (up - 1) * cell - 0.01],
-            anchor=f"x{suffix}",
-            showticklabels=across == 0,
-            **frame,
-        )
-    return style.figure(
-        traces, caption=caption, meta={"chart": "pairs"}, legend=points.legend_of(cloud), **layout
-    )
+        traces, caption = traces + drawn, caption or about
+        x_domain = [across * cell + 0.01, (across + 1) * cell - 0.01]
+        y_domain = [1 - up * cell + 0.01, 1 - (up - 1) * cell - 0.01]
+        layout[f"xaxis{suffix}"] = _panel_axis(titles[across], x_domain, f"y{suffix}", outer=up == size - 1)
+        layout[f"yaxis{suffix}"] = _panel_axis(titles[up], y_domain, f"x{suffix}", outer=across == 0)
+    return points.figure(cloud, traces, caption, {"chart": "pairs"}, **layout)
+
+
+def _panel_axis(title: str, domain: list[float], anchor: str, *, outer: bool) -> dict[str, Any]:
+    """Only the outer panels of the pairs have titles and tick labels."""
+    axis = style.titled(title if outer else "", domain=domain, anchor=anchor, showticklabels=outer, nticks=5)
+    frame = {"showline": True, "mirror": True, "linecolor": style.RULE}
+    return {**axis, **frame, "showgrid": False, "zerolinecolor": style.GRID}

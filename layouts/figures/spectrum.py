@@ -10,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import style
-from layouts.figures.style import Trace, titled
+from layouts.figures.style import titled
 from pca_core import reconstruction
 from pca_core.arrays import Vector
 from pca_core.decomposition import Decomposition
@@ -24,22 +24,14 @@ SCREE_BARS = 20
 WORST = 30
 # Margins are fixed, since Plotly draws a chart twice to find its own.
 _STILL = {"fixedrange": True, "automargin": False, "ticklabeloverflow": "allow"}
-_MARGIN = {"l": 56, "b": 42}
+_LAYOUT: dict[str, Any] = {"margin": {"l": 56, "b": 42}, "hovermode": "x", "showlegend": False}
 
 
 def _whole_numbers(title: str, first: int, last: int) -> dict[str, Any]:
     step = next(step for step in (1, 2, 5, 10, 20, 50, 100, 200, 1000) if (last - first) / step <= 8)
     room = max(0.5, (last - first) / 30)
-    return titled(
-        title,
-        range=[first - room, last + room],
-        tick0=0,
-        dtick=step,
-        tickangle=0,
-        showgrid=False,
-        zeroline=False,
-        **_STILL,
-    )
+    axis = titled(title, range=[first - room, last + room], showgrid=False, zeroline=False, **_STILL)
+    return axis | {"tick0": 0, "dtick": step, "tickangle": 0}
 
 
 def scree(
@@ -48,45 +40,30 @@ def scree(
     shown = min(model.rank, max(SCREE_BARS, suggestion.k + 3 if suggestion else 0))
     at, values = list(range(1, shown + 1)), model.eigenvalues[:shown].tolist()
     shares = [percent(share) for share in model.explained_ratio[:shown]]
-    hover = {"hovertext": shares, "hovertemplate": "PC%{x}: %{y:.4~g} (%{hovertext})<extra></extra>"}
+    hover = "PC%{x}: %{y:.4~g} (%{hovertext})<extra></extra>"
     kept = [value if j < k else 0 for j, value in enumerate(values)]
-    traces: list[Trace] = [
-        {"type": "bar", "x": at, "y": values, "marker": {"color": style.PALE}, **hover},
-        {"type": "bar", "x": at, "y": kept, "marker": {"color": style.ACCENT}, "hoverinfo": "skip"},
+    traces = [
+        style.bars(at, values, style.PALE, hovertext=shares, hovertemplate=hover),
+        style.bars(at, kept, style.ACCENT, hoverinfo="skip"),
     ]
     top, shapes = values[0], []
     if stability:
-        low, high = (
-            np.array([stability.ratio_low, stability.ratio_high]) * values[0] / model.explained_ratio[0]
-        )
-        whiskers = style.whiskers(np.array(values[: len(low)]), low, high)
+        ratios = np.array([stability.ratio_low, stability.ratio_high])
+        low, high = ratios * values[0] / model.explained_ratio[0]
+        whiskers = style.error_bars(np.array(values[: len(low)]), low, high)
         traces.append(style.line(at[: len(low)], values[: len(low)], style.CLEAR, error_y=whiskers))
         top = high.max()
     if suggestion:
         noise = suggestion.noise_curve[:shown].tolist()
-        label = {
-            "mode": "lines+text",
-            "text": [""] * (len(noise) - 1) + ["Noise"],
-            "textposition": "bottom left" if noise[-1] > 0.15 * values[0] else "top left",
-        }
-        traces.append(
-            style.line(
-                at[: len(noise)],
-                noise,
-                style.ALERT,
-                1.2,
-                "dot",
-                **label,
-                textfont={"size": 10, "color": style.ALERT},
-            )
-        )
+        curve = style.line(at[: len(noise)], noise, style.ALERT, 1.2, "dot", mode="lines+text")
+        curve["text"] = [""] * (len(noise) - 1) + ["Noise"]
+        curve["textfont"] = style.font(10, style.ALERT)
+        curve["textposition"] = "bottom left" if noise[-1] > 0.15 * values[0] else "top left"
+        traces.append(curve)
         top = max(top, *noise)
-        shapes = [
-            style.level_line(
-                suggestion.k + 0.5, f"Suggested k = {suggestion.k}", vertical=True, colour=style.INK
-            )
-        ]
-        shapes[0]["label"]["xanchor"] = "right" if suggestion.k > shown / 2 else "left"
+        label = f"Suggested k = {suggestion.k}"
+        side = "right" if suggestion.k > shown / 2 else "left"
+        shapes = [style.guide_line(suggestion.k + 0.5, label, style.INK, vertical=True, xanchor=side)]
     title = "Component" if shown == model.rank else f"Component (first {shown} of {model.rank})"
     digits = "" if 0.01 <= top < 1e4 else ".3~s" if 1e4 <= top < 1e9 else ".1~e"  # to fit the margin
     return style.figure(
@@ -94,64 +71,40 @@ def scree(
         meta={"follows": "bars", "k": k},
         xaxis=_whole_numbers(title, 1, shown) | {"range": [0.4, shown + 0.6]},
         yaxis=titled("Eigenvalue", range=[0, top * 1.14], tickformat=digits, **_STILL),
-        hovermode="x",
         barmode="overlay",
         shapes=shapes,
-        margin=_MARGIN,
-        showlegend=False,
+        **_LAYOUT,
     )
 
 
 def _curve(values: Vector, k: int, title: str, hover: str, **layout: Any) -> go.Figure:
     """A share for each k from 0, with a mark on the chosen one."""
     rank = len(values) - 1
-    curve = {
-        "type": "scatter",
-        "mode": "lines+markers" if rank <= 25 else "lines",
-        "x": list(range(rank + 1)),
-        "y": values.tolist(),
-        "line": {"color": style.ACCENT, "width": 1.5},
-        "marker": {"size": 5},
-        "hovertemplate": f"k = %{{x}}: %{{y:.1%}} {hover}<extra></extra>",
-    }
+    mode = "lines+markers" if rank <= 25 else "lines"
+    line = {"color": style.ACCENT, "width": 1.5}
+    curve = style.scatter(mode, list(range(rank + 1)), values.tolist(), line=line, marker={"size": 5})
+    curve["hovertemplate"] = f"k = %{{x}}: %{{y:.1%}} {hover}<extra></extra>"
     # The label keeps to the side of the curve that is free.
     rising, shares = values[0] < values[-1], [percent(value) for value in values]
     early, middle = ("bottom right", "top left") if rising else ("top right", "top right")
-    places = [
-        "top right",
-        *(
-            early if j < 0.15 * rank else "top center" if j > 0.85 * rank else middle
-            for j in range(1, rank + 1)
-        ),
-    ]
-    mark = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": [k],
-        "y": [float(values[k])],
-        "text": [shares[k]],
-        "textposition": [places[k]],
-        "textfont": {"weight": 600},
-        "marker": {"size": 11, "color": style.ACCENT, "line": {"color": "white", "width": 2}},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
+    places = ["top right"]
+    for j in range(1, rank + 1):
+        places.append(early if j < 0.15 * rank else "top center" if j > 0.85 * rank else middle)
+    halo = {"color": "white", "width": 2}
+    mark = style.cursor(k, float(values[k]), shares[k], [places[k]], color=style.ACCENT, line=halo)
     return style.figure(
-        [curve, mark],
+        [curve, mark | {"textfont": {"weight": 600}}],
         meta={"follows": "mark", "k": k, "texts": shares, "places": places},
         xaxis=_whole_numbers("Components kept (k)", 0, rank),
         yaxis=titled(title, range=[-0.04, 1.12], tickformat=".0%", **_STILL),
-        hovermode="x",
-        showlegend=False,
-        margin=_MARGIN,
+        **_LAYOUT,
         **layout,
     )
 
 
 def cumulative(model: Decomposition, k: int, threshold: float) -> go.Figure:
     kept = (1 - reconstruction.error_curve(model)).clip(0, 1)
-    limit = style.level_line(threshold, "Threshold", colour=style.MUTED)
-    limit["label"]["yanchor"] = "top"
+    limit = style.guide_line(threshold, "Threshold", style.MUTED, yanchor="top")
     return _curve(kept, k, "Kept", "kept", shapes=[limit])
 
 
@@ -166,37 +119,13 @@ def variable_errors(analysis: Analysis) -> go.Figure:
     which, shown = which.reshape(worst.shape), worst.shape[1]
     labels, spreads = [f"{style.text(names[i], 18)}\u00a0" for i in used], at_zero[used]
     numbers = [[f"\u00a0{number(value, 3)}" for value in row] for row in values.tolist()]
-    places = list(range(shown))
-    bar = {"type": "bar", "orientation": "h", "y": places, "width": 0.62}
-    # Names and numbers are traces, not ticks and bar texts, so that a step of the slider redraws no axis.
-    words = {"type": "scatter", "mode": "text", "y": places, "cliponaxis": False, "hoverinfo": "skip"}
+    rows, errors, listed = list(range(shown)), values[k].tolist(), [labels[i] for i in which[k]]
     traces = [
-        {
-            **bar,
-            "x": spreads[which[k]].tolist(),
-            "marker": {"color": style.GRID},
-            "hovertemplate": "With k = 0: %{x:.4~g}<extra></extra>",
-        },
-        {
-            **bar,
-            "x": values[k].tolist(),
-            "marker": {"color": style.ACCENT},
-            "hovertemplate": "RMSE: %{x:.4~g}<extra></extra>",
-        },
-        {
-            **words,
-            "x": values[k].tolist(),
-            "text": numbers[k],
-            "textposition": "middle right",
-            "textfont": {"size": 10},
-        },
-        {
-            **words,
-            "x": [0] * shown,
-            "text": [labels[i] for i in which[k]],
-            "textposition": "middle left",
-            "textfont": {"size": 11, "color": style.MUTED},
-        },
+        style.horizontal_bars(spreads[which[k]].tolist(), style.GRID, "With k = 0: %{x:.4~g}<extra></extra>"),
+        style.horizontal_bars(errors, style.ACCENT, "RMSE: %{x:.4~g}<extra></extra>"),
+        # Names and numbers are traces, not ticks and bar texts, so that a step of the slider redraws no axis.
+        style.labels(errors, rows, numbers[k], {"size": 10}, textposition="middle right", cliponaxis=False),
+        style.labels([0] * shown, rows, listed, style.font(11), textposition="middle left", cliponaxis=False),
     ]
     states = {
         "which": which.tolist(),
@@ -212,7 +141,7 @@ def variable_errors(analysis: Analysis) -> go.Figure:
         meta={"follows": "errors", "k": k, "states": json.dumps(states)},
         xaxis=titled(title, side="top", range=[0, (spreads.max() or 1) * 1.25], nticks=4, **_STILL),
         yaxis={"visible": False, "range": [shown - 0.5, -0.5], **_STILL},
-        margin={"l": 10 + max(style.width_of(label, 11) for label in labels), "t": 40},
+        margin={"l": 10 + max(style.text_width(label, 11) for label in labels), "t": 40},
         barmode="overlay",
         showlegend=False,
     )

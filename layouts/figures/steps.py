@@ -10,7 +10,7 @@ from layouts.figures import style
 from layouts.figures.arrows import arrows
 from layouts.figures.biplot import equal_axes, flat
 from layouts.figures.loadings import matrix
-from layouts.figures.style import Trace
+from layouts.figures.style import Trace, titled
 from pca_core.arrays import Indices, Matrix
 from pca_data.analysis import Analysis
 from pca_data.lazy import lazy
@@ -59,23 +59,12 @@ class Steps:
     def z(self) -> Matrix:
         return flat(self.standardized(self.pair, self.drawn))
 
-    def _dots(
-        self, at: Matrix, colour: str = style.ACCENT, rows: Indices | None = None, **more: object
-    ) -> Trace:
-        names = self.analysis.table.names_of(
-            self.analysis.prepared.rows[self.drawn if rows is None else rows]
-        )
-        return {
-            "type": "scatter",
-            "mode": "markers",
-            "x": at[:, 0].copy(),
-            "y": at[:, 1].copy(),
-            "marker": {"size": 7 if len(at) <= 100 else 4, "color": colour, "opacity": 0.75},
-            "hovertext": style.texts(names.tolist(), 80),
-            "hovertemplate": "%{hovertext}: %{x:.4~g}, %{y:.4~g}<extra></extra>",
-            "showlegend": False,
-            **more,
-        }
+    def _dots(self, at: Matrix, colour: str = style.ACCENT, step: int = 1, **more: Any) -> Trace:
+        in_table = self.analysis.prepared.rows[self.drawn[::step]]
+        names = style.texts(self.analysis.table.names_of(in_table).tolist(), 80)
+        marker = {"size": 7 if len(at) <= 100 else 4, "color": colour, "opacity": 0.75}
+        dots = style.markers(at[:, 0].copy(), at[:, 1].copy(), marker, hovertext=names, showlegend=False)
+        return {**dots, "hovertemplate": "%{hovertext}: %{x:.4~g}, %{y:.4~g}<extra></extra>", **more}
 
     def _plot(
         self,
@@ -95,12 +84,10 @@ class Steps:
 
     def data(self) -> go.Figure:
         mean = flat(self.analysis.x[:, self.pair].mean(axis=0)[None])
-        cross = {
-            **self._dots(mean),
-            "hovertext": ["Mean"],
-            "marker": {"symbol": "cross", "size": 13, "color": style.ALERT},
-        }
-        return self._plot([self._dots(self.raw), cross], [self.raw])
+        cross = {"symbol": "cross", "size": 13, "color": style.ALERT}
+        return self._plot(
+            [self._dots(self.raw), self._dots(mean, hovertext=["Mean"], marker=cross)], [self.raw]
+        )
 
     def centred(self) -> go.Figure:
         at = self.raw - flat(self.analysis.fit.model.mean[None, self.pair])
@@ -135,14 +122,14 @@ class Steps:
 
     def rebuilt(self) -> go.Figure:
         fit, k = self.analysis.fit, self.analysis.k
-        rows = self.drawn[:: -(-len(self.drawn) // MOST_RESIDUALS)]
-        x = self.analysis.x[rows]
+        step = -(-len(self.drawn) // MOST_RESIDUALS)
+        x = self.analysis.x[self.drawn[::step]]
         before, after = flat(x[:, self.pair]), flat(fit.rebuilt(x, k)[:, self.pair])
         gaps = np.stack([before, after, np.full_like(before, np.nan)], axis=1).reshape(-1, 2)
         traces = [
-            self._dots(before, style.RULE, rows, name="Original", showlegend=True),
+            self._dots(before, style.RULE, step, name="Original", showlegend=True),
             style.path(gaps, style.ALERT, 0.8, name="Residual", showlegend=True),
-            self._dots(after, style.ACCENT, rows, name=f"Rebuilt at k = {k}", showlegend=True),
+            self._dots(after, style.ACCENT, step, name=f"Rebuilt at k = {k}", showlegend=True),
         ]
         return self._plot(traces, [before, after])
 
@@ -151,15 +138,11 @@ class Steps:
         z, angle = self.z, np.radians(self.analysis.view.angle)
         direction, reach = np.array([np.cos(angle), np.sin(angle)]), float(np.hypot(*z.T).max())
         feet = (z[:MOST_RESIDUALS] @ direction)[:, None] * direction
+        x, y = np.outer(direction, [-reach, reach]).tolist()
         traces = [
             self._dots(z, style.PALE),
-            style.line(
-                [-reach * direction[0], reach * direction[0]],
-                [-reach * direction[1], reach * direction[1]],
-                style.INK,
-                1.2,
-            ),
-            {**self._dots(feet, style.ALERT), "hoverinfo": "skip", "hovertemplate": None},
+            style.line(x, y, style.INK, 1.2),
+            self._dots(feet, style.ALERT, hoverinfo="skip", hovertemplate=None),
         ]
         meta = {"turning": "axis", "reach": reach, "points": z[:MOST_RESIDUALS].tolist()}
         return self._plot(traces, [np.array([[-reach, -reach], [reach, reach]]) * 0.85], meta=meta)
@@ -170,30 +153,17 @@ class Steps:
         variance = np.einsum("ij,jk,ik->i", directions, covariance, directions)
         peak = np.degrees(np.arctan2(2 * covariance[0, 1], covariance[0, 0] - covariance[1, 1]) / 2) % 180
         texts = [number(value, 3) for value in variance]
-        mark = {
-            "type": "scatter",
-            "mode": "markers+text",
-            **{"x": [angle], "y": [variance[angle]], "text": [texts[angle]], "textposition": "top right"},
-            **{"marker": {"size": 11, "color": style.ALERT}, "cliponaxis": False, "hoverinfo": "skip"},
-        }
+        mark = style.cursor(angle, variance[angle], texts[angle], "top right", color=style.ALERT)
         of_pair = "" if len(self.analysis.variables) == 2 else " of this pair"
-        best = style.level_line(
-            peak, f"{component(0)}{of_pair}: {peak:.0f}°", vertical=True, colour=style.MUTED
-        )
-        best["label"] |= {
-            "textposition": "start",
-            "yanchor": "bottom",
-            "xanchor": "left" if peak < 90 else "right",
-        }
+        label = f"{component(0)}{of_pair}: {peak:.0f}°"
+        side = "left" if peak < 90 else "right"
+        place = {"textposition": "start", "xanchor": side, "yanchor": "bottom"}
+        title = f"Projected {self.analysis.fit.quantity}"
         return style.figure(
             [style.line(degrees.tolist(), variance.tolist(), style.ACCENT), mark],
             meta={"turning": "variance", "texts": texts},
-            xaxis=style.titled(
-                "Angle of the axis", ticksuffix="°", dtick=45, range=[-5, 185], fixedrange=True
-            ),
-            yaxis=style.titled(
-                f"Projected {self.analysis.fit.quantity}", range=[0, variance.max() * 1.15], fixedrange=True
-            ),
-            shapes=[best],
+            xaxis=titled("Angle of the axis", ticksuffix="°", dtick=45, range=[-5, 185], fixedrange=True),
+            yaxis=titled(title, range=[0, variance.max() * 1.15], fixedrange=True),
+            shapes=[style.guide_line(peak, label, style.MUTED, vertical=True, **place)],
             showlegend=False,
         )

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from pca_core.arrays import Matrix, Vector
@@ -66,6 +67,7 @@ CONFIG: Any = {
 }
 
 Trace = dict[str, Any]
+NO_HOVER_OR_LEGEND: Trace = {"hoverinfo": "skip", "showlegend": False}
 
 
 def figure(
@@ -75,6 +77,11 @@ def figure(
     layout = {"template": TEMPLATE, "meta": {"caption": caption, **(meta or {})}, **layout}
     # Validation would take most of a redraw's time, so the tests do it instead.
     return go.Figure(list(traces), layout, _validate=False)
+
+
+def sentences(*parts: str) -> str:
+    """Joins the parts of a caption that are not empty."""
+    return " ".join(filter(None, parts))
 
 
 def text(words: object, most: int = 200) -> str:
@@ -93,9 +100,9 @@ def texts(names: Iterable[object], most: int = 200) -> list[str]:
     return [text(name, most) for name in typed]
 
 
-def width_of(words: str, font: float) -> float:
+def text_width(words: str, size: float) -> float:
     """In pixels, erring on the wide side."""
-    return font * sum(
+    return size * sum(
         1.05 if unicodedata.east_asian_width(one) in "WF" else 0.72 if one.isupper() else 0.6 for one in words
     )
 
@@ -104,34 +111,61 @@ def titled(title: str, **axis: Any) -> dict[str, Any]:
     return {"title": {"text": title}, **axis}
 
 
-def named_ticks(names: Sequence[str], most: int = 22, **axis: Any) -> dict[str, Any]:
+def font(size: int, colour: str = MUTED) -> dict[str, Any]:
+    return {"size": size, "color": colour}
+
+
+def category_axis(names: Sequence[str], most: int = 22, step: int = 1, **axis: Any) -> dict[str, Any]:
     """An axis of names. Numeric positions keep Plotly from reading "2019" or "1 Mar" as a value."""
-    return {
-        "tickvals": list(range(len(names))),
-        "ticktext": texts(names, most),
-        "showgrid": False,
-        "zeroline": False,
-        **axis,
-    }
+    ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": texts(names[::step], most)}
+    return {**ticks, "showgrid": False, "zeroline": False, **axis}
 
 
-def downwards(names: Sequence[str], most: int = 22) -> dict[str, Any]:
-    return named_ticks(names, most, range=[len(names) - 0.5, -0.5], fixedrange=True)
+def row_axis(names: Sequence[str]) -> dict[str, Any]:
+    return category_axis(names, range=[len(names) - 0.5, -0.5], fixedrange=True)
+
+
+def scatter(mode: str, x: Any, y: Any, **more: Any) -> Trace:
+    return {"type": "scatter", "mode": mode, "x": x, "y": y, **more}
+
+
+def markers(x: Any, y: Any, marker: dict[str, Any], **more: Any) -> Trace:
+    return scatter("markers", x, y, marker=marker, **more)
+
+
+def labels(x: Any, y: Any, words: list[str], textfont: dict[str, Any], **more: Any) -> Trace:
+    return scatter("text", x, y, text=words, textfont=textfont, hoverinfo="skip", **more)
+
+
+def with_labels(words: list[str], position: str | list[str] = "auto", **more: Any) -> Trace:
+    """What to add to `markers` so that each has a label."""
+    return {"mode": "markers+text", "text": words, "textposition": position, **more}
+
+
+def cursor(x: float, y: float, label: str, position: str | list[str], **marker: Any) -> Trace:
+    """A labelled dot that a slider moves along a curve."""
+    dot = markers([x], [y], {"size": 11, **marker}, cliponaxis=False, hoverinfo="skip")
+    return dot | with_labels([label], position)
+
+
+def bars(x: Any, y: Any, colour: str | list[str], **more: Any) -> Trace:
+    return {"type": "bar", "x": x, "y": y, "marker": {"color": colour}, **more}
+
+
+def horizontal_bars(values: Any, colour: str | list[str], hover: str, **more: Any) -> Trace:
+    rows = list(range(len(values)))
+    return bars(values, rows, colour, orientation="h", width=0.62, hovertemplate=hover, **more)
+
+
+def heatmap(z: Any, low: float, high: float, colours: list[Any], **more: Any) -> Trace:
+    scale = {"zmin": low, "zmax": high, "colorscale": colours, "showscale": False}
+    return {"type": "heatmap", "z": z, **scale, **more}
 
 
 def line(x: Any, y: Any, colour: str, width: float = 1.5, dash: str = "solid", **more: Any) -> Trace:
     """A line that is only to be looked at."""
-    style = {"color": colour, "width": width, "dash": dash}
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": x,
-        "y": y,
-        "line": style,
-        "hoverinfo": "skip",
-        "showlegend": False,
-        **more,
-    }
+    look = {"color": colour, "width": width, "dash": dash}
+    return scatter("lines", x, y, line=look, **NO_HOVER_OR_LEGEND) | more
 
 
 def path(corners: Matrix, *look: Any, **more: Any) -> Trace:
@@ -139,27 +173,23 @@ def path(corners: Matrix, *look: Any, **more: Any) -> Trace:
     return line(corners[:, 0].copy(), corners[:, 1].copy(), *look, **more)
 
 
-def whiskers(values: Vector, low: Vector, high: Vector) -> dict[str, Any]:
+def unit_circle(segments: int) -> Matrix:
+    angles = np.linspace(0, 2 * np.pi, segments + 1)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def error_bars(values: Vector, low: Vector, high: Vector) -> dict[str, Any]:
     ends = {"array": (high - values).tolist(), "arrayminus": (values - low).tolist(), "symmetric": False}
     return {**ends, "color": INK, "thickness": 1, "width": 3}
 
 
-def level_line(value: float, label: str, *, vertical: bool = False, colour: str = ALERT) -> dict[str, Any]:
-    """A dashed shape across the whole plot."""
-    along, across = ("y", "x") if vertical else ("x", "y")
-    return {
-        "type": "line",
-        f"{along}ref": "paper",
-        f"{along}0": 0,
-        f"{along}1": 1,
-        f"{across}0": value,
-        f"{across}1": value,
-        "line": {"color": colour, "width": 1, "dash": "dash"},
-        "label": {
-            "text": label,
-            "textposition": "end",
-            "textangle": 0,
-            **({"xanchor": "left", "yanchor": "top"} if vertical else {"xanchor": "right"}),
-            "font": {"size": 10, "color": colour},
-        },
-    }
+def guide_line(value: float, name: str, colour: str, *, vertical: bool = False, **label: str) -> Trace:
+    """A dashed shape across the whole plot. `label` overrides where its name stands."""
+    if vertical:
+        ends = {"yref": "paper", "y0": 0, "y1": 1, "x0": value, "x1": value}
+        label = {"xanchor": "left", "yanchor": "top", **label}
+    else:
+        ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
+        label = {"xanchor": "right", **label}
+    words = {"text": name, "textposition": "end", "textangle": 0, "font": font(10, colour), **label}
+    return {"type": "line", **ends, "line": {"color": colour, "width": 1, "dash": "dash"}, "label": words}

@@ -39,13 +39,12 @@ class Example:
     title: str
     about: str
     file_name: str
-    content: Callable[[], bytes]
+    generate: Callable[[], bytes] | None = None  # None for a file in this folder
     reading: Reading = field(default_factory=Reading)
     view: View = field(default_factory=View)
 
-
-def _shipped(name: str) -> Callable[[], bytes]:
-    return Path(__file__).with_name(name).read_bytes
+    def content(self) -> bytes:
+        return self.generate() if self.generate else Path(__file__).with_name(self.file_name).read_bytes()
 
 
 def _iris() -> bytes:
@@ -53,9 +52,8 @@ def _iris() -> bytes:
     # plotly ships the UCI copy, in which two flowers differ from Fisher's table and so from R's.
     table.loc[34, "petal_width"] = 0.2
     table.loc[37, ["sepal_width", "petal_length"]] = 3.6, 1.4
-    return bytes(
-        table.rename(columns=lambda name: name.replace("_", " ").capitalize()).to_csv(index=False).encode()
-    )
+    table.columns = [name.replace("_", " ").capitalize() for name in table.columns]
+    return bytes(table.to_csv(index=False).encode())
 
 
 def _cities() -> bytes:
@@ -66,15 +64,13 @@ def _cities() -> bytes:
         + np.cos(latitude) * np.cos(latitude.T) * np.sin((longitude - longitude.T) / 2) ** 2
     )
     km = 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(haversine))
-    return (
-        pd.DataFrame(km, list(CITIES), list(CITIES)).to_csv(float_format="%.0f", index_label="City").encode()
-    )
+    table = pd.DataFrame(km, list(CITIES), list(CITIES))
+    return table.to_csv(float_format="%.0f", index_label="City").encode()
 
 
 def _cloud() -> bytes:
-    points = np.random.default_rng(1).multivariate_normal(
-        [10, 13], [[3.5, -1.8], [-1.8, 3.5]], 1000, method="cholesky"
-    )
+    mean, covariance = [10, 13], [[3.5, -1.8], [-1.8, 3.5]]
+    points = np.random.default_rng(1).multivariate_normal(mean, covariance, 1000, method="cholesky")
     return pd.DataFrame(points, columns=["x", "y"]).to_csv(index=False, float_format="%.4f").encode()
 
 
@@ -82,9 +78,8 @@ def _tissues(genes: int = 18_000, each: int = 12) -> bytes:
     """Log expression: a level for each gene, a shift of some genes in each tissue, and noise."""
     random = np.random.default_rng(8)
     strength = np.linspace(2.2, 1.0, len(TISSUES))[:, None]
-    shifts = (
-        strength * random.normal(size=(len(TISSUES), genes)) * (random.random((len(TISSUES), genes)) < 0.15)
-    )
+    shape = len(TISSUES), genes
+    shifts = strength * random.normal(size=shape) * (random.random(shape) < 0.15)
     purity = random.normal(1, 0.12, (len(TISSUES) * each, 1))
     values = random.normal(8, 1.5, genes) + purity * shifts.repeat(each, axis=0)
     values += random.normal(0, 0.7, values.shape)
@@ -96,18 +91,10 @@ def _tissues(genes: int = 18_000, each: int = 12) -> bytes:
 
 
 EXAMPLES = {
-    "survey": Example(
-        "Survey", "What 16 people look for in a computer", "survey.csv", _shipped("survey.csv")
-    ),
-    "grades": Example(
-        "Grades", "Five made-up pupils' marks, in Japanese", "grades.csv", _shipped("grades.csv")
-    ),
+    "survey": Example("Survey", "What 16 people look for in a computer", "survey.csv"),
+    "grades": Example("Grades", "Five made-up pupils' marks, in Japanese", "grades.csv"),
     "cement": Example(
-        "Cement",
-        "Hald's 13 batches of 4 ingredients",
-        "cement.txt",
-        _shipped("cement.txt"),
-        Reading(transpose=True),
+        "Cement", "Hald's 13 batches of 4 ingredients", "cement.txt", reading=Reading(transpose=True)
     ),
     "iris": Example("Iris", "150 flowers of three species", "iris.csv", _iris),
     "cities": Example(

@@ -18,16 +18,15 @@ def csv_chunks(sheet: Sheet, decimal: str = ".") -> Iterator[bytes]:
     """With a decimal comma the separator is a semicolon, as Excel expects in those languages."""
     separator = ";" if decimal == "," else ","
     yield ("\ufeff" + separator.join(_text(sheet.header).to_pylist()) + "\r\n").encode()
-    for leading, numbers in sheet.blocks():
+    for block in sheet.blocks():
+        leading, numbers = sheet.leading.iloc[block], sheet.numbers(block)
         parts = [
             _numbers(cells.to_numpy(), decimal) if is_numeric(cells) else _text(cells.tolist())
             for _, cells in leading.items()
         ]
         if numbers.size:
-            rows = pa.ListArray.from_arrays(
-                np.arange(0, numbers.size + 1, numbers.shape[1], dtype=np.int32),
-                _numbers(numbers.ravel(), decimal),
-            )
+            offsets = np.arange(0, numbers.size + 1, numbers.shape[1], dtype=np.int32)
+            rows = pa.ListArray.from_arrays(offsets, _numbers(numbers.ravel(), decimal))
             parts.append(pc.binary_join(rows, separator))
         yield ("\r\n".join(pc.binary_join_element_wise(*parts, separator).to_pylist()) + "\r\n").encode()
 

@@ -13,11 +13,8 @@ SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pa
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:
     """An id is all that viewing a file needs, so files go by their names."""
-    get = analysis.services.store.get
-    shown = [
-        (name, get(value).upload.name if name == "rows" else value)
-        for name, value in analysis.view.settings()
-    ]
+    get, view = analysis.services.store.get, analysis.view
+    shown = [(name, get(value).upload.name if name == "rows" else value) for name, value in view.settings()]
     return [("dataset", analysis.dataset.upload.name), *shown]
 
 
@@ -52,10 +49,8 @@ def paragraph(analysis: Analysis) -> str:
     ]
     if view.varimax:
         said.append("Their loadings were rotated by varimax with Kaiser normalisation.")
-    if found_stability := analysis.shown_stability():
-        said.append(
-            f"95% intervals come from {found_stability.replicates:,} bootstrap resamples of the samples."
-        )
+    if stability := analysis.shown_stability():
+        said.append(f"95% intervals come from {stability.replicates:,} bootstrap resamples of the samples.")
     return " ".join(said)
 
 
@@ -73,9 +68,5 @@ def _preparation(analysis: Analysis) -> list[str]:
     if prepared.candidates:
         said.append(f"The {view.top:,} most variable of {prepared.candidates:,} variables were kept.")
     # These notes start with their verb: "Filled 3 missing cells…".
-    said += [
-        f"We {note[0].lower()}{note[1:]}"
-        for note in prepared.notes
-        if note.startswith(("Filled", "Set", "Left"))
-    ]
-    return said
+    notes = [note for note in prepared.notes if note.startswith(("Filled", "Set", "Left"))]
+    return said + [f"We {note[0].lower()}{note[1:]}" for note in notes]

@@ -9,6 +9,7 @@ from pathlib import Path
 from pca_data.analysis import Analysis
 from pca_data.exports import methods, sheets
 from pca_data.exports.csv_file import csv_chunks
+from pca_data.view import View
 
 # A name with a sign in front, and nothing that could call a function or a program.
 GUARDED_NAME = "^'([+-][^(|]*)$"
@@ -32,7 +33,7 @@ samples, variables = (
 )
 
 {prepare}
-{fit}
+model = {estimator}(k, {options}).fit(z)
 eigenvalues = model.singular_values_**2 / (len(z) - ddof)
 
 # In each axis the first of the largest weights is positive.
@@ -83,66 +84,45 @@ write.csv(scores, "scores-r.csv")
 """
 
 
-def _settings(analysis: Analysis) -> dict[str, object]:
-    k = analysis.require_k()
+def _preparation(view: View) -> tuple[str, str]:
+    """The lines that centre and scale, in Python and in R."""
+    python, r = [], []
+    if view.center or view.scale:
+        why = "  # a constant variable has weight 0"
+        python += ["varies = np.ptp(z, axis=0) > 0", f"z[:, ~varies] = 0{why}"]
+        r += ["varies <- apply(z, 2, max) > apply(z, 2, min)", f"z[, !varies] <- 0{why}"]
+    if view.scale:
+        python.append(f"scale = z.std(axis=0, ddof=ddof){' ** 0.5' if view.pareto else ''}")
+        r.append(f"scale <- (apply(z, 2, sd) * sqrt((n - 1) / (n - ddof))){'^0.5' if view.pareto else ''}")
+    if view.center:
+        python.append("z -= z.mean(axis=0)")
+        r.append("z <- sweep(z, 2, colMeans(z))")
+    if view.scale:
+        python.append("z /= np.where(varies, scale, 1)")
+        r.append('z <- sweep(z, 2, ifelse(varies, scale, 1), "/")')
+    return "\n".join(python), "\n".join(r)
+
+
+def _scripts(analysis: Analysis) -> dict[str, str]:
+    view, k = analysis.view, analysis.require_k()
     flips = ", ".join(str(j + 1) for j in analysis.components.flipped if j < k)
-    return {"k": k, "ddof": analysis.view.ddof, "flips": flips, "guarded": GUARDED_NAME}
-
-
-def python_script(analysis: Analysis) -> str:
-    view, steps = analysis.view, []
-    if view.center or view.scale:
-        steps.append("varies = np.ptp(z, axis=0) > 0\nz[:, ~varies] = 0  # a constant variable has weight 0")
-    if view.scale:
-        steps.append(f"scale = z.std(axis=0, ddof=ddof){' ** 0.5' if view.pareto else ''}")
-    if view.center:
-        steps.append("z -= z.mean(axis=0)")
-    if view.scale:
-        steps.append("z /= np.where(varies, scale, 1)")
-    # Only TruncatedSVD leaves the data uncentred. Oversampled to the full rank, it is exact.
-    fit = (
-        'PCA(k, svd_solver="full")'
-        if view.center
-        else "TruncatedSVD(k, n_oversamples=min(z.shape), random_state=0)"
-    )
-    return PYTHON.format(
-        estimator=fit.split("(")[0],
-        prepare="\n".join(steps),
-        fit=f"model = {fit}.fit(z)",
-        **_settings(analysis),
-    )
-
-
-def r_script(analysis: Analysis) -> str:
-    view, steps = analysis.view, []
-    if view.center or view.scale:
-        steps.append(
-            "varies <- apply(z, 2, max) > apply(z, 2, min)\nz[, !varies] <- 0  # a constant variable has "
-            "weight 0"
-        )
-    if view.scale:
-        steps.append(
-            f"scale <- (apply(z, 2, sd) * sqrt((n - 1) / (n - ddof))){'^0.5' if view.pareto else ''}"
-        )
-    if view.center:
-        steps.append("z <- sweep(z, 2, colMeans(z))")
-    if view.scale:
-        steps.append('z <- sweep(z, 2, ifelse(varies, scale, 1), "/")')
-    return R.format(
-        p=len(analysis.variables),
-        prepare="\n".join(steps),
-        center=str(view.center).upper(),
-        **_settings(analysis),
-    )
+    shared = {"k": k, "ddof": view.ddof, "flips": flips, "guarded": GUARDED_NAME}
+    python, r = _preparation(view)
+    estimator, options = "PCA", 'svd_solver="full"'
+    if not view.center:  # Only TruncatedSVD leaves the data uncentred. Oversampled to full rank, it is exact.
+        estimator, options = "TruncatedSVD", "n_oversamples=min(z.shape), random_state=0"
+    return {
+        "pca.py": PYTHON.format(prepare=python, estimator=estimator, options=options, **shared),
+        "pca.R": R.format(prepare=r, p=len(analysis.variables), center=str(view.center).upper(), **shared),
+    }
 
 
 def write_scripts(analysis: Analysis, path: Path) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("pca.py", python_script(analysis))
-        archive.writestr("pca.R", r_script(analysis))
-        archive.writestr(
-            "notes.txt", "\n".join([methods.paragraph(analysis), "", *methods.all_notes(analysis), ""])
-        )
+        for name, script in _scripts(analysis).items():
+            archive.writestr(name, script)
+        notes = [methods.paragraph(analysis), "", *methods.all_notes(analysis), ""]
+        archive.writestr("notes.txt", "\n".join(notes))
         with archive.open("prepared.csv", "w", force_zip64=True) as file:
             for chunk in csv_chunks(sheets.prepared(analysis)):
                 file.write(chunk)

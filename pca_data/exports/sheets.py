@@ -1,7 +1,8 @@
 """The tables that can be exported, each as blocks of rows so that a million of them need little memory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,9 +27,13 @@ class Sheet:
     def header(self) -> list[str]:
         return [*map(str, self.leading.columns), *self.headers]
 
-    def blocks(self) -> Iterator[tuple[pd.DataFrame, Matrix]]:
-        for rows in row_blocks(len(self.leading), len(self.header), cells=BLOCK_CELLS):
-            yield self.leading.iloc[rows], self.numbers(rows)
+    def blocks(self) -> Iterable[slice]:
+        return row_blocks(len(self.leading), len(self.header), cells=BLOCK_CELLS)
+
+    def rows(self, block: slice) -> Iterator[list[Any]]:
+        leading = self.leading.iloc[block].itertuples(index=False, name=None)
+        for names, numbers in zip(leading, self.numbers(block).tolist(), strict=True):
+            yield [*names, *numbers]
 
 
 def _of_samples(analysis: Analysis) -> pd.DataFrame:
@@ -92,8 +97,7 @@ def diagnostics(analysis: Analysis) -> Sheet:
     level = analysis.view.level
     headers, values = _distance_columns(outliers.fitted_distances(analysis, level), level)
     values = np.column_stack([values, outliers.outlier_mask(analysis)])
-    leading = _of_samples(analysis)
-    return Sheet(leading, [*headers, "Outlier"], values.__getitem__)
+    return Sheet(_of_samples(analysis), [*headers, "Outlier"], values.__getitem__)
 
 
 def new_rows(analysis: Analysis) -> Sheet:

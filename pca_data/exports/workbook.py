@@ -49,7 +49,7 @@ def write_workbook(analysis: Analysis, path: Path) -> None:
             if height > EXCEL_ROWS or width > EXCEL_COLUMNS or height * width > MOST_CELLS:
                 notes.append(f"“{title}” is too large for a workbook. Export it as CSV.")
                 continue
-            add(title, sheet.header, _rows(sheet))
+            add(title, sheet.header, (row for block in sheet.blocks() for row in sheet.rows(block)))
         add("Settings", ["Setting", "Value"], methods.settings(analysis), 40)
         add("Notes", ["Note"], [[note] for note in notes], 120)
 
@@ -80,9 +80,3 @@ def _workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
             with suppress(OSError):
                 sheet.row_data_fh.close()
     path.write_bytes(packed.getbuffer())
-
-
-def _rows(sheet: sheets.Sheet) -> Iterable[list[Any]]:
-    for leading, numbers in sheet.blocks():
-        for names, cells in zip(leading.itertuples(index=False, name=None), numbers.tolist(), strict=True):
-            yield [*names, *cells]
