@@ -10,6 +10,7 @@ import numpy as np
 from pca_data.errors import UserError
 from pca_data.limits import MB, Limits
 from pca_data.reading.cells.grid import read_grid
+from pca_data.reading.formats.source import RowBatch
 from pca_data.reading.opening import Opener
 from pca_data.reading.structure.layout import find_layout
 from pca_data.table import Reading
@@ -27,16 +28,17 @@ class RawPreview:
 
 def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> RawPreview:  # noqa: B008 (frozen)
     """Never refuses: whatever cannot be found out is left as it was asked for."""
-    rows: list[list[str]] = []
+    batches: list[RowBatch] = []
     with tempfile.TemporaryDirectory(dir=path.parent) as folder, np.errstate(all="ignore"):
         opener = Opener(Path(folder), limits, enough=4 * MB)
         with suppress(UserError):
             source = opener.open(path, reading)
             reading = source.used
-            batches = source.head()
-            rows = [row.values[:_SIZE].to_pylist() for batch in batches for row in batch[:_SIZE]][:_SIZE]
+            with suppress(UserError):  # the rows before a fault are shown all the same
+                batches.extend(source.head())
             start = replace(source, read=lambda _: ((batch, 1.0) for batch in batches))
             reading = find_layout(read_grid(start, Path(folder), limits), reading).fill_in(reading)
+    rows = [row.values[:_SIZE].to_pylist() for batch in batches for row in batch[:_SIZE]][:_SIZE]
     width = max(map(len, rows), default=0)
     rows = [[cell[:_LONGEST_CELL] for cell in row] + [""] * (width - len(row)) for row in rows]
     return RawPreview(rows, reading, opener.sheets)

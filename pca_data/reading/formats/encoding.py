@@ -40,19 +40,21 @@ ENCODINGS = {
     "windows-1258": "Vietnamese (Windows-1258)",
     "windows-874": "Thai (Windows-874)",
 }
+_PIECE = 1 << 20
 _SAMPLE = 100_000  # bytes; the detector takes 0.1 s for a megabyte
 
 
 def choose_encoding(path: Path, label: str | None) -> webencodings.Encoding:
     """The encoding of this label, or else the detector's. A byte-order mark outranks both."""
     with path.open("rb") as file:
-        start = file.read(_SAMPLE)
+        start = file.read(_PIECE)
         if not label:
-            # In a long table of numbers, the first accent may come late.
-            pieces = chain([start], iter(lambda: file.read(_SAMPLE), b""))
-            sample = next((piece for piece in pieces if not piece.isascii()), start) + file.read(_SAMPLE)
+            # In a long table of numbers, the accents may come late and far apart.
+            pieces = chain([start], iter(lambda: file.read(_PIECE), b""))
+            telling = next((piece + file.read(_SAMPLE) for piece in pieces if not piece.isascii()), b"")
+            lines = [line for line in telling.splitlines(keepends=True) if not line.isascii()]
             detector = EncodingDetector()
-            detector.feed(sample, last=False)  # the sample may end within a letter
+            detector.feed((b"".join(lines) or start)[:_SAMPLE], last=False)  # it may end within a letter
             # Thai is the one encoding that it names in Python's way rather than the web's.
             label = detector.guess(tld=None, allow_utf8=True).replace("cp874", "windows-874")
     encoding = webencodings.lookup(label)

@@ -7,20 +7,25 @@ _LINES = 60
 _SAMPLE = 5000  # characters that the sniffer sees
 _QUOTED = re.compile(r'"(?<![^\t;|, \n]")[^"]*(?:""[^"]*)*"')  # opening with the mark makes the search quick
 _DECIMAL_COMMA = re.compile(r"(?<![^\t;| ])[+-]?[\d.]*\d,\d+(?:[eE][+-]?\d+)?(?![^\t;| ])")
+_FORMATTED = re.compile(r"(?<![^;|])[-$£€]?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+,\d+[%€])(?![^;|])")
 
 
 def choose_separator(lines: list[str]) -> str:
     if lines and (declared := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0])):
         return declared[1]
     lines = [line for line in lines[:2000] if line.strip() and not line.startswith(("#", "!"))] or lines
-    lines = [line[:_SAMPLE] for line in _QUOTED.sub("q", "\n".join(lines)).split("\n")]
+    # A quoted cell may well be a number, so its stand-in starts like one.
+    lines = [line[:_SAMPLE] for line in _QUOTED.sub("0q", "\n".join(lines)).split("\n")]
     if "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
         return ";" if "," in "".join(lines) else ","  # one column, perhaps with decimal commas
     # The lines richest in numbers, so that a long preamble in prose does not outvote a short table.
     lines = sorted(lines[:: len(lines) // _LINES + 1], key=_wordiness)
     lines = lines[: max(sum(_wordiness(line) < 0 for line in lines) * 3 // 4, 3)]
-    sample = "\n".join(map(_plain, lines[: _SAMPLE // max(*map(len, lines), 1)]))
+    lines = [_plain(line) for line in lines[: _SAMPLE // max(*map(len, lines), 1)]]
+    sample = "\n".join(lines)
     present = [mark for mark in _SEPARATORS if mark in sample] or [","]
+    # The marks within k__Bacteria;p__Firmicutes or sp|P01308|INS are as regular as any separator.
+    present = [mark for mark in present if _precedes_numbers(mark, lines)] or present
     if len(present) == 1:
         return present[0]
     import clevercsv  # takes a third as long to import as 100,000 clean rows take to read
@@ -33,9 +38,14 @@ def _wordiness(line: str) -> int:
     return len(re.findall(r" [^\W\d]", line[:200])) - len(re.findall(r"\d+", line[:200]))
 
 
+def _precedes_numbers(mark: str, lines: list[str]) -> bool:
+    return 2 * sum(bool(re.search(rf"[{mark}][+-]?\.?\d", line)) for line in lines) > len(lines)
+
+
 def _plain(line: str) -> str:
-    """The sniffer knows no decimal commas and no runs of blanks, and would split names at their blanks."""
-    line = line if _DECIMAL_COMMA.fullmatch(line) else _DECIMAL_COMMA.sub("0", line)
+    """The sniffer knows no commas in numbers and no runs of blanks, and would split names at blanks."""
+    for number in (_FORMATTED, _DECIMAL_COMMA):
+        line = line if number.fullmatch(line) else number.sub("0", line)
     if "\t" in line and not re.search(r"\d\.\d+ +-?\d+\.\d+(?:\s|$)", line):
         return re.sub("[;|,， ]", "", line)  # a tab is never part of a name
     return ("" if re.search("[;|,，]", line) else " ").join(line.split())

@@ -1,14 +1,13 @@
 """What every format is turned into: rows of text cells, a batch at a time."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal
 
 import pyarrow as pa
 
-from pca_data.errors import UserError
 from pca_data.reading.arrays import Indices
 from pca_data.table import Reading
 
@@ -29,15 +28,15 @@ class Source:
         """To use in `with`: Windows cannot remove a file that a reader left open half-way."""
         return closing(self.read(self.used.decimal or "."))
 
-    def head(self) -> list[RowBatch]:
-        """The batches that hold the first few hundred rows, or those before a fault."""
-        found: list[RowBatch] = []
-        with suppress(UserError), self.batches() as batches:
-            for batch, _ in islice(batches, 4):
-                found.append(batch)
-                if sum(map(len, found)) > 300:
+    def head(self) -> Iterator[RowBatch]:
+        """The batches that hold the first few hundred rows. A fault is raised after the rows before it."""
+        rows = 0
+        with self.batches() as batches:
+            for batch, share in islice(batches, 4):
+                yield batch
+                rows += len(batch)
+                if rows > 300 and share < 1:  # an open quotation shows only after the last batch
                     break
-        return found
 
 
 def row_batch(rows: Sequence[Sequence[str]]) -> RowBatch:

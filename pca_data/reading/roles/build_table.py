@@ -43,6 +43,7 @@ def build_table(
     chosen = np.array([assigned.roles[name] == "variable" for name in frame.names], bool)
     _refuse_text(frame, chosen & ~contents.measured)
     names = list(compress(frame.names, chosen))
+    pa.default_memory_pool().release_unused()  # the copy below is the peak of a reading's memory
     values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
     outside = assigned.columns.keys() - set(frame.names)  # of the header rows or the sample sheet
     if added := [name for name, role in assigned.roles.items() if role == "variable" and name in outside]:

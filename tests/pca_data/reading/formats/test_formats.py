@@ -82,6 +82,17 @@ def test_every_format_gives_the_same_table_and_leaves_no_files(read, tmp_path, k
     assert len(list(tmp_path.iterdir())) == 1
 
 
+@pytest.mark.parametrize("rows", [5, 1000])
+def test_a_member_with_an_open_quotation_is_passed_over_unless_chosen(read, refusal, rows):
+    archive = zipped({"log.csv": "a,1,2\n" * rows + '"b,3,4\n', "t.csv": CSV})
+    assert read(archive)[1].used.sheet == "t.csv"
+    assert f"Row {rows + 1:,} opens" in refusal(archive, sheet="log.csv")
+
+
+def test_the_preview_shows_the_rows_before_an_open_quotation(save):
+    assert raw_preview(save('x,y\n1,2\n"3,4\n'), Reading()).rows == [["x", "y"], ["1", "2"]]
+
+
 def test_another_sheet_on_request(read, refusal):
     book = xlsx({"First": ROWS, "Second": [["p", "q"], [1, 2], [4, 3]]})
     _, report = read(book)
@@ -151,6 +162,12 @@ def test_a_letter_that_straddles_the_detectors_sample_does_not_hide_utf8(read):
     for shift in range(3):
         text = "n" * shift + "ame,x\n" + "".join(f"{'표본' * 50}{i},{i % 7}.5\n" for i in range(700))
         assert read(text)[1].used.encoding == "utf-8"
+
+
+def test_letters_far_down_help_to_tell_the_encoding_of_a_short_header(read):
+    rows = "".join(f"S{i},0.123456789,{i}.123456789\n" for i in range(12_000))
+    text = f"id,x,키\n{rows}서울특별시,1,2\n부산광역시,3,4\n"
+    assert read(text.encode("cp949"))[0].variables == ["x", "키"]
 
 
 def test_a_wrong_encoding_is_noted_and_every_offered_one_is_canonical(read):

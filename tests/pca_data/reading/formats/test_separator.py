@@ -12,9 +12,17 @@ ROWS = range(1, 13)
         ("".join(f"sp|P{i}|X_HUMAN\t{i}.5\n" for i in ROWS), "\t"),
         ("".join(f"S{i}\t1.5 {i}.5 2.{i}\n" for i in ROWS), " "),
         ("".join(f"Site {i}," + ",".join(f"{i * j}.5" for j in range(3000)) + "\n" for i in ROWS), ","),
+        ("taxon,a,b\n" + "".join(f"k__Bacteria;p__P{i};c__;o__;f__,{i},{i % 5}\n" for i in ROWS), ","),
+        ("protein,a\n" + "".join(f"sp|P{i}|X_HUMAN,{i}\n" for i in ROWS), ","),
+        ("a;b;c\n" + "".join(f"{i},204,310;{i},500,000;2,{i}00,100\n" for i in ROWS[:9]), ";"),
+        ("name;share\n" + "".join(f"Kim, J{i};{i},5%\n" for i in ROWS), ";"),
+        ("name,share\n" + "".join(f"Site {i},{i}5%\n" for i in ROWS), ","),
         ("sep=^\na^b\n1^2\n4^3\n", "^"),
     ],
-    ids=["title", "blanks", "names", "accessions", "tab among blanks", "wide", "declared"],
+    ids=[
+        *("title", "blanks", "names", "accessions", "tab among blanks", "wide", "lineages"),
+        *("accessions and commas", "thousands", "percentages", "whole percentages", "declared"),
+    ],
 )
 def test_decimal_commas_and_marks_within_names_do_not_separate(read, text, separator):
     assert read(text)[1].used.separator == separator
