@@ -25,7 +25,7 @@ def choose_separator(lines: list[str]) -> str:
     sample = "\n".join(lines)
     present = [mark for mark in _SEPARATORS if mark in sample] or [","]
     # The marks within k__Bacteria;p__Firmicutes or sp|P01308|INS are as regular as any separator.
-    present = [mark for mark in present if _precedes_numbers(mark, lines)] or present
+    present = [mark for mark in present if _borders_numbers(mark, lines)] or present
     if len(present) == 1:
         return present[0]
     import clevercsv  # takes a third as long to import as 100,000 clean rows take to read
@@ -38,8 +38,10 @@ def _wordiness(line: str) -> int:
     return len(re.findall(r" [^\W\d]", line[:200])) - len(re.findall(r"\d+", line[:200]))
 
 
-def _precedes_numbers(mark: str, lines: list[str]) -> bool:
-    return 2 * sum(bool(re.search(rf"[{mark}][+-]?\.?\d", line)) for line in lines) > len(lines)
+def _borders_numbers(mark: str, lines: list[str]) -> bool:
+    """Whether, in most lines, the mark stands before a number or pads the line after one."""
+    border = re.compile(rf"[{mark}][+-]?\.?\d|\d[{mark}]+$")
+    return sum(bool(border.search(line)) for line in lines) > len(lines) / 2
 
 
 def _plain(line: str) -> str:
