@@ -12,6 +12,11 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 
+def is_sorted(values: NDArray[Any]) -> bool:
+    """Rising or falling, ties allowed."""
+    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
+
+
 def matches(cells: Strings, pattern: str) -> Mask:
     if not len(cells):  # Arrow would compile the pattern all the same
         return np.zeros(0, bool)

@@ -83,8 +83,9 @@ def _read(
     if used.kind != "table" and (
         matrix := find_phylip(grid, limits) or find_triangle(grid, limits, certain=certain)
     ):
-        note_skipped(grid, np.arange(matrix.above), "above", notes)
-        note_skipped(grid, np.arange(matrix.below or len(grid.rows), len(grid.rows)), "below", notes)
+        lines = matrix.lines or range(len(grid.rows))
+        note_skipped(grid, np.arange(lines.start), "above", notes)
+        note_skipped(grid, np.arange(lines.stop, len(grid.rows)), "below", notes)
         table, report = build_distance_table(matrix, sheet, used, notes)
         refuse_unknown(list(used.ignore), list(report.roles), [])
         return table, report, []

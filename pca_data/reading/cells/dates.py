@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pca_data.reading.arrays import Floats, Strings, matches
+from pca_data.reading.arrays import Floats, Strings, is_sorted, matches
 from pca_data.reading.cells import vocabulary
 
 Times = NDArray[np.datetime64]
@@ -140,7 +140,7 @@ def _choose_order(candidates: dict[str, Times], language: str | None) -> Dates:
     first = next(iter(candidates.values()))
     if all(np.array_equal(times, first, equal_nan=True) for times in candidates.values()):
         return Dates(first)
-    in_order = {order: times for order, times in candidates.items() if _is_sorted(times)}
+    in_order = {order: times for order, times in candidates.items() if is_sorted(times[~np.isnat(times)])}
     candidates = in_order or candidates
     tag = (language or "").lower()
     usual = _USUAL_ORDERS.get(tag if tag.startswith("en") else tag[:2], "day first")
@@ -148,8 +148,3 @@ def _choose_order(candidates: dict[str, Times], language: str | None) -> Dates:
     ranks = np.argsort(candidates[order], kind="stable")
     agreed = all(np.array_equal(np.argsort(times, kind="stable"), ranks) for times in candidates.values())
     return Dates(candidates[order] if agreed else None, order)
-
-
-def _is_sorted(times: Times) -> bool:
-    steps = np.diff(times[~np.isnat(times)].astype(np.int64))
-    return bool((steps >= 0).all() or (steps <= 0).all())

@@ -112,8 +112,10 @@ class Grid:
     def cell(self, row: int, column: int) -> str:
         return str(self.text(row, column)[0].as_py())
 
-    def column_text(self, column: int) -> Strings:
-        return self.text(np.arange(len(self.rows)), column)
+    def column_text(self, column: int, kind: int | None = None) -> Strings:
+        """A column's cells, or those of one kind."""
+        rows = np.flatnonzero(self.kinds[:, column] & kind) if kind else np.arange(len(self.rows))
+        return self.text(rows, column)
 
     def column_texts(self, columns: Indices) -> Iterator[Strings]:
         """Far quicker than one by one on a wide table."""
@@ -142,9 +144,8 @@ class Grid:
 
     def fix_decimal_marks(self) -> None:
         """In a column with the other decimal mark, such as 1,5 in a file of points, 1,234 is 1.234."""
-        if self.kinds.size and np.bitwise_or.reduce(self.kinds, axis=None) & OTHER_MARK:
-            other, ambiguous = self.count(OTHER_MARK), self.count(AMBIGUOUS)
-            columns = (other > 0) & (20 * other >= ambiguous) & (self.count(GROUPED) == 0)
+        if (other := self.count(OTHER_MARK)).any():
+            columns = (other > 0) & (20 * other >= self.count(AMBIGUOUS)) & (self.count(GROUPED) == 0)
             cells = self.has(AMBIGUOUS) & columns
             self.values[cells] /= 1000
             self.kinds[cells] ^= AMBIGUOUS | OTHER_MARK

@@ -139,9 +139,8 @@ def _unwrap(cells: Strings) -> tuple[Strings, Kinds]:
     for pattern, rest, kind in _WRAPPINGS:
         fits = np.asarray(pc.match_substring_regex(cells, pattern))
         if fits.any():
-            cells = pc.replace_with_mask(
-                cells, fits, pc.replace_substring_regex(cells.filter(fits), pattern, rest)
-            )
+            bare = pc.replace_substring_regex(cells.filter(fits), pattern, rest)
+            cells = pc.replace_with_mask(cells, fits, bare)
             kinds[fits] |= kind
     return cells, kinds
 

@@ -6,11 +6,12 @@ The CSV readers of pandas and Arrow need rows of one length, which titles, foote
 import csv
 import re
 import unicodedata
+from _csv import Reader
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
+from typing import BinaryIO, TextIO, cast
 
 import numpy as np
 import pyarrow as pa
@@ -25,9 +26,6 @@ from pca_data.reading.formats.refusals import SAVE_AS
 from pca_data.reading.formats.separator import choose_separator
 from pca_data.reading.formats.source import Decimal, RowBatch, RowBatches, Source, row_batch
 from pca_data.table import Reading
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 _PIECE = 1 << 20  # characters that are split at a time
 _LONGEST_CELL = 200  # characters, on average over a line with the most columns allowed
@@ -96,7 +94,7 @@ def _sample(head: str, separator: str) -> list[list[str]]:
     return [[cell.strip() for cell in next(_records([line[:20_000]], separator), [])] for line in lines]
 
 
-def _records(lines: Iterable[str], separator: str, *, strict: bool = False) -> "Reader":
+def _records(lines: Iterable[str], separator: str, *, strict: bool = False) -> Reader:
     if separator == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

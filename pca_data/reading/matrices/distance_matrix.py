@@ -24,8 +24,7 @@ _ADVICE = "Correct it or, if the file is an ordinary table, choose to read it as
 class DistanceMatrix:
     values: Floats  # square, NaN where the file has nothing
     names: list[str] | None
-    above: int = 0  # rows of the file before the matrix
-    below: int | None = None  # the first row after it
+    lines: range | None = None  # the rows of the file that it takes up, if others are to be skipped
     beside: tuple[Column, ...] = ()  # names, groups and other columns next to it
 
 
@@ -63,10 +62,8 @@ def build_distance_table(
     table = label_table(values, names, assigned, reading, notes)
     table = replace(table, has_header=matrix.names is not None, is_distances=True)
     roles = {name: assigned.roles.get(name, "ignored") for name in [*titles, *items, *assigned.roles]}
-    used = reading.model_copy(update={"kind": "distances"})
-    return table, ReadingReport(
-        used, [], roles, text_frame(hidden, len(kept)), notes.private, notes.questions
-    )
+    used, ignored = reading.model_copy(update={"kind": "distances"}), text_frame(hidden, len(kept))
+    return table, ReadingReport(used, [], roles, ignored, notes.private, notes.questions)
 
 
 def _symmetric(values: Floats, names: list[str], notes: Notes) -> Floats:

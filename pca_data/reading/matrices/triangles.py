@@ -47,11 +47,8 @@ def find_phylip(grid: Grid, limits: Limits) -> DistanceMatrix | None:
         values[at, firsts[at] : firsts[at] + counts[at]] = grid.values[lines[down[cut:]], across[cut:]]
     # The first line of a bare triangle may happen to be the number of lines under it.
     by_name = (opening[starts] & WORD).any() and (sizes - counts).min() == 1
-    return (
-        DistanceMatrix(values, names)
-        if by_name or np.mean(np.nan_to_num(values.diagonal()) == 0) > 0.8
-        else None
-    )
+    zeros = np.mean(np.nan_to_num(values.diagonal()) == 0)
+    return DistanceMatrix(values, names) if by_name or zeros > 0.8 else None
 
 
 def find_triangle(grid: Grid, limits: Limits, *, certain: bool) -> DistanceMatrix | None:
@@ -125,9 +122,8 @@ class _Triangle:
         values = np.full((n, n), np.nan)
         values[n - size :, :size] = cells if self.lower else cells.T
         last = self.rows[-1] + bool(spare and not self.lower)
-        return DistanceMatrix(
-            values if self.lower else values.T, names, int(grid.rows[first]), int(grid.rows[last]) + 1
-        )
+        lines = range(grid.rows[first], grid.rows[last] + 1)
+        return DistanceMatrix(values if self.lower else values.T, names, lines)
 
     def _under_header(self, first: int) -> bool:
         cells = np.count_nonzero(self.grid.kinds[first - 1] & (NUMBER | WORD))

@@ -33,7 +33,7 @@ def assign_roles(
     The defaults are settled before the owner's choices, so that one choice never changes another column.
     """
     known = {column.name: column for column in [*chosen, *columns]}
-    defaults = default_roles({column.name: column for column in columns})
+    defaults = default_roles(columns)
     asked = dict(reading.roles)
     if not reading.transpose:
         asked |= dict.fromkeys(reading.ignore, "ignored")
@@ -50,16 +50,12 @@ def assign_roles(
     from_sheet: dict[str, Role] = {}
     if sheet:
         hidden = [known[name] for name in defaults if defaults[name] == "label" and final[name] != "label"]
-        keys = labels()
         ids = [column for column in columns if column.content == "id" and final[column.name] == "ignored"]
-        joined = join_sheet(
-            sheet, keys + hidden + ids, {column.name for column in keys}, list(final), reading.language, notes
-        )
+        joined = join_sheet(sheet, labels() + hidden + ids, final, reading.language, notes)
         from_sheet = sample_sheet_roles(joined)
         known |= {column.name: column for column in joined}
         final |= {column.name: asked.get(column.name, from_sheet[column.name]) for column in joined}
-    unasked = {name: final[name] for name in roles if name not in asked}
-    _note_defaults([column for column in columns if column.name in unasked], unasked, notes)
+    _note_defaults(columns, {name: final[name] for name in roles if name not in asked}, notes)
     return Assignment(final, labels(), with_role("group", from_sheet | defaults), known)
 
 
@@ -73,7 +69,7 @@ def refuse_unknown(asked: list[str], names: list[str], empty: list[str]) -> None
 
 def _note_defaults(columns: list[Column], roles: dict[str, Role], notes: Notes) -> None:
     for role in ("label", "group"):
-        if numeric := [c.name for c in columns if c.values is not None and roles[c.name] == role]:
+        if numeric := [c.name for c in columns if c.values is not None and roles.get(c.name) == role]:
             notes.shared.append(
                 f"Taken for an id, code or date, and so a {role}, not a variable: {quote_list(numeric)}."
             )

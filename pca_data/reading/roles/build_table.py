@@ -53,9 +53,7 @@ def build_table(
     _refuse_without_variation(frame, contents, names, low, high, min_samples)
     if chosen.any():
         notes.shared += column_warnings.about_cells(frame, chosen, reading)
-        notes.shared += column_warnings.about_variables(
-            frame, np.flatnonzero(chosen), values, low, high, reading
-        )
+        notes.shared += column_warnings.about_variables(frame, chosen, values, low, high, reading)
     notes.private += column_warnings.about_mixed_columns(frame, contents, reading)
 
     texts = {name: column.cells for name, column in assigned.columns.items()}

@@ -1,6 +1,6 @@
 """What each column holds: measurements, ids, dates or text."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -47,17 +47,15 @@ class Column:
 @dataclass(frozen=True)
 class Contents:
     measured: Mask
-    others: dict[int, Column] = field(default_factory=dict)  # by place; on a wide table, only the first ones
+    others: dict[int, Column]  # by place; on a wide table, only the first ones
 
 
 def find_contents(frame: Frame, language: str | None) -> Contents:
     grid = frame.grid
     numeric = numeric_columns(grid)
     measured = numeric.copy()
-    found: dict[int, tuple[Content, Dates | None]] = {}
-    for at in _suspects(frame, measured):
-        if verdict := _examine_numbers(frame, at, language):
-            found[at] = verdict
+    verdicts = {at: _examine_numbers(frame, at, language) for at in _suspects(frame, numeric)}
+    found = {at: verdict for at, verdict in verdicts.items() if verdict}
     measured[list(found)] = False
     first = int(np.argmax(measured)) if measured.any() else len(measured)
     others = {}
@@ -77,9 +75,8 @@ def take_columns(frame: Frame, contents: Contents, places: Indices) -> list[Colu
     for at, cells in zip(places.tolist(), frame.grid.column_texts(places), strict=True):
         values = frame.grid.values[:, at] if contents.measured[at] else None
         content: Content = "text" if values is None else "measurement"
-        columns.append(
-            contents.others.get(at) or Column(frame.names[at], content, cells, None, False, values)
-        )
+        column = Column(frame.names[at], content, cells, leading=False, values=values)
+        columns.append(contents.others.get(at, column))
     return columns
 
 
@@ -89,18 +86,17 @@ def numeric_columns(grid: Grid) -> Mask:
     numeric = 2 * words <= numbers
     for at in np.flatnonzero(~numeric & (numbers >= words))[:EXAMINED]:
         # One remark many times over, such as "trace", does not turn measurements into names.
-        strays = grid.text(np.flatnonzero(grid.kinds[:, at] & WORD), at)
+        strays = grid.column_text(at, WORD)
         numeric[at] = len(pc.unique(strays)) <= min(2, len(strays) // 2)
     for at in np.flatnonzero(numeric & (numbers == 0))[:EXAMINED]:
         # Nothing but "<50" and ">50", or "none" and "unknown", are classes.
         numeric[at] = len(set(pc.unique(grid.column_text(at)).to_pylist()) - {""}) <= 1
     for at in np.flatnonzero(numeric & (words > 0) & (grid.count(OTHER_MARK | AMBIGUOUS) > 0))[:EXAMINED]:
         # Next to "1,3,4", the cell "1,3" is a list of ticked boxes.
-        strays = grid.text(np.flatnonzero(grid.kinds[:, at] & WORD), at)
-        numeric[at] = not matches(strays, r"\d\d?(?:[,;] ?\d\d?){2,}").any()
+        numeric[at] = not matches(grid.column_text(at, WORD), r"\d\d?(?:[,;] ?\d\d?){2,}").any()
     for at in np.flatnonzero(numeric & (grid.count(UNIT) > 1))[:EXAMINED]:
         # 5 kg and 300 g cannot be compared as 5 and 300.
-        numeric[at] = len(pc.unique(unit_of(grid.text(np.flatnonzero(grid.kinds[:, at] & UNIT), at)))) == 1
+        numeric[at] = len(pc.unique(unit_of(grid.column_text(at, UNIT)))) == 1
     return numeric
 
 
@@ -134,9 +130,8 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
         return "year", Dates(years_as_dates(values))
     if _is_date_part(frame, at, given):
         return "text", None
-    counts = is_counter(values)
-    if called(vocabulary.ID) or _is_id(frame, at, values, counts):
-        return "counter" if counts else "id", None
+    if called(vocabulary.ID) or _is_id(frame, at):
+        return "counter" if is_counter(values) else "id", None
     return None
 
 
@@ -154,10 +149,10 @@ def is_counter(values: Floats) -> bool:
     return len(values) >= 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _is_id(frame: Frame, at: int, values: Floats, counts: bool) -> bool:
+def _is_id(frame: Frame, at: int) -> bool:
     """For a column of whole numbers whose name does not settle the matter."""
-    name = vocabulary.plain_name(frame.typed[at])
-    first = at == 0
+    name, values = vocabulary.plain_name(frame.typed[at]), frame.grid.values[:, at]
+    first, counts = at == 0, is_counter(values)
     unique = len(np.unique(values)) == len(values)
     rising = bool((np.diff(values) > 0).all())
     if is_called(name, vocabulary.MAYBE_ID, vocabulary.NAME):

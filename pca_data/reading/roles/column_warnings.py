@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -64,14 +65,14 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[str
 
 
 def about_variables(
-    frame: Frame, places: Indices, values: Floats, low: Floats, high: Floats, reading: Reading
+    frame: Frame, variables: Mask, values: Floats, low: Floats, high: Floats, reading: Reading
 ) -> Iterator[str]:
-    """Doubtful variables stay variables, since only the owner can know. The arrays follow `places`."""
-    names = [frame.names[at] for at in places.tolist()]
-    looked_at = range(len(places)) if len(places) <= EXAMINED else (0, len(places) - 1)
+    """Doubtful variables stay variables, since only the owner can know. The arrays hold the variables."""
+    names, typed = list(compress(frame.names, variables)), list(compress(frame.typed, variables))
+    looked_at = range(len(names)) if len(names) <= EXAMINED else (0, len(names) - 1)
     # A role that the owner has set needs no warning. Most tables have no variable with few whole values.
     few = [at for at in looked_at if names[at] not in reading.roles and high[at] - low[at] in range(1, 12)]
-    called = [at for at in few if is_called(frame.typed[places[at]], CLASS)]
+    called = [at for at in few if is_called(typed[at], CLASS)]
     if few and (codes := quote_list([names[at] for at in class_codes(values, named=called) if at in few])):
         yield f"{codes} may be a class code rather than a measurement. If so, give it the role “group”."
     if names[0] not in reading.roles:
@@ -80,7 +81,7 @@ def about_variables(
                 f"{quoted(names[0])} counts the rows, but is used as a variable. "
                 "If it is no measurement, make it a label."
             )
-        elif places[0] == 0 and not frame.typed[0] and _may_be_id(values[:, 0]):
+        elif variables[0] and not typed[0] and _may_be_id(values[:, 0]):
             yield f"{quoted(names[0])} may be an id rather than a measurement. If so, make it a label."
     extremes = [(at, value) for at in looked_at for value in (low[at], high[at]) if value in _SENTINELS]
     if sentinel := next(((at, value) for at, value in extremes if _stands_alone(values[:, at], value)), None):
@@ -88,7 +89,7 @@ def about_variables(
             f"{quoted(names[sentinel[0]])} holds {sentinel[1]:g}, far from its other values. "
             "If that stands for a missing value, add it to the missing codes."
         )
-    if renamed := [frame.names[at] for at in places.tolist() if frame.typed[at] not in ("", frame.names[at])]:
+    if renamed := [name for name, own in zip(names, typed, strict=True) if own not in ("", name)]:
         yield f"{count(len(renamed), 'repeated name')} got a number: {quote_list(renamed)}."
 
 

@@ -1,8 +1,7 @@
 """Which columns name the samples, which group them, and which start out ignored."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +12,6 @@ from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.vocabulary import is_called
 from pca_data.reading.roles.column_types import Column
 from pca_data.table import Role
-
-Key = TypeVar("Key")
 
 MOST_GROUPS = 60
 _CONTACT = r"\S+@\S+\.\S+|https?://.*|\+?\(?0?\d{2,4}\)?[- ]\d{3,4}[- ]\d{4}"
@@ -73,20 +70,20 @@ class _Profile:
         )
 
 
-def default_roles(columns: Mapping[Key, Column]) -> dict[Key, Role]:
+def default_roles(columns: Iterable[Column]) -> dict[str, Role]:
     """A role for each column, with the best name and the best colouring ahead of the others."""
-    profiles = {at: _Profile(column) for at, column in columns.items()}
-    keys = {at: key for at, profile in profiles.items() if (key := profile.label_rank)}
-    name = max(keys, key=lambda at: keys[at], default=None)
-    dated = [at for at, p in profiles.items() if p.column.dates and not p.personal]
-    dated = [at for at in dated if columns[at].content == "date" or not profiles[at].can_group]
-    date = min(dated, key=lambda at: columns[at].content == "year", default=None)
-    if name is not None and date is not None and columns[name].content == "counter":
-        name = None if profiles[date].distinct == profiles[date].rows else name
-    roles: dict[Key, Role] = {at: "label" for at in (name, date) if at is not None}
-    groups = [at for at, profile in profiles.items() if at not in roles and profile.can_group]
-    roles |= dict.fromkeys(sorted(groups, key=lambda at: profiles[at].group_rank, reverse=True), "group")
-    return roles | {at: "ignored" for at in columns if at not in roles}
+    profiles = [_Profile(column) for column in columns]
+    ranks = {p: rank for p in profiles if (rank := p.label_rank)}
+    name = max(ranks, key=lambda p: ranks[p], default=None)
+    dated = [p for p in profiles if p.column.dates and not p.personal]
+    dated = [p for p in dated if p.column.content == "date" or not p.can_group]
+    date = min(dated, key=lambda p: p.column.content == "year", default=None)
+    if name and date and name.column.content == "counter" and date.distinct == date.rows:
+        name = None
+    roles: dict[str, Role] = {p.column.name: "label" for p in (name, date) if p}
+    groups = [p for p in profiles if p not in (name, date) and p.can_group]
+    roles |= {p.column.name: "group" for p in sorted(groups, key=lambda p: p.group_rank, reverse=True)}
+    return roles | {p.column.name: "ignored" for p in profiles if p.column.name not in roles}
 
 
 def sample_sheet_roles(columns: list[Column]) -> dict[str, Role]:

@@ -12,6 +12,7 @@ from pca_data.reading.arrays import Strings
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
 from pca_data.reading.structure.frame import Frame, unique_names
+from pca_data.table import Role
 
 SheetReader = Callable[[int | None], Frame]  # the sample sheet, read with so many header rows
 
@@ -19,12 +20,7 @@ _LISTED = 10
 
 
 def join_sheet(
-    read: SheetReader,
-    keys: list[Column],
-    visible: set[str],
-    taken: list[str],
-    language: str | None,
-    notes: Notes,
+    read: SheetReader, keys: list[Column], roles: dict[str, Role], language: str | None, notes: Notes
 ) -> list[Column]:
     """The sheet's columns in the samples' order. `keys` are the columns that may name the samples."""
     if not keys:
@@ -48,7 +44,7 @@ def join_sheet(
     rows = pc.index_in(pc.if_else(pc.equal(key.cells, ""), None, key.cells), names, skip_nulls=True)
     if absent := key.cells.filter(pc.is_null(rows)).to_pylist():
         note = f"The sample sheet lacks {count(len(absent), 'sample')}"
-        if key.name in visible:
+        if roles[key.name] == "label":
             notes.shared.append(f"{note}: {quote_list(absent, _LISTED)}.")
         else:
             notes.shared.append(f"{note}.")
@@ -56,9 +52,8 @@ def join_sheet(
     if spare := names.filter(pc.invert(pc.is_in(names, key.cells))).to_pylist():
         notes.shared.append(f"{count(len(spare), 'row')} of the sample sheet matched no sample.")
         notes.private.append(f"Only in the sample sheet: {quote_list(spare, _LISTED)}.")
-    used = set(taken)
-    titles = [f"{column.name} (sheet)" if column.name in used else column.name for column in columns]
-    titles, order = unique_names([*taken, *titles])[len(taken) :], rows.fill_null(-1).to_numpy()
+    titles = [f"{column.name} (sheet)" if column.name in roles else column.name for column in columns]
+    titles, order = unique_names([*roles, *titles])[len(roles) :], rows.fill_null(-1).to_numpy()
     return [column.take(order, title) for column, title in zip(columns, titles, strict=True)]
 
 

@@ -21,7 +21,8 @@ def transpose(
 ) -> tuple[Frame, list[Column]]:
     """The column of names becomes the header, and each header row becomes a column of text."""
     grid, ignored = frame.grid, np.array([name in ignore for name in frame.names], bool)
-    labels = [at for at, role in default_roles(contents.others).items() if role == "label"]
+    roles = default_roles(contents.others.values())
+    labels = [frame.names.index(name) for name, role in roles.items() if role == "label"]
     leading = [at for at, column in contents.others.items() if column.leading and column.content == "text"]
     samples = _sample_columns(frame, contents)
     naming = next((at for at in labels + leading if not samples[at]), None)

@@ -126,11 +126,8 @@ def _footer_start(
         remark = bool(_REMARK.match(opening))
         valueless = numeric.any() and not numbers[row] and not (grid.kinds[row, numeric] & MISSING).any()
         apart = rows[at - 1] < row - 1
-        if (
-            prose
-            or (len(filled) < usual and (remark or apart))
-            or (valueless and (remark or len(filled) <= 2))
-        ):
+        sparse = len(filled) < usual
+        if prose or (sparse and (remark or apart)) or (valueless and (remark or len(filled) <= 2)):
             end = int(rows[at - 1]) + 1
     return end
 

@@ -16,7 +16,8 @@ from pca_data.reading.structure.layout import Layout, content_rows
 
 def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
     note_skipped(grid, np.arange(min(layout.skip, len(grid.rows))), "above", notes)
-    body = grid.take(np.arange(layout.first, len(grid.rows)))
+    first_sample = layout.header[-1] + 1 if layout.header else layout.skip
+    body = grid.take(np.arange(first_sample, len(grid.rows)))
     if not layout.header:
         notes.shared.append("The file has no header row, so its columns are named V1, V2 and so on.")
         # Count from the table's own left edge.
@@ -80,9 +81,6 @@ def _combine(rows: list[list[str]], main: int) -> list[str]:
         return [name or next(filter(None, cells), "") for name, *cells in zip(rows[main], *rows, strict=True)]
     # A group's name stands over its first column only.
     spread = [list(accumulate(row, lambda left, name: name or left, initial=""))[1:] for row in rows[:-1]]
-    return [
-        " ".join(dict.fromkeys(filter(None, cells if last else own)))
-        for last, cells, own in zip(
-            rows[-1], zip(*spread, rows[-1], strict=True), zip(*rows, strict=True), strict=True
-        )
-    ]
+    grouped, own = zip(*spread, rows[-1], strict=True), zip(*rows, strict=True)
+    parts = [cells if cells[-1] else alone for cells, alone in zip(grouped, own, strict=True)]
+    return [" ".join(dict.fromkeys(filter(None, cells))) for cells in parts]

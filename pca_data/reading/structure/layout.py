@@ -27,11 +27,6 @@ class Layout:
     skip: int
     header: list[int]  # the header's rows
 
-    @property
-    def first(self) -> int:
-        """The first row that may be a sample."""
-        return self.header[-1] + 1 if self.header else self.skip
-
     def fill_in(self, reading: Reading) -> Reading:
         skip = self.skip if self.skip <= _MOST_SKIPPED else None
         return reading.model_copy(update={"skip": skip, "header": len(self.header)})
@@ -82,11 +77,8 @@ class _HeaderFinder:
         number, word = grid.has(NUMBER), grid.has(WORD)
         # "10 kg" or "(1)" above a column of plain numbers is a name.
         with_unit = grid.has(UNIT | ACCOUNTING)
-        naming = (
-            with_unit
-            & (with_unit.sum(axis=0) == 1)
-            & (2 * with_unit.sum(axis=1) > number.sum(axis=1))[:, None]
-        )
+        mostly_units = 2 * with_unit.sum(axis=1) > number.sum(axis=1)
+        naming = with_unit & (with_unit.sum(axis=0) == 1) & mostly_units[:, None]
         if len(grid.rows) > 2 or naming.sum() >= _LONG_ROW:
             number, word = number & ~naming, word | naming
         # So are "Na" and "Nd", or "<18" and ">65", in a first row without numbers.
@@ -147,12 +139,8 @@ class _HeaderFinder:
             return bool(apart or (self.numeric.sum() > 1 and not self._is_sample(row)))
         # With a key and a value on each line, "Model,DPO" passes for the header of a table of two columns.
         keyed = self.used.sum() <= 2 and self._distinct(row) == 2 and not self._is_sample(row)
-        return bool(
-            apart
-            and keyed
-            and self.grid.row_text(row) != self.grid.row_text(above)
-            and row - above < 2 * full[row:].sum()
-        )
+        near = row - above < 2 * full[row:].sum()
+        return bool(apart and keyed and near and self.grid.row_text(row) != self.grid.row_text(above))
 
     def _names_above(self, row: int) -> int | None:
         """The nearest row of names. A first sample with words for values looks like one, so it comes last."""
@@ -185,11 +173,8 @@ class _HeaderFinder:
         words = self.word[row].sum() if short else self.words[row]
         filled = self.filled[row].sum()
         cornerless = not self.filled[row, 0] and filled + 1 >= self.used.sum()
-        return bool(
-            words
-            and words >= self.numbers[row]
-            and (cornerless or 2 * filled > self.used.sum() or 2 * words > self.numeric.sum() > 2)
-        )
+        across = cornerless or 2 * filled > self.used.sum() or 2 * words > self.numeric.sum() > 2
+        return bool(words and words >= self.numbers[row] and across)
 
     def _is_short_header(self, row: int) -> bool:
         """Too few names, as when commas are both separator and decimal mark. The rows are then refused."""
@@ -257,14 +242,9 @@ class _HeaderFinder:
 
     def _is_comment(self, row: int) -> bool:
         """A row labelled #2 is none, and neither is a header that starts with a column named #."""
-        opening = self.grid.cell(row, 0)
-        if self.numbers[row] > self.words[row] and self.lengths[row] == self.length and opening[1:].isdigit():
+        if self.numbers[row] > self.words[row] and self.lengths[row] == self.length:
             return False
-        return (
-            bool(_COMMENT.match(opening))
-            and not self.grid.kinds[row, 0] & MISSING
-            and (self.words[row] >= self.numbers[row] or self.lengths[row] != self.length)
-        )
+        return bool(_COMMENT.match(self.grid.cell(row, 0))) and not self.grid.kinds[row, 0] & MISSING
 
 
 def _typical(counts: Indices) -> int:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pca_data.reading.arrays import Floats, Mask
+from pca_data.reading.arrays import Floats, Mask, is_sorted
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import NUMBER, WORD
@@ -85,7 +85,7 @@ def _ordered(numbers: Floats) -> bool:
     """Rising or falling. In a long run, rounding may make neighbours equal."""
     steps = np.diff(numbers)
     ties = int(np.count_nonzero(steps == 0)) <= (len(steps) // 2 if len(steps) >= 20 else 0)
-    return len(numbers) >= 2 and ties and bool((steps >= 0).all() or (steps <= 0).all())
+    return len(numbers) >= 2 and ties and is_sorted(numbers)
 
 
 def _years(own: Floats, below: Floats) -> bool:

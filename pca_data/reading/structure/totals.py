@@ -25,8 +25,7 @@ _STATISTIC = rf"{_EDGE}{vocabulary.STATISTIC}{_TAIL}"
 def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Frame:
     """`names` are the rows' names, if the frame does not hold them."""
     grid = frame.grid
-    numbers = grid.numbers
-    numeric = np.flatnonzero(numbers > grid.words)
+    numeric = np.flatnonzero(grid.numbers > grid.words)
     if frame.height < 3 or not len(numeric):
         return frame
     total, summary, statistic = _named_rows(grid, names)
@@ -94,10 +93,8 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
             found[row] = summary[row]
         elif total[row] or summary[row]:
             after = int(np.searchsorted(starts, row))
-            beside = [
-                values[run] for run in runs[max(after - 1, 0) : after + 1] if len(run) > 1 or total[row]
-            ]
-            subtotals = [_sum_and_mean(part) for part in beside]
+            beside = runs[max(after - 1, 0) : after + 1]
+            subtotals = [_sum_and_mean(values[run]) for run in beside if len(run) > 1 or total[row]]
             fits = [np.asarray(_agrees(own, part).any(axis=0)) for part in [centres, *subtotals]]
             if summary[row] and at_edge:  # a weighted mean, or a total that includes rows not shown
                 fits[0] |= (np.abs(own - means) <= 0.25 * deviations) | ((own > highest) & (own > 0.5 * sums))
