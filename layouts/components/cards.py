@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components.controls import Child, aria, button
+from layouts.components.controls import Child, aria, button, row
 from layouts.figures.style import CONFIG
 
 
@@ -14,13 +14,8 @@ def card(
     title: str, *children: Child, about: str = "", id: str, tools: Sequence[Child] = (), span: int = 6
 ) -> Component:
     """`span` is its width, in twelfths."""
-    guide = html.Details(
-        [
-            html.Summary("?", title="How to read this", **aria(label=f"How to read this: {title}")),
-            html.P(about, className="panel"),
-        ],
-        className="popover guide",
-    )
+    opener = html.Summary("?", title="How to read this", **aria(label=f"How to read this: {title}"))
+    guide = html.Details([opener, html.P(about, className="panel")], className="popover guide")
     top = html.Div([html.H2(title), *tools, guide if about else None], className="card-top")
     return html.Section([top, *children], id=f"{id}-card", className=f"card span-{span}")
 
@@ -28,38 +23,21 @@ def card(
 def graph(id: str, title: str, figure: go.Figure, height: int | None) -> Component:
     meta = figure.layout.meta
     still = not (meta.get("chart") or meta.get("turns"))
-    plot = dcc.Graph(
-        id={"type": "chart", "name": id},
-        figure=figure,
-        config=CONFIG | {"displayModeBar": False if still else "hover"},
-        responsive=True,
-        style={"height": "100%"},
-    )
-    frame = html.Div(
-        plot,
-        id=id,
-        className="plot",
-        role="figure",
-        style={"height": height} if height else None,
-        **aria(label=title),
-    )
-    return html.Div(
-        [frame, html.P(meta["caption"], className="caption")],
-        className="chart fixed" if height else "chart",
-    )
+    config, name = CONFIG | {"displayModeBar": False if still else "hover"}, {"type": "chart", "name": id}
+    plot = dcc.Graph(id=name, figure=figure, config=config, responsive=True, style={"height": "100%"})
+    size = {"height": height} if height else None
+    frame = html.Div(plot, id=id, className="plot", role="figure", style=size, **aria(label=title))
+    caption = html.P(meta["caption"], className="caption")
+    return html.Div([frame, caption], className="chart fixed" if height else "chart")
+
+
+def _save_button(id: str, title: str, kind: str) -> Component:
+    name, tip = {"type": "save-chart", "name": f"{id}-{kind}"}, f"Save {title} as {kind.upper()}"
+    return button(name, kind.upper(), {"chart": id, "format": kind}, className="save", title=tip)
 
 
 def save_buttons(id: str, title: str) -> list[Child]:
-    return [
-        button(
-            {"type": "save-chart", "name": f"{id}-{kind}"},
-            kind.upper(),
-            {"chart": id, "format": kind},
-            className="save",
-            title=f"Save {title} as {kind.upper()}",
-        )
-        for kind in ("svg", "png")
-    ]
+    return [_save_button(id, title, kind) for kind in ("svg", "png")]
 
 
 def chart(
@@ -77,15 +55,19 @@ def chart(
     return card(title, above, body, below, about=about, id=id, tools=save_buttons(id, title), span=span)
 
 
-def halves(*parts: tuple[str, str, Component]) -> Component:
-    """Charts side by side in one card: each one's id, title and graph."""
-    tops = [
-        html.Div([html.H3(title), *save_buttons(id, title)], className="card-top") for id, title, _ in parts
-    ]
-    return html.Div(
-        [html.Div([top, part[2]], className="half") for top, part in zip(tops, parts, strict=True)],
-        className="halves",
-    )
+def half(id: str, title: str, figure: go.Figure, height: int | None, scrolls: bool = False) -> Component:
+    """One of two charts that stand side by side in a card, in `halves`."""
+    top = html.Div([html.H3(title), *save_buttons(id, title)], className="card-top")
+    body = graph(id, title, figure, height)
+    return html.Div([top, scrolling(body, title) if scrolls else body], className="half")
+
+
+def halves(*parts: Component) -> Component:
+    return html.Div(list(parts), className="halves")
+
+
+def toolbar(id: str, *controls: Child) -> Component:
+    return html.Div(row(*controls), id=id, className="toolbar")
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[Child]], label: str) -> Component:

@@ -20,7 +20,7 @@ def map_figure(analysis: Analysis, found: DistanceMap) -> go.Figure:
     traces, parts, captions = sample_traces(analysis, cloud, at, (names[0], names[-1]), len(plane))
     shares = found.eigenvalues[plane] / found.eigenvalues.clip(0).sum()
     titles = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
-    caption = " ".join(["Shares are of the positive eigenvalues.", *captions]).strip()
+    caption = style.sentences("Shares are of the positive eigenvalues.", *captions)
     meta = {"chart": "map", "zooms": True, "refines": 0 < cloud.labels < len(at)}
     return points.figure(cloud, traces, caption, meta, **equal_axes(titles, parts, analysis.view.zoom))
 

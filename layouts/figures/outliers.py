@@ -122,7 +122,7 @@ def profile(analysis: Analysis, row: Vector) -> go.Figure:
     return style.figure(traces, xaxis=axis, yaxis=yaxis, hovermode="x")
 
 
-def oddness(analysis: Analysis, row: Vector) -> go.Figure:
+def contributions(analysis: Analysis, row: Vector) -> go.Figure:
     """Each variable's share of the sample's T² and of its Q."""
     shares = outliers.contributions(analysis, row)
     shown = largest(shares.max(axis=0), 8)

@@ -33,11 +33,9 @@ def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
     size, actions = "", [file_button("Open", "dataset")]
     if not analysis.dataset.error:
         n, p = shape or analysis.table.values.shape
-        size = (
-            f"distances between {count(n, 'item')}"
-            if analysis.table.is_distances
-            else f"{count(n, 'sample')} × {count(p, 'variable')}"
-        )
+        size = f"{count(n, 'sample')} × {count(p, 'variable')}"
+        if analysis.table.is_distances:
+            size = f"distances between {count(n, 'item')}"
         actions += [_export(context), _share(context)]
     title = html.Div([html.H1(analysis.dataset.upload.name), html.Span(size, id="size")], className="title")
     return [brand(context.home), title, html.Div(actions, className="actions")]
@@ -53,21 +51,14 @@ def _export(context: PageContext) -> Component:
         bundles["scripts.zip"] = "Prepared table, with Python and R scripts"
     tables = [_export_button(f"{name}.csv", sheets.SHEETS[name][0]) for name in sheets.offered(analysis)]
     dialects = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
-    return popover(
-        "export",
-        "Export",
-        [
-            html.Div(
-                [_export_button(name, label) for name, label in bundles.items()],
-                className="stack",
-            ),
-            html.H2("One table as CSV"),
-            html.Div(tables, className="row"),
-            select("decimal", "Numbers in CSV", dialects, context.decimal),
-            hint("To save a chart, use SVG or PNG at its top right."),
-        ],
-        "menu",
-    )
+    items = [
+        html.Div([_export_button(name, label) for name, label in bundles.items()], className="stack"),
+        html.H2("One table as CSV"),
+        html.Div(tables, className="row"),
+        select("decimal", "Numbers in CSV", dialects, context.decimal),
+        hint("To save a chart, use SVG or PNG at its top right."),
+    ]
+    return popover("export", "Export", items, "menu")
 
 
 def _export_button(file: str, label: str) -> Component:
@@ -75,18 +66,10 @@ def _export_button(file: str, label: str) -> Component:
 
 
 def _revealed(table: Table) -> str:
-    columns = Columns(table)
-    values = (
-        "all the distances"
-        if table.is_distances
-        else f"every value of {count(len(table.variables), 'variable')}"
-    )
-    named = [
-        f"the {noun} in {listing(names)}"
-        for noun, names in (("labels", columns.labels), ("groups", columns.groups))
-        if names
-    ]
-    return "; ".join([values, *named])
+    columns, values = Columns(table), f"every value of {count(len(table.variables), 'variable')}"
+    kinds = {"labels": columns.labels, "groups": columns.groups}
+    named = [f"the {noun} in {listing(names)}" for noun, names in kinds.items() if names]
+    return "; ".join(["all the distances" if table.is_distances else values, *named])
 
 
 def _share(context: PageContext) -> Component:
@@ -95,25 +78,20 @@ def _share(context: PageContext) -> Component:
         "or a tunnel leads here. To share it, host the dashboard with PCA_PUBLIC_URL set (docs/hosting.md "
         "has the steps), or send the report from Export."
     )
-    return popover(
-        "share",
-        "Share",
-        [
-            html.P(id="share-status", role="status"),
-            html.Code(id="share-link"),
-            html.P(local, className="warning") if context.is_local else None,
-            html.P(
-                f"Anyone with the link sees the file's name; {_revealed(context.analysis.table)}. They never "
-                "get its ignored columns or the file itself, and cannot change what your link shows."
-            ),
-            *(_revealed_by_new_rows(context) if context.analysis.view.rows else []),
-            revoke_offer(context, "share"),
-            hint("To stay its owner in another browser, keep the owner link, on the Data tab.")
-            if context.is_owner
-            else None,
-        ],
-        "menu primary",
-    )
+    stay_owner = hint("To stay its owner in another browser, keep the owner link, on the Data tab.")
+    items = [
+        html.P(id="share-status", role="status"),
+        html.Code(id="share-link"),
+        html.P(local, className="warning") if context.is_local else None,
+        html.P(
+            f"Anyone with the link sees the file's name; {_revealed(context.analysis.table)}. They never "
+            "get its ignored columns or the file itself, and cannot change what your link shows."
+        ),
+        *(_revealed_by_new_rows(context) if context.analysis.view.rows else []),
+        revoke_offer(context, "share"),
+        stay_owner if context.is_owner else None,
+    ]
+    return popover("share", "Share", items, "menu primary")
 
 
 def _revealed_by_new_rows(context: PageContext) -> list[Child]:
@@ -130,21 +108,12 @@ def _revealed_by_new_rows(context: PageContext) -> list[Child]:
 
 
 def tab_bar(context: PageContext, notes: list[str]) -> list[Child]:
-    analysis = context.analysis
-    names: list[Tab] = (
-        ["data"]
-        if analysis.dataset.error
-        else ["distances", "data"]
-        if analysis.table.is_distances
-        else list(TABS)
-    )
+    analysis, current = context.analysis, {context.analysis.view.tab: "page"}
+    names = list(TABS)
+    if analysis.dataset.error or analysis.table.is_distances:
+        names = ["data"] if analysis.dataset.error else ["distances", "data"]
     tabs = [
-        view_button(
-            TABS[name],
-            {"tab": name},
-            name=f"tab-{name}",
-            **aria(current="page" if name == analysis.view.tab else "false"),
-        )
+        view_button(TABS[name], {"tab": name}, name=f"tab-{name}", **aria(current=current.get(name, "false")))
         for name in names
     ]
     listed = popover("notes", count(len(notes), "note"), [html.Ul([html.Li(note) for note in notes])], "menu")

@@ -18,6 +18,7 @@ from pca_data.errors import UserError
 from pca_data.examples import EXAMPLES
 from pca_data.services import Services
 from pca_data.settings import Settings
+from pca_data.store.records import Dataset
 
 
 class Upload(BaseModel):
@@ -36,10 +37,8 @@ def _warm_up() -> Component:
         {"type": "scatter", "y": list(range(300)), "mode": "markers"},
         *arrows(np.eye(2), ["a", "b"], ["", ""]),
     ]
-    return html.Div(
-        [dcc.Graph(figure=style.figure(traces), config=style.CONFIG), dcc.Slider(0, 1), dcc.Dropdown()],
-        id="warm-up",
-    )
+    chart = dcc.Graph(figure=style.figure(traces), config=style.CONFIG)
+    return html.Div([chart, dcc.Slider(0, 1), dcc.Dropdown()], id="warm-up")
 
 
 def start_page(services: Services, uploads: Sequence[Upload]) -> Page:
@@ -87,30 +86,24 @@ def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
     listed: list[Child] = []
     removed: list[Child] = []
     for upload in uploads:
-        readings = [(stored[id], query) for id, query in upload.readings if id in stored]
-        if not readings:
-            continue
-        dataset, query = min(readings, key=lambda reading: bool(reading[0].error))
-        query = query or ("tab=data" if dataset.upload.parent else "")
-        kinds = ["New rows"] * bool(dataset.upload.parent) + ["Could not be read"] * bool(dataset.error)
-        link = dcc.Link(upload.name, href=f"{services.settings.path_prefix}/d/{dataset.id}?{query}")
-        about = html.Span(" · ".join([*kinds, upload.date]), className="refused" if dataset.error else "")
-        remove = button(
-            {"type": "unlist", "name": dataset.id},
-            "Remove",
-            dataset.id,
-            **aria(label=f"Remove {upload.name}"),
-        )
-        (removed if upload.removed else listed).append(
-            html.Li([link, about, None if upload.removed else remove])
-        )
-    kept = hint("They are still stored, and their links open. To delete one, open it and go to its Data tab.")
-    return [
-        *([html.H2("Your files"), html.Ul(listed)] if listed else []),
-        more("removed", [kept, html.Ul(removed)], f"Removed from this list ({len(removed):,})")
-        if removed
-        else None,
-    ]
+        if readings := [(stored[id], query) for id, query in upload.readings if id in stored]:
+            dataset, query = min(readings, key=lambda reading: bool(reading[0].error))
+            (removed if upload.removed else listed).append(_entry(services.settings, upload, dataset, query))
+    parts: list[Child] = [html.H2("Your files"), html.Ul(listed)] if listed else []
+    if removed:
+        kept = hint("They are still stored, and their links open. To delete one, go to its Data tab.")
+        parts.append(more("removed", [kept, html.Ul(removed)], f"Removed from this list ({len(removed):,})"))
+    return parts
+
+
+def _entry(settings: Settings, upload: Upload, dataset: Dataset, query: str) -> Component:
+    query = query or ("tab=data" if dataset.upload.parent else "")
+    link = dcc.Link(upload.name, href=f"{settings.path_prefix}/d/{dataset.id}?{query}")
+    kinds = ["New rows"] * bool(dataset.upload.parent) + ["Could not be read"] * bool(dataset.error)
+    about = html.Span(" · ".join([*kinds, upload.date]), className="refused" if dataset.error else "")
+    label = aria(label=f"Remove {upload.name}")
+    remove = button({"type": "unlist", "name": dataset.id}, "Remove", dataset.id, **label)
+    return html.Li([link, about, None if upload.removed else remove])
 
 
 def refused_page(settings: Settings, error: UserError, path: str) -> Page:

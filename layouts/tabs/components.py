@@ -10,7 +10,7 @@ from layouts.figures import space
 from layouts.tabs.overview import SCREE, scree_figure
 from pca_core import rank_rules
 from pca_data.analysis import Analysis, distinct_axes, interpretation
-from pca_data.messages import component, percent
+from pca_data.messages import percent
 
 RULES = {
     "parallel": ("Parallel analysis", "Above what shuffled data give"),
@@ -19,6 +19,14 @@ RULES = {
     "elbow": ("Elbow", "Before the scree plot flattens"),
     "kaiser": ("Kaiser", "Above the mean eigenvalue"),
 }
+HOW_MANY = (
+    "No rule is always right. The suggestion draws on the first three, which compare the components with "
+    "noise. Click a rule to keep its number."
+)
+SPACE = "The samples on three components, each stretched to fill the box. Drag to turn it."
+PAIRS = (
+    "Each panel shows the samples on two components. Groups that overlap in one panel may part in another."
+)
 STABILITY = (
     "The samples are drawn again, with replacement, and the components found anew each time. The "
     "intervals hold what 95% of such draws give. They show as whiskers on the scree plot and on the "
@@ -30,16 +38,7 @@ def components(context: PageContext) -> Component:
     analysis = context.analysis
     return cards.board(
         "components-tab",
-        cards.card(
-            "How many components?",
-            *_rules(analysis),
-            id="rules",
-            span=5,
-            about=(
-                "No rule is always right. The suggestion draws on the first three, which compare the "
-                "components with noise. Click a rule to keep its number."
-            ),
-        ),
+        cards.card("How many components?", *_rules(analysis), id="rules", span=5, about=HOW_MANY),
         cards.chart("scree", "Scree", scree_figure(analysis), SCREE, height=330, span=4),
         cards.card("How stable are they?", *_stability(analysis), id="stability", span=3, about=STABILITY),
         *_beyond_two(analysis),
@@ -53,22 +52,15 @@ def _rules(analysis: Analysis) -> list[Child]:
     rules = [(title, meaning, suggestion.by_rule[name]) for name, (title, meaning) in RULES.items()]
     needed = rank_rules.components_for_share(analysis.fit.model, share)
     reached = analysis.fit.model.explained_ratio[:needed].sum() > share - 1e-9
-    rules.append(
-        ("Cumulative", f"Enough to hold {share * 100:g}%" if reached else "More than were computed", needed)
-    )
+    meaning = f"Enough to hold {share * 100:g}%" if reached else "More than were computed"
+    rules.append(("Cumulative", meaning, needed))
     rows: list[list[Child]] = [
         [view_button(title, {"k": k}), meaning, html.Strong(k) if k == analysis.k else str(k)]
         for title, meaning, k in rules
     ]
-    lead = html.Div(
-        [
-            view_button(f"Keep {suggestion.k}", {"k": suggestion.k}, name="suggestion", className="primary"),
-            html.P(suggestion.reason, id="suggestion"),
-        ],
-        className="lead",
-    )
+    keep = view_button(f"Keep {suggestion.k}", {"k": suggestion.k}, name="suggestion", className="primary")
     return [
-        lead,
+        html.Div([keep, html.P(suggestion.reason, id="suggestion")], className="lead"),
         cards.table(["Rule", "Keeps the components", "k"], rows, "Rules for k"),
         row(settings.threshold(analysis.view)),
     ]
@@ -81,17 +73,14 @@ def intervals_control(analysis: Analysis) -> Child:
 
 
 def _stability(analysis: Analysis) -> list[Child]:
-    found, shares = analysis.shown_stability(), analysis.fit.model.explained_ratio
+    found, components = analysis.shown_stability(), analysis.components
     if found is None:
-        waiting = (
-            "Resampling…"
-            if analysis.view.intervals
-            else "Would other samples give the same components? Resampling takes a moment."
-        )
-        return [intervals_control(analysis), None if analysis.components.why_no_intervals else hint(waiting)]
-    ends = enumerate(zip(found.ratio_low, found.ratio_high, strict=True))
+        invitation = "Would other samples give the same components? Resampling takes a moment."
+        waiting = hint("Resampling…" if analysis.view.intervals else invitation)
+        return [intervals_control(analysis), None if components.why_no_intervals else waiting]
     rows = [
-        [component(j), percent(shares[j]), f"{percent(low)} to {percent(high)}"] for j, (low, high) in ends
+        [components.name(j), percent(components.shares[j]), f"{percent(low)} to {percent(high)}"]
+        for j, (low, high) in enumerate(zip(found.ratio_low, found.ratio_high, strict=True))
     ]
     return [
         intervals_control(analysis),
@@ -104,36 +93,15 @@ def _stability(analysis: Analysis) -> list[Child]:
 def _beyond_two(analysis: Analysis) -> list[Child]:
     view, rank = analysis.view, analysis.components.rank
     if rank < 3:
-        return [
-            cards.card(
-                "More than two components",
-                hint("This table has fewer than three, so the biplot already shows all of it."),
-                id="space",
-                span=12,
-            )
-        ]
-    third = distinct_axes([view.x, view.y, view.z], rank)[2] + 1
-    view = view.changed(z=third, pairs=min(view.pairs, rank))
-    z = settings.menu(
-        view, "z", "Third axis", dict(enumerate(analysis.components.names(range(min(rank, 50))), 1))
-    )
+        reason = hint("This table has fewer than three, so the biplot already shows all of it.")
+        return [cards.card("More than two components", reason, id="space", span=12)]
+    view = view.changed(z=distinct_axes([view.x, view.y, view.z], rank)[2] + 1, pairs=min(view.pairs, rank))
+    names = analysis.components.names(range(min(rank, 50)))
+    z = settings.menu(view, "z", "Third axis", dict(enumerate(names, 1)))
     size = settings.menu(view, "pairs", "Components", {n: f"First {n}" for n in range(2, min(rank, 6) + 1)})
     return [
+        cards.chart("space", "Three components", space.space(analysis), SPACE, height=520, above=row(z)),
         cards.chart(
-            "space",
-            "Three components",
-            space.space(analysis),
-            "The samples on three components, each stretched to fill the box. Drag to turn it.",
-            height=520,
-            above=row(z),
-        ),
-        cards.chart(
-            "pairs",
-            "Pairs of components",
-            space.pairs(analysis),
-            "Each panel shows the samples on two components. Groups that overlap in one panel may part in "
-            "another.",
-            height=520,
-            above=row(size),
+            "pairs", "Pairs of components", space.pairs(analysis), PAIRS, height=520, above=row(size)
         ),
     ]

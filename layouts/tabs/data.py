@@ -1,6 +1,7 @@
 """The Data tab: the table as read, how it was read, and each column's role."""
 
 from bisect import bisect_left
+from typing import get_args
 
 from dash import html
 from dash.development.base_component import Component
@@ -23,7 +24,7 @@ from layouts.context import PageContext
 from pca_data.messages import count
 from pca_data.reading import ENCODINGS
 from pca_data.store.table_files import load_preview
-from pca_data.table import Reading
+from pca_data.table import Reading, Role
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
 ROLES = (
@@ -34,48 +35,32 @@ ROLES = (
 
 
 def data_tab(context: PageContext) -> Component:
-    analysis = context.analysis
-    if analysis.dataset.error:
+    dataset = context.analysis.dataset
+    if dataset.error:
         return _draft(context)
-    report = analysis.services.report(analysis.dataset) if context.is_owner else None
-    raw = more("raw", [_raw_rows(context)], "The start of the file") if context.is_owner else None
-    return cards.board(
-        "data-tab",
-        _reading(context, report.used, report.sheets, raw) if report else None,
-        cards.card(
-            "The table as read",
-            _pager(context),
-            grids.grid(context, "table", most_rows=16),
-            id="table",
-            span=7,
-        ),
-        _columns(context),
-        _sample_sheet(context) if context.is_owner else None,
-        _dataset(context),
-    )
+    reading, sample_sheet = None, None
+    if context.is_owner:
+        report = context.analysis.services.report(dataset)
+        raw = more("raw", [_raw_rows(load_preview(dataset.folder).rows)], "The start of the file")
+        reading, sample_sheet = _reading(context, report.used, report.sheets, raw), _sample_sheet(context)
+    rows = grids.grid(context, "table", most_rows=16)
+    table = cards.card("The table as read", _pager(context), rows, id="table", span=7)
+    return cards.board("data-tab", reading, table, _columns(context), sample_sheet, _dataset(context))
 
 
 def _draft(context: PageContext) -> Component:
-    analysis = context.analysis
-    preview = load_preview(analysis.dataset.folder)
-    raw = cards.card("The start of the file", _raw_rows(context), id="raw", span=12) if preview.rows else None
-    advice = (
-        "If the reading below is wrong, correct it; otherwise open another file."
-        if preview.rows
-        else "Open another file."
-    )
-    return cards.board(
-        "data-tab",
-        cards.message(analysis.dataset.error or "", hint(advice)),
-        _reading(context, preview.used, preview.sheets, None),
-        raw,
-        _sample_sheet(context) if analysis.dataset.sample_sheet else None,
-        _dataset(context),
-    )
+    dataset, advice, raw = context.analysis.dataset, "Open another file.", None
+    preview = load_preview(dataset.folder)
+    if preview.rows:
+        advice = "If the reading below is wrong, correct it; otherwise open another file."
+        raw = cards.card("The start of the file", _raw_rows(preview.rows), id="raw", span=12)
+    message = cards.message(dataset.error or "", hint(advice))
+    reading = _reading(context, preview.used, preview.sheets, None)
+    sample_sheet = _sample_sheet(context) if dataset.sample_sheet else None
+    return cards.board("data-tab", message, reading, raw, sample_sheet, _dataset(context))
 
 
-def _raw_rows(context: PageContext) -> Component:
-    rows = load_preview(context.analysis.dataset.folder).rows
+def _raw_rows(rows: list[list[str]]) -> Component:
     width = max(map(len, rows), default=0)
     lines = [[str(place), *(cell[:60] for cell in cells)] for place, cells in enumerate(rows, 1)]
     return cards.table(["Line", *map(str, range(1, width + 1))], lines, "The start of the file")
@@ -125,22 +110,13 @@ def _pager(context: PageContext) -> Child:
 
 def _columns(context: PageContext) -> Component:
     view, matching = context.analysis.view, len(context.columns.matching)
-    roles = [
-        button({"type": "role", "name": role}, role.capitalize())
-        for role in ("variable", "label", "group", "ignored")
-    ]
+    roles = [button({"type": "role", "name": role}, role.capitalize()) for role in get_args(Role)]
     taking_part = [button("take-columns", "Take part"), button("leave-out-columns", "Leave out")]
-    found = (
-        f"the {count(matching, 'column')} found"
-        if view.find or view.span
-        else "those that a search or range finds"
-    )
+    searched = view.find or view.span
+    found = f"the {count(matching, 'column')} found" if searched else "those that a search or range finds"
     return cards.card(
         "Columns",
-        row(
-            settings.entry(view, "find", "Name contains"),
-            settings.entry(view, "span", "Range", "5-20"),
-        ),
+        row(settings.entry(view, "find", "Name contains"), settings.entry(view, "span", "Range", "5-20")),
         grids.grid(context, "columns", most_rows=10, ticks=True),
         hint(f"For the ticked columns or, with none ticked, {found}:"),
         row(html.Span("Role"), *roles) if context.is_owner else None,
@@ -171,16 +147,11 @@ def _sample_sheet(context: PageContext) -> Component:
 def _dataset(context: PageContext) -> Component:
     upload = context.analysis.dataset.upload
     if not context.is_owner:
-        whose = (
-            "This is an example. With a file of your own"
-            if upload.example
-            else "In the browser that uploaded this file, or through its owner link"
-        )
-        return html.Div(
-            hint(f"{whose}, this tab also changes how the file is read and each column's role."),
-            id="not-owner",
-            className="span-12",
-        )
+        whose = "In the browser that uploaded this file, or through its owner link"
+        if upload.example:
+            whose = "This is an example. With a file of your own"
+        text = hint(f"{whose}, this tab also changes how the file is read and each column's role.")
+        return html.Div(text, id="not-owner", className="span-12")
     controls = row(
         entry("dataset-name", "Name", upload.name),
         button("copy-owner-link", "Copy owner link"),

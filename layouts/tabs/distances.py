@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, settings
-from layouts.components.controls import hint, row
+from layouts.components.controls import Child, hint
 from layouts.context import PageContext
 from layouts.figures import distances as figures
 from layouts.tabs.samples import selection_tools
@@ -38,20 +38,16 @@ def _meaning(analysis: Analysis) -> str:
 
 def distances(context: PageContext) -> Component:
     analysis = context.analysis
-    metric = (
-        []
-        if analysis.table.is_distances
-        else [settings.menu(analysis.view, "distance", "Distance", METRIC_NAMES)]
-    )
-    meaning = (
-        "Read as a distance matrix. If it is an ordinary table, say so on the Data tab."
-        if analysis.table.is_distances
-        else _meaning(analysis)
-    )
-    tools = html.Div(
-        row(*metric, hint(meaning), html.Span(className="spacer"), *selection_tools(analysis)),
-        id="distance-tools",
-        className="toolbar",
+    metric: list[Child] = [
+        hint("Read as a distance matrix. If it is an ordinary table, say so on the Data tab.")
+    ]
+    if not analysis.table.is_distances:
+        metric = [
+            settings.menu(analysis.view, "distance", "Distance", METRIC_NAMES),
+            hint(_meaning(analysis)),
+        ]
+    tools = cards.toolbar(
+        "distance-tools", *metric, html.Span(className="spacer"), *selection_tools(analysis)
     )
     try:
         found = distance_map(analysis)

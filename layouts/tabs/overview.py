@@ -78,16 +78,10 @@ def _reconstruction(analysis: Analysis) -> Component:
     marks = {k: str(k) for k in (range(model.rank + 1) if model.rank <= 15 else (0, model.rank))}
     errors = spectrum.variable_errors(analysis)
     bars = min(len(analysis.variables), spectrum.WORST)
-    by_variable = cards.graph(
-        "variable-errors", "Error by variable", errors, 60 + 19 * bars if bars > 10 else None
-    )
+    height = 60 + 19 * bars if bars > 10 else None
     halves = cards.halves(
-        (
-            "reconstruction",
-            "Error by k",
-            cards.graph("reconstruction", "Error by k", spectrum.error_curve(model, k), None),
-        ),
-        ("variable-errors", "Error by variable", cards.scrolling(by_variable, "Errors of the variables")),
+        cards.half("reconstruction", "Error by k", spectrum.error_curve(model, k), None),
+        cards.half("variable-errors", "Error by variable", errors, height, scrolls=True),
     )
     control = slider("k", "Components kept (k)", model.rank, k, marks)
     return cards.card("Reconstruction", control, halves, about=RECONSTRUCTION, id="reconstruction")

@@ -4,15 +4,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import cards, grids, settings
-from layouts.components.controls import (
-    Child,
-    button,
-    entry,
-    file_button,
-    hint,
-    row,
-    view_button,
-)
+from layouts.components.controls import Child, button, entry, file_button, hint, row, view_button
 from layouts.context import PageContext
 from layouts.figures import outliers as figures
 from layouts.figures.biplot import biplot
@@ -33,6 +25,16 @@ T2_AND_Q = (
 OUTLIERS = (
     "In a large table, some ordinary samples pass a limit by chance. An outlier lies so far out that only "
     "about 1 normal table in 100 of this size has such a sample. Look for its cause before you leave it out."
+)
+PROFILE = (
+    "The sample's values, and what the k kept components make of them. Where the two part, it breaks the "
+    "pattern."
+)
+CONTRIBUTIONS = "The variables with the largest share in this sample's T² and Q."
+NEW_ROWS = (
+    "New rows are read like the first file, and placed with its transform, means, scales and axes; nothing "
+    "is refitted. Their limits are wider, since the model has not seen them. Click the file's name to "
+    "correct how it is read."
 )
 IN_ORDER = (
     "Each sample in the order of its date or row. A run beyond the limit, or a drift, marks a change in "
@@ -55,27 +57,20 @@ def selection_tools(analysis: Analysis) -> list[Child]:
 def samples(context: PageContext) -> Component:
     analysis = context.analysis
     view, _ = analysis.view, analysis.require_k()
-    tools = row(
+    tools = cards.toolbar(
+        "sample-tools",
         *selection_tools(analysis),
         settings.toggle(view, "show_left_out", "Show those left out") if view.without_rows else None,
         html.Span(className="spacer"),
         settings.menu(view, "level", "Limits at", LEVELS),
         file_button("Project new rows…", "new-rows"),
     )
+    scores, distances = biplot(analysis, with_arrows=False, dragmode="lasso"), figures.t2_against_q(analysis)
     return cards.board(
         "samples-tab",
-        html.Div(tools, id="sample-tools", className="toolbar"),
-        cards.chart(
-            "scores",
-            "Scores",
-            biplot(analysis, with_arrows=False, dragmode="lasso"),
-            SCORES,
-            height=440,
-            span=7,
-        ),
-        cards.chart(
-            "t2-q", "Outliers: T² against Q", figures.t2_against_q(analysis), T2_AND_Q, height=440, span=5
-        ),
+        tools,
+        cards.chart("scores", "Scores", scores, SCORES, height=440, span=7),
+        cards.chart("t2-q", "Outliers: T² against Q", distances, T2_AND_Q, height=440, span=5),
         *_profile(analysis),
         cards.chart("order-t2", "T² in order", figures.in_order(analysis, "t2"), IN_ORDER, height=220),
         cards.chart("order-q", "Q in order", figures.in_order(analysis, "q"), IN_ORDER, height=220),
@@ -89,24 +84,10 @@ def _profile(analysis: Analysis) -> list[Child]:
     if found is None:
         return []
     name, values = found
+    profile, shares = figures.profile(analysis, values), figures.contributions(analysis, values)
     return [
-        cards.chart(
-            "profile",
-            f"Profile of {name}",
-            figures.profile(analysis, values),
-            "The sample's values, and what the k kept components make of them. Where the two part, it "
-            "breaks the pattern.",
-            height=270,
-            span=7,
-        ),
-        cards.chart(
-            "oddness",
-            "What makes it odd",
-            figures.oddness(analysis, values),
-            "The variables with the largest share in this sample's T² and Q.",
-            height=270,
-            span=5,
-        ),
+        cards.chart("profile", f"Profile of {name}", profile, PROFILE, height=270, span=7),
+        cards.chart("contributions", "Contributions to T² and Q", shares, CONTRIBUTIONS, height=270, span=5),
     ]
 
 
@@ -164,11 +145,8 @@ def _new_rows(context: PageContext) -> Component:
     analysis = context.analysis
     projected = projection.new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.level)
-    link = dcc.Link(
-        projected.name,
-        title="See how it was read",
-        href=f"{context.home}d/{analysis.view.rows}?tab=data",
-    )
+    href = f"{context.home}d/{analysis.view.rows}?tab=data"
+    link = dcc.Link(projected.name, href=href, title="See how it was read")
     remove = view_button("Remove", {"rows": None, "sample": None, "sample_is_new": None})
     return cards.card(
         "New rows",
@@ -176,10 +154,6 @@ def _new_rows(context: PageContext) -> Component:
         html.P(_alarms(found, "new row", analysis.view.level), id="new-row-alarms") if len(found.q) else None,
         *(hint(note) for note in [*projected.table.notes, *projected.notes]),
         grids.grid(context, "new-rows", most_rows=7, hide_empty=True),
-        about=(
-            "New rows are read like the first file, and placed with its transform, means, scales and axes; "
-            "nothing is refitted. Their limits are wider, since the model has not seen them. Click the "
-            "file's name to correct how it is read."
-        ),
+        about=NEW_ROWS,
         id="new-rows",
     )

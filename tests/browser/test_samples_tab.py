@@ -44,7 +44,7 @@ def test_a_click_shows_what_makes_a_sample_odd(user):
     expect(user["#samples-grid [row-index='0']"].last).to_contain_text("s1")
     user.click_on(user["#t2-q .point"].first)
     expect(user["#profile-card h2"]).to_have_text("Profile of s1")
-    expect(user["#oddness .ytick"].first).to_have_text("m4")
+    expect(user["#contributions .ytick"].first).to_have_text("m4")
 
 
 @pytest.mark.parametrize("chart", ["order-t2", "t2-q"])
