@@ -19,6 +19,7 @@ class PageRequest(Address):
     last: str | None = None  # the query of this dataset's view now on the screen, to fall back on
     decimal: str = ""  # the browser's choice for CSV
     uploads: tuple[Upload, ...] = ()  # the browser's own, for the start page
+    warm: bool = False  # whether it has loaded Plotly
 
 
 def register(app: Dash, site: Site) -> None:
@@ -42,7 +43,7 @@ def register(app: Dash, site: Site) -> None:
 
 def draw(site: Site, request: PageRequest) -> Page:
     if request.path == "/":
-        return start_page(site.services, request.uploads)
+        return start_page(site.services, request.uploads, request.warm)
     context = None
     try:
         context = site.context(request)

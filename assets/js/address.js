@@ -120,9 +120,10 @@
     const request = pca.request();
     const before = hasView && partsOf(drawn.address);
     const last = before.path === request.path ? before.query : null;
+    const decimal = pca.storage.get("pca-decimal") ?? "";
     const uploads = request.path === "/" ? pca.earlierUploads() : [];
     setProps("address", { data: request });
-    setProps("page-request", { data: { ...request, last, uploads, decimal: pca.storage.get("pca-decimal") ?? "" } });
+    setProps("page-request", { data: { ...request, last, uploads, decimal, warm: !!window.Plotly } });
   };
 
   pca.pageDrawn = (status) => {

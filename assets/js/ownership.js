@@ -45,6 +45,6 @@
 
   pca.listWholeFolder = async () => {
     const key = pca.storage.get("pca-local-key");
-    if (key) wholeFolder = (await pca.api("GET", "/owned", key)).uploads ?? wholeFolder;
+    wholeFolder = key ? ((await pca.api("GET", "/owned", key)).uploads ?? wholeFolder) : [];
   };
 }

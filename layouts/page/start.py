@@ -41,7 +41,7 @@ def _warm_up() -> Component:
     return html.Div([chart, dcc.Slider(0, 1), dcc.Dropdown()], id="warm-up")
 
 
-def start_page(services: Services, uploads: Sequence[Upload]) -> Page:
+def start_page(services: Services, uploads: Sequence[Upload], is_warm: bool) -> Page:
     settings = services.settings
     drop_zone = html.Label(
         [
@@ -72,7 +72,7 @@ def start_page(services: Services, uploads: Sequence[Upload]) -> Page:
             html.H2("Or try an example"),
             html.Div(examples, className="examples"),
             html.Div(_earlier(services, uploads), id="earlier"),
-            _warm_up(),
+            None if is_warm else _warm_up(),
         ],
         id="start",
     )

@@ -64,7 +64,7 @@ class Components:
 
     def project(self, rows: Matrix, chosen: Chosen) -> Matrix:
         """The scores of any prepared rows."""
-        return self.fit.model.scores(rows, chosen) * self.signs(chosen)
+        return self.fit.model.scores(rows, chosen) * self.signs(chosen) + 0.0  # no −0 in an export
 
     def axes(self, chosen: Chosen) -> Matrix:
         """p × chosen, like the loadings, correlations, contributions and cos²."""

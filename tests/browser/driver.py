@@ -15,7 +15,7 @@ FLAGS = [*QUIET, "--disable-gpu-rasterization", "--disable-gpu-compositing"]
 SETTLED = """async () => {
     const waiting = "body.busy, body.advising, .plot:not(:has(.main-svg)), .dash-graph--pending";
     for (let calm = 0; calm < 4; ) {
-        await new Promise((done) => requestAnimationFrame(() => setTimeout(done, 10)));
+        await new Promise((done) => setTimeout(done, 15));
         calm = document.querySelector("#content > *") && !document.querySelector(waiting) ? calm + 1 : 0;
     }
     return true;

@@ -57,6 +57,8 @@ def test_a_change_whose_request_fails_is_undone_and_works_later(user, failure):
 
 def test_a_reading_or_a_selection_whose_request_fails_is_undone(user):
     user.upload(measurements(12)).press("Data")
+    expect(user["#columns-grid"]).to_contain_text("m1")
+    expect(user["#table-grid"]).to_contain_text("s1")
     break_requests(user, FAILURES["no network"])
     expect(user.pick("Header rows", "0")["#alert"]).to_contain_text("cannot be reached")
     expect(user.menu("Header rows")).to_have_text("1")

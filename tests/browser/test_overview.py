@@ -167,10 +167,9 @@ def test_a_large_table_is_drawn_as_a_density_that_refines_on_zoom(user):
     assert user["#biplot .point"].count() > 100
 
 
-def test_a_link_that_does_not_open_says_why(visitor):
-    user = visitor(fresh=True)
+def test_a_link_that_does_not_open_says_why(user):
     expect(user.open("/d/0123")["#content"]).to_contain_text("There is no dataset at this link")
     link = user.open("/examples/survey").page.url
-    expect(user.open(f"{link}&x=first")["#content"]).to_contain_text("“x” cannot be “first”")
+    expect(user.open().open(f"{link}&x=first")["#content"]).to_contain_text("“x” cannot be “first”")
     user["text=Open it with the default settings"].click()
     expect(user["#biplot .xtitle"]).to_have_text("PC1 (60.8%)")

@@ -41,13 +41,13 @@ def test_a_token_that_no_longer_works_gives_way_to_one_that_does(user, visitor):
     assert is_owner(other.open(link))
 
 
-def test_the_commands_address_lists_and_owns_everything(server, visitor):
-    user = visitor(fresh=True)
+def test_the_commands_address_lists_and_owns_everything(server, user, visitor):
     address = re.search(r"is at (\S+)", server.log.read_text())[1]
     expect(visitor().open()["#earlier a"]).to_have_count(0)
     user.open(address)
     id, _ = Visitor(server.url).upload(SURVEY.encode(), "name=by-script.csv")
-    assert is_owner(user.open(f"/d/{id}"))
+    user.page.goto(f"{server.url}/d/{id}")
+    assert is_owner(user.settle())
     link = owner_link(user.pick("Decimal mark", "Comma: 1,5"))
     assert id not in link and address.split("=")[1] not in link and is_owner(visitor().open(link))
     user[".brand"].click()

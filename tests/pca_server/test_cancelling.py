@@ -9,19 +9,19 @@ import psutil
 import pytest
 
 from pca_data.analysis import distance_map
-from pca_data.exports import workbook
+from pca_data.exports.sheets import Sheet
 from tests.pca_server.tables import SMALL, SMALL_VALUES, made_up, reference
 from tests.pca_server.watching import begun, eventually, upload_head
 
 
 def test_deleting_a_dataset_stops_its_workbook(visitor, services, dataset, monkeypatch):
-    def rows(_):
+    def rows(*_):
         services.store.delete(dataset.upload)
         for _ in range(3000):
             yield [time.sleep(0.01) or 1.0]
         pytest.fail("The workbook was written to its end.")
 
-    monkeypatch.setattr(workbook, "_rows", rows)
+    monkeypatch.setattr(Sheet, "rows", rows)
     assert visitor.get(f"/api/datasets/{dataset.id}/export/results.xlsx").status == 410
     assert not any(services.store.scratch.root.iterdir())
 

@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from pca_data.errors import StorageFull
-from pca_data.exports import workbook
+from pca_data.exports.sheets import Sheet
 from pca_data.uploads import read_request
 from pca_server import serving
 from tests import running
@@ -84,7 +84,7 @@ def test_no_file_is_open_when_an_upload_is_moved_or_its_scraps_are_removed(serve
 
 
 def test_no_file_is_open_when_an_export_or_a_dataset_is_removed(visitor, removed_while_open, monkeypatch):
-    def no_room(_):
+    def no_room(*_):
         raise StorageFull
 
     id, token = visitor.upload(made_up(100_000, 6)[0])
@@ -92,7 +92,7 @@ def test_no_file_is_open_when_an_export_or_a_dataset_is_removed(visitor, removed
     with visitor.target.get(f"/api/datasets/{id}/export/scripts.zip") as unread:
         assert next(unread.response)
     del unread
-    monkeypatch.setattr(workbook, "_rows", no_room)
+    monkeypatch.setattr(Sheet, "rows", no_room)
     assert visitor.get(f"/api/datasets/{id}/export/results.xlsx").status == 507
     assert visitor.ask("DELETE", f"/api/datasets/{id}", token).status == 204
     assert removed_while_open == []
