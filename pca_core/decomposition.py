@@ -1,7 +1,7 @@
 """Principal components: Z = U S Vᵀ, where Z is the table after centring and scaling."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -56,15 +56,6 @@ class Decomposition(Standardizer):
         """The rows, in original units, that n×k scores on the first k components stand for."""
         self.check_count(scores.shape[1])
         return self.unstandardize(scores @ self.axes[:, : scores.shape[1]].T)
-
-    def flipped(self, components: Sequence[int]) -> "Decomposition":
-        """The same model with the listed axes pointing the other way."""
-        chosen = self._indices(list(components))
-        if not len(chosen):
-            return self
-        direction = np.ones(self.rank)
-        direction[chosen] = -1
-        return replace(self, axes=self.axes * direction)
 
     def check_count(self, k: int) -> None:
         if not 0 <= k <= self.rank:

@@ -145,6 +145,7 @@
     }
     pca.showK(+pca.view().get("k"));
     pca.askLateParts(status);
+    setTimeout(pca.labelControls);
     hasView = !!status.path;
     pca.keepPage(true);
     pca.rememberView();

@@ -98,6 +98,7 @@
   function watch(chart) {
     if (watched.has(chart)) return;
     watched.add(chart);
+    pca.labelControls(); // a slider's code loads with the first chart's
     for (const event of ["plotly_afterplot", "plotly_relayouting", "plotly_relayout"]) {
       chart.on(event, () => setTimeout(() => settle(chart)));
     }

@@ -30,6 +30,12 @@
     pca.interpretAgain();
   };
 
+  // Dash's slider takes no label, and its checkboxes pose as options of a list, unseen by screen readers.
+  pca.labelControls = () => {
+    for (const part of document.querySelectorAll(".slider [role=slider], .slider input")) part.ariaLabel = part.closest(".slider").ariaLabel;
+    for (const part of document.querySelectorAll(".dash-checklist, .dash-checklist label")) part.role = part.ariaSelected = null;
+  };
+
   // Left to itself, a slider's box takes a number out of range, or none, and the charts keep another.
   function typed(event) {
     const box = event.target;

@@ -130,7 +130,9 @@ def test_markup_shows_as_typed(user):
 def test_the_interpretation_follows_k_and_works_by_keyboard(user):
     user.open("/examples/iris")["#interpretation summary"].press("Enter")
     expect(user["#interpretation-text"]).to_contain_text("separates virginica (high) from setosa (low)")
-    user["#k [role=slider]"].press("ArrowRight")
+    expect(user.page.get_by_role("checkbox", name="Scale")).to_be_checked()
+    expect(user["#scale [role=option]"]).to_have_count(0)
+    user.page.get_by_role("slider", name="Components kept (k)").press("ArrowRight")
     expect(user["#interpretation-text"]).to_contain_text("Keeping 3 components loses 0.5%")
 
 

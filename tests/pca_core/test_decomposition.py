@@ -169,9 +169,9 @@ def test_leading_components_keep_their_share_of_the_whole():
     assert_allclose(d.explained_ratio, [0.9518791, 0.0344102], atol=1e-7)
 
 
-def test_flipping_mirrors_only_the_chosen_scores():
+def test_scores_come_in_the_order_asked_for():
     d = decompose(SURVEY)
-    assert_allclose(d.flipped([1]).scores(SURVEY, [2, 1]), d.scores(SURVEY, 3)[:, [2, 1]] * [1, -1])
+    assert_allclose(d.scores(SURVEY, [2, 1]), d.scores(SURVEY, 3)[:, [2, 1]])
 
 
 def test_no_components_rebuild_the_means():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -44,7 +46,7 @@ def test_intervals_are_as_wide_as_normal_theory_says(n, p):
 
 def test_intervals_follow_a_flipped_axis_and_are_the_same_every_time():
     d = decompose(SURVEY, scaling="unit")
-    plain, flipped = bootstrap(SURVEY, d, 2), bootstrap(SURVEY, d.flipped([0]), 2)
+    plain, flipped = bootstrap(SURVEY, d, 2), bootstrap(SURVEY, replace(d, axes=d.axes * [-1, 1, 1, 1]), 2)
     assert_allclose(flipped.loadings_low[:, 0], -plain.loadings_high[:, 0])
     assert_array_equal(flipped.ratio_low, plain.ratio_low)
     assert (plain.loadings_low <= d.loadings[:, :2]).all() and (
