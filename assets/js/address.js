@@ -3,6 +3,10 @@
   // A zoom is a window on one picture. These settings leave the picture as it is.
   const SAME_PICTURE = /^(zoom|k|colour|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level)$/;
   const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
+  const FAILURES = {
+    400: "That request was not understood. Reload the page and try again.",
+    500: "Something went wrong on the server. Its log has the details.",
+  };
 
   let asked; // the address that the page shows, or is about to
   let serial = 0; // of the latest request
@@ -182,10 +186,9 @@
   };
 
   // The renderer's hook (see app.py), and the only word that Dash gives of a request that failed.
-  pca.callbackResolved = async (callback, { error }) => {
+  pca.callbackResolved = (callback, { error }) => {
     if (!error || callback.clientside_function) return;
-    const reply = await error.clone?.().json().catch(() => null);
-    pca.failed(reply?.error ?? pca.UNREACHABLE, callback.inputs[0].id === "page-request");
+    pca.failed(FAILURES[error.status] ?? pca.UNREACHABLE, callback.inputs[0].id === "page-request");
   };
 
   pca.editing = (isEditing) => pca.busy("edit", isEditing);

@@ -10,8 +10,9 @@ from tests.tables import SURVEY, measurements
 
 EVERYTHING = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98), (0.02, 0.05)]
 FAILURES = {
-    "no network": lambda route: route.abort(),
-    "a proxy's 502": lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"),
+    "no network": (lambda route: route.abort(), "cannot be reached"),
+    "a proxy's 502": (lambda route: route.fulfill(status=502, body="Bad Gateway"), "cannot be reached"),
+    "a newer server": (lambda route: route.fulfill(status=400, json={"error": "Unknown"}), "Reload"),
 }
 
 
@@ -22,7 +23,8 @@ def break_requests(user, fail):
 def repair_requests(user):
     """And pass over what the browser logged of the failures."""
     user.page.unroute_all()
-    user.errors[:] = [text for text in user.errors if "Failed to load" not in text and "Callback" not in text]
+    expected = ("Failed to load", "Callback", "body stream already read")  # the last is Dash's, after a 400
+    user.errors[:] = [text for text in user.errors if not any(words in text for words in expected)]
 
 
 def test_a_k_typed_past_the_rank_is_the_rank_everywhere(user):
@@ -42,9 +44,10 @@ def test_a_k_typed_past_the_rank_is_the_rank_everywhere(user):
 def test_a_change_whose_request_fails_is_undone_and_works_later(user, failure):
     user.open("/examples/survey")["#k [role=slider]"].press("ArrowRight")
     link = user.wait_for_setting("k=3").page.url
-    break_requests(user, FAILURES[failure])
+    fail, advice = FAILURES[failure]
+    break_requests(user, fail)
     user.tick("Scale")
-    expect(user["#alert"]).to_contain_text("cannot be reached")
+    expect(user["#alert"]).to_contain_text(advice)
     expect(user["#scale input"]).to_be_checked()
     expect(user["#progress"]).to_be_hidden()
     expect(user["#summary"]).to_contain_text("Three components keep 96.4%")
@@ -59,7 +62,7 @@ def test_a_reading_or_a_selection_whose_request_fails_is_undone(user):
     user.upload(measurements(12)).press("Data")
     expect(user["#columns-grid"]).to_contain_text("m1")
     expect(user["#table-grid"]).to_contain_text("s1")
-    break_requests(user, FAILURES["no network"])
+    break_requests(user, lambda route: route.abort())
     expect(user.pick("Header rows", "0")["#alert"]).to_contain_text("cannot be reached")
     expect(user.menu("Header rows")).to_have_text("1")
     user.type("Range", "3")
