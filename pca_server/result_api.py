@@ -89,12 +89,8 @@ def projection(analysis: Analysis) -> Result:
 
 def stability(analysis: Analysis) -> Result:
     k, ends = analysis.require_k(), ("loadings_low", "loadings_high", "ratio_low", "ratio_high")
-    if analysis.components.why_no_intervals:
-        return {
-            **dict.fromkeys(ends),
-            "interchangeable": [],
-            "notes": [*analysis.notes, analysis.components.why_no_intervals],
-        }
+    if reason := analysis.components.why_no_intervals:
+        return {**dict.fromkeys(ends), "interchangeable": [], "notes": [*analysis.notes, reason]}
     found = analysis.components.intervals(k)
     return {
         **{name: getattr(found, name)[..., :k] for name in ends},
@@ -113,9 +109,8 @@ def routes(services: Services) -> Blueprint:
     def result(dataset_id: str, name: str) -> Response:
         if name not in RESULTS:
             raise NotFound(f"There is no such result. Ask for one of: {', '.join(RESULTS)}.")
-        analysis = Analysis(
-            services, services.store.get(dataset_id), View.from_pairs(request.args.items(multi=True))
-        )
+        view = View.from_pairs(request.args.items(multi=True))
+        analysis = Analysis(services, services.store.get(dataset_id), view)
         found = RESULTS[name](analysis)
         with ExitStack() as held:
             cells = sum(getattr(value, "size", 0) for value in found.values())

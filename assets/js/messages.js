@@ -10,6 +10,14 @@
     document.body.classList.toggle("busy", reasons.size > 0);
   };
 
+  // Dash runs a control's callback a few tasks after its event. Scripts that wait on `busy` need it at once.
+  function expectCallback({ key = "Enter", target }) {
+    if (key !== "Enter" || !target.closest("#frame :is(button, a, label, input):not(.slider *)")) return;
+    pca.busy("event", true);
+    setTimeout(() => setTimeout(() => pca.busy("event", false), 50), 50);
+  }
+  for (const type of ["click", "keydown"]) document.addEventListener(type, expectCallback, true);
+
   // `state` is {doing, fraction}, or null when that source of work has finished.
   pca.progress = (source, state) => {
     state ? working.set(source, state) : working.delete(source);

@@ -101,11 +101,8 @@ def left_out_rows(analysis: Analysis) -> Projected | None:
 
 
 def _asked_for(analysis: Analysis) -> list[Projected]:
-    view = analysis.view
-    found = [
-        left_out_rows(analysis) if view.show_left_out else None,
-        new_rows(analysis) if view.rows else None,
-    ]
+    left_out = left_out_rows(analysis) if analysis.view.show_left_out else None
+    found = [left_out, new_rows(analysis) if analysis.view.rows else None]
     return [projected for projected in found if projected]
 
 

@@ -153,6 +153,14 @@ def test_a_refused_change_is_explained_and_undone(user):
     expect(user["#biplot .xtitle"]).to_be_visible()
 
 
+def test_the_body_is_busy_from_the_click_until_the_new_page_is_drawn(user):
+    assert user.open("/examples/survey").page.evaluate(
+        "$('#scale input').click(), document.body.matches('.busy')"
+    )
+    expect(user.settle()["body"]).not_to_contain_class("busy")
+    expect(user["#biplot .xtitle"]).to_have_text("PC1 (67.0%)")
+
+
 def test_quick_changes_all_take_effect(user):
     user.upload(measurements())["#more-prepare summary"].click()
     user.page.evaluate("""for (const at of [1, 4]) $(`#taking-part [value="${at}"]`).click();
