@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Indices, Mask
+from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.projection import match_variables
@@ -19,6 +19,7 @@ from pca_data.reading import match_names
 from pca_data.store.records import Dataset
 from pca_data.uploads import options, rereading
 from pca_data.view import View
+from pca_data.view.positions import from_indices
 
 COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second")
 POSITIONS = ("without_rows", "without_variables", "selected", "sample", "zoom")
@@ -60,9 +61,7 @@ class Match:
     @lazy
     def columns(self) -> dict[str, str]:
         old, new = (list(one.services.report(one.dataset).roles) for one in (self.old, self.new))
-        renamed = self.same_cells and not options.same_names(
-            self.old.dataset.reading, self.new.dataset.reading
-        )
+        renamed = rereading.renames_columns(self.old.services, self.old.dataset, self.new.dataset.reading)
         return match_names(old, new) | (options.renamed(old, new) if renamed else {})
 
     @lazy
@@ -121,33 +120,29 @@ def _columns(match: Match, lost: list[str]) -> dict[str, Any]:
 
 def _positions(match: Match, lost: list[str]) -> dict[str, Any]:
     old, new, view = match.old, match.new, match.old.view
-    lengths = new.table.values.shape[:: -1 if match.swapped else 1]
 
-    def samples(text: str, state: str, places: Indices | None = None) -> Mask:
-        marked = np.flatnonzero(old.row_mask(text))
-        found = marked if not len(marked) else match.samples[marked] if places is None else places[marked]
-        if (found < 0).any():
-            lost.append(
-                f"Not found here, so no longer {state}: {sample_names(old.table, marked[found < 0])}."
-            )
-        return np.isin(np.arange(lengths[0]), found)
+    def moved(setting: str, state: str, can_move: bool = True) -> Indices:
+        marked = np.flatnonzero(old.row_mask(setting))
+        found = match.samples[marked] if can_move and len(marked) else np.full(len(marked), -1)
+        if len(missing := marked[found < 0]):
+            lost.append(f"Not found here, so no longer {state}: {sample_names(old.table, missing)}.")
+        return found
 
     out = np.flatnonzero(old.variable_mask(view.without_variables))
     # A variable that has taken another role is still out of the fit.
     gone = [old.table.variables[i] for i in out[match.variables[out] < 0]]
     if gone := [name for name in gone if name not in match.columns]:
         lost.append(f"Not found here, so no longer left out: {listing(gone)}.")
-    masks = [samples(view.without_rows, "left out"), np.isin(np.arange(lengths[1]), match.variables[out])]
-    rows, variables = masks[:: -1 if match.swapped else 1]
-    selected = samples(
-        view.selected, "selected", np.full(len(old.table.values), -1) if match.swapped else None
-    )
-    sample = view.sample
+    rows, variables = moved(view.without_rows, "left out"), match.variables[out]
+    if match.swapped:
+        rows, variables = variables, rows
+    selected, sample = moved(view.selected, "selected", can_move=not match.swapped), view.sample
     if sample and not view.sample_is_new:
         is_there = not match.swapped and sample <= len(match.samples) and match.samples[sample - 1] >= 0
         sample = int(match.samples[sample - 1]) + 1 if is_there else None
-    masks_by_setting = {"without_rows": rows, "without_variables": variables, "selected": selected}
-    return {name: new.written(mask) for name, mask in masks_by_setting.items()} | {"sample": sample}
+    n, p = new.table.values.shape
+    marks = {"without_rows": (n, rows), "without_variables": (p, variables), "selected": (n, selected)}
+    return {name: new.written(from_indices(*mark)) for name, mark in marks.items()} | {"sample": sample}
 
 
 def _new_rows(match: Match, view: View, lost: list[str]) -> str:

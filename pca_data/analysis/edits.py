@@ -8,10 +8,11 @@ from pca_data.analysis import Analysis, outliers
 from pca_data.analysis.checks import Fix
 from pca_data.errors import UserError
 from pca_data.view import View
+from pca_data.view.positions import from_indices
 
 
 def select_rows(analysis: Analysis, rows: ArrayLike) -> View:
-    mask = _mask(len(analysis.table.values), rows)
+    mask = from_indices(len(analysis.table.values), rows)
     only = int(mask.argmax()) + 1 if mask.sum() == 1 else None
     return analysis.view.changed(selected=analysis.written(mask), sample=only, sample_is_new=False)
 
@@ -36,17 +37,19 @@ def leave_out_selection(analysis: Analysis) -> View:
 
 def leave_out_rows(analysis: Analysis, rows: ArrayLike) -> View:
     out = analysis.row_mask(analysis.view.without_rows)
-    return analysis.view.changed(without_rows=analysis.written(out | _mask(len(out), rows)), sample=None)
+    return analysis.view.changed(
+        without_rows=analysis.written(out | from_indices(len(out), rows)), sample=None
+    )
 
 
 def leave_out_variables(analysis: Analysis, columns: ArrayLike) -> View:
     out = analysis.variable_mask(analysis.view.without_variables)
-    return analysis.view.changed(without_variables=analysis.written(out | _mask(len(out), columns)))
+    return analysis.view.changed(without_variables=analysis.written(out | from_indices(len(out), columns)))
 
 
 def take_variables(analysis: Analysis, columns: ArrayLike) -> View:
     out = analysis.variable_mask(analysis.view.without_variables)
-    return analysis.view.changed(without_variables=analysis.written(out & ~_mask(len(out), columns)))
+    return analysis.view.changed(without_variables=analysis.written(out & ~from_indices(len(out), columns)))
 
 
 def select_outliers(analysis: Analysis) -> View:
@@ -71,10 +74,4 @@ def inside(outline: ArrayLike, x: Vector, y: Vector) -> Mask:
         band = slice(*np.searchsorted(py, sorted([y0, y1])))
         if y0 != y1:
             odd[band] ^= px[band] < x0 + (py[band] - y0) * (x1 - x0) / (y1 - y0)
-    return _mask(len(x), near[odd])
-
-
-def _mask(length: int, indices: ArrayLike) -> Mask:
-    chosen, mask = np.asarray(indices, np.intp), np.zeros(length, bool)
-    mask[chosen[(chosen >= 0) & (chosen < length)]] = True
-    return mask
+    return from_indices(len(x), near[odd])

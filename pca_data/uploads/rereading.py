@@ -81,6 +81,11 @@ def same_cells(services: Services, old: Dataset, new: Reading) -> bool:
     return new.sheet in sheets and new.transpose == old.reading.transpose
 
 
+def renames_columns(services: Services, old: Dataset, new: Reading) -> bool:
+    """Whether the same columns may have other names, as under another encoding or header."""
+    return same_cells(services, old, new) and not options.same_names(old.reading, new)
+
+
 def _roles_when_swapped(services: Services, dataset: Dataset) -> dict[str, Role]:
     """Those of the latest reading that had this sheet the other way round."""
     now, earlier = dataset.reading, (one.reading for one in services.store.readings_of(dataset.upload)[::-1])
@@ -102,7 +107,7 @@ def _read_what_applies(
         return list(table_files.load_report(request.staged).roles)
 
     wanted, old_columns = request.reading, []
-    if origin and same_cells(services, origin, wanted) and not options.same_names(origin.reading, wanted):
+    if origin and renames_columns(services, origin, wanted):
         old_columns = list(services.report(origin).roles)
     reading, lost = options.applicable(wanted, old_columns, columns_under)
     if not {*changes.get("roles", ()), *changes.get("ignore", ())} <= {*reading.roles, *reading.ignore}:

@@ -4,6 +4,7 @@ import hashlib
 import zlib
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pca_core.arrays import Mask
 from pca_data.store.records import Store, Upload
@@ -18,6 +19,11 @@ def from_ranges(text: str, length: int) -> Mask:
         ends = [int(end) for end in part.split("-")]
         mask[min(ends) - 1 : max(ends)] = True
     return mask
+
+
+def from_indices(length: int, indices: ArrayLike) -> Mask:
+    """Counted from 0. Those out of range mark nothing."""
+    return np.isin(np.arange(length), indices)
 
 
 def read(text: str, length: int, store: Store, upload: Upload) -> Mask:

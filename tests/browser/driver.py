@@ -22,6 +22,7 @@ SETTLED = """async () => {
 }"""
 
 
+EVERYTHING = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98), (0.02, 0.05)]  # a lasso
 FOLLOW = "(address) => pca.go(address).then(() => pca.isBusy('page') || pca.redraw())"
 
 

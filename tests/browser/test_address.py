@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import EVERYTHING
 from tests.tables import SURVEY, measurements
 
-EVERYTHING = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98), (0.02, 0.05)]
 FAILURES = {
     "no network": (lambda route: route.abort(), "cannot be reached"),
     "a proxy's 502": (lambda route: route.fulfill(status=502, body="Bad Gateway"), "cannot be reached"),

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import EVERYTHING
 from tests.tables import lapack_pca, measurements, numbers_of
-
-EVERYTHING = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98), (0.02, 0.05)]
 
 
 def title_of(x):
