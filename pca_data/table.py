@@ -9,6 +9,17 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 Role = Literal["variable", "label", "group", "ignored"]
+Repeats = Literal["mean", "median", "sum", "first", "last"]
+
+
+class Scale(BaseModel):
+    """A set of answers that several columns share, and the number that each stands for."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    columns: tuple[str, ...]  # as they stand in the file
+    scores: dict[str, float | None]  # None is a missing value; a number that is not listed stays as it is
+    scored: bool = True  # else the columns stay as they are, and the scores are a proposal
 
 
 class Reading(BaseModel):
@@ -18,17 +29,30 @@ class Reading(BaseModel):
 
     encoding: str | None = None  # a WHATWG label, such as "euc-kr"
     language: str | None = Field(default=None, max_length=35)  # such as "en-US": the usual order in a date
-    separator: str | None = Field(default=None, min_length=1, max_length=1)  # " " is any run of blanks
+    separator: str | None = Field(
+        default=None, min_length=1, max_length=1, title="Separator", description="a single character"
+    )  # " " is any run of blanks
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None  # of a workbook, or the member of an archive
-    skip: int | None = Field(default=None, ge=0, le=1000)  # lines above the header
-    header: int | None = Field(default=None, ge=0, le=20)  # number of header rows
+    skip: int | None = Field(default=None, ge=0, le=1000, title="Lines to skip")
+    header: int | None = Field(default=None, ge=0, le=20, title="Header rows")
     transpose: bool = False
     missing_codes: tuple[str, ...] = ()
-    kind: Literal["table", "distances"] | None = None
+    kind: Literal["table", "long", "distances"] | None = None
+    # A long table has a row for each value. These say where its parts are.
+    sample_columns: tuple[str, ...] = ()
+    variable_column: str | None = None
+    value_column: str | None = None
+    repeats: Repeats | None = None  # how several values for one sample and variable are combined
+    side_by_side: Literal["join", "first", "second", "one"] | None = None  # "one": they are a single table
+    totals: Literal["read", "skip"] | None = None  # rows that sum up others, or describe the columns
+    spellings: Literal["merge", "keep"] | None = None  # of one group, such as "Male" and "male"
+    scales: tuple[Scale, ...] = Field(default=(), title="Score")  # those that the owner has set
+    sample_sheet: str | None = None  # which sheet of the sample sheet's workbook
     hidden: Literal["read", "skip"] | None = None  # a sheet's hidden rows and columns; None reads and asks
     ignore: tuple[str, ...] = ()  # columns as they stand in the file, before any swap
     roles: dict[str, Role] = {}  # columns of the table, after any swap; the sample sheet's too
+    answered: tuple[str, ...] = ()  # the topics of questions that are not to be asked again
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +67,7 @@ class Table:
     has_header: bool = True  # whether the variables' names come from the file
     is_distances: bool = False  # then `values` is a symmetric matrix and `variables` names its items
     notes: list[str] = field(default_factory=list)
+    descriptions: dict[str, str] = field(default_factory=dict)  # of variables: a question's text, or a unit
 
     def names_of(self, rows: NDArray[np.intp]) -> "pd.Series[str]":
         """These samples' names: from the first label column, or else their numbers from 1."""
@@ -62,6 +87,15 @@ class Question(BaseModel):
     label: str  # of the other way
     reading: dict[str, Any]  # the changes that take it
     keep: dict[str, Any]  # those that settle on the present one
+
+
+class Choices(BaseModel):
+    """What the owner of a file can choose from, as far as the reader got with it."""
+
+    columns: list[str] = []  # of a long table, as they stand in the file
+    scales: list[Scale] = []
+    sample_sheets: list[str] = []
+    unmatched_codes: list[str] = []
 
 
 @dataclass(frozen=True, eq=False)

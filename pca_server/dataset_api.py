@@ -19,7 +19,11 @@ from pca_data.view import View
 from pca_server.access import Access, bearer
 
 Reply = tuple[dict[str, Any], int]
-LISTS = {"ignore": "ignore", "missing_code": "missing_codes"}  # repeatable parameters
+LISTS = {
+    "ignore": "ignore",
+    "missing_code": "missing_codes",
+    "sample_column": "sample_columns",
+}  # repeatable parameters
 
 
 def routes(services: Services, access: Access) -> Blueprint:
@@ -55,7 +59,8 @@ def routes(services: Services, access: Access) -> Blueprint:
         return created(new, view, lost=lost)
 
     def analysis_of(dataset: Dataset) -> Analysis:
-        return Analysis(services, dataset, View.from_pairs(request.args.items(multi=True)))
+        settings = (pair for pair in request.args.items(multi=True) if pair[0] != "sheet")
+        return Analysis(services, dataset, View.from_pairs(settings))
 
     @api.post("/datasets")
     def upload() -> Reply:
@@ -94,11 +99,13 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/sample-sheet")
     def add_sample_sheet(dataset_id: str) -> Reply:
-        return read_again(owned(dataset_id), {}, sample_sheet=incoming())
+        return read_again(
+            owned(dataset_id), {"sample_sheet": request.args.get("sheet")}, sample_sheet=incoming()
+        )
 
     @api.delete("/datasets/<dataset_id>/sample-sheet")
     def remove_sample_sheet(dataset_id: str) -> Reply:
-        return read_again(owned(dataset_id), {}, keep_sample_sheet=False)
+        return read_again(owned(dataset_id), {"sample_sheet": None}, keep_sample_sheet=False)
 
     @api.patch("/datasets/<dataset_id>")
     def rename(dataset_id: str) -> Reply:

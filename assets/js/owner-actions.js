@@ -43,9 +43,17 @@
   pca.removeSampleSheet = () => void pca.readAgain("DELETE", "sample-sheet");
 
   pca.setReading = (sent, id) => {
-    const value = pca.controlValue(sent, id);
-    const codes = () => (value ?? "").split(";").map((code) => code.trim()).filter(Boolean);
+    const value = id.name === "sample_columns" ? sent : pca.controlValue(sent, id);
+    if (id.name === "typed_separator") return reread({ separator: value });
+    // A comma between digits may be a decimal comma.
+    const codes = () => (value ?? "").split(/;|,(?!\d)/).map((code) => code.trim()).filter(Boolean);
     reread({ [id.name]: id.name === "missing_codes" ? codes() : value });
+  };
+
+  pca.setScores = (_clicks, _enters, scale, typed) => {
+    const { columns, answers } = JSON.parse(scale);
+    const scores = answers.map((answer, at) => [answer, typed[at]?.trim().replace(",", ".").replace("−", "-") || null]);
+    reread({ scales: [{ columns, scores: Object.fromEntries(scores) }] });
   };
 
   pca.rename = async (name) => {

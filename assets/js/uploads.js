@@ -46,8 +46,15 @@
     if (reply.error && (!reply.id || $("#export"))) {
       // An analysis is open, and stays so.
       pca.alert(`${file.name}: ${reply.error}`, reply.id && { address: pca.pageOf(reply), text: "Correct how it is read" });
-    } else if (!parent) pca.go(pca.pageOf(reply));
+    } else if (!parent) await pca.go(pca.pageOf(reply));
     else if (parent === pca.datasetId()) pca.change({ rows: reply.id, sample: null, sample_is_new: null });
+  }
+
+  async function uploadFirst([file, ...others], purpose) {
+    await upload(file, purpose);
+    if (!others.length || !$("#alert").hidden) return;
+    const advice = purpose === "dataset" ? " A sample sheet is added on the Data tab, and new rows on the Samples tab." : "";
+    pca.alert(`One file is read at a time: ${file.name}, but not ${others.map(({ name }) => name).join(", ")}.${advice}`);
   }
 
   // Caught on its way down, so that dcc.Input does not take the file's name for typed text.
@@ -73,7 +80,7 @@
     event.preventDefault();
     document.body.classList.remove("dragging");
     const purpose = event.target.closest?.("#sample-sheet-card") ? "sample-sheet" : "dataset";
-    upload(event.dataTransfer.files[0], purpose);
+    uploadFirst([...event.dataTransfer.files], purpose);
   });
 
   // Only on the start page, so that a stray paste elsewhere uploads nothing.
@@ -81,7 +88,7 @@
     if (!$("#drop-zone") || $("dialog[open]")) return;
     // A spreadsheet offers a picture of the cells as well as their text.
     const text = clipboardData.getData("text/plain");
-    const file = /[\t\n]/.test(text) ? null : clipboardData.files[0];
-    if (file || text) upload(file ?? new File([text], "Pasted cells"), "dataset");
+    const files = /[\t\n]/.test(text) ? [] : [...clipboardData.files];
+    if (files.length || text) uploadFirst(files.length ? files : [new File([text], "Pasted cells")], "dataset");
   });
 }

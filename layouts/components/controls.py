@@ -45,6 +45,26 @@ def select(id: Id, label: str, choices: Mapping[Any, str], value: object) -> Com
         optionHeight=30,
         maxHeight=320,
     )
+    return _menu_field(id, label, menu)
+
+
+def select_several(id: Id, label: str, names: Sequence[str], chosen: Sequence[str]) -> Component:
+    """Takes effect when the menu closes."""
+    menu = dcc.Dropdown(
+        list(names),
+        list(chosen),
+        id=id,
+        multi=True,
+        debounce=True,
+        closeOnSelect=False,
+        clearable=False,
+        searchable=False,
+        placeholder="Automatic",
+    )
+    return _menu_field(id, label, menu)
+
+
+def _menu_field(id: Id, label: str, menu: Component) -> Component:
     # A dropdown names itself by its value, so the group carries the label.
     title = html.Label(label, htmlFor=stringify_id(id))
     return html.Div([title, menu], className="field", role="group", **aria(label=label))

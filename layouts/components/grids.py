@@ -87,9 +87,17 @@ def columns_grid(context: PageContext) -> GridSource:
 
     def cells(rows: Indices) -> list[Any]:
         page = [columns.matching[row] for row in rows]
-        return [[place for place, _ in page], [name for _, name in page], [role(name) for _, name in page]]
+        names = [name for _, name in page]
+        return [[place for place, _ in page], names, list(map(role, names)), *_described(context, names)]
 
-    return GridSource(["#", "Column", "Role"], len(columns.matching), cells)
+    header = ["#", "Column", "Role", *["Description"] * bool(analysis.table.descriptions)]
+    return GridSource(header, len(columns.matching), cells)
+
+
+def _described(context: PageContext, names: list[str]) -> list[list[str]]:
+    """A column of the variables' descriptions, if the file has any."""
+    descriptions = context.analysis.table.descriptions
+    return [[descriptions.get(name, "") for name in names]] if descriptions else []
 
 
 def variables_grid(context: PageContext) -> GridSource:
@@ -111,10 +119,11 @@ def variables_grid(context: PageContext) -> GridSource:
         [i for i in np.argsort(-kept, kind="stable").tolist() if wanted in names[i].casefold()], np.intp
     )
     return GridSource(
-        ["Variable", *numbers],
+        ["Variable", *["Description"] * bool(analysis.table.descriptions), *numbers],
         len(order),
         lambda rows: [
-            [names[i] for i in order[rows]],
+            page := [names[i] for i in order[rows]],
+            *_described(context, page),
             *(values[order[rows]].round(12) for values in numbers.values()),
         ],
         digits=3,
@@ -187,6 +196,9 @@ def grid(
             "minWidth": 50,
             "cellClass": "faint",
         }
+    if "Description" in source.header and name != "table":
+        described = columns[source.header.index("Description")]
+        described |= {"flex": 3, "tooltipField": described["field"]}
     if ticks:
         columns[1]["flex"] = 2
     # A new id mounts a new grid, which asks for its rows afresh and has no ticks left over.

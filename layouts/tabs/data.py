@@ -16,17 +16,15 @@ from layouts.components.controls import (
     more,
     row,
     select,
-    toggle,
     view_button,
 )
 from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
+from layouts.tabs.data_reading import option_id, reading_card, scales_card
 from pca_data.messages import count
-from pca_data.reading import ENCODINGS
-from pca_data.store.table_files import load_preview
-from pca_data.table import Reading, Role
+from pca_data.store.table_files import load_choices, load_preview
+from pca_data.table import Choices, Reading, Role
 
-SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
 ROLES = (
     "A variable takes part in the PCA. A label names the samples. A group colours them: a class, a code "
     "or an outcome. An ignored column is hidden from everyone but you. Leaving a variable out changes "
@@ -38,61 +36,35 @@ def data_tab(context: PageContext) -> Component:
     dataset = context.analysis.dataset
     if dataset.error:
         return _draft(context)
-    reading, sample_sheet = None, None
+    reading, scales, sample_sheet = None, None, None
     if context.is_owner:
-        report = context.analysis.services.report(dataset)
-        raw = more("raw", [_raw_rows(load_preview(dataset.folder).rows)], "The start of the file")
-        reading, sample_sheet = _reading(context, report.used, report.sheets, raw), _sample_sheet(context)
+        preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
+        used = context.analysis.services.report(dataset).used
+        raw = more("raw", [_raw_rows(preview.rows)], "The start of the file")
+        reading, scales = reading_card(preview, used, choices, raw), scales_card(choices.scales, dataset.id)
+        sample_sheet = _sample_sheet(context, used, choices)
     rows = grids.grid(context, "table", most_rows=16)
     table = cards.card("The table as read", _pager(context), rows, id="table", span=7)
-    return cards.board("data-tab", reading, table, _columns(context), sample_sheet, _dataset(context))
+    return cards.board("data-tab", reading, scales, table, _columns(context), sample_sheet, _dataset(context))
 
 
 def _draft(context: PageContext) -> Component:
     dataset, advice, raw = context.analysis.dataset, "Open another file.", None
-    preview = load_preview(dataset.folder)
+    preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
     if preview.rows:
         advice = "If the reading below is wrong, correct it; otherwise open another file."
         raw = cards.card("The start of the file", _raw_rows(preview.rows), id="raw", span=12)
     message = cards.message(dataset.error or "", hint(advice))
-    reading = _reading(context, preview.used, preview.sheets, None)
-    sample_sheet = _sample_sheet(context) if dataset.sample_sheet else None
-    return cards.board("data-tab", message, reading, raw, sample_sheet, _dataset(context))
+    reading = reading_card(preview, preview.used, choices, None)
+    scales = scales_card(choices.scales, dataset.id)
+    sample_sheet = _sample_sheet(context, preview.used, choices) if dataset.sample_sheet else None
+    return cards.board("data-tab", message, reading, scales, raw, sample_sheet, _dataset(context))
 
 
 def _raw_rows(rows: list[list[str]]) -> Component:
     width = max(map(len, rows), default=0)
     lines = [[str(place), *(cell[:60] for cell in cells)] for place, cells in enumerate(rows, 1)]
     return cards.table(["Line", *map(str, range(1, width + 1))], lines, "The start of the file")
-
-
-def _option(name: str) -> dict[str, str]:
-    return {"type": "reading", "name": name}
-
-
-def _reading(context: PageContext, used: Reading, sheets: list[str], raw: Child) -> Component:
-    def menu(name: str, label: str, options: dict) -> Child:
-        return select(_option(name), label, {None: "Automatic", **options}, getattr(used, name))
-
-    controls = row(
-        menu("sheet", "Sheet", {name: name for name in sheets})
-        if len(sheets) > 1 or context.analysis.dataset.reading.sheet
-        else None,
-        menu("encoding", "Encoding", ENCODINGS) if used.encoding else None,
-        menu("separator", "Separator", SEPARATORS) if used.encoding else None,
-        menu("decimal", "Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
-        entry(_option("skip"), "Lines to skip", used.skip, inputMode="numeric"),
-        menu("header", "Header rows", {rows: str(rows) for rows in range(5)}),
-        entry(_option("missing_codes"), "Also missing", "; ".join(used.missing_codes), hint="-999; none"),
-        menu("kind", "Holds", {"table": "A table", "distances": "Distances"}),
-        menu("hidden", "Hidden cells", {"read": "Read them", "skip": "Leave out"}) if used.hidden else None,
-        toggle(_option("transpose"), "Samples are in columns", used.transpose),
-    )
-    about = (
-        "Each change reads the file again and gives a new link. Links that you have already sent keep "
-        "showing what they showed."
-    )
-    return cards.card("How the file is read", controls, raw, about=about, id="reading", span=12)
 
 
 def _pager(context: PageContext) -> Child:
@@ -128,7 +100,8 @@ def _columns(context: PageContext) -> Component:
     )
 
 
-def _sample_sheet(context: PageContext) -> Component:
+def _sample_sheet(context: PageContext, used: Reading, choices: Choices) -> Component:
+    sheets = {name: name for name in choices.sample_sheets}
     joined = context.analysis.dataset.sample_sheet is not None
     return cards.card(
         "Sample sheet",
@@ -137,6 +110,9 @@ def _sample_sheet(context: PageContext) -> Component:
             "list names that do not match."
         ),
         row(
+            select(option_id("sample_sheet"), "Its sheet", sheets, used.sample_sheet)
+            if len(sheets) > 1
+            else None,
             file_button("Replace the sample sheet…" if joined else "Add a sample sheet…", "sample-sheet"),
             button("remove-sample-sheet", "Remove") if joined else None,
         ),

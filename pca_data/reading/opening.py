@@ -17,6 +17,7 @@ from pca_data.table import Reading
 _DEPTH = 3  # archives within archives
 _TRIED = 20  # sheets that are searched for a table
 _TABLE = 3  # rows of numbers that make one
+_LAYOUT = {"decimal", "skip", "header", "kind"}
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Opener:
     limits: Limits
     enough: int | None = None  # bytes of packed text to unpack, for a preview
     sheets: list[str] = field(default_factory=list)  # known even if opening then fails
+    options: set[str] = field(default_factory=set)  # the reading options that apply to its format, likewise
 
     def open(self, path: Path, reading: Reading, depth: int = 0) -> Source:
         check_bytes(path.stat().st_size, self.limits)
@@ -34,15 +36,23 @@ class Opener:
             )
         match kind := find_format(path):
             case "text":
+                self.options |= {"encoding", "separator", *_LAYOUT}
                 return _with_decimal(open_text(path, reading, self.limits))
             case "parquet":
                 from pca_data.reading.formats.parquet import open_parquet
 
+                self.options.add("kind")
                 return open_parquet(path, reading, self.limits)
+            case "sav" | "dta" | "sas7bdat" | "xpt":
+                from pca_data.reading.formats.statistical import open_statistical
+
+                self.options |= {"encoding", "kind"}
+                return open_statistical(path, kind, reading, self.limits)
             case "xlsx" | "xls" | "ods":
                 from pca_data.reading.formats.workbook import Workbook
 
                 book = Workbook(path, kind, self.limits)
+                self.options |= _LAYOUT
                 return self._choose(book.sheets, reading, lambda one: _with_decimal(book.open(one, reading)))
             case "zip":
                 return self._open_zip(path, reading, depth + 1)

@@ -24,6 +24,7 @@ class RawPreview:
     rows: list[list[str]]  # from the file's first line, equally long; none if the file cannot be split
     used: Reading  # as far as the reader got
     sheets: list[str]
+    options: list[str]  # those that apply to its format; none for a picture
 
 
 def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> RawPreview:  # noqa: B008 (frozen)
@@ -41,4 +42,4 @@ def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> R
     rows = [row.values[:_SIZE].to_pylist() for batch in batches for row in batch[:_SIZE]][:_SIZE]
     width = max(map(len, rows), default=0)
     rows = [[cell[:_LONGEST_CELL] for cell in row] + [""] * (width - len(row)) for row in rows]
-    return RawPreview(rows, reading, opener.sheets)
+    return RawPreview(rows, reading, opener.sheets, sorted(opener.options))

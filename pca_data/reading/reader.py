@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,13 @@ import numpy as np
 
 from pca_data.errors import TooLarge, Unreadable
 from pca_data.limits import Limits
-from pca_data.messages import count, quoted
-from pca_data.reading.cells.grid import Grid, read_grid
+from pca_data.messages import count, quote_list, quoted
+from pca_data.reading.answers.scales import about_scales, score_answers
+from pca_data.reading.answers.ticked_boxes import mark_ticked_boxes
+from pca_data.reading.cells.detection_limits import substitute_limits
+from pca_data.reading.cells.grid import Grid, read_grid, unmatched_codes
+from pca_data.reading.cells.suffixes import read_suffixes
+from pca_data.reading.cells.vocabulary import FEATURES, is_called
 from pca_data.reading.formats.refusals import check_shape
 from pca_data.reading.formats.source import Source
 from pca_data.reading.matrices.distance_matrix import build_distance_table
@@ -25,13 +31,15 @@ from pca_data.reading.roles.column_types import Column, find_contents
 from pca_data.reading.roles.column_warnings import about_lost_letters
 from pca_data.reading.roles.sample_sheet import SheetReader
 from pca_data.reading.roles.transpose import transpose
+from pca_data.reading.shapes.long_table import pivot_if_long
+from pca_data.reading.shapes.side_by_side import join_side_by_side
 from pca_data.reading.structure.body import drop_empty_columns, find_frame
 from pca_data.reading.structure.frame import Frame
 from pca_data.reading.structure.header import note_skipped
 from pca_data.reading.structure.hidden_cells import apply_hidden
 from pca_data.reading.structure.totals import drop_totals
 from pca_data.reading.template import Template
-from pca_data.table import Reading, ReadingReport, Table
+from pca_data.table import Choices, Reading, ReadingReport, Table
 
 
 def read_table(
@@ -43,29 +51,30 @@ def read_table(
     template: Template | None = None,
     progress: Callable[[float], None] = lambda share: None,
     min_samples: int = 2,
+    choices: Choices | None = None,
 ) -> tuple[Table, ReadingReport]:
     """Read a file of any supported format, or raise `Unreadable` or `TooLarge`.
 
-    With a `template`, the columns get its roles.
+    With a `template`, the columns get its roles. `choices` is filled in on the way, even for a refusal.
     `progress` gets the share of the work done, from 0 to 1. With `min_samples=1`, a single row and constant
     columns are accepted, as they are in rows to project on a fitted model.
     """
     # Cells may hold any double, and a comparison that overflows is simply false.
     with tempfile.TemporaryDirectory(dir=path.parent) as name, np.errstate(all="ignore"):
-        folder, notes = Path(name), Notes()
+        folder, notes = Path(name), Notes(reading, choices or Choices())
         opener = Opener(folder, limits)
         source = opener.open(path, reading)
         if len(opener.sheets) > 1 and source.used.sheet:
             notes.shared.append(f"One of the file's {len(opener.sheets)} sheets was read.")
             notes.private.append(f"The sheet that was read is {quoted(source.used.sheet)}.")
-        sheet = partial(_read_sample_sheet, sample_sheet, folder, limits) if sample_sheet else None
+        sheet = _SampleSheet(sample_sheet, folder, limits) if sample_sheet else None
         load = partial(read_grid, source, folder, limits, progress)
         table, report, empty = _read(source, load, sheet, template, limits, min_samples, notes)
     refuse_unknown(list(reading.roles), list(report.roles), empty)
     if report.used.encoding:
         table.notes.extend(about_lost_letters(table, report.used.encoding))
     progress(1.0)
-    return table, replace(report, sheets=opener.sheets)
+    return table, replace(report, sheets=opener.sheets, used=report.used.model_copy(update=notes.used))
 
 
 def _read(
@@ -80,7 +89,11 @@ def _read(
     """The table, its report, and the names of the empty or hidden columns."""
     used, certain = source.used, source.used.kind == "distances"
     grid = load()
-    if used.kind != "table" and (
+    notes.choices.unmatched_codes = unmatched_codes(grid, used)
+    if notes.choices.unmatched_codes:
+        notes.private.append(f"No cell matches the missing code {quote_list(notes.choices.unmatched_codes)}.")
+    may_be_matrix = used.kind in (None, "distances")
+    if may_be_matrix and (
         matrix := find_phylip(grid, limits) or find_triangle(grid, limits, certain=certain)
     ):
         lines = matrix.lines or range(len(grid.rows))
@@ -91,35 +104,55 @@ def _read(
         return table, report, []
 
     frame, used = find_frame(grid, used, notes)
+    frame = replace(frame, descriptions=frame.descriptions | source.descriptions)
     del grid  # each step may copy a large table, so the one before it must be free to go
     unseen: list[str] = []
     if source.hidden:
         frame, used, unseen = apply_hidden(frame, source.hidden(), used, notes)
-    frame.grid.fix_decimal_marks()
-    frame = drop_totals(frame, notes)
+    in_file = frame.names
+    frame = _one_table(frame, used, limits, notes)
     # In a few new rows, a variable may be missing throughout.
     frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2 and not used.transpose)
-    empty += unseen
+    empty += [*unseen, *set(in_file).difference(frame.names)]
     refuse_unknown(list(used.ignore), frame.names, empty)
+    score_answers(frame, used, notes)
+    mark_ticked_boxes(frame, {*used.roles, *used.ignore, *(frame.names if template else ())}, notes)
     contents = find_contents(frame, used.language)
-    if used.kind != "table" and (matrix := find_square(frame, contents, limits, certain=certain)):
+    if (
+        may_be_matrix
+        and "kind" not in notes.used
+        and (matrix := find_square(frame, contents, limits, certain=certain))
+    ):
         return *build_distance_table(matrix, sheet, used, notes), empty
 
     headers: list[Column] = []
     if used.transpose:
         ignored = {*used.ignore, *(template.asked.ignore if template else ())}
-        frame, headers = transpose(frame, contents, ignored, used, notes)
+        frame, headers, annotations = transpose(frame, contents, ignored, used, notes)
         check_shape(frame.height, len(frame.names), limits)
+    elif not template and is_called(frame.typed[0], FEATURES):
+        text = f"Each {quoted(frame.typed[0])} is read as a sample. Are the samples in the columns?"
+        notes.ask("transpose", text, "Samples are in columns", transpose=True)
     _refuse_too_few(frame, min_samples)
     if used.transpose:
         frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2)
-        contents = find_contents(frame, used.language)
+        contents = find_contents(frame, used.language, annotations)
+    substitute_limits(frame.grid, used.decimal or ".")
     roles = used.roles
     if template:
         roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, notes)
     asked = used.model_copy(update={"roles": roles})
     table, report = build_table(frame, contents, headers, sheet, asked, min_samples, notes)
+    table.notes.extend(about_scales(notes.choices.scales, None if used.transpose else set(table.variables)))
     return table, replace(report, used=used.model_copy(update={"kind": "table"})), empty
+
+
+def _one_table(frame: Frame, reading: Reading, limits: Limits, notes: Notes) -> Frame:
+    """Whatever the file's shape, a table with a row for each sample, or with a column for each."""
+    frame.grid.fix_decimal_marks()
+    read_suffixes(frame.grid)
+    frame = pivot_if_long(join_side_by_side(frame, notes), reading, limits, notes)
+    return drop_totals(frame, notes)
 
 
 def _refuse_too_few(frame: Frame, min_samples: int) -> None:
@@ -136,11 +169,25 @@ def _refuse_too_few(frame: Frame, min_samples: int) -> None:
     )
 
 
-def _read_sample_sheet(path: Path, folder: Path, limits: Limits, header: int | None) -> Frame:
-    try:
-        source = Opener(Path(tempfile.mkdtemp(dir=folder)), limits).open(path, Reading(header=header))
-        frame, _ = find_frame(read_grid(source, folder, limits), source.used, Notes())
-    except (Unreadable, TooLarge) as error:
-        raise type(error)(f"The sample sheet could not be read. {error}") from error
-    frame.grid.fix_decimal_marks()
-    return drop_empty_columns(frame, Notes())[0]
+class _SampleSheet:
+    """The second file, as `join_sheet` reads it."""
+
+    def __init__(self, path: Path, folder: Path, limits: Limits) -> None:
+        self._path, self._opener = path, Opener(Path(tempfile.mkdtemp(dir=folder)), limits)
+
+    @property
+    def sheets(self) -> list[str]:
+        with suppress(Unreadable, TooLarge):  # reading it gives the reason
+            self._opener.open(self._path, Reading())
+        return self._opener.sheets
+
+    def read(self, sheet: str | None, header: int | None = None) -> Frame:
+        opener = self._opener
+        try:
+            source = opener.open(self._path, Reading(sheet=sheet, header=header))
+            frame, _ = find_frame(read_grid(source, opener.folder, opener.limits), source.used, Notes())
+        except (Unreadable, TooLarge) as error:
+            raise type(error)(f"The sample sheet could not be read. {error}") from error
+        frame.grid.fix_decimal_marks()
+        read_suffixes(frame.grid)
+        return drop_empty_columns(frame, Notes())[0]

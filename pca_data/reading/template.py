@@ -1,7 +1,7 @@
 """Reading a second file like a first: with its options, and with its columns' roles by name."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -10,20 +10,23 @@ from pca_data.errors import Unreadable, UserError
 from pca_data.messages import count, quote_list, were
 from pca_data.reading.arrays import Mask
 from pca_data.reading.cells.numbers import evident_decimal
+from pca_data.reading.cells.spelling import match_names
 from pca_data.reading.notes import Notes
 from pca_data.reading.preview import RawPreview
 from pca_data.reading.structure.frame import Frame
-from pca_data.table import Reading, ReadingReport, Role, Table
+from pca_data.table import Reading, ReadingReport, Role, Scale, Table
 
 _LAYOUT = {"separator", "skip", "header"}
-
-
-def match_names(wanted: Collection[str], present: Collection[str]) -> dict[str, str]:
-    """For each wanted name, the same one among those present or, failing that, one in another letter case."""
-    exact, taken = set(present), set(wanted)
-    loose = {name.casefold().strip(): name for name in present if name not in taken}
-    found = {name: name if name in exact else loose.get(name.casefold().strip()) for name in wanted}
-    return {name: match for name, match in found.items() if match is not None}
+_HABITS = {
+    "language",
+    "transpose",
+    "missing_codes",
+    "hidden",
+    "side_by_side",
+    "totals",
+    "spellings",
+    "repeats",
+}
 
 
 class Template(BaseModel):
@@ -33,30 +36,37 @@ class Template(BaseModel):
     used: Reading
     roles: dict[str, Role]  # of the columns that it shows
     last_column: str | None  # such as "V12", if it has no header
+    scales: tuple[Scale, ...] = ()  # a few new rows do not show their own
 
     @classmethod
-    def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
+    def of(cls, asked: Reading, table: Table, report: ReadingReport, scales: list[Scale]) -> Self:
         if table.is_distances:
             raise UserError("A distance matrix has no variables to match, so no file can be read like it.")
         numbered = [name for name in report.roles if re.fullmatch(r"V\d+", name)]
+        shown: dict[str, Role] = {name: role for name, role in report.roles.items() if role != "ignored"}
         return cls(
             asked=asked,
             used=report.used,
-            roles={name: role for name, role in report.roles.items() if role != "ignored"},
+            roles=shown,
             last_column=numbered[-1] if numbered and not table.has_header else None,
+            scales=tuple(
+                one for one in scales if asked.transpose or not shown.keys().isdisjoint(one.columns)
+            ),
         )
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
         """The readings to try in turn. The first under which the variables are found is the right one."""
-        shared = self.asked.model_dump(include={"language", "transpose", "missing_codes", "hidden"})
+        shared = self.asked.model_dump(include=_HABITS | {"answered"})
+        shared["kind"] = self.used.kind
         layouts = [
             self.asked.model_dump(include=_LAYOUT),
             {},  # it was saved in another way
             self.used.model_dump(include=_LAYOUT),  # it has too few rows to show its own layout
             # Without names, a file that lacks columns could fit by its number of rows.
             {"transpose": not self.asked.transpose and not self.last_column},
+            {"kind": "table"},  # unlike a long first file
         ]
-        found = [Reading.model_validate({"kind": "table", **shared, **one, **overrides}) for one in layouts]
+        found = [Reading.model_validate({**shared, **one, **overrides}) for one in layouts]
         return [reading for at, reading in enumerate(found) if reading not in found[:at]]
 
     def complete(self, reading: Reading, own: RawPreview) -> Reading:
@@ -69,8 +79,18 @@ class Template(BaseModel):
             "decimal": same_dialect and not evident_decimal(own.rows),
             "sheet": first.sheet in own.sheets,
         }
-        open_choices = {name for name, fits in inherited.items() if fits and getattr(reading, name) is None}
-        return reading.model_copy(update=first.model_dump(include=open_choices))
+        if reading.kind == "long":
+            cells = [cell for row in own.rows for cell in row]
+            parts = {
+                "sample_columns": first.sample_columns,
+                "variable_column": [first.variable_column or ""],
+                "value_column": [first.value_column or ""],
+            }
+            inherited |= {part: len(match_names(names, cells)) == len(names) for part, names in parts.items()}
+        open_choices = {name for name, fits in inherited.items() if fits and not getattr(reading, name)}
+        return reading.model_copy(
+            update=first.model_dump(include=open_choices) | {"scales": reading.scales + self.scales}
+        )
 
     def assign_roles(
         self, frame: Frame, measured: Mask, headers: list[str], reading: Reading, notes: Notes

@@ -10,7 +10,7 @@ from pyarrow import feather
 
 from pca_data.reading import RawPreview
 from pca_data.store.array_files import file_bytes, load_array, save_array
-from pca_data.table import Question, Reading, ReadingReport, Table
+from pca_data.table import Choices, Question, Reading, ReadingReport, Table
 
 
 def save(folder: Path, table: Table, report: ReadingReport) -> None:
@@ -21,7 +21,10 @@ def save(folder: Path, table: Table, report: ReadingReport) -> None:
     for name, frame in (("labels", table.labels), ("groups", table.groups), ("ignored", report.ignored)):
         columns = pa.table({str(column): pa.array(cells) for column, cells in frame.items()})
         feather.write_feather(columns, folder / f"{name}.arrow", compression="uncompressed")
-    public = {name: getattr(table, name) for name in ("variables", "has_header", "is_distances", "notes")}
+    public = {
+        name: getattr(table, name)
+        for name in ("variables", "has_header", "is_distances", "notes", "descriptions")
+    }
     private = {
         "used": report.used.model_dump(),
         "sheets": report.sheets,
@@ -58,15 +61,27 @@ def add_private_note(folder: Path, note: str) -> None:
 
 
 def save_preview(folder: Path, preview: RawPreview) -> None:
-    fields = {"rows": preview.rows, "used": preview.used.model_dump(), "sheets": preview.sheets}
+    fields = vars(preview) | {"used": preview.used.model_dump()}
     (folder / "preview.json").write_text(json.dumps(fields), "utf-8")
 
 
 def load_preview(folder: Path) -> RawPreview:
     if not (folder / "preview.json").exists():  # the file crashed its reader
-        return RawPreview([], Reading(), [])
+        return RawPreview([], Reading(), [], [])
     fields = json.loads((folder / "preview.json").read_text("utf-8"))
-    return RawPreview(fields["rows"], Reading.model_validate(fields["used"]), fields["sheets"])
+    used = Reading.model_validate(fields["used"])
+    # A preview without `options` has filled in each one that applies.
+    options = fields.get("options", [name for name, value in used if value is not None] + ["kind"])
+    return RawPreview(fields["rows"], used, fields["sheets"], options)
+
+
+def save_choices(folder: Path, choices: Choices) -> None:
+    (folder / "choices.json").write_text(choices.model_dump_json(), "utf-8")
+
+
+def load_choices(folder: Path) -> Choices:
+    path = folder / "choices.json"
+    return Choices.model_validate_json(path.read_bytes()) if path.exists() else Choices()
 
 
 def _load_frame(path: Path, rows: int) -> pd.DataFrame:

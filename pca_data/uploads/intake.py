@@ -14,6 +14,7 @@ from pca_data.reading import Template
 from pca_data.services import Services
 from pca_data.store.files import digest
 from pca_data.store.records import Dataset, Upload, new_token
+from pca_data.store.table_files import load_choices
 from pca_data.table import Reading
 from pca_data.uploads import read_request
 from pca_data.uploads.read_request import ReadRequest
@@ -68,7 +69,7 @@ def upload(
     record = Upload(
         secrets.token_hex(8), clean_name(name), digest(token), example, 1 if new_rows else 2, parent
     )
-    template = Template.of(like.reading, services.table(like), services.report(like)) if like else None
+    template = _template_of(services, like) if like else None
     limits = Limits() if example else services.settings.limits
     with ExitStack() as stack:
         if example:  # no limit applies, and no upload is waited for
@@ -84,6 +85,11 @@ def upload(
             stack.enter_context(reading_turn(services, request))
         reading, error = _read_like(request, template) if template else (reading, try_reading(request))
         return services.store.add(record, reading, error, request.staged, request.file), token
+
+
+def _template_of(services: Services, dataset: Dataset) -> Template:
+    table, report = services.table(dataset), services.report(dataset)
+    return Template.of(dataset.reading, table, report, load_choices(dataset.folder).scales)
 
 
 def _read_like(request: ReadRequest, template: Template) -> tuple[Reading, str | None]:

@@ -7,9 +7,11 @@ from pydantic import ValidationError
 
 from pca_data.errors import UserError
 from pca_data.table import Reading, Role
+from pca_data.validation import describe_invalid
 
-# After a change to one of these, the columns may have other names.
-NAMING = {"encoding", "separator", "sheet", "skip", "header", "transpose", "kind"}
+# After a change to one of the first, other cells make the table; to any, its columns may have other names.
+ARRANGING = {"sheet", "side_by_side", "sample_columns", "variable_column", "value_column"}
+NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "transpose", "kind", "sample_sheet"}
 
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:
@@ -17,10 +19,9 @@ def parse_reading(options: Mapping[str, Any]) -> Reading:
         return Reading.model_validate(options)
     except ValidationError as error:
         problem = error.errors()[0]
-        name = str(problem["loc"][0])[:40]
-        if problem["type"] == "extra_forbidden":
-            raise UserError(f"There is no reading option called “{name}”.") from None
-        raise UserError(f"The reading option “{name}” is not valid. {problem['msg']}.") from None
+        if problem["type"] == "extra_forbidden" and len(problem["loc"]) == 1:
+            raise UserError(f"There is no reading option called “{str(problem['loc'][0])[:40]}”.") from None
+        raise UserError(describe_invalid(problem, Reading)) from None
 
 
 def same_names(one: Reading, other: Reading) -> bool:
@@ -45,7 +46,14 @@ def changed(old: Reading, changes: Mapping[str, Any], roles_when_swapped: dict[s
         roles, ignore = roles | dict.fromkeys(ignore, "ignored"), ()
     elif not old.transpose:
         ignore += tuple(name for name, role in old.roles.items() if role == "ignored")
-    return parse_reading({**new.model_dump(), "roles": roles | asked, "ignore": ignore})
+    # A scale takes the place of any that shares a column with it.
+    scored = {name for scale in new.scales for name in scale.columns}
+    scales = [
+        *new.scales,
+        *(scale for scale in old.scales if new.scales and scored.isdisjoint(scale.columns)),
+    ]
+    merged = {"roles": roles | asked, "ignore": ignore, "scales": scales}
+    return parse_reading({**new.model_dump(), **merged, "answered": sorted({*old.answered, *new.answered})})
 
 
 def applicable(

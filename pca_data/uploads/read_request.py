@@ -12,12 +12,11 @@ from pca_data import errors
 from pca_data.jobs.child_process import call_in_child
 from pca_data.jobs.progress import reporter
 from pca_data.limits import MB, Limits
-from pca_data.reading import Template, raw_preview, read_table
+from pca_data.reading import Template, is_packed, raw_preview, read_table
 from pca_data.store import table_files
 from pca_data.store.files import refusing_when_full
-from pca_data.table import Reading
+from pca_data.table import Choices, Reading
 
-PACKED = (b"PK", b"\x1f\x8b", b"PAR1", b"\xd0\xcf\x11\xe0")  # zip and workbooks, gzip, Parquet, xls
 IN_PROCESS_BYTES = 64 * MB
 MINUTES = 15
 
@@ -50,12 +49,7 @@ class ReadRequest:
 
     def may_exceed(self, size: int) -> bool:
         """A packed file may unpack to any size."""
-        return self.size > size or any(map(_is_packed, self._sources))
-
-
-def _is_packed(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(4).startswith(PACKED)
+        return self.size > size or any(map(is_packed, self._sources))
 
 
 def read(request: ReadRequest) -> None:
@@ -75,15 +69,20 @@ def _read_here(request: ReadRequest) -> None:
         if reading != request.reading:
             preview = raw_preview(request.file, reading, limits=request.limits)
         table_files.save_preview(request.staged, preview)
-        table, report = read_table(
-            request.file,
-            reading,
-            limits=request.limits,
-            sample_sheet=sheet if request.join_sample_sheet and sheet.exists() else None,
-            template=template,
-            progress=reporter(request.progress),
-            min_samples=request.min_samples,
-        )
+        choices = Choices()
+        try:
+            table, report = read_table(
+                request.file,
+                reading,
+                limits=request.limits,
+                sample_sheet=sheet if request.join_sample_sheet and sheet.exists() else None,
+                template=template,
+                progress=reporter(request.progress),
+                min_samples=request.min_samples,
+                choices=choices,
+            )
+        finally:  # a file that is refused may need them most
+            table_files.save_choices(request.staged, choices)
         table_files.save(request.staged, table, report)
 
 

@@ -52,14 +52,15 @@ def reread(
             intake.receive(sample_sheet, request.sample_sheet, limits.file_bytes)
         elif keep_sample_sheet and dataset.sample_sheet:
             _link(dataset.sample_sheet, request.sample_sheet)
-            attempts.append(replace(request, join_sample_sheet=False))
+            if "sample_sheet" not in changes:
+                attempts.append(replace(request, join_sample_sheet=False))
         with intake.reading_turn(services, request):
             error = intake.try_reading(request)
             while error and attempts:
                 with suppress(Unreadable):
                     reading, error = _read_what_applies(services, origin, attempts.pop(0), changes), None
         # Getting a layout right may take two steps, so its failure is kept as a draft to go on from.
-        if error and not dataset.error and (sample_sheet or "roles" in changes):
+        if error and not dataset.error and (sample_sheet or changes.keys() & {"roles", "sample_sheet"}):
             raise Unreadable(error)
         if error and origin:
             (request.staged / ORIGIN).write_text(origin.id)
@@ -76,9 +77,13 @@ def last_readable(services: Services, dataset: Dataset) -> Dataset | None:
 
 
 def same_cells(services: Services, old: Dataset, new: Reading) -> bool:
-    """Whether both read the same sheet, the same way round."""
-    sheets = (old.reading.sheet, services.report(old).used.sheet)
-    return new.sheet in sheets and new.transpose == old.reading.transpose
+    """Whether both read the same sheet, in the same arrangement."""
+    asked, used = old.reading, services.report(old).used
+    same = all(
+        getattr(new, name) in (getattr(asked, name), getattr(used, name)) for name in options.ARRANGING
+    )
+    pivots = new.kind == "long" if new.kind != asked.kind else used.kind == "long"
+    return same and new.transpose == asked.transpose and pivots == (used.kind == "long")
 
 
 def renames_columns(services: Services, old: Dataset, new: Reading) -> bool:

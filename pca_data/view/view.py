@@ -9,13 +9,21 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pca_core.decomposition import Scaling
 from pca_core.mds import Metric
 from pca_data.errors import UserError
+from pca_data.validation import describe_invalid
 
 Tab = Literal["overview", "components", "variables", "samples", "distances", "steps", "data"]
 
 _RANGE = r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})?"
 _NUMBER = r"-?[0-9]+(\.[0-9]+)?(e-?[0-9]{1,2})?"
 # Positions counted from 1, such as "3,7-9", or "~" and the hash of a stored list.
-Positions = Annotated[str, Field(pattern=rf"^(|{_RANGE}(,{_RANGE})*|~[0-9a-f]{{32}})$", max_length=4000)]
+Positions = Annotated[
+    str,
+    Field(
+        pattern=rf"^(|{_RANGE}(,{_RANGE})*|~[0-9a-f]{{32}})$",
+        max_length=4000,
+        description="positions such as 3,7-9",
+    ),
+]
 Name = Annotated[str, Field(max_length=1000)]
 Ordinal = Annotated[int, Field(ge=1, le=10**9)]
 
@@ -34,7 +42,7 @@ class FitSettings(BaseModel):
     ddof: int = Field(default=1, ge=0, le=1)
     missing: Literal["iterative", "mean", "drop"] = "iterative"
     transform: Literal["none", "log", "logcpm", "snv", "differences"] = "none"
-    top: int = Field(default=0, ge=0)  # keep this many of the most variable; 0 keeps all
+    top: int = Field(default=0, ge=0, title="Keep the N most variable")  # 0 keeps all
     without_rows: Positions = ""
     without_variables: Positions = ""
 
@@ -61,8 +69,8 @@ class View(FitSettings):
     shape: Name = ""
     hide: tuple[Name, ...] = Field(default=(), max_length=100)  # the legend entries that are switched off
     label: Name | None = None  # None is the samples' names, "" no labels
-    labels: int | None = Field(default=None, ge=0, le=200)
-    arrows: int | None = Field(default=None, ge=0, le=100)
+    labels: int | None = Field(default=None, ge=0, le=200, title="Labels, at most")
+    arrows: int | None = Field(default=None, ge=0, le=100, title="Arrows, at most")
     biplot: Literal["scores", "loadings"] = "scores"
     ellipses: bool = False
     zoom: str = Field(default="", pattern=rf"^(|{_NUMBER}(,{_NUMBER}){{3}})$", max_length=120)
@@ -82,8 +90,10 @@ class View(FitSettings):
     first: Name = ""
     second: Name = ""
     angle: int = Field(default=0, ge=0, le=180)
-    find: Name = ""
-    span: str = Field(default="", pattern=rf"^(|{_RANGE})$")
+    find: Name = Field(default="", title="Name contains")
+    span: str = Field(
+        default="", pattern=rf"^(|{_RANGE})$", title="Range", description="positions such as 5-20"
+    )
     from_column: Ordinal = 1
 
     @property
@@ -96,15 +106,10 @@ class View(FitSettings):
             return cls.model_validate({n: v for n, v in settings.items() if not n.startswith(TRACKING)})
         except ValidationError as error:
             problem = error.errors()[0]
-            name, given = str(problem["loc"][0])[:40], str(problem["input"])[:40]
             if problem["type"] == "extra_forbidden":
+                name = str(problem["loc"][0])[:40]
                 raise UserError(f"There is no setting called “{name}”. Take it out of the link.") from None
-            if problem["type"] == "string_pattern_mismatch":
-                example = "; positions are written like 3,7-9" if "~" in problem["msg"] else ""
-                raise UserError(f"The setting “{name}” cannot be “{given}”{example}.") from None
-            advice = problem["msg"].split(", unable")[0].replace("Input", "It").replace("boolean", "0 or 1")
-            advice = advice.replace("a valid 0", "0")
-            raise UserError(f"The setting “{name}” cannot be “{given}”. {advice}.") from None
+            raise UserError(describe_invalid(problem, cls)) from None
 
     @classmethod
     def from_query(cls, query: str) -> Self:

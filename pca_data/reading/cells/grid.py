@@ -14,9 +14,10 @@ import pyarrow.compute as pc
 from pca_data.errors import TooLarge, Unreadable
 from pca_data.limits import MB, Limits
 from pca_data.reading.arrays import Floats, Indices, Mask, Strings
-from pca_data.reading.cells.numbers import AMBIGUOUS, GROUPED, NUMBER, OTHER_MARK, WORD, Kinds, parse
+from pca_data.reading.cells.numbers import AMBIGUOUS, GROUPED, MISSING, NUMBER, OTHER_MARK, WORD, Kinds, parse
 from pca_data.reading.formats.refusals import check_shape
 from pca_data.reading.formats.source import RowBatch, Source
+from pca_data.table import Reading
 
 _IN_MEMORY = 100 * MB  # of text; the rest waits on disk
 _AROUND = 2000  # rows allowed for titles, headers and footers
@@ -65,6 +66,25 @@ class CellTexts:
         cells = pa.concat_arrays(parts).take(np.argsort(order, kind="stable"))
         return pc.replace_substring(cells, "\xa0", " ")  # a no-break space would make equal names differ
 
+    def place(self, row: int) -> str:
+        return f"row {row + self.first_row:,}"
+
+
+@dataclass(frozen=True, eq=False)
+class MovedTexts:
+    """The text of cells that `Grid.gather` has moved."""
+
+    texts: "CellTexts | MovedTexts"
+    rows: Indices  # for each cell, where it came from; −1 for nowhere
+    columns: Indices
+
+    def at(self, rows: Indices, columns: Indices) -> Strings:
+        down, across = self.rows[rows, columns], self.columns[rows, columns]
+        return pc.if_else(down < 0, "", self.texts.at(down.clip(0), across))
+
+    def place(self, row: int) -> str:
+        return f"the sample of {self.texts.place(int(self.rows[row][self.rows[row] >= 0].min()))}"
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -73,7 +93,7 @@ class Grid:
     lengths: Indices  # for each row of the file, how many cells it has there, empty ones included
     rows: Indices  # where each row and column is in the file
     columns: Indices
-    texts: CellTexts
+    texts: "CellTexts | MovedTexts"
     swapped: bool = False  # then `rows` counts the file's columns, and `columns` its rows
 
     def take(self, rows: Indices | None = None, columns: Indices | None = None) -> "Grid":
@@ -85,11 +105,29 @@ class Grid:
         turned = replace(self, values=self.values.T, kinds=self.kinds.T, swapped=not self.swapped)
         return replace(turned, rows=self.columns, columns=self.rows)
 
+    def gather(self, rows: Indices, columns: Indices) -> "Grid":
+        """A new table of the cells at these places, which broadcast. Row −1 gives an empty cell."""
+        absent = rows < 0
+        values, kinds = self.values[rows, columns], self.kinds[rows, columns]
+        values[absent], kinds[absent] = np.nan, 0
+        places = np.broadcast_arrays(np.where(absent, -1, self.rows[rows]), self.columns[columns])
+        height, width = values.shape
+        moved = MovedTexts(self.texts, *places)
+        return Grid(values, kinds, np.full(height, width), np.arange(height), np.arange(width), moved)
+
+    def write(
+        self, rows: Indices, columns: Indices | int, values: Floats | float, kinds: Kinds | int
+    ) -> None:
+        """Read these cells anew. Their text stays."""
+        self.values[rows, columns], self.kinds[rows, columns] = values, kinds
+        for count in ("numbers", "words"):
+            vars(self).pop(count, None)
+
     def has(self, kind: int) -> Mask:
         if not np.bitwise_or.reduce(self.kinds, axis=None) & kind:  # most kinds occur nowhere
             return np.zeros(self.kinds.shape, bool)
-        bits = self.kinds & kind
-        return np.not_equal(bits, 0, out=bits.view(bool))
+        # Cast while it is computed, which spares a copy of the kinds.
+        return np.bitwise_and(self.kinds, kind, out=np.empty_like(self.kinds, bool), casting="unsafe")
 
     def count(self, kind: int) -> Indices:
         """For each column, how many cells are of this kind."""
@@ -125,6 +163,16 @@ class Grid:
             cells = self.text(np.arange(height), columns[start : start + step, None])
             yield from (cells.slice(at, height) for at in range(0, len(cells), height))
 
+    def cells_of(
+        self, kind: int, columns: Indices | None = None
+    ) -> Iterator[tuple[Indices, Indices, Strings]]:
+        """The row, column and text of the cells of a kind: column by column, and many columns at a time."""
+        columns = np.flatnonzero(self.count(kind)) if columns is None else columns
+        step = max(_CELLS_AT_ONCE // len(self.rows), 1)
+        for start in range(0, len(columns), step):
+            across, rows = np.nonzero(self.kinds[:, columns[start : start + step]].T & kind)
+            yield rows, columns[start + across], self.text(rows, columns[start + across])
+
     def row_text(self, row: int) -> list[str]:
         return list(self.text(row, np.arange(len(self.columns))).to_pylist())
 
@@ -140,7 +188,7 @@ class Grid:
         """Where the user finds this row in the file."""
         if self.swapped:
             return f"column {self.rows[row] + 1:,}"
-        return f"row {self.rows[row] + self.texts.first_row:,}"
+        return self.texts.place(int(self.rows[row]))
 
     def fix_decimal_marks(self) -> None:
         """In a column with the other decimal mark, such as 1,5 in a file of points, 1,234 is 1.234."""
@@ -149,6 +197,21 @@ class Grid:
             cells = self.has(AMBIGUOUS) & columns
             self.values[cells] /= 1000
             self.kinds[cells] ^= AMBIGUOUS | OTHER_MARK
+
+
+def unmatched_codes(grid: Grid, reading: Reading) -> list[str]:
+    """The owner's missing codes that no cell has."""
+    if not reading.missing_codes:
+        return []
+    found = [pc.unique(cells) for _, _, cells in grid.cells_of(MISSING)]
+    marks, codes = (
+        pa.chunked_array(found, pa.large_string()).combine_chunks(),
+        pa.array([code.strip() for code in reading.missing_codes], pa.large_string()),
+    )
+    values, code_values = (parse(cells, reading.decimal or ".")[0] for cells in (marks, codes))
+    return list(
+        codes.filter(~(np.asarray(pc.is_in(codes, marks)) | np.isin(code_values, values))).to_pylist()
+    )
 
 
 def _as_slice(indices: Indices | None) -> slice | Indices:
@@ -180,7 +243,7 @@ def read_grid(
     if not anything:
         raise Unreadable("The file is empty. Upload a table with a row for each sample.")
     height, width = text.starts[-1], text.width
-    values, kinds = np.empty((height, width)), np.zeros((height, width), np.uint8)
+    values, kinds = np.empty((height, width)), np.zeros((height, width), np.uint16)
     lengths = np.empty(height, np.intp)
     odd = np.zeros(width, bool)  # columns that have held more than plain numbers
 

@@ -12,7 +12,7 @@ from pca_data.reading.arrays import Floats, Mask, Strings, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.formats.source import Decimal
 
-Kinds = NDArray[np.uint8]
+Kinds = NDArray[np.uint16]
 
 # The kind of a cell is 0 if it is empty, or else one of these three bits...
 NUMBER, WORD, MISSING = 1, 2, 4
@@ -22,6 +22,11 @@ AMBIGUOUS = 16  # 1,234
 OTHER_MARK = 32  # 1,5
 UNIT = 64  # 12% or $12 or 12 kg
 ACCOUNTING = 128  # (12) or ▲12 or 12-
+FLAG = 256  # 31.5 b or 30.0* or 39.8 (r)
+SIZE = 512  # 820K, which passes for a flag until its whole column is known
+TIME = 1024  # 1:05:30, in seconds
+LIMIT = 2048  # <0.05 or <LOD, which are missing until their whole column is known
+CODE = 4096  # written like a number, in a column that is none: seat 12B, or the ticked boxes 1,3
 
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -43,15 +48,18 @@ _DIGITS = r"[\d.,][\d.,' ]*"
 _WRAPPINGS = (
     (r"""^(?:'|=")([^"]*)"?$""", r"\1", 0),
     (r"^([+-]?\d*[.,]\d+)d([+-]\d+)$", r"\1e\2", 0),
-    (rf"^([(+-]?) ?{vocabulary.CURRENCY} ?([(+-]?{_DIGITS}\)?)$", r"\1\2", UNIT),
+    (rf"^(.*\d%?){vocabulary.FLAG}$|^[*~≈] ?(.*\d)$", r"\1\2", FLAG),
     (rf"^(.*[\d)]) ?{vocabulary.UNIT}(\)?)$", r"\1\2", UNIT),
     (rf"^(?:(.*\d) |(.*[.,]\d+)){vocabulary.SHORT_UNIT}$", r"\1\2", UNIT),
+    (rf"^(?:(.*\d) |(.*[.,]\d+)){vocabulary.LETTER_FLAG}$", r"\1\2", FLAG),
+    (rf"^(.*\d) ?(?:{'|'.join(vocabulary.SIZES)})\.? ?(?:{vocabulary.CURRENCY}|[원円元])?$", r"\1", FLAG),
+    (rf"^([(+-]?) ?{vocabulary.CURRENCY} ?([(+-]?{_DIGITS}\)?)$", r"\1\2", UNIT),
     (rf"^(?:\(({_DIGITS})\)|[▲△] ?({_DIGITS})|({_DIGITS})-)$", r"-\1\2\3", ACCOUNTING),
     (r"^([+-]) ", r"\1", 0),
 )
 _MAY_BE_NUMBER = rf"^(?:[^a-z]{{0,4}}[\d０-９]|[(+-]?{vocabulary.CURRENCY})"
-# A laboratory may write these in most cells of a column, which is a measurement all the same.
-OUT_OF_RANGE = r"[<>≤≥＜＞]=? ?(?:[\d.,e-]+|l?lo[dq]|m?dl|bg|ng)|bdl|bql|blq|[+-]?(?:inf|infinity|∞)"
+_TIME = r"^-?(?:(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:[.,]\d+)?)$"
+_NO_VALUE = r"[+-]?(?:inf|infinity|∞)|: ?[a-z]{1,3}"  # Eurostat flags its missing values too
 _MARKS = (*vocabulary.MACHINE_MARKS, *vocabulary.TYPED_MARKS)
 
 
@@ -69,7 +77,7 @@ def parse(
     except pa.ArrowInvalid:
         values = _cast(pointed, matches(pointed, _PLAIN))
     plain = np.isfinite(values)
-    kinds = plain.astype(np.uint8)
+    kinds = plain.astype(np.uint16)
     rest = np.flatnonzero(filled & ~plain)
     if len(rest):
         values[rest], kinds[rest] = _parse_unusual(cells.take(rest), decimal)
@@ -98,13 +106,17 @@ def _cast(cells: Strings, chosen: Mask) -> Floats:
 
 
 def _parse_unusual(cells: Strings, decimal: Decimal) -> tuple[Floats, Kinds]:
-    values, kinds = np.full(len(cells), np.nan), np.full(len(cells), WORD, np.uint8)
+    values, kinds = np.full(len(cells), np.nan), np.full(len(cells), WORD, np.uint16)
     lower = pc.utf8_lower(cells)
-    kinds[np.asarray(pc.is_in(lower, pa.array(_MARKS, cells.type))) | matches(lower, OUT_OF_RANGE)] = MISSING
+    kinds[np.asarray(pc.is_in(lower, pa.array(_MARKS, cells.type))) | matches(lower, _NO_VALUE)] = MISSING
+    kinds[matches(lower, f"{vocabulary.BELOW_LIMIT}|{vocabulary.ABOVE_LIMIT}")] = MISSING | LIMIT
     at = np.flatnonzero(np.asarray(pc.match_substring_regex(lower, _MAY_BE_NUMBER)) & (kinds == WORD))
     if len(at):
         values[at], forms = _parse_forms(_pointed(lower.take(at), decimal))
         kinds[at], at = forms, at[forms == WORD]
+    if (timed := matches(lower.take(at), _TIME)).any():
+        values[at[timed]], kinds[at[timed]] = _seconds(lower.take(at[timed])), NUMBER | TIME
+        at = at[~timed]
     if len(at):
         bare, wrappings = _unwrap(lower.take(at))
         values[at], forms = _parse_forms(_pointed(bare, decimal))
@@ -114,8 +126,14 @@ def _parse_unusual(cells: Strings, decimal: Decimal) -> tuple[Floats, Kinds]:
     return values, kinds
 
 
+def _seconds(times: Strings) -> Floats:
+    parts = pc.extract_regex(pc.replace_substring(times, ",", "."), _TIME).flatten()
+    hours, minutes, seconds = (pc.utf8_lpad(part, 1, "0").cast(pa.float64()).to_numpy() for part in parts)
+    return np.where(pc.starts_with(times, "-"), -1, 1) * (3600 * hours + 60 * minutes + seconds)
+
+
 def _parse_forms(cells: Strings) -> tuple[Floats, Kinds]:
-    values, kinds = np.full(len(cells), np.nan), np.full(len(cells), WORD, np.uint8)
+    values, kinds = np.full(len(cells), np.nan), np.full(len(cells), WORD, np.uint16)
     at = np.arange(len(cells))
     for pattern, replacements, kind in _FORMS:
         fits = matches(cells, pattern)
@@ -135,7 +153,7 @@ def _unwrap(cells: Strings) -> tuple[Strings, Kinds]:
         cells = pc.utf8_normalize(pc.replace_substring_regex(cells, "[²³¹⁰-₉¼-¾]", "^"), "NFKC")
         cells = pc.replace_substring_regex(pc.utf8_lower(cells), "[−–—‐‒]", "-")
         cells = pc.replace_substring(cells, "’", "'")
-    kinds = np.zeros(len(cells), np.uint8)
+    kinds = np.zeros(len(cells), np.uint16)
     for pattern, rest, kind in _WRAPPINGS:
         fits = np.asarray(pc.match_substring_regex(cells, pattern))
         if fits.any():
@@ -160,15 +178,14 @@ def choose_decimal(rows: Sequence[Sequence[str]], separator: str | None) -> Deci
         return "."
     if (evident := evident_decimal(rows)) or separator == ",":
         return evident or "."
-    # Only the likes of 1,234 or 1.234 are left. In a column that also has 987, the mark groups thousands.
+    # Only the likes of 1,234 are left. In a column that also has 987, the comma groups thousands.
     columns = np.array([column for row in rows for column in range(len(row))], np.intp)
     hundreds = columns[matches(cells, r"-?[1-9]\d\d")]
-    commas, points = (columns[parse(cells, mark)[1] & AMBIGUOUS > 0] for mark in get_args(Decimal))
-    if len(commas):
-        return "," if separator == ";" and not np.isin(commas, hundreds).any() else "."
-    return "," if np.isin(points, hundreds).any() else "."
+    commas = columns[parse(cells, ".")[1] & AMBIGUOUS > 0]
+    return "," if separator == ";" and len(commas) and not np.isin(commas, hundreds).any() else "."
 
 
 def unit_of(cells: Strings) -> Strings:
     """What is left of each cell without its number."""
-    return pc.replace_substring_regex(pc.utf8_lower(cells), r"[\d０-９ \x{a0}\x{202f}.,'’()+\-−–▲△]", "")
+    cells = pc.replace_substring_regex(pc.utf8_lower(cells), rf"{vocabulary.FLAG}$", "")
+    return pc.replace_substring_regex(cells, r"[\d０-９ \x{a0}\x{202f}.,'’()+\-−–▲△]", "")

@@ -29,7 +29,10 @@ from pca_data.table import Reading
 
 _PIECE = 1 << 20  # characters that are split at a time
 _LONGEST_CELL = 200  # characters, on average over a line with the most columns allowed
+_LONGEST_QUOTATION = 10 * _PIECE  # characters
 _END = "\0"  # a line that no text holds, to tell whether the last quotation was closed
+
+csv.field_size_limit(_LONGEST_QUOTATION + 2 * _PIECE)
 
 
 def open_text(path: Path, reading: Reading, limits: Limits) -> Source:
@@ -111,11 +114,16 @@ def _split(pieces: Iterable[str], separator: str) -> Iterator[RowBatch]:
             batch = pa.ListArray.from_arrays(batch.offsets, pc.utf8_trim_whitespace(batch.values))
         done += len(batch)
         yield batch
-        if len(rest) > _PIECE:  # no later piece will close it
+        if len(rest) > _LONGEST_QUOTATION:
             break
     if rest:
+        where = (
+            f"within {_LONGEST_QUOTATION // _PIECE} million characters"
+            if len(rest) > _LONGEST_QUOTATION
+            else "in its cell"
+        )
         raise Unreadable(
-            f'Row {done + 1:,} opens a quotation mark (") that is not closed in its cell. '
+            f'Row {done + 1:,} opens a quotation mark (") that is not closed {where}. '
             "Remove or close it and upload the file again."
         )
 

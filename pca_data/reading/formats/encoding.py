@@ -57,7 +57,11 @@ def choose_encoding(path: Path, label: str | None) -> webencodings.Encoding:
             detector.feed((b"".join(lines) or start)[:_SAMPLE], last=False)  # it may end within a letter
             # Thai is the one encoding that it names in Python's way rather than the web's.
             label = detector.guess(tld=None, allow_utf8=True).replace("cp874", "windows-874")
+    return webencodings.decode(start[:3], lookup_encoding(label))[1]
+
+
+def lookup_encoding(label: str) -> webencodings.Encoding:
     encoding = webencodings.lookup(label)
     if encoding is None or encoding.name in ("replacement", "x-user-defined"):
         raise Unreadable(f"The encoding {quoted(label)} is unknown. Choose one such as utf-8 or euc-kr.")
-    return webencodings.decode(start[:3], encoding)[1]
+    return encoding

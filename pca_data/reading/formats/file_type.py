@@ -14,12 +14,18 @@ from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.reading.formats.refusals import SAVE_AS, check_bytes, refusing_damage
 
-Format = Literal["text", "xlsx", "xls", "ods", "parquet", "zip", "gz", "bz2", "xz"]
+Format = Literal[
+    "text", "xlsx", "xls", "ods", "parquet", "sav", "dta", "sas7bdat", "xpt", "zip", "gz", "bz2", "xz"
+]
 
 _READABLE: dict[bytes, Format] = {
     rb"PK(\x03\x04|\x05\x06)": "zip",
     rb"\xd0\xcf\x11\xe0": "xls",
     rb"PAR1[\x00-\x08\x15]": "parquet",
+    rb"\$FL[23]@": "sav",
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01[\x00\x01]": "dta",  # up to Stata 12: version, byte order, type
+    rb"\0{12}\xc2\xea\x81\x60": "sas7bdat",
+    rb"HEADER RECORD\*{7}LIB": "xpt",
     rb"\x1f\x8b": "gz",
     rb"BZh\d1AY&SY": "bz2",
     rb"\xfd7zXZ": "xz",
@@ -29,8 +35,6 @@ _FOREIGN = {
     rb"RIFF....WEBP|BM....\0\0\0\0|....ftyp(hei|avif)": "a picture",
     rb"%PDF-": "a PDF document",
     rb"\{\\rtf": "a formatted text document",
-    rb"\$FL[23]@": "an SPSS file",
-    rb"<stata_dta>": "a Stata file",
     rb"RD[XA][23]\n|X\n\0\0\0": "an R data file",
     rb"MATLAB \d\.\d MAT": "a MATLAB file",
     rb"\x93NUMPY": "a NumPy file",
@@ -41,6 +45,16 @@ _FOREIGN = {
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"\n]*"\s*:|\[\s*\[)': "JSON",
 }
 _STREAMS = {"gz": gzip.GzipFile, "bz2": bz2.BZ2File, "xz": lzma.LZMAFile}
+
+
+def is_packed(path: Path) -> bool:
+    """Whether a file is of a binary format, which may unpack to any size or crash its parser."""
+    with path.open("rb") as file:
+        return _is_binary(file.read(512))
+
+
+def _is_binary(start: bytes) -> bool:
+    return any(re.match(signature, start) for signature in _READABLE)
 
 
 def find_format(path: Path) -> Format:
@@ -87,7 +101,7 @@ def unpack(path: Path, member: str | None, folder: Path, limits: Limits, enough:
         else:
             stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(path)).open(member))
         while chunk := stream.read(1 << 20):
-            if not file.tell() and any(re.match(signature, chunk) for signature in _READABLE):
+            if not file.tell() and _is_binary(chunk):
                 enough = None
             check_bytes(file.tell() + len(chunk), limits, unpacked=True)
             file.write(chunk)

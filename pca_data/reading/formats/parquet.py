@@ -1,22 +1,23 @@
-"""Parquet files as rows of text, so that every later step treats them like any other table."""
+"""Parquet files as rows of text."""
 
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from pca_data.errors import Unreadable
 from pca_data.limits import Limits
-from pca_data.reading.arrays import Strings
+from pca_data.reading.formats.columnar import BATCH_CELLS, FIXED, as_rows, as_text
 from pca_data.reading.formats.refusals import SAVE_AS, check_bytes, check_cells, check_shape, refusing_damage
-from pca_data.reading.formats.source import Decimal, RowBatch, RowBatches, Source, row_batch
+from pca_data.reading.formats.source import Decimal, RowBatches, Source, row_batch
 from pca_data.table import Reading
 
-_BATCH_CELLS = 1_000_000
 _DAMAGED = f"The Parquet file is damaged, or has a column of raw bytes. {SAVE_AS}"
 _UNNAMED_INDEX = "__index_level_"
+
+pa.array(pd.array([], "period[D]"))  # Arrow knows pandas' periods once it has seen one
 
 
 def open_parquet(path: Path, reading: Reading, limits: Limits) -> Source:
@@ -40,16 +41,18 @@ def open_parquet(path: Path, reading: Reading, limits: Limits) -> Source:
             refusing_damage(_DAMAGED, pa.ArrowException),
             pq.ParquetFile(path, read_dictionary=texts) as file,
         ):
-            for batch in file.iter_batches(max(_BATCH_CELLS // max(len(names), 1), 1)):
+            for batch in file.iter_batches(max(BATCH_CELLS // max(len(names), 1), 1)):
                 columns = batch.columns
                 size += sum(map(_unpacked_size, columns))
                 check_bytes(size, limits, unpacked=True)
                 done += len(batch)
                 check_cells(done * len(names), limits)
-                yield _rows([_text(columns[at]) for at in order]), min(done / max(metadata.num_rows, 1), 1.0)
+                yield (
+                    as_rows([as_text(columns[at]) for at in order]),
+                    min(done / max(metadata.num_rows, 1), 1.0),
+                )
 
-    chosen = {"encoding": None, "separator": None, "decimal": None, "sheet": None, "skip": 0, "header": 1}
-    return Source(read, reading.model_copy(update=chosen), first_row=0)
+    return Source(read, reading.model_copy(update=FIXED | {"encoding": None}), first_row=0)
 
 
 def _unpacked_size(column: pa.Array) -> int:
@@ -57,16 +60,3 @@ def _unpacked_size(column: pa.Array) -> int:
     if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
         return 0
     return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
-
-
-def _text(column: pa.Array) -> Strings:
-    text = column.cast(pa.string()).fill_null("")  # a double is written with the digits that restore it
-    if pa.types.is_timestamp(column.type):
-        return pc.replace_substring_regex(text, r"(?: 00:00:00)?(?:\.0+)?$", "")
-    return pc.utf8_trim_whitespace(text)
-
-
-def _rows(columns: list[Strings]) -> RowBatch:
-    height, width = len(columns[0]), len(columns)
-    cells = pa.concat_arrays(columns).take(np.arange(height * width).reshape(width, height).T.ravel())
-    return pa.ListArray.from_arrays(np.arange(height + 1, dtype=np.int32) * width, cells)

@@ -23,6 +23,7 @@ class Source:
     typed: list[list[str]] = field(default_factory=list)  # some rows to tell the decimal mark by
     first_row: int = 1  # the number by which the user's editor knows the first row
     hidden: Callable[[], tuple[Indices, Indices]] | None = None  # rows and columns that the sheet hides
+    descriptions: dict[str, str] = field(default_factory=dict)  # the labels that a file has for its columns
 
     def batches(self) -> closing[RowBatches]:
         """To use in `with`: Windows cannot remove a file that a reader left open half-way."""

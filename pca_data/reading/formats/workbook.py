@@ -103,6 +103,10 @@ def _text(cell: object, decimal: str) -> str:
         return str(cell).upper()
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(cell, datetime.timedelta):  # a format such as [h]:mm, whose hours run past 24
+        minutes, seconds = divmod(abs(cell.total_seconds()), 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+        return "-" * (cell.days < 0) + clock
     return str(getattr(cell, "value", cell))  # an error has its text as its value
 
 

@@ -7,11 +7,12 @@ from pca_data.limits import Limits
 from pca_data.messages import count
 from pca_data.reading.arrays import Floats
 from pca_data.reading.formats.refusals import check_items
+from pca_data.reading.matrices.covariance import refuse_covariances
 from pca_data.reading.matrices.distance_matrix import DistanceMatrix
 from pca_data.reading.roles.column_types import EXAMINED, Contents, take_columns
 from pca_data.reading.structure.frame import Frame
 
-_GLANCE = 200  # items that are looked at to recognise a matrix
+GLANCE = 200  # items that are looked at to recognise a matrix
 
 
 def find_square(frame: Frame, contents: Contents, limits: Limits, *, certain: bool) -> DistanceMatrix | None:
@@ -37,7 +38,9 @@ def find_square(frame: Frame, contents: Contents, limits: Limits, *, certain: bo
                 "or read it as a table."
             )
         return None
-    if not certain and not _looks_like_distances(frame.grid.values[:_GLANCE, places[:_GLANCE]], matched):
+    if not certain:
+        refuse_covariances(frame.grid.values[:GLANCE, places[:GLANCE]])
+    if not certain and not _looks_like_distances(frame.grid.values[:GLANCE, places[:GLANCE]], matched):
         return None
     check_items(n, limits)
     top = [frame.typed[at] for at in places]

@@ -11,7 +11,9 @@ from pca_data.reading.arrays import Floats, Indices
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import NUMBER, WORD
 from pca_data.reading.formats.refusals import check_items
+from pca_data.reading.matrices.covariance import refuse_covariances
 from pca_data.reading.matrices.distance_matrix import DistanceMatrix
+from pca_data.reading.matrices.square import GLANCE
 from pca_data.reading.structure.layout import content_rows
 
 
@@ -104,6 +106,8 @@ class _Triangle:
         cells = self._cells()
         if np.isfinite(cells).sum() != grid.has(NUMBER)[self.rows, self.side :].sum():
             return None  # the rows have the right counts, but with their numbers scattered
+        if not certain:
+            refuse_covariances(cells[:GLANCE, :GLANCE])
         zeros = np.mean(cells.diagonal() == 0) > 0.5
         # What follows an upper triangle may be a footer rather than its last item.
         spare = "" if zeros or (top and not self.lower and spare not in top) else spare

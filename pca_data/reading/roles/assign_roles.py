@@ -74,5 +74,7 @@ def _note_defaults(columns: list[Column], roles: dict[str, Role], notes: Notes) 
                 f"Taken for an id, code or date, and so a {role}, not a variable: {quote_list(numeric)}."
             )
     if ignored := [name for name, role in roles.items() if role == "ignored"]:
-        notes.shared.append(f"{were(len(ignored), 'column', 'of text, ids or dates')} set aside.")
+        of_tool = any(c.content == "bookkeeping" and roles.get(c.name) == "ignored" for c in columns)
+        kinds = "of text, ids, dates, locations or bookkeeping" if of_tool else "of text, ids or dates"
+        notes.shared.append(f"{were(len(ignored), 'column', kinds)} set aside.")
         notes.private.append(f"Set aside, and not shared by the link: {quote_list(ignored, 6)}.")

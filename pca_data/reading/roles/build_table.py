@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_data.errors import Unreadable
-from pca_data.messages import count, quote_list, quoted
+from pca_data.messages import count, listing, quote_list, quoted
 from pca_data.reading.arrays import Floats, Mask, Strings
 from pca_data.reading.cells.numbers import WORD
+from pca_data.reading.cells.spelling import plain_spelling
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles import column_warnings
 from pca_data.reading.roles.assign_roles import Assignment, assign_roles
@@ -53,6 +54,7 @@ def build_table(
     _refuse_without_variation(frame, contents, names, low, high, min_samples)
     if chosen.any():
         notes.shared += column_warnings.about_cells(frame, chosen, reading)
+        column_warnings.about_decimal_mark(frame, chosen, reading, notes)
         notes.shared += column_warnings.about_variables(frame, chosen, values, low, high, reading)
     notes.private += column_warnings.about_mixed_columns(frame, contents, reading)
 
@@ -60,7 +62,11 @@ def build_table(
     rest = np.flatnonzero(~chosen & [name not in texts for name in frame.names])
     texts |= zip([frame.names[at] for at in rest], frame.grid.column_texts(rest), strict=True)
     ignored = {name: texts[name] for name, role in assigned.roles.items() if role == "ignored"}
-    table = replace(label_table(values, names, assigned, reading, notes), has_header=any(frame.typed))
+    described = {
+        name: text for name, text in frame.descriptions.items() if assigned.roles.get(name) == "variable"
+    }
+    table = label_table(values, names, assigned, reading, notes)
+    table = replace(table, has_header=any(frame.typed), descriptions=described)
     hidden = text_frame(ignored, frame.height)
     return table, ReadingReport(reading, [], assigned.roles, hidden, notes.private, notes.questions)
 
@@ -70,8 +76,7 @@ def label_table(
 ) -> Table:
     """The variables, with the labels, groups and dates that go with them."""
     labels = text_frame({column.name: column.cells for column in assigned.labels}, len(values))
-    groups = pd.DataFrame({c.name: _group(c, reading) for c in assigned.groups}, index=labels.index)
-    notes.shared += column_warnings.about_spellings(groups)
+    groups = pd.DataFrame({c.name: _group(c, reading, notes) for c in assigned.groups}, index=labels.index)
     times = None
     if dated := [(column.name, column.dates) for column in assigned.labels if column.dates]:
         notes.shared += column_warnings.about_dates(*dated[0])
@@ -86,12 +91,15 @@ def text_frame(columns: dict[str, Strings], height: int) -> pd.DataFrame:
     return pd.DataFrame({name: pd.array(c, "str") for name, c in columns.items()}, pd.RangeIndex(height))
 
 
-def _group(column: Column, reading: Reading) -> pd.api.extensions.ExtensionArray | Floats:
+def _group(column: Column, reading: Reading, notes: Notes) -> pd.api.extensions.ExtensionArray | Floats:
     if column.values is None:
-        return pd.array(group_text(column.cells, reading.missing_codes), "str")
+        cells = group_text(column.cells, reading.missing_codes)
+        return pd.array(
+            cells if reading.spellings == "keep" else _merge_spellings(column.name, cells, notes), "str"
+        )
     given = np.isfinite(column.values)
     levels, first, codes = np.unique(column.values[given], return_index=True, return_inverse=True)
-    if column.content == "measurement" and (
+    if column.content in ("measurement", "annotation") and (
         len(levels) > _MOST_CODES or (levels % 1 != 0).any() or 4 < len(levels) == given.sum()
     ):
         return column.values.copy()
@@ -99,6 +107,22 @@ def _group(column: Column, reading: Reading) -> pd.api.extensions.ExtensionArray
     rows = np.arange(len(given))
     rows[given] = rows[given][first][codes]
     return pd.array(pc.if_else(given, column.cells.take(rows), ""), "str")
+
+
+def _merge_spellings(name: str, cells: Strings, notes: Notes) -> Strings:
+    """ "Male" and "male." are one group, under its commonest spelling."""
+    typed, counts = pc.value_counts(cells).flatten()
+    typed = typed.take(np.argsort(-counts.to_numpy(), kind="stable"))
+    plain = plain_spelling(typed)
+    merged = typed.take(pc.index_in(plain, plain))
+    if not len(others := np.flatnonzero(pc.not_equal(typed, merged))):
+        return cells
+    pairs = (f"{quoted(typed[at].as_py())} as {quoted(merged[at].as_py())}" for at in others)
+    notes.shared.append(
+        f"Spellings of one group of {quoted(name)} were merged: {listing(pairs, len(others), 3)}."
+    )
+    notes.used["spellings"] = "merge"
+    return merged.take(pc.index_in(cells, typed))
 
 
 def _numbers(column: Column) -> Floats:

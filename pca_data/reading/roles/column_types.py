@@ -1,5 +1,6 @@
 """What each column holds: measurements, ids, dates or text."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -8,16 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_data.reading.arrays import Floats, Indices, Mask, Strings, matches
+from pca_data.reading.arrays import Floats, Indices, Mask, Strings, is_sorted, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.dates import Dates, numbers_as_dates, parse_dates, years_as_dates
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import AMBIGUOUS, MISSING, OTHER_MARK, UNIT, WORD, unit_of
+from pca_data.reading.cells.numbers import CODE, MISSING, TIME, UNIT, WORD, unit_of
+from pca_data.reading.cells.value_labels import without_codes
 from pca_data.reading.cells.vocabulary import is_called
+from pca_data.reading.roles.bookkeeping import find_bookkeeping
 from pca_data.reading.structure.frame import Frame
 from pca_data.reading.structure.numeric_header import mirrors_first_column
 
-Content = Literal["id", "counter", "date", "year", "text", "measurement"]
+Content = Literal["id", "counter", "date", "year", "text", "bookkeeping", "annotation", "measurement"]
 
 EXAMINED = 300  # columns of one kind that are looked at one by one; a wide table has no time for more
 _LONG_COUNT = 20  # rows, from which 1, 2, 3… in the first column is no coincidence
@@ -47,15 +50,23 @@ class Column:
 @dataclass(frozen=True)
 class Contents:
     measured: Mask
+    bookkeeping: Mask
     others: dict[int, Column]  # by place; on a wide table, only the first ones
 
 
-def find_contents(frame: Frame, language: str | None) -> Contents:
-    grid = frame.grid
+def find_contents(frame: Frame, language: str | None, annotations: Collection[str] = ()) -> Contents:
+    """`annotations` are columns that are known to describe the samples."""
+    grid, names = frame.grid, vocabulary.plain_names(frame.typed)
     numeric = numeric_columns(grid)
-    measured = numeric.copy()
-    verdicts = {at: _examine_numbers(frame, at, language) for at in _suspects(frame, numeric)}
+    measured, bookkeeping = numeric.copy(), find_bookkeeping(names, numeric)
+    verdicts = {at: _examine_numbers(frame, at, language) for at in _suspects(grid, names, numeric)}
     found = {at: verdict for at, verdict in verdicts.items() if verdict}
+    found |= {
+        at: ("annotation", None)
+        for at, name in enumerate(frame.names[: len(annotations)])
+        if name in annotations and numeric[at]
+    }
+    found |= dict.fromkeys(np.flatnonzero(bookkeeping).tolist(), ("bookkeeping", None))
     measured[list(found)] = False
     first = int(np.argmax(measured)) if measured.any() else len(measured)
     others = {}
@@ -65,8 +76,10 @@ def find_contents(frame: Frame, language: str | None) -> Contents:
             dates = parse_dates(pc.if_else(grid.kinds[:, at] == MISSING, "", cells), language)
             found[at] = ("date" if dates else "text", dates)
         values = grid.values[:, at].copy() if numeric[at] else None
-        others[at] = Column(frame.names[at], found[at][0], cells, found[at][1], at < first, values)
-    return Contents(measured, others)
+        others[at] = Column(
+            frame.names[at], found[at][0], without_codes(cells), found[at][1], at < first, values
+        )
+    return Contents(measured, bookkeeping, others)
 
 
 def take_columns(frame: Frame, contents: Contents, places: Indices) -> list[Column]:
@@ -75,7 +88,7 @@ def take_columns(frame: Frame, contents: Contents, places: Indices) -> list[Colu
     for at, cells in zip(places.tolist(), frame.grid.column_texts(places), strict=True):
         values = frame.grid.values[:, at] if contents.measured[at] else None
         content: Content = "text" if values is None else "measurement"
-        column = Column(frame.names[at], content, cells, leading=False, values=values)
+        column = Column(frame.names[at], content, without_codes(cells), leading=False, values=values)
         columns.append(contents.others.get(at, column))
     return columns
 
@@ -91,20 +104,15 @@ def numeric_columns(grid: Grid) -> Mask:
     for at in np.flatnonzero(numeric & (numbers == 0))[:EXAMINED]:
         # Nothing but "<50" and ">50", or "none" and "unknown", are classes.
         numeric[at] = len(set(pc.unique(grid.column_text(at)).to_pylist()) - {""}) <= 1
-    for at in np.flatnonzero(numeric & (words > 0) & (grid.count(OTHER_MARK | AMBIGUOUS) > 0))[:EXAMINED]:
-        # Next to "1,3,4", the cell "1,3" is a list of ticked boxes.
-        numeric[at] = not matches(grid.column_text(at, WORD), r"\d\d?(?:[,;] ?\d\d?){2,}").any()
     for at in np.flatnonzero(numeric & (grid.count(UNIT) > 1))[:EXAMINED]:
         # 5 kg and 300 g cannot be compared as 5 and 300.
         numeric[at] = len(pc.unique(unit_of(grid.column_text(at, UNIT)))) == 1
-    return numeric
+    return numeric & (grid.count(CODE) == 0)
 
 
-def _suspects(frame: Frame, measured: Mask) -> list[int]:
-    """Numeric columns whose place or name suggests that they are no measurement."""
-    names = pc.replace_substring_regex(pa.array(frame.typed, pa.string()), "([a-z])([A-Z])", r"\1 \2")
-    names = pc.utf8_lower(pc.replace_substring_regex(pc.utf8_normalize(names, "NFKC"), r"[\s_.:/\-]+", " "))
-    suspect = matches(pc.utf8_trim_whitespace(names), vocabulary.ID_OR_DATE)
+def _suspects(grid: Grid, names: Strings, measured: Mask) -> list[int]:
+    """Numeric columns whose place, name or form suggests that they are no measurement."""
+    suspect = matches(names, vocabulary.ID_OR_DATE) | (grid.count(TIME) > 0)
     suspect[:2] = True
     return np.flatnonzero(suspect & measured)[:EXAMINED].tolist()
 
@@ -114,6 +122,9 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
     given = values[np.isfinite(values)]
     if not len(given):
         return None
+
+    if (frame.grid.kinds[:, at] & TIME).any():
+        return ("text", None) if _is_time_of_day(frame, at, given) else None
 
     called = partial(is_called, frame.typed[at])
     whole = bool(given.min() >= 0 and (given == np.floor(given)).all())
@@ -133,6 +144,18 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
     if called(vocabulary.ID) or _is_id(frame, at):
         return "counter" if is_counter(values) else "id", None
     return None
+
+
+def _is_time_of_day(frame: Frame, at: int, seconds: Floats) -> bool:
+    """Rather than a duration. 9:30 may be either, and in hours or in minutes."""
+    grid, top = frame.grid, np.arange(min(frame.height, 200))
+    if not matches(grid.column_text(at, TIME), r"(?:[01]?\d|2[0-4]):\d\d(?::.*)?").all():
+        return False
+    if is_called(frame.typed[at], vocabulary.CLOCK) or matches(grid.column_text(at, TIME), r"\d+:\d\d").all():
+        return True
+    after_date = at > 0 and parse_dates(grid.text(top, at - 1), None) is not None
+    plainly_time = is_called(frame.typed[at], vocabulary.AXIS, "")
+    return (after_date and plainly_time) or (at == 0 and is_sorted(seconds))
 
 
 def _is_date_part(frame: Frame, at: int, given: Floats) -> bool:

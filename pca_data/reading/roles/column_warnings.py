@@ -1,26 +1,39 @@
 """Notes on how the variables' cells were read, and on variables that may be something else."""
 
-import unicodedata
 from collections.abc import Iterator
 from itertools import compress
 
 import numpy as np
-import pandas as pd
 
 from pca_core.checks import class_codes
 from pca_data.messages import count, listing, quote_list, quoted, were
 from pca_data.reading.arrays import Floats, Indices, Mask, matches
 from pca_data.reading.cells.dates import Dates
-from pca_data.reading.cells.numbers import ACCOUNTING, AMBIGUOUS, MISSING, OTHER_MARK, UNIT, WORD
+from pca_data.reading.cells.numbers import (
+    ACCOUNTING,
+    AMBIGUOUS,
+    FLAG,
+    LIMIT,
+    MISSING,
+    NUMBER,
+    OTHER_MARK,
+    SIZE,
+    TIME,
+    UNIT,
+    WORD,
+)
 from pca_data.reading.cells.vocabulary import CLASS, is_called
+from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import EXAMINED, Contents, is_counter
-from pca_data.reading.roles.default_roles import MOST_GROUPS
 from pca_data.reading.structure.frame import Frame
 from pca_data.table import Reading, Table
 
 _SENTINELS = (-99.0, -999.0, -9999.0, -99999.0, -99.9, -99.99, -999.9, -999.25, 999.0, 9999.0, 99999.0)
 _CONVERSIONS = {
     UNIT: "Units and signs such as % were dropped from numbers: {}.",
+    FLAG: "Flags after numbers were dropped: {}.",
+    SIZE: "Sizes such as K and M were multiplied out: {}.",
+    TIME: "Times and durations were read in seconds: {}.",
     ACCOUNTING: "Accountants' marks were read as minus signs: {}.",
     OTHER_MARK: "Some numbers have the other decimal mark, and were read with it: {}.",
     AMBIGUOUS: "Thousands marks were found: {}. If that is wrong, change the decimal mark.",
@@ -49,19 +62,41 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[str
         marks = list(dict.fromkeys(grid.text(rows, columns).to_pylist()))
         where = quote_list([frame.names[at] for at in np.flatnonzero(by_column & MISSING).tolist()])
         yield f"{were(total, 'cell', f'marked {quote_list(marks, 5)}')} read as missing, in {where}."
+    if (by_column & LIMIT).any() and len(
+        (limited := np.nonzero(grid.has(LIMIT) & grid.has(NUMBER) & variables))[0]
+    ):
+        row, column = limited[0][0], limited[1][0]
+        yield (
+            f"{were(len(limited[0]), 'value', 'beyond a limit')} replaced, by half the limit if below it "
+            f"and by the limit if above: {cite(row, column)} is {grid.values[row, column]:.12g}."
+        )
     for kind, note in _CONVERSIONS.items():
         if (by_column & kind).any():
             _, (row,), (column,) = find(kind, 1)
             yield note.format(f"{cite(row, column)} is {grid.values[row, column]:.12g}")
-    if reading.separator not in (",", None) and not (by_column & AMBIGUOUS).any():
-        # Every fraction near the top may as well be a whole number with a thousands mark.
-        rows, columns = np.nonzero((grid.values[:200, :200] % 1 > 0) & variables[:200])
-        fractions = grid.text(rows[:500], columns[:500])
-        if len(fractions) and matches(fractions, r"-?[1-9]\d{0,2}[.,]\d{3}").all():
-            yield (
-                f"The mark in {quoted(fractions[0].as_py())} was read as a decimal mark. "
-                "If it groups thousands, change the decimal mark."
-            )
+
+
+def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, notes: Notes) -> None:
+    """Where every mark near the top may be a decimal mark or may group thousands."""
+    if reading.separator in (",", None):
+        return
+    top = frame.grid.take(np.arange(min(frame.height, 200)), np.flatnonzero(variables)[:200])
+    rows, columns = np.nonzero((top.values % 1 > 0) | top.has(AMBIGUOUS))
+    marked = top.text(rows[:500], columns[:500])
+    if not len(marked) or not matches(marked, r"-?[1-9]\d{0,2}[.,]\d{3}").all():
+        return
+    example, is_grouping = marked[0].as_py(), top.has(AMBIGUOUS).any()
+    if not is_grouping:
+        notes.shared.append(
+            f"The mark in {quoted(example)} was read as a decimal mark. "
+            "If it groups thousands, change the decimal mark."
+        )
+    # A point is a decimal point, unless semicolons suggest a spreadsheet that writes decimal commas.
+    if "," in example or reading.separator == ";":
+        value = top.values[rows[0], columns[0]]
+        other = value / 1000 if is_grouping else value * 1000
+        text = f"{quoted(example)} is read as {value:.10g}. Is it {other:.10g}?"
+        notes.ask("decimal", text, f"Read it as {other:.10g}", decimal="," if reading.decimal == "." else ".")
 
 
 def about_variables(
@@ -100,25 +135,10 @@ def about_mixed_columns(frame: Frame, contents: Contents, reading: Reading) -> I
     mixed = [column.name for at, column in texts if column.values is None and words[at] < 2 * numbers[at]]
     if mixed := [name for name in mixed if name not in reading.roles and name not in reading.ignore]:
         yield (
-            "Not used as a variable, for mixing numbers with text or with different units: "
+            "Not used as a variable, for mixing numbers with text, lists or different units: "
             f"{quote_list(mixed)}. Correct the cells, or add any word that stands for a missing value "
             "to the missing codes."
         )
-
-
-def about_spellings(groups: pd.DataFrame) -> list[str]:
-    """Groups stay as typed, since "AA" and "Aa" are two genotypes. But "Male" and "male." may be a slip."""
-    for name in groups.columns[:MOST_GROUPS]:
-        levels = groups[name].unique()
-        spelled: dict[str, str] = {}
-        for level in levels if groups[name].dtype != float and len(levels) <= MOST_GROUPS else ():
-            other = spelled.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip("."), level)
-            if other != level:
-                return [
-                    f"{quoted(other)} and {quoted(level)} are separate groups of {quoted(name)}. "
-                    "If they are one, spell them alike in the file."
-                ]
-    return []
 
 
 def about_dates(name: str, dates: Dates) -> Iterator[str]:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from pca_data.reading.arrays import Strings, matches
 from pca_data.reading.cells import vocabulary
+from pca_data.reading.cells.spelling import plain_spelling
 from pca_data.reading.cells.vocabulary import is_called
 from pca_data.reading.roles.column_types import Column
 from pca_data.table import Role
@@ -36,22 +37,25 @@ class _Profile:
         cells = group_text(column.cells)
         given = cells.filter(pc.not_equal(cells, ""))
         self.column, self.called = column, partial(is_called, column.name)
-        self.rows, self.filled, self.distinct = len(cells), len(given), len(pc.unique(given))
+        distinct = pc.unique(given)
+        self.rows, self.filled, self.distinct = len(cells), len(given), len(distinct)
+        self.levels = len(pc.unique(plain_spelling(distinct[: 10 * MOST_GROUPS])))  # with spellings merged
         prose = len(given) and matches(given[:200], f"(?s){_CONTACT}|{_SENTENCE}").mean() > 0.4
-        self.personal = bool(prose or self.called(vocabulary.PRIVATE))
+        self.personal = bool(prose or self.called(vocabulary.PRIVATE) or column.content == "bookkeeping")
 
     @property
     def can_group(self) -> bool:
-        few = 2 <= self.distinct <= min(MOST_GROUPS, max(0.6 * self.filled, 2), self.filled - 1)
+        few = 2 <= self.levels <= min(MOST_GROUPS, max(0.6 * self.filled, 2), self.filled - 1)
         comment = self.called(vocabulary.PRIVATE) or matches(self.column.cells[:200], _CONTACT).any()
-        return few and self.column.content in ("text", "year", "id") and not comment
+        content = self.column.content
+        return (content == "annotation" or (few and content in ("text", "year", "id"))) and not comment
 
     @property
     def label_rank(self) -> tuple[bool, ...] | None:
         """How well the column would name the samples, as a key to sort by. None if not at all."""
         content, share = self.column.content, self.distinct / self.rows
         titled = self.called(vocabulary.NAME, vocabulary.ID) or content != "text"
-        if content in ("date", "year") or self.personal or self.filled < 0.5 * self.rows:
+        if content in ("date", "year", "annotation") or self.personal or self.filled < 0.5 * self.rows:
             return None
         if share <= 0.5 and (self.can_group or self.distinct < 2 or not (titled or self.column.leading)):
             return None
@@ -92,6 +96,7 @@ def sample_sheet_roles(columns: list[Column]) -> dict[str, Role]:
 
     def role(profile: _Profile) -> Role:
         unique = profile.distinct == profile.filled and profile.column.content != "measurement"
-        return "ignored" if unique or not profile.filled or profile.called(vocabulary.PRIVATE) else "group"
+        private = profile.called(vocabulary.PRIVATE) or profile.column.content == "bookkeeping"
+        return "ignored" if unique or not profile.filled or private else "group"
 
     return {profile.column.name: role(profile) for profile in profiles}

@@ -1,6 +1,7 @@
 """Joining a second file of groups to the samples, by name."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -9,18 +10,27 @@ import pyarrow.compute as pc
 from pca_data.errors import Unreadable
 from pca_data.messages import count, quote_list, quoted
 from pca_data.reading.arrays import Strings
+from pca_data.reading.cells.spelling import as_in_r, match_rows
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
 from pca_data.reading.structure.frame import Frame, unique_names
 from pca_data.table import Role
 
-SheetReader = Callable[[int | None], Frame]  # the sample sheet, read with so many header rows
-
 _LISTED = 10
+_TRIED = 20  # sheets of a workbook
+_COMPARED = 2000  # names of each column, to find the one that matches in another spelling
+
+
+class SheetReader(Protocol):
+    @property
+    def sheets(self) -> list[str]:
+        """Those of a workbook; none for a plain file."""
+
+    def read(self, sheet: str | None, header: int | None = None) -> Frame: ...
 
 
 def join_sheet(
-    read: SheetReader, keys: list[Column], roles: dict[str, Role], language: str | None, notes: Notes
+    file: SheetReader, keys: list[Column], roles: dict[str, Role], language: str | None, notes: Notes
 ) -> list[Column]:
     """The sheet's columns in the samples' order. `keys` are the columns that may name the samples."""
     if not keys:
@@ -28,10 +38,9 @@ def join_sheet(
             "The samples have no names to match the sample sheet with. Give a column of names the role "
             "“label”, or swap the table if its samples are in columns."
         )
-    frame = read(None)
-    key, at = _best_match(frame, keys)
+    sheet, frame, key, at = _choose_sheet(file, keys, roles, notes)
     if frame.typed[at] and pc.is_in(pa.scalar(frame.typed[at], pa.large_string()), key.cells).as_py():
-        frame = read(0)  # what passed for its header is a sample
+        frame = file.read(sheet, 0)  # what passed for its header is a sample
         key, at = _best_match(frame, keys)
     names = frame.grid.column_text(at)
     if len(frame.names) < 2:
@@ -40,21 +49,58 @@ def join_sheet(
     columns = take_columns(frame, find_contents(frame, language), places[places != at])
     if len(frame.names) > EXAMINED:
         notes.shared.append(f"Only the first {EXAMINED} columns of the sample sheet were read.")
-    _refuse_conflicts(names, key.cells, columns)
-    rows = pc.index_in(pc.if_else(pc.equal(key.cells, ""), None, key.cells), names, skip_nulls=True)
-    if absent := key.cells.filter(pc.is_null(rows)).to_pylist():
+    rows = match_rows(key.cells, names)
+    matched = names.take(rows[rows >= 0])
+    _refuse_conflicts(names, matched, columns)
+    if len(loose := np.flatnonzero(pc.not_equal(key.cells.filter(rows >= 0), matched))):
+        notes.shared.append(f"{count(len(loose), 'name')} matched the sample sheet in another spelling.")
+        ours, theirs = (cells[loose[0]].as_py() for cells in (key.cells.filter(rows >= 0), matched))
+        notes.private.append(
+            f"Matched in another spelling, first of all: {quoted(ours)} with {quoted(theirs)}."
+        )
+    if absent := key.cells.filter(rows < 0).to_pylist():
         note = f"The sample sheet lacks {count(len(absent), 'sample')}"
         if roles[key.name] == "label":
             notes.shared.append(f"{note}: {quote_list(absent, _LISTED)}.")
         else:
             notes.shared.append(f"{note}.")
             notes.private.append(f"Not in the sample sheet: {quote_list(absent, _LISTED)}.")
-    if spare := names.filter(pc.invert(pc.is_in(names, key.cells))).to_pylist():
+    if spare := names.filter(pc.invert(pc.is_in(names, matched))).to_pylist():
         notes.shared.append(f"{count(len(spare), 'row')} of the sample sheet matched no sample.")
         notes.private.append(f"Only in the sample sheet: {quote_list(spare, _LISTED)}.")
     titles = [f"{column.name} (sheet)" if column.name in roles else column.name for column in columns]
-    titles, order = unique_names([*roles, *titles])[len(roles) :], rows.fill_null(-1).to_numpy()
-    return [column.take(order, title) for column, title in zip(columns, titles, strict=True)]
+    titles = unique_names([*roles, *titles])[len(roles) :]
+    return [column.take(rows, title) for column, title in zip(columns, titles, strict=True)]
+
+
+def _choose_sheet(
+    file: SheetReader, keys: list[Column], roles: dict[str, Role], notes: Notes
+) -> tuple[str | None, Frame, Column, int]:
+    """The owner's, or the first whose names match. A sheet that is the table itself comes last."""
+    sheets, refusals = file.sheets, []
+    notes.choices.sample_sheets = sheets
+
+    def matching() -> Iterator[tuple[str | None, Frame, Column, int]]:
+        itself = []
+        for sheet in (
+            [notes.asked.sample_sheet] if notes.asked.sample_sheet or not sheets else sheets[:_TRIED]
+        ):
+            try:
+                frame = file.read(sheet)
+                found = sheet, frame, *_best_match(frame, keys)
+            except Unreadable as error:
+                refusals.append(error)
+                continue
+            if 2 * sum(roles.get(name) == "variable" for name in frame.names) >= len(frame.names):
+                itself.append(found)
+            else:
+                yield found
+        yield from itself
+
+    if not (chosen := next(matching(), None)):
+        raise refusals[0]
+    notes.used["sample_sheet"] = chosen[0]
+    return chosen
 
 
 def _best_match(frame: Frame, keys: list[Column]) -> tuple[Column, int]:
@@ -62,6 +108,12 @@ def _best_match(frame: Frame, keys: list[Column]) -> tuple[Column, int]:
     candidates = [pc.unique(frame.grid.column_text(at)) for at in range(min(len(frame.names), EXAMINED))]
     candidates = [names.filter(pc.not_equal(names, "")) for names in candidates]
     common = np.array([[pc.is_in(names, key.cells).true_count for names in candidates] for key in keys])
+    if common.max(initial=0) < len(keys[0].cells):
+        looser = [as_in_r(names[:_COMPARED]) for names in candidates]
+        spellings = [as_in_r(key.cells) for key in keys]
+        common = np.maximum(
+            common, [[pc.is_in(names, key).true_count for names in looser] for key in spellings]
+        )
     if not common.any():
         first = quote_list(candidates[0].to_pylist()) if candidates else "is empty"
         raise Unreadable(

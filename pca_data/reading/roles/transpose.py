@@ -9,6 +9,7 @@ from pca_data.reading.cells.dates import parse_dates
 from pca_data.reading.cells.numbers import NUMBER, WORD, parse
 from pca_data.reading.cells.vocabulary import AXIS, is_called
 from pca_data.reading.notes import Notes
+from pca_data.reading.roles.annotations import count_annotations
 from pca_data.reading.roles.column_types import Column, Contents, numeric_columns
 from pca_data.reading.roles.default_roles import default_roles
 from pca_data.reading.structure.frame import Frame, unique_names
@@ -18,8 +19,11 @@ from pca_data.table import Reading
 
 def transpose(
     frame: Frame, contents: Contents, ignore: set[str], reading: Reading, notes: Notes
-) -> tuple[Frame, list[Column]]:
-    """The column of names becomes the header, and each header row becomes a column of text."""
+) -> tuple[Frame, list[Column], list[str]]:
+    """The column of names becomes the header, and each header row becomes a column of text.
+
+    Also gives the names of the rows under the header that describe the samples.
+    """
     grid, ignored = frame.grid, np.array([name in ignore for name in frame.names], bool)
     roles = default_roles(contents.others.values())
     labels = [frame.names.index(name) for name, role in roles.items() if role == "label"]
@@ -42,18 +46,40 @@ def transpose(
     if naming is not None and not ignored[naming]:
         typed = [" ".join(name.split()) for name in grid.column_text(naming).to_pylist()]
         corners = [row[grid.columns[naming]] for row in frame.header]
+    extras = [_without_key(corner, row) for corner, row in zip(corners[1:], frame.header[1:], strict=True)]
+    corners[1:] = [corner for corner, _ in extras]
     titles = [(corner or f"Header {at + 1}") if at else "Sample" for at, corner in enumerate(corners)]
     names = unique_names([*unique_names(typed), *titles])
     turned = Frame(grid.take(None, np.flatnonzero(samples & ~ignored)).swap(), names[: len(typed)], typed)
 
-    rows = [pa.array(row, pa.large_string()) for row in frame.header]
+    describing = ~samples & (np.arange(len(samples)) != naming)
+    sure, likely = count_annotations(frame, samples, describing, typed)
+    if doubtful := [name for name in names[sure:likely] if name not in reading.roles]:
+        notes.ask(
+            "annotations",
+            f"Read as groups, for having a few whole values above the measurements: {quote_list(doubtful)}. "
+            "Are they measurements too?",
+            "Make them variables",
+            roles=dict.fromkeys(doubtful, "variable"),
+        )
+
+    rows = [pa.array(row, pa.large_string()) for row in [*frame.header[:1], *(row for _, row in extras)]]
     if rows:
         turned = drop_totals(turned, notes, rows[0].take(turned.grid.rows))
         # With several header rows, a sample's full name may be made of them all.
         full = dict(zip(grid.columns.tolist(), frame.typed, strict=True))
         rows = [row.take(turned.grid.rows) for row in rows]
         rows[0] = pa.array([full[at] for at in turned.grid.rows.tolist()], pa.large_string())
-    return turned, [_column(name, row, reading) for name, row in zip(names[len(typed) :], rows, strict=True)]
+    headers = [_column(name, row, reading) for name, row in zip(names[len(typed) :], rows, strict=True)]
+    return turned, headers, names[:likely]
+
+
+def _without_key(corner: str, row: list[str]) -> tuple[str, list[str]]:
+    """A header row's name and cells. In "diet: lean" and "diet: rich", the cells hold the name."""
+    keys = {cell.partition(": ")[0] if ": " in cell else None for cell in row if cell not in ("", corner)}
+    if len(keys) == 1 and (key := keys.pop()):
+        return key, [cell.removeprefix(f"{key}: ") for cell in row]
+    return corner, row
 
 
 def _sample_columns(frame: Frame, contents: Contents) -> Mask:
@@ -64,7 +90,13 @@ def _sample_columns(frame: Frame, contents: Contents) -> Mask:
     # Only a column in front can be an id. Further right, "Sample no" or "Year" is a sample's name.
     ids = [at for at, column in contents.others.items() if column.leading and column.values is not None]
     samples[ids] = False
-    return samples
+    # Where rows of annotations have a cell for every sample, the columns before those tell of the variables.
+    if len(frame.header) > 1:
+        filled = np.array([[cell.lower() not in ("", "na") for cell in row] for row in frame.header[1:]])
+        annotated = filled[:, grid.columns].any(axis=0) & samples
+        if annotated.sum() > 2 and (annotated == samples)[np.argmax(annotated) :].all():
+            samples = annotated
+    return samples & ~contents.bookkeeping
 
 
 def _is_axis(frame: Frame) -> bool:

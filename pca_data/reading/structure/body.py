@@ -86,7 +86,7 @@ def _repeated_headers(frame: Frame, wordy: Mask) -> Indices:
 
 
 def _comments(grid: Grid, rows: Indices) -> Indices:
-    rows = rows[matches(grid.text(rows, 0), r"(?s)(?:#\D|#$|//).*")]
+    rows = rows[matches(grid.text(rows, 0), r"(?s)(?:#\D|#$|//|!\w).*")]
     usual = np.median(np.count_nonzero(grid.kinds[:1000], axis=1))
     return rows[np.count_nonzero(grid.kinds[rows], axis=1) != usual]
 

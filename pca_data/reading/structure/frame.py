@@ -15,6 +15,7 @@ class Frame:
     # The header's rows, the one with the names first, each with a cell for every column of the file.
     header: list[list[str]] = field(default_factory=list)
     header_length: int = 0  # cells in the longest of them
+    descriptions: dict[str, str] = field(default_factory=dict)  # by name: a question's text, or a unit
 
     @property
     def height(self) -> int:

@@ -6,12 +6,15 @@ from itertools import accumulate
 import numpy as np
 
 from pca_data.messages import listing, quoted, were
+from pca_data.reading.arrays import matches
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import NUMBER, UNIT
 from pca_data.reading.cells.vocabulary import NAME, is_called, is_heading
 from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame, unique_names
 from pca_data.reading.structure.layout import Layout, content_rows
+
+_ANNOTATION = "!Sample_"  # GEO's
 
 
 def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
@@ -26,6 +29,8 @@ def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
     rows = [_row_names(grid, row, body) for row in layout.header]
     main = _main_row(rows)
     typed = _combine(rows, main)
+    if rows[-1][0] and not any(rows[-1][1:]):  # the row on which pandas names its index
+        typed[0] = rows[-1][0]
     if len(rows) > 1:
         notes.shared.append(
             f"The first {len(rows)} rows of the table were read as its header, not as samples."
@@ -34,8 +39,26 @@ def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
         notes.shared.append(
             "The first row holds numbers, but was read as the columns' names, not as a sample."
         )
-    header = [rows[main], *rows[:main], *rows[main + 1 :]]
-    return Frame(body, unique_names(typed), typed, header, int(grid.lengths[layout.header].max()))
+    names, header = unique_names(typed), [rows[main], *rows[:main], *rows[main + 1 :]]
+    header += _annotations_above(grid, layout.header[0])
+    descriptions = _descriptions(names, rows[main + 1 :])
+    return Frame(body, names, typed, header, int(grid.lengths[layout.header].max()), descriptions)
+
+
+def _descriptions(names: list[str], rows: list[list[str]]) -> dict[str, str]:
+    """What the rows under the names add to them, but for the JSON that Qualtrics puts there."""
+    parts = (
+        [cell for cell in cells if cell.strip("-–—") not in name and not cell.startswith("{")]
+        for name, *cells in zip(names, *rows, strict=True)
+    )
+    return {name: ", ".join(own) for name, own in zip(names, parts, strict=True) if own}
+
+
+def _annotations_above(grid: Grid, header: int) -> list[list[str]]:
+    """The lines of a preamble that have a cell for each column, and tell the columns apart."""
+    above = np.flatnonzero(grid.lengths[:header] == grid.lengths[header])
+    rows = [grid.row_text(row) for row in above[matches(grid.text(above, 0), f"{_ANNOTATION}.+")]]
+    return [[re.sub(_ANNOTATION, "", name), *cells] for name, *cells in rows if len(set(cells)) > 1]
 
 
 def note_skipped(grid: Grid, rows: np.ndarray, where: str, notes: Notes) -> None:

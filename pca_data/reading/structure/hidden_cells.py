@@ -7,7 +7,7 @@ from pca_data.messages import count, quote_list
 from pca_data.reading.arrays import Indices
 from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame
-from pca_data.table import Question, Reading
+from pca_data.table import Reading
 
 
 def apply_hidden(
@@ -29,14 +29,11 @@ def apply_hidden(
         notes.shared.append(f"Left out {what} of the sheet.")
         return frame.with_rows(np.flatnonzero(~rows)).with_columns(np.flatnonzero(~columns)), used, names
     notes.shared.append(f"Read {what} of the sheet along with the visible ones.")
-    if used.hidden is None:
-        notes.questions.append(
-            Question(
-                text=f"The sheet has {what}{f' ({quote_list(names)})' if names else ''}, which are read too. "
-                "Was it filtered on purpose?",
-                label="Use only what is visible",
-                reading={"hidden": "skip"},
-                keep={"hidden": "read"},
-            )
-        )
+    notes.ask(
+        "hidden",
+        f"The sheet has {what}{f' ({quote_list(names)})' if names else ''}, which are read too. "
+        "Was it filtered on purpose?",
+        "Use only what is visible",
+        hidden="skip",
+    )
     return frame, used.model_copy(update={"hidden": "read"}), []

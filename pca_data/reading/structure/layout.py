@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
 
 from pca_data.reading.arrays import Indices, Mask, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import ACCOUNTING, MISSING, NUMBER, UNIT, WORD
+from pca_data.reading.cells.numbers import ACCOUNTING, FLAG, MISSING, NUMBER, TIME, UNIT, WORD
 from pca_data.reading.structure.numeric_header import is_numeric_header, is_second_scale
 from pca_data.table import Reading
 
@@ -17,6 +19,7 @@ _SEARCHED = 1200  # rows
 _MOST_SKIPPED = 1000  # these two are what a `Reading` can hold
 _MOST_HEADER_ROWS = 20
 _LONG_ROW = 12  # cells, from which a single row under a header is evidence enough
+_ANSWER_COLUMNS = 100  # that are searched for answers in words
 _DASHES = {"", "-", "–", "—"}
 _COMMENT = re.compile(r"#(?!q2:)|//|!|@|sep=")
 _UNIT = re.compile(r"[(\[].*[)\]]|.*[%°/].*|[kcmµμn]?[gmlsLVAWN]|units?|einheit|unité|단위|単位")
@@ -75,12 +78,15 @@ class _HeaderFinder:
         self.lengths = grid.lengths[grid.rows]
         self.filled = grid.kinds > 0
         number, word = grid.has(NUMBER), grid.has(WORD)
-        # "10 kg" or "(1)" above a column of plain numbers is a name.
-        with_unit = grid.has(UNIT | ACCOUNTING)
-        mostly_units = 2 * with_unit.sum(axis=1) > number.sum(axis=1)
-        naming = with_unit & (with_unit.sum(axis=0) == 1) & mostly_units[:, None]
+        # "10 kg" or "(1)" above a column of plain numbers is a name, and so is "3M" in the first full row.
+        sizes = self.filled.sum(axis=1)
+        at_top = np.arange(len(sizes)) <= np.argmax(sizes >= _typical(sizes) - 1)
+        naming = _odd_ones(grid.has(UNIT | ACCOUNTING), number)
+        naming |= _odd_ones(grid.has(FLAG | TIME), number) & at_top[:, None]
         if len(grid.rows) > 2 or naming.sum() >= _LONG_ROW:
             number, word = number & ~naming, word | naming
+        answers = _answers(grid)
+        number, word = number | answers, word & ~answers
         # So are "Na" and "Nd", or "<18" and ">65", in a first row without numbers.
         marks = np.flatnonzero(grid.kinds[0] & MISSING)
         if not number[0].any() and len(set(grid.text(0, marks).to_pylist())) == len(marks) > 1:
@@ -159,6 +165,11 @@ class _HeaderFinder:
             own, *below = self.grid.text(np.arange(row, min(row + 30, len(self.lengths))), column).to_pylist()
             if sum(shape_of(name) == shape_of(own) for name in below) > len(below) // 4:
                 return True
+            if (
+                len(below) > 2
+                and len(set(map(shape_of, below[-len(below) // 2 :]))) == 1 < len(set(below)) / 3
+            ):
+                return False  # such as "Ticker" above a column of dates
         said = self.grid.text(row, np.flatnonzero(self.word[row] & self.numeric)[:100]).to_pylist()
         return bool(len(texts) and len(set(said)) == 1 < len(said) and not self._has_units(row))
 
@@ -241,10 +252,34 @@ class _HeaderFinder:
         return len(set(self.grid.text(row, np.flatnonzero(self.filled[row])).to_pylist()))
 
     def _is_comment(self, row: int) -> bool:
-        """A row labelled #2 is none, and neither is a header that starts with a column named #."""
+        """A row labelled #2 or @kim is none, and neither is a header that starts with a column named #."""
+        opening = self.grid.cell(row, 0)
         if self.numbers[row] > self.words[row] and self.lengths[row] == self.length:
-            return False
-        return bool(_COMMENT.match(self.grid.cell(row, 0))) and not self.grid.kinds[row, 0] & MISSING
+            return opening.startswith("!")
+        return bool(_COMMENT.match(opening)) and not self.grid.kinds[row, 0] & MISSING
+
+
+def _odd_ones(cells: Mask, number: Mask) -> Mask:
+    """Those of the cells that are alone in their column, and most of the numbers in their row."""
+    return np.asarray(
+        cells & (cells.sum(axis=0) == 1) & (2 * cells.sum(axis=1) > number.sum(axis=1))[:, None]
+    )
+
+
+def _answers(grid: Grid) -> Mask:
+    """Words that recur down and across the table, as the answers to a questionnaire do. They are values."""
+    found = np.zeros(grid.kinds.shape, bool)
+    rows, columns = np.nonzero(grid.kinds[:, :_ANSWER_COLUMNS] & WORD)
+    if np.count_nonzero(np.bincount(columns) > 1) < 3:
+        return found
+    words = pc.dictionary_encode(pc.utf8_lower(grid.text(rows, columns))).indices.to_numpy()
+    spread = pd.DataFrame({"row": rows, "column": columns}).groupby(words).nunique().to_numpy()[words]
+    shared = (spread > 1).all(axis=1)
+    # Not so a few rows of groups above the samples' columns.
+    if len(np.unique(rows[shared])) > 0.3 * len(grid.rows) and len(np.unique(columns[shared])) >= 3:
+        recurring = (spread[:, 0] > 1) & np.isin(columns, columns[shared])
+        found[rows[recurring], columns[recurring]] = True
+    return found
 
 
 def _typical(counts: Indices) -> int:

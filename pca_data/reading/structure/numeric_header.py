@@ -17,6 +17,8 @@ def is_numeric_header(grid: Grid, numeric: Mask, row: int) -> bool:
     own, below = _numbers(grid, numeric, row)
     if not len(below) or not len(own) or mirrors_first_column(grid.values[row:]):
         return False
+    if re.fullmatch(vocabulary.NOT_A_SAMPLE, grid.cell(row, 0).lower()):
+        return False
     if _years(own, below) or _is_scale(own, below[1:]):
         return True
     corner = _corner_signs(grid, numeric, row)

@@ -1,4 +1,6 @@
-"""Rows that sum up other rows. The name alone proves nothing: Total is a company, and Max a pupil."""
+"""Rows that are no samples. A name alone seldom proves it: Total is a company, and Max a pupil."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,9 +12,18 @@ from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import WORD
 from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame
+from pca_data.reading.structure.summaries import (
+    agrees,
+    centres,
+    find_sums,
+    positions,
+    spreads,
+    statistics_below,
+)
 
 _COLUMNS = 12  # that are checked
 _MOST = 2000  # rows with such a name; more are data
+_GLANCE = 2000  # rows at either end, in which a long table must show signs of summaries without a name
 _EDGE = r"[\s(\[<*]*"
 _TAIL = r"(?:[\s:：)\]>*.]*|\s*[(（].*)"
 _TOTAL = (
@@ -20,58 +31,110 @@ _TOTAL = (
 )
 _SUMMARY = rf"{_EDGE}(?:{vocabulary.TOTAL}|{vocabulary.MEAN}){_TAIL}"
 _STATISTIC = rf"{_EDGE}{vocabulary.STATISTIC}{_TAIL}"
+_LIMIT = rf"{_EDGE}{vocabulary.DETECTION_LIMIT}{_TAIL}"
+_NO_SAMPLE = rf"{_EDGE}(?:{vocabulary.NOT_A_SAMPLE}){_TAIL}"
+
+
+class _Named(NamedTuple):
+    """The rows by what they are called, a mask for each of `_NAMES`."""
+
+    total: Mask
+    summary: Mask  # a total or mean, and nothing else
+    statistic: Mask
+    limit: Mask
+    no_sample: Mask
+
+
+_NAMES = (_TOTAL, _SUMMARY, _STATISTIC, _LIMIT, _NO_SAMPLE)
 
 
 def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Frame:
     """`names` are the rows' names, if the frame does not hold them."""
     grid = frame.grid
     numeric = np.flatnonzero(grid.numbers > grid.words)
-    if frame.height < 3 or not len(numeric):
+    if frame.height < 2 or not len(numeric):
         return frame
-    total, summary, statistic = _named_rows(grid, names)
-    named = total | summary | statistic
-    columns = numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), _COLUMNS)).astype(np.intp)]
-    found = np.zeros(frame.height, bool)
-    if 0 < named.sum() <= _MOST:
-        values = grid.values[:, columns]
-        values = values[:, np.isfinite(values[~named]).sum(axis=0) >= 2]
-        found = _confirmed(values, total, summary, statistic) if values.size else found
-    rest = np.flatnonzero(~found)
-    if not (found & total).any() and len(rest) >= 5:
-        found[rest[_unnamed_total(grid, rest, columns)]] = True
-    rows = np.flatnonzero(found)
-    if len(rows):
-        what = "A total or summary row was" if len(rows) == 1 else were(len(rows), "total or summary row")
-        notes.shared.append(f"{what} left out.")
-        notes.private.append(f"Left out as a total or summary: {_quote(grid, rows)}.")
-    doubtful = np.flatnonzero(summary & ~found)
-    if len(doubtful):
+    named = _named_rows(grid, names)
+    values = grid.values[
+        :, numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), _COLUMNS)).astype(np.intp)]
+    ]
+    found, certain = _find(values, named)
+    if len(doubtful := np.flatnonzero(named.summary & ~found)):
         notes.private.append(
             "Named like a total or summary, but kept because the numbers are not one: "
             f"{_quote(grid, doubtful)}. Delete from the file what is no sample."
         )
-    return frame.with_rows(np.flatnonzero(~found)) if len(rows) else frame
+    if not len(rows := np.flatnonzero(found)) or notes.asked.totals == "read":
+        return frame
+    notes.used["totals"] = "skip"
+    what = "A total or summary row was" if len(rows) == 1 else were(len(rows), "total or summary row")
+    notes.shared.append(f"{what} left out.")
+    notes.private.append(f"Left out as a total or summary: {_quote(grid, rows)}.")
+    if not certain:
+        text = f"Left out for being the sum of the rows next to it: {_quote(grid, rows)}. Is that chance?"
+        notes.ask("totals", text, "Read every row as a sample", totals="read")
+    return frame.with_rows(np.flatnonzero(~found))
+
+
+def _find(values: Floats, named: _Named) -> tuple[Mask, bool]:
+    """The rows that are no samples, and whether that is beyond doubt."""
+    found = named.no_sample | _detection_limits(values, named)
+    called = named.total | named.summary | named.statistic
+
+    def rest() -> tuple[Indices, Floats]:
+        rows = np.flatnonzero(~found)
+        return rows, values[rows] if found.any() else values
+
+    rows, left = rest()
+    if len(rows) <= _GLANCE or called[-1]:
+        found[rows[len(rows) - statistics_below(left, called[rows]) :]] = True
+    rows, left = rest()
+    if len(rows) >= 3 and 0 < called[rows].sum() <= _MOST:
+        left = left[:, np.isfinite(left[~called[rows]]).sum(axis=0) >= 2]
+        if left.size:
+            found[rows] = _confirmed(left, named.total[rows], named.summary[rows], named.statistic[rows])
+    rows, left = rest()
+    if len(rows) < 5 or (len(rows) > _GLANCE and not _stand_out(left)):
+        return found, True
+    sums, certain = find_sums(left)
+    found[rows[sums]] = True
+    return found, certain or not sums.any()
+
+
+def _stand_out(values: Floats) -> bool:
+    """Whether the first or last rows of a long table may be sums, as they are if it has any."""
+    ends = np.abs(values[[0, 1, -2, -1]]) >= 2 * np.nanmedian(np.abs(values[:_GLANCE]), axis=0)
+    return bool((ends.mean(axis=1) > 0.6).any())
+
+
+def _detection_limits(values: Floats, named: _Named) -> Mask:
+    """Lod is a city too, so such a row must stand above or under the samples, and be lower than most."""
+    found = named.limit.copy()
+    if found.any() and len(plain := np.flatnonzero(~np.any(named, axis=0))):
+        found[plain[0] : plain[-1]] = False
+        higher = [(values[plain] < values[row]).mean() > 0.25 for row in np.flatnonzero(found)]
+        found[found] = np.logical_not(higher)
+    return found
 
 
 def _quote(grid: Grid, rows: Indices) -> str:
     return listing((f"{grid.place(row)} ({quoted(grid.line(row))})" for row in rows[:3]), len(rows))
 
 
-def _named_rows(grid: Grid, given: Strings | None) -> tuple[Mask, Mask, Mask]:
-    """The rows called a total, a total or mean and nothing else, and another statistic."""
-    found, worded_before = np.zeros((3, len(grid.rows)), bool), np.zeros(len(grid.rows), bool)
+def _named_rows(grid: Grid, given: Strings | None) -> _Named:
+    found, worded_before = np.zeros((len(_NAMES), len(grid.rows)), bool), np.zeros(len(grid.rows), bool)
     worded = [(np.flatnonzero(grid.kinds[:, at] & WORD), at) for at in np.flatnonzero(grid.words)[:3]]
     columns = [(rows, grid.text(rows, at)) for rows, at in worded]
     for rows, cells in columns if given is None else [(np.arange(len(given)), given)]:
         names = pc.utf8_lower(cells)
-        hits = np.flatnonzero(matches(names, f"{_TOTAL}|{_SUMMARY}|{_STATISTIC}"))
+        hits = np.flatnonzero(matches(names, "|".join(_NAMES)))
         if len(hits) <= 0.5 * len(grid.rows) or len(grid.rows) < 20:
             # After a sample's name, "average" is a grade. "Total" may follow the name of a group.
             leads = ~worded_before[rows[hits]] | matches(names.take(hits), _TOTAL)
-            for mask, pattern in zip(found, (_TOTAL, _SUMMARY, _STATISTIC), strict=True):
+            for mask, pattern in zip(found, _NAMES, strict=True):
                 mask[rows[hits[leads & matches(names.take(hits), pattern)]]] = True
         worded_before[rows] = True
-    return found[0], found[1], found[2]
+    return _Named(*found)
 
 
 def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> Mask:
@@ -81,61 +144,37 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
     samples = values[plain]
     runs = np.split(plain, np.flatnonzero(np.diff(plain) > 1) + 1)
     starts = [run[0] for run in runs]
-    sums, means, deviations = np.nansum(samples, 0), np.nanmean(samples, 0), np.nanstd(samples, 0, ddof=1)
-    lowest, highest, counts = np.nanmin(samples, 0), np.nanmax(samples, 0), np.isfinite(samples).sum(axis=0)
-    centres = np.array([sums, means, np.nanmedian(samples, 0)])
-    biased = deviations * np.sqrt(1 - 1 / counts)
-    spreads = np.array([deviations, biased, deviations**2, biased**2, deviations / np.sqrt(counts)])
+    (sums, means), spread, position = centres(samples), spreads(samples), positions(samples)
+    median, highest = position[2], position[4]
     found = np.zeros(len(values), bool)
     for row in np.flatnonzero(named):
         own, at_edge = values[row], row < plain[0] or row > plain[-1]
+        after = int(np.searchsorted(starts, row))
+        beside = [values[run] for run in runs[max(after - 1, 0) : after + 1]]
         if not np.isfinite(own).any():
             found[row] = summary[row]
         elif total[row] or summary[row]:
-            after = int(np.searchsorted(starts, row))
-            beside = runs[max(after - 1, 0) : after + 1]
-            subtotals = [_sum_and_mean(values[run]) for run in beside if len(run) > 1 or total[row]]
-            fits = [np.asarray(_agrees(own, part).any(axis=0)) for part in [centres, *subtotals]]
+            subtotals = [centres(run) for run in beside if len(run) > 1 or total[row]]
+            fits = [
+                np.asarray(agrees(own, part).any(axis=0))
+                for part in [np.array([sums, means, median]), *subtotals]
+            ]
             if summary[row] and at_edge:  # a weighted mean, or a total that includes rows not shown
-                fits[0] |= (np.abs(own - means) <= 0.25 * deviations) | ((own > highest) & (own > 0.5 * sums))
+                fits[0] |= (np.abs(own - means) <= 0.25 * spread[0]) | ((own > highest) & (own > 0.5 * sums))
             found[row] = any(_share(fit, own) > 0.6 for fit in fits)
-        elif at_edge:
-            # A pupil called Max may have every top mark, so an extreme counts only next to other statistics.
-            in_company = (statistic | summary)[max(row - 1, 0) : row + 2].sum() > 1
-            tried = [*spreads, lowest, highest, counts] if in_company else spreads if len(own) > 2 else []
-            found[row] = any(_share(_agrees(own, computed), own) == 1 for computed in tried)
+        elif (statistic | summary)[max(row - 1, 0) : row + 2].sum() > 1:
+            # Next to other statistics, it may be of a group, and of values that were not yet rounded.
+            fitting = [agrees(own, np.vstack([spread, *map(spreads, beside)]), slack=0.05)]
+            fitting += [agrees(own, position)] if at_edge else []
+            found[row] = any(_share(fit, own) == 1 for fit in np.vstack(fitting))
+        elif (
+            at_edge and len(own) > 2
+        ):  # alone, it must be a spread: a pupil called Max may have every top mark
+            found[row] = any(_share(fit, own) == 1 for fit in agrees(own, spread))
     means_only = summary & ~total
     if means_only.sum() > 1 and found[means_only].mean() < 0.8:  # a class called "average", and a coincidence
         found &= ~means_only
     return found
-
-
-def _sum_and_mean(rows: Floats) -> Floats:
-    sums = np.nansum(rows, axis=0)
-    return np.array([sums, sums / np.isfinite(rows).sum(axis=0)])
-
-
-def _unnamed_total(grid: Grid, rows: Indices, columns: Indices) -> list[int]:
-    """A first or last row that is the sum of all the others, whatever its name."""
-    for edge, others in ((-1, rows[:-1]), (0, rows[1:])):
-        own = grid.values[rows[edge], columns]
-        # Most rows are ruled out at a glance, without summing a long table.
-        if (np.abs(own) > 1.2 * np.fmax.reduce(np.abs(grid.values[others[:200, None], columns]))).sum() < 2:
-            continue
-        samples = grid.values[np.ix_(others, columns)]
-        adds_up = _agrees(own, np.nansum(samples, axis=0), slack=0)
-        telling = adds_up & (np.abs(own) > 1.2 * np.fmax.reduce(np.abs(samples))) & (np.abs(own) >= 10)
-        if telling.sum() >= 2 and _share(adds_up, own) >= 0.75:
-            return [edge]
-    return []
-
-
-def _agrees(own: Floats, computed: Floats, slack: float = 1e-3) -> Mask:
-    """Equal but for the rounding of `own`."""
-    digits = np.arange(7)[:, None]
-    exact = np.isclose(np.round(own * 10.0**digits), own * 10.0**digits, rtol=1e-12, atol=0)
-    step = np.where(exact.any(axis=0), 10.0 ** -exact.argmax(axis=0), 0)
-    return np.asarray(np.abs(own - computed) <= 0.501 * step + (slack + 1e-9) * np.abs(computed))
 
 
 def _share(fits: Mask, own: Floats) -> float:

@@ -34,6 +34,20 @@ CELLS = st.sampled_from(
         "#",
         "5%",
         "é",
+        *(
+            "<0.5",
+            "<LOD",
+            "2K",
+            "1.5 b",
+            "1:05:30",
+            "99",
+            "Agree",
+            "Disagree",
+            "1 - poor",
+            "value",
+            "item",
+            "SD",
+        ),
     ]
 )
 GRIDS = st.builds(
@@ -52,7 +66,8 @@ READINGS = st.just(Reading()) | st.builds(
     skip=st.none() | st.integers(0, 3),
     header=st.none() | st.integers(0, 3),
     transpose=st.booleans(),
-    kind=st.sampled_from([None, "table", "distances"]),
+    kind=st.sampled_from([None, "table", "long", "distances"]),
+    side_by_side=st.sampled_from([None, "join", "second"]),
     roles=st.dictionaries(
         st.sampled_from(["a", "V1"]), st.sampled_from(["variable", "label", "group", "ignored"]), max_size=1
     ),

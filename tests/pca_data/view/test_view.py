@@ -51,12 +51,14 @@ def test_only_settings_that_change_the_numbers_belong_to_the_fit():
     ("query", "named"),
     [
         ("k=banana", "“k” cannot be “banana”"),
-        ("k=-1", "greater than or equal to 0"),
+        ("k=-1", "It must be 0 or more"),
         ("center=maybe", "0 or 1"),
         ("missing=guess", "'iterative', 'mean' or 'drop'"),
         ("level=nan", "“level”"),
         ("selected=1;2", "3,7-9"),
         ("zoom=1e999,2,3,4", "“zoom”"),
+        ("top=many", "“Keep the N most variable” cannot be “many”. It must be a whole number."),
+        ("span=a-b", "“Range” cannot be “a-b”. It must be positions such as 5-20."),
         ("sacle=0", "no setting called “sacle”"),
     ],
 )

@@ -61,7 +61,7 @@ def test_numbers_are_read_as_people_write_them(text, decimal, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["1-2", "1.2.3", "10²", "12G", "0x10", "1_000", "1e999", "1 2", "3/4", "12:30"]
+    "text", ["1-2", "1.2.3", "10²", "12G", "0x10", "1_000", "1e999", "1 2", "3/4", "12:3"]
 )
 def test_near_numbers_are_words(text):
     values, kinds = parse(pa.array(["1", text]), ".")
@@ -69,7 +69,7 @@ def test_near_numbers_are_words(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["NA", "nan", "#DIV/0!", "#WERT!", "-", ".", "k.A.", "결측", "欠損", "－", "<0.1", "-Inf"]
+    "text", ["NA", "nan", "#DIV/0!", "#WERT!", "-", ".", "k.A.", "결측", "欠損", "－", ": c", "-Inf"]
 )
 def test_missing_marks(text):
     assert parse(pa.array([text]), ".")[1].tolist() == [MISSING]
@@ -80,7 +80,8 @@ def test_missing_marks(text):
     [
         ('a,b\n"1,395",1\n477,2\n', [1395, 477], True),
         ("a;b\n1,395;1\n2,477;2\n", [1.395, 2.477], True),
-        ("a;b\n1.395;1\n477;2\n", [1395, 477], True),
+        ("a;b\n1.395;1\n477;2\n", [1.395, 477], True),
+        ("a\tb\n12.125\t1\n250\t2\n", [12.125, 250], True),
         ("a\tb\n1.395\t1\n2.477\t2\n", [1.395, 2.477], True),
         ("a;b\n1.395;1,5\n2.477;2\n", [1395, 2477], True),
         ("a,b\n1.395,1\n477,2\n", [1.395, 477], False),
@@ -106,7 +107,7 @@ def test_a_stray_word_is_a_missing_cell_and_the_note_says_where(read):
 
 def test_many_values_below_a_limit_leave_a_variable_a_variable(read):
     table, _ = read("a,lead\n1,<0.1\n3,0.4\n5,<0.2\n7,0.9\n2,<0.05\n")
-    assert table.variables == ["a", "lead"] and "3 cells" in table.notes[0]
+    assert table.variables == ["a", "lead"] and "3 values" in table.notes[0]
 
 
 @pytest.mark.parametrize("cells", [["5 kg", "300 mg", "2 kg", "1 kg"], ["1,2", "3", "1,3,4", "2"]])

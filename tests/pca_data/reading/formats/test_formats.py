@@ -3,10 +3,13 @@ import datetime
 import gzip
 import io
 import lzma
+import uuid
 import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import webencodings
 import xlsxwriter
@@ -252,3 +255,22 @@ def test_a_file_of_many_blocks_is_read_whole_with_progress(save, monkeypatch):
     assert np.array_equal(table.values, values)
     assert table.samples.tolist() == [name.replace("\r", "") for name in names]
     assert shares == sorted(shares) and len(shares) > 4 and shares[-1] == 1
+
+
+def test_a_parquet_file_may_have_periods_and_uuids(read):
+    months = pd.DataFrame(VALUES, pd.period_range("2024-11", periods=3, freq="M"), ["x", "y"])
+    table, _ = read(months.to_parquet())
+    assert table.samples.tolist() == ["2024-11", "2024-12", "2025-01"] and table.values.tolist() == VALUES
+    ids = [uuid.UUID(int=2**120 * at + 10) for at in (1, 2, 3)]
+    columns = pa.table({"id": pa.array([one.bytes for one in ids], pa.uuid()), "x": [1.5, 2, 7]})
+    pq.write_table(columns, file := io.BytesIO())
+    assert read(file.getvalue())[0].samples.tolist() == list(map(str, ids))
+
+
+@pytest.mark.parametrize("length", [200_000, 3_000_000])
+@pytest.mark.parametrize("text", ["word, ", 'a ""line""\n'])
+def test_a_very_long_quoted_cell_is_read(read, length, text):
+    cell = text * (length // len(text))
+    table, report = read(f'name,x,y,remark\na,1,2,"{cell}end"\nb,4,3,short\nc,2,7,other\n')
+    assert table.values.tolist() == [[1, 2], [4, 3], [2, 7]]
+    assert report.ignored["remark"][0] == cell.replace('""', '"') + "end"

@@ -107,6 +107,24 @@ def test_correlations_are_not_taken_for_distances_or_for_samples(refusal):
     assert "correlations" in refusal(",a,b,c\na,1,0.3,0.5\nb,0.3,1,0.7\nc,0.5,0.7,1\n")
 
 
+COVARIANCES = np.cov(np.random.default_rng(1).normal(size=(30, 5)) + np.arange(30)[:, None] / 9, rowvar=False)
+
+
+@pytest.mark.parametrize("half", [False, True])
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize("kind", ["covariance", "correlation"])
+def test_a_covariance_matrix_is_refused_as_what_it_is(read, refusal, kind, named, half):
+    deviations = np.sqrt(COVARIANCES.diagonal())
+    values = COVARIANCES / np.outer(deviations, deviations) if kind == "correlation" else COVARIANCES
+    rows = [
+        ["vwxyz"[at]] * named + [f"{value:.3f}" for value in row[: at + 1 if half else None]]
+        for at, row in enumerate(values)
+    ]
+    text = ";v;w;x;y;z\n" * named + "\n".join(map(";".join, rows))
+    assert f"is a {kind} matrix" in refusal(text)
+    assert half or read(text, kind="table")[0].values.shape == (5, 5)
+
+
 @pytest.mark.parametrize(
     "text",
     [

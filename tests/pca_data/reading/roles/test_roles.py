@@ -216,9 +216,18 @@ def test_swapping_without_names(read):
     )
 
 
-def test_groups_that_differ_only_in_spelling_stay_apart_with_a_note(read):
-    table, _ = read(with_column("kind", ["male", "Male", "female", "male", "female", "female"]))
-    assert table.groups["kind"].nunique() == 3 and "“male” and “Male”" in table.notes[0]
+def test_groups_that_differ_only_in_spelling_are_one_with_a_note(read):
+    text = with_column(
+        "kind", ["Male.", "male", "fe male", "male", "female", "ｆｅｍａｌｅ", "female", "MALE"]
+    )
+    table, _ = read(text)
+    assert table.groups["kind"].tolist() == ["male", "male", "female", "male", *["female"] * 3, "male"]
+    assert "“Male.” as “male”" in table.notes[0]
+    assert read(text, spellings="keep", roles={"kind": "group"})[0].groups["kind"].nunique() == 6
+
+
+def test_genotypes_are_not_spellings(read):
+    assert read(with_column("kind", ["AA", "Aa", "aa"] * 3))[0].groups["kind"].nunique() == 3
 
 
 @pytest.mark.parametrize("corner", ["Wavelength (nm)", "cm-1", ""])

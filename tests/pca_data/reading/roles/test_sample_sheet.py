@@ -1,3 +1,6 @@
+import io
+
+import pandas as pd
 import pytest
 
 TABLE = "name,x,y\nA,1,2\nB,3,1\nC,2,7\nD,5,5\n"
@@ -46,3 +49,41 @@ def test_a_sheet_joins_a_swapped_table_and_a_distance_matrix(read):
 )
 def test_a_sheet_that_cannot_be_joined_is_refused(refusal, table, sheet, cause):
     assert cause in refusal(table, groups=sheet)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (["Plot A", "Plot B", "Plot C"], ["plot a", "PLOTB.", "Ｐｌｏｔ Ｃ"]),
+        (["101", "102", "007"], ["101.0", "102.0", "7"]),
+        (["X1", "X2", "X3.b"], ["1", "2", "3-b"]),
+        (["a.b", "a.c", "wild.type"], ["a-b", "a/c", "wild type"]),
+    ],
+)
+def test_names_match_in_another_spelling(read, ours, theirs):
+    table = "id,x\n" + "".join(f"{name},{at * at}.5\n" for at, name in enumerate(ours))
+    sheet = "id,kind\n" + "".join(f"{name},{kind}\n" for name, kind in zip(theirs[::-1], "vvu", strict=True))
+    found, _ = read(table, groups=sheet)
+    assert found.groups["kind"].tolist() == list("uvv") and "3 names matched" in " ".join(found.notes)
+
+
+def test_a_spelling_that_fits_two_names_matches_neither(read):
+    table, _ = read("id,x\na.b,1\nc,4\nD,2\nd,7\ne,3\n", groups="id,kind\na-b,u\na/b,v\nc,u\nd,v\nE,u\n")
+    assert table.groups["kind"].tolist() == ["", "u", "", "v", "u"]
+
+
+def test_of_a_workbook_the_sheet_of_groups_is_found_or_chosen(read, refusal):
+    sheets = {
+        "Data": pd.read_csv(io.StringIO(TABLE)),
+        "About": pd.DataFrame({"key": ["by", "on"], "says": ["us", "Monday"]}),
+        "Groups": pd.DataFrame({"name": list("DCBA"), "kind": list("vvuu")}),
+        "Batches": pd.DataFrame({"name": list("ABCD"), "batch": list("pqpq")}),
+    }
+    with pd.ExcelWriter(file := io.BytesIO()) as writer:
+        for name, sheet in sheets.items():
+            sheet.to_excel(writer, sheet_name=name, index=False)
+    book = file.getvalue()
+    table, report = read(book, groups=book)
+    assert table.groups.to_dict("list") == {"kind": list("uuvv")} and report.used.sample_sheet == "Groups"
+    assert list(read(book, groups=book, sample_sheet="Batches")[0].groups) == ["batch"]
+    assert "No name" in refusal(book, groups=book, sample_sheet="About")

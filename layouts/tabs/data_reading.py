@@ -1,0 +1,153 @@
+"""The Data tab's cards on how a file is read. Each offers only what applies to this file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from layouts.components import cards
+from layouts.components.controls import (
+    Child,
+    button,
+    entry,
+    hint,
+    reread_button,
+    row,
+    select,
+    select_several,
+    toggle,
+)
+from pca_data.messages import count, quote_list
+from pca_data.reading import ENCODINGS, RawPreview
+from pca_data.table import Choices, Reading, Scale
+
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
+KINDS = {"table": "A table", "long": "A long table", "distances": "Distances"}
+# Options that few files call for. Each shows once it has a value.
+OCCASIONAL = {
+    "hidden": ("Hidden cells", {"read": "Read them", "skip": "Leave out"}),
+    "totals": ("Summary rows", {"read": "Read them", "skip": "Leave out"}),
+    "side_by_side": (
+        "Tables side by side",
+        {"join": "Join by name", "first": "The first", "second": "The second", "one": "Are one table"},
+    ),
+    "spellings": ("Groups' spellings", {"merge": "Merge", "keep": "Keep apart"}),
+}
+REPEATS = {name: name.capitalize() for name in ("mean", "median", "sum", "first", "last")}
+MOST_SCALES = 30
+READING = (
+    "Each change reads the file again and gives a new link. Links that you have already sent keep "
+    "showing what they showed."
+)
+SCALES = (
+    "Columns that share a set of answers are scored alike. The numbers put the answers in order, and need "
+    "not be evenly spaced. An answer without a number is a missing value."
+)
+
+
+def option_id(name: str) -> dict[str, str]:
+    return {"type": "reading", "name": name}
+
+
+def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Child) -> Component | None:
+    def menu(name: str, label: str, options: Mapping[Any, str]) -> Child:
+        return select(option_id(name), label, {None: "Automatic", **options}, getattr(used, name))
+
+    other = None if used.separator in SEPARATORS else used.separator
+    by_format: dict[str, list[Child]] = {
+        "encoding": [menu("encoding", "Encoding", ENCODINGS)],
+        "separator": [
+            menu("separator", "Separator", SEPARATORS),
+            entry(option_id("typed_separator"), "Other separator", other),
+        ],
+        "decimal": [menu("decimal", "Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"})],
+        "skip": [entry(option_id("skip"), "Lines to skip", used.skip, inputMode="numeric")],
+        "header": [menu("header", "Header rows", {rows: str(rows) for rows in range(5)})],
+    }
+    if not preview.options and len(preview.sheets) < 2:
+        return None
+    controls = row(
+        menu("sheet", "Sheet", {name: name for name in preview.sheets})
+        if len(preview.sheets) > 1 or used.sheet not in (None, *preview.sheets)
+        else None,
+        *(control for name, own in by_format.items() if name in preview.options for control in own),
+        entry(option_id("missing_codes"), "Also missing", "; ".join(used.missing_codes), hint="-999, -99"),
+        menu("kind", "Holds", KINDS),
+        *(menu(name, *parts) for name, parts in OCCASIONAL.items() if getattr(used, name)),
+        toggle(option_id("transpose"), "Samples are in columns", used.transpose),
+    )
+    columns = {name: name for name in choices.columns}
+    long = row(
+        select_several(
+            option_id("sample_columns"), "Samples are named by", choices.columns, used.sample_columns
+        ),
+        menu("variable_column", "Variables are named by", columns),
+        menu("value_column", "Values are in", columns),
+        menu("repeats", "Repeats give their", REPEATS) if used.repeats else None,
+    )
+    unmatched = f"No cell matches {quote_list(choices.unmatched_codes)}. Write codes as in -999, -99, none."
+    return cards.card(
+        "How the file is read",
+        controls,
+        html.Div(long, id="long-table") if columns else None,
+        html.P(unmatched, className="warning", role="status") if choices.unmatched_codes else None,
+        raw,
+        about=READING,
+        id="reading",
+        span=12,
+    )
+
+
+def scales_card(scales: list[Scale], dataset_id: str) -> Component | None:
+    if not scales:
+        return None
+    # A new key empties the boxes of what was typed for another reading.
+    parts = [
+        html.Div(_scale(str(at), scale), className="scale", key=f"{dataset_id} {at}")
+        for at, scale in enumerate(scales[:MOST_SCALES])
+    ]
+    more = (
+        hint(f"{count(len(scales) - MOST_SCALES, 'more scale')} can be set through the API.")
+        if len(scales) > MOST_SCALES
+        else None
+    )
+    return cards.card("Answer scales", *parts, more, about=SCALES, id="scales", span=12)
+
+
+def _scale(name: str, scale: Scale) -> list[Child]:
+    scores = dict(sorted(scale.scores.items(), key=lambda pair: (pair[1] is None, pair[1])))
+    boxes = [
+        entry(
+            {"type": "score", "name": name, "place": place},
+            answer,
+            None if score is None else f"{score:g}",
+            hint="missing",
+            inputMode="decimal",
+        )
+        for place, (answer, score) in enumerate(scores.items())
+    ]
+    points = [score for score in scores.values() if score is not None]
+    mirrored = {
+        answer: None if score is None else points[0] + points[-1] - score for answer, score in scores.items()
+    }
+
+    def instead(label: str, **changes: Any) -> Component:
+        return reread_button(f"{label} {name}", label, {"scales": [scale.model_dump() | changes]})
+
+    sent = {"columns": scale.columns, "answers": list(scores)}
+    state = "scored" if scale.scored else "not scored yet"
+    return [
+        html.H3(f"{count(len(scale.columns), 'column')}, {state}: {quote_list(scale.columns)}"),
+        row(
+            *boxes,
+            button(
+                {"type": "set-scores", "name": name},
+                "Apply",
+                sent,
+                className="" if scale.scored else "primary",
+            ),
+            instead("Reverse", scores=mirrored, scored=True) if len(points) > 1 else None,
+            instead("Do not score", scored=False) if scale.scored else None,
+        ),
+    ]

@@ -1,0 +1,48 @@
+"""Letters after a number, which only the whole column explains: 1.2B is a size, 31.5 b a flag, 2B a name."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from pca_data.reading.cells.grid import Grid
+from pca_data.reading.cells.numbers import CODE, FLAG, NUMBER, SIZE, UNIT
+from pca_data.reading.cells.vocabulary import SIZES
+
+_LARGEST_CODE = 99  # 12 B is a seat, a class or a well, but 1234 p is a provisional count
+_MYRIADS = "|".join(size for size in SIZES if not size.isascii())
+_SUFFIX = rf"^.*\d( ?(?:[A-Za-z]+|{_MYRIADS}))?\D*$"
+
+
+def read_suffixes(grid: Grid) -> None:
+    """Multiply sizes out, and mark codes. Flags have been dropped already."""
+    for rows, columns, cells in grid.cells_of(FLAG | UNIT, np.flatnonzero(grid.count(FLAG))):
+        found = pc.dictionary_encode(pc.replace_substring_regex(cells, _SUFFIX, r"\1"))
+        suffixes, codes = found.dictionary.to_pylist(), found.indices.to_numpy()
+        powers = np.array([SIZES.get(suffix.strip().lower(), 0) for suffix in suffixes])
+        for start, stop in pairwise([0, *np.flatnonzero(np.diff(columns)) + 1, len(columns)]):
+            at, column, own = rows[start:stop], int(columns[start]), codes[start:stop]
+            present = frozenset(suffixes[code] for code in np.unique(own))
+            values, kinds = grid.values[at, column], grid.kinds[at, column]
+            everywhere = "" not in present and len(at) == np.count_nonzero(grid.kinds[:, column] & NUMBER)
+            small = not (values % 1).any() and np.abs(values).max() <= _LARGEST_CODE
+            mixed = (kinds & UNIT).any() and not (kinds & UNIT).all()  # 1.5 d beside 2.5 h
+            if _are_sizes(present - {""}) and not (everywhere and small and "".join(present).isascii()):
+                sized = powers[own] > 0
+                # 1.04 × 10⁶ is not quite 1040000.
+                values = np.round(values[sized] * 10.0 ** powers[own[sized]], 3)
+                grid.write(at[sized], column, values, NUMBER | SIZE)
+            elif everywhere and (small or mixed):
+                grid.write(at, column, values, kinds | CODE)
+
+
+@lru_cache(256)
+def _are_sizes(suffixes: frozenset[str]) -> bool:
+    """Each suffix keeps the blank before it, if it has one. Alone, 300 K are kelvins and 1.2m metres."""
+    bare = {suffix.strip() for suffix in suffixes}
+    if not bare or not all(suffix.lower() in SIZES for suffix in bare):
+        return False
+    words = any(len(suffix) > 1 or not suffix.isascii() or suffix == "k" for suffix in bare)
+    capitals = {suffix for suffix in bare if suffix.isupper()}
+    return words or len(capitals) > 1 or not capitals.isdisjoint(suffixes)

@@ -1,0 +1,1 @@
+"""Tables of other shapes, rearranged to have a row for each sample."""

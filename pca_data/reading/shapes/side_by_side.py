@@ -1,0 +1,152 @@
+"""Tables that stand next to each other on one sheet. Their rows have nothing to do with each other."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_data.errors import Unreadable
+from pca_data.messages import quote_list, quoted, were
+from pca_data.reading.arrays import Indices, Strings
+from pca_data.reading.cells import vocabulary
+from pca_data.reading.cells.spelling import match_rows
+from pca_data.reading.notes import Notes
+from pca_data.reading.structure.frame import Frame, unique_names
+
+_MOST_TABLES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class _Table:
+    frame: Frame
+    columns: Indices
+
+    @cached_property
+    def rows(self) -> Indices:
+        return np.flatnonzero(self.frame.grid.kinds[:, self.columns[0] : self.columns[-1] + 1].any(axis=1))
+
+    @cached_property
+    def names(self) -> Strings:
+        return self.frame.grid.text(self.rows, self.columns[0])
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.frame.typed[at] for at in self.columns]
+
+    @cached_property
+    def is_named(self) -> bool:
+        """Whether its first column tells its rows apart, in words or as ids."""
+        grid, first = self.frame.grid, self.columns[0]
+        heading = self.frame.header[0][grid.columns[first]] if self.frame.header else ""
+        ids = vocabulary.is_called(
+            heading, vocabulary.ID, vocabulary.MAYBE_ID, vocabulary.YEAR, vocabulary.DATE
+        )
+        worded = grid.words[first] > grid.numbers[first]
+        return len(self.columns) > 1 and (worded or ids) and len(pc.unique(self.names)) > 0.9 * len(self.rows)
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.frame.grid.numbers[self.columns[self.is_named :]].any())
+
+
+def join_side_by_side(frame: Frame, notes: Notes) -> Frame:
+    """Joined by the names in their first columns or, where those do not match, the first table alone."""
+    tables, way = _tables(frame), notes.asked.side_by_side
+    if len(tables) < 2 or way == "one":
+        return frame
+    first, second, *_ = tables
+    joined = [table for table in tables[1:] if _fits(first, table)]
+    way = notes.used["side_by_side"] = way or ("join" if joined else "first")
+    if way == "join" and not joined:
+        raise Unreadable("The tables that stand side by side have no names in common. Read one of them.")
+    kept = {"join": [first, *joined], "first": [first], "second": [second]}[way]
+    if left_out := [name for table in tables if table not in kept for name in table.headings]:
+        notes.shared.append(f"{were(len(tables) - len(kept), 'table', 'beside this one')} left out.")
+        notes.private.append(f"Left out, as part of another table: {quote_list(left_out, 6)}.")
+        text = (
+            f"The columns {quote_list(left_out)} stand apart, and no names tie their rows to the samples, "
+            "so they are left out. Do they belong to the same rows?"
+        )
+        notes.ask("side_by_side", text, "Read all as one table", side_by_side="one")
+    if way == "join":
+        return _join(frame, kept, notes)
+    return frame.with_columns(kept[0].columns).with_rows(kept[0].rows)
+
+
+def _tables(frame: Frame) -> list[_Table]:
+    """An empty column may be for the eye alone. It parts tables where new names or other rows follow it."""
+    filled = np.flatnonzero(frame.grid.kinds[:1000].any(axis=0) | np.array(frame.typed, object).astype(bool))
+    headings = np.array(frame.header[0], object)[frame.grid.columns[filled]] if frame.header else filled
+    again = (headings == headings[0]) & bool(headings[0])
+    parts = np.split(filled, np.flatnonzero((np.diff(filled) > 1) | again[1:]) + 1)
+    tables = [_Table(frame, parts[0])]
+    for part in parts[1:] if len(parts) <= _MOST_TABLES else ():
+        first, own = tables[0], _Table(frame, part)
+        shorter, longer = sorted((first.rows, own.rows), key=len)
+        # Unlike a variable with gaps, another table ends early, or goes on.
+        other_rows = len(shorter) > 1 and len(shorter) < 0.8 * len(longer) and np.ptp(shorter) < len(shorter)
+        if (first.has_numbers and own.has_numbers and (own.is_named or other_rows)) or _fits(first, own):
+            tables.append(own)
+        else:
+            tables[-1] = _Table(frame, np.arange(tables[-1].columns[0], part[-1] + 1))
+    return tables
+
+
+def _fits(first: _Table, other: _Table) -> bool:
+    """Whether it has more variables of the same samples, or more samples under the same headings."""
+    if not (first.is_named and other.is_named):
+        return False
+    common = int(np.count_nonzero(match_rows(other.names, first.names) >= 0))
+    return 2 * common >= min(len(first.rows), len(other.rows)) or _continues(first, other)
+
+
+def _continues(first: _Table, other: _Table) -> bool:
+    same = first.headings == other.headings and any(first.headings)
+    return same and not pc.any(pc.is_in(other.names, first.names)).as_py()
+
+
+def _join(frame: Frame, tables: list[_Table], notes: Notes) -> Frame:
+    """A sample that only one of the tables has is kept, with missing values for the others' variables."""
+    first, names = tables[0], pa.array([], pa.large_string())
+    kept = [
+        at
+        for table in tables
+        if table is first or not _continues(first, table)
+        for at in table.columns[table is not first :]
+    ]
+    rows = np.full((sum(len(table.rows) for table in tables), len(kept)), -1)
+    columns, start = np.zeros_like(rows), 0
+    for table in tables:
+        more_samples = table is first or _continues(first, table)
+        if not more_samples and (repeated := _repeated(table.names) or _repeated(names)):
+            raise Unreadable(
+                f"The tables that stand side by side cannot be joined: one has {quoted(repeated)} twice. "
+                "Read one of them."
+            )
+        samples = match_rows(table.names, names)
+        new = np.flatnonzero(samples < 0)
+        samples[new] = len(names) + np.arange(len(new))
+        names = pa.concat_arrays([names, table.names.take(new)])
+        rows[samples[new], 0], columns[samples[new], 0] = table.rows[new], table.columns[0]
+        across = (0 if more_samples else start) + np.arange(1, len(table.columns))
+        rows[np.ix_(samples, across)], columns[np.ix_(samples, across)] = (
+            table.rows[:, None],
+            table.columns[1:],
+        )
+        start = max(start, across[-1])
+    notes.shared.append(
+        f"{len(tables)} tables stand side by side, and were joined by the names in their first columns."
+    )
+    grid, typed = (
+        frame.grid.gather(rows[: len(names)], columns[: len(names)]),
+        [frame.typed[at] for at in kept],
+    )
+    header = [[row[frame.grid.columns[at]] for at in kept] for row in frame.header]
+    return replace(frame, grid=grid, names=unique_names(typed), typed=typed, header=header)
+
+
+def _repeated(names: Strings) -> str:
+    distinct, counts = pc.value_counts(names).flatten()
+    return str(next(filter(None, distinct.filter(pc.greater(counts, 1)).to_pylist()), ""))
