@@ -123,3 +123,60 @@ def test_a_filtered_sheet_asks_in_the_open_and_either_answer_settles_it(user, vi
     expect(user.settle().press("Keep it as read")["#notices"]).to_be_hidden()
     expect(user["#size"]).to_have_text("60 samples × 5 variables")
     expect(user.press("Data").pick("Hidden cells", "Leave out")["#size"]).to_contain_text("40 samples")
+
+
+def spice_survey():
+    scores = np.random.default_rng(0).integers(1, 4, (24, 1)) + np.eye(24, 3, dtype=int)
+    return scores, pd.DataFrame(
+        np.array(["Bland", "Warm", "Hot", "Fiery"])[scores - 1], columns=["soup", "stew", "<b>pie"]
+    )
+
+
+def test_an_unknown_scale_is_scored_on_the_data_tab_and_new_rows_are_scored_alike(user, visitor):
+    scores, answers = spice_survey()
+    expect(user.upload(answers)["#message"]).to_contain_text("Give each a score")
+    for answer, score in {"Bland": "1", "Warm": "2", "Hot": "3,5", "Fiery": ""}.items():
+        user.page.get_by_label(answer, exact=True).fill(score)
+    expect(user.press("Apply")["#size"]).to_have_text("24 samples × 3 variables")
+    first = user["#table-grid [row-index='0']"].last
+    expect(first.get_by_role("gridcell")).to_have_text(["1", "", "3.5", "3.5"])
+    assert scores[0].tolist() == [4, 3, 3]
+    expect(user.press("Reverse")["#table-grid [row-index='0']"].last.get_by_role("gridcell")).to_have_text(
+        ["1", "", "1", "1"]
+    )
+    user.type("Hot", "very")
+    expect(user["#alert"]).to_contain_text("“Score” cannot be “very”. It must be a number.")
+    user.page.go_back()
+    expect(user.settle().page.get_by_label("Hot", exact=True)).to_have_value("3.5")
+    assert visitor().open(user.page.url)["#scales-card"].count() == 0
+    user.press("Samples").choose("#content", answers.iloc[[5]], "one.csv")
+    user.wait_for_setting("rows")
+
+
+def test_a_long_table_is_pivoted_and_its_columns_can_be_chosen(user):
+    long = measurements(6, 4).drop(columns="site").melt("name", var_name="what", value_name="mg")
+    expect(user.upload(long)["#size"]).to_have_text("6 samples × 4 variables")
+    expect(user.press("Do not pivot it")["#size"]).to_have_text("24 samples × 1 variable")
+    expect(user["#notices"]).to_be_hidden()
+    user.press("Data").pick("Holds", "A long table").pick("Variables are named by", "name")
+    expect(user["#size"]).to_have_text("4 samples × 6 variables")
+    expect(user.menu("Samples are named by")).to_contain_text("what")
+
+
+def test_a_separator_and_missing_codes_can_be_typed(user):
+    user.upload("name#x#y\na#1#2\nb#-999#5\nc#4#-99\nd#7#1\n").type("Other separator", "##")
+    expect(user["#alert"]).to_contain_text("“Separator” cannot be “##”. It must be a single character.")
+    user.type("Other separator", "#").type("Also missing", "-999, -99, none")
+    expect(user["#reading-card .warning"]).to_contain_text("No cell matches “none”")
+    expect(user["#table-grid"]).to_contain_text("7")
+    expect(user["#table-grid"]).not_to_contain_text("99")
+
+
+def test_a_second_dropped_file_is_named_and_a_picture_has_no_reading_options(user):
+    files = user.open().page.evaluate_handle(CARRIED, SURVEY)
+    files.evaluate("(files) => files.items.add(new File(['id,kind'], 'groups.csv'))")
+    user["#drop-zone"].dispatch_event("drop", {"dataTransfer": files})
+    expect(user["#alert"]).to_contain_text("but not groups.csv")
+    expect(user["h1"]).to_have_text("dropped.csv")
+    expect(user.upload(b"\x89PNG\r\n\x1a\n", "photo.png")["#message"]).to_contain_text("picture")
+    assert user["#reading-card"].count() == 0

@@ -65,7 +65,9 @@ def csv(table, **options):
 
 @pytest.fixture
 def opened(visitor, monkeypatch):
-    monkeypatch.setattr(read_request, "PACKED", ())  # spares a child process for each reading
+    monkeypatch.setattr(
+        read_request, "is_packed", lambda path: False
+    )  # spares a child process for each reading
     return lambda content, query="", options="": Link(visitor, *visitor.upload(content, options), query)
 
 

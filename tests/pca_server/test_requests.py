@@ -63,7 +63,9 @@ def test_a_file_without_a_table_gets_its_cause_and_a_draft(visitor, content, cau
     )
 
 
-@pytest.mark.parametrize(("options", "named"), [("header=many", "header"), ("colour=red", "colour")])
+@pytest.mark.parametrize(
+    ("options", "named"), [("header=many", "“Header rows” cannot be “many”"), ("colour=red", "colour")]
+)
 def test_a_bad_reading_option_is_named(visitor, services, options, named):
     reply = visitor.send(SMALL, options)
     assert reply.status == 400 and named in reply.error and not services.store.ids()

@@ -54,7 +54,7 @@ def test_an_ignored_column_stays_ignored_when_another_encoding_renames_it(visito
 
 
 def test_roles_on_one_sheet_do_not_block_another_and_apply_again_on_return(visitor, monkeypatch):
-    monkeypatch.setattr(read_request, "PACKED", ())  # spares five child processes
+    monkeypatch.setattr(read_request, "is_packed", lambda path: False)  # spares five child processes
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("one.csv", SMALL)

@@ -1,26 +1,20 @@
 """A file that is read like another, and new rows that belong to their dataset."""
 
 import io
-from typing import get_args
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from layouts.components.grids import GRIDS
 from pca_data.exports.sheets import SHEETS
 from pca_data.store.backup import back_up
-from pca_data.view import Tab
 from pca_server.export_api import BUNDLES
+from tests.pca_server.second_file import all_a_viewer_gets, csv, project
 from tests.pca_server.visitor import text_of
 from tests.tables import expected_scores, measurements, numbers_of
 
 FIRST, SECOND = measurements(), measurements(6, seed=5)
-
-
-def csv(table, encoding="utf-8", **options):
-    return table.to_csv(**{"index": False, **options}).encode(encoding)
 
 
 def with_secrets(table):
@@ -28,25 +22,11 @@ def with_secrets(table):
     return table.assign(Salary=7654321 + rows % 7 * 0.5, Diagnosis=np.where(rows % 2, "gout", "measles"))
 
 
-def project(visitor, first, content):
-    second, _ = visitor.upload(content, f"name=later.csv&new_rows=1&like={first}")
-    reply = visitor.get(f"/api/datasets/{first}/projection?rows={second}")
-    assert reply.status == 200, reply.content
-    return reply.json
-
-
 def exports(visitor, id, query):
     names = [*BUNDLES, *(f"{sheet}.csv" for sheet in SHEETS)]
     replies = [visitor.get(f"/api/datasets/{id}/export/{name}?{query}") for name in names]
     assert {reply.status for reply in replies} == {200}
     return " ".join(reply.unpacked for reply in replies)
-
-
-def all_a_viewer_gets(visitor, id, query=""):
-    answers = [visitor.page(f"/d/{id}", f"{query}&tab={tab}") for tab in get_args(Tab)]
-    return text_of(
-        answers + [visitor.rows(grid, f"/d/{id}", query) for grid in GRIDS if query or "-" not in grid]
-    )
 
 
 @pytest.mark.parametrize("swapped", [False, True])

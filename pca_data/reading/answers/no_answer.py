@@ -1,6 +1,7 @@
 """Numbers that stand for no answer, such as 99 on a scale from 1 to 5."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +11,23 @@ from pca_data.reading.cells.grid import Grid
 CODES = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, -7, -8, -9, -66, -77, -88, -98, -99, -999, -9999)
 HIGHEST_RATING = 10
 _LEAST_ANSWERS = 8  # in a column, to tell that it is a rating
+_GLANCE = 5000  # rows
 _LEAST_POOLED = 60  # answers, to tell that a scale ends below a one-digit code
 
 
-def find_codes(grid: Grid, free: Mask) -> Iterator[tuple[list[int], list[float], bool]]:
-    """Each set of ratings with codes among the `free` columns: its columns, its codes, and if it is sure."""
+class Ratings(NamedTuple):
+    places: list[int]
+    codes: list[float]  # that are read as no answer
+    sure: bool  # that they are
+    digits: list[float]  # that may be such codes too, and stay numbers
+
+
+def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
+    """The sets of ratings that have codes, among the `free` columns."""
     numeric = grid.numbers > grid.words
-    places = np.flatnonzero(free & numeric & _fit_ratings(grid.values[:100]))
+    places = np.flatnonzero(free & numeric & _fit_ratings(grid.values[:10]))
+    if not len(places) or not _has_code(grid.values)[places].any():
+        return
     values = grid.values[:, places]
     coded = np.isin(values, CODES)
     points = np.where(coded, np.nan, values)
@@ -29,10 +40,18 @@ def find_codes(grid: Grid, free: Mask) -> Iterator[tuple[list[int], list[float],
     chosen = rating if sure else short
     narrow = rating & ~np.isin(points, (0, HIGHEST_RATING)).any(axis=0)
     if narrow.sum() >= 3 and (digits := _one_digit_codes(points[:, narrow])):
-        yield places[narrow].tolist(), [*digits, *np.unique(values[coded & narrow])], False
+        yield Ratings(places[narrow].tolist(), np.unique(values[coded & narrow]).tolist(), True, digits)
         chosen = chosen & ~narrow
     if codes := np.unique(values[coded & chosen]).tolist():
-        yield places[chosen].tolist(), codes, sure
+        yield Ratings(places[chosen].tolist(), codes, sure, [])
+
+
+def _has_code(values: Floats) -> Mask:
+    """A code is its column's lowest or highest value, which spares most tables a closer look."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    return np.asarray(
+        np.isin(low, (-1, *CODES)) | np.isin(high, CODES) | (np.isin(high, (8, 9)) & (low != 0))
+    )
 
 
 def _fit_ratings(values: Floats) -> Mask:
@@ -42,13 +61,12 @@ def _fit_ratings(values: Floats) -> Mask:
 
 
 def _one_digit_codes(points: Floats) -> list[float]:
-    """−1, 8 or 9, if there is a gap between them and a full scale from 1."""
-    given = points[np.isfinite(points)]
-    present = set(np.unique(given).tolist())
-    scale = present - {-1, 8, 9}
-    full = len(scale) >= 4 and scale == set(range(1, len(scale) + 1))
-    return (
-        sorted(present - scale)
-        if full and len(given) >= _LEAST_POOLED and len(scale) + 1 not in present
-        else []
+    """−1, 8 or 9, if they are few, and stand apart from a scale that every column uses from 1."""
+    given = points[:_GLANCE][np.isfinite(points[:_GLANCE])]
+    scale = np.unique(given[(given >= 1) & (given <= 7)])
+    digits = np.setdiff1d(given, scale)
+    shared = len(scale) >= 4 and all(
+        (points[:_GLANCE] == point).any(axis=0).mean() > 0.6 for point in range(1, len(scale) + 1)
     )
+    apart = len(scale) + 1 not in digits and np.isin(given, digits).mean() < 0.2
+    return digits.tolist() if shared and apart and len(given) >= _LEAST_POOLED else []

@@ -48,7 +48,9 @@ def about_scales(scales: list[Scale], shown: Collection[str] | None) -> Iterator
     for scale in scales:
         columns = [name for name in scale.columns if shown is None or name in shown]
         points = [
-            f"{quoted(answer)} {score:g}" for answer, score in scale.scores.items() if score is not None
+            f"{quoted(answer)} {score:g}"
+            for answer, score in scale.scores.items()
+            if score is not None and answer != f"{score:g}"
         ]
         if scale.scored and columns and points:
             listed = listing(points, most=_MOST_POINTS)
@@ -201,12 +203,15 @@ class _ScaleFinder:
             yield places, scores, False
 
     def _coded(self) -> Iterator[_Found]:
-        for places, codes, sure in find_codes(self.grid, self.free):
+        for places, codes, sure, digits in find_codes(self.grid, self.free):
             scores: Scores = {f"{code:g}": None for code in codes}
             if not sure:
                 text = f"of ratings: {listing(scores)} is read as no answer. Is it a real value?"
                 self._ask(places, text, "Read it as a number", scores, scored=False)
-            yield places, scores, True
+            if further := {f"{digit:g}": digit for digit in digits}:
+                text = f"of ratings: {listing(further)} stands apart from the rest. Is it no answer?"
+                self._ask(places, text, "Read it as missing", scores | dict.fromkeys(further), scored=True)
+            yield places, scores | further, True
 
     def _ask(self, places: list[int], text: str, label: str, scores: Scores, *, scored: bool) -> None:
         names = [self.frame.names[at] for at in places]

@@ -21,7 +21,7 @@ _LIST = re.compile(r"[1-9]\d?(?:(?:[,;|/+、] ?| )[1-9]\d?)*")
 def mark_ticked_boxes(frame: Frame, settled: Collection[str], notes: Notes) -> None:
     """Mark such columns as no numbers. `settled` are those that have a role, and so need no question."""
     top = frame.grid.take(np.arange(min(frame.height, 500)))
-    fractional = (top.values % 1 > 0).any(axis=0)
+    fractional = (top.values > np.floor(top.values)).any(axis=0)
     small = (np.fmin.reduce(top.values) >= 1) & (np.fmax.reduce(top.values) < _MOST_BOXES)
     places = np.flatnonzero(small & (fractional | (top.words > 0)))[:_MOST_COLUMNS]
     found = {

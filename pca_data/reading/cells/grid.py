@@ -98,6 +98,8 @@ class Grid:
 
     def take(self, rows: Indices | None = None, columns: Indices | None = None) -> "Grid":
         down, across = _as_slice(rows), _as_slice(columns)
+        if columns is None and isinstance(down, slice) and len(self.rows[down]) == len(self.rows):
+            return self  # with what it has counted
         values, kinds = self.values[down][:, across], self.kinds[down][:, across]
         return replace(self, values=values, kinds=kinds, rows=self.rows[down], columns=self.columns[across])
 
@@ -120,11 +122,11 @@ class Grid:
     ) -> None:
         """Read these cells anew. Their text stays."""
         self.values[rows, columns], self.kinds[rows, columns] = values, kinds
-        for count in ("numbers", "words"):
-            vars(self).pop(count, None)
+        for cached in ("_present", "numbers", "words"):
+            vars(self).pop(cached, None)
 
     def has(self, kind: int) -> Mask:
-        if not np.bitwise_or.reduce(self.kinds, axis=None) & kind:  # most kinds occur nowhere
+        if not self._present & kind:  # most kinds occur nowhere
             return np.zeros(self.kinds.shape, bool)
         # Cast while it is computed, which spares a copy of the kinds.
         return np.bitwise_and(self.kinds, kind, out=np.empty_like(self.kinds, bool), casting="unsafe")
@@ -132,7 +134,11 @@ class Grid:
     def count(self, kind: int) -> Indices:
         """For each column, how many cells are of this kind."""
         found = self.has(kind)
-        return (found if found.any() else found[:0]).sum(axis=0, dtype=np.int32).astype(np.intp)
+        return (found if self._present & kind else found[:0]).sum(axis=0, dtype=np.int32).astype(np.intp)
+
+    @cached_property
+    def _present(self) -> int:
+        return int(np.bitwise_or.reduce(self.kinds, axis=None))
 
     @cached_property
     def numbers(self) -> Indices:
@@ -194,9 +200,8 @@ class Grid:
         """In a column with the other decimal mark, such as 1,5 in a file of points, 1,234 is 1.234."""
         if (other := self.count(OTHER_MARK)).any():
             columns = (other > 0) & (20 * other >= self.count(AMBIGUOUS)) & (self.count(GROUPED) == 0)
-            cells = self.has(AMBIGUOUS) & columns
-            self.values[cells] /= 1000
-            self.kinds[cells] ^= AMBIGUOUS | OTHER_MARK
+            at = np.nonzero(self.has(AMBIGUOUS) & columns)
+            self.write(at[0], at[1], self.values[at] / 1000, self.kinds[at] ^ (AMBIGUOUS | OTHER_MARK))
 
 
 def unmatched_codes(grid: Grid, reading: Reading) -> list[str]:

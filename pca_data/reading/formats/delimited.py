@@ -8,8 +8,9 @@ import re
 import unicodedata
 from _csv import Reader
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -103,12 +104,12 @@ def _records(lines: Iterable[str], separator: str, *, strict: bool = False) -> R
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _split(pieces: Iterable[str], separator: str) -> Iterator[RowBatch]:
+def _split(pieces: Iterator[str], separator: str) -> Iterator[RowBatch]:
     """The rows before a faulty quotation are still given, for the preview."""
     done, rest = 0, ""
-    for piece in pieces:
-        text, rest = rest + _tidy(piece, separator), ""
-        if (batch := _split_plain(text, separator)) is None:
+    for piece, batch in _split_in_pairs(pieces, separator):
+        text = rest + piece
+        if rest or batch is None:
             batch, rest = _split_quoted(text, separator)
         if not text.isascii() or any(blank in text for blank in ' \t"'.replace(separator, "")):
             batch = pa.ListArray.from_arrays(batch.offsets, pc.utf8_trim_whitespace(batch.values))
@@ -126,6 +127,13 @@ def _split(pieces: Iterable[str], separator: str) -> Iterator[RowBatch]:
             f'Row {done + 1:,} opens a quotation mark (") that is not closed {where}. '
             "Remove or close it and upload the file again."
         )
+
+
+def _split_in_pairs(pieces: Iterator[str], separator: str) -> Iterator[tuple[str, RowBatch | None]]:
+    """Each piece with its plain split. Arrow lets go of the interpreter, so two are split at a time."""
+    with ThreadPoolExecutor(2) as pool:
+        while texts := [_tidy(piece, separator) for piece in islice(pieces, 2)]:
+            yield from zip(texts, pool.map(_split_plain, texts, repeat(separator)), strict=False)
 
 
 def _split_plain(text: str, separator: str) -> RowBatch | None:

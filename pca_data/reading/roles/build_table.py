@@ -51,7 +51,7 @@ def build_table(
         values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
     values, names = np.ascontiguousarray(values), names + added
     low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
-    _refuse_without_variation(frame, contents, names, low, high, min_samples)
+    _refuse_without_variation(frame, contents, names, low, high, min_samples, notes)
     if chosen.any():
         notes.shared += column_warnings.about_cells(frame, chosen, reading)
         column_warnings.about_decimal_mark(frame, chosen, reading, notes)
@@ -149,9 +149,20 @@ def _refuse_text(frame: Frame, forced: Mask) -> None:
 
 
 def _refuse_without_variation(
-    frame: Frame, contents: Contents, names: list[str], low: Floats, high: Floats, min_samples: int
+    frame: Frame,
+    contents: Contents,
+    names: list[str],
+    low: Floats,
+    high: Floats,
+    min_samples: int,
+    notes: Notes,
 ) -> None:
     if not np.isfinite(low).any():
+        if scale := next((one for one in notes.choices.scales if not one.scored), None):
+            raise Unreadable(
+                f"There is no numeric variable: the answers are {quote_list(list(scale.scores))}. "
+                "Give each a score on the Data tab."
+            )
         numeric = contents.measured.any() or any(c.values is not None for c in contents.others.values())
         if numeric and not names:
             raise Unreadable(

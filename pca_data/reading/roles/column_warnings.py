@@ -130,7 +130,7 @@ def about_variables(
 
 def about_mixed_columns(frame: Frame, contents: Contents, reading: Reading) -> Iterator[str]:
     """For the owner: columns with many numbers that were taken for text."""
-    numbers, words = frame.grid.numbers, frame.grid.words
+    numbers, words = frame.grid.numbers - frame.grid.count(LIMIT), frame.grid.words
     texts = [(at, column) for at, column in contents.others.items() if column.content == "text" and at]
     mixed = [column.name for at, column in texts if column.values is None and words[at] < 2 * numbers[at]]
     if mixed := [name for name in mixed if name not in reading.roles and name not in reading.ignore]:

@@ -22,11 +22,12 @@ _SENTENCE = r"(?:\S+\s+){7}.*|(?:\S+\s+){2}.*[a-z]{4}[.!?]|.{6,}。"
 def group_text(cells: Strings, missing_codes: tuple[str, ...] = ()) -> Strings:
     """The cells with "" for missing values. Among codes such as EU and AS, NA is one too."""
     marks = set(vocabulary.MACHINE_MARKS) | {"?", "."}
-    levels = pc.unique(cells)
-    if matches(levels, "[A-Z]{2}|").all() and len(levels) > 2:
+    two_letters = pc.max(pc.binary_length(cells)).as_py() == 2
+    if two_letters and len(levels := pc.unique(cells)) > 2 and matches(levels, "[A-Z]{2}|").all():
         marks.discard("na")
     missing = np.asarray(pc.is_in(pc.utf8_lower(cells), pa.array(sorted(marks), cells.type)))
-    missing |= np.asarray(pc.is_in(cells, pa.array([code.strip() for code in missing_codes], cells.type)))
+    if missing_codes:
+        missing |= np.asarray(pc.is_in(cells, pa.array([code.strip() for code in missing_codes], cells.type)))
     return pc.if_else(missing, "", cells) if missing.any() else cells
 
 

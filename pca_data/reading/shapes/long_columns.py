@@ -56,6 +56,8 @@ def combine(*keys: Indices) -> Indices:
 
 def find_long_columns(frame: Frame, reading: Reading, *, certain: bool) -> LongColumns | None:
     """The owner's choices, and the likeliest columns for the rest. None if it has no such columns."""
+    if not 3 <= len(frame.names) <= WIDEST or (not certain and frame.height < 6):
+        return None
     asked = [*reading.sample_columns, reading.variable_column, reading.value_column]
     chosen = {
         name: frame.names.index(own) for name, own in match_names([*filter(None, asked)], frame.names).items()
@@ -68,8 +70,6 @@ def find_long_columns(frame: Frame, reading: Reading, *, certain: bool) -> LongC
         raise Unreadable(
             f"{quoted(twice[0])} is chosen twice. Samples, variables and values each need a column."
         )
-    if not 3 <= len(frame.names) <= WIDEST or (not certain and frame.height < 6):
-        return None
     headings = _Headings(frame)
     if not (certain or headings.say_long or (frame.grid.numbers > frame.grid.words).sum() <= _MOST_NUMERIC):
         return None
@@ -104,6 +104,8 @@ class _Finder:
         self.count = cache(lambda *places: int(combine(*map(self.codes, places)).max()) + 1)
 
     def find(self, samples: tuple[int, ...], variable: int | None, value: int | None) -> LongColumns | None:
+        if not (self.certain or self.called.say_long or self.measured.sum() <= 2):
+            return None
         free = np.array([at not in (*samples, variable, value) for at in range(len(self.measured))])
         if value is None:
             likeliest = [
@@ -111,10 +113,9 @@ class _Finder:
                 self.called.value & self.called.say_long,
                 self.measured,
             ]
-            value = next(
-                (int(np.flatnonzero(one & free)[-1]) for one in likeliest if (one & free).any()), None
-            )
-        if value is None or not (self.certain or self.called.say_long or self.measured.sum() <= 2):
+            found = next((one & free for one in likeliest if (one & free).any()), free & False)
+            value = max(np.flatnonzero(found).tolist()[::-1], key=self.count, default=None)
+        if value is None:
             return None
         free[value] = False
         free &= ~(self.called.detail | self.called.replicate)

@@ -37,14 +37,14 @@ def find_frame(grid: Grid, reading: Reading, notes: Notes) -> tuple[Frame, Readi
 
 def _keep_samples(frame: Frame, notes: Notes, *, blanks: bool) -> Frame:
     grid = frame.grid
-    number, word = grid.has(NUMBER), grid.has(WORD)
     numeric = grid.numbers > grid.words
-    numbers, words = _per_row(number, numeric), _per_row(word, numeric)
+    numbers, words = _per_row(grid, NUMBER, numeric), _per_row(grid, WORD, numeric & (grid.words > 0))
+    worded = grid.kinds[:, 0] & WORD > 0
     keep = content_rows(grid)
     if not keep.any():
         return frame.with_rows(np.flatnonzero(keep))
     repeated = _repeated_headers(frame, keep & ((words > numbers) | ~numeric.any()))
-    comments = _comments(grid, np.flatnonzero(keep & word[:, 0] & ((numbers == 0) | (words >= numbers))))
+    comments = _comments(grid, np.flatnonzero(keep & worded & ((numbers == 0) | (words >= numbers))))
     keep[repeated] = keep[comments] = False
     end = _second_table(grid, keep, (numbers == 0) & (words >= max(2, 0.6 * numeric.sum())))
     end = _footer_start(grid, np.flatnonzero(keep[:end]), numeric, numbers, words, blanks=blanks)
@@ -72,8 +72,11 @@ def drop_empty_columns(frame: Frame, notes: Notes, *, keep_named: bool = False) 
     return frame.with_columns(np.flatnonzero(filled)), [frame.names[at] for at in empty]
 
 
-def _per_row(cells: Mask, columns: Mask) -> Indices:
-    return (cells & columns).sum(axis=1, dtype=np.int32).astype(np.intp)
+def _per_row(grid: Grid, kind: int, columns: Mask) -> Indices:
+    """For each row, how many of its cells in these columns are of this kind."""
+    if not columns.any():
+        return np.zeros(len(grid.rows), np.intp)
+    return (grid.has(kind) & columns).sum(axis=1, dtype=np.int32).astype(np.intp)
 
 
 def _repeated_headers(frame: Frame, wordy: Mask) -> Indices:

@@ -41,7 +41,7 @@ def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
         )
     names, header = unique_names(typed), [rows[main], *rows[:main], *rows[main + 1 :]]
     header += _annotations_above(grid, layout.header[0])
-    descriptions = _descriptions(names, rows[main + 1 :])
+    descriptions = _descriptions(names, rows[main + 1 :]) if rows[main + 1 :] else {}
     return Frame(body, names, typed, header, int(grid.lengths[layout.header].max()), descriptions)
 
 

@@ -58,8 +58,9 @@ def find_layout(grid: Grid, reading: Reading) -> Layout:
 
 def content_rows(grid: Grid) -> Mask:
     """Rows that are neither blank nor a mere rule, such as ----- or the fence of a code block."""
-    content = np.asarray(grid.kinds.any(axis=1))
-    wordy = np.flatnonzero(content & ~grid.has(NUMBER).any(axis=1))
+    kinds = np.bitwise_or.reduce(grid.kinds, axis=1)
+    content = np.asarray(kinds > 0)
+    wordy = np.flatnonzero(content & (kinds & NUMBER == 0))
     opening = grid.text(wordy, (grid.kinds[wordy] > 0).argmax(axis=1))
     content[wordy[matches(opening, r"[-=_:+|─━ ]{3,}|```\w*")]] = False
     return content
@@ -261,6 +262,8 @@ class _HeaderFinder:
 
 def _odd_ones(cells: Mask, number: Mask) -> Mask:
     """Those of the cells that are alone in their column, and most of the numbers in their row."""
+    if not cells.any():
+        return cells
     return np.asarray(
         cells & (cells.sum(axis=0) == 1) & (2 * cells.sum(axis=1) > number.sum(axis=1))[:, None]
     )

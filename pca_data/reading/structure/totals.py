@@ -64,7 +64,7 @@ def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Fra
             "Named like a total or summary, but kept because the numbers are not one: "
             f"{_quote(grid, doubtful)}. Delete from the file what is no sample."
         )
-    if not len(rows := np.flatnonzero(found)) or notes.asked.totals == "read":
+    if not len(rows := np.flatnonzero(found)) or found.all() or notes.asked.totals == "read":
         return frame
     notes.used["totals"] = "skip"
     what = "A total or summary row was" if len(rows) == 1 else were(len(rows), "total or summary row")
@@ -162,19 +162,27 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
             if summary[row] and at_edge:  # a weighted mean, or a total that includes rows not shown
                 fits[0] |= (np.abs(own - means) <= 0.25 * spread[0]) | ((own > highest) & (own > 0.5 * sums))
             found[row] = any(_share(fit, own) > 0.6 for fit in fits)
-        elif (statistic | summary)[max(row - 1, 0) : row + 2].sum() > 1:
-            # Next to other statistics, it may be of a group, and of values that were not yet rounded.
-            fitting = [agrees(own, np.vstack([spread, *map(spreads, beside)]), slack=0.05)]
-            fitting += [agrees(own, position)] if at_edge else []
-            found[row] = any(_share(fit, own) == 1 for fit in np.vstack(fitting))
         elif (
-            at_edge and len(own) > 2
-        ):  # alone, it must be a spread: a pupil called Max may have every top mark
-            found[row] = any(_share(fit, own) == 1 for fit in agrees(own, spread))
+            row
+            and found[row - 1]
+            and len(own) > 1
+            and _fits_any(own, np.vstack([spread, *map(spreads, beside)]), 0.05)
+        ):
+            found[row] = True  # under a mean, it may be of a group, and of values that were not yet rounded
+        elif at_edge:
+            # A pupil called Max may have every top mark, so an extreme counts only next to other statistics.
+            in_company = (statistic | summary)[max(row - 1, 0) : row + 2].sum() > 1
+            found[row] = (in_company or len(own) > 2) and _fits_any(
+                own, np.vstack([spread, position]) if in_company else spread
+            )
     means_only = summary & ~total
     if means_only.sum() > 1 and found[means_only].mean() < 0.8:  # a class called "average", and a coincidence
         found &= ~means_only
     return found
+
+
+def _fits_any(own: Floats, statistics: Floats, slack: float = 1e-3) -> bool:
+    return any(_share(fits, own) == 1 for fits in agrees(own, statistics, slack))
 
 
 def _share(fits: Mask, own: Floats) -> float:

@@ -181,20 +181,25 @@ def test_a_code_far_from_a_scale_is_no_answer(read, points, codes):
     assert f"“{codes[0]}”" in table.notes[0]
 
 
-@pytest.mark.parametrize(("columns", "code"), [(4, 9), (1, 99)])
-def test_a_code_that_may_be_a_value_is_a_question(read, columns, code):
+@pytest.mark.parametrize(("columns", "code", "ways"), [(4, 9, [9, np.nan]), (1, 99, [np.nan, 99])])
+def test_a_code_that_may_be_a_value_is_a_question(read, columns, code, ways):
     scores = ratings(5, columns)
     scores[3, 0] = code
     text = survey(scores, ratings(40, 2) / 7)
     table, report = read(text)
-    assert np.isnan(table.values[3, 0])
-    assert read(text, **report.questions[0].reading)[0].values[3, 0] == code
+    other, _ = read(text, **report.questions[0].reading)
+    assert np.array_equal([table.values[3, 0], other.values[3, 0]], ways, equal_nan=True)
 
 
 def test_counts_and_longer_scales_keep_their_high_values(read):
     counts = np.random.default_rng(0).poisson(0.6, (40, 5))
     counts[7, 2] = 88
-    for values in (counts, ratings(9)):
+    engines = (
+        np.array([4, 6, 8])[ratings(3, 1) - 1],
+        ratings(3, 1) + 2,
+        np.array([1, 2, 4, 8])[ratings(4, 1) - 1],
+    )
+    for values in (counts, ratings(9), np.hstack(engines)):
         table, report = read(survey(values))
         assert np.array_equal(table.values, values) and not report.questions
 
