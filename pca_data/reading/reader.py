@@ -2,14 +2,13 @@
 
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from pca_data.errors import TooLarge, Unreadable
+from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.messages import count, quote_list, quoted
 from pca_data.reading.answers.scales import about_scales, score_answers
@@ -31,6 +30,7 @@ from pca_data.reading.roles.column_types import Column, find_contents
 from pca_data.reading.roles.column_warnings import about_lost_letters
 from pca_data.reading.roles.sample_sheet import SheetReader
 from pca_data.reading.roles.transpose import transpose
+from pca_data.reading.sample_sheet_file import SampleSheetFile
 from pca_data.reading.shapes.long_table import pivot_if_long
 from pca_data.reading.shapes.side_by_side import join_side_by_side
 from pca_data.reading.structure.body import drop_empty_columns, find_frame
@@ -67,7 +67,7 @@ def read_table(
         if len(opener.sheets) > 1 and source.used.sheet:
             notes.shared.append(f"One of the file's {len(opener.sheets)} sheets was read.")
             notes.private.append(f"The sheet that was read is {quoted(source.used.sheet)}.")
-        sheet = _SampleSheet(sample_sheet, folder, limits) if sample_sheet else None
+        sheet = SampleSheetFile(sample_sheet, folder, limits) if sample_sheet else None
         load = partial(read_grid, source, folder, limits, progress)
         table, report, empty = _read(source, load, sheet, template, limits, min_samples, notes)
     refuse_unknown(list(reading.roles), list(report.roles), empty)
@@ -89,9 +89,9 @@ def _read(
     """The table, its report, and the names of the empty or hidden columns."""
     used, certain = source.used, source.used.kind == "distances"
     grid = load()
-    notes.choices.unmatched_codes = unmatched_codes(grid, used)
-    if notes.choices.unmatched_codes:
-        notes.private.append(f"No cell matches the missing code {quote_list(notes.choices.unmatched_codes)}.")
+    if codes := unmatched_codes(grid, used):
+        notes.choices.unmatched_codes = codes
+        notes.private.append(f"No cell matches the missing code {quote_list(codes)}.")
     may_be_matrix = used.kind in (None, "distances")
     if may_be_matrix and (
         matrix := find_phylip(grid, limits) or find_triangle(grid, limits, certain=certain)
@@ -115,14 +115,11 @@ def _read(
     frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2 and not used.transpose)
     empty += [*unseen, *set(in_file).difference(frame.names)]
     refuse_unknown(list(used.ignore), frame.names, empty)
-    score_answers(frame, used, notes)
+    score_answers(frame, used, notes, by_variable=not used.transpose)
     mark_ticked_boxes(frame, {*used.roles, *used.ignore, *(frame.names if template else ())}, notes)
     contents = find_contents(frame, used.language)
-    if (
-        may_be_matrix
-        and "kind" not in notes.used
-        and (matrix := find_square(frame, contents, limits, certain=certain))
-    ):
+    may_be_matrix &= notes.used.get("kind") != "long"
+    if may_be_matrix and (matrix := find_square(frame, contents, limits, certain=certain)):
         return *build_distance_table(matrix, sheet, used, notes), empty
 
     headers: list[Column] = []
@@ -130,13 +127,15 @@ def _read(
         ignored = {*used.ignore, *(template.asked.ignore if template else ())}
         frame, headers, annotations = transpose(frame, contents, ignored, used, notes)
         check_shape(frame.height, len(frame.names), limits)
-    elif not template and is_called(frame.typed[0], FEATURES):
-        text = f"Each {quoted(frame.typed[0])} is read as a sample. Are the samples in the columns?"
-        notes.ask("transpose", text, "Samples are in columns", transpose=True)
-    _refuse_too_few(frame, min_samples)
-    if used.transpose:
+        _refuse_too_few(frame, min_samples)
         frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2)
+        score_answers(frame, used, notes, by_variable=True)
         contents = find_contents(frame, used.language, annotations)
+    else:
+        _refuse_too_few(frame, min_samples)
+        if is_called(frame.typed[0], FEATURES):
+            text = f"Each {quoted(frame.typed[0])} is read as a sample. Are the samples in the columns?"
+            notes.ask("transpose", text, "Samples are in columns", transpose=True)
     substitute_limits(frame.grid, used.decimal or ".")
     roles = used.roles
     if template:
@@ -167,27 +166,3 @@ def _refuse_too_few(frame: Frame, min_samples: int) -> None:
         f"The table has only {count(frame.height, 'row')} of data, and at least {min_samples} samples are "
         "needed. Add rows, or choose “Samples are in columns” if they are."
     )
-
-
-class _SampleSheet:
-    """The second file, as `join_sheet` reads it."""
-
-    def __init__(self, path: Path, folder: Path, limits: Limits) -> None:
-        self._path, self._opener = path, Opener(Path(tempfile.mkdtemp(dir=folder)), limits)
-
-    @property
-    def sheets(self) -> list[str]:
-        with suppress(Unreadable, TooLarge):  # reading it gives the reason
-            self._opener.open(self._path, Reading())
-        return self._opener.sheets
-
-    def read(self, sheet: str | None, header: int | None = None) -> Frame:
-        opener = self._opener
-        try:
-            source = opener.open(self._path, Reading(sheet=sheet, header=header))
-            frame, _ = find_frame(read_grid(source, opener.folder, opener.limits), source.used, Notes())
-        except (Unreadable, TooLarge) as error:
-            raise type(error)(f"The sample sheet could not be read. {error}") from error
-        frame.grid.fix_decimal_marks()
-        read_suffixes(frame.grid)
-        return drop_empty_columns(frame, Notes())[0]

@@ -11,7 +11,7 @@ from pca_data.validation import describe_invalid
 
 # After a change to one of the first, other cells make the table; to any, its columns may have other names.
 ARRANGING = {"sheet", "side_by_side", "sample_columns", "variable_column", "value_column"}
-NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "transpose", "kind", "sample_sheet"}
+NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "transpose", "kind"}
 
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_data.reading.arrays import Floats, Mask
+from pca_data.reading.arrays import Floats, Indices, Mask
 from pca_data.reading.cells.grid import Grid
 
 CODES = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, -7, -8, -9, -66, -77, -88, -98, -99, -999, -9999)
 HIGHEST_RATING = 10
 _LEAST_ANSWERS = 8  # in a column, to tell that it is a rating
+_FEW_COLUMNS = 100  # among more, one that looks like a rating is chance
 _GLANCE = 5000  # rows
 _LEAST_POOLED = 60  # answers, to tell that a scale ends below a one-digit code
 
@@ -19,7 +20,7 @@ class Ratings(NamedTuple):
     places: list[int]
     codes: list[float]  # that are read as no answer
     sure: bool  # that they are
-    digits: list[float]  # that may be such codes too, and stay numbers
+    doubtful: list[float]  # that may be such codes too, and stay numbers
 
 
 def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
@@ -35,15 +36,25 @@ def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
     rating = _fit_ratings(values) & (high > low) & (np.isfinite(points).sum(axis=0) >= _LEAST_ANSWERS)
     # Counts are small whole numbers too, but many of them are 0.
     rating &= (points == 0).mean(axis=0) < 1 / 3
-    short = rating & (low >= 1) & (high <= 7)
-    sure = bool(short.sum() >= 3 or rating.sum() >= max(3, numeric.sum() / 2))
-    chosen = rating if sure else short
+    from_one = rating & (low >= 1)
+    sure = _in_a_row(places[from_one])
     narrow = rating & ~np.isin(points, (0, HIGHEST_RATING)).any(axis=0)
     if narrow.sum() >= 3 and (digits := _one_digit_codes(points[:, narrow])):
         yield Ratings(places[narrow].tolist(), np.unique(values[coded & narrow]).tolist(), True, digits)
-        chosen = chosen & ~narrow
-    if codes := np.unique(values[coded & chosen]).tolist():
-        yield Ratings(places[chosen].tolist(), codes, sure, [])
+        rating &= ~narrow
+    if not sure and not _in_a_row(places[rating]):
+        rating &= from_one & (high <= 7) & (numeric.sum() <= _FEW_COLUMNS)
+    if codes := np.unique(values[coded & rating]).tolist():
+        # Counts too may start at 0, but they do not all end at one number.
+        missing = sure or from_one[rating].all() or np.mean(high[rating] == high[rating].max()) >= 0.75
+        yield Ratings(
+            places[rating].tolist(), codes * bool(missing), sure or not missing, codes * (not missing)
+        )
+
+
+def _in_a_row(places: Indices) -> bool:
+    """Whether three stand next to each other, as a questionnaire's items do."""
+    return bool((places[2:] - places[:-2] == 2).any())
 
 
 def _has_code(values: Floats) -> Mask:

@@ -6,24 +6,26 @@ from itertools import groupby
 
 import numpy as np
 
+from pca_data.reading.answers.no_answer import CODES, HIGHEST_RATING
 from pca_data.reading.arrays import Floats
 from pca_data.reading.cells.answer_words import is_no_answer, ranks_of, runs_both_ways
+from pca_data.reading.cells.value_labels import split_label
 
 Answers = Counter[str]  # how often each occurs in one column
 Scores = dict[str, float | None]
 
 LEAST_COLUMNS = 3  # that make a scale
-_STRAYS = 0.1  # of a column's answers may be off its scale
 _EXPECTED = 8  # answers, whose absence is no chance: e⁻⁸ is 1 in 3,000
 
 
 def topics_of(answers: Answers) -> list[str]:
-    """The known scales that a column's answers are on."""
+    """The known scales that fit the most of a column's answers, and over half of them."""
     given = {answer: count for answer, count in answers.items() if not is_no_answer(answer)}
     counts: Counter[str] = Counter()
     for answer, count in given.items():
         counts.update(dict.fromkeys(ranks_of(answer), count))
-    fitting = [topic for topic, count in counts.items() if count >= (1 - _STRAYS) * sum(given.values())]
+    best = max(counts.values(), default=0)
+    fitting = [topic for topic, count in counts.items() if count == best > sum(given.values()) / 2]
     # Two answers of one rank, such as "Often" and "Frequently", need an order that only the owner knows.
     return [topic for topic in fitting if len(set(ranks := _ranks(given, topic).values())) == len(ranks)]
 
@@ -50,6 +52,18 @@ def known_scores(answers: Collection[str], topic: str) -> Scores:
         answer: order.index(rank) + 1 for answer, rank in sorted(ranks.items(), key=lambda pair: pair[1])
     }
     return scores | {answer: None for answer in answers if answer not in ranks}
+
+
+def with_further_points(scores: Scores, order: list[str]) -> Scores:
+    """1 to n again, with the unscored answers of `order` where they stand among the scored ones."""
+    points = sorted(
+        (answer for answer in order if scores[answer] is not None), key=lambda one: scores[one] or 0
+    )
+    order = order if order.index(points[0]) <= order.index(points[-1]) else order[::-1]
+    known = iter(points)
+    return scores | {
+        answer if scores[answer] is None else next(known): at for at, answer in enumerate(order, 1)
+    }
 
 
 def split_by_length(columns: dict[int, Answers], topic: str) -> Iterator[list[int]]:
@@ -94,3 +108,33 @@ def likely_order(counts: Floats) -> list[int]:
 
 def _ranks(answers: Collection[str], topic: str) -> dict[str, int]:
     return {answer: ranks_of(answer)[topic] for answer in answers if topic in ranks_of(answer)}
+
+
+def own_numbers(answers: Collection[str], highest: float = 0) -> Scores | None:
+    """None unless each answer carries a number of its own. `highest` is that of the column's bare numbers."""
+    split = {answer: found for answer in answers if (found := split_label(answer))}
+    if not split or not all(answer in split or is_no_answer(answer) for answer in answers):
+        return None
+    if len({label for _, label in split.values()}) < len(split):  # "Plot (1)" and "Plot (2)" are names
+        return None
+    points = [number for number, label in split.values() if number not in CODES and not is_no_answer(label)]
+    is_rating = max([highest, *map(abs, points)]) <= HIGHEST_RATING
+
+    def is_point(number: float, label: str) -> bool:
+        """ "3 = Not sure" is one, between 1 and 5."""
+        inside = bool(points) and min(points) < number < max(points)
+        return inside or not (is_no_answer(label) or (is_rating and number in CODES))
+
+    return dict.fromkeys(answers) | {answer: found[0] for answer, found in split.items() if is_point(*found)}
+
+
+def extended(scores: Scores, answers: Collection[str]) -> Scores:
+    """With answers that a scale does not list, as in next month's file, scored where the others imply it."""
+    further = [answer for answer in answers if answer not in scores]
+    listed = {answer: score for answer, score in scores.items() if score is not None}
+    everything = Answers([*listed, *further])
+    ways = [own_numbers(further) or {}]
+    for topic in topics_of(everything) if further else ():
+        if (known := known_scores(everything, topic)).items() >= listed.items():
+            ways.append(known)
+    return scores | {answer: next((way[answer] for way in ways if answer in way), None) for answer in further}

@@ -201,7 +201,9 @@ class Grid:
         if (other := self.count(OTHER_MARK)).any():
             columns = (other > 0) & (20 * other >= self.count(AMBIGUOUS)) & (self.count(GROUPED) == 0)
             at = np.nonzero(self.has(AMBIGUOUS) & columns)
-            self.write(at[0], at[1], self.values[at] / 1000, self.kinds[at] ^ (AMBIGUOUS | OTHER_MARK))
+            self.write(
+                at[0], at[1], self.values[at] / 1000, self.kinds[at] ^ np.uint16(AMBIGUOUS | OTHER_MARK)
+            )
 
 
 def unmatched_codes(grid: Grid, reading: Reading) -> list[str]:

@@ -48,16 +48,16 @@ _DIGITS = r"[\d.,][\d.,' ]*"
 _WRAPPINGS = (
     (r"""^(?:'|=")([^"]*)"?$""", r"\1", 0),
     (r"^([+-]?\d*[.,]\d+)d([+-]\d+)$", r"\1e\2", 0),
-    (rf"^(.*\d%?){vocabulary.FLAG}$|^[*~≈] ?(.*\d)$", r"\1\2", FLAG),
+    (rf"^(.*\d%?){vocabulary.FLAG}$|^(?:[*~≈] ?|[per]\)? )(.*\d)$", r"\1\2", FLAG),
     (rf"^(.*[\d)]) ?{vocabulary.UNIT}(\)?)$", r"\1\2", UNIT),
     (rf"^(?:(.*\d) |(.*[.,]\d+)){vocabulary.SHORT_UNIT}$", r"\1\2", UNIT),
-    (rf"^(?:(.*\d) |(.*[.,]\d+)){vocabulary.LETTER_FLAG}$", r"\1\2", FLAG),
+    (rf"^(?:(.*\d) |(.*[.,]\d+)){vocabulary.LETTER_FLAG}$|^(\d+)[a-f]{{1,3}}$", r"\1\2\3", FLAG),
     (rf"^(.*\d) ?(?:{'|'.join(vocabulary.SIZES)})\.? ?(?:{vocabulary.CURRENCY}|[원円元])?$", r"\1", FLAG),
     (rf"^([(+-]?) ?{vocabulary.CURRENCY} ?([(+-]?{_DIGITS}\)?)$", r"\1\2", UNIT),
     (rf"^(?:\(({_DIGITS})\)|[▲△] ?({_DIGITS})|({_DIGITS})-)$", r"-\1\2\3", ACCOUNTING),
     (r"^([+-]) ", r"\1", 0),
 )
-_MAY_BE_NUMBER = rf"^(?:[^a-z]{{0,4}}[\d０-９]|[(+-]?{vocabulary.CURRENCY})"
+_MAY_BE_NUMBER = rf"^(?:(?:[per]\)? )?[^a-z]{{0,4}}[\d０-９]|[(+-]?{vocabulary.CURRENCY})"
 _TIME = r"^-?(?:(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:[.,]\d+)?)$"
 _NO_VALUE = r"[+-]?(?:inf|infinity|∞)|: ?[a-z]{1,3}"  # Eurostat flags its missing values too
 _MARKS = (*vocabulary.MACHINE_MARKS, *vocabulary.TYPED_MARKS)
@@ -182,7 +182,10 @@ def choose_decimal(rows: Sequence[Sequence[str]], separator: str | None) -> Deci
     columns = np.array([column for row in rows for column in range(len(row))], np.intp)
     hundreds = columns[matches(cells, r"-?[1-9]\d\d")]
     commas = columns[parse(cells, ".")[1] & AMBIGUOUS > 0]
-    return "," if separator == ";" and len(commas) and not np.isin(commas, hundreds).any() else "."
+    # So does the point in 1.230, whose last 0 a spreadsheet would not write beside a bare 987.
+    padded = np.isin(columns[matches(cells, r"-?[1-9]\d{0,2}\.\d\d0")], hundreds).any()
+    decimal_commas = len(commas) and not np.isin(commas, hundreds).any()
+    return "," if separator == ";" and (decimal_commas or padded) else "."
 
 
 def unit_of(cells: Strings) -> Strings:

@@ -6,18 +6,19 @@ from itertools import pairwise
 import numpy as np
 import pyarrow.compute as pc
 
+from pca_data.reading.arrays import Indices
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import CODE, FLAG, NUMBER, SIZE, UNIT
 from pca_data.reading.cells.vocabulary import SIZES
 
 _LARGEST_CODE = 99  # 12 B is a seat, a class or a well, but 1234 p is a provisional count
 _MYRIADS = "|".join(size for size in SIZES if not size.isascii())
-_SUFFIX = rf"^.*\d( ?(?:[A-Za-z]+|{_MYRIADS}))?\D*$"
+_SUFFIX = rf"(?s)^.*\d( ?(?:[A-Za-z]+|{_MYRIADS}))?\D*$"
 
 
 def read_suffixes(grid: Grid) -> None:
     """Multiply sizes out, and mark codes. Flags have been dropped already."""
-    for rows, columns, cells in grid.cells_of(FLAG | UNIT, np.flatnonzero(grid.count(FLAG))):
+    for rows, columns, cells in grid.cells_of(FLAG | UNIT):
         found = pc.dictionary_encode(pc.replace_substring_regex(cells, _SUFFIX, r"\1"))
         suffixes, codes = found.dictionary.to_pylist(), found.indices.to_numpy()
         powers = np.array([SIZES.get(suffix.strip().lower(), 0) for suffix in suffixes])
@@ -25,16 +26,25 @@ def read_suffixes(grid: Grid) -> None:
             at, column, own = rows[start:stop], int(columns[start]), codes[start:stop]
             present = frozenset(suffixes[code] for code in np.unique(own))
             values, kinds = grid.values[at, column], grid.kinds[at, column]
-            everywhere = "" not in present and len(at) == np.count_nonzero(grid.kinds[:, column] & NUMBER)
-            small = not (values % 1).any() and np.abs(values).max() <= _LARGEST_CODE
-            mixed = (kinds & UNIT).any() and not (kinds & UNIT).all()  # 1.5 d beside 2.5 h
-            if _are_sizes(present - {""}) and not (everywhere and small and "".join(present).isascii()):
+            if (kinds & FLAG).any() and _are_codes(grid, column, at, present):
+                grid.write(at, column, values, kinds | CODE)
+            elif _are_sizes(present - {""}):
                 sized = powers[own] > 0
                 # 1.04 × 10⁶ is not quite 1040000.
                 values = np.round(values[sized] * 10.0 ** powers[own[sized]], 3)
                 grid.write(at[sized], column, values, NUMBER | SIZE)
-            elif everywhere and (small or mixed):
-                grid.write(at, column, values, kinds | CODE)
+
+
+def _are_codes(grid: Grid, column: int, marked: Indices, suffixes: frozenset[str]) -> bool:
+    """Such as stage 2b or plot P 101, or numbers in different units."""
+    numbers = grid.values[grid.kinds[:, column] & NUMBER > 0, column]
+    everywhere, whole = len(marked) == len(numbers), not (numbers % 1).any()
+    letters = [suffix for suffix in suffixes if suffix and suffix.isascii()]
+    if whole and letters and np.abs(numbers).max() <= _LARGEST_CODE:
+        return everywhere or any(suffix[0].lower() in "abcdef" for suffix in letters)
+    units = grid.kinds[marked, column] & UNIT > 0
+    mixed = units.any() and not units.all() and not _are_sizes(suffixes - {""})  # 1.5 d beside 2.5 h
+    return everywhere and bool(mixed or (whole and suffixes == {""} and not units.any()))
 
 
 @lru_cache(256)

@@ -25,7 +25,7 @@ _LOOSE_FORMS = [re.compile(pattern) for pattern in (rf"{_CODE} ?{_LABEL}", rf"{_
 
 def split_label(answer: str) -> tuple[float, str] | None:
     """The answer's number and its words, if it has both."""
-    answer = unicodedata.normalize("NFKC", answer)  # ① is 1
+    answer = " ".join(unicodedata.normalize("NFKC", answer).split())  # ① is 1
     for form in (*_FORMS, *_LOOSE_FORMS) if len(answer) < 300 else ():
         if (found := form.fullmatch(answer)) and (form in _FORMS or ranks_of(found["label"])):
             return float(found["code"]), found["label"]

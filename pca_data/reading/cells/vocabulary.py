@@ -64,7 +64,7 @@ UNIT = any_of(r"""
 # Alone after a number these also make names, such as plate well 12G, so they need a blank or a fraction.
 SHORT_UNIT = "[gmlshvw]"
 # What statistics offices, laboratories and journals put after a number: "provisional", "significant", ± SD.
-FLAG = r"(?: ?[*†‡]+| ?[(\[][a-z]{1,3}[)\]]| ?(?:±|\+/-) ?[\d.,]+(?: ?[a-f]{1,4})?)"
+FLAG = r"(?: ?[*†‡]+| ?[(\[](?:[a-z]{1,3}|note ?\d+)[)\]]| ?[a-z]\)| ?(?:±|\+/-) ?[\d.,]+(?: ?[a-f]{1,4})?)"
 LETTER_FLAG = "(?:[a-z]|[a-f]{2,4}|[bdefnprsuz]{2,3})"
 # Powers of ten.
 SIZES = {
@@ -78,7 +78,10 @@ SIZES = {
 DETECTION_LIMIT = any_of(r"[lmu]?lo[dqr] [mi]?dl lld l\.?[dq]\.? m?rl pql nw?g bg l\.o\.[dq]\.? d\.l\.?")
 _LIMIT = rf"(?:{DETECTION_LIMIT}|\D*(?:limit|grenze|한계|限界|下限値?))"
 _BOUND = rf"(?:-?[\d.,]*\d(?:e[+-]?\d+)?(?: ?{UNIT})?|{_LIMIT})"
-BELOW_LIMIT = rf"(?:[<≤≦＜]=?|less than|below) ?{_BOUND}|{_BOUND} ?(?:미만|未満)|b[dq]l|blq|blo[dq]"
+BELOW_LIMIT = "|".join([
+    rf"(?:n\.?d\.? ?)?\(?(?:[<≤≦＜]=?|less than|below) ?{_BOUND}\)?(?: [a-z]|\*)?",
+    rf"{_BOUND} ?(?:미만|未満)|b[dq]l|blq|blo[dq]",
+])
 ABOVE_LIMIT = rf"(?:[>≥≧＞]=?|greater than|above) ?{_BOUND}"
 
 TOTAL = any_of("""
@@ -104,7 +107,7 @@ STATISTIC = any_of(r"""
 NOT_A_SAMPLE = any_of(r"""
     (?:(?:lower|upper|method|instrument)_)?(?:detection|reporting|quantifi?[ct]ation)_limits?
     limits?_of_(?:detection|quantifi?[ct]ation|reporting) l[ií]mites?_de_(?:d[eé]tec|[qc]uantifi)\S*
-    (?:nachweis|bestimmungs)grenzen? (?:검출|정량)_한계 (?:検出|定量)(?:限界|下限)値?
+    (?:upper|lower)_limits? (?:nachweis|bestimmungs)grenzen? (?:검출|정량)_한계 (?:検出|定量)(?:限界|下限)値?
     (?:analysis|analytical)_method method_code unit_symbol
 """) + "|" + "|".join([
     "n_(?:unmapped|multimapping|nofeature|ambiguous)",  # STAR
@@ -121,7 +124,7 @@ _THING = any_of("""
 _NUMBERED = any_of("id no nr num number code index idx #")
 # Whole numbers under such a name are never a measurement.
 ID = rf"{_THING} ?{_NUMBERED}|(?:no|nr|n°) {_THING}|(?:.* )?id|id [a-z]{{3}}.*|.+ nr|" + any_of(r"""
-    uid uuid identifier identifiant identificador matricule unnamed_0(?:_\d)?
+    id\sd[eu]\s.* uid uuid identifier identifiant identificador matricule unnamed_0(?:_\d)?
     (?:zip|post|postal|area|country)_code
     zip plz fips seqn rownames? phone(?:_number)? entrez(?:_gene)? .*nummer .*[^\x00-~]id
     .*번호 .*코드 학번 사번 연번 순번 아이디 .*番号 .*コード 連番 .*编号 .*編號 序号 学号
@@ -168,6 +171,8 @@ MEASURE = r".*[(\[].*|(?:.* )?" + any_of("""
     height weight temp temperature level score count size concentration conc zeit alter tiefe temps
     시간 나이 깊이 時間 年齢
 """) + "(?: .*)?"
+# The name of a row that goes on with the header, even if it holds numbers.
+HEADER_ROW = any_of("tickers? symbols?")
 # The first heading of a table that a tool writes with a row for each variable.
 FEATURES = any_of("geneid id_ref protein_ids")
 # The headings of a long table, which has a row for each value.

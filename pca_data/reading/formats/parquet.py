@@ -17,7 +17,7 @@ from pca_data.table import Reading
 _DAMAGED = f"The Parquet file is damaged, or has a column of raw bytes. {SAVE_AS}"
 _UNNAMED_INDEX = "__index_level_"
 
-pa.array(pd.array([], "period[D]"))  # Arrow knows pandas' periods once it has seen one
+pa.array(pd.period_range("2000", periods=1).array)  # Arrow knows pandas' periods once it has seen one
 
 
 def open_parquet(path: Path, reading: Reading, limits: Limits) -> Source:

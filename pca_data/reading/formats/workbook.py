@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xlrd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -25,6 +27,7 @@ from pca_data.reading.formats.xlsx import scan_xlsx
 from pca_data.table import Reading
 
 _BATCH_CELLS = 100_000
+_ODS_DURATION = re.compile(r"PT\d{2,5}H\d\dM\d\d(\.\d{1,9})?S")  # calamine leaves one of over a day as it is
 _calamine = partial(refusing_damage, DAMAGED_WORKBOOK, CalamineError, OverflowError)
 
 
@@ -97,6 +100,8 @@ def _text_rows(sheet: CalamineSheet, decimal: str, merged: Sequence[Any]) -> Ite
 def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, str) and _ODS_DURATION.fullmatch(cell):
+        cell = pd.Timedelta(cell).to_pytimedelta()
     if isinstance(cell, str):
         return unicodedata.normalize("NFC", cell).strip()
     if isinstance(cell, bool):

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pca_data.errors import Unreadable
 from pca_data.messages import count, quote_list, quoted
 from pca_data.reading.arrays import Strings
-from pca_data.reading.cells.spelling import as_in_r, match_rows
+from pca_data.reading.cells.spelling import as_in_r, match_rows, plain_spelling
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
 from pca_data.reading.structure.frame import Frame, unique_names
@@ -108,12 +108,12 @@ def _best_match(frame: Frame, keys: list[Column]) -> tuple[Column, int]:
     candidates = [pc.unique(frame.grid.column_text(at)) for at in range(min(len(frame.names), EXAMINED))]
     candidates = [names.filter(pc.not_equal(names, "")) for names in candidates]
     common = np.array([[pc.is_in(names, key.cells).true_count for names in candidates] for key in keys])
-    if common.max(initial=0) < len(keys[0].cells):
-        looser = [as_in_r(names[:_COMPARED]) for names in candidates]
-        spellings = [as_in_r(key.cells) for key in keys]
-        common = np.maximum(
-            common, [[pc.is_in(names, key).true_count for names in looser] for key in spellings]
+    for loosen in (plain_spelling, as_in_r) if common.max(initial=0) < len(keys[0].cells) else ():
+        theirs, ours = (
+            [loosen(names[:_COMPARED]) for names in candidates],
+            [loosen(key.cells) for key in keys],
         )
+        common = np.maximum(common, [[pc.is_in(names, key).true_count for names in theirs] for key in ours])
     if not common.any():
         first = quote_list(candidates[0].to_pylist()) if candidates else "is empty"
         raise Unreadable(

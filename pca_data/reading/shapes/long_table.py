@@ -84,10 +84,14 @@ def _pivot(frame: Frame, found: LongColumns, reading: Reading, limits: Limits, n
     firsts = _firsts(samples)
     # A column that never changes within a sample describes it, as its group does.
     constant = {at: (keys[at][rows] == keys[at][rows][firsts][samples]).all() for at in keys}
-    carried = [at for at in keys if at in found.samples or (constant[at] and at != found.variable)]
+    # A number that is the same throughout, such as a dilution, would be a variable without variation.
+    flat = {at for at in keys if len(firsts) > 1 and grid.numbers[at] and not keys[at].any()}
+    carried = [
+        at for at in keys if at in found.samples or (constant[at] and at not in {found.variable, *flat})
+    ]
     if lost := [frame.names[at] for at in keys if at not in carried and at != found.variable]:
         notes.private.append(
-            f"Left out of the pivoted table, as they vary within a sample: {quote_list(lost)}."
+            f"Left out of the pivoted table, as they do not describe its samples: {quote_list(lost)}."
         )
     check_shape(len(firsts), len(carried) + len(names), limits)
 

@@ -13,6 +13,7 @@ from pca_data.reading.arrays import Indices, Strings
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.spelling import match_rows
 from pca_data.reading.notes import Notes
+from pca_data.reading.roles.column_types import is_counter
 from pca_data.reading.structure.frame import Frame, unique_names
 
 _MOST_TABLES = 50
@@ -28,31 +29,48 @@ class _Table:
         return np.flatnonzero(self.frame.grid.kinds[:, self.columns[0] : self.columns[-1] + 1].any(axis=1))
 
     @cached_property
+    def key(self) -> int | None:
+        """The column that tells its rows apart: in words if one does, as counters join by position."""
+        grid, ids = self.frame.grid, (vocabulary.ID, vocabulary.MAYBE_ID, vocabulary.YEAR, vocabulary.DATE)
+        worded = self.columns[grid.words[self.columns] > grid.numbers[self.columns]]
+        numbered = [
+            at for at in self.columns[[0, -1]] if vocabulary.is_called(_heading(self.frame, at), *ids)
+        ]
+        for at in [*worded[:5], *numbered] if len(self.columns) > 1 else ():
+            if len(pc.unique(grid.text(self.rows, at))) > 0.9 * len(self.rows):
+                return int(at)
+        return None
+
+    @cached_property
     def names(self) -> Strings:
-        return self.frame.grid.text(self.rows, self.columns[0])
+        return self.frame.grid.text(self.rows, self.key or 0)
+
+    @property
+    def others(self) -> Indices:
+        return self.columns[self.columns != self.key]
+
+    @cached_property
+    def added(self) -> Indices:
+        """What it adds to another table's samples. A count of its rows means nothing there."""
+        counting = [is_counter(self.frame.grid.values[self.rows, at]) for at in self.others[:1]]
+        return self.others[1:] if any(counting) and len(self.rows) > 3 else self.others
 
     @property
     def headings(self) -> list[str]:
         return [self.frame.typed[at] for at in self.columns]
 
-    @cached_property
-    def is_named(self) -> bool:
-        """Whether its first column tells its rows apart, in words or as ids."""
-        grid, first = self.frame.grid, self.columns[0]
-        heading = self.frame.header[0][grid.columns[first]] if self.frame.header else ""
-        ids = vocabulary.is_called(
-            heading, vocabulary.ID, vocabulary.MAYBE_ID, vocabulary.YEAR, vocabulary.DATE
-        )
-        worded = grid.words[first] > grid.numbers[first]
-        return len(self.columns) > 1 and (worded or ids) and len(pc.unique(self.names)) > 0.9 * len(self.rows)
-
     @property
     def has_numbers(self) -> bool:
-        return bool(self.frame.grid.numbers[self.columns[self.is_named :]].any())
+        return bool(self.frame.grid.numbers[self.others].any())
+
+
+def _heading(frame: Frame, at: int) -> str:
+    """Without the title of its table, which its name may hold."""
+    return frame.header[0][frame.grid.columns[at]] if frame.header else ""
 
 
 def join_side_by_side(frame: Frame, notes: Notes) -> Frame:
-    """Joined by the names in their first columns or, where those do not match, the first table alone."""
+    """Joined by their samples' names or, where those do not match, the first table alone."""
     tables, way = _tables(frame), notes.asked.side_by_side
     if len(tables) < 2 or way == "one":
         return frame
@@ -87,7 +105,9 @@ def _tables(frame: Frame) -> list[_Table]:
         shorter, longer = sorted((first.rows, own.rows), key=len)
         # Unlike a variable with gaps, another table ends early, or goes on.
         other_rows = len(shorter) > 1 and len(shorter) < 0.8 * len(longer) and np.ptp(shorter) < len(shorter)
-        if (first.has_numbers and own.has_numbers and (own.is_named or other_rows)) or _fits(first, own):
+        if (first.has_numbers and own.has_numbers and (own.key == part[0] or other_rows)) or _fits(
+            first, own
+        ):
             tables.append(own)
         else:
             tables[-1] = _Table(frame, np.arange(tables[-1].columns[0], part[-1] + 1))
@@ -96,7 +116,7 @@ def _tables(frame: Frame) -> list[_Table]:
 
 def _fits(first: _Table, other: _Table) -> bool:
     """Whether it has more variables of the same samples, or more samples under the same headings."""
-    if not (first.is_named and other.is_named):
+    if first.key is None or other.key is None:
         return False
     common = int(np.count_nonzero(match_rows(other.names, first.names) >= 0))
     return 2 * common >= min(len(first.rows), len(other.rows)) or _continues(first, other)
@@ -110,39 +130,33 @@ def _continues(first: _Table, other: _Table) -> bool:
 def _join(frame: Frame, tables: list[_Table], notes: Notes) -> Frame:
     """A sample that only one of the tables has is kept, with missing values for the others' variables."""
     first, names = tables[0], pa.array([], pa.large_string())
-    kept = [
-        at
-        for table in tables
-        if table is first or not _continues(first, table)
-        for at in table.columns[table is not first :]
-    ]
+    stacked = [table is first or _continues(first, table) for table in tables]
+    added = [table.added for table, more_samples in zip(tables, stacked, strict=True) if not more_samples]
+    kept = np.concatenate([first.columns, *added])
     rows = np.full((sum(len(table.rows) for table in tables), len(kept)), -1)
-    columns, start = np.zeros_like(rows), 0
-    for table in tables:
-        more_samples = table is first or _continues(first, table)
+    columns, key = np.zeros_like(rows), np.flatnonzero(kept == first.key)
+    for table, more_samples in zip(tables, stacked, strict=True):
         if not more_samples and (repeated := _repeated(table.names) or _repeated(names)):
             raise Unreadable(
                 f"The tables that stand side by side cannot be joined: one has {quoted(repeated)} twice. "
                 "Read one of them."
             )
         samples = match_rows(table.names, names)
-        new = np.flatnonzero(samples < 0)
+        new = np.flatnonzero((samples < 0) & (np.asarray(pc.not_equal(table.names, "")) | more_samples))
         samples[new] = len(names) + np.arange(len(new))
         names = pa.concat_arrays([names, table.names.take(new)])
-        rows[samples[new], 0], columns[samples[new], 0] = table.rows[new], table.columns[0]
-        across = (0 if more_samples else start) + np.arange(1, len(table.columns))
-        rows[np.ix_(samples, across)], columns[np.ix_(samples, across)] = (
-            table.rows[:, None],
-            table.columns[1:],
+        if nameless := int(np.count_nonzero(samples < 0)):
+            notes.shared.append(f"{were(nameless, 'row', 'without a name to join it by')} left out.")
+        rows[samples[new], key], columns[samples[new], key] = table.rows[new], table.key
+        own = table.others if more_samples else table.added
+        down, across = (
+            samples[samples >= 0, None],
+            np.flatnonzero(np.isin(kept, first.others if more_samples else own)),
         )
-        start = max(start, across[-1])
-    notes.shared.append(
-        f"{len(tables)} tables stand side by side, and were joined by the names in their first columns."
-    )
-    grid, typed = (
-        frame.grid.gather(rows[: len(names)], columns[: len(names)]),
-        [frame.typed[at] for at in kept],
-    )
+        rows[down, across], columns[down, across] = table.rows[samples >= 0, None], own
+    notes.shared.append(f"{len(tables)} tables stand side by side, and were joined by their samples' names.")
+    grid = frame.grid.gather(rows[: len(names)], columns[: len(names)])
+    typed = [frame.typed[at] for at in kept]
     header = [[row[frame.grid.columns[at]] for at in kept] for row in frame.header]
     return replace(frame, grid=grid, names=unique_names(typed), typed=typed, header=header)
 

@@ -201,8 +201,10 @@ class _HeaderFinder:
 
     def _is_annotation(self, row: int) -> bool:
         """Whether a row under the names tells of the columns, such as their units, and is no sample."""
-        if row + 1 >= len(self.lengths) or not self.words[row] > self.numbers[row]:
+        if row + 1 >= len(self.lengths):
             return False
+        if not self.words[row] > self.numbers[row]:
+            return vocabulary.is_called(self.grid.cell(row, 0)[:100], vocabulary.HEADER_ROW)
         if self.blanks:
             return self._has_units(row) and not self._is_comment(row - 1)
         if row and self._is_comment(row - 1) and self._distinct(row) >= self._distinct(row - 1):

@@ -23,7 +23,7 @@ from pca_data.reading.structure.summaries import (
 
 _COLUMNS = 12  # that are checked
 _MOST = 2000  # rows with such a name; more are data
-_GLANCE = 2000  # rows at either end, in which a long table must show signs of summaries without a name
+_GLANCE = 2000  # rows, beyond which a table is searched for summaries only if it shows signs of them
 _EDGE = r"[\s(\[<*]*"
 _TAIL = r"(?:[\s:：)\]>*.]*|\s*[(（].*)"
 _TOTAL = (
@@ -43,9 +43,10 @@ class _Named(NamedTuple):
     statistic: Mask
     limit: Mask
     no_sample: Mask
+    ambiguous: Mask  # the one of HTSeq's rows whose name a sample may have
 
 
-_NAMES = (_TOTAL, _SUMMARY, _STATISTIC, _LIMIT, _NO_SAMPLE)
+_NAMES = (_TOTAL, _SUMMARY, _STATISTIC, _LIMIT, _NO_SAMPLE, "ambiguous")
 
 
 def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Frame:
@@ -79,6 +80,7 @@ def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Fra
 def _find(values: Floats, named: _Named) -> tuple[Mask, bool]:
     """The rows that are no samples, and whether that is beyond doubt."""
     found = named.no_sample | _detection_limits(values, named)
+    found |= named.ambiguous & np.roll(named.no_sample, 1)
     called = named.total | named.summary | named.statistic
 
     def rest() -> tuple[Indices, Floats]:
@@ -94,17 +96,20 @@ def _find(values: Floats, named: _Named) -> tuple[Mask, bool]:
         if left.size:
             found[rows] = _confirmed(left, named.total[rows], named.summary[rows], named.statistic[rows])
     rows, left = rest()
-    if len(rows) < 5 or (len(rows) > _GLANCE and not _stand_out(left)):
+    if len(rows) < 5 or (len(rows) > _GLANCE and not _may_have_sums(left)):
         return found, True
     sums, certain = find_sums(left)
     found[rows[sums]] = True
     return found, certain or not sums.any()
 
 
-def _stand_out(values: Floats) -> bool:
-    """Whether the first or last rows of a long table may be sums, as they are if it has any."""
-    ends = np.abs(values[[0, 1, -2, -1]]) >= 2 * np.nanmedian(np.abs(values[:_GLANCE]), axis=0)
-    return bool((ends.mean(axis=1) > 0.6).any())
+def _may_have_sums(values: Floats) -> bool:
+    """A long table that has any has a large first or last row: its total, or one of many subtotals."""
+    ends = np.abs(values[[0, -1]])
+    if not ((ends >= 2 * np.nanmedian(np.abs(values[:_GLANCE]), axis=0)).mean(axis=1) > 0.6).any():
+        return False
+    is_total = (ends >= 0.1 * np.abs(np.nansum(values, axis=0))).mean(axis=1) > 0.6
+    return bool(is_total.any() or find_sums(values[:_GLANCE])[0].any())
 
 
 def _detection_limits(values: Floats, named: _Named) -> Mask:
@@ -166,7 +171,7 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
             row
             and found[row - 1]
             and len(own) > 1
-            and _fits_any(own, np.vstack([spread, *map(spreads, beside)]), 0.05)
+            and _fits_any(own, np.vstack([spread, *map(spreads, beside)]), 0.05, 0.6)
         ):
             found[row] = True  # under a mean, it may be of a group, and of values that were not yet rounded
         elif at_edge:
@@ -181,8 +186,8 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
     return found
 
 
-def _fits_any(own: Floats, statistics: Floats, slack: float = 1e-3) -> bool:
-    return any(_share(fits, own) == 1 for fits in agrees(own, statistics, slack))
+def _fits_any(own: Floats, statistics: Floats, slack: float = 1e-3, share: float = 1) -> bool:
+    return any(_share(fits, own) >= share for fits in agrees(own, statistics, slack))
 
 
 def _share(fits: Mask, own: Floats) -> float:

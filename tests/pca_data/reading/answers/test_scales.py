@@ -42,6 +42,7 @@ SCALES = [
     "Muy malo|Malo|Regular|Bueno|Excelente",
     "전혀 아니다|아니다|보통|그렇다|매우 그렇다",
     "전혀 그렇지 않다|그렇지 않다|그렇지 않은 편이다|보통이다|그런 편이다|그렇다|매우 그렇다",
+    "전혀 그렇지 않다|별로 그렇지 않다|약간 그렇다|매우 그렇다",
     "매우 불만족|불만족|보통|만족|매우 만족",
     "전혀 중요하지 않다|중요하지 않다|보통이다|중요하다|매우 중요하다",
     "전혀 없다|거의 없다|가끔 있다|자주 있다|항상 있다",
@@ -101,6 +102,32 @@ def test_slips_and_refusals_among_answers(read):
     assert "Don't know" in table.notes[1] and "see my letter" in table.notes[1]
 
 
+def test_a_point_in_unknown_words_is_a_question_that_knows_its_place(read):
+    scores = ratings(5)
+    table, report = read(text := survey(words(AGREE.replace("Neutral", "On the fence"), scores)))
+    assert np.array_equal(np.isnan(table.values), scores == 3)
+    assert np.array_equal(read(text, **report.questions[0].reading)[0].values, scores)
+
+
+def test_shared_codes_whose_labels_are_no_grades_are_a_question(read):
+    text = survey(words("1 = North|2 = South|3 = East", ratings(3, 3)), ratings(9, 2) / 2)
+    table, _ = read(text, **read(text)[1].questions[0].reading)
+    assert table.variables == ["q4", "q5"] and set(table.groups["q1"]) == {"North", "South", "East"}
+
+
+def test_a_code_is_no_answer_with_samples_in_columns_too(read):
+    scores = ratings(5)
+    scores[3, 1] = 99
+    assert np.argwhere(np.isnan(read(survey(scores.T), transpose=True)[0].values)).tolist() == [[3, 1]]
+
+
+def test_a_high_count_among_small_ones_stays_but_is_asked_about(read):
+    counts = np.random.default_rng(0).poisson(2, (40, 5))
+    counts[7, 2] = 99
+    table, report = read(survey(counts))
+    assert np.array_equal(table.values, counts) and "99" in report.questions[0].text
+
+
 def test_scales_of_five_and_of_seven_points_in_one_file_stay_apart(read):
     five, seven, often = ratings(5), ratings(7, seed=1), ratings(5, 3, seed=2)
     table, _ = read(survey(words(AGREE, five), words(SEVEN, seven), words(SCALES[6], often)))
@@ -149,10 +176,12 @@ def test_no_shared_note_tells_of_a_scale_that_is_ignored(read):
     [
         "1 - poor|2|3|4|5 - excellent",
         "Not at all (1)|2|3|4|5|6|Extremely (7)",
+        "1 = No|2|3 = Not sure|4|5 = Yes",
         "1=bland|2=warm|3=hot",
         "(1) nie|(2) selten|(3) oft",
         "① 전혀 아니다|② 아니다|③ 그렇다|④ 매우 그렇다",
         "1 (worst)|2|3|4 (best)",
+        "Very unlikely\n1|2|3|4|Very likely\n5",
         "1 Strongly disagree|2|3|4|5 Strongly agree",
     ],
 )
@@ -161,6 +190,10 @@ def test_an_answer_that_carries_its_number_is_that_number(read, scale, named):
     scores = ratings(points := scale.count("|") + 1)
     scores[0] = [1, points, 1, points]  # a first row without a bare number is no header
     assert np.array_equal(read(survey(words(scale, scores), named=named))[0].values, scores)
+
+
+def test_a_labelled_top_value_is_no_code(read):
+    assert read(survey([[30, 1], [45, 7], ["97 = 97 or more", 2], [61, 3]]))[0].values[2, 0] == 97
 
 
 def test_a_lone_labelled_code_is_a_group_until_it_is_made_a_variable(read):
@@ -223,7 +256,12 @@ def test_ticked_boxes_are_no_numbers(read, name, cells, asks):
 
 
 @pytest.mark.parametrize(
-    ("cells", "other"), [("1|1,5|2|2,5|3|3,5", "1|2|2|4|1|3"), ("1|1,3|2|2,7|3|1,7", "0,5|2,25|2|4|1|3,1")]
+    ("cells", "other"),
+    [
+        ("1|1,5|2|2,5|3|3,5", "1|2|2|4|1|3"),
+        ("1|1,3|2|2,7|3|1,7", "1|2|2|4|1|3"),
+        ("1|1,4|2|2,6|3|1,7", "0,5|2,25|2|4|1|3,1"),
+    ],
 )
 def test_halves_and_german_grades_are_numbers(read, cells, other):
     table, report = read(survey(np.array([cells.split("|"), other.split("|")]).T))

@@ -6,6 +6,8 @@ import io
 import numpy as np
 import pytest
 import xlsxwriter
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
 
 X = [1.5, 0.2, 3.1, 2.2, 9.4, 4.4]
 
@@ -23,6 +25,9 @@ def beside_x(cells, name="y", separator="\t"):
         (["0.5未満", "4", "<NWG", "<2 mg/L", "3"], [0.25, 4, 1.5, 1, 3], "half the limit"),
         (["<-40", "-12", "3", "<0,5"], [-40, -12, 3, 0.25], "2 values"),
         (["31.5 b", "30.0*", "39.8 (r)", "12", "7 ep", "2.5†"], [31.5, 30, 39.8, 12, 7, 2.5], "Flags"),
+        (["<0.05 U", "ND (<0.1)", "0.4"], [0.025, 0.05, 0.4], "2 values"),
+        (["5.8 p)", "r 15.8", "88.3 [note 2]", "31c", "4.5"], [5.8, 15.8, 88.3, 31, 4.5], "Flags"),
+        (["753.41M", "416.29M", "98.5M"], [753.41e6, 416.29e6, 98.5e6], "Sizes"),
         (["12.3a", "10.1b", "9.5ab", "8.0 ± 0.3"], [12.3, 10.1, 9.5, 8], "Flags"),
         (["1234 p", "567 p", "890 e"], [1234, 567, 890], "Flags"),
         (["31.5 b", "30.2 m", "12.5", "7"], [31.5, 30.2, 12.5, 7], "Flags"),
@@ -70,6 +75,8 @@ def test_tenors_days_and_hours_can_be_a_header(read, names):
     ("name", "cells"),
     [
         ("class", ["1B", "2B", "1B", "3B"]),
+        ("stage", ["1", "2", "2b", "3", "3a"]),
+        ("plot", ["P 101", "P 102", "P 204"]),
         ("seat", ["1 a", "1 b", "2 a", "12 c"]),
         ("tenor", ["1M", "3M", "6M", "1Y"]),
         ("wait", ["1.5 d", "2.5 h", "3.5 h"]),
@@ -100,6 +107,17 @@ def test_a_workbooks_times_and_durations_are_seconds(read):
     assert np.allclose(read(file.getvalue())[0].values, [[61.5, 91800], [75, 10800], [59, 176400]])
 
 
+def test_an_ods_duration_may_be_longer_than_a_day(read):
+    book, sheet = OpenDocumentSpreadsheet(), Table(name="Races")
+    for at, time in enumerate(["PT26H10M05S", "PT01H00M00S", "PT00H02M03.5S"]):
+        sheet.addElement(row := TableRow())
+        row.addElement(TableCell(valuetype="float", value=X[at]))
+        row.addElement(TableCell(valuetype="time", timevalue=time))
+    book.spreadsheet.addElement(sheet)
+    book.write(file := io.BytesIO())
+    assert read(file.getvalue())[0].values[:, 1].tolist() == [94205, 3600, 123.5]
+
+
 def test_a_mark_that_may_group_thousands_is_a_question_whose_answer_settles_it(read):
     text = "a;b\n1.395;1\n477;2\n"
     (question,) = read(text)[1].questions
@@ -107,6 +125,10 @@ def test_a_mark_that_may_group_thousands_is_a_question_whose_answer_settles_it(r
     table, report = read(text, **question.reading)
     assert table.values[:, 0].tolist() == [1395, 477] and not report.questions
     assert not read(text, **question.keep)[1].questions and not read(text.replace(";", "\t"))[1].questions
+
+
+def test_a_point_before_a_needless_zero_groups_thousands_among_semicolons(read):
+    assert read("a;b\n1.390;1\n477;2\n")[0].values[:, 0].tolist() == [1390, 477]
 
 
 def test_a_missing_code_that_matches_nothing_is_named(read):

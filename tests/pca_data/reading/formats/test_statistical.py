@@ -56,7 +56,8 @@ def test_each_format_gives_its_values_and_its_variables_labels(read, written, ki
 )
 def test_a_labelled_code_is_a_group_and_a_labelled_rating_a_variable(read, written, kind, labels):
     table, report = read(written(kind, variable_value_labels=labels | SITES))
-    assert np.array_equal(table.values, RATINGS) and not report.questions
+    # Only words that are no grades leave a doubt.
+    assert np.array_equal(table.values, RATINGS) and bool(report.questions) == (WORDS in labels.values())
     assert table.groups["site"].tolist() == ["North", "Süd"] * 600
 
 

@@ -55,6 +55,7 @@ def test_a_sheet_that_cannot_be_joined_is_refused(refusal, table, sheet, cause):
     ("ours", "theirs"),
     [
         (["Plot A", "Plot B", "Plot C"], ["plot a", "PLOTB.", "Ｐｌｏｔ Ｃ"]),
+        (["Ctrl 1", "Ctrl 2", "Drug 1"], ["CTRL1", "CTRL2", "DRUG1"]),
         (["101", "102", "007"], ["101.0", "102.0", "7"]),
         (["X1", "X2", "X3.b"], ["1", "2", "3-b"]),
         (["a.b", "a.c", "wild.type"], ["a-b", "a/c", "wild type"]),

@@ -55,6 +55,11 @@ SURVEYS = {
         "Zufallsstartwert": number,
         "Gesamtzeit": number,
     },
+    "LimeSurvey in French": {
+        "ID de la réponse": lambda at: 2 * at + 3,
+        "Date de soumission": day,
+        "Tête de série": number,
+    },
     "Google Forms": {"Timestamp": day, "Email Address": "p{}@example.org".format, "Score": number},
     "no known tool": {
         "who": "p{}".format,
@@ -148,6 +153,7 @@ FILES = {
             *summary("__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned"),
         ),
     ),
+    "an early HTSeq": (COUNTS, lines(["", *SAMPLES], *genes(COUNTS), *summary("no_feature", "ambiguous"))),
     "MaxQuant": (
         COUNTS,
         lines(
@@ -252,6 +258,10 @@ def test_a_first_gene_with_low_counts_stays_a_variable(read):
     [
         ("Price,Close,High,Low\nTicker,XYZ,XYZ,XYZ\nDate,,,\n", ["Close", "High", "Low"]),
         ("Price,Close,High,Low\nTicker,XYZ,XYZ,XYZ\n", ["Close", "High", "Low"]),
+        (
+            "Price,Close,Close,High\nTicker,7203,6758,7203\nDate,,,\n",
+            ["Close 7203", "Close 6758", "High 7203"],
+        ),
         ("Price,Close,Close,High\nTicker,AB,XYZ,AB\nDate,,,\n", ["Close AB", "Close XYZ", "High AB"]),
     ],
 )

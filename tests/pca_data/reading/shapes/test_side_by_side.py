@@ -14,6 +14,14 @@ def beside(left, right, gap=",,"):
     return "\n".join(gap.join([a or blanks[0], b or blanks[1]]) for a, b in zip_longest(left, right))
 
 
+def numbered(lines):
+    return [lines[0], *(f"{'abcde'.index(line[0]) + 1}{line[1:]}" for line in lines[1:])]
+
+
+def counted(lines):
+    return [f"{at or 'No'},{line}" for at, line in enumerate(lines)]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -22,11 +30,15 @@ def beside(left, right, gap=",,"):
         beside(SOIL, CROP, ","),
         beside(SOIL, [line.upper().replace("PLOT,YIELD,STRAW", "field,yield,straw") for line in CROP]),
         beside(["Soil,,", *SOIL], ["Crop,,", *CROP]),
-        beside(SOIL, CROP)
-        .translate(str.maketrans({"\n": "\n", **dict(zip("bcd", "234", strict=True))}))
-        .replace("a,1", "1,1")
-        .replace("e,", "5,")
-        .replace("yiel4", "yield"),
+        beside(numbered(SOIL), numbered(CROP)),
+        beside(counted(SOIL), counted(CROP)),
+        beside([*SOIL, "Total,12.5,24"], [*CROP, ",150,16.5"]),
+        beside(
+            *(
+                [",".join([*cells[1:], cells[0]]) for cells in (line.split(",") for line in one)]
+                for one in (SOIL, CROP)
+            )
+        ),
     ],
 )
 def test_tables_side_by_side_are_joined_by_name(read, text):
