@@ -11,13 +11,15 @@ def notices(context: PageContext) -> list[Component] | None:
     services, dataset = context.analysis.services, context.analysis.dataset
     if not context.is_owner or dataset.error:
         return None
+    # One at a time: the charts stay in sight, and an answer may settle the next.
+    questions = services.report(dataset).questions
     found = [
         _notice(
-            question.text,
-            reread_button(f"answer-{index}", question.label, question.reading),
-            reread_button(f"keep-{index}", "Keep it as read", question.keep),
+            question.text + (f" (1 of {len(questions)} questions)" if questions[1:] else ""),
+            reread_button("answer", question.label, question.reading),
+            reread_button("keep", "Keep it as read", question.keep),
         )
-        for index, question in enumerate(services.report(dataset).questions)
+        for question in questions[:1]
     ]
     if first := dataset.upload.parent:
         found.append(

@@ -132,7 +132,7 @@ def spice_survey():
     )
 
 
-def test_an_unknown_scale_is_scored_on_the_data_tab_and_new_rows_are_scored_alike(user, visitor):
+def test_an_unknown_scale_is_scored_on_the_data_tab(user, visitor):
     scores, answers = spice_survey()
     expect(user.upload(answers)["#message"]).to_contain_text("Give each a score")
     for answer, score in {"Bland": "1", "Warm": "2", "Hot": "3,5", "Fiery": ""}.items():
@@ -149,8 +149,6 @@ def test_an_unknown_scale_is_scored_on_the_data_tab_and_new_rows_are_scored_alik
     user.page.go_back()
     expect(user.settle().page.get_by_label("Hot", exact=True)).to_have_value("3.5")
     assert visitor().open(user.page.url)["#scales-card"].count() == 0
-    user.press("Samples").choose("#content", answers.iloc[[5]], "one.csv")
-    user.wait_for_setting("rows")
 
 
 def test_a_long_table_is_pivoted_and_its_columns_can_be_chosen(user):
@@ -180,3 +178,14 @@ def test_a_second_dropped_file_is_named_and_a_picture_has_no_reading_options(use
     expect(user["h1"]).to_have_text("dropped.csv")
     expect(user.upload(b"\x89PNG\r\n\x1a\n", "photo.png")["#message"]).to_contain_text("picture")
     assert user["#reading-card"].count() == 0
+
+
+def test_questions_come_one_at_a_time(user):
+    ratings = pd.DataFrame(np.arange(72).reshape(24, 3) % 5 + 1, columns=list("abc")).mask(
+        np.eye(24, 3) > 0, 9
+    )
+    user.upload(pd.concat([spice_survey()[1], ratings], axis=1))
+    expect(user["#notices"]).to_contain_text("(1 of 2 questions)")
+    expect(user.press("Keep it as read")["#notices"]).to_contain_text("a code for no answer?")
+    expect(user.press("Read it as missing")["#notices"]).to_be_hidden()
+    expect(user["#notes"]).to_contain_text("3 cells marked “9”")

@@ -11,7 +11,7 @@ from pca_data.reading.cells.grid import Grid
 CODES = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, -7, -8, -9, -66, -77, -88, -98, -99, -999, -9999)
 HIGHEST_RATING = 10
 _LEAST_ANSWERS = 8  # in a column, to tell that it is a rating
-_FEW_COLUMNS = 100  # among more, one that looks like a rating is chance
+_FEW_COLUMNS = 100  # among more, such as genes, a few look like ratings by chance
 _GLANCE = 5000  # rows
 _LEAST_POOLED = 60  # answers, to tell that a scale ends below a one-digit code
 
@@ -36,6 +36,8 @@ def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
     rating = _fit_ratings(values) & (high > low) & (np.isfinite(points).sum(axis=0) >= _LEAST_ANSWERS)
     # Counts are small whole numbers too, but many of them are 0.
     rating &= (points == 0).mean(axis=0) < 1 / 3
+    if numeric.sum() > max(_FEW_COLUMNS, 4 * rating.sum()):
+        return
     from_one = rating & (low >= 1)
     sure = _in_a_row(places[from_one])
     narrow = rating & ~np.isin(points, (0, HIGHEST_RATING)).any(axis=0)
@@ -43,13 +45,12 @@ def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
         yield Ratings(places[narrow].tolist(), np.unique(values[coded & narrow]).tolist(), True, digits)
         rating &= ~narrow
     if not sure and not _in_a_row(places[rating]):
-        rating &= from_one & (high <= 7) & (numeric.sum() <= _FEW_COLUMNS)
+        rating &= from_one & (high <= 7)
     if codes := np.unique(values[coded & rating]).tolist():
         # Counts too may start at 0, but they do not all end at one number.
         missing = sure or from_one[rating].all() or np.mean(high[rating] == high[rating].max()) >= 0.75
-        yield Ratings(
-            places[rating].tolist(), codes * bool(missing), sure or not missing, codes * (not missing)
-        )
+        found = places[rating].tolist()
+        yield Ratings(found, codes, sure, []) if missing else Ratings(found, [], True, codes)
 
 
 def _in_a_row(places: Indices) -> bool:

@@ -36,7 +36,7 @@ def score_answers(frame: Frame, reading: Reading, notes: Notes, *, by_variable: 
     Words can be scored either way round, but codes for no answer only `by_variable`, with one in each column.
     """
     finder = _ScaleFinder(frame, reading, notes)
-    for places, scores, scored in finder.find(by_variable):
+    for places, scores, scored in sorted(finder.find(by_variable), key=lambda found: found[0]):
         names = tuple(frame.names[at] for at in places)
         notes.choices.scales.append(Scale(columns=names, scores=scores, scored=scored))
         if scored:
@@ -159,7 +159,7 @@ class _ScaleFinder:
             if len(order) > 2 and asked < _MOST_ASKED:
                 text = (
                     f"share the answers {quote_list(order, _MOST_POINTS)}, and are read as groups. "
-                    "Are they a scale? The Data tab can put them in another order."
+                    "Are they a scale in this order?"
                 )
                 self._ask(places, text, f"Score them 1 to {len(order)}", scores, scored=True)
             yield places, scores, False
@@ -168,10 +168,10 @@ class _ScaleFinder:
         for places, codes, sure, doubtful in find_codes(self.grid, self.free):
             scores: Scores = {f"{code:g}": None for code in codes}
             if not sure:
-                text = f"of ratings: {listing(scores)} is read as no answer. Is it a real value?"
+                text = f"may hold ratings, so {listing(scores)} is read as no answer. Is it a real value?"
                 self._ask(places, text, "Read it as a number", scores, scored=False)
             if further := {f"{code:g}": code for code in doubtful}:
-                text = f"of ratings: {listing(further)} stands apart from the rest. Is it no answer?"
+                text = f"have {listing(further)} far from the other ratings. Is it a code for no answer?"
                 self._ask(places, text, "Read it as missing", scores | dict.fromkeys(further), scored=True)
             yield places, scores | further, True
 

@@ -37,9 +37,9 @@ def mark_ticked_boxes(frame: Frame, settled: Collection[str], notes: Notes) -> N
         worded = top.words[at] > max(1, 0.1 * top.numbers[at])
         if not (worded or len(pairs) < len(lists) or is_called(name, SEVERAL_ANSWERS)):
             # Nothing but the likes of 1,3. Halves rise too, and so do German grades such as 1,3 and 2,7.
-            whole = np.mean(top.values[:, at] % 1 == 0)
+            single = (top.values[:, at] % 1 == 0).any()
             seconds = {second for _, second in pairs}
-            if decimal_commas or top.words[at] or whole < 0.2 or len(seconds) < 2 or seconds == {3, 7}:
+            if decimal_commas or top.words[at] or not single or len(seconds) < 2 or seconds == {3, 7}:
                 continue
             if name not in settled:
                 text = (

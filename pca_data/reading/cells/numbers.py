@@ -80,7 +80,10 @@ def parse(
     kinds = plain.astype(np.uint16)
     rest = np.flatnonzero(filled & ~plain)
     if len(rest):
-        values[rest], kinds[rest] = _parse_unusual(cells.take(rest), decimal)
+        distinct = pc.dictionary_encode(cells.take(rest))  # answers and rounded values repeat
+        values[rest], kinds[rest] = (
+            part[distinct.indices.to_numpy()] for part in _parse_unusual(distinct.dictionary, decimal)
+        )
     if missing_codes:
         codes = pa.array([code.strip() for code in missing_codes], cells.type)
         coded = np.asarray(pc.is_in(cells, codes)) | np.isin(values, parse(codes, decimal)[0])

@@ -19,8 +19,9 @@ _SUFFIX = rf"(?s)^.*\d( ?(?:[A-Za-z]+|{_MYRIADS}))?\D*$"
 def read_suffixes(grid: Grid) -> None:
     """Multiply sizes out, and mark codes. Flags have been dropped already."""
     for rows, columns, cells in grid.cells_of(FLAG | UNIT):
-        found = pc.dictionary_encode(pc.replace_substring_regex(cells, _SUFFIX, r"\1"))
-        suffixes, codes = found.dictionary.to_pylist(), found.indices.to_numpy()
+        distinct = pc.dictionary_encode(cells)
+        found = pc.dictionary_encode(pc.replace_substring_regex(distinct.dictionary, _SUFFIX, r"\1"))
+        suffixes, codes = found.dictionary.to_pylist(), found.indices.take(distinct.indices).to_numpy()
         powers = np.array([SIZES.get(suffix.strip().lower(), 0) for suffix in suffixes])
         for start, stop in pairwise([0, *np.flatnonzero(np.diff(columns)) + 1, len(columns)]):
             at, column, own = rows[start:stop], int(columns[start]), codes[start:stop]

@@ -106,7 +106,7 @@ def numeric_columns(grid: Grid) -> Mask:
         numeric[at] = len(set(pc.unique(grid.column_text(at)).to_pylist()) - {""}) <= 1
     for at in np.flatnonzero(numeric & (grid.count(UNIT) > 1))[:EXAMINED]:
         # 5 kg and 300 g cannot be compared as 5 and 300.
-        numeric[at] = len(pc.unique(unit_of(grid.column_text(at, UNIT)))) == 1
+        numeric[at] = len(pc.unique(unit_of(pc.unique(grid.column_text(at, UNIT))))) == 1
     return numeric & (grid.count(CODE) == 0)
 
 

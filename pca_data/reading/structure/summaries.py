@@ -95,18 +95,14 @@ def _sums_of_next(values: Floats, step: Floats) -> tuple[Indices, float]:
             beyond_parts = np.abs(values) > 1.01 * np.maximum(np.abs(values[end]), np.abs(following))
             telling = fits & beyond_parts & (np.abs(values) >= _PRECISE * step)
             agreed = np.log10(np.where(telling, np.abs(values) / (step + 2 * slack), 1)).sum(axis=1)
-            better = (
-                (end > rows + 1) & (fits.mean(axis=1) > 0.6) & (telling.sum(axis=1) > 1) & (agreed > digits)
-            )
-            better &= unlike_next
+            adds_up = (end > rows + 1) & unlike_next & (fits.mean(axis=1) > 0.6) & (telling.sum(axis=1) > 1)
+            better = adds_up & (agreed > digits)
             ends[better], digits[better] = end[better], agreed[better]
     sums = np.flatnonzero(digits)
-    covered = (
-        np.cumsum(
-            np.bincount(sums, minlength=len(rows) + 1) - np.bincount(ends[sums] + 1, minlength=len(rows) + 1)
-        )[:-1]
-        > 0
+    edges = (
+        np.bincount(sums, minlength=len(rows)) - np.bincount(ends[sums] + 1, minlength=len(rows))[: len(rows)]
     )
+    covered = np.cumsum(edges) > 0
     if (ends - rows).sum() >= 4 and covered.mean() >= 0.5 and digits.sum() >= _DIGITS_TOGETHER:
         alone = ~covered & ~np.roll(covered, -1) & (values == following).all(axis=1)
         # Among several sums, a row that the next one repeats is the sum of that one part.

@@ -56,10 +56,8 @@ def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Fra
     if frame.height < 2 or not len(numeric):
         return frame
     named = _named_rows(grid, names)
-    values = grid.values[
-        :, numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), _COLUMNS)).astype(np.intp)]
-    ]
-    found, certain = _find(values, named)
+    columns = numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), _COLUMNS)).astype(np.intp)]
+    found, certain = _find(grid.values[:, columns], named)
     if len(doubtful := np.flatnonzero(named.summary & ~found)):
         notes.private.append(
             "Named like a total or summary, but kept because the numbers are not one: "

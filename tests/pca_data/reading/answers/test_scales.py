@@ -121,6 +121,12 @@ def test_a_code_is_no_answer_with_samples_in_columns_too(read):
     assert np.argwhere(np.isnan(read(survey(scores.T), transpose=True)[0].values)).tolist() == [[3, 1]]
 
 
+def test_a_few_genes_that_look_like_ratings_keep_their_counts(read):
+    counts = np.hstack([ratings(5), np.random.default_rng(0).integers(50, 900, (40, 120))])
+    counts[7, 2] = 99
+    assert np.array_equal(read(survey(counts))[0].values, counts)
+
+
 def test_a_high_count_among_small_ones_stays_but_is_asked_about(read):
     counts = np.random.default_rng(0).poisson(2, (40, 5))
     counts[7, 2] = 99
