@@ -44,6 +44,7 @@ class Reading(BaseModel):
     variable_column: str | None = None
     value_column: str | None = None
     repeats: Repeats | None = None  # how several values for one sample and variable are combined
+    absent: Literal["missing", "zero"] | None = None  # what it means that a value has no row
     side_by_side: Literal["join", "first", "second", "one"] | None = None  # "one": they are a single table
     totals: Literal["read", "skip"] | None = None  # rows that sum up others, or describe the columns
     spellings: Literal["merge", "keep"] | None = None  # of one group, such as "Male" and "male"

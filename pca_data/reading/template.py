@@ -26,6 +26,7 @@ _HABITS = {
     "totals",
     "spellings",
     "repeats",
+    "absent",
 }
 
 

@@ -19,13 +19,16 @@ _EXPECTED = 8  # answers, whose absence is no chance: e⁻⁸ is 1 in 3,000
 
 
 def topics_of(answers: Answers) -> list[str]:
-    """The known scales that fit the most of a column's answers, and over half of them."""
+    """The known scales that fit a column's answers best, if they fit most."""
     given = {answer: count for answer, count in answers.items() if not is_no_answer(answer)}
     counts: Counter[str] = Counter()
     for answer, count in given.items():
         counts.update(dict.fromkeys(ranks_of(answer), count))
     best = max(counts.values(), default=0)
-    fitting = [topic for topic, count in counts.items() if count == best > sum(given.values()) / 2]
+    fitting = [topic for topic, count in counts.items() if count == best]
+    # "Average" between "Low" and "High" makes no scale of quality.
+    if best < 0.9 * sum(given.values()):
+        fitting = [topic for topic in fitting if 2 * len(_ranks(given, topic)) > len(given)]
     # Two answers of one rank, such as "Often" and "Frequently", need an order that only the owner knows.
     return [topic for topic in fitting if len(set(ranks := _ranks(given, topic).values())) == len(ranks)]
 

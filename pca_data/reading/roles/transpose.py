@@ -90,12 +90,10 @@ def _sample_columns(frame: Frame, contents: Contents) -> Mask:
     # Only a column in front can be an id. Further right, "Sample no" or "Year" is a sample's name.
     ids = [at for at, column in contents.others.items() if column.leading and column.values is not None]
     samples[ids] = False
-    # Where rows of annotations have a cell for every sample, the columns before those tell of the variables.
+    # GCT has "na" where its rows of annotations cross the first columns, which tell of the variables.
     if len(frame.header) > 1:
-        filled = np.array([[cell.lower() not in ("", "na") for cell in row] for row in frame.header[1:]])
-        annotated = filled[:, grid.columns].any(axis=0) & samples
-        if annotated.sum() > 2 and (annotated == samples)[np.argmax(annotated) :].all():
-            samples = annotated
+        crossed = (np.array(frame.header[1:], object)[:, grid.columns] == "na").all(axis=0)
+        samples[: np.argmax(samples & ~crossed)] = False
     return samples & ~contents.bookkeeping
 
 

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.messages import count, quote_list, quoted, were
-from pca_data.reading.arrays import Indices
+from pca_data.reading.arrays import Floats, Indices, Mask
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.detection_limits import substitute_limits
 from pca_data.reading.cells.grid import Grid
@@ -107,6 +107,7 @@ def _pivot(frame: Frame, found: LongColumns, reading: Reading, limits: Limits, n
     sources[samples[order], len(carried) + variables[order]] = rows[order]
     wide = grid.gather(sources, np.array([*carried, *[found.value] * len(names)]))
     _combine_repeats(wide, samples, len(carried) + variables, column.values[:, 0], reading, notes)
+    _fill_absent(wide, (sources < 0) & (np.arange(sources.shape[1]) >= len(carried)), column.values, notes)
     typed = [*(frame.typed[at] for at in carried), *names]
     return Frame(wide, unique_names(typed), typed, [typed], len(typed))
 
@@ -154,8 +155,21 @@ def _variables(
     return parts, [f"{names[own]} ({unit})" if several[own] else names[own] for own, unit in pairs]
 
 
+def _fill_absent(wide: Grid, absent: Mask, values: Floats, notes: Notes) -> None:
+    if not absent.any():
+        return
+    how = notes.used["absent"] = notes.asked.absent or "missing"
+    text = f"{were(int(absent.sum()), 'value', 'without a row')} read as {how}."
+    notes.shared.append(text)
+    if how == "zero":
+        rows, columns = np.nonzero(absent)
+        wide.write(rows, columns, 0, NUMBER)
+    elif absent.mean() > 0.1 and not (values <= 0).any():  # a list of species or sales leaves its zeros out
+        notes.ask("absent", f"{text} Are they zeros?", "Read them as 0", absent="zero")
+
+
 def _combine_repeats(
-    wide: Grid, rows: Indices, columns: Indices, values: np.ndarray, reading: Reading, notes: Notes
+    wide: Grid, rows: Indices, columns: Indices, values: Floats, reading: Reading, notes: Notes
 ) -> None:
     cells, given = rows * len(wide.columns) + columns, np.isfinite(values)
     repeated = np.flatnonzero(given)[pd.Series(cells[given]).duplicated(keep=False).to_numpy()]

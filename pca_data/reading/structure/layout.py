@@ -120,9 +120,14 @@ class _HeaderFinder:
             first = self._with_sparse_samples(first)
             return first, first
         main = above
-        while main and self.grid.follows(main) and self._is_names(main - 1) and self._is_annotation(main):
+        while main and self._goes_on(main) and self._is_names(main - 1) and self._is_annotation(main):
             main -= 1
         return self._with_groups(main), self._with_units(main + 1)
+
+    def _goes_on(self, row: int) -> bool:
+        """Whether a row may go on from the one above. A gap ends a preamble, unless every row has one."""
+        double_spaced = (np.diff(self.grid.rows[row - 1 : row + 10]) > 1).all()
+        return bool(self.grid.follows(row) or double_spaced or self.grid.cell(row, 0).startswith("{"))
 
     def _first_full_row(self, cover: Indices) -> int:
         known = self.numbers + self.grid.has(MISSING)[:, self.numeric].sum(axis=1)

@@ -109,6 +109,11 @@ def test_a_point_in_unknown_words_is_a_question_that_knows_its_place(read):
     assert np.array_equal(read(text, **report.questions[0].reading)[0].values, scores)
 
 
+def test_one_known_word_makes_no_known_scale(read):
+    cells = words("Low|Average|Average|Average|High", ratings(5))
+    assert read(survey(cells, ratings(9, 2) / 2))[0].variables == ["q5", "q6"]
+
+
 def test_shared_codes_whose_labels_are_no_grades_are_a_question(read):
     text = survey(words("1 = North|2 = South|3 = East", ratings(3, 3)), ratings(9, 2) / 2)
     table, _ = read(text, **read(text)[1].questions[0].reading)

@@ -87,6 +87,18 @@ def test_dates_and_labelled_text(read, written):
     assert table.dates[0] == np.datetime64("2025-03-13") and table.groups["sex"][1] == "Female"
 
 
+@pytest.mark.parametrize("kind", ["sav", "dta", "xport", "sas7bdat"])
+def test_no_row_is_lost_or_repeated_where_the_first_thousand_end(read, written, kind):
+    for rows in (1000, 1001):
+        assert np.array_equal(read(written(kind, PEOPLE[:rows]))[0].values[:, :3], RATINGS[:rows])
+
+
+def test_an_old_file_does_not_state_its_encoding_so_the_owner_can(read, written):
+    content = written("dta", variable_value_labels={"site": {1: "NNNN", 2: "SSSS"}}, version=10)
+    content = content.replace(b"NNNN", "서울".encode("cp949"))
+    assert read(content, encoding="euc-kr")[0].groups["site"][0] == "서울"
+
+
 def test_a_damaged_file_and_one_past_the_limits_are_refused(refusal, written):
     assert "damaged" in refusal(written("sav")[:300])
     assert "limit of 1,000 cells" in refusal(written("sav"), TooLarge, limits=Limits(cells=1000))

@@ -246,6 +246,11 @@ def test_a_first_row_of_classes_is_a_group_with_a_question(read):
     assert table.variables[0] == "relapse" and not report.questions
 
 
+def test_a_first_sample_without_a_group_stays(read):
+    table, _ = read(lines(["gene", *SAMPLES], ["kind", "", *"aabbb"], *genes(LEVELS)), transpose=True)
+    assert table.samples.tolist() == SAMPLES
+
+
 def test_a_first_gene_with_low_counts_stays_a_variable(read):
     table, report = read(
         lines(["gene", *SAMPLES], ["rare", 0, 1, 1, 0, 0, 1], *genes(COUNTS)), transpose=True

@@ -96,6 +96,12 @@ def test_groups_go_along_and_absent_values_are_missing(read):
     assert np.array_equal(as_frame(table), WIDE.mask(np.arange(24).reshape(6, 4) == 5), equal_nan=True)
 
 
+def test_a_list_that_leaves_out_its_zeros_is_a_question(read):
+    table, report = read(text := LONG[LONG.value > 10].to_csv(index=False))
+    assert np.array_equal(as_frame(table), WIDE[WIDE > 10], equal_nan=True)
+    assert np.array_equal(as_frame(read(text, **report.questions[0].reading)[0]), WIDE[WIDE > 10].fillna(0))
+
+
 def test_a_site_on_two_dates_is_two_samples(read):
     both = pd.concat([LONG.assign(date="2025-01-13"), LONG.assign(date="2025-06-14", value=LONG.value + 1)])
     table, report = read(text := both.to_csv(index=False))

@@ -20,6 +20,8 @@ FORMS = {
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "units": HEAD + ",cm,g,mm\n" + BODY,
     "named units": HEAD + "unit,[cm],[g],[mm]\n" + BODY,
+    "double-spaced, with units": (HEAD + ",cm,g,mm\n" + BODY).replace("\n", "\n\n"),
+    "a gap before Qualtrics' JSON": HEAD + "\n{0},{1},{2},{3}\n" + BODY,
     "one unit": HEAD + ",,,mm\n" + BODY,
     "units with dashes": HEAD + "-,cm,-,%\n" + BODY,
     "dashes for units": HEAD + ",-,-,-\n" + BODY,
