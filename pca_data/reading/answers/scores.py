@@ -118,7 +118,8 @@ def own_numbers(answers: Collection[str], highest: float = 0) -> Scores | None:
     split = {answer: found for answer in answers if (found := split_label(answer))}
     if not split or not all(answer in split or is_no_answer(answer) for answer in answers):
         return None
-    if len({label for _, label in split.values()}) < len(split):  # "Plot (1)" and "Plot (2)" are names
+    # "Plot (1)" and "Plot (2)" are names.
+    if len({label for _, label in split.values()}) < len(set(split.values())):
         return None
     points = [number for number, label in split.values() if number not in CODES and not is_no_answer(label)]
     is_rating = max([highest, *map(abs, points)]) <= HIGHEST_RATING

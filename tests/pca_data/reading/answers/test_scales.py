@@ -203,6 +203,11 @@ def test_an_answer_that_carries_its_number_is_that_number(read, scale, named):
     assert np.array_equal(read(survey(words(scale, scores), named=named))[0].values, scores)
 
 
+def test_one_label_may_be_typed_in_two_ways(read):
+    table, _ = read(survey([["1 - poor", 1], [3, 7], ["1 – poor", 2], ["1=poor", 3], [2, 3]]))
+    assert table.values[:, 0].tolist() == [1, 3, 1, 1, 2]
+
+
 def test_a_labelled_top_value_is_no_code(read):
     assert read(survey([[30, 1], [45, 7], ["97 = 97 or more", 2], [61, 3]]))[0].values[2, 0] == 97
 
