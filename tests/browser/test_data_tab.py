@@ -189,3 +189,10 @@ def test_questions_come_one_at_a_time(user):
     expect(user.press("Keep it as read")["#notices"]).to_contain_text("a code for no answer?")
     expect(user.press("Read it as missing")["#notices"]).to_be_hidden()
     expect(user["#notes"]).to_contain_text("3 cells marked “9”")
+
+
+def test_a_long_question_leaves_the_overview_in_the_window(user):
+    answers = spice_survey()[1].add_prefix("How spicy did you find, all in all, the dish called ")
+    user.upload(answers.assign(age=np.arange(24) ** 2 / 9, height=np.arange(24) % 7 / 2))
+    assert user["#notices p"].bounding_box()["height"] > 30  # two lines
+    assert user.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
