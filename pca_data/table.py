@@ -22,6 +22,11 @@ class Scale(BaseModel):
     scored: bool = True  # else the columns stay as they are, and the scores are a proposal
 
 
+def by_score(scores: dict[str, float | None]) -> dict[str, float | None]:
+    """From the lowest, with missing answers last."""
+    return dict(sorted(scores.items(), key=lambda pair: (pair[1] is None, pair[1])))
+
+
 class Reading(BaseModel):
     """How to read a file. None leaves the choice to the reader."""
 

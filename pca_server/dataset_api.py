@@ -19,11 +19,8 @@ from pca_data.view import View
 from pca_server.access import Access, bearer
 
 Reply = tuple[dict[str, Any], int]
-LISTS = {
-    "ignore": "ignore",
-    "missing_code": "missing_codes",
-    "sample_column": "sample_columns",
-}  # repeatable parameters
+# Repeatable parameters.
+LISTS = {"ignore": "ignore", "missing_code": "missing_codes", "sample_column": "sample_columns"}
 
 
 def routes(services: Services, access: Access) -> Blueprint:
@@ -52,14 +49,14 @@ def routes(services: Services, access: Access) -> Blueprint:
         reply["questions"] = [question.model_dump() for question in report.questions]
         return reply, 201
 
-    def read_again(dataset: Dataset, changes: dict[str, Any], **options: Any) -> Reply:
-        old = analysis_of(dataset)  # a bad setting is refused before anything is stored
-        new = reread(services, dataset, changes, ticket=request.headers.get("X-Progress", ""), **options)
+    def read_again(old: Analysis, changes: dict[str, Any], **options: Any) -> Reply:
+        new = reread(services, old.dataset, changes, ticket=request.headers.get("X-Progress", ""), **options)
         view, lost = carry_over(old, new)
         return created(new, view, lost=lost)
 
-    def analysis_of(dataset: Dataset) -> Analysis:
-        settings = (pair for pair in request.args.items(multi=True) if pair[0] != "sheet")
+    def analysis_of(dataset: Dataset, *own_parameters: str) -> Analysis:
+        """The query is its view, but for the route's own parameters. A bad setting is refused here."""
+        settings = (pair for pair in request.args.items(multi=True) if pair[0] not in own_parameters)
         return Analysis(services, dataset, View.from_pairs(settings))
 
     @api.post("/datasets")
@@ -86,7 +83,7 @@ def routes(services: Services, access: Access) -> Blueprint:
                 raise UserError("“ticked” must be a list of column names.")
             names = ColumnRoles(analysis_of(dataset), True).picked(ticked)
             changes["roles"] = dict.fromkeys(names, changes.pop("role"))
-        return read_again(dataset, changes)
+        return read_again(analysis_of(dataset), changes)
 
     @api.post("/datasets/<dataset_id>/readings/<other_id>")
     def carry_view(dataset_id: str, other_id: str) -> Reply:
@@ -99,13 +96,12 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/sample-sheet")
     def add_sample_sheet(dataset_id: str) -> Reply:
-        return read_again(
-            owned(dataset_id), {"sample_sheet": request.args.get("sheet")}, sample_sheet=incoming()
-        )
+        old = analysis_of(owned(dataset_id), "sheet")
+        return read_again(old, {"sample_sheet": request.args.get("sheet")}, sample_sheet=incoming())
 
     @api.delete("/datasets/<dataset_id>/sample-sheet")
     def remove_sample_sheet(dataset_id: str) -> Reply:
-        return read_again(owned(dataset_id), {"sample_sheet": None}, keep_sample_sheet=False)
+        return read_again(analysis_of(owned(dataset_id)), {"sample_sheet": None}, keep_sample_sheet=False)
 
     @api.patch("/datasets/<dataset_id>")
     def rename(dataset_id: str) -> Reply:

@@ -39,6 +39,7 @@ class GridSource:
     cells: Callable[[Indices], list[Any]]  # a column for each of the header's names
     selected: Callable[[Indices], Any] = np.zeros_like
     digits: int = 4
+    long_text: str | None = None  # the heading of a column that needs room, and a tooltip
 
     def rows(self, start: int, stop: int) -> dict[str, Any]:
         page = np.arange(max(start, 0), min(stop, self.length, start + 200))
@@ -91,7 +92,7 @@ def columns_grid(context: PageContext) -> GridSource:
         return [[place for place, _ in page], names, list(map(role, names)), *_described(context, names)]
 
     header = ["#", "Column", "Role", *["Description"] * bool(analysis.table.descriptions)]
-    return GridSource(header, len(columns.matching), cells)
+    return GridSource(header, len(columns.matching), cells, long_text="Description")
 
 
 def _described(context: PageContext, names: list[str]) -> list[list[str]]:
@@ -127,6 +128,7 @@ def variables_grid(context: PageContext) -> GridSource:
             *(values[order[rows]].round(12) for values in numbers.values()),
         ],
         digits=3,
+        long_text="Description",
     )
 
 
@@ -196,8 +198,8 @@ def grid(
             "minWidth": 50,
             "cellClass": "faint",
         }
-    if "Description" in source.header and name != "table":
-        described = columns[source.header.index("Description")]
+    if source.long_text in source.header:
+        described = columns[source.header.index(source.long_text)]
         described |= {"flex": 3, "tooltipField": described["field"]}
     if ticks:
         columns[1]["flex"] = 2

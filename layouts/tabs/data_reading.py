@@ -1,7 +1,7 @@
 """The Data tab's cards on how a file is read. Each offers only what applies to this file."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 from dash import html
 from dash.development.base_component import Component
@@ -20,7 +20,7 @@ from layouts.components.controls import (
 )
 from pca_data.messages import count, quote_list
 from pca_data.reading import ENCODINGS, RawPreview
-from pca_data.table import Choices, Reading, Scale
+from pca_data.table import Choices, Reading, Repeats, Scale, by_score
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
 KINDS = {"table": "A table", "long": "A long table", "distances": "Distances"}
@@ -34,7 +34,7 @@ OCCASIONAL = {
     ),
     "spellings": ("Groups' spellings", {"merge": "Merge", "keep": "Keep apart"}),
 }
-REPEATS = {name: name.capitalize() for name in ("mean", "median", "sum", "first", "last")}
+REPEATS = {name: name.capitalize() for name in get_args(Repeats)}
 MOST_SCALES = 30
 READING = (
     "Each change reads the file again and gives a new link. Links that you have already sent keep "
@@ -119,7 +119,7 @@ def scales_card(scales: list[Scale], dataset_id: str) -> Component | None:
 
 
 def _scale(name: str, scale: Scale) -> list[Child]:
-    scores = dict(sorted(scale.scores.items(), key=lambda pair: (pair[1] is None, pair[1])))
+    scores = by_score(scale.scores)
     boxes = [
         entry(
             {"type": "score", "name": name, "place": place},

@@ -27,6 +27,7 @@ _HABITS = {
     "spellings",
     "repeats",
     "absent",
+    "answered",
 }
 
 
@@ -57,7 +58,7 @@ class Template(BaseModel):
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
         """The readings to try in turn. The first under which the variables are found is the right one."""
-        shared = self.asked.model_dump(include=_HABITS | {"answered"})
+        shared = self.asked.model_dump(include=_HABITS)
         shared["kind"] = self.used.kind
         layouts = [
             self.asked.model_dump(include=_LAYOUT),

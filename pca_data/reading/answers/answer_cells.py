@@ -33,7 +33,7 @@ class AnswerCells:
         return dict(zip(self._as_first_typed(_strings(scale.scores)), scale.scores.values(), strict=True))
 
     def in_likely_order(self, places: list[int], answers: list[str]) -> list[str]:
-        top = self._grid.take(np.arange(min(len(self._grid.rows), 2000)))
+        top = self._grid.top(2000)
         counts = np.zeros((len(top.rows), len(answers) + 1))  # the last column takes all other cells
         for rows, _, cells in top.cells_of(WORD | MISSING, np.array(places[:100])):
             np.add.at(counts, (rows, self._index_in(cells, answers)), 1)
@@ -56,7 +56,7 @@ class AnswerCells:
 
     def _candidates(self, *, lone: bool) -> Indices:
         """Columns with few distinct words. One or two count only if `lone`, or if they carry numbers."""
-        top = self._grid.take(np.arange(min(len(self._grid.rows), 100)))
+        top = self._grid.top(100)
         worded = np.flatnonzero(self._grid.words)[:_MOST_COLUMNS]
         words = {
             at: pc.unique(cells.filter(top.kinds[:, at] & WORD > 0))

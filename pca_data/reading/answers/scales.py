@@ -24,7 +24,7 @@ from pca_data.reading.cells.spelling import match_names
 from pca_data.reading.cells.value_labels import split_label
 from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame
-from pca_data.table import Reading, Scale
+from pca_data.table import Reading, Scale, by_score
 
 _MOST_POINTS = 11
 _MOST_ASKED = 3  # unknown scales
@@ -107,7 +107,7 @@ class _ScaleFinder:
             graded = len(points) >= 3 and sum(is_graded(words) for _, words in labels) >= 2
             shared = len(places) >= LEAST_COLUMNS and points and points[-1] - points[0] < _MOST_POINTS
             asked = any(self.reading.roles.get(self.frame.names[at]) == "variable" for at in places)
-            scores = dict(sorted(scores.items(), key=lambda pair: (pair[1] is None, pair[1])))
+            scores = by_score(scores)
             if graded or asked or self.grid.numbers[places].any():
                 yield places, scores, True
             elif shared:

@@ -11,19 +11,19 @@ from pca_data.reading.arrays import Mask
 from pca_data.reading.cells.numbers import CODE, NUMBER, WORD
 from pca_data.reading.cells.vocabulary import SEVERAL_ANSWERS, is_called
 from pca_data.reading.notes import Notes
+from pca_data.reading.roles.column_types import EXAMINED
 from pca_data.reading.structure.frame import Frame
 
 _MOST_BOXES = 20
-_MOST_COLUMNS = 300
 _LIST = re.compile(r"[1-9]\d?(?:(?:[,;|/+、] ?| )[1-9]\d?)*")
 
 
 def mark_ticked_boxes(frame: Frame, settled: Collection[str], notes: Notes) -> None:
     """Mark such columns as no numbers. `settled` are those that have a role, and so need no question."""
-    top = frame.grid.take(np.arange(min(frame.height, 500)))
+    top = frame.grid.top(500)
     fractional = (top.values > np.floor(top.values)).any(axis=0)
     small = (np.fmin.reduce(top.values) >= 1) & (np.fmax.reduce(top.values) < _MOST_BOXES)
-    places = np.flatnonzero(small & (fractional | (top.words > 0)))[:_MOST_COLUMNS]
+    places = np.flatnonzero(small & (fractional | (top.words > 0)))[:EXAMINED]
     found = {
         at: lists
         for at, cells in zip(places.tolist(), top.column_texts(places), strict=True)

@@ -103,6 +103,10 @@ class Grid:
         values, kinds = self.values[down][:, across], self.kinds[down][:, across]
         return replace(self, values=values, kinds=kinds, rows=self.rows[down], columns=self.columns[across])
 
+    def top(self, rows: int, columns: Indices | None = None) -> "Grid":
+        """The first rows, for a check that need not see them all."""
+        return self.take(np.arange(min(len(self.rows), rows)), columns)
+
     def swap(self) -> "Grid":
         turned = replace(self, values=self.values.T, kinds=self.kinds.T, swapped=not self.swapped)
         return replace(turned, rows=self.columns, columns=self.rows)

@@ -17,7 +17,7 @@ def count_annotations(frame: Frame, samples: Mask, describing: Mask, names: list
 
     `describing` are the columns that tell of each variable, such as a gene's pathway.
     """
-    top = frame.grid.take(np.arange(min(frame.height, _GLANCE)))
+    top = frame.grid.top(_GLANCE)
     cells = top.take(None, np.flatnonzero(samples)[:_GLANCE])
     if not len(cells.columns):
         return 0, 0

@@ -62,9 +62,7 @@ def find_contents(frame: Frame, language: str | None, annotations: Collection[st
     verdicts = {at: _examine_numbers(frame, at, language) for at in _suspects(grid, names, numeric)}
     found = {at: verdict for at, verdict in verdicts.items() if verdict}
     found |= {
-        at: ("annotation", None)
-        for at, name in enumerate(frame.names[: len(annotations)])
-        if name in annotations and numeric[at]
+        at: ("annotation", None) for at, name in enumerate(frame.names) if name in annotations and numeric[at]
     }
     found |= dict.fromkeys(np.flatnonzero(bookkeeping).tolist(), ("bookkeeping", None))
     measured[list(found)] = False
@@ -149,9 +147,10 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
 def _is_time_of_day(frame: Frame, at: int, seconds: Floats) -> bool:
     """Rather than a duration. 9:30 may be either, and in hours or in minutes."""
     grid, top = frame.grid, np.arange(min(frame.height, 200))
-    if not matches(grid.column_text(at, TIME), r"(?:[01]?\d|2[0-4]):\d\d(?::.*)?").all():
+    times = grid.column_text(at, TIME)
+    if not matches(times, r"(?:[01]?\d|2[0-4]):\d\d(?::.*)?").all():
         return False
-    if is_called(frame.typed[at], vocabulary.CLOCK) or matches(grid.column_text(at, TIME), r"\d+:\d\d").all():
+    if is_called(frame.typed[at], vocabulary.CLOCK) or matches(times, r"\d+:\d\d").all():
         return True
     after_date = at > 0 and parse_dates(grid.text(top, at - 1), None) is not None
     plainly_time = is_called(frame.typed[at], vocabulary.AXIS, "")

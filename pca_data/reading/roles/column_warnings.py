@@ -44,8 +44,8 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[str
     grid = frame.grid
     by_column = np.bitwise_or.reduce(grid.kinds, axis=0) * variables
 
-    def find(kind: int, most: int) -> tuple[int, Indices, Indices]:
-        cells = grid.has(kind) & variables
+    def find(kind: int, most: int, among: Mask = variables) -> tuple[int, Indices, Indices]:
+        cells = grid.has(kind) & among
         top = np.flatnonzero(cells.any(axis=1))[:most]
         rows, columns = np.nonzero(cells[top])
         return int(np.count_nonzero(cells)), top[rows[:most]], columns[:most]
@@ -62,14 +62,13 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[str
         marks = list(dict.fromkeys(grid.text(rows, columns).to_pylist()))
         where = quote_list([frame.names[at] for at in np.flatnonzero(by_column & MISSING).tolist()])
         yield f"{were(total, 'cell', f'marked {quote_list(marks, 5)}')} read as missing, in {where}."
-    if (by_column & LIMIT).any() and len(
-        (limited := np.nonzero(grid.has(LIMIT) & grid.has(NUMBER) & variables))[0]
-    ):
-        row, column = limited[0][0], limited[1][0]
-        yield (
-            f"{were(len(limited[0]), 'value', 'beyond a limit')} replaced, by half the limit if below it "
-            f"and by the limit if above: {cite(row, column)} is {grid.values[row, column]:.12g}."
-        )
+    if (by_column & LIMIT).any():
+        total, rows, columns = find(LIMIT, 1, grid.has(NUMBER) & variables)
+        for row, column in zip(rows, columns, strict=True):
+            yield (
+                f"{were(total, 'value', 'beyond a limit')} replaced, by half the limit if below it "
+                f"and by the limit if above: {cite(row, column)} is {grid.values[row, column]:.12g}."
+            )
     for kind, note in _CONVERSIONS.items():
         if (by_column & kind).any():
             _, (row,), (column,) = find(kind, 1)
@@ -80,7 +79,7 @@ def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, notes: N
     """Where every mark near the top may be a decimal mark or may group thousands."""
     if reading.separator in (",", None):
         return
-    top = frame.grid.take(np.arange(min(frame.height, 200)), np.flatnonzero(variables)[:200])
+    top = frame.grid.top(200, np.flatnonzero(variables)[:200])
     rows, columns = np.nonzero((top.values % 1 > 0) | top.has(AMBIGUOUS))
     marked = top.text(rows[:500], columns[:500])
     if not len(marked) or not matches(marked, r"-?[1-9]\d{0,2}[.,]\d{3}").all():

@@ -42,7 +42,8 @@ class _Profile:
         self.rows, self.filled, self.distinct = len(cells), len(given), len(distinct)
         self.levels = len(pc.unique(plain_spelling(distinct[: 10 * MOST_GROUPS])))  # with spellings merged
         prose = len(given) and matches(given[:200], f"(?s){_CONTACT}|{_SENTENCE}").mean() > 0.4
-        self.personal = bool(prose or self.called(vocabulary.PRIVATE) or column.content == "bookkeeping")
+        self.private = self.called(vocabulary.PRIVATE) or column.content == "bookkeeping"
+        self.personal = bool(prose or self.private)
 
     @property
     def can_group(self) -> bool:
@@ -97,7 +98,6 @@ def sample_sheet_roles(columns: list[Column]) -> dict[str, Role]:
 
     def role(profile: _Profile) -> Role:
         unique = profile.distinct == profile.filled and profile.column.content != "measurement"
-        private = profile.called(vocabulary.PRIVATE) or profile.column.content == "bookkeeping"
-        return "ignored" if unique or not profile.filled or private else "group"
+        return "ignored" if unique or not profile.filled or profile.private else "group"
 
     return {profile.column.name: role(profile) for profile in profiles}

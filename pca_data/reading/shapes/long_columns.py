@@ -1,5 +1,6 @@
 """Whether a table is long, with a row for each value, and which of its columns are which."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice, product
@@ -10,11 +11,12 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from pca_data.errors import Unreadable
-from pca_data.messages import quote_list, quoted
+from pca_data.messages import quoted
 from pca_data.reading.arrays import Indices, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.spelling import match_names
+from pca_data.reading.roles.assign_roles import refuse_unknown
 from pca_data.reading.roles.column_types import find_contents
 from pca_data.reading.structure.frame import Frame
 from pca_data.table import Reading
@@ -23,6 +25,8 @@ WIDEST = 100  # columns
 _MOST_KEYS = 10
 _MOST_NUMERIC = 4  # columns, where no heading says that a table is long: its values, and ids or dates
 _FULL = 0.5  # of the pivoted table must have values, likewise
+
+KeyCodes = Callable[[int], Indices]  # `key_codes` of a column, computed once
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,9 @@ def combine(*keys: Indices) -> Indices:
     return codes
 
 
-def find_long_columns(frame: Frame, reading: Reading, *, certain: bool) -> LongColumns | None:
+def find_long_columns(
+    frame: Frame, codes: KeyCodes, reading: Reading, *, certain: bool
+) -> LongColumns | None:
     """The owner's choices, and the likeliest columns for the rest. None if it has no such columns."""
     if not 3 <= len(frame.names) <= WIDEST or (not certain and frame.height < 6):
         return None
@@ -62,10 +68,7 @@ def find_long_columns(frame: Frame, reading: Reading, *, certain: bool) -> LongC
     chosen = {
         name: frame.names.index(own) for name, own in match_names([*filter(None, asked)], frame.names).items()
     }
-    if unknown := [name for name in asked if name and name not in chosen]:
-        raise Unreadable(
-            f"There is no column {quote_list(unknown)}. The columns are {quote_list(frame.names, 10)}."
-        )
+    refuse_unknown([*filter(None, asked)], frame.names, list(chosen))
     if twice := [name for name in chosen if asked.count(name) > 1]:
         raise Unreadable(
             f"{quoted(twice[0])} is chosen twice. Samples, variables and values each need a column."
@@ -75,7 +78,7 @@ def find_long_columns(frame: Frame, reading: Reading, *, certain: bool) -> LongC
         return None
     samples = tuple(chosen[name] for name in reading.sample_columns)
     variable, value = (chosen.get(name or "") for name in (reading.variable_column, reading.value_column))
-    return _Finder(frame, headings, reading, certain=certain).find(samples, variable, value)
+    return _Finder(frame, headings, codes, reading, certain=certain).find(samples, variable, value)
 
 
 class _Headings:
@@ -92,7 +95,9 @@ class _Headings:
 
 
 class _Finder:
-    def __init__(self, frame: Frame, headings: _Headings, reading: Reading, *, certain: bool) -> None:
+    def __init__(
+        self, frame: Frame, headings: _Headings, codes: KeyCodes, reading: Reading, *, certain: bool
+    ) -> None:
         self.frame, self.called, self.certain = frame, headings, certain
         self.contents = find_contents(frame.with_rows(np.arange(min(frame.height, 1000))), reading.language)
         self.measured = self.contents.measured & (frame.grid.numbers > 0)
@@ -100,8 +105,7 @@ class _Finder:
         # The texts of the variables' column become names, which the link shows.
         ignored = {*reading.ignore, *(name for name, role in reading.roles.items() if role == "ignored")}
         self.hidden = headings.private | self.contents.bookkeeping | [name in ignored for name in frame.names]
-        self.codes = cache(partial(key_codes, frame.grid))
-        self.count = cache(lambda *places: int(combine(*map(self.codes, places)).max()) + 1)
+        self.count = cache(lambda *places: int(combine(*map(codes, places)).max()) + 1)
 
     def find(self, samples: tuple[int, ...], variable: int | None, value: int | None) -> LongColumns | None:
         if not (self.certain or self.called.say_long or self.measured.sum() <= 2):

@@ -1,5 +1,7 @@
 """Pivoting a long table, which has a row for each value."""
 
+from functools import cache, partial
+
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
@@ -15,7 +17,14 @@ from pca_data.reading.cells.numbers import NUMBER
 from pca_data.reading.cells.spelling import plain_spelling
 from pca_data.reading.formats.refusals import check_shape
 from pca_data.reading.notes import Notes
-from pca_data.reading.shapes.long_columns import WIDEST, LongColumns, combine, find_long_columns, key_codes
+from pca_data.reading.shapes.long_columns import (
+    WIDEST,
+    KeyCodes,
+    LongColumns,
+    combine,
+    find_long_columns,
+    key_codes,
+)
 from pca_data.reading.structure.frame import Frame, unique_names
 from pca_data.table import Reading
 
@@ -27,7 +36,8 @@ def pivot_if_long(frame: Frame, reading: Reading, limits: Limits, notes: Notes) 
     if reading.kind in ("table", "distances") or (reading.transpose and not certain):
         return frame
     notes.choices.columns = frame.names[:WIDEST] if certain else []
-    if not (found := find_long_columns(frame, reading, certain=certain)):
+    codes = cache(partial(key_codes, frame.grid))
+    if not (found := find_long_columns(frame, codes, reading, certain=certain)):
         if certain:
             raise Unreadable(
                 f"A long table has columns of samples, variables and values, and at most {WIDEST} in all. "
@@ -63,12 +73,14 @@ def pivot_if_long(frame: Frame, reading: Reading, limits: Limits, notes: Notes) 
             "Do not pivot it",
             kind="table",
         )
-    return _pivot(frame, found, reading, limits, notes)
+    return _pivot(frame, found, codes, reading, limits, notes)
 
 
-def _pivot(frame: Frame, found: LongColumns, reading: Reading, limits: Limits, notes: Notes) -> Frame:
+def _pivot(
+    frame: Frame, found: LongColumns, codes: KeyCodes, reading: Reading, limits: Limits, notes: Notes
+) -> Frame:
     grid = frame.grid
-    keys = {at: key_codes(grid, at) for at in range(len(frame.names)) if at != found.value}
+    keys = {at: codes(at) for at in range(len(frame.names)) if at != found.value}
     rows = np.flatnonzero(
         (keys[found.variable] >= 0) & np.any([keys[at] >= 0 for at in found.samples], axis=0)
     )

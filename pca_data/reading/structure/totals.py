@@ -153,11 +153,11 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
     for row in np.flatnonzero(named):
         own, at_edge = values[row], row < plain[0] or row > plain[-1]
         after = int(np.searchsorted(starts, row))
-        beside = [values[run] for run in runs[max(after - 1, 0) : after + 1]]
+        beside = runs[max(after - 1, 0) : after + 1]
         if not np.isfinite(own).any():
             found[row] = summary[row]
         elif total[row] or summary[row]:
-            subtotals = [centres(run) for run in beside if len(run) > 1 or total[row]]
+            subtotals = [centres(values[run]) for run in beside if len(run) > 1 or total[row]]
             fits = [
                 np.asarray(agrees(own, part).any(axis=0))
                 for part in [np.array([sums, means, median]), *subtotals]
@@ -169,7 +169,7 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
             row
             and found[row - 1]
             and len(own) > 1
-            and _fits_any(own, np.vstack([spread, *map(spreads, beside)]), 0.05, 0.6)
+            and _fits_any(own, np.vstack([spread, *(spreads(values[run]) for run in beside)]), 0.05, 0.6)
         ):
             found[row] = True  # under a mean, it may be of a group, and of values that were not yet rounded
         elif at_edge:
