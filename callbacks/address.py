@@ -45,6 +45,10 @@ class Site:
             dataset, view = open_example(self.services, match[1])
         elif match := re.fullmatch(r"/d/([^/]+)/?", address.path):
             dataset, view = self.services.store.get(match[1]), View.from_query(address.query)
+        elif match := re.fullmatch(r"/f/([^/]+)/?", address.path):
+            finding = self.services.findings.get(match[1])
+            dataset = self.services.store.get(finding.dataset)
+            view = View.from_query(finding.query).changed(finding=finding.id)
         else:
             raise NotFound("There is no page at this address.")
         is_owner = self.access.owns(address.token, dataset)

@@ -1,9 +1,10 @@
 """The rows of a grid, as it scrolls."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from dash import MATCH, Dash, Input, Output, State, no_update, set_props
+from pydantic import BaseModel
 
 from callbacks.address import ADDRESS, WAIT_SECONDS, Address, Site, parse
 from callbacks.wrappers import clientside
@@ -15,6 +16,17 @@ from pca_data.jobs.runner import Pending
 GRID = {"type": "grid", "name": MATCH, "version": MATCH}
 
 
+class Sort(BaseModel):
+    """As AG Grid asks for it. The address learns of it a moment later."""
+
+    colId: str
+    sort: Literal["asc", "desc"]
+
+    @property
+    def setting(self) -> str:
+        return self.colId if self.sort == "asc" else f"-{self.colId}"
+
+
 def register(app: Dash, site: Site) -> None:
     @app.callback(Output(GRID, "getRowsResponse"), Input(GRID, "getRowsRequest"), State(GRID, "id"), ADDRESS)
     def send_rows(request: dict[str, Any] | None, id: dict[str, str], sent: Any) -> Any:
@@ -24,7 +36,8 @@ def register(app: Dash, site: Site) -> None:
         status: dict[str, Any]
         try:
             context = site.context(address)
-            context = replace(context, analysis=context.analysis.within(WAIT_SECONDS))
+            sort = "".join(one.setting for one in parse(list[Sort], request.get("sortModel") or [])[:1])
+            context = replace(context, analysis=context.analysis.changed(sort=sort).within(WAIT_SECONDS))
             return GRIDS[id["name"]](context).rows(int(request["startRow"]), int(request["endRow"]))
         except (Pending, Busy) as waiting:
             status = {"pending": progress_of(waiting), "request": request}

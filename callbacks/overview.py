@@ -10,7 +10,7 @@ from callbacks.address import WAIT_SECONDS, Address, Site, parse
 from callbacks.wrappers import clientside, each, view_callback
 from layouts.context import PageContext
 from layouts.page.frame import progress_of
-from layouts.tabs import overview
+from layouts.tabs import components, overview
 from pca_data.analysis import Analysis, edits
 from pca_data.analysis.checks import Fix
 from pca_data.errors import Busy, UserError
@@ -50,6 +50,7 @@ def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
         else:
             analysis.shown_stability()
             if view.tab == "components":
+                components.stability_of(analysis)
                 analysis.if_ready(Analysis.suggestion)
     except (Pending, Busy) as waiting:
         return {"pending": progress_of(waiting)}

@@ -2,10 +2,10 @@
 
 from dash import Dash
 
-from callbacks import charts, data_tab, grids, header, overview, page, selection, settings
+from callbacks import charts, data_tab, findings, grids, header, overview, page, selection, settings
 from callbacks.address import Site
 
 
 def register_callbacks(app: Dash, site: Site) -> None:
-    for part in (page, settings, header, overview, charts, selection, grids, data_tab):
+    for part in (page, settings, header, findings, overview, charts, selection, grids, data_tab):
         part.register(app, site)

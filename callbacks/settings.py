@@ -3,11 +3,20 @@
 from typing import Any
 
 from dash import Dash, Input, Output, State
+from pydantic import BaseModel, Field
 
 from callbacks.address import ADDRESS, Address, Site, parse
-from callbacks.wrappers import clientside, each
+from callbacks.wrappers import clientside, each, view_callback
 from layouts.components.controls import column_choices, options_of
+from layouts.context import PageContext
 from layouts.page.sidebar import colour_names
+from layouts.tabs import steps
+from pca_data.analysis import edits
+from pca_data.view import View
+
+
+class ChosenVariables(BaseModel):
+    ticks: str = Field(pattern="^[01]+$")  # one for each of the table's variables
 
 
 def register(app: Dash, site: Site) -> None:
@@ -16,9 +25,15 @@ def register(app: Dash, site: Site) -> None:
         clientside(app, "setSetting", Input(id, "value"), State(id, "id"))
     clientside(app, "setAxis", Input(each("axis"), "value"))
     clientside(app, "setFlips", Input(each("flips"), "value"), State(each("flips"), "id"))
-    clientside(app, "setVariables", Input("taking-part", "value"), State("taking-part", "options"))
+    clientside(app, "setName", Input(each("component-name"), "value"), State(each("component-name"), "id"))
     # The tabs, and every other `view_button`.
     clientside(app, "setView", Input(each("view-button"), "n_clicks"), State(each("view-button"), "value"))
+
+    clientside(app, "chooseVariables", Input("choose-variables", "n_clicks"))
+
+    @view_callback(app, site, Input("chosen-variables", "data"))
+    def keep_variables(context: PageContext, chosen: Any) -> View:
+        return edits.keep_variables(context.analysis, parse(ChosenVariables, chosen).ticks)
 
     menu = each("column-search")
 
@@ -27,5 +42,5 @@ def register(app: Dash, site: Site) -> None:
     )
     def search_columns(search: str | None, value: str, id: dict[str, str], address: Any) -> list[Any]:
         analysis = site.context(parse(Address, address)).analysis
-        names = colour_names(analysis) if id["name"] == "colour" else analysis.variables
+        names = colour_names(analysis) if id["name"] == "colour" else steps.choices(analysis, id["name"])
         return options_of(column_choices(names, search or ""), value)

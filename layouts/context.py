@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pca_data.analysis import Analysis
 from pca_data.analysis.column_roles import ColumnRoles
 from pca_data.lazy import lazy
+from pca_data.store.findings import Finding
 
 
 @dataclass
@@ -17,6 +18,14 @@ class PageContext:
     @lazy
     def columns(self) -> ColumnRoles:
         return ColumnRoles(self.analysis, self.is_owner)
+
+    @lazy
+    def findings(self) -> list[Finding]:
+        return self.analysis.services.findings.of([self.analysis.dataset.id])
+
+    @property
+    def open_finding(self) -> Finding | None:
+        return next((one for one in self.findings if one.id == self.analysis.view.finding), None)
 
     @property
     def home(self) -> str:

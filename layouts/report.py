@@ -1,5 +1,6 @@
 """The report: one HTML file with the charts, tables, notes and methods, which opens offline."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,26 +9,37 @@ import plotly.graph_objects as go
 import plotly.io
 import plotly.offline
 
+from layouts.context import PageContext
 from layouts.figures import distances, loadings, outliers, spectrum
 from layouts.figures.biplot import biplot
 from layouts.figures.style import CONFIG, FONT
+from layouts.page.dataset import TABS, without_what_is_gone
+from layouts.page.findings import paragraphs
 from layouts.tabs.overview import scree_figure
 from pca_data.analysis import Analysis, checks, interpretation
 from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.headline import headline
+from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.exports import methods, sheets
+from pca_data.exports.loadings_table import loadings_table
 from pca_data.messages import number
+from pca_data.store.findings import Finding
+from pca_data.view import View
 
 MOST_ROWS, MOST_COLUMNS = 200, 12
+ARRANGING = Path(__file__).parents[1] / "assets" / "js" / "arrange"
 TABLES = ("eigenvalues", "loadings", "varimax", "scores", "diagnostics", "new-rows")
 
 
-def report(analysis: Analysis) -> str:
-    charts, names, summary, findings = [], [], [], []
+def report(analysis: Analysis, *, all_findings: bool = False) -> str:
+    """It holds the finding that the view has open, or all the dataset's."""
+    charts, names, lead, summary, warnings, table = [], [], [], [], [], None
     if not analysis.table.is_distances:
         charts = _pca_charts(analysis)
         names = [name for name in sheets.offered(analysis) if name in TABLES]
+        lead, table = headline(analysis), loadings_table(analysis, MOST_ROWS, MOST_COLUMNS)
         summary = [interpretation.summaries(analysis)[analysis.k], *interpretation.sentences(analysis)]
-        findings = [check.text for check in checks.run_checks(analysis)]
+        warnings = [check.text for check in checks.run_checks(analysis)]
     if analysis.table.is_distances or analysis.view.tab == "distances":
         found = distance_map(analysis)
         charts += [
@@ -36,24 +48,48 @@ def report(analysis: Analysis) -> str:
             ("Shepard plot", distances.shepard(found)),
         ]
         names.append("mds")
+    saved = analysis.services.findings.of([analysis.dataset.id])
     template = jinja2.Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
     return template.render(
         name=analysis.dataset.upload.name,
         font=FONT,
-        summary=summary,
-        checks=findings,
-        # Plotly's JSON escapes "<", so no label can close the script that holds it.
-        charts=[
-            (title, figure.layout.meta["caption"], plotly.io.to_json(figure, validate=False))
-            for title, figure in charts
+        findings=[
+            _finding(analysis, one) for one in saved if all_findings or one.id == analysis.view.finding
         ],
+        lead=lead,
+        summary=summary,
+        checks=warnings,
+        charts=[_chart(*pair) for pair in charts],
+        loadings=table,
         tables=[_table(analysis, name) for name in names],
         notes=methods.all_notes(analysis),
         methods=methods.paragraph(analysis),
         settings=methods.settings(analysis),
         plotly=plotly.offline.get_plotlyjs(),
+        arranging="".join(path.read_text("utf-8") for path in sorted(ARRANGING.glob("*.js"))),
         config=CONFIG,
     )
+
+
+def _chart(title: str, figure: go.Figure) -> dict[str, str]:
+    # Plotly's JSON escapes "<", so no label can close the script that holds it.
+    drawing = plotly.io.to_json(figure, validate=False)
+    return {"title": title, "caption": figure.layout.meta["caption"], "figure": drawing}
+
+
+def _finding(analysis: Analysis, finding: Finding) -> dict[str, Any]:
+    """Its chart is taken from its tab, drawn as a viewer would see it."""
+    saved = replace(analysis, view=View.from_query(finding.query))
+    context, notes = without_what_is_gone(PageContext(saved, is_owner=False, is_local=False))
+    words = {"title": finding.title, "paragraphs": paragraphs(finding.text)}
+    try:
+        tab, method = TABS[saved.view.tab](context), methods.paragraph(context.analysis)
+    except (CannotAnalyse, TooLarge) as error:
+        return {**words, "methods": f"Its chart cannot be drawn. {error}"}
+    drawn = [id["name"] for id in tab if isinstance(id, dict) and id["type"] == "chart"]
+    frames = [tab[name] for name in ([finding.chart] if finding.chart in drawn else drawn[:1])]
+    charts = [_chart(getattr(frame, "aria-label"), frame.children.figure) for frame in frames]
+    return {**words, "charts": charts, "methods": " ".join([method, *notes])}
 
 
 def _pca_charts(analysis: Analysis) -> list[tuple[str, go.Figure]]:

@@ -148,6 +148,14 @@ def _zero_tolerance(eigenvalues: Vector) -> float:
     return float(max(len(eigenvalues), ROUNDING_ITEMS) * ROUNDING * np.abs(eigenvalues).max())
 
 
+def agreement(a: Matrix, b: Matrix) -> float:
+    """The Procrustes correlation of two maps of the same items: 1 if they differ only in place, size, turn
+    and mirroring."""
+    a, b = a - a.mean(axis=0), b - b.mean(axis=0)
+    size = np.linalg.norm(a) * np.linalg.norm(b)
+    return float(np.linalg.norm(a.T @ b, "nuc") / size) if size else 0.0
+
+
 def shepard_pairs(distances: Matrix, coordinates: Matrix, most: int = 5000) -> tuple[Vector, Vector]:
     """The given and the mapped distance of every pair, or of a fixed draw of `most` pairs."""
     n = len(distances)

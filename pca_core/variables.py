@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc
+from scipy.special import betainc, chdtrc
 
 from pca_core.arrays import Matrix, Vector, ratio
 from pca_core.decomposition import Decomposition, decompose
@@ -47,6 +47,11 @@ def cos2(d: Decomposition, k: int) -> Matrix:
 def communalities(d: Decomposition, k: int) -> Vector:
     """The share of each variable that the first k components hold together."""
     return np.minimum(cos2(d, k).sum(axis=1), 1)
+
+
+def congruence(a: Matrix, b: Matrix) -> Matrix:
+    """Tucker's coefficient, the cosine, between each column of loadings in `a` and each in `b`."""
+    return ratio(a.T @ b, np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
 
 
 def varimax(loadings: Matrix) -> Matrix:
@@ -155,6 +160,11 @@ def group_shares(codes: NDArray[np.integer], scores: Matrix) -> Vector:
     sizes = np.maximum(np.bincount(codes), 1)
     between = np.array([np.sum(np.bincount(codes, column) ** 2 / sizes) for column in centered.T])
     return np.minimum(ratio(between, np.sum(centered**2, axis=0)), 1)
+
+
+def share_p_value(share: float, n: int, groups: int) -> float:
+    """The p-value of one-way ANOVA, from its η². With two groups, it is also that of a correlation's r²."""
+    return float(betainc((n - groups) / 2, (groups - 1) / 2, 1 - share)) if n > groups else 1.0
 
 
 def _centered(scores: Matrix) -> Matrix:

@@ -47,5 +47,18 @@ def number(value: float, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def decimals_for(typical: float, digits: int = 4) -> int | None:
+    """The decimals for a column of numbers of about this size; None if they need an exponent."""
+    if not typical or not math.isfinite(typical):
+        return digits - 1
+    return max(digits - 1 - math.floor(math.log10(abs(typical))), 0) if 1e-3 <= abs(typical) < 1e9 else None
+
+
+def fixed(value: float, decimals: int | None) -> str:
+    if math.isnan(value):
+        return ""
+    return (f"{value:.3e}" if decimals is None else f"{value:z,.{decimals}f}").replace("-", "−")
+
+
 def component(index: int) -> str:
     return f"PC{index + 1}"

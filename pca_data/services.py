@@ -10,6 +10,7 @@ from pca_data.jobs.cache import MISSING
 from pca_data.jobs.runner import JobRunner
 from pca_data.settings import Settings
 from pca_data.store import table_files
+from pca_data.store.findings import Findings
 from pca_data.store.records import Dataset, Store
 from pca_data.table import ReadingReport, Table
 
@@ -20,6 +21,7 @@ class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.store = Store(settings.data_dir, settings.max_storage_gb * 1e9, release=self.evict_deleted)
+        self.findings = Findings(self.store)
         self.jobs = JobRunner(self.store)
         self._deletions = self.store.deletions()
         self._stopped = threading.Event()

@@ -13,7 +13,7 @@ from pca_data.errors import UserError
 from pca_data.limits import MB, Limits
 
 WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?(/[\w~-][\w.~-]*)*", re.ASCII | re.I)
-OWN_PATHS = ("api", "assets", "d", "examples", "healthz")
+OWN_PATHS = ("api", "assets", "d", "examples", "f", "healthz")
 
 
 class Settings(BaseModel):

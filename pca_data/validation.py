@@ -33,4 +33,5 @@ def describe_invalid(problem: Any, model: type[BaseModel]) -> str:
     if kind.startswith("string_"):
         wanted = field.description or (wanted if kind != "string_pattern_mismatch" else None)
     advice = f" It must be {wanted}." if wanted else ""
-    return f"“{field.title or name}” cannot be “{str(problem['input'])[:40]}”.{advice}"
+    given = str(problem["input"])[:40].encode(errors="replace").decode()  # JSON can hold half a character
+    return f"“{field.title or name}” cannot be “{given}”.{advice}"

@@ -40,8 +40,11 @@ def routes(services: Services, access: Access) -> Blueprint:
         return intake.Incoming(request.stream, request.content_length)
 
     def created(dataset: Dataset, view: View, **more: object) -> Reply:
-        base = services.settings.public_url or request.host_url.rstrip("/")
-        reply: dict[str, Any] = {"id": dataset.id, "url": f"{base}/d/{dataset.id}?{view.query()}", **more}
+        reply: dict[str, Any] = {
+            "id": dataset.id,
+            "url": f"{base_url(services)}/d/{dataset.id}?{view.query()}",
+            **more,
+        }
         if dataset.error:
             return {"error": dataset.error, **reply}, 422
         report = services.report(dataset)
@@ -76,7 +79,7 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/readings")
     def add_reading(dataset_id: str) -> Reply:
-        dataset, changes = owned(dataset_id), _json_object()
+        dataset, changes = owned(dataset_id), json_object()
         if "role" in changes:  # for the ticked columns, or for those that the view's search finds
             ticked = changes.pop("ticked", [])
             if not isinstance(ticked, list) or not all(isinstance(name, str) for name in ticked):
@@ -105,7 +108,7 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.patch("/datasets/<dataset_id>")
     def rename(dataset_id: str) -> Reply:
-        dataset, name = owned(dataset_id), _json_object().get("name")
+        dataset, name = owned(dataset_id), json_object().get("name")
         if not isinstance(name, str) or not name.strip():
             raise UserError("Give the dataset a name.")
         services.store.rename(dataset.upload, intake.clean_name(name))
@@ -161,7 +164,11 @@ def routes(services: Services, access: Access) -> Blueprint:
     return api
 
 
-def _json_object() -> dict[str, Any]:
+def base_url(services: Services) -> str:
+    return services.settings.public_url or request.host_url.rstrip("/")
+
+
+def json_object() -> dict[str, Any]:
     try:
         body = request.get_json(force=True, silent=True)
     except RequestEntityTooLarge:

@@ -20,9 +20,15 @@ from pca_data.exports.workbook import write_workbook
 from pca_data.services import Services
 from pca_data.view import View
 
+
+def _write_report(analysis: Analysis, path: Path, *, all_findings: bool = False) -> None:
+    path.write_text(report(analysis, all_findings=all_findings), "utf-8")
+
+
 Writer = Callable[[Analysis, Path], object]
 BUNDLES: dict[str, tuple[str, Writer]] = {
-    "report.html": ("text/html", lambda analysis, path: path.write_text(report(analysis), "utf-8")),
+    "report.html": ("text/html", _write_report),
+    "findings.html": ("text/html", partial(_write_report, all_findings=True)),
     "results.xlsx": ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_workbook),
     "scripts.zip": ("application/zip", write_scripts),
 }

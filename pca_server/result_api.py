@@ -99,7 +99,17 @@ def stability(analysis: Analysis) -> Result:
     }
 
 
-RESULTS = {function.__name__: function for function in (pca, mds, diagnostics, projection, stability)}
+def variables(analysis: Analysis) -> Result:
+    table = analysis.table
+    return {
+        "variables": table.variables,
+        "descriptions": table.descriptions,
+        "left_out": analysis.variable_mask(analysis.view.without_variables),
+        "notes": table.notes,
+    }
+
+
+RESULTS = {one.__name__: one for one in (pca, mds, diagnostics, projection, stability, variables)}
 
 
 def routes(services: Services) -> Blueprint:

@@ -12,12 +12,12 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from pca_core.cancellation import cancellable
 from pca_data.errors import NOT_UNDERSTOOD, SERVER_FAULT, Busy, KeyNeeded, NotFound, UserError
 from pca_data.services import Services
-from pca_server import dataset_api, export_api, result_api
+from pca_server import dataset_api, export_api, finding_api, result_api
 from pca_server.access import Access
 from pca_server.connections import SMALL_REQUEST, require_client
 from pca_server.privacy import keep_secrets_out_of_logs, protect
 
-PAGES = re.compile(r"/(|d/[^/]+/?|examples/\w+)")
+PAGES = re.compile(r"/(|[df]/[^/]+/?|examples/\w+)")
 
 # Windows takes these from its registry, where .js may be text/plain; with nosniff, browsers then refuse it.
 ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -36,6 +36,7 @@ def register_routes(app: Dash, services: Services, access: Access) -> None:
 
     server.add_url_rule("/healthz", "health", lambda: {"status": "ok"})
     server.register_blueprint(dataset_api.routes(services, access))
+    server.register_blueprint(finding_api.routes(services, access))
     server.register_blueprint(result_api.routes(services))
     server.register_blueprint(export_api.routes(services))
 
@@ -84,6 +85,8 @@ def _page_status(services: Services) -> int:
     try:
         if request.path.startswith("/d/"):
             services.store.get(request.path.split("/")[2])
+        elif request.path.startswith("/f/"):
+            services.findings.get(request.path.split("/")[2])
     except UserError as error:
         return error.status
     return 200

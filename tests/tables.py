@@ -38,3 +38,21 @@ def lapack_pca(x, k=2, *, scale=True):
 
 def expected_scores(fitted, new):
     return (new - fitted.mean(axis=0)) / fitted.std(axis=0, ddof=1) @ lapack_pca(fitted)[1]
+
+
+def spectra(n=30, p=120, seed=0):
+    """Three overlapping bands of varying height, from 900 nm on."""
+    random, at = np.random.default_rng(seed), np.linspace(0, 1, p)
+    bands = np.exp(-(((at - np.array([[0.2], [0.5], [0.8]])) / 0.15) ** 2))
+    values = random.normal(5, [3, 2, 1], (n, 3)) @ bands + random.normal(0, 0.01, (n, p))
+    return pd.DataFrame(values.round(4), columns=[f"{900 + 2 * j} nm" for j in range(p)])
+
+
+def experiment(p=300, seed=0):
+    """Gene levels of four cell lines, each treated and not. The treatment moves them most."""
+    random, dex, line = np.random.default_rng(seed), np.arange(8) % 2, np.arange(8) // 2
+    effects = np.outer(dex, random.normal(1, 3, p)) + np.outer(line, random.normal(0, 0.8, p))
+    table = pd.DataFrame((20 + effects + random.normal(0, 0.3, (8, p))).round(3))
+    table.columns = [f"ENSG{100 + 7 * j:011d}" for j in range(p)]
+    groups = {"dex": np.array(["control", "treated"])[dex], "celltype": [f"line {'ABCD'[i]}" for i in line]}
+    return pd.concat([pd.DataFrame({"run": [f"SRR10395{i:02d}" for i in range(8)], **groups}), table], axis=1)

@@ -1,7 +1,7 @@
 // The address is the page's only state. Every change goes into it, and the server draws what it says.
 {
   // A zoom is a window on one picture. These settings leave the picture as it is.
-  const SAME_PICTURE = /^(zoom|k|colour|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level)$/;
+  const SAME_PICTURE = /^(zoom|k|colours?|order|grey|size|names|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|rank_by|sort|find|finding)$/;
   const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
   const FAILURES = {
     400: "That request was not understood. Reload the page and try again.",
@@ -24,7 +24,8 @@
   pca.datasetId = () => here().match(/^\/d\/([^/?]+)/)?.[1];
   pca.query = () => partsOf(here()).query;
   pca.view = () => new URLSearchParams(pca.query());
-  pca.link = () => (document.body.dataset.publicUrl || location.origin) + here();
+  pca.site = () => document.body.dataset.publicUrl || location.origin;
+  pca.link = () => pca.site() + here();
   pca.request = () => ({ ...partsOf(here()), token: pca.tokenOf(pca.datasetId()), serial });
   pca.isCurrent = (answer) => answer.serial === serial && here() === asked;
 
@@ -82,6 +83,7 @@
     const current = { written: inBar(), latest: asked };
     burst = current;
     pca.keepPage();
+    pca.markFinding();
     setTimeout(() => {
       if (burst !== current) return;
       endBurst();
@@ -137,7 +139,12 @@
     }
     timers.forEach(clearTimeout);
     const address = status.path ? addressOf(status.path, status.query) : asked;
+    const wasShortLink = asked.startsWith("/f/") && !!status.path;
     if (address !== asked) replace(address);
+    if (wasShortLink) {
+      hasView = false; // the saved view is no change to the one before it
+      if (pca.tokenOf(pca.datasetId())) return pca.redraw(); // only now is it known whose token to send
+    }
     if (status.name) pca.rememberName(pca.datasetId(), status.name);
     if (status.gone) pca.forget(pca.datasetId());
     document.title = status.name ? `${status.name} · PCA Dashboard` : "PCA Dashboard";
@@ -150,6 +157,8 @@
     pca.showK(+pca.view().get("k"));
     pca.askLateParts(status);
     setTimeout(pca.labelControls);
+    setTimeout(pca.updateGrids);
+    setTimeout(pca.markFinding);
     hasView = !!status.path;
     pca.keepPage(true);
     pca.rememberView();
@@ -181,6 +190,7 @@
     if (drawn) {
       replace(drawn.address);
       setProps("frame", { children: copied(drawn.regions) });
+      setTimeout(pca.markFinding);
     }
     pca.busy("page", false);
   };

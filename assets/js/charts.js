@@ -7,8 +7,10 @@
   pca.chartClicked = ({ points: [point] }, { name }) => {
     const { follows, chart: ofSamples } = pca.chart(name).layout.meta;
     if (follows === "bars" || follows === "mark") return $("#k") ? setProps("k", { value: point.x }) : pca.change({ k: point.x });
-    const row = point.customdata;
-    if (!ofSamples || typeof row !== "number") return;
+    if (ofSamples && typeof point.customdata === "number") pca.selectSample(point.customdata);
+  };
+
+  pca.selectSample = (row) => {
     const isNew = row < 0; // rows of a second file count down from −1
     const sample = isNew ? -row : row + 1;
     const again = !isNew && pca.view().get("selected") === String(sample);
@@ -62,36 +64,11 @@
     if (!pca.isBusy("page")) pca.redraw();
   }
 
-  // In space Plotly does not keep labels apart, so of two that overlap the later is hidden.
-  function declutter(chart) {
-    if (!chart.layout.meta.turns) return;
-    const kept = [];
-    const labels = [...chart.querySelectorAll(".annotation-scene")].sort((a, b) => a.dataset.index - b.dataset.index);
-    for (const [label, box] of labels.map((label) => [label, label.getBoundingClientRect()])) {
-      const clash = kept.some((b) => box.left < b.right && b.left < box.right && box.top + 2 < b.bottom && b.top + 2 < box.bottom);
-      label.style.visibility = clash ? "hidden" : "";
-      if (!clash) kept.push(box);
-    }
-  }
-
-  // The server places the arrows' labels for plots of a few sizes. On a smaller one they could overlap.
-  function refitLabels(chart) {
-    const index = chart.data.findIndex(({ meta }) => meta?.placements);
-    const area = index >= 0 && chart.querySelector(".nsewdrag");
-    if (!area) return;
-    const [width, height] = ["width", "height"].map((name) => +area.getAttribute(name));
-    const { meta, textposition } = chart.data[index];
-    const fitting = meta.placements.find(({ size }) => width >= 0.9 * size[0] && height >= 0.9 * size[1]);
-    const { sides, font } = fitting ?? { sides: "auto", font: 10 };
-    if (String(sides) === String(textposition) && font === chart.data[index].textfont.size) return;
-    Plotly.restyle(chart, { textposition: [sides], "textfont.size": font }, [index]);
-  }
-
   function settle(chart) {
     if (!chart.data) return; // it has left the page meanwhile
     pca.catchUp(chart);
-    refitLabels(chart);
-    declutter(chart);
+    pca.stackLegends(chart);
+    pca.declutter(chart);
   }
 
   const watched = new WeakSet();
@@ -102,6 +79,20 @@
     for (const event of ["plotly_afterplot", "plotly_relayouting", "plotly_relayout"]) {
       chart.on(event, () => setTimeout(() => settle(chart)));
     }
+    chart.on("plotly_afterplot", () => pca.placeArrowLabels(chart)); // at once, so that no label is seen to jump
+    pca.placeArrowLabels(chart);
     settle(chart);
   }
+
+  // Plotly takes every swipe for a zoom or a lasso. It gets one only after a tap on a tool of that chart.
+  let armed = null;
+  document.addEventListener("click", ({ target }) => {
+    armed = target.closest(".modebar-btn[data-attr$=dragmode]")?.closest(".js-plotly-plot") ?? null;
+  });
+  function touched(event) {
+    const chart = event.target.closest?.(".js-plotly-plot");
+    if (chart && chart !== armed) event.stopPropagation();
+    else if (event.type === "touchend" && !event.target.closest(".modebar")) armed = null;
+  }
+  for (const type of ["touchstart", "touchmove", "touchend"]) document.addEventListener(type, touched, { capture: true, passive: true });
 }

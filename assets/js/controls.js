@@ -16,9 +16,23 @@
   pca.setAxis = (changes) => pca.change(JSON.parse(changes));
   pca.setView = (_clicks, changes) => pca.change(JSON.parse(changes));
   pca.setFlips = (flipped, { name }) => pca.change({ [name]: positions(flipped) });
-  pca.setVariables = (ticked, options) => {
-    pca.change({ without_variables: positions(options.map(({ value }) => value).filter((one) => !ticked.includes(one))) });
+
+  // Entries such as "2:Size" or "e69f00:north", of which one is replaced.
+  const others = (setting, isReplaced) => pca.view().getAll(setting).filter((entry) => !isReplaced(entry));
+  pca.setName = (typed, { name }) => {
+    const entry = typed?.trim() ? [`${name}:${typed.trim().replace(/\s+/g, " ")}`] : [];
+    pca.change({ names: [...others("names", (one) => one.startsWith(`${name}:`)), ...entry].sort() });
   };
+
+  // dcc.Input would report every colour on the way, and fails if it is asked to wait for the last.
+  function coloured(event) {
+    const { type, name, value } = event.target;
+    if (type !== "color") return;
+    event.stopPropagation();
+    if (event.type !== "change") return;
+    pca.change({ colours: [...others("colours", (one) => one.slice(7) === name), `${value.slice(1)}:${name}`].slice(-48) });
+  }
+  for (const type of ["input", "change"]) document.addEventListener(type, coloured, true);
 
   // The charts follow a drag; the address gets the value once the slider is let go.
   pca.slide = (dragged, value, name, ...more) => {

@@ -10,9 +10,8 @@
       { x: [k], y: [chart.data[0].y[k]], text: [texts[k]], textposition: [places[k]] },
     ],
     errors(_chart, k, { states }) {
-      const { which, values, texts, names, spreads } = JSON.parse(states);
-      const [x, spread, name] = [values[k], which[k].map((i) => spreads[i]), which[k].map((i) => names[i])];
-      return [{ x: spread }, { x }, { x, text: texts[k] }, { text: name }];
+      const { which, shares, texts, names } = JSON.parse(states);
+      return [{ x: shares[k] }, { x: shares[k], text: texts[k] }, { text: which[k].map((i) => names[i]) }];
     },
   };
 
@@ -30,10 +29,16 @@
 
   pca.showK = (value) => {
     k = value;
+    pca.offerK();
+  };
+
+  pca.offerK = () => {
+    const offer = $("#suggested button");
+    if (offer) $("#suggested").classList.toggle("taken", JSON.parse(offer.value).k === k);
   };
 
   pca.followK = (value, summaries) => {
-    k = value;
+    pca.showK(value);
     pca.charts().forEach(pca.catchUp);
     setProps("summary", { children: summaries[k] });
   };

@@ -20,6 +20,7 @@
   pca.showLateParts = (late) => {
     if (!pca.isCurrent(late)) return;
     for (const [id, props] of late.parts ?? []) setProps(id, props);
+    setTimeout(pca.offerK);
     pca.keepPage();
     pca.progress("late", late.awaited ? late.pending : null);
     const redraw = lacking && !!late.redraw;

@@ -12,7 +12,7 @@
 
   // Dash runs a control's callback a few tasks after its event. Scripts that wait on `busy` need it at once.
   function expectCallback({ key = "Enter", target }) {
-    if (key !== "Enter" || !target.closest("#frame :is(button, a, label, input):not(.slider *)")) return;
+    if (key !== "Enter" || !target.closest("#frame :is(button, a, label, input):not(.slider *), dialog .primary")) return;
     pca.busy("event", true);
     setTimeout(() => setTimeout(() => pca.busy("event", false), 50), 50);
   }

@@ -63,7 +63,7 @@
   pca.copyOwnerLink = () => pca.copy(`${pca.link()}#owner=${pca.tokenOf(pca.datasetId())}`, "owner");
 
   pca.revoke = async () => {
-    if (!confirm("Revoke the links to the other readings? They stop working for everyone, and their new rows are deleted.")) return;
+    if (!confirm("Revoke the links to the other readings? They stop working for everyone, and their new rows and findings are deleted.")) return;
     const reply = await asOwner(pca.datasetId(), "POST", "/revoke");
     if (!reply) return;
     pca.forget(...reply.revoked);
@@ -72,7 +72,7 @@
 
   pca.deleteDataset = async () => {
     const id = pca.datasetId();
-    if (!confirm("Delete this file, every reading of it and its new rows? All their links will stop working.")) return;
+    if (!confirm("Delete this file, every reading of it, its new rows and its findings? All their links will stop working.")) return;
     if (!(await asOwner(id, "DELETE", ""))) return;
     pca.forget(...pca.readingsOf(id));
     pca.go("/");

@@ -14,8 +14,9 @@
       };
       const timer = setInterval(async () => {
         if (sent < 1) return pca.progress("request", { doing: "Uploading", fraction: sent });
-        const read = body && (await fetch(`${pca.prefix}/api/progress/${ticket}`).then((reply) => reply.json(), () => null));
-        if (request.readyState < 4) pca.progress("request", { doing: body ? "Reading the file" : "Working", ...read });
+        const isReading = body && !path.includes("/findings");
+        const read = isReading && (await fetch(`${pca.prefix}/api/progress/${ticket}`).then((reply) => reply.json(), () => null));
+        if (request.readyState < 4) pca.progress("request", { doing: isReading ? "Reading the file" : "Working", ...read });
       }, 400);
       request.onloadend = () => {
         clearInterval(timer);

@@ -31,13 +31,11 @@ def graph(id: str, title: str, figure: go.Figure, height: int | None) -> Compone
     return html.Div([frame, caption], className="chart fixed" if height else "chart")
 
 
-def _save_button(id: str, title: str, kind: str) -> Component:
-    name, tip = {"type": "save-chart", "name": f"{id}-{kind}"}, f"Save {title} as {kind.upper()}"
-    return button(name, kind.upper(), {"chart": id, "format": kind}, className="save", title=tip)
-
-
-def save_buttons(id: str, title: str) -> list[Child]:
-    return [_save_button(id, title, kind) for kind in ("svg", "png")]
+def _save_button(id: str, title: str) -> Component:
+    tip = f"Save {title}"
+    return button(
+        {"type": "save-chart", "name": id}, "Save", id, className="save", title=tip, **aria(label=tip)
+    )
 
 
 def chart(
@@ -52,12 +50,12 @@ def chart(
     below: Child = None,
 ) -> Component:
     body = graph(id, title, figure, height)
-    return card(title, above, body, below, about=about, id=id, tools=save_buttons(id, title), span=span)
+    return card(title, above, body, below, about=about, id=id, tools=[_save_button(id, title)], span=span)
 
 
 def half(id: str, title: str, figure: go.Figure, height: int | None, scrolls: bool = False) -> Component:
     """One of two charts that stand side by side in a card, in `halves`."""
-    top = html.Div([html.H3(title), *save_buttons(id, title)], className="card-top")
+    top = html.Div([html.H3(title), _save_button(id, title)], className="card-top")
     body = graph(id, title, figure, height)
     return html.Div([top, scrolling(body, title) if scrolls else body], className="half")
 

@@ -107,6 +107,10 @@ def reread_button(name: str, label: str, changes: Mapping[str, Any]) -> Componen
     return button({"type": "reread", "name": name}, label, changes)
 
 
+def export_button(file: str, label: str) -> Component:
+    return button({"type": "export", "name": label}, label, file)
+
+
 def file_input(purpose: str) -> Component:
     """dcc.Upload would send the file through a callback; assets/js/uploads.js streams it instead."""
     return dcc.Input(type="file", name=purpose, className="file")  # type: ignore[arg-type]
@@ -123,7 +127,7 @@ def popover(
     return html.Details([html.Summary(label), panel], id=id, className=f"popover {class_name}")
 
 
-def more(id: str, children: Sequence[Child], label: str = "More") -> Component:
+def more(id: str, children: Sequence[Child], label: str) -> Component:
     return html.Details([html.Summary(label), *children], id=id, className="more")
 
 

@@ -17,5 +17,7 @@ def revoke_offer(context: PageContext, place: str) -> Child:
         f"Links to {count(len(earlier), 'other reading')} of this file may still show a column that is "
         "ignored or hidden here."
     )
+    if findings := analysis.services.findings.of(one.id for one in earlier):
+        text += f" Revoking them also ends the {count(len(findings), 'finding')} saved there."
     revoke = button({"type": "revoke", "name": place}, "Revoke those links")
     return html.Div([html.P(text), revoke], className="warning")

@@ -6,7 +6,9 @@ from typing import Any
 from dash.development.base_component import Component
 
 from layouts.components import controls
+from pca_data.messages import component
 from pca_data.view import View
+from pca_data.view.view import LONGEST_NAME
 
 THRESHOLDS = {share / 100: f"{share}%" for share in (50, 60, 70, 75, 80, 85, 90, 95, 99)}
 
@@ -27,6 +29,7 @@ def entry(view: View, name: str, label: str, hint: str = "") -> Component:
     """Empty at the field's default, which `hint` may name."""
     value, default = getattr(view, name), View.model_fields[name].default
     mode = "text" if isinstance(default, str) else "numeric"
+    value = f"{value:g}" if isinstance(value, float) else value
     return controls.entry(_id(name), label, "" if value == default else value, hint=hint, inputMode=mode)
 
 
@@ -34,6 +37,11 @@ def column(name: str, label: str, names: list[str], value: str) -> Component:
     """Among more names than a menu holds, the server answers the search."""
     id = {"type": "column-search", "name": name} if len(names) > controls.MOST_OPTIONS else _id(name)
     return controls.select(id, label, controls.column_choices(names), value)
+
+
+def component_name(view: View, index: int) -> Component:
+    id, label = {"type": "component-name", "name": index + 1}, f"Name of {component(index)}"
+    return controls.entry(id, label, view.named.get(index), hint=component(index), maxLength=LONGEST_NAME)
 
 
 def threshold(view: View) -> Component:

@@ -1,23 +1,17 @@
 """Variables as labelled arrows from the origin."""
 
-from typing import Any
-
 import numpy as np
 
 from layouts.figures import style
 from layouts.figures.style import Trace, texts
-from pca_core.arrays import Indices, Matrix
+from pca_core.arrays import Indices, Matrix, Vector
 
 ALL_ARROWS, SOME_ARROWS = 20, 12
 CROWD = 50
 LONGEST_NAME = 26
-PLOT_SIZES = ((540, 520), (420, 380), (285, 270))  # in pixels: a desktop, a laptop, a phone
-SIDES = {
-    f"{vertical} {horizontal}": np.array([across, up])
-    for vertical, up in (("top", 1), ("middle", 0), ("bottom", -1))
-    for horizontal, across in (("left", -1), ("center", 0), ("right", 1))
-    if up or across
-}
+GUARDS = 200  # in all
+SIDES = ["middle right", "top right", "top center", "top left", "middle left"]
+SIDES += ["bottom left", "bottom center", "bottom right"]
 
 
 def strongest(tips: Matrix, count: int | None) -> tuple[Indices, str]:
@@ -38,78 +32,45 @@ def strongest(tips: Matrix, count: int | None) -> tuple[Indices, str]:
     return np.array(chosen), f"The {len(chosen)} strongest of {total:,} variables, skipping near twins."
 
 
-def label_sides(
-    tips: Matrix, names: list[str], among: Matrix, size: tuple[int, int], font: int = 12
-) -> list[str]:
-    """A side of its tip for each label, on a plot of at least `size` pixels with the points `among`.
-
-    Left to Plotly, a label inside a cloud of points finds no free place and is hidden. So each takes the
-    side that covers least, and only one that would meet another label or the edge is left to Plotly.
-    """
-    among = among[:: 1 + len(among) // 500]
-    everything = np.vstack([tips, among, [[0, 0]]])
-    scale = 1 / (1.11 * np.ptp(everything, axis=0) / size).max()
-    centre = scale * (everything.min(axis=0) + everything.max(axis=0)) / 2
-    ends, dots = tips * scale, among * scale
-    shafts = (np.linspace(0.05, 1, 40)[:, None, None] * ends).reshape(-1, 2)
-    steps, taken = np.array(list(SIDES.values())), np.empty((0, 2, 2))
-    sides = []
-    for end, name in zip(ends, names, strict=True):
-        half = np.array([style.text_width(name[:LONGEST_NAME], font) / 2, 0.62 * font])
-        middles = end + steps * (half + 3)
-        costs = (
-            _count_near(dots, middles, half + 3) * min(1, 150 / len(dots))
-            + 2 * _count_near(shafts, middles, half)
-            - steps @ end / np.hypot(*steps.T) / (np.hypot(*end) or 1)  # outwards is best
-        )
-        costs[_count_near(taken[:, 0], middles, half + taken[:, 1]) > 0] = np.inf
-        costs[(np.abs(middles - centre) + half > np.array(size) / 2).any(axis=1)] = np.inf  # off the plot
-        best = int(costs.argmin())
-        sides.append(list(SIDES)[best] if costs[best] < np.inf else "auto")
-        if costs[best] < np.inf:
-            taken = np.concatenate([taken, [[middles[best], half]]])
-    return sides
-
-
-def _count_near(points: Matrix, middles: Matrix, reach: Matrix) -> Indices:
-    """How many of the points lie within reach of each middle."""
-    near = [np.abs(points[:, axis] - middles[:, axis, None]) < reach[..., axis] for axis in (0, 1)]
-    return np.asarray((near[0] & near[1]).sum(axis=1))
-
-
 def arrows(
     tips: Matrix,
     names: list[str],
-    details: list[str],
+    details: list[list[str]],
     *,
-    among: Matrix | None = None,
-    sizes: tuple[tuple[int, int], ...] = PLOT_SIZES,
     colour: str = style.INK,
+    light: bool = False,
+    guarded: bool = False,
 ) -> list[Trace]:
-    """`among` are the points that the arrows lie over, on a plot of one of these `sizes`."""
+    """`details` are each one's lines on hovering. Samples' labels keep off `guarded` shafts."""
     if not len(tips):
         return []
     u, v = tips[:, 0].copy(), tips[:, 1].copy()
-    look = {"color": colour, "arrowsize": 0.9, "line": {"width": 1.3}}
+    look = {
+        "color": style.FAINT if light else colour,
+        "arrowsize": 0.9,
+        "line": {"width": 0.9 if light else 1.3},
+    }
     shafts = {"type": "quiver", "x": 0 * u, "y": 0 * v, "u": u, "v": v, "marker": look}
     shafts |= {"lengthmode": "raw", "arrowref": "data", **style.NO_HOVER_OR_LEGEND}
-    # Labels avoid markers but not lines, so unseen markers stand guard along each shaft.
-    steps = np.linspace(0.3, 0.6 if among is None else 0.84, 7)
-    x, y = np.outer(steps, u).ravel(), np.outer(steps, v).ravel()
-    guards = style.markers(x, y, {"size": 1, "color": style.CLEAR}, **style.NO_HOVER_OR_LEGEND)
-    placements: list[dict[str, Any]] = [
-        {"size": size, "font": font, "sides": label_sides(tips, names, among, size, font)}
-        for size, font in zip(sizes, (12, 11, 10), strict=False)
-        if among is not None
-    ]
+    font = style.font(10, style.MUTED) if light else {**style.font(12, colour), "weight": 600}
+    outwards = np.round(np.arctan2(v, u) / (np.pi / 4)).astype(int)
     labels = style.markers(u, v, {"size": 4, "color": style.CLEAR}, hoverinfo="text", showlegend=False)
     labels |= style.with_labels(
         texts(names, LONGEST_NAME),
-        placements[0]["sides"] if placements else "auto",
+        [SIDES[side] for side in outwards],
         cliponaxis=False,
-        textrank=list(range(len(names))),
-        textfont={"color": colour, "size": 12, "weight": 600, "shadow": "auto"},
-        meta={"placements": placements or None},  # assets/js/charts.js takes the one that fits
-        hovertext=[f"<b>{name}</b><br>{more}" for name, more in zip(texts(names), details, strict=True)],
+        textfont={**font, "shadow": "auto"},
+        meta={"arrows": True},  # assets/js/arrow-labels.js moves each label to where it covers least
+        hovertext=[
+            "<br>".join([f"<b>{name}</b>", *texts(lines)])
+            for name, lines in zip(texts(names), details, strict=True)
+        ],
     )
-    return [shafts, guards, labels]
+    return [shafts, *([_guards(u, v)] if guarded else []), labels]
+
+
+def _guards(u: Vector, v: Vector) -> Trace:
+    """Plotly's labels avoid markers but not lines, so unseen markers stand along each shaft."""
+    steps = np.linspace(0.1, 1, min(max(GUARDS // len(u), 5), 20))
+    x, y = np.outer(steps, u).ravel(), np.outer(steps, v).ravel()
+    return style.markers(x, y, {"size": 1, "color": style.CLEAR}, **style.NO_HOVER_OR_LEGEND)

@@ -6,13 +6,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import points, style
-from layouts.figures.arrows import arrows, strongest
+from layouts.figures.arrows import CROWD, arrows, strongest
 from layouts.figures.cloud import ALL_LABELS, MOST_POINTS, Cloud, Window, cloud_of
+from layouts.figures.outlines import outlines
 from layouts.figures.style import Trace
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, projection
+from pca_data.analysis.variable_order import is_ordered
 from pca_data.messages import number
 
+FEW_ARROWS = 6  # of a wide table, whose points matter more than any one variable
 CHI2_95 = 5.991  # the 95% point of χ² with two degrees of freedom
 
 
@@ -60,8 +63,8 @@ def sample_traces(
     traces, caption = points.scatter(cloud, at[:, 0], at[:, 1], names, window=window_of(analysis.view.zoom))
     if not analysis.view.ellipses or dimensions < 2:
         return traces, [at], [caption]
-    ellipses, outlines, lacking = points.ellipses(cloud, at)
-    return traces + ellipses, [at, *outlines], [caption, lacking]
+    beneath, held, lacking = outlines(cloud, at)
+    return beneath + traces, [at, *held], [caption, lacking]
 
 
 def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoom") -> go.Figure:
@@ -73,7 +76,7 @@ def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoo
         parts.append(flat(projected.scores(plane) / _units(analysis)))
         traces.append(points.projected_trace(cloud, projected, parts[-1][:, 0], parts[-1][:, 1], names))
     if with_arrows:
-        more, tips, about = _variables(analysis, at)
+        more, tips, about = _variables(analysis, at, labelled=cloud.labels > 0)
         if len(at) > ALL_LABELS:  # Plotly paints points over arrows, and so many would bury them
             traces = [{"zorder": -1, **trace} for trace in traces]
         traces, parts, captions = [*traces, *more], [*parts, tips], [about, *captions]
@@ -85,10 +88,13 @@ def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoo
     return points.figure(cloud, traces, style.sentences(*captions), meta, dragmode=dragmode, **axes)
 
 
-def _variables(analysis: Analysis, at: Matrix) -> tuple[list[Trace], Matrix, str]:
+def _variables(analysis: Analysis, at: Matrix, *, labelled: bool) -> tuple[list[Trace], Matrix, str]:
     components, plane, as_loadings = analysis.components, analysis.plane, analysis.view.biplot == "loadings"
     weights = flat(components.axes(plane) * _units(analysis))
-    chosen, how_many = strongest(weights, analysis.view.arrows)
+    count, is_wide = analysis.view.arrows, len(weights) > CROWD
+    if count is None and is_wide and is_ordered(analysis.prepared_table):
+        return [], weights[:0], "Points are scores. Ordered variables are drawn as curves, not arrows."
+    chosen, how_many = strongest(weights, FEW_ARROWS if count is None and is_wide else count)
     if not len(chosen):
         return [], weights[:0], ""
     # The longest arrow reaches about as far as the points do, a few strays aside.
@@ -98,7 +104,7 @@ def _variables(analysis: Analysis, at: Matrix) -> tuple[list[Trace], Matrix, str
         factor = 1.0
     kind = "loading" if as_loadings else "weight"
     details = [
-        "<br>".join(f"{components.name(j)} {kind}: {number(row[i])}" for i, j in enumerate(plane))
+        [f"{components.name(j)} {kind}: {number(row[i])}" for i, j in enumerate(plane)]
         for row in weights[chosen]
     ]
     tips, names = weights[chosen] * factor, [analysis.variables[i] for i in chosen]
@@ -106,7 +112,11 @@ def _variables(analysis: Analysis, at: Matrix) -> tuple[list[Trace], Matrix, str
     meaning = "standardised scores; arrows are loadings" if as_loadings else "scores; arrows are axis weights"
     shaded = "Shaded: 95% regions of the tips." if regions else ""
     caption = style.sentences(f"Points are {meaning} × {number(factor)}.", how_many, shaded)
-    return regions + arrows(tips, names, details, among=at), tips, caption
+    return (
+        regions + arrows(tips, names, details, light=is_wide, guarded=labelled and not is_wide),
+        tips,
+        caption,
+    )
 
 
 def _regions(analysis: Analysis, chosen: Indices, tips: Matrix, factor: float) -> list[Trace]:

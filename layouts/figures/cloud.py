@@ -5,25 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from layouts.figures import style
+from layouts.figures.groups import Grouping, colour_groups, colour_of, grouping
 from pca_core.arrays import Indices, Mask, Vector
 from pca_data.analysis import Analysis
-from pca_data.analysis.columns import codes_of, is_numeric
 from pca_data.lazy import lazy
 from pca_data.table import Table
 
 MOST_POINTS = 10_000  # SVG stays quick up to here
 SAMPLE, EXTREMES, OF_EACH_GROUP, OF_SELECTION = 500, 100, 25, 400
-MOST_GROUPS = 24
 ALL_LABELS, SOME_LABELS = 100, 15
 
 Window = tuple[float, float, float, float]  # left, right, bottom, top
-
-
-@dataclass(frozen=True)
-class Grouping:
-    name: str
-    codes: Indices
-    levels: list[str]
 
 
 @dataclass(frozen=True)
@@ -38,6 +31,9 @@ class Cloud:
     hollow: Mask
     selected: Mask
     hide: tuple[str, ...]  # the legend entries that are switched off
+    grey: bool
+    size: float | None  # of the points, where the user has set it
+    new_row: int | None  # the one whose profile is open
 
     @property
     def legend(self) -> list[list[str]]:
@@ -61,29 +57,26 @@ class Cloud:
         return self.label.take(rows).astype("str").fillna("").tolist()
 
 
-def colour_of(analysis: Analysis) -> str:
-    """The column that colours the samples: by default, the first group."""
-    return next(iter(analysis.columns.groups), "") if analysis.view.colour is None else analysis.view.colour
-
-
 def cloud_of(analysis: Analysis, rows: Indices | None = None) -> Cloud:
     """The fitted samples, or else these `rows` of a distance matrix, as the view dresses them."""
     table, view = analysis.table, analysis.view
     rows = analysis.prepared.rows if rows is None else rows
     name = colour_of(analysis)
-    colour = analysis.columns[name].take(rows) if name else None
-    measured = colour is not None and is_numeric(colour)
+    colour, has_shapes = colour_groups(analysis, rows), view.shape not in ("", name)
     return Cloud(
         table=table,
         rows=rows,
-        colour=None if colour is None or measured else grouping(colour),
-        measure=colour if measured else None,
-        shape=grouping(analysis.columns[view.shape].take(rows), 7) if view.shape not in ("", name) else None,
+        colour=colour,
+        measure=analysis.columns[name].take(rows) if name and not colour else None,
+        shape=grouping(analysis, view.shape, rows, len(style.SHAPES)) if has_shapes else None,
         label=analysis.columns[view.label] if view.label else None,
-        labels=_label_count(analysis, len(rows), colour is not None),
+        labels=_label_count(analysis, len(rows), bool(name)),
         hollow=np.zeros(len(rows), bool) if table.is_distances else analysis.prepared.filled_rows,
         selected=analysis.row_mask(view.selected)[rows],
         hide=view.hide,
+        grey=view.grey,
+        size=view.size,
+        new_row=view.sample - 1 if view.sample and view.sample_is_new else None,
     )
 
 
@@ -96,20 +89,6 @@ def _label_count(analysis: Analysis, points: int, coloured: bool) -> int:
     if not analysis.columns.labels:  # row numbers say little
         return points if points <= 30 else 0
     return ALL_LABELS if points <= ALL_LABELS else 0 if coloured else SOME_LABELS
-
-
-def grouping(column: pd.Series, most: int = MOST_GROUPS) -> Grouping:
-    """The column's groups. Past `most`, the smallest share one."""
-    codes, levels = codes_of(column)
-    if (codes < 0).any():
-        codes, levels = np.where(codes < 0, len(levels), codes), [*levels, "(blank)"]
-    if len(levels) > most:
-        kept = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: most - 1])
-        renumbered = np.full(len(levels), most - 1)
-        renumbered[kept] = np.arange(most - 1)
-        codes = renumbered[codes]
-        levels = [*(levels[i] for i in kept), f"({len(levels) - most + 1:,} others)"]
-    return Grouping(str(column.name), codes, levels)
 
 
 def within(x: Vector, y: Vector, window: Window | None) -> Indices:

@@ -1,6 +1,5 @@
 """What drives each component: loadings as bars, a heat map and curves, and the correlation circle."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +9,8 @@ from layouts.figures import style
 from layouts.figures.arrows import arrows, strongest
 from layouts.figures.biplot import equal_axes, flat
 from pca_core.arrays import Indices, Matrix, Vector
-from pca_data.analysis import Analysis, relations
-from pca_data.messages import number, percent
+from pca_data.analysis import Analysis, relations, variable_order
+from pca_data.messages import fixed, number, percent
 
 MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500
 
@@ -19,7 +18,8 @@ MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1
 @dataclass(frozen=True)
 class Loadings:
     names: list[str]
-    titles: list[str]  # of the components
+    components: list[str]
+    titles: list[str]  # of those
     values: Matrix
     low: Matrix | None = None
     high: Matrix | None = None
@@ -31,11 +31,13 @@ def loadings_of(analysis: Analysis, count: int) -> Loadings:
     if analysis.view.varimax:
         values, names, shares = components.varimax()
         titles = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
-        return Loadings(analysis.variables, titles, values)
+        return Loadings(analysis.variables, names, titles, values)
     found = analysis.shown_stability()
     ends = (found.loadings_low, found.loadings_high) if found else (None, None)
     titles = [components.title(j) for j in range(count)]
-    return Loadings(analysis.variables, titles, components.loadings(range(count)), *ends)
+    return Loadings(
+        analysis.variables, components.names(range(count)), titles, components.loadings(range(count)), *ends
+    )
 
 
 def largest(sizes: Vector, most: int) -> Indices:
@@ -59,7 +61,9 @@ def bars(loadings: Loadings, column: int) -> go.Figure:
         trace["error_x"] = style.error_bars(values[shown], low[shown, column], high[shown, column])
         caption = style.sentences(caption, "Whiskers are 95% intervals.")
     xaxis = style.titled(f"Loading on {loadings.titles[column]}", fixedrange=True)
-    return style.figure([trace], caption=caption, xaxis=xaxis, yaxis=style.row_axis(names))
+    return style.figure(
+        [trace], caption=caption, meta={"rows": len(names)}, xaxis=xaxis, yaxis=style.row_axis(names)
+    )
 
 
 def matrix(
@@ -78,35 +82,56 @@ def matrix(
     ]
     cells = style.heatmap(np.where(small, values / 4, values), -top, top, style.DIVERGING)
     cells |= {"xgap": 2, "ygap": 2, "hovertext": hover, "hoverinfo": "text"}
-    numbers = [
-        f"{value + 0.0:.2f}".replace("-", "−") if 0.1 < top < 100 else number(value, 2)
-        for value in values.ravel()
-    ]
+    numbers = [fixed(value, 2) if 0.1 < top < 100 else number(value, 2) for value in values.ravel()]
     font = {"size": 11 if len(columns) <= 6 else 9, "color": inks.ravel().tolist()}
     traces = [cells, style.labels(x, y, numbers, font)]
     across = style.category_axis(columns, 14, side="top", fixedrange=True, range=[-0.5, len(columns) - 0.5])
-    return style.figure(traces, caption=caption, xaxis=across, yaxis=style.row_axis(rows), showlegend=False)
+    return style.figure(
+        traces,
+        caption=caption,
+        xaxis=across,
+        yaxis=style.row_axis(rows),
+        showlegend=False,
+        meta={"rows": len(rows)},
+    )
+
+
+def correlation_matrix(analysis: Analysis) -> go.Figure:
+    (shown, values), p = variable_order.correlations(analysis.fit, analysis.k), len(analysis.variables)
+    names, caption = [analysis.variables[i] for i in shown], _of_all(len(shown), p)
+    if variable_order.is_ordered(analysis.prepared_table):
+        caption = f"{len(shown)} of {p:,} variables, evenly spread." if len(shown) < p else ""
+    else:
+        caption = style.sentences(caption, "Similar variables stand together.")
+    if len(names) <= MOST_COLUMNS:
+        return matrix(values, names, names, caption=caption)
+    texts = style.texts(names)
+    hover = [[f"{row}<br>{column}" for column in texts] for row in texts]
+    cells = style.heatmap(values, -1, 1, style.DIVERGING, hovertext=hover, showscale=True)
+    cells["hovertemplate"] = "%{hovertext}: %{z:.2f}<extra></extra>"
+    cells["colorbar"] = {"title": {"text": "r"}, "thickness": 10, "len": 0.6, "outlinewidth": 0}
+    across = style.category_axis(names, 14, tickangle=-90, fixedrange=True, tickfont={"size": 10})
+    down, meta = style.row_axis(names) | {"tickfont": {"size": 10}}, {"rows": len(names)}
+    return style.figure([cells], caption=caption, meta=meta, xaxis=across, yaxis=down)
 
 
 def heat_map(loadings: Loadings, k: int) -> go.Figure:
     values = loadings.values[:, : min(k, MOST_COLUMNS)]
     shown = np.sort(largest((values**2).sum(axis=1), MOST_ROWS))
-    columns = [title.split()[0] for title in loadings.titles[: values.shape[1]]]
+    columns = loadings.components[: values.shape[1]]
     cut = f"The first {MOST_COLUMNS} components." if k > MOST_COLUMNS else ""
     caption = style.sentences(_of_all(len(shown), len(values)), cut)
     return matrix(values[shown], [loadings.names[i] for i in shown], columns, muted=0.3, caption=caption)
 
 
-def along_variables(names: list[str]) -> tuple[Vector, dict[str, object]]:
+def along_variables(analysis: Analysis) -> tuple[Vector, dict[str, object]]:
     """Where variables stand on an axis: at their wavelength or year if they have one, else in file order."""
-    found = [re.fullmatch(r"(\D*?)(\d+(?:\.\d+)?)(\D*)", name) for name in names]
-    parts = [match.groups() for match in found if match]
-    if len(parts) == len(names) > 15 and len({(before, after) for before, _, after in parts}) == 1:
-        values = np.array([float(value) for _, value, _ in parts])
-        if (np.diff(values) > 0).all() or (np.diff(values) < 0).all():
-            title = style.text(parts[0][2].strip() or parts[0][0].strip() or "Variable")
-            autorange = True if values[0] < values[1] else "reversed"
-            return values, style.titled(title, showgrid=False, autorange=autorange)
+    names = analysis.variables
+    is_scale = len(names) > 15 and variable_order.is_ordered(analysis.prepared_table)
+    if found := is_scale and variable_order.numbering(names):
+        autorange = True if found.values[0] < found.values[1] else "reversed"
+        title = found.suffix or found.prefix or "Variable"
+        return found.values, style.titled(title, showgrid=False, autorange=autorange)
     return np.arange(len(names), dtype=float), style.category_axis(names, 16, step=-(-len(names) // 15))
 
 
@@ -121,11 +146,13 @@ def downsample(values: Vector) -> Indices:
 def curve(x: Vector, y: Vector, name: str, index: int, hovertext: list[str]) -> style.Trace:
     """The `index`th line along the variables, with its own shape of marker if they are few."""
     mode = "lines+markers" if len(x) <= 40 else "lines"
-    return style.scatter(mode, x, y, name=name, marker={"symbol": style.SHAPES[index]}, hovertext=hovertext)
+    return style.scatter(
+        mode, x, y, name=style.text(name, 60), marker={"symbol": style.SHAPES[index]}, hovertext=hovertext
+    )
 
 
-def curves(loadings: Loadings, k: int) -> go.Figure:
-    at, axis = along_variables(loadings.names)
+def curves(analysis: Analysis, loadings: Loadings) -> go.Figure:
+    k, (at, axis) = analysis.k, along_variables(analysis)
     width = 1.6 if len(at) <= CURVE_POINTS else 0.6
     traces = []
     for j in range(min(k, MOST_CURVES)):
@@ -143,9 +170,9 @@ def circle(analysis: Analysis) -> go.Figure:
     chosen, caption = strongest(tips, analysis.view.arrows or None)
     outside = relations.supplementary(analysis, plane)
 
-    def details(rows: Matrix) -> list[str]:
+    def details(rows: Matrix) -> list[list[str]]:
         return [
-            "<br>".join(f"r with {components.name(j)}: {r:.3f}" for j, r in zip(plane, row, strict=False))
+            [f"r with {components.name(j)}: {r:.3f}" for j, r in zip(plane, row, strict=False)]
             for row in rows
         ]
 

@@ -36,10 +36,14 @@ def _axis_and_limits(
     every = [fitted, *(found for _, found in others)]
     values = np.concatenate([getattr(found, measure) for found in every])
     limits = [getattr(found, f"{measure}_limit") for found in every]
-    looks = [(f"{analysis.view.level * 100:g}%", style.MUTED), ("", style.ALERT)]  # fitted, projected
+    theirs = style.INK if analysis.view.grey else style.ALERT
+    looks = [
+        (f"{analysis.view.level * 100:g}%", style.MUTED, "dash"),
+        ("", theirs, "dot"),
+    ]  # fitted, projected
     lines = [
-        style.guide_line(limit, label, colour, vertical=vertical)
-        for limit, (label, colour) in zip(limits, looks, strict=False)
+        style.guide_line(limit, label, colour, vertical=vertical, dash=dash)
+        for limit, (label, colour, dash) in zip(limits, looks, strict=False)
         if limit is not None
     ]
     title, top = TITLES[measure], max(values.max(), *(limit or 0 for limit in limits)) or 1
@@ -55,8 +59,8 @@ def t2_against_q(analysis: Analysis) -> go.Figure:
         cloud, fitted.t2, fitted.q, ("T²", "Q"), labels=beyond, far=fitted.excess, most=MOST_POINTS
     )
     traces += [points.projected_trace(cloud, rows, found.t2, found.q, ("T²", "Q")) for rows, found in others]
-    orange = "Orange limits are for the projected rows." if others else ""
-    caption = style.sentences(_density_caption(len(fitted.q)), orange, *fitted.notes)
+    dotted = "Dotted limits are for the projected rows." if others else ""
+    caption = style.sentences(_density_caption(len(fitted.q)), dotted, *fitted.notes)
     xaxis, t2_limits = _axis_and_limits(analysis, "t2", vertical=True)
     yaxis, q_limits = _axis_and_limits(analysis, "q")
     layout = {"xaxis": xaxis, "yaxis": yaxis, "shapes": t2_limits + q_limits, "dragmode": "lasso"}
@@ -102,14 +106,16 @@ def in_order(analysis: Analysis, measure: Measure) -> go.Figure:
     xaxis = style.titled(titles[0], type="date" if dated else "linear", zeroline=False, exponentformat="none")
     yaxis, limits = _axis_and_limits(analysis, measure)
     layout = {"xaxis": xaxis, "yaxis": yaxis, "shapes": limits, "showlegend": False, "dragmode": "lasso"}
-    return style.figure(traces, caption=caption, meta={"chart": f"order-{measure}"}, **layout)
+    return style.figure(
+        traces, caption=caption, meta={"chart": f"order-{measure}", "grey": cloud.grey}, **layout
+    )
 
 
 def profile(analysis: Analysis, row: Vector) -> go.Figure:
     """One sample as it is and as k components rebuild it; in standard units where the fit is scaled."""
     model, k, names = analysis.fit.model, analysis.k, analysis.variables
     own = np.vstack([row, analysis.fit.rebuilt(row[None], k)])
-    values, (at, axis) = model.standardize(own) if analysis.view.scale else own, along_variables(names)
+    values, (at, axis) = model.standardize(own) if analysis.view.scale else own, along_variables(analysis)
     drawn, traces = downsample(values[0]), []
     width = 1.5 if len(at) < 1000 else 0.6
     looks = [("Original", style.INK, "solid"), (f"Rebuilt at k = {k}", style.ACCENT, "dot")]

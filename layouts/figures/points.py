@@ -8,15 +8,17 @@ import plotly.graph_objects as go
 
 from layouts.figures import style
 from layouts.figures.cloud import MOST_POINTS, SAMPLE, Cloud, Window, remoteness, subsample, within
+from layouts.figures.groups import Grouping
 from layouts.figures.style import Trace, text, texts
-from pca_core.arrays import Indices, Matrix, Vector
-from pca_core.outlines import FEWEST_FOR_ELLIPSE, convex_hull, prediction_ellipse
+from pca_core.arrays import Indices, Vector
 from pca_data.analysis.projection import Projected
 from pca_data.messages import listing
 
 BINS = 130
 DENSITY = [[0, style.CLEAR], [0.003, style.CLEAR], [0.004, "#e6eaef"], [1, "#8494a8"]]
+GREYS = [[0, "#d0d0d0"], [1, "#000000"]]
 MOST_PROJECTED = 3000
+NARROWEST_LEGEND = 220  # pixels for a title and an entry, on a phone
 
 
 def scatter(
@@ -51,7 +53,8 @@ def scatter(
         )
     shown = np.isin(seen, drawn)
     named = _ranked_labels(cloud, seen[shown], far[shown], labels)
-    size = (8 if len(drawn) <= 100 else 7 if len(drawn) <= 500 else 4.5) * (0.7 if small or crowded else 1)
+    size = cloud.size or (8 if len(drawn) <= 100 else 7 if len(drawn) <= 500 else 4.5)
+    size *= 0.7 if small or crowded else 1
     traces += group_traces(cloud, drawn, {"x": x, "y": y}, titles, size, named)
     if labels and len(named) < len(seen):
         captions.append(f"The {len(named)} outermost are labelled.")
@@ -108,27 +111,34 @@ def group_traces(
 
 def _hover(titles: Sequence[str]) -> str:
     """A line of a hover template for each coordinate."""
-    return "".join(f"<br>{title}: %{{{axis}:.4~g}}" for axis, title in zip("xyz", titles, strict=False))
+    return "".join(f"<br>{text(title)}: %{{{axis}:.4~g}}" for axis, title in zip("xyz", titles, strict=False))
 
 
 def _legend(cloud: Cloud) -> list[Trace]:
     """Entries of their own, since Plotly would show each group's first point, even a hollow one."""
 
-    def entry(name: str, shape: int, colour: str, **more: str) -> Trace:
-        marker = {"symbol": style.SHAPES[shape % len(style.SHAPES)], "color": colour, "size": 8}
-        trace = style.markers([None], [None], marker, name=text(name, 45), showlegend=True, **more)
-        return trace | _legend_toggle(cloud, name)
+    def entry(level: str, key: str, symbol: str, colour: str, **more: str) -> Trace:
+        marker = {"symbol": symbol, "color": colour, "size": 8}
+        trace = style.markers([None], [None], marker, name=text(level, 45), showlegend=True, **more)
+        return trace | _legend_toggle(cloud, key)
 
-    colours, shapes = cloud.legend
-    entries = [
-        entry(name, 0 if shapes else code, _colour(code), legendgroup=f"colour {code}")
-        for code, name in enumerate(colours)
-    ]
-    return entries + [entry(name, code, style.MUTED) for code, name in enumerate(shapes)]
+    colour, shape, entries = cloud.colour, cloud.shape, []
+    if colour:
+        symbols = ["circle"] * len(colour.levels) if shape else colour.symbols
+        entries += [
+            entry(level, level, symbols[code], colour.colours[code], legendgroup=f"colour {code}")
+            for code, level in enumerate(colour.levels)
+        ]
+    if shape:
+        entries += [
+            entry(level, key, symbol, style.MUTED, legend="legend2")
+            for level, key, symbol in zip(shape.levels, cloud.legend[1], shape.symbols, strict=True)
+        ]
+    return entries
 
 
-def _colour(code: int) -> str:
-    return style.PALETTE[code % len(style.PALETTE)]
+def group_colour(cloud: Cloud, code: int) -> str:
+    return cloud.colour.colours[code] if cloud.colour else style.INK if cloud.grey else style.ACCENT
 
 
 def _legend_toggle(cloud: Cloud, entry: str) -> dict[str, Any]:
@@ -137,18 +147,22 @@ def _legend_toggle(cloud: Cloud, entry: str) -> dict[str, Any]:
 
 
 def _marker(cloud: Cloud, points: Indices, code: int, size: float) -> dict[str, Any]:
-    shapes = cloud.shape.codes[points] if cloud.shape else np.full(len(points), code % len(style.SHAPES))
+    symbol = cloud.colour.symbols[code] if cloud.colour else "circle"
     marker: dict[str, Any] = {
         "size": size,
-        "color": _colour(code),
-        "symbol": style.SHAPES[code % len(style.SHAPES)],
+        "color": group_colour(cloud, code),
+        "symbol": symbol,
         "opacity": 0.9 if size > 6 else 0.7,
     }
     if cloud.shape or cloud.hollow[points].any():
+        shapes = cloud.shape
+        symbols = (
+            [shapes.symbols[code] for code in shapes.codes[points]] if shapes else [symbol] * len(points)
+        )
         marker["line"] = {"width": cloud.hollow[points] * 1.3}
         marker["symbol"] = [
-            style.SHAPES[shape] + ("-open" if hollow else "")
-            for shape, hollow in zip(shapes, cloud.hollow[points], strict=True)
+            one + ("-open" if hollow else "")
+            for one, hollow in zip(symbols, cloud.hollow[points], strict=True)
         ]
     if cloud.selected.any():
         marker["opacity"] = np.where(cloud.selected[points], 1, 0.22)
@@ -158,7 +172,7 @@ def _marker(cloud: Cloud, points: Indices, code: int, size: float) -> dict[str, 
         title = {"text": text(cloud.measure.name, 30), "side": "right"}
         marker |= {
             "color": cloud.measure.to_numpy()[points],
-            "colorscale": "Viridis",
+            "colorscale": GREYS if cloud.grey else "Viridis",
             "showscale": True,
             "colorbar": {"title": title, "thickness": 10, "len": 0.7, "outlinewidth": 0},
         }
@@ -179,37 +193,6 @@ def density(x: Vector, y: Vector, bins: int) -> Trace:
     return trace
 
 
-def ellipses(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], str]:
-    """Each group's ellipse or, for a small one, its hull: the traces, their outlines, and a caption."""
-    groups, traces, outlines, kinds, without = cloud.colour, [], [], set(), []
-    for code, level in enumerate(groups.levels if groups else ["all samples"]):
-        if level in cloud.hide:
-            continue
-        members = points[groups.codes == code] if groups else points
-        kind = prediction_ellipse if len(members) >= FEWEST_FOR_ELLIPSE else convex_hull
-        if (outline := kind(members)) is None:
-            without.append(level)
-            continue
-        colour = _colour(code)
-        tint = "rgba({},{},{},0.07)".format(*bytes.fromhex(colour[1:]))
-        traces.append(
-            style.path(outline, colour, 1.2, fill="toself", fillcolor=tint, legendgroup=f"colour {code}")
-        )
-        outlines.append(outline)
-        kinds.add(kind)
-    meanings = {  # in two lines, since a legend does not wrap on a narrow screen
-        prediction_ellipse: "Ellipse: holds 95% of a group's<br>new samples, if normal",
-        convex_hull: f"Polygon: the extent of a group<br>of under {FEWEST_FOR_ELLIPSE} samples",
-    }
-    traces += [
-        style.line([None], [None], style.MUTED, 1.2, name=name, showlegend=True, legendrank=2000)
-        for kind, name in meanings.items()
-        if kind in kinds
-    ]
-    lacking = f"No outline for {listing(without)}: under 3 samples, or all in a line." if without else ""
-    return traces, outlines, lacking
-
-
 def projected_trace(
     cloud: Cloud, projected: Projected, x: Vector, y: Vector, titles: tuple[str, str]
 ) -> Trace:
@@ -221,13 +204,19 @@ def projected_trace(
         extremes = np.argsort(-remoteness(x, y))[: MOST_PROJECTED // 6]
         drawn = np.union1d(np.linspace(0, len(x) - 1, MOST_PROJECTED // 2).astype(int), extremes)
         name = f"{name} ({len(drawn):,} of {len(x):,})"
-    names, colour = projected.table.names_of(rows[drawn]).tolist(), style.ALERT if is_new else style.INK
+    is_open = (rows == cloud.new_row) & is_new
+    drawn = np.union1d(drawn, np.flatnonzero(is_open))
+    names, colour = projected.table.names_of(rows[drawn]).tolist(), style.INK
+    if is_new and not cloud.grey:
+        colour = style.ALERT
     size, width = (8, 1.5) if len(drawn) <= 100 else (5, 0.8)
     symbol = "cross-thin" if is_new else "x-thin"
-    marker = {"symbol": symbol, "size": size, "line": {"color": colour, "width": width}}
+    sizes = np.where(is_open[drawn], 15, size) if is_open.any() else size
+    marker = {"symbol": symbol, "size": sizes, "line": {"color": colour, "width": width}}
     trace = style.markers(x[drawn], y[drawn], marker, name=text(name, 60), showlegend=True, **toggle)
-    if len(drawn) <= 20 and cloud.labels:
-        trace |= style.with_labels(texts(names, 26), textrank=150)
+    labelled = is_open[drawn] | bool(len(drawn) <= 20 and cloud.labels)
+    if labelled.any():
+        trace |= style.with_labels(texts(np.where(labelled, names, ""), 26), textrank=150)
     return trace | {
         "textfont": style.font(11, colour),
         "customdata": (-1 - rows[drawn] if is_new else rows[drawn]).astype(np.int32),
@@ -237,6 +226,20 @@ def projected_trace(
 
 
 def figure(cloud: Cloud, traces: list[Trace], caption: str, meta: dict[str, Any], **layout: Any) -> go.Figure:
-    """A chart of samples, with the legend of their groups."""
-    legend = {"title": {"text": text(cloud.colour.name, 30) if cloud.colour else ""}, "tracegroupgap": 0}
-    return style.figure(traces, caption=caption, meta=meta, legend=legend, **layout)
+    """A chart of samples, with a legend each for its colours, its shapes and its outlines."""
+    legends = {"legend": _titled_legend(cloud.colour), "legend2": _titled_legend(cloud.shape)}
+    legends["legend3"] = {"itemclick": False, "itemdoubleclick": False}
+    used = sorted({trace.get("legend", "legend") for trace in traces if trace.get("showlegend")})
+    for place, name in enumerate(used):
+        layout[name] = {**style.LEGEND, **legends[name], "tracegroupgap": 0}
+        if used != ["legend"]:  # assets/js/legends.js corrects this guess at their heights
+            layout[name] |= {"yref": "container", "yanchor": "top", "y": 1 - 0.05 * place}
+    return style.figure(traces, caption=caption, meta={**meta, "grey": cloud.grey}, **layout)
+
+
+def _titled_legend(groups: Grouping | None) -> dict[str, Any]:
+    if not groups:
+        return {}
+    # Every row of entries is indented by a title at its left, and is cut off if that leaves no room.
+    width = style.text_width(groups.name[:30] + max(groups.levels, key=len)[:45], 11)
+    return {"title": {"text": text(groups.name, 30), "side": "left" if width < NARROWEST_LEGEND else "top"}}

@@ -36,7 +36,7 @@ def space(analysis: Analysis) -> go.Figure:
         caption = (
             f"{len(drawn):,} of {len(far):,} samples: a fixed sample, the extremes and some of every group."
         )
-    size = 3.5 if len(drawn) <= 500 else 2
+    size = cloud.size / 2 if cloud.size else 3.5 if len(drawn) <= 500 else 2
     traces = points.group_traces(cloud, drawn, at, components.names(axes), size, {})
     for trace in traces:
         marker = trace["marker"]

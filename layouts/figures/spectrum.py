@@ -17,6 +17,7 @@ from pca_core.decomposition import Decomposition
 from pca_core.rank_rules import Suggestion
 from pca_core.stability import Stability
 from pca_data.analysis import Analysis
+from pca_data.analysis.components import Components
 from pca_data.analysis.fit import worst_errors
 from pca_data.messages import number, percent
 
@@ -34,16 +35,15 @@ def _whole_numbers(title: str, first: int, last: int) -> dict[str, Any]:
     return axis | {"tick0": 0, "dtick": step, "tickangle": 0}
 
 
-def scree(
-    model: Decomposition, k: int, suggestion: Suggestion | None = None, stability: Stability | None = None
-) -> go.Figure:
+def scree(components: Components, suggestion: Suggestion | None, stability: Stability | None) -> go.Figure:
+    model, k = components.fit.model, components.k
     shown = min(model.rank, max(SCREE_BARS, suggestion.k + 3 if suggestion else 0))
     at, values = list(range(1, shown + 1)), model.eigenvalues[:shown].tolist()
-    shares = [percent(share) for share in model.explained_ratio[:shown]]
-    hover = "PC%{x}: %{y:.4~g} (%{hovertext})<extra></extra>"
+    titles = style.texts(map(components.title, range(shown)))
+    hover = "%{hovertext}: %{y:.4~g}<extra></extra>"
     kept = [value if j < k else 0 for j, value in enumerate(values)]
     traces = [
-        style.bars(at, values, style.PALE, hovertext=shares, hovertemplate=hover),
+        style.bars(at, values, style.PALE, hovertext=titles, hovertemplate=hover),
         style.bars(at, kept, style.ACCENT, hoverinfo="skip"),
     ]
     top, shapes = values[0], []
@@ -113,35 +113,31 @@ def error_curve(model: Decomposition, k: int) -> go.Figure:
 
 
 def variable_errors(analysis: Analysis) -> go.Figure:
-    """Each variable's RMSE, over a pale bar of its error with no component."""
-    names, k, (worst, values, at_zero) = analysis.variables, analysis.k, worst_errors(analysis.fit, WORST)
+    """The share of each variable that is not rebuilt, labelled with its RMSE in its own units."""
+    names, k, (worst, lost, errors) = analysis.variables, analysis.k, worst_errors(analysis.fit, WORST)
     used, which = np.unique(worst, return_inverse=True)
     which, shown = which.reshape(worst.shape), worst.shape[1]
-    labels, spreads = [f"{style.text(names[i], 18)}\u00a0" for i in used], at_zero[used]
-    numbers = [[f"\u00a0{number(value, 3)}" for value in row] for row in values.tolist()]
-    rows, errors, listed = list(range(shown)), values[k].tolist(), [labels[i] for i in which[k]]
+    labels = [f"{style.text(names[i], 20)}\u00a0" for i in used]
+    numbers = [[f"\u00a0{number(value, 3)}" for value in row] for row in errors.tolist()]
+    rows, shares, listed = list(range(shown)), lost.round(6).tolist(), [labels[i] for i in which[k]]
     traces = [
-        style.horizontal_bars(spreads[which[k]].tolist(), style.GRID, "With k = 0: %{x:.4~g}<extra></extra>"),
-        style.horizontal_bars(errors, style.ACCENT, "RMSE: %{x:.4~g}<extra></extra>"),
+        style.horizontal_bars(shares[k], style.ACCENT, "%{x:.1%} is not rebuilt<extra></extra>"),
         # Names and numbers are traces, not ticks and bar texts, so that a step of the slider redraws no axis.
-        style.labels(errors, rows, numbers[k], {"size": 10}, textposition="middle right", cliponaxis=False),
+        style.labels(
+            shares[k], rows, numbers[k], {"size": 10}, textposition="middle right", cliponaxis=False
+        ),
         style.labels([0] * shown, rows, listed, style.font(11), textposition="middle left", cliponaxis=False),
     ]
-    states = {
-        "which": which.tolist(),
-        "values": values.tolist(),
-        "texts": numbers,
-        "names": labels,
-        "spreads": spreads.tolist(),
-    }
-    title = "RMSE, in own units" if shown == len(names) else f"RMSE: worst {shown} of {len(names):,}"
+    states = {"which": which.tolist(), "shares": shares, "texts": numbers, "names": labels}
+    worst_of = f"The worst {shown} of {len(names):,}. " if shown < len(names) else ""
+    ticks = {"tickvals": [0, 0.5, 1], "tickformat": ".0%", "tickangle": 0}
     return style.figure(
         traces,
+        caption=f"{worst_of}Labels are RMSE, in own units.",
         # As one string, which costs nothing to copy; a figure is copied several times on its way.
-        meta={"follows": "errors", "k": k, "states": json.dumps(states)},
-        xaxis=titled(title, side="top", range=[0, (spreads.max() or 1) * 1.25], nticks=4, **_STILL),
+        meta={"follows": "errors", "k": k, "states": json.dumps(states), "rows": shown},
+        xaxis=titled("Share not rebuilt (RMSE)", side="top", range=[0, 1], **ticks, **_STILL),
         yaxis={"visible": False, "range": [shown - 0.5, -0.5], **_STILL},
-        margin={"l": 10 + max(style.text_width(label, 11) for label in labels), "t": 40},
-        barmode="overlay",
+        margin={"l": 4 + max(style.text_width(label, 10) for label in labels), "t": 40, "r": 36},
         showlegend=False,
     )

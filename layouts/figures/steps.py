@@ -16,7 +16,7 @@ from pca_data.analysis import Analysis
 from pca_data.lazy import lazy
 from pca_data.messages import component, number
 
-MOST_POINTS, MOST_RESIDUALS, CORNER = 1000, 150, 6
+MOST_POINTS, MOST_RESIDUALS, CORNER = 1000, 150, 4
 
 
 @dataclass
@@ -25,13 +25,12 @@ class Steps:
 
     @lazy
     def pair(self) -> list[int]:
-        """The two chosen variables; by default the first that vary."""
+        """The two chosen variables. One that is not chosen stays at its default: the first two that vary."""
         names, view = self.analysis.variables, self.analysis.view
-        wanted = [names.index(name) for name in (view.first, view.second) if name in names]
-        varying = np.argsort(self.analysis.fit.model.constant, kind="stable")[:2].tolist()
-        if view.first not in names:
-            wanted = [index for index in varying if index not in wanted][:1] + wanted
-        return list(dict.fromkeys(wanted + varying))[:2]
+        usual = np.argsort(self.analysis.fit.model.constant, kind="stable")[:2].tolist()
+        wanted = zip((view.first, view.second), usual, strict=False)
+        pair = [names.index(name) if name in names else default for name, default in wanted]
+        return list(dict.fromkeys(pair + usual))[:2]
 
     @lazy
     def names(self) -> list[str]:
@@ -76,7 +75,7 @@ class Steps:
     ) -> go.Figure:
         n, shown = len(self.analysis.x), len(traces[0]["x"])
         caption = f"{shown:,} of {n:,} samples are drawn; all are used." if shown < n else ""
-        axes = equal_axes(titles or style.texts(self.names, 40), parts)
+        axes = equal_axes(titles or self.names, parts)
         spans = np.ptp(np.vstack(parts), axis=0)
         if spans.max() > 5 * spans.min() > 0 and not true_angles:  # on one scale the cloud would be a streak
             axes |= {name: {"title": axes[name]["title"]} for name in ("xaxis", "yaxis")}
@@ -99,7 +98,11 @@ class Steps:
     def matrix(self) -> go.Figure:
         names = self.analysis.variables
         corner = sorted(list(dict.fromkeys([*self.pair, *range(min(len(names), CORNER))]))[:CORNER])
-        caption = f"A corner of the {len(names):,} × {len(names):,} matrix." if len(names) > CORNER else ""
+        caption = (
+            f"A corner of the {len(names):,} × {len(names):,} matrix. The Variables tab has more."
+            if len(names) > CORNER
+            else ""
+        )
         shown = [names[index] for index in corner]
         return matrix(self.covariance(corner), shown, shown, caption=caption)
 
@@ -110,7 +113,7 @@ class Steps:
         names = [f"v{'₁₂'[j]}, λ = {number(components.eigenvalues[j], 3)}" for j in range(count)]
         traces = [
             self._dots(self.z, style.PALE, zorder=-1),
-            *arrows(tips, names, ["Drawn 2√λ long"] * count, among=self.z, sizes=((200, 180),)),
+            *arrows(tips, names, [["Drawn 2√λ long"]] * count),
         ]
         return self._plot(traces, [self.z, tips], true_angles=True)
 

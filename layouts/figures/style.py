@@ -17,6 +17,7 @@ INK = "#1d2733"
 MUTED = "#566273"
 GRID = "#edf0f4"
 RULE = "#b9c1cc"
+FAINT = "#97a2b1"
 ALERT = "#b8480a"
 CLEAR = "rgba(0,0,0,0)"
 # After Okabe and Ito, whose colours stay apart under colour blindness; their yellow is too faint on white.
@@ -39,6 +40,7 @@ _AXIS = {
     "exponentformat": "power",
     "minexponent": 5,
 }
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}}
 TEMPLATE = {
     "layout": {
         "font": {"family": FONT, "size": 12, "color": INK},
@@ -50,7 +52,7 @@ TEMPLATE = {
         "yaxis": _AXIS,
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "white", "bordercolor": RULE, "font": {"color": INK}, "align": "left"},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
+        "legend": LEGEND,
         "modebar": {
             "orientation": "v",
             "bgcolor": "rgba(255,255,255,.8)",
@@ -74,7 +76,12 @@ def figure(
     traces: Sequence[Trace], *, caption: str = "", meta: dict[str, Any] | None = None, **layout: Any
 ) -> go.Figure:
     """`caption` is plain text: the page sets it under the chart, and exported images carry it."""
-    layout = {"template": TEMPLATE, "meta": {"caption": caption, **(meta or {})}, **layout}
+    meta = {"caption": caption, **(meta or {})}
+    if "scaleanchor" in layout.get(
+        "yaxis", {}
+    ):  # Plotly overwrites these, and a saved figure starts from them
+        meta["window"] = [layout[axis]["range"] for axis in ("xaxis", "yaxis")]
+    layout = {"template": TEMPLATE, "meta": meta, **layout}
     # Validation would take most of a redraw's time, so the tests do it instead.
     return go.Figure(list(traces), layout, _validate=False)
 
@@ -108,14 +115,15 @@ def text_width(words: str, size: float) -> float:
 
 
 def titled(title: str, **axis: Any) -> dict[str, Any]:
-    return {"title": {"text": title}, **axis}
+    """`title` is plain text."""
+    return {"title": {"text": text(title, 60)}, **axis}
 
 
 def font(size: int, colour: str = MUTED) -> dict[str, Any]:
     return {"size": size, "color": colour}
 
 
-def category_axis(names: Sequence[str], most: int = 22, step: int = 1, **axis: Any) -> dict[str, Any]:
+def category_axis(names: Sequence[str], most: int = 28, step: int = 1, **axis: Any) -> dict[str, Any]:
     """An axis of names. Numeric positions keep Plotly from reading "2019" or "1 Mar" as a value."""
     ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": texts(names[::step], most)}
     return {**ticks, "showgrid": False, "zeroline": False, **axis}
@@ -183,7 +191,9 @@ def error_bars(values: Vector, low: Vector, high: Vector) -> dict[str, Any]:
     return {**ends, "color": INK, "thickness": 1, "width": 3}
 
 
-def guide_line(value: float, name: str, colour: str, *, vertical: bool = False, **label: str) -> Trace:
+def guide_line(
+    value: float, name: str, colour: str, *, vertical: bool = False, dash: str = "dash", **label: str
+) -> Trace:
     """A dashed shape across the whole plot. `label` overrides where its name stands."""
     if vertical:
         ends = {"yref": "paper", "y0": 0, "y1": 1, "x0": value, "x1": value}
@@ -192,4 +202,4 @@ def guide_line(value: float, name: str, colour: str, *, vertical: bool = False, 
         ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
         label = {"xanchor": "right", **label}
     words = {"text": name, "textposition": "end", "textangle": 0, "font": font(10, colour), **label}
-    return {"type": "line", **ends, "line": {"color": colour, "width": 1, "dash": "dash"}, "label": words}
+    return {"type": "line", **ends, "line": {"color": colour, "width": 1, "dash": dash}, "label": words}

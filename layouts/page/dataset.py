@@ -18,6 +18,7 @@ from layouts.page.sidebar import sidebar
 from layouts.tabs import components, data, distances, overview, samples, steps, variables
 from pca_data.analysis import Analysis, projection
 from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.naming import move_names
 from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge
 from pca_data.jobs.runner import Pending
 from pca_data.view import Tab, View
@@ -37,12 +38,13 @@ def dataset_page(context: PageContext, last: View | None) -> Page:
     """`last` is the view now on the screen. If a change from it cannot be analysed, that error is raised."""
     if context.analysis.dataset.error:
         return _page(context, None, [], data.data_tab(context), 0)
-    context, alert = _without_lost_rows(context)
+    context, alerts = without_what_is_gone(context)
     analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
-    for name in filter(None, (view.colour, view.shape, view.label)):
-        analysis.columns[name]  # refuses an unknown one
+    analysis.check_columns()
     shape, rank, notes = None, min(*table.values.shape, 50), table.notes
     try:
+        context, moved = _with_names_in_place(context, last)
+        analysis, view, alerts = context.analysis, context.analysis.view, alerts + moved
         shape, rank, notes = _fit(analysis)
         content = _tab(context)
     except (Pending, Busy) as waiting:
@@ -57,18 +59,31 @@ def dataset_page(context: PageContext, last: View | None) -> Page:
     if shape:  # a map with few dimensions does not lower the PCA's k
         view = view.changed(k=min(view.k, max(rank, 0 if table.is_distances else analysis.components.rank)))
     page = _page(context, shape, notes, content, rank)
-    return page.with_status(query=view.query(), alert=alert, late=bool(analysis.postponed))
+    return page.with_status(query=view.query(), alert=" ".join(alerts) or None, late=bool(analysis.postponed))
 
 
-def _without_lost_rows(context: PageContext) -> tuple[PageContext, str | None]:
-    """A link outlives the file of new rows that it shows."""
+def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
+    """A link outlives the file of new rows and the finding that it shows."""
+    analysis, gone = context.analysis, {}
     try:
-        if rows := context.analysis.view.rows:
-            context.analysis.services.store.get(rows)
+        if analysis.view.rows:
+            analysis.services.store.get(analysis.view.rows)
     except (Gone, NotFound):
-        alert = "The new rows in this link are no longer stored, so it opens without them."
-        return replace(context, analysis=context.analysis.changed(rows="")), alert
-    return context, None
+        gone["rows"] = "The new rows in this link are no longer stored, so it opens without them."
+    if analysis.view.finding and not context.open_finding:
+        gone["finding"] = "The finding in this link is no longer stored, so its view opens without its text."
+    rest = replace(context, analysis=analysis.changed(**dict.fromkeys(gone, ""))) if gone else context
+    return rest, list(gone.values())
+
+
+def _with_names_in_place(context: PageContext, last: View | None) -> tuple[PageContext, list[str]]:
+    """After a change to the fit alone. A view that brings its own names, as through Back, keeps them."""
+    analysis, view = context.analysis, context.analysis.view
+    is_refit = last and last.fit_settings != view.fit_settings
+    if not (last and is_refit and view.names and (last.names, last.flip) == (view.names, view.flip)):
+        return context, []
+    view, said = move_names(replace(analysis, view=last), analysis)
+    return replace(context, analysis=replace(analysis, view=view)), said
 
 
 def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:

@@ -23,6 +23,7 @@ STORES = (
     "late-request",
     "late-parts",
     "lasso",
+    "chosen-variables",
     "editing",
     "edit-result",
 )
@@ -44,7 +45,10 @@ def progress_of(waiting: Pending | Busy) -> dict[str, Any]:
 
 
 def index_template(settings: Settings) -> str:
-    page = Path(__file__).with_name("index.html").read_text("utf-8")
+    page, dialogs = (
+        Path(__file__).with_name(name).read_text("utf-8") for name in ("index.html", "dialogs.html")
+    )
+    page = page.replace("{%dialogs%}", dialogs)
     values = {
         "prefix": settings.path_prefix,
         "public_url": settings.public_url,
@@ -62,7 +66,7 @@ def frame() -> Component:
         html.Header(id="header"),
         html.Aside(id="sidebar", **aria(label="Settings")),
         html.Nav(id="tab-bar", **aria(label="Tabs")),
-        html.Section(id="notices", **aria(label="Questions")),
+        html.Section(id="notices", **aria(label="Notices")),
         html.Main(id="content"),
     ]
     return html.Div(
@@ -73,14 +77,19 @@ def frame() -> Component:
 def validation_frame() -> Component:
     """The frame, with the controls that callbacks name by a plain id and only some pages have."""
     buttons = ["select-outliers", "leave-out-selection", "project-rows", "take-columns", "leave-out-columns"]
-    buttons += ["remove-sample-sheet", "copy-owner-link", "delete-dataset"]
+    buttons += [
+        "remove-sample-sheet",
+        "copy-owner-link",
+        "delete-dataset",
+        "choose-variables",
+        "copy-loadings",
+    ]
     return html.Div(
         [
             frame(),
             *(html.Button(id=id) for id in buttons),
             *(dcc.Input(id=id) for id in ("select-by-name", "dataset-name")),
             *(dcc.Slider(id=id) for id in ("k", "angle")),
-            dcc.Checklist(id="taking-part"),
             dcc.Dropdown(id="decimal"),
             dcc.Store("summaries"),
         ]

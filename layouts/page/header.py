@@ -3,9 +3,19 @@
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components.controls import Child, aria, button, file_button, hint, popover, select, view_button
+from layouts.components.controls import (
+    Child,
+    aria,
+    export_button,
+    file_button,
+    hint,
+    popover,
+    select,
+    view_button,
+)
 from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
+from layouts.page import findings
 from pca_data.analysis.columns import Columns
 from pca_data.exports import sheets
 from pca_data.messages import count, listing
@@ -25,18 +35,19 @@ TABS: dict[Tab, str] = {
 
 
 def brand(home: str) -> Component:
-    return dcc.Link("PCA Dashboard", href=home, className="brand")
+    return dcc.Link(html.Span("PCA Dashboard"), href=home, className="brand")
 
 
 def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
     analysis = context.analysis
-    size, actions = "", [file_button("Open", "dataset")]
+    size = ""
+    actions: list[Child] = [file_button("Open", "dataset")]
     if not analysis.dataset.error:
         n, p = shape or analysis.table.values.shape
         size = f"{count(n, 'sample')} × {count(p, 'variable')}"
         if analysis.table.is_distances:
             size = f"distances between {count(n, 'item')}"
-        actions += [_export(context), _share(context)]
+        actions = [findings.menu(context), *actions, _export(context), _share(context)]
     title = html.Div([html.H1(analysis.dataset.upload.name), html.Span(size, id="size")], className="title")
     return [brand(context.home), title, html.Div(actions, className="actions")]
 
@@ -47,22 +58,20 @@ def _export(context: PageContext) -> Component:
         "report.html": "Report, with charts and methods (HTML)",
         "results.xlsx": "All tables in one workbook (Excel)",
     }
+    if context.findings:
+        bundles["findings.html"] = f"Report with {count(len(context.findings), 'finding')} (HTML)"
     if not analysis.table.is_distances:
         bundles["scripts.zip"] = "Prepared table, with Python and R scripts"
-    tables = [_export_button(f"{name}.csv", sheets.SHEETS[name][0]) for name in sheets.offered(analysis)]
+    tables = [export_button(f"{name}.csv", sheets.SHEETS[name][0]) for name in sheets.offered(analysis)]
     dialects = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
     items = [
-        html.Div([_export_button(name, label) for name, label in bundles.items()], className="stack"),
+        html.Div([export_button(name, label) for name, label in bundles.items()], className="stack"),
         html.H2("One table as CSV"),
         html.Div(tables, className="row"),
         select("decimal", "Numbers in CSV", dialects, context.decimal),
-        hint("To save a chart, use SVG or PNG at its top right."),
+        hint("To save a chart, press Save at its top right."),
     ]
     return popover("export", "Export", items, "menu")
-
-
-def _export_button(file: str, label: str) -> Component:
-    return button({"type": "export", "name": label}, label, file)
 
 
 def _revealed(table: Table) -> str:
@@ -87,6 +96,9 @@ def _share(context: PageContext) -> Component:
             f"Anyone with the link sees the file's name; {_revealed(context.analysis.table)}. They never "
             "get its ignored columns or the file itself, and cannot change what your link shows."
         ),
+        html.P(f"They can also open its {count(len(context.findings), 'finding')}.")
+        if context.findings
+        else None,
         *(_revealed_by_new_rows(context) if context.analysis.view.rows else []),
         revoke_offer(context, "share"),
         stay_owner if context.is_owner else None,

@@ -1,16 +1,22 @@
-"""What a dataset's owner must see on every tab: the reader's questions, and where new rows belong."""
+"""What stands above every tab: the open finding and, for the owner, questions and where new rows belong."""
 
 from dash import html
 from dash.development.base_component import Component
 
 from layouts.components.controls import Child, button, reread_button
 from layouts.context import PageContext
+from layouts.page import findings
 
 
-def notices(context: PageContext) -> list[Component] | None:
-    services, dataset = context.analysis.services, context.analysis.dataset
-    if not context.is_owner or dataset.error:
+def notices(context: PageContext) -> list[Child] | None:
+    if context.analysis.dataset.error:
         return None
+    found: list[Child] = [*(_for_the_owner(context) if context.is_owner else []), findings.banner(context)]
+    return [part for part in found if part is not None] or None
+
+
+def _for_the_owner(context: PageContext) -> list[Component]:
+    services, dataset = context.analysis.services, context.analysis.dataset
     # One at a time: the charts stay in sight, and an answer may settle the next.
     questions = services.report(dataset).questions
     found = [
@@ -28,7 +34,7 @@ def notices(context: PageContext) -> list[Component] | None:
                 button("project-rows", "Project them as read here", first, className="primary"),
             )
         )
-    return found or None
+    return found
 
 
 def _notice(text: str, *buttons: Child) -> Component:

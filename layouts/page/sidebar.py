@@ -6,14 +6,14 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import settings
-from layouts.components.controls import Child, hint, more, row, select, view_button
-from layouts.figures.cloud import colour_of
+from layouts.components.controls import Child, button, hint, more, row, select, view_button
+from layouts.components.group_colours import group_colours
+from layouts.figures.groups import colour_of
 from pca_data.analysis import Analysis, distinct_axes
 from pca_data.analysis.transforms import TRANSFORMS
-from pca_data.messages import count
+from pca_data.messages import component, count
 from pca_data.view import View
 
-MOST_TICKS = 30
 TRANSFORM_NAMES = {"none": "None"} | {name: transform.title for name, transform in TRANSFORMS.items()}
 MISSING = {"iterative": "Estimate (iterative)", "mean": "Fill with the mean", "drop": "Drop the sample"}
 MISSING_HINTS = {
@@ -42,7 +42,7 @@ def left_out(analysis: Analysis) -> Child:
 
 def _prepare(analysis: Analysis) -> list[Child]:
     view, out = analysis.view, int(analysis.variable_mask(analysis.view.without_variables).sum())
-    # What is tucked under More must not act unseen.
+    # What is tucked away must not act unseen.
     active = {
         TRANSFORM_NAMES[view.transform]: view.transform != "none",
         f"{view.top:,} most variable": view.top,
@@ -57,27 +57,14 @@ def _prepare(analysis: Analysis) -> list[Child]:
         hint(MISSING_HINTS[view.missing]),
         settings.menu(view, "pareto", "Scale by", {0: "Standard deviation", 1: "Its square root (Pareto)"}),
         settings.menu(view, "ddof", "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"}),
-        _variables(analysis),
     ]
     return [
         row(settings.toggle(view, "center", "Centre"), settings.toggle(view, "scale", "Scale")),
         hint(" · ".join(label for label, on in active.items() if on)),
         left_out(analysis),
-        more("more-prepare", hidden),
+        button("choose-variables", "Variables…", className="link"),
+        more("more-prepare", hidden, "Preparation options"),
     ]
-
-
-def _variables(analysis: Analysis) -> Component:
-    names = analysis.table.variables
-    if len(names) > MOST_TICKS:
-        return view_button("Choose variables…", {"tab": "data"})
-    out = analysis.variable_mask(analysis.view.without_variables)
-    ticks = dcc.Checklist(
-        [{"label": name, "value": place} for place, name in enumerate(names, 1)],
-        [index + 1 for index in range(len(names)) if not out[index]],
-        id="taking-part",
-    )
-    return html.Fieldset([html.Legend("Variables that take part"), ticks])
 
 
 def _plot(analysis: Analysis, rank: int) -> list[Child]:
@@ -86,7 +73,7 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
     plane = {
         axis: index + 1 for axis, index in zip("xy", distinct_axes([view.x, view.y], rank), strict=False)
     }
-    names = {number: f"{'MDS' if of_map else 'PC'}{number}" for number in range(1, rank + 1)}
+    names = {j + 1: f"MDS{j + 1}" if of_map else analysis.named.get(j, component(j)) for j in range(rank)}
     axes = row(*(_axis(view, axis, plane, names) for axis in plane))
     k = settings.menu(
         view.changed(k=min(view.k, rank)), "k", "Kept (k)", {k: str(k) for k in range(rank + 1)}
@@ -102,13 +89,18 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
     if view.tab == "steps":
         return [k]
     if view.tab == "variables":
-        return [axes, k, more("more-plot", [flips, arrows])]
+        return [axes, k, _options(flips, arrows)]
+    naming = [] if of_map else [settings.component_name(view, number - 1) for number in plane.values()]
     shown, hidden = _points(analysis)
     if view.tab != "overview":
-        return [axes, *shown, k, more("more-plot", [flips, *hidden])]
+        return [axes, *shown, k, _options(*naming, flips, *hidden)]
     scalings = {"scores": "Scores and axes", "loadings": "With loadings"}
     hidden += [arrows, settings.menu(view, "biplot", "Biplot scaling", scalings), settings.threshold(view)]
-    return [axes, *shown, more("more-plot", [flips, *hidden])]
+    return [axes, *shown, _options(*naming, flips, *hidden)]
+
+
+def _options(*controls: Child) -> Component:
+    return more("more-plot", controls, "Plot options")
 
 
 def _axis(view: View, axis: str, plane: dict[str, int], names: dict[int, str]) -> Component:
@@ -129,7 +121,7 @@ def colour_names(analysis: Analysis) -> list[str]:
 
 
 def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
-    """How samples look: the controls in sight, and those under More."""
+    """How samples look: the controls in sight, and those under Plot options."""
     view, columns = analysis.view, analysis.columns
     kinds, labels = ({name: name for name in names} for names in (columns.categorical, columns.labels))
     return [
@@ -138,5 +130,8 @@ def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
     ], [
         settings.menu(view, "shape", "Shape by", {"": "Same as colour", **kinds}),
         settings.toggle(view, "ellipses", "Group ellipses"),
+        settings.toggle(view, "grey", "Greyscale"),
+        group_colours(analysis),
+        settings.entry(view, "size", "Point size", "Automatic"),
         settings.entry(view, "labels", "Labels, at most", "Automatic"),
     ]

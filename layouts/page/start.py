@@ -12,12 +12,14 @@ from layouts.components import cards
 from layouts.components.controls import Child, aria, button, file_input, hint, more
 from layouts.figures import style
 from layouts.figures.arrows import arrows
+from layouts.page import findings
 from layouts.page.frame import Page
 from layouts.page.header import brand
 from pca_data.errors import UserError
 from pca_data.examples import EXAMPLES
 from pca_data.services import Services
 from pca_data.settings import Settings
+from pca_data.store.findings import Finding
 from pca_data.store.records import Dataset
 
 
@@ -35,7 +37,7 @@ def _warm_up() -> Component:
     traces = [
         {"type": "bar", "y": [1]},
         {"type": "scatter", "y": list(range(300)), "mode": "markers"},
-        *arrows(np.eye(2), ["a", "b"], ["", ""]),
+        *arrows(np.eye(2), ["a", "b"], [[], []]),
     ]
     chart = dcc.Graph(figure=style.figure(traces), config=style.CONFIG)
     return html.Div([chart, dcc.Slider(0, 1), dcc.Dropdown()], id="warm-up")
@@ -83,12 +85,16 @@ def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
     """Each upload opens as it was last seen; a refused reading only if it has no other."""
     ids = json.dumps([id for upload in uploads for id, _ in upload.readings])
     stored = {one.id: one for one in services.store.find("d.id IN (SELECT value FROM json_each(?))", ids)}
+    saved: dict[str, list[Finding]] = {}
+    for finding in services.findings.of(stored):
+        saved.setdefault(stored[finding.dataset].upload.folder, []).append(finding)
     listed: list[Child] = []
     removed: list[Child] = []
     for upload in uploads:
         if readings := [(stored[id], query) for id, query in upload.readings if id in stored]:
             dataset, query = min(readings, key=lambda reading: bool(reading[0].error))
-            (removed if upload.removed else listed).append(_entry(services.settings, upload, dataset, query))
+            entry = _entry(services.settings, upload, dataset, query, saved.get(dataset.upload.folder, []))
+            (removed if upload.removed else listed).append(entry)
     parts: list[Child] = [html.H2("Your files"), html.Ul(listed)] if listed else []
     if removed:
         kept = hint("They are still stored, and their links open. To delete one, go to its Data tab.")
@@ -96,14 +102,17 @@ def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
     return parts
 
 
-def _entry(settings: Settings, upload: Upload, dataset: Dataset, query: str) -> Component:
+def _entry(
+    settings: Settings, upload: Upload, dataset: Dataset, query: str, saved: list[Finding]
+) -> Component:
     query = query or ("tab=data" if dataset.upload.parent else "")
     link = dcc.Link(upload.name, href=f"{settings.path_prefix}/d/{dataset.id}?{query}")
     kinds = ["New rows"] * bool(dataset.upload.parent) + ["Could not be read"] * bool(dataset.error)
     about = html.Span(" · ".join([*kinds, upload.date]), className="refused" if dataset.error else "")
     label = aria(label=f"Remove {upload.name}")
     remove = button({"type": "unlist", "name": dataset.id}, "Remove", dataset.id, **label)
-    return html.Li([link, about, None if upload.removed else remove])
+    below = findings.links(saved, f"{settings.path_prefix}/") if saved else None
+    return html.Li([link, about, None if upload.removed else remove, below])
 
 
 def refused_page(settings: Settings, error: UserError, path: str) -> Page:

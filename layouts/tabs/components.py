@@ -9,9 +9,11 @@ from layouts.context import PageContext
 from layouts.figures import space
 from layouts.tabs.overview import SCREE, scree_figure
 from pca_core import rank_rules
+from pca_core.stability import Stability
 from pca_data.analysis import Analysis, distinct_axes, interpretation
 from pca_data.messages import percent
 
+QUICK_CELLS = 100_000  # resampled in about a second
 RULES = {
     "parallel": ("Parallel analysis", "Above what shuffled data give"),
     "broken_stick": ("Broken stick", "Above a random split of the whole"),
@@ -29,8 +31,8 @@ PAIRS = (
 )
 STABILITY = (
     "The samples are drawn again, with replacement, and the components found anew each time. The "
-    "intervals hold what 95% of such draws give. They show as whiskers on the scree plot and on the "
-    "loading bars."
+    "intervals hold what 95% of such draws give. They can be drawn as whiskers on the scree plot and "
+    "on the loading bars."
 )
 
 
@@ -69,22 +71,30 @@ def _rules(analysis: Analysis) -> list[Child]:
 def intervals_control(analysis: Analysis) -> Child:
     if analysis.components.why_no_intervals:
         return hint(analysis.components.why_no_intervals)
-    return settings.toggle(analysis.view, "intervals", "95% intervals")
+    return settings.toggle(analysis.view, "intervals", "95% intervals on the charts")
+
+
+def stability_of(analysis: Analysis) -> Stability | None:
+    """A small table's is worked out unasked."""
+    return analysis.stability() if analysis.x.size <= QUICK_CELLS else analysis.shown_stability()
 
 
 def _stability(analysis: Analysis) -> list[Child]:
-    found, components = analysis.shown_stability(), analysis.components
+    found, components = stability_of(analysis), analysis.components
     if found is None:
         invitation = "Would other samples give the same components? Resampling takes a moment."
-        waiting = hint("Resampling…" if analysis.view.intervals else invitation)
+        waiting = hint(
+            "Resampling…" if analysis.view.intervals or analysis.x.size <= QUICK_CELLS else invitation
+        )
         return [intervals_control(analysis), None if components.why_no_intervals else waiting]
     rows = [
         [components.name(j), percent(components.shares[j]), f"{percent(low)} to {percent(high)}"]
         for j, (low, high) in enumerate(zip(found.ratio_low, found.ratio_high, strict=True))
     ]
+    regions = settings.toggle(analysis.view, "regions", "Regions around the biplot's arrows")
     return [
         intervals_control(analysis),
-        settings.toggle(analysis.view, "regions", "Regions around the biplot's arrows"),
+        regions if analysis.view.intervals else None,
         cards.table(["Axis", "Share", "Interval"], rows, "Intervals of the shares"),
         *(html.P(sentence) for sentence in interpretation.stability_sentences(analysis, found)),
     ]
@@ -100,7 +110,7 @@ def _beyond_two(analysis: Analysis) -> list[Child]:
     z = settings.menu(view, "z", "Third axis", dict(enumerate(names, 1)))
     size = settings.menu(view, "pairs", "Components", {n: f"First {n}" for n in range(2, min(rank, 6) + 1)})
     return [
-        cards.chart("space", "Three components", space.space(analysis), SPACE, height=520, above=row(z)),
+        cards.chart("space", "Three components", space.space(analysis), SPACE, height=None, above=row(z)),
         cards.chart(
             "pairs", "Pairs of components", space.pairs(analysis), PAIRS, height=520, above=row(size)
         ),

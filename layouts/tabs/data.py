@@ -7,6 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, grids, settings
+from layouts.components.column_grids import COLUMNS_AT_ONCE
 from layouts.components.controls import (
     Child,
     button,
@@ -68,7 +69,7 @@ def _raw_rows(rows: list[list[str]]) -> Component:
 
 
 def _pager(context: PageContext) -> Child:
-    positions, step = [position for position, _ in context.columns.matching] or [1], grids.COLUMNS_AT_ONCE
+    positions, step = [position for position, _ in context.columns.matching] or [1], COLUMNS_AT_ONCE
     start, total = bisect_left(positions, context.analysis.view.from_column), len(positions)
     if total <= step and not start:
         return None
@@ -141,7 +142,8 @@ def _dataset(context: PageContext) -> Component:
         html.Code(id="owner-link", key=f"link {context.analysis.dataset.id}"),
         hint(
             "A browser may forget what it owns. The owner link makes any browser the owner, so keep it to "
-            "yourself. Deleting removes the file, every reading of it, its new rows and all their links."
+            "yourself. Deleting removes the file, every reading of it, its new rows and findings, and all "
+            "their links."
         ),
         id="dataset",
     )

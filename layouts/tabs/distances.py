@@ -1,15 +1,18 @@
 """The Distances tab: a map by classical MDS."""
 
+from functools import partial
+
 from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, settings
-from layouts.components.controls import Child, hint
+from layouts.components.controls import Child, hint, row, view_button
 from layouts.context import PageContext
 from layouts.figures import distances as figures
 from layouts.tabs.samples import selection_tools
+from pca_core import mds
 from pca_data.analysis import Analysis
-from pca_data.analysis.distance_map import METRIC_NAMES, distance_map
+from pca_data.analysis.distance_map import METRIC_NAMES, DistanceMap, distance_map
 from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.messages import count, percent
 
@@ -32,8 +35,29 @@ def _meaning(analysis: Analysis) -> str:
     if view.distance == "braycurtis":
         return "Bray–Curtis works on the values as they are, without centring or scaling."
     done = " and ".join(["centred"] * view.center + ["scaled"] * view.scale) or "unchanged"
-    same = " This map is the PCA scores of the centred table, up to sign." * (view.distance == "euclidean")
-    return f"Measured on the {done} variables.{same}"
+    return f"Measured on the {done} variables."
+
+
+def _repeats_the_scores(analysis: Analysis) -> bool:
+    return not analysis.table.is_distances and analysis.view.distance == "euclidean" and analysis.view.center
+
+
+def _comparison(analysis: Analysis, found: DistanceMap) -> Component:
+    """What this tab adds to the Overview."""
+    if _repeats_the_scores(analysis):
+        text = (
+            "With Euclidean distance, the map repeats the PCA scores. What is new here is how well they keep "
+            "the distances, and the maps of other distances:"
+        )
+        others = [
+            view_button(name, {"distance": key}) for key, name in METRIC_NAMES.items() if key != "euclidean"
+        ]
+        return html.Div(row(html.P(text), *others), id="map-comparison", className="toolbar")
+    plane = figures.map_plane(analysis, found)
+    r = mds.agreement(found.coordinates[:, plane], analysis.components.scores(analysis.plane))
+    verdict = "nearly repeats" if r >= 0.98 else "resembles" if r >= 0.8 else "differs from"
+    text = f"This map {verdict} the PCA scores: their Procrustes correlation is {r:.2f}."
+    return html.P(text, id="map-comparison", className="toolbar")
 
 
 def distances(context: PageContext) -> Component:
@@ -59,15 +83,19 @@ def distances(context: PageContext) -> Component:
         f"{percent(positive)} of the positive ones.",
         id="map-fit",
     )
-    side = [
-        cards.chart(
-            "map-eigenvalues", "Eigenvalues", figures.eigenvalues(found), EIGENVALUES, height=230, below=fit
-        ),
-        cards.chart("shepard", "Shepard plot", figures.shepard(found), SHEPARD, height=290),
-    ]
+    main, side = partial(cards.chart, height=630, span=8), partial(cards.chart, height=290)
+    picture, shepard = figures.map_figure(analysis, found), figures.shepard(found)
+    if _repeats_the_scores(analysis):
+        first, second = main("shepard", "Shepard plot", shepard, SHEPARD), side("map", "Map", picture, MAP)
+    else:
+        first, second = main("map", "Map", picture, MAP), side("shepard", "Shepard plot", shepard, SHEPARD)
+    sizes = side(
+        "map-eigenvalues", "Eigenvalues", figures.eigenvalues(found), EIGENVALUES, height=230, below=fit
+    )
     return cards.board(
         "distances-tab",
         tools,
-        cards.chart("map", "Map", figures.map_figure(analysis, found), MAP, height=630, span=8),
-        html.Div(side, id="map-side", className="stack span-4"),
+        None if analysis.table.is_distances else _comparison(analysis, found),
+        first,
+        html.Div([second, sizes], id="map-side", className="stack span-4"),
     )

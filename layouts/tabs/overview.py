@@ -1,4 +1,4 @@
-"""The Overview: the summary, the biplot, the scree and cumulative charts, and reconstruction."""
+"""The Overview: what was found, the biplot, the scree and cumulative charts, and reconstruction."""
 
 from dataclasses import asdict
 from typing import Any
@@ -8,11 +8,12 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import cards
-from layouts.components.controls import Child, Id, button, popover, reread_button, slider
+from layouts.components.controls import Child, Id, button, popover, reread_button, slider, view_button
 from layouts.context import PageContext
 from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
 from pca_data.analysis import Analysis, checks, interpretation
+from pca_data.analysis.headline import headline
 from pca_data.messages import count
 
 BIPLOT = (
@@ -25,33 +26,29 @@ SCREE = (
     "larger than unrelated variables would give. Click a bar to set k."
 )
 CUMULATIVE = (
-    "How much the first k components hold together. The dashed line is the threshold, set under Plot, "
-    "More. Click to set k."
+    "How much the first k components hold together. The dashed line is the threshold, set under Plot "
+    "options. Click to set k."
 )
 RECONSTRUCTION = (
     "Rebuilding the table from k components loses something. The curve is the share lost. The bars are "
-    "each variable's typical error (RMSE) in its own units, over a pale bar for its error with no "
-    "component at all."
+    "the share lost of each variable, and their labels its typical error (RMSE) in its own units."
 )
 
 
 def scree_figure(analysis: Analysis) -> go.Figure:
     suggestion = analysis.if_ready(Analysis.suggestion)
-    return spectrum.scree(analysis.fit.model, analysis.k, suggestion, analysis.shown_stability())
+    return spectrum.scree(analysis.components, suggestion, analysis.shown_stability())
 
 
 def overview(context: PageContext) -> Component:
     analysis = context.analysis
-    model, k, summaries = analysis.fit.model, analysis.k, interpretation.summaries(analysis)
     sentences = html.Div("Interpreting the components…", id="interpretation-text", role="status")
-    summary = popover("interpretation", html.Span(summaries[k], id="summary"), [sentences])
-    cumulative = spectrum.cumulative(model, k, analysis.view.threshold)
+    naming = view_button("Name the components…", {"tab": "variables"})
+    lead = popover("interpretation", html.Span(_headline(analysis), id="headline"), [sentences, naming])
+    cumulative = spectrum.cumulative(analysis.fit.model, analysis.k, analysis.view.threshold)
     return html.Div(
         [
-            html.Div(
-                [summary, dcc.Store("summaries", data=summaries), html.Div(_checks(context), id="checks")],
-                id="summary-row",
-            ),
+            html.Div([lead, html.Div(_checks(context), id="checks")], id="lead"),
             cards.chart("biplot", "Biplot", biplot(analysis), BIPLOT, height=None),
             cards.chart("scree", "Scree", scree_figure(analysis), SCREE, height=None),
             cards.chart("cumulative", "Cumulative", cumulative, CUMULATIVE, height=None),
@@ -69,8 +66,26 @@ def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str
         parts.append(
             ("interpretation-text", {"children": list(map(html.P, interpretation.sentences(analysis)))})
         )
-    scree: Id = {"type": "chart", "name": "scree"}
-    return [*parts, (scree, {"figure": scree_figure(analysis)}), ("checks", {"children": _checks(context)})]
+    return [
+        *parts,
+        ("headline", {"children": _headline(analysis)}),
+        ({"type": "chart", "name": "scree"}, {"figure": scree_figure(analysis)}),
+        ("suggested", {"children": _suggested(analysis)}),
+        ("checks", {"children": _checks(context)}),
+    ]
+
+
+def _headline(analysis: Analysis) -> list[Component]:
+    lines = analysis.if_ready(headline) or ["Interpreting the components…"]
+    return [html.Span(f"{line} ", title=line) for line in lines]
+
+
+def _suggested(analysis: Analysis) -> Child:
+    """assets/js/follow-k.js hides it while k is the suggested one."""
+    found = analysis.if_ready(Analysis.suggestion)
+    if not found or not found.k:
+        return None
+    return view_button(f"Keep {found.k}, as suggested", {"k": found.k}, name="suggested", title=found.reason)
 
 
 def _reconstruction(analysis: Analysis) -> Component:
@@ -84,7 +99,10 @@ def _reconstruction(analysis: Analysis) -> Component:
         cards.half("variable-errors", "Error by variable", errors, height, scrolls=True),
     )
     control = slider("k", "Components kept (k)", model.rank, k, marks)
-    return cards.card("Reconstruction", control, halves, about=RECONSTRUCTION, id="reconstruction")
+    summaries = interpretation.summaries(analysis)
+    kept = [html.P(summaries[k], id="summary"), html.Div(_suggested(analysis), id="suggested")]
+    summary = html.Div([*kept, dcc.Store("summaries", data=summaries)], id="summary-row")
+    return cards.card("Reconstruction", control, summary, halves, about=RECONSTRUCTION, id="reconstruction")
 
 
 def _checks(context: PageContext) -> Child:

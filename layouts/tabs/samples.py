@@ -4,11 +4,22 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import cards, grids, settings
-from layouts.components.controls import Child, button, entry, file_button, hint, row, view_button
+from layouts.components.controls import (
+    Child,
+    button,
+    entry,
+    export_button,
+    file_button,
+    hint,
+    row,
+    view_button,
+)
+from layouts.components.sample_grids import lists_the_selection
 from layouts.context import PageContext
 from layouts.figures import outliers as figures
 from layouts.figures.biplot import biplot
 from pca_data.analysis import Analysis, outliers, projection
+from pca_data.analysis.ranking import Ranking
 from pca_data.analysis.subtable import sample_names
 from pca_data.messages import count, number
 
@@ -25,6 +36,10 @@ T2_AND_Q = (
 OUTLIERS = (
     "In a large table, some ordinary samples pass a limit by chance. An outlier lies so far out that only "
     "about 1 normal table in 100 of this size has such a sample. Look for its cause before you leave it out."
+)
+RANKING = (
+    "Rank 1 has the highest score; flip the component to count from its other end. Click a heading to sort, "
+    "or a row to see its profile. Projected rows stand where their scores put them, and take no rank."
 )
 PROFILE = (
     "The sample's values, and what the k kept components make of them. Where the two part, it breaks the "
@@ -66,12 +81,14 @@ def samples(context: PageContext) -> Component:
         file_button("Project new rows…", "new-rows"),
     )
     scores, distances = biplot(analysis, with_arrows=False, dragmode="lasso"), figures.t2_against_q(analysis)
+    profile = _profile(analysis)
     return cards.board(
         "samples-tab",
         tools,
         cards.chart("scores", "Scores", scores, SCORES, height=440, span=7),
         cards.chart("t2-q", "Outliers: T² against Q", distances, T2_AND_Q, height=440, span=5),
-        *_profile(analysis),
+        _ranking(context, span=7 if profile else 12),
+        profile,
         cards.chart("order-t2", "T² in order", figures.in_order(analysis, "t2"), IN_ORDER, height=220),
         cards.chart("order-q", "Q in order", figures.in_order(analysis, "q"), IN_ORDER, height=220),
         _listed(context),
@@ -79,16 +96,33 @@ def samples(context: PageContext) -> Component:
     )
 
 
-def _profile(analysis: Analysis) -> list[Child]:
+def _ranking(context: PageContext, span: int) -> Component:
+    analysis, by = context.analysis, Ranking.of(context.analysis).by
+    names = dict(enumerate(analysis.components.names(range(min(analysis.components.rank, 50))), 1))
+    tools = row(
+        settings.menu(analysis.view.changed(rank_by=by + 1), "rank_by", "Rank by", names),
+        settings.entry(analysis.view, "find", "Find a sample", "Name or group"),
+        html.Span(className="spacer"),
+        export_button("ranking.csv", "Ranking as CSV"),
+    )
+    title, table = (
+        f"Samples ranked by {analysis.components.name(by)}",
+        grids.grid(context, "ranking", most_rows=15),
+    )
+    return cards.card(title, tools, table, about=RANKING, id="ranking", span=span)
+
+
+def _profile(analysis: Analysis) -> Child:
     found = projection.focused_sample(analysis)
     if found is None:
-        return []
+        return None
     name, values = found
     profile, shares = figures.profile(analysis, values), figures.contributions(analysis, values)
-    return [
-        cards.chart("profile", f"Profile of {name}", profile, PROFILE, height=270, span=7),
-        cards.chart("contributions", "Contributions to T² and Q", shares, CONTRIBUTIONS, height=270, span=5),
+    charts = [
+        cards.chart("profile", f"Profile of {name}", profile, PROFILE, height=240),
+        cards.chart("contributions", "Contributions to T² and Q", shares, CONTRIBUTIONS, height=220),
     ]
+    return html.Div(charts, id="sample-side", className="stack span-5")
 
 
 def _alarms(found: outliers.Distances, noun: str, level: float) -> str:
@@ -130,7 +164,7 @@ def _listed(context: PageContext) -> Component:
     analysis, view = context.analysis, context.analysis.view
     found = outliers.fitted_distances(analysis, view.level)
     return cards.card(
-        "Selected samples" if view.selected else "Samples beyond a limit",
+        "Selected samples" if lists_the_selection(analysis) else "Samples beyond a limit",
         _verdict(analysis, found),
         html.P(_alarms(found, "sample", view.level)),
         _selected_outside_the_fit(analysis),

@@ -12,8 +12,10 @@ from layouts.context import PageContext
 from layouts.figures.steps import Steps
 from pca_core import reconstruction
 from pca_data.analysis import Analysis
+from pca_data.exports import methods
 from pca_data.messages import count, listing, number, percent
 
+PICKERS = {"first": "Across", "second": "Up"}
 DIVIDED = {"none": "", "unit": " / sd", "pareto": " / √sd"}
 TURNING = (
     "The orange points are samples projected on the axis. They spread most when it lies along the "
@@ -21,12 +23,18 @@ TURNING = (
 )
 
 
+def choices(analysis: Analysis, setting: str) -> list[str]:
+    """For a picker: every variable but the other picker's."""
+    taken = [name for other, name in zip(PICKERS, Steps(analysis).names, strict=False) if other != setting]
+    return [name for name in analysis.variables if name not in taken]
+
+
 def steps(context: PageContext) -> Component:
     analysis, shown = context.analysis, Steps(context.analysis)
     p = len(analysis.variables)
     pickers = [
-        settings.column(setting, label, analysis.variables, name)
-        for setting, label, name in zip(("first", "second"), ("Across", "Up"), shown.names, strict=False)
+        settings.column(setting, label, choices(analysis, setting), name)
+        for (setting, label), name in zip(PICKERS.items(), shown.names, strict=False)
     ]
     about = hint(f"The pictures show two of the {p:,} variables; the numbers use all." * (p > 2))
     boxes = [_card(place, *step) for place, step in enumerate(_steps(analysis, shown), 1)]
@@ -37,11 +45,18 @@ def steps(context: PageContext) -> Component:
 def _steps(analysis: Analysis, shown: Steps) -> Iterator[tuple[str, go.Figure, str, str]]:
     """Each one's title, picture, formula and explanation."""
     view, model, (n, p), k = analysis.view, analysis.fit.model, analysis.x.shape, analysis.k
+    leading = analysis.components.name(0)
     means = listing(map(number, analysis.x[:, shown.pair].mean(axis=0)))
     text = f"Each sample is a point, with one direction for each variable. The cross is the mean, at {means}."
-    yield "The data", shown.data(), f"X: {n:,} × {p:,}", text
+    done = methods.preparation(analysis)
+    yield (
+        "The prepared data" if done else "The data",
+        shown.data(),
+        f"X: {n:,} × {p:,}",
+        " ".join([*done, text]),
+    )
 
-    text = "Centre is off, so the cloud stays where it is. PC1 will mostly point at the mean."
+    text = f"Centre is off, so the cloud stays where it is. {leading} will mostly point at the mean."
     if view.center:
         text = "Subtracting each variable's mean moves the cloud to the origin. Its shape stays the same."
     yield "Centred", shown.centred(), "X − mean" if view.center else "X, as it is", text
@@ -65,12 +80,18 @@ def _steps(analysis: Analysis, shown: Steps) -> Iterator[tuple[str, go.Figure, s
     yield "Its eigenvectors", shown.eigenvectors(), f"C V = V Λ,  VᵀV = I,  λ = s² / {divisor}", text
 
     text = "A sample's scores are its positions along the axes. "
-    text += f"PC1 holds {percent(share)} of the {analysis.fit.quantity}, more than any other direction could."
+    text += f"{leading} holds {percent(share)} of the {analysis.fit.quantity}, "
+    text += "more than any other direction could."
     yield "Projected", shown.projected(), "T = Z V", text
 
     lost = percent(reconstruction.error_curve(model)[k])
-    text = "Keeping k scores and undoing the steps gives nearly the data again. "
-    text += f"The residuals hold the other {lost}; change k to watch them shrink."
+    text = f"Keeping k scores and undoing the steps gives back all but {lost}. "
+    text += "The residuals hold that; raise k to watch them shrink."
+    if k == 0:
+        text = f"With no score kept, every sample is rebuilt as {'the mean' if view.center else 'zero'}. "
+        text += "The residuals hold everything; raise k to watch them shrink."
+    elif k == model.rank and model.complete:
+        text = "Keeping every score and undoing the steps gives the data again, with no residual."
     yield f"Rebuilt from {count(k, 'component')}", shown.rebuilt(), "Z ≈ Tₖ Vₖᵀ", text
 
 

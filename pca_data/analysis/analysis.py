@@ -11,7 +11,7 @@ from pca_core.arrays import Mask, Matrix
 from pca_core.rank_rules import Suggestion
 from pca_core.stability import Stability
 from pca_data.analysis.columns import Columns
-from pca_data.analysis.components import Components, distinct_axes
+from pca_data.analysis.components import Components, distinct_axes, distinct_names
 from pca_data.analysis.fit import Fit, PreparedTable, suggestion
 from pca_data.analysis.recipe import Prepared, Recipe, prepare
 from pca_data.analysis.source import Source
@@ -64,6 +64,11 @@ class Analysis:
     def columns(self) -> Columns:
         return Columns(self.table)
 
+    def check_columns(self) -> None:
+        """Refuses a view that names a column which the dataset lacks."""
+        for name in filter(None, (self.view.colour, self.view.shape, self.view.label)):
+            self.columns[name]
+
     def row_mask(self, text: str) -> Mask:
         return self.source.row_mask(text)
 
@@ -103,7 +108,19 @@ class Analysis:
     def components(self) -> Components:
         rank = self.fit.model.rank
         flipped = np.flatnonzero(self.source.mask(self.view.flip, rank)).tolist()
-        return Components(self.fit, min(self.view.k, rank), tuple(flipped))
+        return Components(
+            self.fit,
+            min(self.view.k, rank),
+            tuple(flipped),
+            tuple(pair for pair in self.named.items() if pair[0] < rank),
+        )
+
+    @lazy
+    def named(self) -> dict[int, str]:
+        """The components that have a name. It needs no fit, so the controls can show it meanwhile."""
+        return distinct_names(
+            dict(sorted(self.view.named.items())), [*self.columns.labels, *self.columns.groups]
+        )
 
     @property
     def k(self) -> int:
@@ -124,7 +141,11 @@ class Analysis:
 
     def shown_stability(self) -> Stability | None:
         """The intervals, if the view asks for them, they can be had, and they are ready."""
-        if not self.view.intervals or self.components.why_no_intervals:
+        return self.stability() if self.view.intervals else None
+
+    def stability(self) -> Stability | None:
+        """The intervals, if they can be had and are ready."""
+        if self.components.why_no_intervals:
             return None
         return self.if_ready(lambda self: self.components.intervals(min(self.k, MOST_INTERVALS)))
 

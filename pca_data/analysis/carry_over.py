@@ -10,6 +10,7 @@ import pandas as pd
 from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
 from pca_data.analysis.columns import Columns
+from pca_data.analysis.naming import move_names
 from pca_data.analysis.projection import match_variables
 from pca_data.analysis.subtable import sample_names
 from pca_data.errors import UserError
@@ -23,12 +24,13 @@ from pca_data.view.positions import from_indices
 
 COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second")
 POSITIONS = ("without_rows", "without_variables", "selected", "sample", "zoom")
+FINDING_STAYS = "The finding stays with the reading that it was written for, and is listed under Findings."
 COMPARED = 20  # variables, by whose values a sample without a name of its own is recognised
 
 
 def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
     """The view for `dataset`, and a sentence for each part that could not go along."""
-    view = analysis.view
+    view = analysis.view.changed(finding="")
     if dataset.error:  # it waits in the draft's link, unchanged
         return view.changed(tab="data"), []
     cleared = view.changed(**{name: View.model_fields[name].default for name in POSITIONS})
@@ -36,8 +38,12 @@ def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
     if origin is None:
         return cleared, []
     match = Match(replace(analysis, dataset=origin), replace(analysis, dataset=dataset))
-    lost: list[str] = []
+    lost = [FINDING_STAYS] * bool(analysis.view.finding)
     view = cleared.changed(**_columns(match, lost), **_positions(match, lost))
+    if view.names:
+        variables = np.full(len(match.variables), -1) if match.swapped else match.variables
+        view, said = move_names(match.old, replace(match.new, view=view), variables)
+        lost += said
     if view.rows:
         view = view.changed(rows=_new_rows(match, view, lost))
     return view, list(dict.fromkeys(lost))

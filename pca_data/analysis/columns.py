@@ -1,5 +1,6 @@
 """What one can colour, label, compare or export by. Nothing else in an analysis reads `table.groups`."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,8 @@ import pandas as pd
 from pca_core.arrays import Indices
 from pca_data.errors import UserError
 from pca_data.table import Role, Table
+
+DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,13 @@ def codes_of(column: pd.Series) -> tuple[Indices, list[str]]:
     names = [str(name) for name in found]
     as_numbers = pd.to_numeric(pd.Series(names, dtype="str"), errors="coerce").fillna(np.inf).tolist()
     order = sorted(
-        (i for i, name in enumerate(names) if name), key=lambda i: (as_numbers[i], names[i].casefold())
+        (i for i, name in enumerate(names) if name), key=lambda i: (as_numbers[i], _padded(names[i]))
     )
     renumbered = np.full(len(names) + 1, -1)
     renumbered[order] = np.arange(len(order))
     return renumbered[codes], [names[index] for index in order]
+
+
+def _padded(name: str) -> str:
+    """So that "day 2" sorts before "day 10"."""
+    return DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold())

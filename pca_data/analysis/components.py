@@ -1,5 +1,7 @@
 """The components as they are shown. Figures, tables, sentences and exports take them from here alone."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +17,7 @@ from pca_data.lazy import lazy
 from pca_data.messages import component, percent
 
 FEWEST_INTERVALS = 5  # components, so that k can move without a new bootstrap
+OWN_HEADINGS = ("Sample", "Variable", "Description", "Communality", "Rank", "T2", "Q")
 
 Chosen = Sequence[int]  # components, counted from 0
 
@@ -24,6 +27,7 @@ class Components:
     fit: Fit
     k: int  # how many are kept
     flipped: tuple[int, ...]
+    named: tuple[tuple[int, str], ...] = ()  # by the user
 
     @property
     def source(self) -> Source:
@@ -46,13 +50,16 @@ class Components:
         return self.fit.model.explained_ratio
 
     def name(self, index: int) -> str:
-        return component(index)
+        return dict(self.named).get(index, component(index))
 
     def names(self, chosen: Chosen) -> list[str]:
         return [self.name(index) for index in chosen]
 
     def title(self, index: int) -> str:
-        return f"{self.name(index)} ({percent(self.shares[index])})"
+        """Such as "PC1 (62.0%)", or "Size (PC1, 62.0%)"."""
+        plain, share = component(index), percent(self.shares[index])
+        name = self.name(index).removesuffix(f" ({plain})")
+        return f"{plain} ({share})" if name == plain else f"{name} ({plain}, {share})"
 
     def signs(self, chosen: Chosen) -> Vector:
         return np.where(np.isin(chosen, self.flipped), -1.0, 1.0)
@@ -135,6 +142,18 @@ def _bootstrap(fit: Fit, size: int, progress: Progress = no_progress) -> stabili
 @cached("Comparing the eigenvalues")
 def _interchangeable(fit: Fit, size: int) -> list[list[int]]:
     return stability.interchangeable(fit.x, fit.model, size)
+
+
+def distinct_names(named: dict[int, str], columns: Sequence[str]) -> dict[int, str]:
+    """A name that could head two columns of a table, or pass for another component's, gets its number."""
+    uses = Counter(name.casefold() for name in [*named.values(), *columns, *OWN_HEADINGS])
+    return {
+        index: f"{name} ({component(index)})"
+        if uses[name.casefold()] > 1 or re.search(r"(^|\()PC\d+\)?$", name)
+        else name
+        for index, name in named.items()
+        if name != component(index)
+    }
 
 
 def distinct_axes(wanted: list[int], rank: int) -> list[int]:

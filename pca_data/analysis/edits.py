@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.arrays import Mask, Vector
-from pca_data.analysis import Analysis, outliers
+from pca_data.analysis import Analysis, outliers, projection
 from pca_data.analysis.checks import Fix
-from pca_data.errors import UserError
+from pca_data.errors import NOT_UNDERSTOOD, UserError
 from pca_data.view import View
 from pca_data.view.positions import from_indices
 
@@ -18,15 +18,21 @@ def select_rows(analysis: Analysis, rows: ArrayLike) -> View:
 
 
 def select_named(analysis: Analysis, text: str) -> View:
-    """The samples with exactly this name or, if there are none, with it in their name."""
-    names, wanted = analysis.table.samples.str.lower(), text.strip().lower()
-    if not wanted:
+    """The samples with exactly this name or else with it in their name; failing those, the first new row."""
+    if not (wanted := text.strip().lower()):
         return select_rows(analysis, [])
-    found = names == wanted
-    found = found if found.any() else names.str.contains(wanted, regex=False)
-    if not found.any():
-        raise UserError(f"No sample has “{text[:60]}” in its name.")
-    return select_rows(analysis, np.flatnonzero(found))
+    own, new = (
+        analysis.table.samples.str.lower(),
+        projection.new_rows(analysis) if analysis.view.rows else None,
+    )
+    for matches in (lambda names: names == wanted, lambda names: names.str.contains(wanted, regex=False)):
+        if (found := matches(own)).any():
+            return select_rows(analysis, np.flatnonzero(found))
+        if new and (found := matches(new.samples.str.lower())).any():
+            return analysis.view.changed(
+                selected="", sample=int(new.rows[found.argmax()]) + 1, sample_is_new=True
+            )
+    raise UserError(f"No sample{' or new row' * bool(new)} has “{text[:60]}” in its name.")
 
 
 def leave_out_selection(analysis: Analysis) -> View:
@@ -50,6 +56,13 @@ def leave_out_variables(analysis: Analysis, columns: ArrayLike) -> View:
 def take_variables(analysis: Analysis, columns: ArrayLike) -> View:
     out = analysis.variable_mask(analysis.view.without_variables)
     return analysis.view.changed(without_variables=analysis.written(out & ~from_indices(len(out), columns)))
+
+
+def keep_variables(analysis: Analysis, ticks: str) -> View:
+    """`ticks` has a 1 or a 0 for each of the table's variables."""
+    if len(ticks) != len(analysis.table.variables):
+        raise UserError(NOT_UNDERSTOOD)
+    return analysis.view.changed(without_variables=analysis.written(np.array(list(ticks)) == "0"))
 
 
 def select_outliers(analysis: Analysis) -> View:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core import rank_rules, reconstruction, samples
-from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_core.arrays import Indices, Matrix, Progress, no_progress, ratio
 from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
 from pca_data.analysis.caching import cached
 from pca_data.analysis.recipe import Prepared, Recipe
@@ -76,15 +76,16 @@ def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggest
 
 
 @cached("Rebuilding the table", cells=lambda fit: fit.model.axes.size)
-def worst_errors(fit: Fit, most: int) -> tuple[Indices, Matrix, Vector]:
-    """For each k, the variables rebuilt worst and their RMSE; then every variable's at k = 0.
+def worst_errors(fit: Fit, most: int) -> tuple[Indices, Matrix, Matrix]:
+    """For each k, the variables rebuilt worst, the share of each that is lost, and its RMSE.
 
     With no more than `most` variables, all keep their order in the file.
     """
     errors = reconstruction.variable_rmse(fit.model)
-    order = np.argsort(-errors, axis=1) if errors.shape[1] > most else np.indices(errors.shape)[1]
+    lost = ratio(errors, errors[0]) ** 2
+    order = np.argsort(-lost, axis=1) if lost.shape[1] > most else np.indices(lost.shape)[1]
     worst = order[:, :most].copy()
-    return worst, np.take_along_axis(errors, worst, 1), errors[0].copy()
+    return worst, np.take_along_axis(lost, worst, 1), np.take_along_axis(errors, worst, 1)
 
 
 @cached("Measuring")

@@ -5,8 +5,8 @@ import numpy as np
 from pca_core import reconstruction
 from pca_core.arrays import Vector
 from pca_core.stability import Stability
-from pca_data.analysis import Analysis, relations
-from pca_data.analysis.columns import codes_of
+from pca_data.analysis import Analysis
+from pca_data.analysis.headline import explanation, strong_sides
 from pca_data.messages import count, listing, number, percent
 
 WORDS = "No One Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
@@ -30,11 +30,9 @@ def sentences(analysis: Analysis) -> list[str]:
         return [
             f"With no component, every sample is rebuilt as {'the mean' if analysis.view.center else 'zero'}."
         ]
-    shares = relations.group_shares(components, list(range(shown)))
     loadings = components.loadings(range(shown))
     said = [
-        f"{components.title(j)} "
-        f"{_contrast(analysis.variables, loadings[:, j])}{_separation(analysis, shares, j)}"
+        f"{components.title(j)} {_contrast(analysis.variables, loadings[:, j])}{_separation(analysis, j)}"
         for j in range(shown)
     ]
     if analysis.k > shown:
@@ -73,13 +71,11 @@ def _run(names: list[str]) -> str:
 
 
 def _contrast(names: list[str], loadings: Vector) -> str:
-    strong = np.flatnonzero(np.abs(loadings) >= 0.5 * np.abs(loadings).max())
-    strong = strong[np.argsort(-np.abs(loadings[strong]), kind="stable")]
-
     def named(side: np.ndarray) -> str:
         return listing((f"{names[i]} ({number(loadings[i], 2)})" for i in side.tolist()), len(side), most=3)
 
-    high, low = strong[loadings[strong] > 0], strong[loadings[strong] < 0]
+    high, low = strong_sides(loadings)
+    strong = high if len(high) else low
     if len(high) and len(low):
         return f"contrasts {named(high)} with {named(low)}."
     if len(strong) == 1:
@@ -87,21 +83,14 @@ def _contrast(names: list[str], loadings: Vector) -> str:
     return f"{'rises' if len(high) else 'falls'} with {named(strong)} together."
 
 
-def _separation(analysis: Analysis, shares: relations.Relations, j: int) -> str:
-    if not shares.names:
+def _separation(analysis: Analysis, j: int) -> str:
+    if not (found := explanation(analysis.components, j)):
         return ""
-    n, rows = len(analysis.x), analysis.prepared.rows
-    best = int(np.argmax(shares.values[:, j]))
-    share, name = shares.values[best, j], shares.names[best]
-    codes, levels = codes_of(analysis.columns[name].take(rows))
-    by_chance = (len(levels) - 1) / (n - 1)
-    if (share - by_chance) / (1 - by_chance) < 0.4:
-        return ""
-    known = codes >= 0
-    means = np.bincount(codes[known], analysis.components.scores([j])[known, 0]) / np.bincount(codes[known])
+    if not found.levels:
+        return f" It follows {found.column} (r = {number(found.r, 2)})."
     return (
-        f" It separates {levels[means.argmax()]} (high) from {levels[means.argmin()]} (low): "
-        f"{name} explains {share:.0%} of it."
+        f" It separates {found.levels[-1]} (high) from {found.levels[0]} (low): "
+        f"{found.column} explains {found.share:.0%} of it."
     )
 
 

@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from pca_data.analysis import Analysis, projection
+from pca_core.variables import Adequacy
+from pca_data.analysis import Analysis, projection, relations
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.subtable import sample_names
 from pca_data.analysis.transforms import Transform
-from pca_data.messages import count, listing, percent
+from pca_data.messages import component, count, listing, number, percent
 
 SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pareto-scaled"}
 
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:
-    """An id is all that viewing a file needs, so files go by their names."""
+    """An id is all that viewing a file or a finding needs, so none is listed."""
     get, view = analysis.services.store.get, analysis.view
-    shown = [(name, get(value).upload.name if name == "rows" else value) for name, value in view.settings()]
+    shown = [
+        (name, get(value).upload.name if name == "rows" else value)
+        for name, value in view.changed(finding="").settings()
+    ]
     return [("dataset", analysis.dataset.upload.name), *shown]
 
 
@@ -35,18 +39,23 @@ def paragraph(analysis: Analysis) -> str:
         )
     view, components, k = analysis.view, analysis.components, analysis.k
     n, p = analysis.x.shape
-    shares = listing((f"{components.name(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
+    shares = listing((f"{component(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
     flips = listing(components.names(components.flipped))
     said = [
         f"Principal component analysis was applied to {count(n, 'sample')} and {count(p, 'variable')}.",
-        *_preparation(analysis),
+        *preparation(analysis),
         f"Variables were {'centred' if view.center else 'not centred'} and {SCALED[view.scaling]}, "
         f"with the divisor {'n − 1' if view.ddof else 'n'}.",
+        *_adequacy(analysis),
         f"We kept {count(k, 'component')}, holding {percent(components.shares[:k].sum())} of the "
         f"{analysis.fit.quantity}{f' ({shares})' if k > 1 else ''}.",
         "Each axis was signed so that its largest weight is "
         f"positive{f'; then {flips} was flipped' if flips else ''}.",
     ]
+    if components.named:
+        said.append(
+            f"We named {listing([f'{component(j)} “{name}”' for j, name in components.named], most=50)}."
+        )
     if view.varimax:
         said.append("Their loadings were rotated by varimax with Kaiser normalisation.")
     if stability := analysis.shown_stability():
@@ -54,7 +63,21 @@ def paragraph(analysis: Analysis) -> str:
     return " ".join(said)
 
 
-def _preparation(analysis: Analysis) -> list[str]:
+def _adequacy(analysis: Analysis) -> list[str]:
+    if not (found := relations.adequacy(analysis.prepared_table)):
+        return []
+    return [
+        f"The Kaiser–Meyer–Olkin measure was {found.kmo:.2f}, and Bartlett's test of sphericity gave "
+        f"{bartlett(found)}."
+    ]
+
+
+def bartlett(found: Adequacy) -> str:
+    p = "p < 0.001" if found.bartlett_p < 0.001 else f"p = {found.bartlett_p:.3f}"
+    return f"χ²({found.bartlett_df}) = {number(found.bartlett_chi2)}, {p}"
+
+
+def preparation(analysis: Analysis) -> list[str]:
     view, prepared, table = analysis.view, analysis.prepared, analysis.table
     rows = np.flatnonzero(analysis.row_mask(view.without_rows))
     columns = np.flatnonzero(analysis.variable_mask(view.without_variables))

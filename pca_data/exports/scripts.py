@@ -1,6 +1,6 @@
 """The prepared table with Python and R scripts that give the page's numbers and signs.
 
-No text of the user's goes into a script: they read names from the table, and hold only numbers.
+No text of the user's goes into a script: they read names from the tables, and hold only numbers.
 """
 
 import zipfile
@@ -24,12 +24,13 @@ k, ddof = {k}, {ddof}
 flip = [{flips}]  # components that you flipped, counted from 1
 
 table = pd.read_csv("prepared.csv", dtype={{0: str}}, keep_default_na=False)
+components = pd.read_csv("components.csv", dtype=str, keep_default_na=False)
 z = table.iloc[:, 1:].to_numpy(float, copy=True)
 
 # The file guards names such as -ctrl from spreadsheets with a '. Only what could be a formula keeps it.
-samples, variables = (
+samples, variables, names = (
     text.str.replace(r"{guarded}", r"\\1", regex=True).tolist()
-    for text in (table.iloc[:, 0], table.columns[1:])
+    for text in (table.iloc[:, 0], table.columns[1:], components.iloc[:, 0])
 )
 
 {prepare}
@@ -41,7 +42,6 @@ axes = model.components_.T
 first = (abs(axes) >= abs(axes).max(axis=0) * (1 - 1e-9)).argmax(axis=0)
 axes = axes * np.sign(axes[first, range(k)]) * np.where(np.isin(range(1, k + 1), flip), -1, 1)
 
-names = [f"PC{{j + 1}}" for j in range(k)]
 shares = model.singular_values_**2 / (z**2).sum()
 summary = pd.DataFrame({{"eigenvalue": eigenvalues, "share": shares}}, names)
 print(summary)
@@ -58,6 +58,7 @@ flip <- c({flips})  # components that you flipped
 
 table <- read.csv("prepared.csv", check.names = FALSE, encoding = "UTF-8",
                   colClasses = c("character", rep("numeric", {p})), na.strings = "")
+components <- read.csv("components.csv", encoding = "UTF-8", colClasses = "character", na.strings = "")
 z <- as.matrix(table[, -1, drop = FALSE])
 n <- nrow(z)
 
@@ -67,6 +68,7 @@ colnames(z) <- sub("{guarded}", "\\\\1", colnames(z))
 
 {prepare}
 model <- prcomp(z, center = {center}, rank. = k)
+colnames(model$x) <- colnames(model$rotation) <- sub("{guarded}", "\\\\1", components[[1]])
 squares <- model$sdev[1:k]^2 * (n - 1)  # prcomp always divides by n - 1
 
 # In each axis the first of the largest weights is positive.
@@ -123,6 +125,9 @@ def write_scripts(analysis: Analysis, path: Path) -> None:
             archive.writestr(name, script)
         notes = [methods.paragraph(analysis), "", *methods.all_notes(analysis), ""]
         archive.writestr("notes.txt", "\n".join(notes))
-        with archive.open("prepared.csv", "w", force_zip64=True) as file:
-            for chunk in csv_chunks(sheets.prepared(analysis)):
-                file.write(chunk)
+        for name, sheet in {
+            "components.csv": sheets.component_names,
+            "prepared.csv": sheets.prepared,
+        }.items():
+            with archive.open(name, "w", force_zip64=True) as file:
+                file.writelines(csv_chunks(sheet(analysis)))

@@ -1,17 +1,16 @@
 """The tables that can be exported, each as blocks of rows so that a million of them need little memory."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Matrix, row_blocks
-from pca_data.analysis import Analysis, distinct_axes, outliers, projection
+from pca_data.analysis import Analysis, distinct_axes, outliers, projection, ranking
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.distance_map import distance_map
-from pca_data.messages import component
 from pca_data.view import View
 
 BLOCK_CELLS = 500_000
@@ -22,6 +21,7 @@ class Sheet:
     leading: pd.DataFrame  # what each row is: names, groups
     headers: list[str]  # of the numbers
     numbers: Callable[[slice], Matrix]
+    shares: tuple[int, ...] = ()  # those of the numbers that read best as percentages
 
     @property
     def header(self) -> list[str]:
@@ -63,6 +63,18 @@ def scores(analysis: Analysis) -> Sheet:
     return Sheet(_of_samples(analysis), headers, lambda rows: components.project(x[rows], chosen))
 
 
+def ranked(analysis: Analysis) -> Sheet:
+    """The fitted samples' scores, from the highest on the component that ranks them."""
+    found = replace(ranking.Ranking.of(analysis), projected=())
+    order, components = ranking.order(found), analysis.components
+    ranks, values = ranking.ranks(found), components.scores(found.shown)
+    return Sheet(
+        analysis.columns.describing(found.rows[order]),
+        [f"Rank by {components.name(found.by)}", *components.names(found.shown)],
+        lambda rows: np.column_stack([ranks[order[rows]], values[order[rows]]]),
+    )
+
+
 def axes(analysis: Analysis) -> Sheet:
     chosen, headers = _components(analysis)
     return _by_variable(analysis, analysis.components.axes(chosen), headers)
@@ -81,8 +93,8 @@ def varimax(analysis: Analysis) -> Sheet:
 def eigenvalues(analysis: Analysis) -> Sheet:
     model = analysis.fit.model
     values = np.column_stack([model.eigenvalues, model.explained_ratio, model.explained_ratio.cumsum()])
-    names = pd.DataFrame({"Component": [component(j) for j in range(model.rank)]})
-    return Sheet(names, ["Eigenvalue", "Share", "Cumulative share"], values.__getitem__)
+    names = pd.DataFrame({"Component": analysis.components.names(range(model.rank))})
+    return Sheet(names, ["Eigenvalue", "Share", "Cumulative share"], values.__getitem__, shares=(1, 2))
 
 
 def _distance_columns(found: outliers.Distances, level: float) -> tuple[list[str], Matrix]:
@@ -120,6 +132,11 @@ def prepared(analysis: Analysis) -> Sheet:
     return Sheet(leading, analysis.variables, analysis.x.__getitem__)
 
 
+def component_names(analysis: Analysis) -> Sheet:
+    names = analysis.components.names(analysis.components.kept)
+    return Sheet(pd.DataFrame({"Component": names}), [], np.empty((len(names), 0)).__getitem__)
+
+
 def mds(analysis: Analysis) -> Sheet:
     found = distance_map(analysis)
     chosen = _kept_or_plotted(analysis.view, found.k, found.coordinates.shape[1])
@@ -129,6 +146,7 @@ def mds(analysis: Analysis) -> Sheet:
 
 SHEETS: dict[str, tuple[str, Callable[[Analysis], Sheet]]] = {
     "scores": ("Scores", scores),
+    "ranking": ("Ranking", ranked),
     "axes": ("Axes", axes),
     "loadings": ("Loadings", loadings),
     "varimax": ("Varimax loadings", varimax),
@@ -146,5 +164,6 @@ def offered(analysis: Analysis) -> list[str]:
     if table.is_distances:
         return ["mds"]
     mappable = len(table.values) <= analysis.services.settings.limits.distance_items
-    only_if = {"varimax": view.varimax, "new-rows": bool(view.rows), "mds": mappable}
+    # The ranking repeats the scores, so it is offered beside its table alone.
+    only_if = {"ranking": False, "varimax": view.varimax, "new-rows": bool(view.rows), "mds": mappable}
     return [name for name in SHEETS if only_if.get(name, True)]

@@ -1,8 +1,7 @@
 """All the tables in one workbook, with the settings and the notes."""
 
 import io
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,8 @@ from pca_core.cancellation import checkpoint
 from pca_data.analysis import Analysis
 from pca_data.errors import CannotAnalyse
 from pca_data.exports import methods, sheets
+from pca_data.exports.loadings_table import loadings_table
+from pca_data.exports.worksheets import Worksheets
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 MOST_CELLS = 3_000_000  # a sheet; writing more takes minutes
@@ -22,22 +23,7 @@ MOST_CELLS = 3_000_000  # a sheet; writing more takes minutes
 def write_workbook(analysis: Analysis, path: Path) -> None:
     notes = methods.all_notes(analysis)
     with _workbook(path) as book:
-        bold = book.add_format({"bold": True})
-
-        def add(title: str, header: list[str], rows: Iterable[Iterable[Any]], width: int = 14) -> None:
-            page = book.add_worksheet(title)
-            page.freeze_panes(1, 1)
-            page.set_column(0, len(header) - 1, width)
-            for column, name in enumerate(header):
-                page.write_string(0, column, name, bold)
-            for row, cells in enumerate(rows, 1):
-                checkpoint()
-                for column, cell in enumerate(cells):
-                    if isinstance(cell, str):  # never `write`, which makes formulas and links of text
-                        page.write_string(row, column, cell)
-                    elif math.isfinite(cell):
-                        page.write_number(row, column, cell)
-
+        pages = Worksheets(book)
         for name in sheets.offered(analysis):
             title, make = sheets.SHEETS[name]
             try:
@@ -49,9 +35,11 @@ def write_workbook(analysis: Analysis, path: Path) -> None:
             if height > EXCEL_ROWS or width > EXCEL_COLUMNS or height * width > MOST_CELLS:
                 notes.append(f"“{title}” is too large for a workbook. Export it as CSV.")
                 continue
-            add(title, sheet.header, (row for block in sheet.blocks() for row in sheet.rows(block)))
-        add("Settings", ["Setting", "Value"], methods.settings(analysis), 40)
-        add("Notes", ["Note"], [[note] for note in notes], 120)
+            pages.add_sheet(title, sheet)
+            if name == "loadings":
+                pages.add_loadings_table("Loadings table", loadings_table(analysis))
+        pages.add_words("Settings", ["Setting", "Value"], methods.settings(analysis), 40)
+        pages.add_words("Notes", ["Note"], [[note] for note in notes], 120)
 
 
 class _CancellableBuffer(io.BytesIO):

@@ -26,6 +26,10 @@ CREATE TABLE IF NOT EXISTS lists (
     PRIMARY KEY (upload, hash));
 CREATE TABLE IF NOT EXISTS new_rows (
     folder TEXT PRIMARY KEY REFERENCES uploads ON DELETE CASCADE, parent TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS findings (
+    id TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, title TEXT NOT NULL,
+    text TEXT NOT NULL, query TEXT NOT NULL, chart TEXT NOT NULL, created REAL NOT NULL);
+CREATE INDEX IF NOT EXISTS findings_by_dataset ON findings (dataset);
 CREATE TABLE IF NOT EXISTS deleted (digest TEXT PRIMARY KEY, reason TEXT NOT NULL);
 """
 

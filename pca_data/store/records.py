@@ -23,10 +23,12 @@ RESERVE = 500_000  # bytes held in a file, for when something else has filled th
 LISTS_PER_UPLOAD = 20 * MB
 LIST_BITS = "SELECT bits FROM lists WHERE upload = ? AND hash = ?"
 LIST_BYTES = "SELECT total(length(bits) + 200) FROM lists"  # 200 for the row and its index entry
+FINDING_BYTES = "SELECT total(length(CAST(title || text || query AS BLOB)) + 200) FROM findings"
 GONE = {
     "deleted": "This dataset was deleted, so its links no longer open.",
     "revoked": "Its owner revoked this link. Ask them for the current one.",
     "expired": "This dataset has expired. Upload the file again.",
+    "withdrawn": "Its owner deleted this finding.",
 }
 
 
@@ -69,7 +71,7 @@ def new_token() -> str:
     return secrets.token_hex(24)
 
 
-def _require(db: sqlite3.Connection, table: str, key: str, value: str) -> None:
+def require_row(db: sqlite3.Connection, table: str, key: str, value: str) -> None:
     if not db.execute(f"SELECT 1 FROM {table} WHERE {key} = ?", [value]).fetchone():
         raise Gone(GONE["deleted"])
 
@@ -85,7 +87,7 @@ class Store:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             with FileLock(root / "start.lock"):
-                self._using_reserve(self._open)
+                self.using_reserve(self._open)
         except sqlite3.DatabaseError as error:
             message = f"Cannot open {self._database} ({error}). If it is damaged, restore a backup."
             raise UserError(message) from None
@@ -112,7 +114,7 @@ class Store:
         if not (self.root / "reserve").exists() and shutil.disk_usage(self.root).free > SPARE_DISK:
             (self.root / "reserve").write_bytes(secrets.token_bytes(RESERVE))  # zeros might be compressed
 
-    def _using_reserve(self, write: Callable[[], None]) -> None:
+    def using_reserve(self, write: Callable[[], None]) -> None:
         """Starting and deleting both write a little, and must work on a full disk."""
         try:
             write()
@@ -127,7 +129,7 @@ class Store:
             yield db
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which also keeps other workers from moving or sweeping files."""
         with files.refusing_when_full(), self.connect() as db:
             db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
@@ -135,7 +137,7 @@ class Store:
             yield db
             db.execute("COMMIT")
 
-    def _select(self, query: str, *values: object) -> list[sqlite3.Row]:
+    def select(self, query: str, *values: object) -> list[sqlite3.Row]:
         with self.connect() as db:
             return db.execute(query, values).fetchall()
 
@@ -157,18 +159,22 @@ class Store:
                 bytes=row["bytes"],
                 created=row["created"],
             )
-            for row in self._select(query, *values)
+            for row in self.select(query, *values)
         ]
 
     def get(self, dataset_id: str) -> Dataset:
         if dataset_id.isascii() and (found := self.find("d.id = ?", dataset_id)):
             return found[0]
-        if gone := self._select("SELECT reason FROM deleted WHERE digest = ?", files.digest(dataset_id)):
-            raise Gone(GONE[gone[0]["reason"]])
-        raise NotFound("There is no dataset at this link. Check that all of the link was copied.")
+        raise self.missing(dataset_id, "dataset")
+
+    def missing(self, id: str, noun: str) -> UserError:
+        """Why a link with this id does not open."""
+        if gone := self.select("SELECT reason FROM deleted WHERE digest = ?", files.digest(id)):
+            return Gone(GONE[gone[0]["reason"]])
+        return NotFound(f"There is no {noun} at this link. Check that all of the link was copied.")
 
     def ids(self) -> set[str]:
-        return {id for (id,) in self._select("SELECT id FROM datasets")}
+        return {id for (id,) in self.select("SELECT id FROM datasets")}
 
     def owned_by(self, token: str) -> list[Dataset]:
         return self.find("owner = ?", files.digest(token))
@@ -178,20 +184,20 @@ class Store:
 
     def deletions(self) -> int:
         """Grows with each deletion, by any process."""
-        return int(self._select("SELECT coalesce(max(rowid), 0) FROM deleted")[0][0])
+        return int(self.select("SELECT coalesce(max(rowid), 0) FROM deleted")[0][0])
 
     def check_room(self, size: int) -> None:
         """Refuse early what could not be kept."""
         with self.connect() as db:
-            self._check_room(db, size)
+            self.check_room_in(db, size)
 
-    def _check_room(self, db: sqlite3.Connection, size: int, *, on_disk_already: bool = False) -> None:
+    def check_room_in(self, db: sqlite3.Connection, size: int, *, on_disk_already: bool = False) -> None:
         if shutil.disk_usage(self.root).free < SPARE_DISK + (0 if on_disk_already else size):
             raise StorageFull(files.DISK_FULL)
         used = db.execute(
             "SELECT (SELECT total(bytes) FROM uploads WHERE example IS NULL)"
             " + (SELECT total(d.bytes) FROM datasets d JOIN uploads ON folder = upload WHERE example IS NULL)"
-            f" + ({LIST_BYTES})"
+            f" + ({LIST_BYTES}) + ({FINDING_BYTES})"
         ).fetchone()[0]
         if used + size > self.quota:
             raise StorageFull(
@@ -210,20 +216,20 @@ class Store:
         files.sync_tree(staged)
         if file:
             files.sync(file)
-        with self._writing() as db:
+        with self.writing() as db:
             if not upload.example:
-                self._check_room(db, size + file_size, on_disk_already=True)
+                self.check_room_in(db, size + file_size, on_disk_already=True)
             if file:
                 db.execute(
                     "INSERT INTO uploads VALUES (:folder, :name, :owner, :example, :min_samples, :size, :at)",
                     {**asdict(upload), "size": file_size, "at": now},
                 )
                 if upload.parent:
-                    _require(db, "datasets", "id", upload.parent)
+                    require_row(db, "datasets", "id", upload.parent)
                     db.execute("INSERT INTO new_rows VALUES (?, ?)", [upload.folder, upload.parent])
                 home.mkdir()
                 file.rename(home / "file")
-            _require(db, "uploads", "folder", upload.folder)
+            require_row(db, "uploads", "folder", upload.folder)
             db.execute(
                 "INSERT INTO datasets VALUES (?, ?, ?, ?, ?, ?)",
                 [dataset_id, upload.folder, options, error, size, now],
@@ -234,13 +240,13 @@ class Store:
         return self.get(dataset_id)
 
     def rename(self, upload: Upload, name: str) -> None:
-        with self._writing() as db:
+        with self.writing() as db:
             db.execute("UPDATE uploads SET name = ? WHERE folder = ?", [name, upload.folder])
 
     def replace_owner(self, upload: Upload) -> str:
         """A new owner's token for a file and its readings. The old one stops working."""
         token = new_token()
-        with self._writing() as db:
+        with self.writing() as db:
             db.execute("UPDATE uploads SET owner = ? WHERE folder = ?", [files.digest(token), upload.folder])
         return token
 
@@ -261,32 +267,41 @@ class Store:
 
     def _remove(self, reason: str, where: str, value: object) -> None:
         def delete_records() -> None:
-            with self._writing() as db:
+            with self.writing() as db:
                 gone = db.execute(
                     f"WITH RECURSIVE gone (id) AS (SELECT id FROM datasets WHERE {where} UNION SELECT d.id"
                     " FROM gone JOIN new_rows ON parent = gone.id JOIN datasets d ON d.upload = folder)"
                     " SELECT id FROM gone",
                     [value],
                 ).fetchall()
+                findings = [
+                    row
+                    for one in gone
+                    for row in db.execute("SELECT id FROM findings WHERE dataset = ?", one)
+                ]
                 db.executemany(
-                    "INSERT INTO deleted VALUES (?, ?)", [(files.digest(id), reason) for (id,) in gone]
+                    "INSERT INTO deleted VALUES (?, ?)",
+                    [(files.digest(id), reason) for (id,) in gone + findings],
                 )
                 db.executemany("DELETE FROM datasets WHERE id = ?", gone)
                 db.execute("DELETE FROM uploads WHERE folder NOT IN (SELECT upload FROM datasets)")
 
         before = self.deletions()
-        self._using_reserve(delete_records)
+        self.using_reserve(delete_records)
         if self.deletions() != before:
             self._release()
             self.sweep()
-            # The log still holds the file's name and its columns'. A full disk only puts this off.
-            with self.connect() as db, suppress(StorageFull), files.refusing_when_full():
-                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.empty_log()
+
+    def empty_log(self) -> None:
+        """It still holds the names and texts that were deleted. A full disk only puts this off."""
+        with self.connect() as db, suppress(StorageFull), files.refusing_when_full():
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def sweep(self) -> None:
         """Remove the files that no record names: deleted ones, and what a crash left behind."""
         self.scratch.sweep()
-        with self._writing() as db:
+        with self.writing() as db:
             kept = {
                 (upload, files.digest(id)) for id, upload in db.execute("SELECT id, upload FROM datasets")
             }
@@ -297,10 +312,10 @@ class Store:
             files.remove(folder)
 
     def put_list(self, upload: Upload, name: str, bits: bytes) -> None:
-        with self._writing() as db:
+        with self.writing() as db:
             if db.execute(LIST_BITS, [upload.folder, name]).fetchone():
                 return
-            _require(db, "uploads", "folder", upload.folder)
+            require_row(db, "uploads", "folder", upload.folder)
             used = db.execute(f"{LIST_BYTES} WHERE upload = ?", [upload.folder]).fetchone()[0]
             # Any viewer can add to these, and must not be able to use up the room for uploads.
             limit = min(LISTS_PER_UPLOAD, self.quota / 100)
@@ -309,11 +324,11 @@ class Store:
                     f"This dataset's links already hold {limit / MB:g} MB of long selections, "
                     "which is the limit. They still open; for new ones, upload the file again."
                 )
-            self._check_room(db, len(bits))
+            self.check_room_in(db, len(bits))
             db.execute("INSERT INTO lists VALUES (?, ?, ?)", [upload.folder, name, bits])
 
     def get_list(self, upload: Upload, name: str) -> bytes:
-        if found := self._select(LIST_BITS, upload.folder, name):
+        if found := self.select(LIST_BITS, upload.folder, name):
             return bytes(found[0]["bits"])
         raise NotFound(
             "This link names a selection that is not stored here. Check that all of it was copied."

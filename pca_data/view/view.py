@@ -26,6 +26,9 @@ Positions = Annotated[
 ]
 Name = Annotated[str, Field(max_length=1000)]
 Ordinal = Annotated[int, Field(ge=1, le=10**9)]
+LONGEST_NAME = 40  # of a component
+ComponentName = Annotated[str, Field(pattern=rf"^[1-9][0-9]{{0,3}}:[^\p{{Cc}}]{{1,{LONGEST_NAME}}}$")]
+GroupColour = Annotated[str, Field(pattern=r"^[0-9a-f]{6}:", max_length=1007)]
 
 # Mail and chat programs add these to links that pass through them.
 TRACKING = ("utm_", "fbclid", "gclid", "mc_")
@@ -64,8 +67,19 @@ class View(FitSettings):
     y: Ordinal = 2
     z: Ordinal = 3
     flip: Positions = ""
+    names: tuple[ComponentName, ...] = Field(
+        default=(),
+        max_length=50,
+        description=f"a component's number and up to {LONGEST_NAME} letters, as 1:Size",
+    )
     map_flip: Positions | None = None  # of the map of distances; None follows `flip`
     colour: Name | None = None  # None is the first group, "" no column
+    colours: tuple[GroupColour, ...] = Field(
+        default=(), max_length=100, description="a colour and a group, as 1c64a8:north"
+    )
+    order: tuple[Name, ...] = Field(default=(), max_length=100)  # of groups, in the legend
+    grey: bool = False
+    size: float | None = Field(default=None, ge=1, le=30, title="Point size")
     shape: Name = ""
     hide: tuple[Name, ...] = Field(default=(), max_length=100)  # the legend entries that are switched off
     label: Name | None = None  # None is the samples' names, "" no labels
@@ -80,10 +94,13 @@ class View(FitSettings):
     intervals: bool = False
     regions: bool = False
     varimax: bool = False
+    cut: float = Field(default=0.3, ge=0, lt=1)  # the loadings table leaves smaller ones blank
     level: float = Field(default=0.95, ge=0.5, lt=1)
     selected: Positions = ""
     sample: Ordinal | None = None
     sample_is_new: bool = False
+    rank_by: Ordinal | None = None  # None follows `x`
+    sort: Name = ""  # a column of the ranking; a minus in front reverses it
     show_left_out: bool = False
     rows: str = Field(default="", pattern=r"^\w{0,64}$")  # the dataset of new rows
     distance: Metric = "euclidean"
@@ -95,6 +112,17 @@ class View(FitSettings):
         default="", pattern=rf"^(|{_RANGE})$", title="Range", description="positions such as 5-20"
     )
     from_column: Ordinal = 1
+    finding: str = Field(default="", pattern=r"^\w{0,64}$")  # the saved finding whose text is shown
+
+    @property
+    def named(self) -> dict[int, str]:
+        """The names that the user gave, by their components' indices."""
+        pairs = (entry.split(":", 1) for entry in self.names)
+        return {int(number) - 1: name.strip() for number, name in pairs if name.strip()}
+
+    @property
+    def group_colours(self) -> dict[str, str]:
+        return {entry[7:]: f"#{entry[:6]}" for entry in self.colours}
 
     @property
     def map_flips(self) -> str:

@@ -26,6 +26,16 @@ EVERYTHING = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98), (0.02, 0.0
 FOLLOW = "(address) => pca.go(address).then(() => pca.isBusy('page') || pca.redraw())"
 
 
+BOXES = """(parts) => parts.filter((part) => getComputedStyle(part).visibility !== "hidden")
+    .map((part) => part.getBoundingClientRect()).filter((box) => box.width)
+    .map(({left, right, top, bottom}) => [left + 1, right - 1, top + 2, bottom - 2])"""
+
+
+def overlap(a, b):
+    """Of two of the BOXES."""
+    return a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3]
+
+
 class Dashboard:
     def __init__(self, page, url, *, reusable=False):
         self.page, self.url, self.reusable = page, url, reusable
@@ -58,7 +68,7 @@ class Dashboard:
         self.page.unroute_all()
         self.page.mouse.move(0, 0)
         if self.page.url.startswith(self.url):
-            self.page.evaluate("localStorage.clear(); scrollTo(0, 0)")
+            self.page.evaluate("localStorage.clear(); scrollTo(0, 0); $('dialog[open]')?.close()")
             self.open()
         self.errors.clear()
         self.requests.clear()
@@ -120,6 +130,22 @@ class Dashboard:
 
     def figure(self, chart, expression):
         return self[f"#{chart} .js-plotly-plot"].evaluate(f"(chart) => chart.{expression}")
+
+    def figure_dialog(self, title, **fields):
+        """Opens a chart's Save dialog, fills it in by its labels, and waits for the preview."""
+        self.page.get_by_role("button", name=f"Save {title}", exact=True).click()
+        dialog = self["#save-dialog"]
+        for label, value in fields.items():
+            field = dialog.get_by_label(label)
+            if isinstance(value, bool):
+                field.set_checked(value)
+            elif field.evaluate("(field) => field.tagName") == "SELECT":
+                field.select_option(label=value)
+            else:
+                field.fill(str(value))
+        expect(dialog).to_be_visible()
+        expect(dialog).to_have_attribute("aria-busy", "false")
+        return dialog
 
     def download(self, button):
         with self.page.expect_download() as waiting:

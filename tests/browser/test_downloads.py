@@ -1,11 +1,10 @@
-import struct
 import zipfile
 
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.tables import GRADES, measurements
+from tests.tables import SURVEY
 
 
 def exported(user, label):
@@ -49,23 +48,26 @@ def test_the_report_opens_offline(user, visitor, tmp_path):
     expect(reader[".js-plotly-plot"]).to_have_count(7)
     expect(reader["#methods"]).to_contain_text("150 samples and 4 variables")
     expect(reader["main"]).to_contain_text("separates virginica")
+    expect(reader["#loadings-table tfoot tr"].first).to_have_text("Eigenvalue2.920.91")
 
 
-def test_a_chart_saves_as_vectors_with_its_labels_and_as_a_large_png(user):
-    user.upload(GRADES, "grades.csv")
-    svg = user.download(user.page.get_by_title("Save Biplot as SVG"))
-    drawing = svg.path().read_text("utf-8")
-    assert svg.suggested_filename == "grades-biplot.svg" and "<image" not in drawing
-    assert all(words in drawing for words in ("国語", "PC1 (95.2%)", "arrows are axis weights"))
-    png = user.download(user.page.get_by_title("Save Biplot as PNG")).path().read_bytes()
-    assert png.startswith(b"\x89PNG") and min(struct.unpack(">II", png[16:24])) >= 2400
-
-
-def test_every_chart_of_every_tab_saves(user):
-    user.upload(measurements(20))
-    for tab in user[".tabs button"].all_text_contents():
-        buttons = user.press(tab)["button.save:text-is('SVG')"].all()
-        assert len(buttons) == user[".js-plotly-plot"].count()
-        for button in buttons:
-            assert user.download(button).path().read_text("utf-8").startswith("<svg")
-            user.page.wait_for_timeout(110)  # Chromium lets a page start ten downloads a second
+def test_the_loadings_table_pastes_with_its_formatting_and_as_plain_cells(user):
+    table = SURVEY.replace("Brand", "=<i>Brand</i>")
+    user.upload(table).press("Variables").type("Name of PC1", "Style").pick("Leave blank under", "0.25")
+    expect(user.press("Copy table")["#loadings-status"]).to_have_text("Copied.")
+    assert user.page.evaluate("navigator.clipboard.readText()").splitlines()[:6] == [
+        "Variable\tStyle\tPC2\tCommunality",
+        "Aesthetics\t0.93\t\t0.88",
+        "'=<i>Brand</i>\t0.91\t\t0.85",
+        "Price\t-0.82\t\t0.66",
+        "Software\t-0.28\t0.96\t0.99",
+        "Eigenvalue\t2.43\t0.96\t",
+    ]
+    document = user.page.context.new_page()
+    document.set_content("<div contenteditable>x</div>")
+    document.locator("div").press("Control+V")
+    expect(document.locator("table b")).to_have_text(["0.93", "0.91", "−0.82", "0.96"])
+    expect(document.get_by_role("cell", name="0.85")).to_have_css("text-align", "right")
+    expect(document.locator("th").first).to_have_css("border-bottom-style", "solid")
+    expect(document.get_by_role("cell", name="=<i>Brand</i>")).to_have_css("border-bottom-style", "none")
+    document.close()

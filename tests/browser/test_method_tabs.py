@@ -34,7 +34,7 @@ def test_space_and_pairs_have_the_biplots_colours_and_are_restored(user, visitor
 
 
 def test_intervals_show_on_the_scree_the_bars_and_the_arrows(user, visitor):
-    user.open("/examples/iris").press("Components").tick("95% intervals")
+    user.open("/examples/iris").press("Components").tick("95% intervals on the charts")
     expect(user["#scree .errorbar"]).to_have_count(4)
     user.tick("Regions around the biplot's arrows").press("Variables")
     expect(user["#loadings-x .errorbar"]).to_have_count(4)
@@ -68,7 +68,9 @@ def test_a_distance_matrix_opens_on_its_map_and_can_be_overruled(user, visitor):
 
 def test_a_tables_map_follows_its_distance_and_flips(user, visitor):
     user.upload(measurements()).press("Distances")
-    expect(user["#distance-tools"]).to_contain_text("PCA scores")
+    expect(user["#map-comparison"]).to_contain_text("repeats the PCA scores")
+    expect(user["#distances-tab h2"].first).to_have_text("Shepard plot")
+    expect(user.press("Manhattan")["#map-comparison"]).to_contain_text("Procrustes correlation")
     user.pick("Distance", "Bray–Curtis")["#more-plot summary"].click()
     before = user.figure("map", "calcdata[0][0].y")
     colleague = visitor().open(user.tick("Flip MDS2").page.url)
@@ -87,6 +89,20 @@ def test_turning_the_axis_peaks_at_the_first_component(user, visitor):
 def test_the_steps_show_the_two_chosen_variables(user, visitor):
     user.open("/examples/survey").press("Step by step").pick("Up", "Brand")
     expect(visitor().open(user.page.url)["#step-1 .ytitle"]).to_have_text("Brand")
+
+
+def test_the_pickers_of_a_wide_table_have_room_and_leave_each_other_alone(user):
+    user.upload(measurements(12, 260)).press("Step by step").pick("Across", "m9")
+    assert user.menu("Across").bounding_box()["width"] > 120
+    expect(user.menu("Up")).to_have_text("m2")
+
+
+def test_long_names_are_whole_in_the_variables_grid(user):
+    name = "Flipper length at the first weighing (mm)"
+    cell = user.upload(measurements().rename(columns={"m1": name})).press("Variables")[
+        "#variables-grid .ag-cell"
+    ]
+    assert cell.filter(has_text=name).evaluate("(cell) => cell.scrollWidth <= cell.clientWidth")
 
 
 def test_every_tab_fits_a_phone(visitor):

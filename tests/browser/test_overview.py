@@ -3,10 +3,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from tests.tables import MARKUP, SURVEY, measurements
-
-LABEL_BOXES = """(texts) => texts.map((text) => text.getBoundingClientRect()).filter((box) => box.width)
-    .map(({left, right, top, bottom}) => [left + 1, right - 1, top + 2, bottom - 2])"""
+from tests.browser.driver import BOXES, overlap
+from tests.tables import MARKUP, SURVEY, experiment, measurements
 
 
 def test_upload_toggle_drag_and_share(user, visitor):
@@ -98,13 +96,9 @@ def test_axes_flips_and_zoom_are_in_the_link(user, visitor):
 @pytest.mark.parametrize("size", [(1440, 900), (390, 844)])
 def test_labels_do_not_overlap_and_the_page_fits_its_window(visitor, size):
     user = visitor(*size).upload(measurements(50, 8))
-    boxes = user["#biplot .textpoint text"].evaluate_all(LABEL_BOXES)
+    boxes = user["#biplot .textpoint text"].evaluate_all(BOXES)
     assert len(boxes) > (35 if size[0] > 400 else 10)
-    assert not [
-        (a, b)
-        for a, b in combinations(boxes, 2)
-        if a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3]
-    ]
+    assert not [pair for pair in combinations(boxes, 2) if overlap(*pair)]
     width, height = user.page.evaluate(
         "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
     )
@@ -162,11 +156,106 @@ def test_the_body_is_busy_from_the_click_until_the_new_page_is_drawn(user):
 
 
 def test_quick_changes_all_take_effect(user):
-    user.upload(measurements())["#more-prepare summary"].click()
-    user.page.evaluate("""for (const at of [1, 4]) $(`#taking-part [value="${at}"]`).click();
-        $("#scale input").click()""")
-    expect(user["#size"]).to_have_text("60 samples × 3 variables")
-    assert (user.view["without_variables"], user.view["scale"]) == ("1,4", "0")
+    user.upload(measurements())["#more-plot summary"].click()
+    user.page.evaluate("""for (const id of ["ellipses", "grey", "scale"]) $(`#${id} input`).click()""")
+    view = user.settle().view
+    assert (view["ellipses"], view["grey"], view["scale"]) == ("1", "1", "0")
+
+
+def test_variables_are_chosen_by_searching_and_applied_once(user):
+    user.upload(measurements(20, 300)).press("Variables…")
+    search, ticks = user.page.get_by_label("Search variables"), user["#variable-list input"]
+    search.fill("M29, m7")
+    expect(ticks).to_have_count(22)
+    user.press("Only these").page.get_by_label("m70", exact=True).uncheck()
+    assert "without_variables" not in user.view
+    expect(user.press("Apply")["#size"]).to_have_text("20 samples × 21 variables")
+    user.press("Variables…").press("Untick all")
+    expect(user.page.get_by_role("button", name="Apply")).to_be_disabled()
+    user.press("Cancel").press("Variables…")
+    expect(user["#variables-dialog output"]).to_contain_text("21 of 300 take part")
+    expect(user.press("Tick all").press("Apply")["#size"]).to_have_text("20 samples × 300 variables")
+
+
+@pytest.mark.parametrize("size", [(1440, 900), (390, 844)])
+def test_what_arrives_late_moves_no_chart(visitor, size):
+    user, held = visitor(*size), []
+    user.page.route(
+        "**/_dash-update-component*",
+        lambda route: held.append(route) if "late-parts" in route.request.post_data else route.fallback(),
+    )
+    user.open().choose("#drop-zone", measurements(1100, 1000).assign(m3=lambda table: table.m1))
+    expect(user["#headline"]).to_contain_text("Interpreting")
+    expect(user[".plot .main-svg:first-child"]).to_have_count(5)
+    before = user[".plot"].evaluate_all(BOXES)
+    while not held:
+        user.page.wait_for_timeout(50)
+    user.page.unroute_all(behavior="ignoreErrors")
+    user.page.evaluate("pca.redraw()")
+    expect(user.settle()["#headline"]).to_contain_text("site")
+    assert user[".plot"].evaluate_all(BOXES) == before
+
+
+def test_the_suggested_k_is_offered_while_it_differs(user):
+    offer = user.open("/examples/survey").page.get_by_role("button", name="Keep 1, as suggested")
+    user["#k [role=slider]"].press("ArrowLeft")
+    expect(offer).to_be_hidden()
+    user["#k [role=slider]"].press("End")
+    offer.click()
+    expect(user["#summary"]).to_contain_text("One component")
+    expect(offer).to_be_hidden()
+
+
+@pytest.mark.parametrize("table", [experiment(), measurements(40, 8)], ids=["wide", "crowded"])
+def test_no_label_covers_a_labelled_point(user, table):
+    labels = user.upload(table)["#biplot .textpoint text"].evaluate_all(BOXES)
+    points = user["#biplot .trace:has(.textpoint) .point:not([style*='fill-opacity: 0;'])"].evaluate_all(
+        BOXES
+    )
+    assert len(points) == len(table) < len(labels)
+    assert not [(label, point) for label in labels for point in points if overlap(label, point)]
+
+
+def test_legends_stack_without_overlap_and_give_their_room_back(user):
+    def top_of_plot():
+        return user["#biplot .nsewdrag"].bounding_box()["y"]
+
+    user.upload(measurements().assign(sex=["female", "male"] * 30))["#more-plot summary"].click()
+    alone = top_of_plot()
+    user.pick("Shape by", "sex").tick("Group ellipses")
+    legends = user["#biplot .infolayer > [class^=legend]"]
+    expect(legends).to_have_count(3)
+    boxes = user["#biplot [class^=legend] text, #biplot .nsewdrag"].evaluate_all(BOXES)
+    assert not [pair for pair in combinations(boxes, 2) if overlap(*pair)]
+    user.pick("Shape by", "Same as colour").tick("Group ellipses")
+    assert top_of_plot() == alone
+
+
+def test_a_swipe_on_a_chart_scrolls_a_phone_and_a_tap_still_selects(visitor):
+    user = visitor(390, 844, has_touch=True, is_mobile=True).open("/examples/survey")
+    touch = user.page.context.new_cdp_session(user.page)
+
+    def swipe(target):
+        user[target].evaluate("(part) => part.scrollIntoView({block: 'center'})")
+        box, before = user[target].bounding_box(), user.page.evaluate("scrollY")
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for step in range(9):
+            points = [{"x": x + step * 4, "y": y + step * 12}]
+            touch.send(
+                "Input.dispatchTouchEvent",
+                {"type": "touchMove" if step else "touchStart", "touchPoints": points},
+            )
+        user.page.wait_for_timeout(150)  # or the page would be flung on
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return before - user.settle().page.evaluate("scrollY")
+
+    assert swipe("#biplot .nsewdrag") > 40 and "zoom" not in user.view
+    box = user["#biplot .point"].first.bounding_box()
+    user.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    user.wait_for_setting("selected")["#biplot .modebar-btn[data-title=Zoom]"].tap()
+    assert swipe("#biplot .nsewdrag") == 0
+    user.wait_for_setting("zoom").press("Components")
+    assert swipe("#space canvas") > 40
 
 
 def test_a_large_table_is_drawn_as_a_density_that_refines_on_zoom(user):

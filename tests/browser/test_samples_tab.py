@@ -109,3 +109,59 @@ def test_a_grid_that_is_told_to_wait_asks_again(user):
     expect(user.press("Variables")["#variables-grid"]).to_contain_text("m3")
     expect(user["#progress"]).to_be_hidden()
     assert refused
+
+
+def line(user, index, grid="ranking"):
+    return user[f"#{grid}-grid .ag-center-cols-container [row-index='{index}']"]
+
+
+def test_the_ranking_is_sorted_and_searched_and_its_link_keeps_both(user, visitor):
+    table = measurements()
+    scores = lapack_pca(numbers_of(table))[2]
+    user.upload(table).press("Samples")
+    expect(line(user, 0).locator(".ag-cell").nth(1)).to_have_text(table.name[scores[:, 0].argmax()])
+    user.pick("Rank by", "PC2")
+    expect(line(user, 0).locator(".ag-cell").nth(1)).to_have_text(table.name[scores[:, 1].argmax()])
+    user["#ranking-grid"].get_by_role("columnheader", name="Sample").click()
+    user.wait_for_setting("sort=sample").type("Find a sample", "south")
+    rank = (scores[:, 1] >= scores[1, 1]).sum()
+    expected = [str(rank), "s2", *(f"{score:.2f}".replace("-", "−") for score in scores[1]), "south"]
+    for one in (user, visitor().open(user.page.url)):
+        expect(line(one, 0).locator(".ag-cell")).to_have_text(expected)
+    user.page.go_back()
+    expect(line(user, 0).locator(".ag-cell").nth(1)).to_have_text("s1")
+    user.page.go_back()
+    expect(line(user, 0).locator(".ag-cell").nth(1)).to_have_text(table.name[scores[:, 1].argmax()])
+
+
+def test_a_click_on_a_row_opens_its_profile_and_leaves_the_table_where_it_is(user):
+    table = measurements(300)
+    names = table.name[np.argsort(-lapack_pca(numbers_of(table))[2][:, 0])].tolist()
+    expect(line(user.upload(table).press("Samples"), 0)).to_contain_text(names[0])
+    user["#ranking-grid .ag-body-viewport"].evaluate("(rows) => rows.scrollTo(0, 28 * 200)")
+    for index in (203, 205):
+        expect(line(user, index)).to_contain_text(names[index])
+        line(user, index).click()
+        expect(user["#profile-card h2"]).to_have_text(f"Profile of {names[index]}")
+        expect(user.settle()["#ranking-grid .selected-row"].last).to_contain_text(names[index])
+    user.page.keyboard.press("ArrowDown")
+    user.page.keyboard.press("Enter")
+    expect(user["#profile-card h2"]).to_have_text(f"Profile of {names[206]}")
+
+
+def test_outliers_and_new_rows_are_clicked_in_turn(user):
+    table, new = (
+        measurements(200, 8),
+        measurements(4, 8, seed=3).assign(name=["May", "June", "July", "August"]),
+    )
+    table.loc[0, "m4"] += 12
+    table.loc[1, "m5"] += 9
+    new.loc[1, "m1"] += 40
+    user.upload(table).press("Samples").choose("#sample-tools", new, "later.csv")
+    user.wait_for_setting("rows")
+    for grid, index, name in [("samples", 0, "s1"), ("samples", 1, "s2"), ("new-rows", 0, "June")]:
+        expect(line(user, index, grid)).to_contain_text(name)
+        line(user, index, grid).click()
+        expect(user["#profile-card h2"]).to_have_text(f"Profile of {name}")
+        expect(user.settle()["#profile-card"]).to_be_in_viewport()
+    expect(user.type("Select by name", "aug")["#profile-card h2"]).to_have_text("Profile of August")

@@ -1,6 +1,7 @@
 """Every tab of every kind of table, as the page's callback draws it."""
 
 import json
+import re
 from unittest.mock import Mock
 
 import numpy as np
@@ -26,7 +27,7 @@ from pca_data.view import View
 from pca_server.access import Access
 from tests.pca_core.examples import with_singular_values
 from tests.pca_server.visitor import Visitor
-from tests.tables import GRADES, SURVEY, measurements
+from tests.tables import GRADES, MARKUP, SURVEY, measurements, spectra
 
 
 def dated():
@@ -43,6 +44,7 @@ TABLES = {
     "two samples": "a,b,c\n1.5,3,2\n2,1,8\n",
     "a constant": "a,b,c\n1.5,3,2\n2,1,2\n4,4,2\n3,9,2\n",
     "wide": measurements(8, 260),
+    "spectra": spectra(),
     "tiny values": measurements(20).assign(
         **{f"m{j}": lambda t, j=j: t[f"m{j}"] * 1e-12 for j in range(1, 6)}
     ),
@@ -108,7 +110,7 @@ def ids_of(page):
 CHARTS = {
     "overview": {"biplot", "scree", "cumulative", "reconstruction", "variable-errors"},
     "components": {"scree"},
-    "variables": {"loadings-x", "heat-map", "circle", "curves"},
+    "variables": {"loadings-x", "heat-map", "circle", "correlations"},
     "samples": {"scores", "t2-q", "order-t2", "order-q"},
     "distances": {"map", "map-eigenvalues", "shepard"},
     "steps": {f"step-{number}" for number in range(1, 8)},
@@ -140,10 +142,15 @@ def test_a_tab_that_shows_an_error_does_not_pass_for_drawn(analyse, show, monkey
 
 any_view = st.builds(
     View,
-    **dict.fromkeys(("center", "scale", "pareto", "varimax", "ellipses", "show_left_out"), st.booleans()),
-    **dict.fromkeys(("x", "y", "z", "sample"), st.integers(1, 7)),
+    **dict.fromkeys(
+        ("center", "scale", "pareto", "varimax", "ellipses", "show_left_out", "grey"), st.booleans()
+    ),
+    **dict.fromkeys(("x", "y", "z", "sample", "rank_by"), st.integers(1, 7)),
     **dict.fromkeys(("without_rows", "selected", "flip"), st.sampled_from(["", "1", "2-4,30", "3-99"])),
     hide=st.sampled_from([(), ("north",), ("a", "b"), ("batch: a", "New rows")]),
+    names=st.sampled_from([(), ("1:Size",), ("2:batch", "3:PC1", "9:Far")]),
+    order=st.sampled_from([(), ("west", "b", "nowhere")]),
+    sort=st.sampled_from(["", "-score:2", "group:batch", "-sample", "score:99", "group:none"]),
     k=st.sampled_from([2, 0, 1, 3, 7]),
     top=st.integers(0, 3),
     transform=st.sampled_from(["none", "log", "logcpm", "snv", "differences"]),
@@ -174,6 +181,54 @@ def test_any_view_gives_a_page_or_a_sentence(analyse, show, tab):
 
     draws()
     assert drawn
+
+
+def strings_in(node):
+    if isinstance(node, dict):
+        return [one for key, value in node.items() if key != "meta" for one in strings_in(value)]
+    return [one for value in node for one in strings_in(value)] if isinstance(node, list) else [str(node)]
+
+
+@pytest.mark.parametrize("tab", ["overview", "components", "variables", "samples", "steps"])
+def test_a_components_name_is_used_on_every_tab_and_stays_text(analyse, show, tab):
+    view = View(tab=tab, names=(f"1:{MARKUP[:8]} %{{y}}",), sample=1, intervals=True)
+    page = show(analyse(spectra(p=20).assign(site=["a", "b"] * 15)), view.query())
+    figures = [
+        json.loads(part.figure.to_json()) for part in components_of(page) if isinstance(part, dcc.Graph)
+    ]
+    drawn = " ".join(strings_in(figures))
+    assert "&lt;b&gt;x&lt;/b&gt; &#37;{y}" in drawn and "<b>x</b>" not in drawn
+    assert not re.search(r"(?<!\()PC1(?!\d| of this pair)", drawn)
+
+
+def test_curves_are_drawn_for_ordered_variables_alone_and_then_first(analyse, show):
+    def charts(table):
+        page = show(analyse(table), "tab=variables")
+        return [part.id["name"] for part in components_of(page) if isinstance(part, dcc.Graph)]
+
+    assert charts(spectra())[0] == "curves" and "curves" not in charts(measurements(60, 30))
+
+
+def test_a_small_tables_stability_shows_unasked_and_a_large_ones_waits(analyse, show):
+    assert "Intervals of the shares" in text_of(show(analyse(measurements()), "tab=components"))
+    assert "Resampling takes a moment" in text_of(show(analyse(measurements(21_000)), "tab=components"))
+
+
+def test_the_steps_name_a_transform_and_say_what_k_gives(analyse, show):
+    analysis = analyse(measurements())
+    assert "natural logarithms" in text_of(show(analysis, "tab=steps&transform=log"))
+    assert "every sample is rebuilt as the mean" in text_of(show(analysis, "tab=steps&k=0"))
+    assert "the data again, with no residual" in text_of(show(analysis, "tab=steps&k=5"))
+
+
+def test_a_name_follows_its_component_through_a_change_of_the_fit_but_not_through_back(analyse, show):
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=(200, 2))[:, [0, 0, 0, 1, 1]] + random.normal(0, 0.2, (200, 5))
+    analysis = analyse(pd.DataFrame(hidden * [1, 1, 1, 3, 3]).add_prefix("v"))
+    page = show(analysis, "scale=0&names=1:Trio", last="names=1:Trio")
+    assert View.from_query(page.status["query"]).names == ("2:Trio",) and "is now PC2" in page.status["alert"]
+    back = show(analysis, "names=1:Trio", last=page.status["query"])
+    assert View.from_query(back.status["query"]).names == ("1:Trio",) and not back.status["alert"]
 
 
 def test_a_map_of_few_dimensions_does_not_lower_the_pcas_k(analyse, show):
@@ -235,9 +290,9 @@ def test_samples_beyond_a_limit_by_chance_are_not_called_outliers(analyse, show,
     assert selecting["changes"] == {"selected": "7", "sample": 7}
 
 
-def test_a_selected_sample_that_is_left_out_is_named_and_no_other_is_listed(analyse, show):
-    page = show(analyse(measurements(200)), "tab=samples&selected=3&without_rows=3")
-    assert "Selected, but not in the fit: s3." in text_of(page) and listed_samples(show, page) == []
+def test_selected_samples_that_are_left_out_are_named_and_no_other_is_listed(analyse, show):
+    page = show(analyse(measurements(200)), "tab=samples&selected=3-4&without_rows=3-4")
+    assert "Selected, but not in the fit: s3 and s4." in text_of(page) and listed_samples(show, page) == []
 
 
 def test_a_left_out_row_that_has_no_logarithm_is_a_note_on_every_tab(analyse, show):
@@ -276,6 +331,8 @@ def test_the_verdict_on_stability_covers_the_kept_components_and_no_more(
         ("fix", 1, "nothing"),
         ("select-by-name", 3),
         ("take-columns", 1, 3),
+        ("chosen-variables", {"ticks": "10"}),
+        ("chosen-variables", {"ticks": "10x1"}),
         ("lasso", {"chart": "biplot", "outline": []}),
         ("lasso", {"chart": "pairs", "panel": 99, "outline": [[0, 1]]}),
     ],

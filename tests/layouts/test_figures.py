@@ -1,7 +1,7 @@
 import html
-from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import plotly.io
 import pytest
 from numpy.testing import assert_allclose
@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from layouts.figures import arrows, lasso, loadings, outliers, space, spectrum, style
 from layouts.figures.biplot import biplot
 from layouts.figures.steps import Steps
-from tests.tables import MARKUP, SURVEY, lapack_pca, measurements, numbers_of
+from tests.tables import MARKUP, SURVEY, experiment, lapack_pca, measurements, numbers_of, spectra
 
 
 def samples_of(figure):
@@ -48,9 +48,51 @@ def test_with_many_variables_the_strongest_are_drawn_and_counted():
     assert (chosen.tolist(), caption) == ([29, 28, 27, 26], "The 4 strongest of 30 variables.")
 
 
-def test_labels_of_arrows_that_coincide_take_different_sides():
-    sides = arrows.label_sides(np.ones((3, 2)), ["first", "second", "third"], np.eye(2) * -2, (500, 500))
-    assert all(one != other for one, other in combinations(sides, 2))
+def test_a_wide_table_gets_few_light_arrows_and_spectra_none(analyse):
+    usual, wide = (trace_of(biplot(analyse(table)), "quiver") for table in (measurements(), experiment()))
+    assert len(wide.u) <= 6 and wide.marker.line.width < usual.marker.line.width
+    assert "quiver" not in [trace.type for trace in biplot(analyse(spectra())).data]
+    assert len(trace_of(biplot(analyse(spectra(), arrows=3)), "quiver").u) == 3
+
+
+def legend_of(figure, legend=None):
+    entries = [trace for trace in figure.data if trace.showlegend and trace.legend == legend]
+    return {trace.name: trace.marker.color for trace in entries}
+
+
+def test_colour_shape_and_outlines_have_a_legend_each_in_natural_order(analyse):
+    table = measurements(groups=("day 10", "day 2", "Day 1")).assign(dose=["dose 10", "dose 5"] * 30)
+    figure = biplot(analyse(table, shape="dose", ellipses=True))
+    assert list(legend_of(figure)) == ["Day 1", "day 2", "day 10"]
+    assert (
+        list(legend_of(figure, "legend2")) == ["dose 5", "dose 10"] and len(legend_of(figure, "legend3")) == 1
+    )
+    assert (figure.layout.legend.title.text, figure.layout.legend2.title.text) == ("site", "dose")
+
+
+def test_a_group_keeps_its_colour_when_it_is_moved_or_another_is_left_out(analyse):
+    analysis = analyse(measurements(), colours=["aa0044:south"])
+    usual = legend_of(biplot(analysis))
+    moved = biplot(analysis.changed(order=["west"], without_rows=",".join(map(str, range(1, 61, 3)))))
+    assert list(legend_of(moved).items()) == [("west", usual["west"]), ("south", "#aa0044")]
+    assert (moved.data[0].customdata % 3 == 2).all() and moved.data[0].marker.color == usual["west"]
+
+
+def test_greyscale_keeps_groups_apart_and_the_points_take_their_size(analyse):
+    figure = biplot(analyse(measurements(), grey=True, size=12, colours=["aa0044:south"]))
+    shades = set(legend_of(figure).values())
+    assert len(shades) == 3 and all(shade[1:3] * 3 == shade[1:] for shade in shades)
+    assert figure.data[0].marker.size == 12
+
+
+def test_sixty_groups_get_unfilled_outlines_beneath_the_points(analyse):
+    analysis = analyse(measurements(900, groups=[f"g{i}" for i in range(60)]), colour="site")
+    plain, figure = biplot(analysis), biplot(analysis.changed(ellipses=True))
+    kinds = [trace.mode for trace in figure.data if trace.type == "scatter" and len(trace.x) > 10]
+    assert kinds[:24] == ["lines"] * 23 + ["markers"] and not any(
+        getattr(one, "fill", None) for one in figure.data
+    )
+    assert figure.layout.xaxis.range == plain.layout.xaxis.range
 
 
 def test_groups_differ_in_shape_and_colour_and_filled_samples_are_hollow(analyse):
@@ -91,22 +133,37 @@ def test_users_text_is_escaped_for_plotly():
     assert "<" not in escaped and "%{" not in escaped and html.unescape(escaped) == MARKUP
 
 
-def test_the_error_bars_are_each_variables_rmse_in_its_own_units(analyse):
-    x = numbers_of(measurements(40, 35))
-    analysis = analyse(measurements(40, 35))
+def test_the_error_bars_are_shares_whatever_the_units_and_their_labels_rmse(analyse):
+    table = measurements(40, 35).assign(m7=lambda table: table.m7 * 1000)
+    x = numbers_of(table)
     _, axes, scores = lapack_pca(x, 3)
     rmse = np.sqrt(np.mean((x - x.mean(axis=0) - scores @ axes.T * x.std(axis=0, ddof=1)) ** 2, axis=0))
-    figure = spectrum.variable_errors(analysis.changed(k=3))
-    assert_allclose(figure.data[1].x, np.sort(rmse)[::-1][:30])
-    assert figure.data[3].text[0].strip() == f"m{rmse.argmax() + 1}"
+    lost = rmse**2 / x.var(axis=0)
+    worst, (bars, numbers, names) = np.argsort(-lost)[:30], spectrum.variable_errors(analyse(table, k=3)).data
+    assert_allclose(bars.x, lost[worst], atol=1e-6)
+    assert_allclose([float(text) for text in numbers.text], rmse[worst], rtol=5e-3)
+    assert [name.strip() for name in names.text] == [f"m{j + 1}" for j in worst]
 
 
-def test_wavelengths_stand_at_their_values_and_other_names_in_order():
-    assert loadings.along_variables([f"{900 + 2 * j} nm" for j in range(20)])[0][[0, -1]].tolist() == [
-        900,
-        938,
-    ]
-    assert loadings.along_variables(["1 Mo", "6 Mo", "1 Yr"])[0].tolist() == [0, 1, 2]
+def test_wavelengths_stand_at_their_values_and_gene_ids_in_order(analyse):
+    assert loadings.along_variables(analyse(spectra(p=20)))[0][[0, -1]].tolist() == [900, 938]
+    assert loadings.along_variables(analyse(experiment(20)))[0].tolist() == list(range(20))
+
+
+def test_the_correlation_matrix_puts_similar_variables_together(analyse):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(80, 2))[:, [0, 1] * 3] + random.normal(0, 0.4, (80, 6)))
+    table.columns = ["a1", "b1", "a2", "b2", "a3", "b3"]
+    figure = loadings.correlation_matrix(analyse(table.assign(a3=-table.a3)))
+    names = list(figure.layout.yaxis.ticktext)
+    assert "".join(name[0] for name in names) in ("aaabbb", "bbbaaa")
+    assert_allclose(figure.data[0].z, table.assign(a3=-table.a3)[names].corr(), atol=1e-12)
+
+
+def test_choosing_one_variable_of_the_steps_leaves_the_other(analyse):
+    analysis = analyse(measurements())
+    assert Steps(analysis.changed(first="m5")).names == ["m5", "m2"]
+    assert Steps(analysis.changed(second="m4")).names == ["m1", "m4"]
 
 
 def test_the_turned_axis_peaks_at_the_first_eigenvalue(analyse):

@@ -60,6 +60,13 @@ def test_what_was_hidden_stays_hidden_and_the_owner_keeps_every_right(opened):
     assert visitor.ask("DELETE", f"/api/datasets/{id}", token).status == 204
 
 
+def test_an_old_dataset_takes_findings(opened):
+    _, visitor = opened
+    route = f"/api/datasets/{KNOWN['again']}/findings"
+    saved = visitor.ask("POST", route, KNOWN["owner_token"], json={"title": "Soils differ"}).json
+    assert "Soils differ" in text_of(visitor.page(f"/f/{saved['id']}")["notices"])
+
+
 def test_a_store_holds_no_absolute_path(visitor, services):
     visitor.upload(b"a,b\n1,2\n4,3\n5,9\n")
     assert str(services.store.root.parent).encode() not in b"".join(contents(services.store.root).values())

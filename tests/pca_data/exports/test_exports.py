@@ -153,10 +153,42 @@ def test_the_scripts_give_the_pages_numbers_and_signs(
     assert "m1" not in (tmp_path / script).read_text()
 
 
+@pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])
+def test_the_scripts_use_the_components_names_and_hold_none(analyse, run_script, tmp_path, language, script):
+    names = ['=stop("x")', "NA", '"); 国語 \\']
+    write_scripts(
+        analyse(SURVEY, k=3, names=[f"{j}:{name}" for j, name in enumerate(names, 1)]), tmp_path / "s.zip"
+    )
+    zipfile.ZipFile(tmp_path / "s.zip").extractall(tmp_path)
+    assert run_script(script) == "" and "stop(" not in (tmp_path / script).read_text()
+    for table in ("scores", "axes"):
+        header = next(csv.reader((tmp_path / f"{table}-{language}.csv").read_text("utf-8").splitlines()))
+        assert header[1:] == [f"'{names[0]}", *names[1:]]
+
+
+def test_the_workbook_has_number_formats_widths_and_the_loadings_table(analyse, tmp_path):
+    table = SURVEY.replace("Aesthetics", "=How good it looks on a desk")
+    write_workbook(analyse(table, names=["1:=Style"]), tmp_path / "book.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "book.xlsx")
+    assert [cell.number_format for cell in book["Eigenvalues"][2][1:]] == ["0.000", "0.0%", "0.0%"]
+    assert book["Loadings"].column_dimensions["A"].width > 28 > book["Scores"].column_dimensions["A"].width
+    header, first, *_ = book["Loadings table"].rows
+    assert [cell.value for cell in header] == ["Variable", "=Style", "PC2", "Communality"]
+    assert [cell.value for cell in first][:3] == [
+        "=How good it looks on a desk",
+        pytest.approx(0.929948),
+        None,
+    ]
+    assert first[1].font.b and first[1].number_format == "0.00"
+    assert not [cell for sheet in book for row in sheet.rows for cell in row if cell.data_type == "f"]
+
+
 def test_the_methods_paragraph_says_what_was_done(analyse):
     assert methods.paragraph(analyse(SURVEY)) == (
         "Principal component analysis was applied to 16 samples and 4 variables. Variables were centred "
-        "and scaled to unit variance, with the divisor n − 1. We kept 2 components, holding 84.8% of the "
+        "and scaled to unit variance, with the divisor n − 1. The Kaiser–Meyer–Olkin measure was 0.68, "
+        "and Bartlett's test of sphericity gave χ²(6) = 23.83, p < 0.001. "
+        "We kept 2 components, holding 84.8% of the "
         "variance (PC1 60.8% and PC2 24.0%). Each axis was signed so that its largest weight is positive."
     )
     changed = methods.paragraph(analyse(SURVEY, without_rows="3", transform="log", top=3, flip="1"))

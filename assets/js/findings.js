@@ -1,0 +1,71 @@
+// Findings: writing one, its short link, and the mark on its text once the view has changed.
+{
+  const dialog = $("#finding-dialog");
+  const form = dialog.querySelector("form");
+  let draft = null; // where the words in the dialog belong; they are kept until they are saved
+
+  const settingsOf = (query) => {
+    const view = new URLSearchParams(query);
+    view.sort();
+    return view.toString();
+  };
+  const isAsSaved = () => !!$("#finding") && settingsOf($("#finding").dataset.query) === settingsOf(pca.query());
+  const routeOf = (dataset, id) => `/datasets/${dataset}/findings${id ? `/${id}` : ""}`;
+  const shortLink = () => `${pca.site()}/f/${pca.view().get("finding")}`;
+
+  pca.markFinding = () => $("#finding")?.classList.toggle("changed", !isAsSaved());
+  pca.linkToShare = () => (isAsSaved() ? shortLink() : pca.link());
+  pca.copyFinding = () => pca.copy(shortLink(), "finding");
+
+  const takesThisView = () => !draft.id || isAsSaved() || form.replace.checked;
+  const offerCharts = () => {
+    form.chart.closest("label").hidden = !takesThisView() || !form.chart.length;
+  };
+  form.replace.onchange = offerCharts;
+
+  pca.writeFinding = (_clicks, sent) => {
+    const saved = JSON.parse(sent);
+    const place = { dataset: pca.datasetId(), id: saved && pca.view().get("finding"), sent };
+    if (JSON.stringify(place) !== JSON.stringify(draft)) [form.heading.value, form.words.value] = [saved?.title ?? "", saved?.text ?? ""];
+    draft = place;
+    form.chart.replaceChildren(...[...document.querySelectorAll(".plot")].map(({ id, ariaLabel }) => new Option(ariaLabel, id, false, id === saved?.chart)));
+    form.replace.checked = false;
+    form.replace.closest("label").hidden = !saved || isAsSaved();
+    form.problem.value = "";
+    $("#finding-title").textContent = saved ? "Edit the finding" : "Save this view as a finding";
+    $("#finding-rows").hidden = !pca.view().has("rows");
+    $("#findings").open = false;
+    offerCharts();
+    dialog.showModal();
+  };
+
+  form.onsubmit = async (event) => {
+    event.preventDefault(); // the dialog stays, with its words, unless they are stored
+    const { dataset, id } = draft;
+    if (dataset !== pca.datasetId()) return dialog.close();
+    const words = { title: form.heading.value, text: form.words.value, ...(takesThisView() && { chart: form.chart.value }) };
+    const route = routeOf(dataset, id) + (takesThisView() ? `?${pca.query()}` : "");
+    pca.busy("finding", true);
+    form.save.disabled = true;
+    const reply = await pca.api(id ? "PATCH" : "POST", route, pca.tokenOf(dataset), words);
+    form.save.disabled = false;
+    form.problem.value = reply.error ?? "";
+    if (!reply.error) {
+      draft = null;
+      dialog.close();
+      await (id ? pca.redraw() : pca.go(`/f/${reply.id}`));
+    }
+    pca.busy("finding", false);
+  };
+  form.querySelector(".close").onclick = () => {
+    draft = null; // unlike Escape, which is easily pressed by mistake
+  };
+
+  pca.deleteFinding = async () => {
+    if (!confirm("Delete this finding? Its short link will stop working.")) return;
+    pca.busy("finding", true);
+    const { error } = await pca.api("DELETE", routeOf(pca.datasetId(), pca.view().get("finding")), pca.tokenOf(pca.datasetId()));
+    error ? pca.alert(error) : pca.change({ finding: null });
+    pca.busy("finding", false);
+  };
+}

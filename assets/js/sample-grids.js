@@ -1,0 +1,41 @@
+// Grids of samples: a click on a row selects it, and the order of the ranking is in the address.
+{
+  let drawn = new Set(); // the ids of those on the page
+  let showsProfile = false; // whether the next page is to be scrolled to its profile
+
+  function chosen({ key = "Enter", target }) {
+    const row = key === "Enter" && target.closest?.(".of-samples .ag-row[row-id]");
+    if (!row || pca.isBusy("page")) return;
+    const sample = +row.getAttribute("row-id");
+    const isOneOfSeveral = row.matches(".selected-row") && sample >= 0 && pca.view().get("selected") !== String(sample + 1);
+    showsProfile = true;
+    isOneOfSeveral ? pca.change({ sample: sample + 1, sample_is_new: null }) : pca.selectSample(sample);
+  }
+  for (const type of ["click", "keydown"]) document.addEventListener(type, chosen);
+
+  function sortOf(api) {
+    const sorted = api.getColumnState().find(({ sort }) => sort);
+    return sorted ? `${sorted.sort === "desc" ? "-" : ""}${sorted.colId}` : null;
+  }
+
+  window.dashAgGridFunctions = {
+    gridSorted: ({ api, source }) => void (source === "uiColumnSorted" && pca.record({ sort: sortOf(api) })),
+  };
+
+  // A grid that has stayed on the page has the marks, and maybe the order, of the page before.
+  pca.updateGrids = () => {
+    const ids = [...document.querySelectorAll(".of-samples > [id]")].map(({ id }) => id);
+    for (const id of ids.filter((one) => drawn.has(one))) {
+      dash_ag_grid.getApiAsync(JSON.parse(id)).then((api) => {
+        const sort = pca.view().get("sort");
+        const wanted = api.getColumn(sort?.replace(/^-/, "") ?? "") ? sort : null;
+        if (sortOf(api) === wanted) return api.refreshInfiniteCache();
+        const state = wanted ? [{ colId: wanted.replace(/^-/, ""), sort: wanted.startsWith("-") ? "desc" : "asc" }] : [];
+        api.applyColumnState({ state, defaultState: { sort: null } });
+      }, () => {}); // it has left the page meanwhile
+    }
+    drawn = new Set(ids);
+    if (showsProfile) $("#profile-card")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    showsProfile = false;
+  };
+}

@@ -1,0 +1,93 @@
+"""The grids of the table as read, of its columns' roles, and of the variables' measures."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from layouts.components.grid_source import GridColumn, GridSource, numbers, width_of
+from layouts.context import PageContext
+from pca_core.arrays import Indices
+from pca_data.messages import decimals_for
+
+COLUMNS_AT_ONCE = 50
+
+
+def table_grid(context: PageContext) -> GridSource:
+    """The table as read: names and groups, then a stretch of the other columns."""
+    analysis, columns = context.analysis, context.columns
+    first = [*analysis.columns.labels[:1], *analysis.columns.groups[:3]]
+    others = [
+        name
+        for position, name in columns.matching
+        if position >= analysis.view.from_column and name not in first
+    ]
+    shown = [
+        GridColumn(
+            name if role == "variable" else f"{name} ({role})",
+            partial(columns.cells, name),
+            is_number=role == "variable",
+        )
+        for name in first + others[:COLUMNS_AT_ONCE]
+        for role in [columns.roles[name]]
+    ]
+    selected = analysis.row_mask(analysis.view.selected)
+    return GridSource([GridColumn("#", lambda rows: rows + 1), *shown], len(selected), selected.take)
+
+
+def columns_grid(context: PageContext) -> GridSource:
+    analysis, columns = context.analysis, context.columns
+    out = analysis.variable_mask(analysis.view.without_variables)
+
+    def names(rows: Indices) -> list[str]:
+        return [columns.matching[row][1] for row in rows]
+
+    def role(name: str) -> str:
+        left_out = columns.roles[name] == "variable" and out[columns.variable_index[name]]
+        return "variable, left out" if left_out else columns.roles[name]
+
+    shown = [
+        GridColumn("#", lambda rows: [columns.matching[row][0] for row in rows]),
+        GridColumn("Column", names, width=min(width_of(name for _, name in columns.matching), 200)),
+        GridColumn("Role", lambda rows: list(map(role, names(rows)))),
+    ]
+    return GridSource([*shown, *_described(context, names)], len(columns.matching))
+
+
+def _described(context: PageContext, names: Callable[[Indices], list[str]]) -> list[GridColumn]:
+    """A column of the variables' descriptions, if the file has any."""
+    if not (descriptions := context.analysis.table.descriptions):
+        return []
+    width = width_of(descriptions.values())
+    return [
+        GridColumn(
+            "Description", lambda rows: [descriptions.get(name, "") for name in names(rows)], width=width
+        )
+    ]
+
+
+def variables_grid(context: PageContext) -> GridSource:
+    analysis = context.analysis
+    components, plane, variables = analysis.components, analysis.plane, analysis.variables
+    wanted, kept = analysis.view.find.strip().casefold(), components.communalities
+    order = np.array(
+        [i for i in np.argsort(-kept, kind="stable").tolist() if wanted in variables[i].casefold()], np.intp
+    )
+
+    def names(rows: Indices) -> list[str]:
+        return [variables[i] for i in order[rows]]
+
+    loadings, contributions = components.loadings(plane), components.contributions(plane)
+    measures = {
+        "Loading": (loadings, decimals_for(np.abs(loadings).max(), 3)),
+        "Contrib. %": (contributions, decimals_for(contributions.max(), 3)),
+        "cos²": (components.cos2(plane), 3),
+    }
+    measured = [
+        numbers(f"{title} {name}", column[order].take, decimals)
+        for title, (values, decimals) in measures.items()
+        for name, column in zip(components.names(plane), values.T, strict=True)
+    ]
+    measured.append(numbers(f"Communality, k = {analysis.k}", kept[order].take, 3))
+    named = GridColumn("Variable", names, width=width_of(variables[i] for i in order))
+    return GridSource([named, *_described(context, names), *measured], len(order))

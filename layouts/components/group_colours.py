@@ -1,0 +1,31 @@
+"""The side bar's list of groups, where each gets its colour and its place in the legend."""
+
+import numpy as np
+from dash import dcc, html
+
+from layouts.components.controls import Child, aria, row, view_button
+from layouts.figures.groups import colour_groups
+from pca_data.analysis import Analysis
+
+REMEMBERED = 48  # groups of other columns, whose order waits in the link
+
+
+def group_colours(analysis: Analysis) -> Child:
+    view = analysis.view
+    groups = colour_groups(analysis, np.flatnonzero(~analysis.row_mask(view.without_rows)))
+    if not groups:
+        return None
+    levels = [level for level in groups.levels if level != groups.others]
+    elsewhere = [level for level in view.order if level not in levels][:REMEMBERED]
+    lines = []
+    for place, level in enumerate(levels):
+        colour = groups.colours[place]  # assets/js/controls.js hears of its change
+        swatch = dcc.Input(colour, type="color", name=level, disabled=view.grey)  # type: ignore[arg-type]
+        raised = levels.copy()
+        raised.insert(max(place - 1, 0), raised.pop(place))
+        label = aria(label=f"Move {level} up")
+        up = view_button("↑", {"order": raised + elsewhere}, name=f"up {level}", disabled=not place, **label)
+        lines.append(html.Li([html.Label([swatch, html.Span(level, title=level)]), up]))
+    reset = view_button("Reset", {"colours": None, "order": None}, className="link")
+    top = row(html.Span("Colours and order", className="hint"), reset if view.colours or view.order else None)
+    return html.Div([top, html.Ul(lines)], id="group-colours")

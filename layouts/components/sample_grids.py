@@ -1,0 +1,108 @@
+"""The grids in which a click on a row selects its sample: the ranking, and those beyond a limit."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from layouts.components.grid_source import MEASURED, GridColumn, GridSource, numbers, width_of
+from layouts.context import PageContext
+from pca_core.arrays import Indices, Mask
+from pca_data.analysis import Analysis, outliers, projection, ranking
+from pca_data.analysis.columns import is_numeric
+from pca_data.messages import decimals_for
+
+
+def ranking_grid(context: PageContext) -> GridSource:
+    analysis = context.analysis
+    found, components = ranking.Ranking.of(analysis), analysis.components
+    order, first = (
+        ranking.order(found, analysis.view.sort, analysis.view.find),
+        np.arange(len(found.rows))[:MEASURED],
+    )
+
+    def words(title: str, cells: Callable[[Indices], Any], key: str) -> GridColumn:
+        start = cells(first)
+        width = min(width_of(start), 220)
+        return GridColumn(
+            title, lambda page: cells(order[page]), is_number=is_numeric(start), width=width, key=key
+        )
+
+    def scores(j: int) -> GridColumn:
+        decimals = decimals_for(np.sqrt(components.eigenvalues[found.shown[0]]), 3)
+        return numbers(
+            components.name(j), lambda page: found.scores(j)[order[page]], decimals, f"score:{j + 1}"
+        )
+
+    def ranks(page: Indices) -> list[str]:
+        pairs = zip(ranking.ranks(found)[order[page]], found.kinds(order[page]), strict=True)
+        return [kind or f"{rank:,.0f}" for rank, kind in pairs]
+
+    columns = [
+        GridColumn("Rank", ranks, is_number=True, key="rank"),
+        words("Sample", found.names, "sample"),
+        *map(scores, found.shown),
+        *(words(name, partial(found.group, name), f"group:{name}") for name in found.groups),
+    ]
+    return _of_samples(analysis, columns, np.where(found.is_new, -1 - found.rows, found.rows)[order])
+
+
+def lists_the_selection(analysis: Analysis) -> bool:
+    """One selected sample leaves the list as it is, so that the outliers can be clicked in turn."""
+    return bool(analysis.row_mask(analysis.view.selected).sum() > 1)
+
+
+def samples_grid(context: PageContext) -> GridSource:
+    """The selected samples, or else those beyond a limit: the farthest out first."""
+    analysis, view = context.analysis, context.analysis.view
+    found, rows = outliers.fitted_distances(analysis, view.level), analysis.prepared.rows
+    is_outlier = outliers.outlier_mask(analysis)
+    chosen = (
+        analysis.row_mask(view.selected)[rows]
+        if lists_the_selection(analysis)
+        else (found.excess > 1) | is_outlier
+    )
+    order = _farthest_first(found, chosen)
+    order = order[np.argsort(~is_outlier[order], kind="stable")]
+    columns = _distances(found, order, lambda at: analysis.table.names_of(rows[at]))
+    verdicts = GridColumn("Outlier", lambda page: np.where(is_outlier[order[page]], "Yes", "No"))
+    return _of_samples(analysis, [*columns, verdicts], rows[order])
+
+
+def new_rows_grid(context: PageContext) -> GridSource:
+    analysis, projected = context.analysis, projection.new_rows(context.analysis)
+    found = outliers.projected_distances(analysis, projected, analysis.view.level)
+    order = _farthest_first(found, found.excess > 1)
+    columns = _distances(found, order, lambda at: projected.table.names_of(projected.rows[at]))
+    return _of_samples(analysis, columns, -1 - projected.rows[order])
+
+
+def _farthest_first(found: outliers.Distances, chosen: Mask) -> Indices:
+    order = np.flatnonzero(chosen)
+    return order[np.argsort(-found.excess[order], kind="stable")]
+
+
+def _distances(
+    found: outliers.Distances, order: Indices, names: Callable[[Indices], Any]
+) -> list[GridColumn]:
+    t2, q = found.t2[order], found.q[order]
+    beyond = (t2 > (found.t2_limit or np.inf)) + 2 * (q > (found.q_limit or np.inf))
+    return [
+        GridColumn("Sample", lambda page: names(order[page]), width=width_of(names(order[:MEASURED]))),
+        numbers("T²", t2.take, decimals_for(found.t2_limit or found.t2.mean(), 3)),
+        numbers("Q", q.take, decimals_for(found.q_limit or found.q.mean(), 3)),
+        GridColumn("Beyond", lambda page: np.array(["", "T²", "Q", "T² and Q"])[beyond[page]]),
+    ]
+
+
+def _of_samples(analysis: Analysis, columns: list[GridColumn], samples: Indices) -> GridSource:
+    """`samples` has each line's row of the table, or −1, −2, … for new rows."""
+    view, selected = analysis.view, analysis.row_mask(analysis.view.selected)
+    open_new_row = -(view.sample or 0) if view.sample_is_new else 0
+
+    def is_selected(page: Indices) -> Mask:
+        rows = samples[page]
+        return np.where(rows < 0, rows == open_new_row, selected[rows.clip(0)])
+
+    return GridSource(columns, len(samples), is_selected, samples.take)

@@ -1,0 +1,79 @@
+"""Findings on the page: the menu that lists them, and the open one's text above the charts."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from layouts.components.controls import Child, aria, button, hint, popover, view_button
+from layouts.context import PageContext
+from pca_data.store.findings import Finding
+from pca_data.view import View
+
+
+def paragraphs(text: str) -> list[str]:
+    return list(filter(None, re.split(r"\n\s*\n", text)))
+
+
+def links(findings: Sequence[Finding], home: str) -> Component:
+    items = [html.Li(dcc.Link(one.title, href=f"{home}f/{one.id}")) for one in findings]
+    return html.Ul(items, className="findings")
+
+
+def menu(context: PageContext) -> Child:
+    if not (context.findings or context.is_owner):
+        return None
+    items: list[Child] = [links(context.findings, context.home) if context.findings else None]
+    if context.is_owner:
+        about = "It gets a short link that opens with your text above the charts."
+        items += [_action("finding-new", "Save this view as a finding…", className="primary"), hint(about)]
+        items += _of_other_readings(context)
+    return popover("findings", f"Findings ({len(context.findings)})".removesuffix(" (0)"), items, "menu")
+
+
+def _of_other_readings(context: PageContext) -> list[Child]:
+    """For the owner alone, since those readings may show what this one hides."""
+    services, dataset = context.analysis.services, context.analysis.dataset
+    others = services.findings.of(
+        one.id for one in services.store.readings_of(dataset.upload) if one.id != dataset.id
+    )
+    if not others:
+        return []
+    return [
+        html.H2("On other readings of this file"),
+        links(others, context.home),
+        hint("Readers of this link do not see these."),
+    ]
+
+
+def banner(context: PageContext) -> Child:
+    """assets/js/findings.js marks it while the view differs from the saved one."""
+    if not (finding := context.open_finding):
+        return None
+    way_back = dcc.Link("Back to the saved view", href=f"{context.home}f/{finding.id}")
+    words = {"title": finding.title, "text": finding.text, "chart": finding.chart}
+    tools = [
+        html.P(["This text was written for another view. ", way_back], id="finding-changed"),
+        _action("finding-copy", "Copy link"),
+        _action("finding-edit", "Edit…", words) if context.is_owner else None,
+        _action("finding-delete", "Delete finding…") if context.is_owner else None,
+        view_button("×", {"finding": None}, name="close-finding", **aria(label="Close the finding")),
+    ]
+    saved: dict[str, Any] = {"data-query": View.from_query(finding.query).changed(finding=finding.id).query()}
+    return html.Article(
+        [
+            html.Div([html.H2(finding.title), html.Div(tools, className="tools")], className="top"),
+            *map(html.P, paragraphs(finding.text)),
+            # The browser fills these, and a new key empties them for another finding.
+            html.P(id="finding-status", role="status", key=f"status {finding.id}"),
+            html.Code(id="finding-link", key=f"link {finding.id}"),
+        ],
+        id="finding",
+        **saved,
+    )
+
+
+def _action(name: str, label: str, value: object = None, **more: Any) -> Component:
+    return button({"type": name, "name": "finding"}, label, value, **more)

@@ -1,0 +1,44 @@
+"""Whether variables stand in a meaningful order, and an order that puts similar ones together."""
+
+import numpy as np
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.spatial.distance import squareform
+
+from pca_core.arrays import Indices, Matrix, ratio
+
+ROUNDING = 1e-9
+
+
+def roughness(x: Matrix) -> float:
+    """The mean of 1 − r over neighbouring variables, over its mean for all pairs (von Neumann's ratio).
+
+    It is near 1 when the order of the variables is arbitrary, and near 0 along a spectrum or a curve.
+    """
+    z = _unit_columns(x)
+    z = z[:, z.any(axis=0)]
+    p = z.shape[1]
+    if p < 3:
+        return 1.0
+    between_all = 1 - (np.sum(z.sum(axis=1) ** 2) - p) / (p * (p - 1))
+    between_neighbours = 1 - np.sum(z[:, 1:] * z[:, :-1]) / (p - 1)
+    return float(between_neighbours / between_all) if between_all > ROUNDING else 1.0
+
+
+def correlation_matrix(x: Matrix) -> Matrix:
+    """p×p. A constant variable has 0 throughout."""
+    z = _unit_columns(x)
+    return (z.T @ z).clip(-1, 1)
+
+
+def similarity_order(correlations: Matrix) -> Indices:
+    """The leaves of an average-linkage tree on 1 − |r|, turned so that neighbours are most alike."""
+    if len(correlations) < 3:
+        return np.arange(len(correlations))
+    distances = squareform(1 - np.abs(correlations), checks=False)
+    return leaves_list(linkage(distances, "average", optimal_ordering=True)).astype(np.intp)
+
+
+def _unit_columns(x: Matrix) -> Matrix:
+    z = ratio(x - x[0], np.ptp(x, axis=0))
+    z -= z.mean(axis=0)
+    return ratio(z, np.linalg.norm(z, axis=0))

@@ -1,0 +1,125 @@
+"""The samples in order of a component's scores, with the projected rows among them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Indices, Mask, Vector
+from pca_data.analysis import Analysis, distinct_axes, projection
+from pca_data.analysis.caching import cached
+from pca_data.analysis.columns import Columns, codes_of, is_numeric
+from pca_data.analysis.components import Components
+from pca_data.analysis.projection import Projected
+from pca_data.analysis.source import Source
+from pca_data.lazy import lazy
+from pca_data.table import Table
+
+MOST_COMPONENTS, MOST_GROUPS = 10, 4
+TIE_DIGITS = 9  # equal rows may differ in their scores' last digits
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Its entries are the fitted samples, then the projected rows. Those have a place in it, but no rank."""
+
+    components: Components
+    projected: tuple[Projected, ...]
+    shown: tuple[int, ...]  # the components
+    by: int
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Ranking":
+        view, components = analysis.view, analysis.components
+        (by,) = distinct_axes([view.rank_by or view.x], components.rank)
+        shown = sorted({*components.kept[:MOST_COMPONENTS], *analysis.plane, by})
+        return cls(components, tuple(projection.shown(analysis)), tuple(shown), by)
+
+    @property
+    def source(self) -> Source:
+        return self.components.source
+
+    @lazy
+    def _parts(self) -> list[tuple[Table, Indices, str]]:
+        fitted = self.source.table, self.components.fit.prepared.rows, ""
+        return [fitted, *((one.table, one.rows, "New" if one.is_new else one.name) for one in self.projected)]
+
+    @lazy
+    def rows(self) -> Indices:
+        """Each entry's row in its own table."""
+        return np.concatenate([rows for _, rows, _ in self._parts])
+
+    @lazy
+    def is_new(self) -> Mask:
+        return np.concatenate([np.full(len(rows), kind == "New") for _, rows, kind in self._parts])
+
+    @property
+    def groups(self) -> list[str]:
+        return Columns(self.source.table).groups[:MOST_GROUPS]
+
+    def scores(self, j: int) -> Vector:
+        parts = [self.components.scores(self.shown), *(one.scores(self.shown) for one in self.projected)]
+        return np.concatenate([part[:, self.shown.index(j)] for part in parts])
+
+    def names(self, at: Indices) -> pd.Series:
+        return self._gathered(at, lambda table, rows, _: table.names_of(rows))
+
+    def kinds(self, at: Indices) -> pd.Series:
+        """ "New", "Left out", or nothing for a fitted sample."""
+        return self._gathered(at, lambda _, rows, kind: pd.Series([kind] * len(rows), dtype="str"))
+
+    def group(self, name: str, at: Indices) -> pd.Series:
+        measured = is_numeric(Columns(self.source.table)[name])
+
+        def cells(table: Table, rows: Indices, _: str) -> pd.Series:
+            if name in (columns := Columns(table)).groups and is_numeric(columns[name]) == measured:
+                return columns[name].take(rows)
+            return pd.Series(np.nan if measured else "", index=rows)
+
+        return self._gathered(at, cells)
+
+    def _gathered(self, at: Indices, cells: Callable[[Table, Indices, str], pd.Series]) -> pd.Series:
+        pieces, start = [], 0
+        for table, rows, kind in self._parts:
+            inside = np.flatnonzero((at >= start) & (at < start + len(rows)))
+            pieces.append(cells(table, rows[at[inside] - start], kind).set_axis(inside))
+            start += len(rows)
+        return pd.concat(pieces).sort_index()
+
+
+@cached("Ranking")
+def ranks(ranking: Ranking) -> Vector:
+    """1 for the highest score. Equal scores share the best of their ranks."""
+    fitted = len(ranking.components.fit.x)
+    scores = ranking.scores(ranking.by) / np.sqrt(ranking.components.eigenvalues[ranking.by])
+    found = pd.Series(scores[:fitted].round(TIE_DIGITS)).rank(method="min", ascending=False)
+    return np.asarray(found.reindex(range(len(scores))), np.float64)
+
+
+@cached("Ranking")
+def order(ranking: Ranking, sort: str = "", find: str = "") -> Indices:
+    """The entries that have `find` in their name or a group, by the column `sort` and then by rank.
+
+    `sort` is "rank", "sample", "group:NAME" or "score:NUMBER". A minus in front reverses it.
+    """
+    at, key = np.argsort(-ranking.scores(ranking.by), kind="stable"), sort.removeprefix("-")
+    if wanted := find.strip():
+        texts = [ranking.names(at), ranking.kinds(at), *(ranking.group(name, at) for name in ranking.groups)]
+        hits = [one.str.contains(wanted, case=False, regex=False) for one in texts if not is_numeric(one)]
+        at = at[np.any(hits, axis=0)]
+    values = _sort_values(ranking, key, at)
+    return at[np.argsort(values if key == sort else -values, kind="stable")]  # blanks stay last
+
+
+def _sort_values(ranking: Ranking, key: str, at: Indices) -> Vector:
+    kind, _, name = key.partition(":")
+    if kind == "score" and name in (str(j + 1) for j in ranking.shown):
+        return ranking.scores(int(name) - 1)[at]
+    if not (key == "sample" or (kind == "group" and name in ranking.groups)):
+        return np.arange(len(at), dtype=float)
+    cells = ranking.names(at) if key == "sample" else ranking.group(name, at)
+    if is_numeric(cells):
+        return cells.to_numpy()
+    codes = codes_of(cells)[0]
+    return np.where(codes < 0, np.nan, codes)

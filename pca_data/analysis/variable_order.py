@@ -1,0 +1,76 @@
+"""Variables along a scale, such as wavelengths or maturities; and the matrix of their correlations."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core import ordering
+from pca_core.arrays import Indices, Matrix, Vector
+from pca_data.analysis.caching import cached
+from pca_data.analysis.fit import Fit, PreparedTable
+
+# Of `ordering.roughness`. Real spectra and curves gave 0 to 0.38; questionnaires, in their blocks, 0.8.
+SMOOTH, SMOOTH_IF_NUMBERED = 0.4, 0.7
+FEWEST_ORDERED = 6
+LOOKED_AT = 300, 2000  # rows, and neighbouring columns
+MOST_CORRELATED = 40
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """Names such as "900 nm" and "902 nm"."""
+
+    prefix: str
+    values: Vector
+    suffix: str
+
+    @property
+    def is_measure(self) -> bool:
+        """And no id, such as "Q12", or a mere count of the columns."""
+        return not self.prefix and self.values[0] != 1
+
+    @property
+    def is_even(self) -> bool:
+        """As years and bins are."""
+        steps = np.diff(self.values)
+        return np.allclose(steps, steps[0], rtol=0.2)
+
+
+def numbering(names: list[str]) -> Numbering | None:
+    """If the names differ only in a number, which rises or falls throughout."""
+    found = [re.fullmatch(r"(\D*?)(\d+(?:[.,]\d+)?)(\D*)", name) for name in names]
+    parts = [match.groups() for match in found if match]
+    if len(parts) < len(names) or len({(before, after) for before, _, after in parts}) != 1:
+        return None
+    values = np.array([float(value.replace(",", ".")) for _, value, _ in parts])
+    is_monotonic = (np.diff(values) > 0).all() or (np.diff(values) < 0).all()
+    return Numbering(parts[0][0].strip(), values, parts[0][2].strip()) if is_monotonic else None
+
+
+@cached("Preparing the table")
+def is_ordered(table: PreparedTable) -> bool:
+    """By the values, since gene ids and question numbers rise just as wavelengths do."""
+    (n, p), (rows, columns) = table.x.shape, LOOKED_AT
+    if p < FEWEST_ORDERED:
+        return False
+    middle = slice(max(p - columns, 0) // 2, (p + columns) // 2)
+    rough, numbers = ordering.roughness(table.x[:: 1 + n // rows, middle]), numbering(table.variables[middle])
+    if numbers and numbers.is_measure:
+        return rough < SMOOTH_IF_NUMBERED or numbers.is_even
+    return rough < SMOOTH
+
+
+@cached("Correlating the variables")
+def correlations(fit: Fit, k: int) -> tuple[Indices, Matrix]:
+    """Some variables and their correlations: ordered ones evenly spread and in their order; of others, the
+    strongest on k components, with similar ones together."""
+    p, in_order = fit.x.shape[1], is_ordered(fit)
+    if in_order:
+        shown = np.unique(np.linspace(0, p - 1, MOST_CORRELATED).round().astype(np.intp))
+    else:
+        strength = (fit.model.leading_loadings(k) ** 2).sum(axis=1)
+        shown = np.sort(np.argsort(-strength, kind="stable")[:MOST_CORRELATED])
+    matrix = ordering.correlation_matrix(fit.x[:, shown])
+    order = np.arange(len(shown)) if in_order else ordering.similarity_order(matrix)
+    return shown[order], matrix[np.ix_(order, order)]

@@ -1,0 +1,116 @@
+"""A workbook's sheets, with widths that fit their text and decimals that fit their numbers."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import xlsxwriter
+
+from pca_core.cancellation import checkpoint
+from pca_data.exports.loadings_table import Cell, LoadingsTable
+from pca_data.exports.sheets import Sheet
+from pca_data.messages import decimals_for
+
+MEASURED = 200  # rows
+NARROWEST, WIDEST = 11, 60  # in letters
+PERCENT = "0.0%"
+
+
+class Worksheets:
+    def __init__(self, book: xlsxwriter.Workbook) -> None:
+        self._book = book
+        self._formats: dict[frozenset[Any], Any] = {}
+
+    def add_sheet(self, title: str, sheet: Sheet) -> None:
+        page, first, leading = self._add(title), slice(MEASURED), len(sheet.leading.columns)
+        for column, (name, cells) in enumerate(sheet.leading.iloc[first].items()):
+            page.set_column(column, column, _width([name, *cells]))
+        for index, (name, values) in enumerate(zip(sheet.headers, sheet.numbers(first).T, strict=True)):
+            look = self._format(num_format=PERCENT if index in sheet.shares else _number_format_of(values))
+            page.set_column(leading + index, leading + index, _width([name]), look)
+        self._write_header(page, sheet.header, leading)
+        self._write_rows(page, (row for block in sheet.blocks() for row in sheet.rows(block)))
+
+    def add_words(self, title: str, header: list[str], rows: Iterable[Iterable[str]], width: int) -> None:
+        page = self._add(title)
+        page.set_column(0, len(header) - 1, width, self._format(text_wrap=True, valign="top"))
+        self._write_header(page, header, len(header))
+        self._write_rows(page, rows)
+
+    def add_loadings_table(self, title: str, table: LoadingsTable) -> None:
+        page, row = self._add(title), 0
+        page.hide_gridlines(2)
+        for column, name in enumerate(table.header):
+            words = table.words[column] if column < len(table.words) else []
+            page.set_column(
+                column,
+                column,
+                _width([name, *islice(words, MEASURED), *(line[column].text for line in table.footer)]),
+            )
+        self._write_header(page, table.header, len(table.words), top=1)
+        for row, cells in enumerate(table.body(), 1):
+            self._write_cells(page, row, cells)
+        for cells in table.footer:
+            row += 1
+            self._write_cells(
+                page, row, cells, top=int(cells is table.footer[0]), bottom=int(cells is table.footer[-1])
+            )
+        page.write_string(row + 1, 0, table.note)
+
+    def _add(self, title: str) -> Any:
+        page = self._book.add_worksheet(title)
+        page.freeze_panes(1, 1)
+        return page
+
+    def _format(self, **properties: object) -> Any:
+        if (key := frozenset(properties.items())) not in self._formats:
+            self._formats[key] = self._book.add_format(properties)
+        return self._formats[key]
+
+    def _write_header(self, page: Any, header: list[str], words: int, top: int = 0) -> None:
+        for column, name in enumerate(header):
+            look = self._format(bold=True, bottom=1, top=top, align="left" if column < words else "right")
+            page.write_string(0, column, name, look)
+
+    def _write_rows(self, page: Any, rows: Iterable[Iterable[Any]]) -> None:
+        for row, cells in enumerate(rows, 1):
+            checkpoint()
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str):  # never `write`, which makes formulas and links of text
+                    page.write_string(row, column, cell)
+                elif math.isfinite(cell):
+                    page.write_number(row, column, cell)
+
+    def _write_cells(self, page: Any, row: int, cells: list[Cell], **borders: int) -> None:
+        checkpoint()
+        for column, cell in enumerate(cells):
+            if cell.value == "":
+                page.write_blank(row, column, None, self._format(**borders))
+            elif isinstance(cell.value, str):
+                page.write_string(row, column, cell.value, self._format(**borders))
+            else:
+                digits = PERCENT if cell.is_share else _number_format(cell.decimals)
+                page.write_number(
+                    row, column, cell.value, self._format(num_format=digits, bold=cell.bold, **borders)
+                )
+
+
+def _number_format_of(values: np.ndarray) -> str:
+    known = np.abs(values[np.isfinite(values)])
+    if not known.any() or (known.max() < 1e9 and (known == known.round()).all()):
+        return "0"
+    return _number_format(decimals_for(float(np.quantile(known[known > 0], 0.9))))
+
+
+def _number_format(decimals: int | None) -> str:
+    return "0.000E+00" if decimals is None else f"0.{'0' * decimals}".rstrip(".")
+
+
+def _width(texts: Sequence[object]) -> int:
+    widths = (
+        sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in str(text)[:WIDEST]) for text in texts
+    )
+    return min(max(max(widths) + 2, NARROWEST), WIDEST)

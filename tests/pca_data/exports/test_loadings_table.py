@@ -1,0 +1,46 @@
+import numpy as np
+import pandas as pd
+from numpy.testing import assert_allclose
+
+from pca_data.exports.loadings_table import loadings_table
+from tests.tables import SURVEY, lapack_pca, measurements, numbers_of
+
+
+def printed(table):
+    return [[cell.text for cell in cells] for cells in (*table.body(), *table.footer)]
+
+
+def test_the_survey_is_sorted_by_component_with_small_loadings_blank(analyse):
+    """From numpy's eigh of the correlation matrix."""
+    table = loadings_table(analyse(SURVEY))
+    assert printed(table) == [
+        ["Aesthetics", "0.93", "", "0.88"],
+        ["Brand", "0.91", "", "0.85"],
+        ["Price", "−0.82", "", "0.66"],
+        ["Software", "", "0.96", "0.99"],
+        ["Eigenvalue", "2.43", "0.96", ""],
+        ["Share of variance", "60.8%", "24.0%", ""],
+        ["Cumulative share", "60.8%", "84.8%", ""],
+    ]
+    assert printed(loadings_table(analyse(SURVEY, cut=0.25)))[3] == ["Software", "−0.28", "0.96", "0.99"]
+
+
+def test_without_scaling_the_entries_are_still_correlations(analyse):
+    data = measurements().assign(m2=lambda table: table.m2 * 30)
+    table, scores = loadings_table(analyse(data, scale=False)), lapack_pca(numbers_of(data), scale=False)[2]
+    expected = [[data[name].corr(pd.Series(column)) for column in scores.T] for name in table.words[0]]
+    assert_allclose(table.loadings, expected)
+    assert "rescaled to correlations" in table.note
+
+
+def test_a_rotation_moves_the_loadings_and_keeps_the_communalities(analyse):
+    table = loadings_table(analyse(SURVEY, varimax=True))
+    assert table.header[1:3] == ["RC1", "RC2"] and printed(table)[-1][2] == "84.8%"
+    assert_allclose(table.loadings.max(axis=0), [0.938, 0.993], atol=1e-3)  # R's varimax
+    assert_allclose(np.sum(table.loadings**2, axis=1), table.communalities)
+
+
+def test_a_table_that_is_cut_short_says_so(analyse):
+    table = loadings_table(analyse(measurements(40, 30), k=5), 10, 3)
+    assert table.loadings.shape == (10, 3)
+    assert "10 strongest of 30" in table.note and "first 3 of 5" in table.note
