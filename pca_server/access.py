@@ -119,9 +119,10 @@ class Access:
         candidates = store.find() if self.is_local else store.owned_by(token)
         return [dataset for dataset in candidates if self.owns(token, dataset)]
 
-    def require_owner(self, dataset: Dataset) -> None:
+    def require_owner(self, dataset: Dataset) -> Dataset:
         if not self.owns(bearer(), dataset):
             error = Forbidden if bearer() else KeyNeeded
             raise error(
                 "Only this dataset's owner may do that. Open its owner link, or send its owner_token."
             )
+        return dataset

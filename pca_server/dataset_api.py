@@ -27,9 +27,7 @@ def routes(services: Services, access: Access) -> Blueprint:
     api = Blueprint("datasets", __name__, url_prefix="/api")
 
     def owned(dataset_id: str) -> Dataset:
-        dataset = services.store.get(dataset_id)
-        access.require_owner(dataset)
-        return dataset
+        return access.require_owner(services.store.get(dataset_id))
 
     def incoming() -> intake.Incoming:
         request.max_content_length = 1 << 62  # intake holds the limit, and names it

@@ -33,9 +33,7 @@ def routes(services: Services, access: Access) -> Blueprint:
     api = Blueprint("findings", __name__, url_prefix="/api/datasets/<dataset_id>/findings")
 
     def owned(dataset_id: str) -> Dataset:
-        dataset = services.store.get(dataset_id)
-        access.require_owner(dataset)
-        return dataset
+        return access.require_owner(services.store.get(dataset_id))
 
     def one_of(dataset: Dataset, finding_id: str) -> Finding:
         if (finding := services.findings.get(finding_id)).dataset != dataset.id:

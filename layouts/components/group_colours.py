@@ -20,7 +20,7 @@ def group_colours(analysis: Analysis) -> Child:
     lines = []
     for place, level in enumerate(levels):
         colour = groups.colours[place]  # assets/js/controls.js hears of its change
-        swatch = dcc.Input(colour, type="color", name=level, disabled=view.grey)  # type: ignore[arg-type]
+        swatch = dcc.Input(colour, type="color", name=level, disabled=view.grey)
         raised = levels.copy()
         raised.insert(max(place - 1, 0), raised.pop(place))
         label = aria(label=f"Move {level} up")
