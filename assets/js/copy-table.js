@@ -3,13 +3,14 @@ pca.copyLoadings = () => {
   const table = $("#loadings-table").cloneNode(true);
   const note = $("#loadings-table-card .caption").cloneNode(true);
   table.removeAttribute("id");
+  table.setAttribute("cellpadding", 4);
   table.style.borderCollapse = "collapse";
   const isWords = (cell) => cell.tagName === "TH" || cell.style.textAlign === "left";
   const plain = (cell) => (isWords(cell) ? cell.textContent.replace(/\s+/g, " ").replace(/^(?=\s*["=+\-@＝＋－＠])/, "'") : cell.textContent.replace("−", "-"));
   const lines = [...table.rows].map(({ cells }) => [...cells].map(plain).join("\t"));
   for (const cell of table.querySelectorAll("th, td")) {
     // Excel's mark for text; it would otherwise run a name that starts with "=".
-    const asText = isWords(cell) ? ' mso-number-format: "\\@";' : "";
+    const asText = isWords(cell) ? " mso-number-format:\\@;" : "";
     const { textAlign, borderTop, borderBottom, fontWeight } = cell.style;
     // Word and Writer disagree on which of these they read.
     cell.setAttribute("align", textAlign);

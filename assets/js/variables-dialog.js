@@ -22,7 +22,7 @@
   function count() {
     const [ticked, total, matching] = [all.filter((one) => one.ticked), all, found].map(({ length }) => length.toLocaleString("en"));
     const listed = found.length > MOST_LISTED ? ` The first ${MOST_LISTED} of ${matching} are listed; the buttons apply to all of them.` : "";
-    form.count.value = `${ticked} of ${total} take part.${found.length ? listed : " No name matches."}`;
+    form.count.value = `${ticked} of ${total} are ticked.${found.length ? listed : " No name matches."}`;
     form.apply.disabled = ticked === "0";
   }
 

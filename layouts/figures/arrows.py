@@ -52,7 +52,7 @@ def arrows(
     }
     shafts = {"type": "quiver", "x": 0 * u, "y": 0 * v, "u": u, "v": v, "marker": look}
     shafts |= {"lengthmode": "raw", "arrowref": "data", **style.NO_HOVER_OR_LEGEND}
-    font = style.font(10, style.MUTED) if light else {**style.font(12, colour), "weight": 600}
+    font = style.font(10) | {"style": "italic"} if light else style.font(12, colour) | {"weight": 600}
     outwards = np.round(np.arctan2(v, u) / (np.pi / 4)).astype(int)
     labels = style.markers(u, v, {"size": 4, "color": style.CLEAR}, hoverinfo="text", showlegend=False)
     labels |= style.with_labels(

@@ -173,7 +173,7 @@ def test_variables_are_chosen_by_searching_and_applied_once(user):
     user.press("Variables…").press("Untick all")
     expect(user.page.get_by_role("button", name="Apply")).to_be_disabled()
     user.press("Cancel").press("Variables…")
-    expect(user["#variables-dialog output"]).to_contain_text("21 of 300 take part")
+    expect(user["#variables-dialog output"]).to_contain_text("21 of 300 are ticked")
     expect(user.press("Tick all").press("Apply")["#size"]).to_have_text("20 samples × 300 variables")
 
 

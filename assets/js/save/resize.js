@@ -48,7 +48,8 @@
   }
 
   function fitMarks(data, { width, height, font }) {
-    const factor = Math.min(Math.max(Math.sqrt(width * height) / SCREEN.side, 0.55), 1.5);
+    const points = data.reduce((sum, { customdata, hovertext }) => sum + (customdata ? hovertext.length : 0), 0);
+    const factor = Math.min(Math.max(Math.sqrt(width * height) / SCREEN.side, points > 100 ? 0.55 : 0.8), 1.5);
     for (const { marker, customdata, meta, textfont } of data) {
       if (meta?.arrows) textfont.weight = 400;
       if (meta?.entry !== undefined && !customdata) marker.size = 0.6 * font; // in the legend
