@@ -47,4 +47,5 @@ def register(app: Dash, site: Site) -> None:
         set_props({**id, "type": "grid-status"}, {"data": {**status, "grid": id}})
         return no_update
 
+    clientside(app, "filterSamples", Input("filter-samples", "value"))
     clientside(app, "gridStatus", Input({**GRID, "type": "grid-status"}, "data"))

@@ -59,7 +59,7 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
         lead=lead,
         summary=summary,
         checks=warnings,
-        charts=[_chart(*pair) for pair in charts],
+        charts=[_chart(*pair, analysis.view) for pair in charts],
         loadings=table,
         tables=[_table(analysis, name) for name in names],
         notes=methods.all_notes(analysis),
@@ -71,10 +71,10 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
     )
 
 
-def _chart(title: str, figure: go.Figure) -> dict[str, str]:
+def _chart(title: str, figure: go.Figure, view: View) -> dict[str, Any]:
     # Plotly's JSON escapes "<", so no label can close the script that holds it.
     drawing = plotly.io.to_json(figure, validate=False)
-    return {"title": title, "caption": figure.layout.meta["caption"], "figure": drawing}
+    return {"title": title, "caption": figure.layout.meta["caption"], "figure": drawing, "grey": view.grey}
 
 
 def _finding(analysis: Analysis, finding: Finding) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def _finding(analysis: Analysis, finding: Finding) -> dict[str, Any]:
         return {**words, "methods": f"Its chart cannot be drawn. {error}"}
     drawn = [id["name"] for id in tab if isinstance(id, dict) and id["type"] == "chart"]
     frames = [tab[name] for name in ([finding.chart] if finding.chart in drawn else drawn[:1])]
-    charts = [_chart(getattr(frame, "aria-label"), frame.children.figure) for frame in frames]
+    charts = [_chart(getattr(frame, "aria-label"), frame.children.figure, saved.view) for frame in frames]
     return {**words, "charts": charts, "methods": " ".join([method, *notes])}
 
 

@@ -50,7 +50,7 @@ def communalities(d: Decomposition, k: int) -> Vector:
 
 
 def congruence(a: Matrix, b: Matrix) -> Matrix:
-    """Tucker's coefficient, the cosine, between each column of loadings in `a` and each in `b`."""
+    """Tucker's coefficient, the cosine, between each column of `a` and each in `b`."""
     return ratio(a.T @ b, np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
 
 

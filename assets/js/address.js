@@ -15,6 +15,7 @@
   let burst = null; // a run of changes from a slider, too quick for browsers to let us write each
   let writtenAt = 0;
   let timers = [];
+  let focused = ""; // the id of the control in use, which a redraw may move
 
   const inBar = () => location.pathname.slice(pca.prefix.length) + location.search;
   const here = () => (burst?.written === inBar() ? burst.latest : inBar());
@@ -48,6 +49,7 @@
       ...(Object.keys(changes).some((name) => !SAME_PICTURE.test(name)) && { zoom: null }),
       ...("tab" in changes && { find: null, span: null }),
       ...("colour" in changes && { hide: null }),
+      ...("rank_by" in changes && { sort: null }),
       ...("flip" in changes && { map_flip: view.get("map_flip") ?? view.get("flip") ?? "" }),
     };
     for (const [name, value] of Object.entries({ ...implied, ...changes })) {
@@ -70,6 +72,12 @@
     write(address, "pushState");
     pca.alert(null);
     pca.redraw();
+  };
+
+  // A grid asks for its rows with the address that Dash knows, which a burst puts off.
+  pca.recordNow = (changes) => {
+    pca.record(changes);
+    endBurst();
   };
 
   // For what the browser has already drawn by itself.
@@ -103,6 +111,7 @@
     const token = location.hash.match(/^#owner=(.+)$/)?.[1];
     if (here() === asked && !token) return;
     const isFirst = asked === undefined;
+    $("dialog[open]")?.close(); // it was opened for another view
     serial += 1;
     write(inBar(), "replaceState");
     pca.busy("page", true);
@@ -123,6 +132,7 @@
       setTimeout(() => $("#progress").hidden && pca.progress("page", { doing: "Working" }), 1500),
       setTimeout(() => pca.failed(pca.UNREACHABLE, true), NO_ANSWER_MS),
     ];
+    focused = document.activeElement.id || focused;
     const request = pca.request();
     const before = hasView && partsOf(drawn.address);
     const last = before.path === request.path ? before.query : null;
@@ -154,16 +164,23 @@
       setTimeout(() => pca.isCurrent(status) && pca.redraw(), 150);
       return;
     }
+    document.body.classList.toggle("grey", pca.view().get("grey") === "1");
     pca.showK(+pca.view().get("k"));
     pca.askLateParts(status);
     setTimeout(pca.labelControls);
     setTimeout(pca.updateGrids);
     setTimeout(pca.markFinding);
+    setTimeout(refocus);
     hasView = !!status.path;
     pca.keepPage(true);
     pca.rememberView();
     pca.busy("page", false);
   };
+
+  function refocus() {
+    if (document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
+    focused = "";
+  }
 
   // While there is other work, a control may hold a value that is not yet in force.
   pca.keepPage = (isNew = false) => {

@@ -42,7 +42,6 @@
   form.onsubmit = async (event) => {
     event.preventDefault(); // the dialog stays, with its words, unless they are stored
     const { dataset, id } = draft;
-    if (dataset !== pca.datasetId()) return dialog.close();
     const words = { title: form.heading.value, text: form.words.value, ...(takesThisView() && { chart: form.chart.value }) };
     const route = routeOf(dataset, id) + (takesThisView() ? `?${pca.query()}` : "");
     pca.busy("finding", true);
@@ -59,6 +58,14 @@
   };
   form.querySelector(".close").onclick = () => {
     draft = null; // unlike Escape, which is easily pressed by mistake
+  };
+
+  // A finding stays with its reading, but its words are offered for the next.
+  pca.draftFindingFor = (dataset) => {
+    const saved = JSON.parse($("#finding button[id*=finding-edit]")?.value ?? null);
+    if (!saved && draft?.dataset !== pca.datasetId()) return;
+    if (saved) [form.heading.value, form.words.value] = [saved.title, saved.text];
+    draft = { dataset, id: null, sent: "null" };
   };
 
   pca.deleteFinding = async () => {

@@ -11,7 +11,7 @@
     ],
     errors(_chart, k, { states }) {
       const { which, shares, texts, names } = JSON.parse(states);
-      return [{ x: shares[k] }, { x: shares[k], text: texts[k] }, { text: which[k].map((i) => names[i]) }];
+      return [{ x: shares[k] }, { text: texts[k] }, { text: which[k].map((i) => names[i]) }];
     },
   };
 

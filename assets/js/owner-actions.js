@@ -22,6 +22,7 @@
     if (!reply || pca.datasetId() !== id) return;
     const [before, after] = [pca.view(), new URL(reply.url).searchParams].map((view) => view.get("rows"));
     if (after && after !== before) pca.rememberReading(before, after);
+    pca.draftFindingFor(reply.id);
     await pca.go(pca.pageOf(reply));
     if (reply.lost.length) pca.alert(reply.lost.join(" "));
   }

@@ -22,18 +22,42 @@
     gridSorted: ({ api, source }) => void (source === "uiColumnSorted" && pca.record({ sort: sortOf(api) })),
   };
 
-  // A grid that has stayed on the page has the marks, and maybe the order, of the page before.
+  let typing;
+  let filter = null; // that the ranking's rows were fetched with
+
+  function refetch(api) {
+    const isSame = filter === pca.view().get("find");
+    filter = pca.view().get("find");
+    if (isSame) return api.refreshInfiniteCache();
+    api.setRowCount(1, false); // the end of the rows is to be found anew
+    api.purgeInfiniteCache();
+  }
+
+  pca.filterSamples = (text) => {
+    clearTimeout(typing);
+    typing = setTimeout(() => {
+      const [grid, find] = [$("#ranking-grid > [id]"), text?.trim() ? text : null];
+      if (!grid || find === pca.view().get("find")) return;
+      pca.recordNow({ find });
+      if (!pca.isBusy("page")) dash_ag_grid.getApiAsync(JSON.parse(grid.id)).then(refetch);
+    }, 250);
+  };
+
+  // A grid that has stayed on the page has the marks, and maybe the order and the filter, of the page before.
   pca.updateGrids = () => {
     const ids = [...document.querySelectorAll(".of-samples > [id]")].map(({ id }) => id);
     for (const id of ids.filter((one) => drawn.has(one))) {
       dash_ag_grid.getApiAsync(JSON.parse(id)).then((api) => {
         const sort = pca.view().get("sort");
         const wanted = api.getColumn(sort?.replace(/^-/, "") ?? "") ? sort : null;
-        if (sortOf(api) === wanted) return api.refreshInfiniteCache();
+        if (!api.getColumn("rank")) return api.refreshInfiniteCache();
+        if (sortOf(api) === wanted) return refetch(api);
+        filter = pca.view().get("find");
         const state = wanted ? [{ colId: wanted.replace(/^-/, ""), sort: wanted.startsWith("-") ? "desc" : "asc" }] : [];
         api.applyColumnState({ state, defaultState: { sort: null } });
       }, () => {}); // it has left the page meanwhile
     }
+    if (!drawn.has($("#ranking-grid > [id]")?.id)) filter = pca.view().get("find");
     drawn = new Set(ids);
     if (showsProfile) $("#profile-card")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
     showsProfile = false;

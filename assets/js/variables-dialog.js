@@ -30,6 +30,7 @@
     const terms = form.search.value.toLowerCase().split(/[,;、]/).map((term) => term.trim()).filter(Boolean);
     found = terms.length ? all.filter(({ text }) => terms.some((term) => text.includes(term))) : all;
     $("#variable-list").replaceChildren(...found.slice(0, MOST_LISTED).map(line));
+    [form.all.textContent, form.none.textContent] = ["Tick", "Untick"].map((verb) => `${verb} ${terms.length ? "these" : "all"}`);
     form.only.disabled = !terms.length || !found.length;
     count();
   }

@@ -75,14 +75,16 @@ def column_choices(names: Sequence[str], search: str = "") -> dict[str, str]:
     return {name: name or "Nothing" for name in islice(found, MOST_OPTIONS)}
 
 
-def entry(id: Id, label: str, value: object, *, hint: str = "", **more: Any) -> Component:
-    """Text that takes effect on Enter, or on leaving the field."""
+def entry(
+    id: Id, label: str, value: object, *, hint: str = "", debounce: bool = True, **more: Any
+) -> Component:
+    """Text that takes effect on Enter or on leaving the field; without `debounce`, as it is typed."""
     box = dcc.Input(
         "" if value is None else str(value),
         id=id,
         placeholder=hint,
         autoComplete="off",
-        debounce=True,
+        debounce=debounce,
         **more,
     )
     return html.Div([html.Label(label, htmlFor=stringify_id(id)), box], className="field entry")

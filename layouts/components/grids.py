@@ -59,7 +59,7 @@ def grid(
         rowModelType="infinite",
         rowClassRules={"selected-row": "params.data && params.data.selected"},
         dashGridOptions=OPTIONS | use,
-        style={"height": 50 + ROW_HEIGHT * min(max(source.length, 1), most_rows)},
+        style={"height": 50 + ROW_HEIGHT * min(max(source.unfiltered or source.length, 1), most_rows)},
         **(of_samples if source.samples else {}),
     )
     status = dcc.Store({**id, "type": "grid-status"})  # why no rows have come
@@ -92,5 +92,5 @@ def _version(context: PageContext, source: GridSource) -> str:
         return secrets.token_hex(4)
     analysis = context.analysis
     listed = analysis.view.selected if sample_grids.lists_the_selection(analysis) else ""
-    rest = analysis.view.changed(selected=listed, sample=None, sample_is_new=False, sort="", zoom="")
+    rest = analysis.view.changed(selected=listed, sample=None, sample_is_new=False, sort="", find="", zoom="")
     return digest(f"{analysis.dataset.id} {rest.query()}")[:8]

@@ -1,6 +1,7 @@
 """The grids in which a click on a row selects its sample: the ranking, and those beyond a limit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -45,7 +46,8 @@ def ranking_grid(context: PageContext) -> GridSource:
         *map(scores, found.shown),
         *(words(name, partial(found.group, name), f"group:{name}") for name in found.groups),
     ]
-    return _of_samples(analysis, columns, np.where(found.is_new, -1 - found.rows, found.rows)[order])
+    source = _of_samples(analysis, columns, np.where(found.is_new, -1 - found.rows, found.rows)[order])
+    return replace(source, unfiltered=len(found.rows))
 
 
 def lists_the_selection(analysis: Analysis) -> bool:

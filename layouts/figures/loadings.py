@@ -10,9 +10,11 @@ from layouts.figures.arrows import arrows, strongest
 from layouts.figures.biplot import equal_axes, flat
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, relations, variable_order
-from pca_data.messages import fixed, number, percent
+from pca_data.messages import component, fixed, number, percent
 
+LONGEST_HEADING = 8  # letters
 MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500
+DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ def largest(sizes: Vector, most: int) -> Indices:
     return np.argsort(-sizes, kind="stable")[:most]
 
 
+def _row_meta(names: list[str]) -> dict[str, object]:
+    """A saved figure gets the height for its rows, and wraps the names that the page cuts."""
+    return {"rows": len(names), "row_names": style.texts(names, 120)}
+
+
 def _of_all(shown: int, total: int) -> str:
     return f"The {shown} strongest of {total:,} variables." if shown < total else ""
 
@@ -60,9 +67,10 @@ def bars(loadings: Loadings, column: int) -> go.Figure:
     if low is not None and high is not None and column < low.shape[1]:
         trace["error_x"] = style.error_bars(values[shown], low[shown, column], high[shown, column])
         caption = style.sentences(caption, "Whiskers are 95% intervals.")
-    xaxis = style.titled(f"Loading on {loadings.titles[column]}", fixedrange=True)
+    title = loadings.titles[column] if len(loadings.titles[column]) < 24 else component(column)
+    xaxis = style.titled(f"Loading on {title}", fixedrange=True)
     return style.figure(
-        [trace], caption=caption, meta={"rows": len(names)}, xaxis=xaxis, yaxis=style.row_axis(names)
+        [trace], caption=caption, meta=_row_meta(names), xaxis=xaxis, yaxis=style.row_axis(names)
     )
 
 
@@ -85,15 +93,26 @@ def matrix(
     numbers = [fixed(value, 2) if 0.1 < top < 100 else number(value, 2) for value in values.ravel()]
     font = {"size": 11 if len(columns) <= 6 else 9, "color": inks.ravel().tolist()}
     traces = [cells, style.labels(x, y, numbers, font)]
-    across = style.category_axis(columns, 14, side="top", fixedrange=True, range=[-0.5, len(columns) - 0.5])
+    rows, columns = _numbered(rows) if rows == columns else (rows, columns)
+    across = style.category_axis(columns, 22, side="top", fixedrange=True, range=[-0.5, len(columns) - 0.5])
+    across["ticklabeloverflow"] = "allow"
     return style.figure(
         traces,
         caption=caption,
         xaxis=across,
         yaxis=style.row_axis(rows),
         showlegend=False,
-        meta={"rows": len(rows)},
+        meta=_row_meta(rows),
     )
+
+
+def _numbered(names: list[str]) -> tuple[list[str], list[str]]:
+    """Headings for a square matrix's rows and columns. As in journals, long names are numbered."""
+    if max(map(len, names)) <= LONGEST_HEADING:
+        return names, names
+    return [f"{place}. {name}" for place, name in enumerate(names, 1)], [
+        str(place + 1) for place in range(len(names))
+    ]
 
 
 def correlation_matrix(analysis: Analysis) -> go.Figure:
@@ -107,11 +126,13 @@ def correlation_matrix(analysis: Analysis) -> go.Figure:
         return matrix(values, names, names, caption=caption)
     texts = style.texts(names)
     hover = [[f"{row}<br>{column}" for column in texts] for row in texts]
-    cells = style.heatmap(values, -1, 1, style.DIVERGING, hovertext=hover, showscale=True)
+    colours = style.GREYS if analysis.view.grey else style.DIVERGING  # in grey, its two ends would look alike
+    cells = style.heatmap(values, -1, 1, colours, hovertext=hover, showscale=True)
     cells["hovertemplate"] = "%{hovertext}: %{z:.2f}<extra></extra>"
     cells["colorbar"] = {"title": {"text": "r"}, "thickness": 10, "len": 0.6, "outlinewidth": 0}
-    across = style.category_axis(names, 14, tickangle=-90, fixedrange=True, tickfont={"size": 10})
-    down, meta = style.row_axis(names) | {"tickfont": {"size": 10}}, {"rows": len(names)}
+    rows, columns = _numbered(names)
+    across = style.category_axis(columns, tickangle=-90, fixedrange=True, tickfont={"size": 10})
+    down, meta = style.row_axis(rows) | {"tickfont": {"size": 10}}, _row_meta(rows)
     return style.figure([cells], caption=caption, meta=meta, xaxis=across, yaxis=down)
 
 
@@ -159,7 +180,8 @@ def curves(analysis: Analysis, loadings: Loadings) -> go.Figure:
         drawn = downsample(loadings.values[:, j])
         names = style.texts(loadings.names[i] for i in drawn)
         trace = curve(at[drawn], loadings.values[drawn, j], loadings.titles[j], j, names)
-        traces.append(trace | {"line": {"width": width}, "hovertemplate": "%{hovertext}: %{y:.3~g}"})
+        line = {"width": width, "dash": DASHES[j] if analysis.view.grey else "solid"}
+        traces.append(trace | {"line": line, "hovertemplate": "%{hovertext}: %{y:.3~g}"})
     caption = "The highest and the lowest of each stretch of variables." if len(at) > CURVE_POINTS else ""
     return style.figure(traces, caption=caption, xaxis=axis, yaxis=style.titled("Loading"), showlegend=True)
 

@@ -106,9 +106,7 @@ def in_order(analysis: Analysis, measure: Measure) -> go.Figure:
     xaxis = style.titled(titles[0], type="date" if dated else "linear", zeroline=False, exponentformat="none")
     yaxis, limits = _axis_and_limits(analysis, measure)
     layout = {"xaxis": xaxis, "yaxis": yaxis, "shapes": limits, "showlegend": False, "dragmode": "lasso"}
-    return style.figure(
-        traces, caption=caption, meta={"chart": f"order-{measure}", "grey": cloud.grey}, **layout
-    )
+    return style.figure(traces, caption=caption, meta={"chart": f"order-{measure}"}, **layout)
 
 
 def profile(analysis: Analysis, row: Vector) -> go.Figure:

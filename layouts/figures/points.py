@@ -15,8 +15,7 @@ from pca_data.analysis.projection import Projected
 from pca_data.messages import listing
 
 BINS = 130
-DENSITY = [[0, style.CLEAR], [0.003, style.CLEAR], [0.004, "#e6eaef"], [1, "#8494a8"]]
-GREYS = [[0, "#d0d0d0"], [1, "#000000"]]
+DENSITY = [[0, style.CLEAR], [0.003, style.CLEAR], [0.004, "#e9e9e9"], [1, "#949494"]]
 MOST_PROJECTED = 3000
 NARROWEST_LEGEND = 220  # pixels for a title and an entry, on a phone
 
@@ -172,7 +171,7 @@ def _marker(cloud: Cloud, points: Indices, code: int, size: float) -> dict[str, 
         title = {"text": text(cloud.measure.name, 30), "side": "right"}
         marker |= {
             "color": cloud.measure.to_numpy()[points],
-            "colorscale": GREYS if cloud.grey else "Viridis",
+            "colorscale": style.GREYS if cloud.grey else "Viridis",
             "showscale": True,
             "colorbar": {"title": title, "thickness": 10, "len": 0.7, "outlinewidth": 0},
         }
@@ -234,7 +233,7 @@ def figure(cloud: Cloud, traces: list[Trace], caption: str, meta: dict[str, Any]
         layout[name] = {**style.LEGEND, **legends[name], "tracegroupgap": 0}
         if used != ["legend"]:  # assets/js/legends.js corrects this guess at their heights
             layout[name] |= {"yref": "container", "yanchor": "top", "y": 1 - 0.05 * place}
-    return style.figure(traces, caption=caption, meta={**meta, "grey": cloud.grey}, **layout)
+    return style.figure(traces, caption=caption, meta=meta, **layout)
 
 
 def _titled_legend(groups: Grouping | None) -> dict[str, Any]:

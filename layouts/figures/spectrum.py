@@ -109,7 +109,7 @@ def cumulative(model: Decomposition, k: int, threshold: float) -> go.Figure:
 
 
 def error_curve(model: Decomposition, k: int) -> go.Figure:
-    return _curve(reconstruction.error_curve(model), k, "Error, as a share of the whole", "lost")
+    return _curve(reconstruction.error_curve(model), k, "Share not rebuilt", "lost")
 
 
 def variable_errors(analysis: Analysis) -> go.Figure:
@@ -117,27 +117,29 @@ def variable_errors(analysis: Analysis) -> go.Figure:
     names, k, (worst, lost, errors) = analysis.variables, analysis.k, worst_errors(analysis.fit, WORST)
     used, which = np.unique(worst, return_inverse=True)
     which, shown = which.reshape(worst.shape), worst.shape[1]
-    labels = [f"{style.text(names[i], 20)}\u00a0" for i in used]
+    labels = [f"\u00a0{style.text(names[i], 24)}" for i in used]
     numbers = [[f"\u00a0{number(value, 3)}" for value in row] for row in errors.tolist()]
     rows, shares, listed = list(range(shown)), lost.round(6).tolist(), [labels[i] for i in which[k]]
+    # Names and numbers are traces, not ticks and bar texts, so that a step of the slider redraws no axis.
+    beside: dict[str, Any] = {"textposition": "middle right", "cliponaxis": False}
     traces = [
-        style.horizontal_bars(shares[k], style.ACCENT, "%{x:.1%} is not rebuilt<extra></extra>"),
-        # Names and numbers are traces, not ticks and bar texts, so that a step of the slider redraws no axis.
-        style.labels(
-            shares[k], rows, numbers[k], {"size": 10}, textposition="middle right", cliponaxis=False
-        ),
-        style.labels([0] * shown, rows, listed, style.font(11), textposition="middle left", cliponaxis=False),
+        style.horizontal_bars(shares[k], style.PALE, "%{x:.1%} is not rebuilt<extra></extra>")
+        | {"width": 0.84},
+        style.labels([1] * shown, rows, numbers[k], style.font(10), **beside),
+        style.labels([0] * shown, rows, listed, style.font(11, style.INK), **beside),
     ]
     states = {"which": which.tolist(), "shares": shares, "texts": numbers, "names": labels}
-    worst_of = f"The worst {shown} of {len(names):,}. " if shown < len(names) else ""
     ticks = {"tickvals": [0, 0.5, 1], "tickformat": ".0%", "tickangle": 0}
+    heading = {"text": "RMSE", "font": style.font(10), "showarrow": False, "xref": "paper", "yref": "paper"}
+    heading |= {"x": 1, "y": 1, "xanchor": "left", "yanchor": "bottom", "xshift": 2, "yshift": 18}
     return style.figure(
         traces,
-        caption=f"{worst_of}Labels are RMSE, in own units.",
+        caption=f"The {shown} of {len(names):,} that add most to the error." if shown < len(names) else "",
         # As one string, which costs nothing to copy; a figure is copied several times on its way.
         meta={"follows": "errors", "k": k, "states": json.dumps(states), "rows": shown},
-        xaxis=titled("Share not rebuilt (RMSE)", side="top", range=[0, 1], **ticks, **_STILL),
+        xaxis=titled("Share not rebuilt", side="top", range=[0, 1], **ticks, **_STILL),
         yaxis={"visible": False, "range": [shown - 0.5, -0.5], **_STILL},
-        margin={"l": 4 + max(style.text_width(label, 10) for label in labels), "t": 40, "r": 36},
+        annotations=[heading],
+        margin={"l": 10, "t": 40, "r": 44},
         showlegend=False,
     )

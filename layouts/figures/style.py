@@ -25,9 +25,12 @@ PALETTE = [ACCENT, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#5b4a
 # Seven shapes against eight colours, so that no pair of them repeats within 56 groups.
 SHAPES = ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x"]
 DIVERGING = [[0, "#b8480a"], [0.5, "#ffffff"], [1, ACCENT]]
+GREYS = [[0, "#e4e4e4"], [1, "#000000"]]
 FONT = (
     '-apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Inter, "Noto Sans", "Liberation Sans", sans-serif'
 )
+
+NARROW, WIDE = 0.6, 1.05  # ems: a Latin letter, and a Japanese or Korean one
 
 _AXIS = {
     "gridcolor": GRID,
@@ -94,6 +97,10 @@ def sentences(*parts: str) -> str:
 def text(words: object, most: int = 200) -> str:
     """Plotly reads tags, entities and %{…} in any text; escaped, they show as typed."""
     typed = " ".join(str(words).splitlines())
+    if len(typed) > most * NARROW / WIDE and not typed.isascii():  # `most` is in Latin letters
+        most = min(
+            most, max(int(most * NARROW * len(typed[:most]) / text_width(typed[:most].lower(), 1) + 0.01), 4)
+        )
     if len(typed) > most:  # names often differ only at their ends
         typed = f"{typed[: most - most // 3 - 1]}…{typed[-(most // 3) :]}"
     return html.escape(typed, quote=False).replace("%{", "&#37;{")
@@ -102,7 +109,8 @@ def text(words: object, most: int = 200) -> str:
 def texts(names: Iterable[object], most: int = 200) -> list[str]:
     typed = list(map(str, names))
     joined = "".join(typed)
-    if joined.isprintable() and not re.search("[<>&%]", joined) and max(map(len, typed), default=0) <= most:
+    fits = max(map(len, typed), default=0) <= most * (1 if joined.isascii() else NARROW / WIDE)
+    if joined.isprintable() and not re.search("[<>&%]", joined) and fits:
         return typed  # the usual case, and there may be 10,000 of them
     return [text(name, most) for name in typed]
 
@@ -110,20 +118,21 @@ def texts(names: Iterable[object], most: int = 200) -> list[str]:
 def text_width(words: str, size: float) -> float:
     """In pixels, erring on the wide side."""
     return size * sum(
-        1.05 if unicodedata.east_asian_width(one) in "WF" else 0.72 if one.isupper() else 0.6 for one in words
+        WIDE if unicodedata.east_asian_width(one) in "WF" else 0.72 if one.isupper() else NARROW
+        for one in words
     )
 
 
 def titled(title: str, **axis: Any) -> dict[str, Any]:
     """`title` is plain text."""
-    return {"title": {"text": text(title, 60)}, **axis}
+    return {"title": {"text": text(title, 70)}, **axis}
 
 
 def font(size: int, colour: str = MUTED) -> dict[str, Any]:
     return {"size": size, "color": colour}
 
 
-def category_axis(names: Sequence[str], most: int = 28, step: int = 1, **axis: Any) -> dict[str, Any]:
+def category_axis(names: Sequence[str], most: int = 30, step: int = 1, **axis: Any) -> dict[str, Any]:
     """An axis of names. Numeric positions keep Plotly from reading "2019" or "1 Mar" as a value."""
     ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": texts(names[::step], most)}
     return {**ticks, "showgrid": False, "zeroline": False, **axis}

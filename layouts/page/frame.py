@@ -88,7 +88,7 @@ def validation_frame() -> Component:
         [
             frame(),
             *(html.Button(id=id) for id in buttons),
-            *(dcc.Input(id=id) for id in ("select-by-name", "dataset-name")),
+            *(dcc.Input(id=id) for id in ("select-by-name", "filter-samples", "dataset-name")),
             *(dcc.Slider(id=id) for id in ("k", "angle")),
             dcc.Dropdown(id="decimal"),
             dcc.Store("summaries"),

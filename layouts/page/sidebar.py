@@ -89,7 +89,7 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
     if view.tab == "steps":
         return [k]
     if view.tab == "variables":
-        return [axes, k, _options(flips, arrows)]
+        return [axes, k, _options(flips, arrows, settings.toggle(view, "grey", "Greyscale"))]
     naming = [] if of_map else [settings.component_name(view, number - 1) for number in plane.values()]
     shown, hidden = _points(analysis)
     if view.tab != "overview":

@@ -101,7 +101,7 @@ def _ranking(context: PageContext, span: int) -> Component:
     names = dict(enumerate(analysis.components.names(range(min(analysis.components.rank, 50))), 1))
     tools = row(
         settings.menu(analysis.view.changed(rank_by=by + 1), "rank_by", "Rank by", names),
-        settings.entry(analysis.view, "find", "Find a sample", "Name or group"),
+        entry("filter-samples", "Filter the table", analysis.view.find, hint="Name or group", debounce=False),
         html.Span(className="spacer"),
         export_button("ranking.csv", "Ranking as CSV"),
     )

@@ -24,7 +24,10 @@ from pca_data.view.positions import from_indices
 
 COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second")
 POSITIONS = ("without_rows", "without_variables", "selected", "sample", "zoom")
-FINDING_STAYS = "The finding stays with the reading that it was written for, and is listed under Findings."
+FINDING_STAYS = (
+    "The finding stays with the reading that it was written for. To have it here too, save this view as a "
+    "finding."
+)
 COMPARED = 20  # variables, by whose values a sample without a name of its own is recognised
 
 
@@ -41,8 +44,9 @@ def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
     lost = [FINDING_STAYS] * bool(analysis.view.finding)
     view = cleared.changed(**_columns(match, lost), **_positions(match, lost))
     if view.names:
-        variables = np.full(len(match.variables), -1) if match.swapped else match.variables
-        view, said = move_names(match.old, replace(match.new, view=view), variables)
+        nowhere = np.full_like(match.samples, -1), np.full_like(match.variables, -1)
+        places = nowhere if match.swapped else (match.samples, match.variables)
+        view, said = move_names(match.old, replace(match.new, view=view), places)
         lost += said
     if view.rows:
         view = view.changed(rows=_new_rows(match, view, lost))

@@ -77,13 +77,15 @@ def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggest
 
 @cached("Rebuilding the table", cells=lambda fit: fit.model.axes.size)
 def worst_errors(fit: Fit, most: int) -> tuple[Indices, Matrix, Matrix]:
-    """For each k, the variables rebuilt worst, the share of each that is lost, and its RMSE.
+    """For each k, the variables that add most to the error, the share of each that is lost, and its RMSE.
 
     With no more than `most` variables, all keep their order in the file.
     """
     errors = reconstruction.variable_rmse(fit.model)
     lost = ratio(errors, errors[0]) ** 2
-    order = np.argsort(-lost, axis=1) if lost.shape[1] > most else np.indices(lost.shape)[1]
+    order = (
+        np.argsort(-errors / fit.model.scale, axis=1) if lost.shape[1] > most else np.indices(lost.shape)[1]
+    )
     worst = order[:, :most].copy()
     return worst, np.take_along_axis(lost, worst, 1), np.take_along_axis(errors, worst, 1)
 

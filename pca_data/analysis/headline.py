@@ -19,6 +19,7 @@ EXPLAINS = 0.4  # of a component, beyond what chance gives
 SEPARATES = 0.6  # of a component, between two sets of groups: their means then lie 2.4 deviations apart
 ONE_SPLIT = 0.8  # of what the groups explain, for one split to tell their story
 STRONG = 0.5  # of the largest loading
+MOSTLY, NEGLIGIBLE = 0.9, 0.0005  # of a component; of the whole, which prints as 0.0%
 LONGEST_SIDE = 45  # letters, in a list of names
 
 
@@ -73,7 +74,10 @@ def strong_sides(loadings: Vector) -> tuple[Indices, Indices]:
 
 
 def _lines(components: Components, plane: list[int]) -> list[str]:
-    return [f"{components.title(j)} {_goes_with(components, j) or _made_of(components, j)}." for j in plane]
+    ways = _is_trivial, _goes_with, _made_of
+    return [
+        f"{components.title(j)} {next(filter(None, (way(components, j) for way in ways)))}." for j in plane
+    ]
 
 
 _at_once, _after_the_plot = (cached("Interpreting", optional=late)(_lines) for late in (False, True))
@@ -84,6 +88,14 @@ def headline(analysis: Analysis) -> list[str]:
     return lines(analysis.components, analysis.plane)
 
 
+def _is_trivial(components: Components, j: int) -> str:
+    if components.shares[j] < NEGLIGIBLE:
+        return "holds next to nothing"
+    scores = components.scores([j])
+    is_mean = not components.fit.center and scores.mean() ** 2 > MOSTLY * (scores**2).mean()
+    return "is mostly the mean, since Centre is off" if is_mean else ""
+
+
 def _goes_with(components: Components, j: int) -> str:
     if not (found := explanation(components, j)):
         return ""
@@ -92,7 +104,7 @@ def _goes_with(components: Components, j: int) -> str:
     low, high = found.levels[: found.split], found.levels[found.split :][::-1]
     few, others = sorted([high, low], key=len)
     if not found.split or len(few) > 1:
-        return f"follows {found.column}"
+        return f"follows {found.column}, from {found.levels[0]} to {found.levels[-1]}"
     rest = listing(others)
     rest = rest if len(others) == 1 or (len(others) == 2 and len(rest) <= LONGEST_SIDE) else "the rest"
     separates = f"separates {few[0]} from {rest}"
@@ -107,7 +119,7 @@ def _made_of(components: Components, j: int) -> str:
 
     def named(side: Indices) -> str:
         if along_a_scale and len(side) > 3:  # its neighbours would add nothing
-            return f"the range around {names[side[0]]}"
+            return "most of the range" if 2 * len(side) > len(names) else f"the range around {names[side[0]]}"
         lists = [
             listing((names[i] for i in side), len(side), most) for most in (4 if len(side) == 4 else 3, 2, 1)
         ]

@@ -1,8 +1,8 @@
-"""A name belongs to a pattern of loadings, not to a place. When the fit changes, it goes with its pattern."""
+"""A name belongs to a component, not to its number. When the fit changes, it goes with that component."""
 
 import numpy as np
 
-from pca_core.arrays import Indices
+from pca_core.arrays import Indices, Matrix, ratio
 from pca_core.variables import congruence
 from pca_data.analysis import Analysis
 from pca_data.errors import CannotAnalyse
@@ -11,17 +11,20 @@ from pca_data.view import View
 
 SIMILAR = 0.85  # the customary bound on Tucker's congruence for "fairly similar"
 REACH = 3  # how many places past the last named component its successor is looked for
+FEWEST_SHARED = 10  # samples; on fewer, some candidate would correlate by chance
+
+# In another reading, where each of the table's samples and variables stands, or −1.
+Places = tuple[Indices, Indices] | None
 
 
-def move_names(old: Analysis, new: Analysis, variables: Indices | None = None) -> tuple[View, list[str]]:
+def move_names(old: Analysis, new: Analysis, places: Places = None) -> tuple[View, list[str]]:
     """The new view, with each name on the component most like its old one and facing the same way; and a
     sentence for each name that moved or was dropped.
 
-    `variables` has the new table's place for each of the old one's, or −1; by default they are the same.
     """
     try:
         named = {j: name for j, name in old.view.named.items() if j < old.components.rank}
-        alike = _congruences(old, new, list(named), variables) if named else np.empty((0, 0))
+        alike = _likeness(old, new, list(named), places) if named else np.empty((0, 0))
     except CannotAnalyse:  # nothing is drawn, so no name is wrong
         return new.view, []
     flips, names, said = new.source.mask(new.view.flip, new.components.rank), {}, []
@@ -40,13 +43,22 @@ def move_names(old: Analysis, new: Analysis, variables: Indices | None = None) -
     return view, said
 
 
-def _congruences(old: Analysis, new: Analysis, named: list[int], variables: Indices | None) -> np.ndarray:
-    """Named × candidates. Of correlations, which a change of units leaves alone."""
-    candidates = range(min(new.components.rank, max(named) + 1 + REACH))
-    before = old.prepared.columns if variables is None else variables[old.prepared.columns]
-    _, here, there = np.intersect1d(before, new.prepared.columns, return_indices=True)
-    if len(here) < min(2, len(before)):
-        return np.zeros((len(named), len(candidates)))
-    return congruence(
-        old.components.correlations(named)[here], new.components.correlations(candidates)[there]
-    )
+def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) -> Matrix:
+    """Named × candidates. A component is the same if it orders the samples alike, as it does among other
+    variables; or if it has the same loadings, as it does among other samples or after differences."""
+    candidates = list(range(min(new.components.rank, max(named) + 1 + REACH)))
+    rows, columns = old.prepared.rows, old.prepared.columns
+    if places:
+        rows, columns = places[0][rows], places[1][columns]
+
+    _, here, there = np.intersect1d(rows, new.prepared.rows, return_indices=True)
+    by_scores = np.zeros((len(named), len(candidates)))
+    if len(here) >= FEWEST_SHARED:
+        a, b = old.components.scores(named)[here], new.components.scores(candidates)[there]
+        by_scores = congruence(a - a.mean(axis=0), b - b.mean(axis=0))
+
+    # Of correlations, which units leave alone. A variable that one side lacks has 0 there.
+    _, here, there = np.intersect1d(columns, new.prepared.columns, return_indices=True)
+    a, b = old.components.correlations(named), new.components.correlations(candidates)
+    by_loadings = ratio(a[here].T @ b[there], np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
+    return np.where(np.abs(by_scores) > np.abs(by_loadings), by_scores, by_loadings)

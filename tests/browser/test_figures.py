@@ -72,6 +72,28 @@ def test_a_one_column_pdf_has_8_point_text_with_nothing_clipped_or_overlapping(v
         assert user["#print-sheet .point[style*='rgb(170, 0, 68)']"].count() == 114
 
 
+@pytest.mark.parametrize("size", ["One column", "Two columns"])
+def test_legends_at_the_right_stand_clear_of_the_plot(user, size):
+    user.upload(birds().assign(sex=["female", "male"] * 170))["#more-plot summary"].click()
+    user.pick("Shape by", "sex").tick("Group ellipses").figure_dialog("Biplot", Size=size, Legend="Right")
+    user.page.emulate_media(media="print")
+    legends, grid = (
+        user[f"#print-sheet {part}"].evaluate_all(BOXES) for part in ("[class^=legend] text", ".ygrid")
+    )
+    user.page.emulate_media(media="screen")
+    assert len(legends) == 8 and min(box[0] for box in legends) > max(box[1] for box in grid)
+    assert not [pair for pair in combinations(legends, 2) if overlap(*pair)]
+    user.press("Close")["#more-plot summary"].click()
+
+
+def test_a_saved_chart_wraps_the_names_that_the_page_cuts(user):
+    question = "How satisfied are you with the buses and trains in your area?"
+    user.upload(measurements().rename(columns={"m1": question})).press("Variables")
+    expect(user.figure_dialog("Correlation matrix", Size="One column").locator("output")).to_be_empty()
+    assert question.replace(" ", "") in user["#print-sheet"].text_content().replace(" ", "")
+    user.press("Close")
+
+
 def test_an_svg_has_its_size_and_its_words_as_text(user):
     user.upload(GRADES, "grades.csv")
     svg = saved(

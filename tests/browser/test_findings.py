@@ -98,3 +98,14 @@ def test_the_report_draws_each_findings_chart(user, visitor, tmp_path):
     expect(reader["article h2"]).to_have_text(["Sites differ", "No outliers"])
     expect(reader["article .xtitle"]).to_have_count(2)
     expect(reader["article"].last).to_contain_text(MARKUP)
+
+
+def test_back_closes_the_dialog_and_a_new_reading_is_offered_the_open_findings_words(user):
+    save(user.upload(measurements())).tick("Scale").press("Edit…").page.go_back()
+    expect(user["#finding-dialog"]).to_be_hidden()
+    user.settle().press("Data").type("Also missing", "-999")
+    expect(user["#alert"]).to_contain_text("The finding stays")
+    user["#findings summary"].click()
+    expect(user["#findings"]).to_contain_text("On other readings")
+    user.press("Save this view as a finding…").press("Save finding")
+    expect(user["#finding"]).to_contain_text("As expected.")

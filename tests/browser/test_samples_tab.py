@@ -123,13 +123,19 @@ def test_the_ranking_is_sorted_and_searched_and_its_link_keeps_both(user, visito
     user.pick("Rank by", "PC2")
     expect(line(user, 0).locator(".ag-cell").nth(1)).to_have_text(table.name[scores[:, 1].argmax()])
     user["#ranking-grid"].get_by_role("columnheader", name="Sample").click()
-    user.wait_for_setting("sort=sample").type("Find a sample", "south")
+    user.wait_for_setting("sort=sample").page.get_by_label("Filter the table").fill("nowhere")
+    expect(user["#ranking-grid .ag-row"]).to_have_count(0)
+    user.wait_for_setting("find=nowhere").page.get_by_label("Filter the table").fill("south")
+    user.wait_for_setting("find=south")
     rank = (scores[:, 1] >= scores[1, 1]).sum()
     expected = [str(rank), "s2", *(f"{score:.2f}".replace("-", "−") for score in scores[1]), "south"]
     for one in (user, visitor().open(user.page.url)):
         expect(line(one, 0).locator(".ag-cell")).to_have_text(expected)
     user.page.go_back()
+    expect(user["#ranking-grid .ag-row"]).to_have_count(0)
+    user.settle().page.go_back()
     expect(line(user, 0).locator(".ag-cell").nth(1)).to_have_text("s1")
+    expect(user.page.get_by_label("Filter the table")).to_have_value("")
     user.page.go_back()
     expect(line(user, 0).locator(".ag-cell").nth(1)).to_have_text(table.name[scores[:, 1].argmax()])
 

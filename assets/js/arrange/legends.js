@@ -22,5 +22,7 @@ pca.stackLegends = (chart) => {
     }
     used = Math.min(used + legend._effHeight - 6, height); // each is padded
   }
-  return Object.keys(changes).length ? Plotly.relayout(chart, changes) : null;
+  if (!Object.keys(changes).length) return null;
+  // Moving a legend changes the room reserved for it, but only a change to the margins puts that in force.
+  return Plotly.relayout(chart, changes).then(() => chart.data && Plotly.relayout(chart, { "margin.pad": 0 }));
 };

@@ -5,9 +5,12 @@
   const dialog = $("#save-dialog");
   const form = dialog.querySelector("form");
   const preview = $("#save-preview img");
+  const titles = new Map(); // by dataset and chart
   let chartId;
   let serial = 0;
   let drawing = Promise.resolve(); // resolves to the latest SVG, as a file
+
+  const titleKey = () => `${pca.datasetId()} ${chartId}`;
 
   function usePreset() {
     if (!form.preset.value) return;
@@ -20,18 +23,21 @@
     if (wrong) return { problem: `${wrong.closest("label").textContent.trim()} must be from ${wrong.min} to ${wrong.max}.` };
     const words = { title: form.heading.value, caption: form.caption.checked, legend: form.legend.value };
     const at = (height) => pca.drawFigure(chart, { ...words, width: +form.width.value, height, font: +form.font.value });
-    if (form.preset.value.split(",").length === 2) {
-      const { bestHeight = PAGE_MM } = await at(START_MM);
-      if (number !== serial) return {};
-      form.height.value = Math.min(Math.max(Math.ceil(bestHeight), +form.height.min), PAGE_MM);
+    if (form.preset.value.split(",").length !== 2) return at(+form.height.value);
+    // Ticks and legends change with the height, so the best one may take a few tries.
+    let [height, found] = [START_MM, await at(START_MM)];
+    for (let tries = 0; tries < 3 && number === serial; tries++) {
+      const better = Math.min(Math.max(Math.ceil(found.bestHeight ?? PAGE_MM), +form.height.min), PAGE_MM);
+      if (Math.abs(better - height) <= 1) break;
+      [height, found] = [better, await at(better)];
     }
-    return at(+form.height.value);
+    if (number === serial) form.height.value = height;
+    return found;
   }
 
   async function draw(number) {
     const chart = pca.chart(chartId);
     if (number !== serial || !dialog.open) return null;
-    if (!chart) return dialog.close(); // the page has moved on, as through Back
     const { svg, problem } = await drawn(chart, number);
     if (number !== serial) return null;
     form.problem.value = problem;
@@ -63,15 +69,15 @@
   pca.saveChart = (_clicks, which) => {
     const chart = pca.chart(JSON.parse(which));
     if (!chart?.layout) return; // it is not drawn yet
-    const [title, caption] = [chartId === JSON.parse(which) ? form.heading.value : "", form.caption.checked];
-    form.reset();
-    [form.heading.value, form.caption.checked] = [title, caption];
     chartId = JSON.parse(which);
+    const { checked } = form.caption;
+    form.reset();
+    [form.heading.value, form.caption.checked] = [titles.get(titleKey()) ?? "", checked];
     for (const [name, value] of Object.entries(JSON.parse(pca.storage.get("pca-figure") ?? "{}"))) form[name].value = value;
     usePreset();
     form.legend.closest("label").hidden = !pca.hasLegend(chart);
     form.caption.closest("label").hidden = !chart.layout.meta.caption;
-    $("#save-colours").hidden = !("grey" in chart.layout.meta);
+    $("#save-colours").hidden = !chart.data.some(({ customdata }) => customdata);
     $("#save-pdf").hidden = form.format.value !== "pdf";
     preview.removeAttribute("src");
     dialog.showModal();
@@ -85,6 +91,7 @@
     } else if (target.type === "number") form.preset.value = "";
     $("#save-pdf").hidden = form.format.value !== "pdf";
     if (form.checkValidity()) pca.storage.set("pca-figure", JSON.stringify(Object.fromEntries(REMEMBERED.map((name) => [name, form[name].value]))));
+    titles.set(titleKey(), form.heading.value);
     if (target !== form.format) redraw(200);
   };
 

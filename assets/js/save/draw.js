@@ -34,9 +34,9 @@
     const cells = z.flatMap((values, row) => Array.from(values, (value, column) => {
       const at = ((value - trace.zmin) / (trace.zmax - trace.zmin)) * (stops.length - 1);
       const stop = Math.min(Math.floor(at), stops.length - 2);
-      const fill = `rgb(${stops[stop].map((low, part) => Math.round(low + (stops[stop + 1][part] - low) * (at - stop)))})`;
+      const style = `fill: rgb(${stops[stop].map((low, part) => Math.round(low + (stops[stop + 1][part] - low) * (at - stop))).join(", ")})`;
       const [x, y] = [xaxis.c2p(column - 0.5), yaxis.c2p(row - 0.5)];
-      return element("rect", { x, y, width: xaxis.c2p(column + 0.5) - x - trace.xgap / 2, height: yaxis.c2p(row + 0.5) - y - trace.ygap / 2, fill });
+      return element("rect", { x, y, width: xaxis.c2p(column + 0.5) - x - trace.xgap / 2, height: yaxis.c2p(row + 0.5) - y - trace.ygap / 2, style });
     }));
     image.replaceWith(...cells);
   }
@@ -59,11 +59,15 @@
     svg.replace(/(?<=(?:fill|stroke): )rgb\((\d+), (\d+), (\d+)\)/g, (_, r, g, b) => `rgb(${Array(3).fill(Math.round(0.3 * r + 0.59 * g + 0.11 * b))})`);
 
   // Of the plot within its axes.
-  function wantedHeight({ layout: { meta, scene }, _fullLayout: { _size } }, font) {
-    if (meta.rows) return Math.max(meta.rows * font * 1.45, Math.min(0.5 * _size.w, meta.rows * font * 2.5));
-    const [across, up] = meta.window?.map(([low, high]) => high - low) ?? [1, scene || meta.chart === "pairs" ? 1 : 0.6];
-    return Math.min(_size.w * Math.min(Math.max((0.92 * up) / across, 0.6), 1), TALLEST_PLOT);
+  function wantedHeight({ layout: { meta, scene, yaxis }, _fullLayout: { _size } }, font) {
+    const lines = Math.max(1, ...(yaxis?.ticktext ?? []).map((name) => name.split("<br>").length));
+    if (meta.rows) return Math.max(meta.rows * font * (0.15 + 1.3 * lines), Math.min(0.5 * _size.w, meta.rows * font * 2.5));
+    const [across, up] = meta.window?.map(([low, high]) => high - low) ?? [1, scene ? 0.9 : meta.chart === "pairs" ? 1 : 0.6];
+    return Math.min(Math.max(_size.w * Math.min(Math.max((0.92 * up) / across, 0.6), 1), meta.window ? 18 * font : 0), TALLEST_PLOT);
   }
+
+  const legendsHeight = (drawn) =>
+    [...drawn.querySelectorAll(".infolayer > [class^=legend]")].reduce((sum, legend) => sum + legend.getBoundingClientRect().height, 0);
 
   async function plotOf(chart, options) {
     const drawn = document.body.appendChild(document.createElement("div"));
@@ -76,10 +80,10 @@
       const covered = pca.placeArrowLabels(drawn);
       pca.declutter(drawn);
       const problem = problemsOf(drawn, chart, covered);
-      const lacking = wantedHeight(drawn, options.font) - drawn._fullLayout._size.h;
+      const lacking = Math.max(wantedHeight(drawn, options.font) - drawn._fullLayout._size.h, legendsHeight(drawn) - options.height);
       simplify(drawn);
       const svg = Plotly.Snapshot.toSVG(drawn);
-      return { plot: new DOMParser().parseFromString(layout.meta.grey ? inGrey(svg) : svg, "image/svg+xml").documentElement, problem, lacking };
+      return { plot: new DOMParser().parseFromString(document.body.matches(".grey") ? inGrey(svg) : svg, "image/svg+xml").documentElement, problem, lacking };
     } finally {
       Plotly.purge(drawn);
       drawn.remove();

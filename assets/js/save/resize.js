@@ -36,13 +36,14 @@
     for (const [name, axis] of Object.entries(layout).filter(([key]) => /^[xy]axis\d*$/.test(key))) {
       const share = isPanelled ? axis.domain[1] - axis.domain[0] : 1;
       axis.automargin = true;
+      if (name === "yaxis") axis.ticktext &&= (layout.meta.row_names ?? axis.ticktext).map((text) => pca.wrapMarkup(text, 0.4 * width, font));
       if (axis.title?.text) axis.title.text = pca.wrapMarkup(axis.title.text, 0.75 * share * (name[0] === "x" ? width : height), font);
     }
     for (const name of layout.scene ? "xyz" : "") {
       layout.scene[`${name}axis`].title.font = {};
-      layout.scene.camera.eye[name] *= 1 + (5 * font) / width; // to leave the titles room
+      layout.scene.camera.eye[name] *= 1 + (8 * font) / width; // to leave the titles room
     }
-    // The errors' names and numbers are traces that stand in the margins.
+    // The errors' numbers are a trace that stands in the margin.
     const { l, r } = layout.meta.follows === "errors" ? layout.margin : { l: 2, r: 12 };
     layout.margin = { l: (l * font) / SCREEN.font, r: (r * font) / SCREEN.font, t: font / 2 + 2, b: 4 };
   }

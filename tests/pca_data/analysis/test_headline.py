@@ -30,7 +30,7 @@ def test_without_groups_the_variables_are_contrasted(analyse):
 
 def test_groups_along_a_gradient_are_followed_and_one_apart_is_separated(analyse):
     gradient = measurements(100, groups=["north", "south", "inland", "coast", "islands"])
-    assert words(analyse(gradient))[0] == "follows site."
+    assert words(analyse(gradient))[0] == "follows site, from north to islands."
     apart = measurements(120, groups=["north", "islands"])
     apart.loc[apart.index % 4 == 0, "site"] = "south"
     assert words(analyse(apart))[0].startswith("separates islands from ")
@@ -57,6 +57,12 @@ def test_a_measured_outcome_is_followed(analyse):
     outcome = 80 - scores + np.random.default_rng(1).normal(size=60)
     found = words(analyse(table.assign(octane=outcome), Reading(roles={"octane": "group"})))[0]
     assert found == f"follows octane (r = −{-np.corrcoef(scores, outcome)[0, 1]:.2f})."
+
+
+def test_a_component_that_is_only_the_mean_or_a_crumb_gets_no_meaning(analyse):
+    table = measurements()
+    assert words(analyse(table, center=False))[0] == "is mostly the mean, since Centre is off."
+    assert words(analyse(table.assign(m1=table.m1 * 1000), scale=False))[1] == "holds next to nothing."
 
 
 def test_a_spectrum_is_described_by_its_bands(analyse):

@@ -36,6 +36,24 @@ def test_a_name_stays_through_a_small_change_and_goes_with_its_variables(analyse
     assert view.named.get(0) == "A" and 1 not in view.named and "“B”, so that name is dropped" in said[0]
 
 
+def test_a_general_component_does_not_lend_its_name_to_one_of_its_parts(analyse):
+    random = np.random.default_rng(0)
+    traits = random.normal(size=(300, 4)) + 0.5 * random.normal(size=(300, 1))
+    old = analyse(
+        pd.DataFrame(np.repeat(traits, 3, axis=1) + random.normal(0, 0.5, (300, 12))).add_prefix("q"),
+        names=["1:All"],
+    )
+    assert move_names(old, old.changed(without_variables="4-12"))[0].named == {}
+    assert move_names(old, old.changed(without_variables="1,4,7,10"))[0].named == {0: "All"}
+
+
+def test_a_name_survives_differences_and_twice_the_variables(analyse):
+    series = analyse(two_blocks().cumsum(), names=["1:A"], without_variables="4-5")
+    assert move_names(series, series.changed(transform="differences"))[0].named == {0: "A"}
+    genes = analyse(measurements(30, 200), names=["1:Site"], top=50)
+    assert move_names(genes, genes.changed(top=200))[0].named
+
+
 def test_names_go_to_another_reading_by_their_loadings(analyse, services):
     old = analyse(two_blocks(), names=["2:B"])
     roles = {"a1": "ignored", "a2": "ignored"}
