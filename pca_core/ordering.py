@@ -4,7 +4,7 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from pca_core.arrays import Indices, Matrix, ratio
+from pca_core.arrays import Indices, Matrix, ratio, row_blocks
 
 ROUNDING = 1e-9
 
@@ -14,8 +14,10 @@ def roughness(x: Matrix) -> float:
 
     It is near 1 when the order of the variables is arbitrary, and near 0 along a spectrum or a curve.
     """
-    z = _unit_columns(x)
+    z = ratio(x - x[0], np.ptp(x, axis=0))
     z = z[:, z.any(axis=0)]
+    z -= z.mean(axis=0)
+    z /= np.linalg.norm(z, axis=0)
     p = z.shape[1]
     if p < 3:
         return 1.0
@@ -24,10 +26,18 @@ def roughness(x: Matrix) -> float:
     return float(between_neighbours / between_all) if between_all > ROUNDING else 1.0
 
 
-def correlation_matrix(x: Matrix) -> Matrix:
-    """p×p. A constant variable has 0 throughout."""
-    z = _unit_columns(x)
-    return (z.T @ z).clip(-1, 1)
+def correlation_matrix(x: Matrix, columns: Indices) -> Matrix:
+    """Of these columns of an n×p table, without a copy of them. A constant one has 0 throughout."""
+    size, origin = len(columns), x[0, columns]
+    sums, reach, products = np.zeros(size), np.zeros(size), np.zeros((size, size))
+    for rows in row_blocks(len(x), size):
+        shifted = x[rows, columns] - origin
+        sums, reach = sums + shifted.sum(axis=0), np.maximum(reach, np.abs(shifted).max(axis=0))
+    for rows in row_blocks(len(x), size):
+        z = (x[rows, columns] - origin - sums / len(x)) / np.where(reach > 0, reach, 1)
+        products += z.T @ z
+    lengths = np.sqrt(products.diagonal())
+    return ratio(products, np.outer(lengths, lengths)).clip(-1, 1)
 
 
 def similarity_order(correlations: Matrix) -> Indices:
@@ -36,9 +46,3 @@ def similarity_order(correlations: Matrix) -> Indices:
         return np.arange(len(correlations))
     distances = squareform(1 - np.abs(correlations), checks=False)
     return leaves_list(linkage(distances, "average", optimal_ordering=True)).astype(np.intp)
-
-
-def _unit_columns(x: Matrix) -> Matrix:
-    z = ratio(x - x[0], np.ptp(x, axis=0))
-    z -= z.mean(axis=0)
-    return ratio(z, np.linalg.norm(z, axis=0))

@@ -10,7 +10,7 @@ from layouts.figures.arrows import arrows, strongest
 from layouts.figures.biplot import equal_axes, flat
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, relations, variable_order
-from pca_data.messages import component, fixed, number, percent
+from pca_data.messages import fixed, number, percent
 
 LONGEST_HEADING = 8  # letters
 MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500
@@ -67,8 +67,9 @@ def bars(loadings: Loadings, column: int) -> go.Figure:
     if low is not None and high is not None and column < low.shape[1]:
         trace["error_x"] = style.error_bars(values[shown], low[shown, column], high[shown, column])
         caption = style.sentences(caption, "Whiskers are 95% intervals.")
-    title = loadings.titles[column] if len(loadings.titles[column]) < 24 else component(column)
-    xaxis = style.titled(f"Loading on {title}", fixedrange=True)
+    title, name = loadings.titles[column], loadings.components[column]
+    words = style.text(title) if len(title) <= 20 else style.text(name, 20)  # the card's title has it whole
+    xaxis = {"title": {"text": f"Loading on {words}"}, "fixedrange": True}
     return style.figure(
         [trace], caption=caption, meta=_row_meta(names), xaxis=xaxis, yaxis=style.row_axis(names)
     )

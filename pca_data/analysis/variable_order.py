@@ -71,6 +71,6 @@ def correlations(fit: Fit, k: int) -> tuple[Indices, Matrix]:
     else:
         strength = (fit.model.leading_loadings(k) ** 2).sum(axis=1)
         shown = np.sort(np.argsort(-strength, kind="stable")[:MOST_CORRELATED])
-    matrix = ordering.correlation_matrix(fit.x[:, shown])
+    matrix = ordering.correlation_matrix(fit.x, shown)
     order = np.arange(len(shown)) if in_order else ordering.similarity_order(matrix)
     return shown[order], matrix[np.ix_(order, order)]

@@ -39,3 +39,9 @@ def test_the_p_value_of_a_share_is_that_of_anova(seed, groups):
 def test_the_agreement_of_two_maps_is_scipys_procrustes_fit(seed):
     a, b = np.random.default_rng(seed).normal(size=(2, 9, 2))
     assert mds.agreement(a, b) ** 2 == pytest.approx(1 - spatial.procrustes(a, b)[2])
+
+
+def test_correlations_hold_over_many_blocks_with_a_large_offset_and_a_constant():
+    x = np.random.default_rng(0).normal(size=(50_000, 4)).cumsum(axis=1)
+    found = ordering.correlation_matrix(np.column_stack([x + 1e9, np.ones(len(x))]), np.array([3, 0, 2, 4]))
+    np.testing.assert_allclose(found, np.pad(np.corrcoef(x[:, [3, 0, 2]].T), (0, 1)), atol=1e-6)
