@@ -17,6 +17,7 @@ from pca_data.view import View
 class PageRequest(Address):
     serial: int = 0
     last: str | None = None  # the query of this dataset's view now on the screen, to fall back on
+    is_edit: bool = False  # whether a control led from that to this one
     decimal: str = ""  # the browser's choice for CSV
     uploads: tuple[Upload, ...] = ()  # the browser's own, for the start page
     warm: bool = False  # whether it has loaded Plotly
@@ -49,7 +50,9 @@ def draw(site: Site, request: PageRequest) -> Page:
         context = site.context(request)
         analysis = context.analysis.within(WAIT_SECONDS, skip_optional=True)
         last = None if request.last is None else View.from_query(request.last)
-        return dataset_page(replace(context, analysis=analysis, decimal=request.decimal), last)
+        return dataset_page(
+            replace(context, analysis=analysis, decimal=request.decimal), last, request.is_edit
+        )
     except UserError as error:
         if request.last is not None and not isinstance(error, Gone):  # the change is undone
             as_it_was = request.model_copy(update={"query": request.last, "last": None})

@@ -12,6 +12,7 @@
   let serial = 0; // of the latest request
   let drawn = null; // the last whole page, to go back to if a request fails
   let hasView = false; // whether that page shows a dataset
+  let isEdit = false; // whether a control led to the address, and not Back or a link
   let burst = null; // a run of changes from a slider, too quick for browsers to let us write each
   let writtenAt = 0;
   let timers = [];
@@ -70,6 +71,7 @@
     const address = changed(changes);
     endBurst();
     write(address, "pushState");
+    isEdit = true;
     pca.alert(null);
     pca.redraw();
   };
@@ -111,6 +113,7 @@
     const token = location.hash.match(/^#owner=(.+)$/)?.[1];
     if (here() === asked && !token) return;
     const isFirst = asked === undefined;
+    isEdit = false;
     $("dialog[open]")?.close(); // it was opened for another view
     serial += 1;
     write(inBar(), "replaceState");
@@ -139,7 +142,7 @@
     const decimal = pca.storage.get("pca-decimal") ?? "";
     const uploads = request.path === "/" ? pca.earlierUploads() : [];
     setProps("address", { data: request });
-    setProps("page-request", { data: { ...request, last, uploads, decimal, warm: !!window.Plotly } });
+    setProps("page-request", { data: { ...request, last, is_edit: isEdit, uploads, decimal, warm: !!window.Plotly } });
   };
 
   pca.pageDrawn = (status) => {
@@ -151,10 +154,7 @@
     const address = status.path ? addressOf(status.path, status.query) : asked;
     const wasShortLink = asked.startsWith("/f/") && !!status.path;
     if (address !== asked) replace(address);
-    if (wasShortLink) {
-      hasView = false; // the saved view is no change to the one before it
-      if (pca.tokenOf(pca.datasetId())) return pca.redraw(); // only now is it known whose token to send
-    }
+    if (wasShortLink && pca.tokenOf(pca.datasetId())) return pca.redraw(); // only now is it known whose token to send
     if (status.name) pca.rememberName(pca.datasetId(), status.name);
     if (status.gone) pca.forget(pca.datasetId());
     document.title = status.name ? `${status.name} · PCA Dashboard` : "PCA Dashboard";

@@ -80,9 +80,8 @@ def figure(
 ) -> go.Figure:
     """`caption` is plain text: the page sets it under the chart, and exported images carry it."""
     meta = {"caption": caption, **(meta or {})}
-    if "scaleanchor" in layout.get(
-        "yaxis", {}
-    ):  # Plotly overwrites these, and a saved figure starts from them
+    # Plotly overwrites the ranges of axes on one scale, and a saved figure starts from them.
+    if "scaleanchor" in layout.get("yaxis", {}):
         meta["window"] = [layout[axis]["range"] for axis in ("xaxis", "yaxis")]
     layout = {"template": TEMPLATE, "meta": meta, **layout}
     # Validation would take most of a redraw's time, so the tests do it instead.
@@ -97,10 +96,9 @@ def sentences(*parts: str) -> str:
 def text(words: object, most: int = 200) -> str:
     """Plotly reads tags, entities and %{…} in any text; escaped, they show as typed."""
     typed = " ".join(str(words).splitlines())
-    if len(typed) > most * NARROW / WIDE and not typed.isascii():  # `most` is in Latin letters
-        most = min(
-            most, max(int(most * NARROW * len(typed[:most]) / text_width(typed[:most].lower(), 1) + 0.01), 4)
-        )
+    if not typed.isascii():  # `most` counts Latin letters, and others may be wider
+        start = typed[:most].lower()
+        most = round(most * NARROW * len(start) / text_width(start, 1))
     if len(typed) > most:  # names often differ only at their ends
         typed = f"{typed[: most - most // 3 - 1]}…{typed[-(most // 3) :]}"
     return html.escape(typed, quote=False).replace("%{", "&#37;{")

@@ -34,8 +34,11 @@ TABS: dict[Tab, Callable[[PageContext], Component]] = {
 }
 
 
-def dataset_page(context: PageContext, last: View | None) -> Page:
-    """`last` is the view now on the screen. If a change from it cannot be analysed, that error is raised."""
+def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page:
+    """`last` is the view now on the screen. If a change from it cannot be analysed, that error is raised.
+
+    `is_edit` is whether a control made the change. Back and links bring a view that is whole as it is.
+    """
     if context.analysis.dataset.error:
         return _page(context, None, [], data.data_tab(context), 0)
     context, alerts = without_what_is_gone(context)
@@ -43,10 +46,11 @@ def dataset_page(context: PageContext, last: View | None) -> Page:
     analysis.check_columns()
     shape, rank, notes = None, min(*table.values.shape, 50), table.notes
     try:
-        context, moved = _with_names_in_place(context, last)
-        analysis, view, alerts = context.analysis, context.analysis.view, alerts + moved
-        shape, rank, notes = _fit(analysis)
-        content = _tab(context)
+        named, moved = _with_names_in_place(context, last if is_edit else None)
+        shape, rank, notes = _fit(named.analysis)
+        content = _tab(named)
+        # Not sooner: a page that is pending is asked for again, and its names would move twice.
+        context, view, alerts = named, named.analysis.view, alerts + moved
     except (Pending, Busy) as waiting:
         same_tab = last and last.tab == view.tab
         page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
@@ -77,12 +81,11 @@ def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
 
 
 def _with_names_in_place(context: PageContext, last: View | None) -> tuple[PageContext, list[str]]:
-    """After a change to the fit alone. A view that brings its own names, as through Back, keeps them."""
+    """The names were given to the components of the `last` fit."""
     analysis, view = context.analysis, context.analysis.view
-    is_refit = last and last.fit_settings != view.fit_settings
-    if not (last and is_refit and view.names and (last.names, last.flip) == (view.names, view.flip)):
+    if not (last and view.names and last.fit_settings != view.fit_settings):
         return context, []
-    view, said = move_names(replace(analysis, view=last), analysis)
+    view, said = move_names(analysis.changed(**last.fit_settings), analysis)
     return replace(context, analysis=replace(analysis, view=view)), said
 
 

@@ -272,3 +272,16 @@ def test_a_link_that_does_not_open_says_why(user):
     expect(user.open().open(f"{link}&x=first")["#content"]).to_contain_text("“x” cannot be “first”")
     user["text=Open it with the default settings"].click()
     expect(user["#biplot .xtitle"]).to_have_text("PC1 (60.8%)")
+
+
+def test_a_name_that_no_longer_fits_is_dropped_and_back_restores_it(user):
+    user.upload(measurements().assign(other=lambda table: (table.index * 37 % 11) * 100.5))
+    user["#more-plot summary"].click()
+    user.page.get_by_label("Name of PC1").fill("Site")
+    user.tick("Scale")
+    expect(user["#alert"]).to_contain_text("“Site” is now PC2")
+    user.press("Variables…").page.get_by_label("Search variables").fill("other")
+    expect(user.press("Only these").press("Apply")["#alert"]).to_contain_text("that name is dropped")
+    user.page.go_back()
+    expect(user["#biplot .ytitle"]).to_contain_text("Site (PC2")
+    user["#more-plot summary"].click()

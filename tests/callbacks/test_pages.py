@@ -225,7 +225,7 @@ def test_a_name_follows_its_component_through_a_change_of_the_fit_but_not_throug
     random = np.random.default_rng(0)
     hidden = random.normal(size=(200, 2))[:, [0, 0, 0, 1, 1]] + random.normal(0, 0.2, (200, 5))
     analysis = analyse(pd.DataFrame(hidden * [1, 1, 1, 3, 3]).add_prefix("v"))
-    page = show(analysis, "scale=0&names=1:Trio", last="names=1:Trio")
+    page = show(analysis, "scale=0&names=1:Trio", last="", is_edit=True)  # named and unscaled in one go
     assert View.from_query(page.status["query"]).names == ("2:Trio",) and "is now PC2" in page.status["alert"]
     back = show(analysis, "names=1:Trio", last=page.status["query"])
     assert View.from_query(back.status["query"]).names == ("1:Trio",) and not back.status["alert"]
