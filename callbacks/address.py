@@ -47,13 +47,12 @@ class Site:
             dataset, view = self.services.store.get(match[1]), View.from_query(address.query)
         elif match := re.fullmatch(r"/f/([^/]+)/?", address.path):
             finding = self.services.findings.get(match[1])
-            dataset = self.services.store.get(finding.dataset)
-            view = View.from_query(finding.query).changed(finding=finding.id)
+            dataset, view = self.services.store.get(finding.dataset), View.of_finding(finding)
         else:
             raise NotFound("There is no page at this address.")
         is_owner = self.access.owns(address.token, dataset)
         if dataset.error and is_owner:
             view = view.changed(tab="data")
-        elif self.services.table(dataset).is_distances and view.tab != "data":
-            view = view.changed(tab="distances")
+        elif self.services.table(dataset).is_distances:
+            view = view.of_distances()
         return PageContext(Analysis(self.services, dataset, view), is_owner, self.access.is_local)

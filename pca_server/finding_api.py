@@ -94,5 +94,5 @@ def _drawable(analysis: Analysis) -> View:
     view = analysis.view.changed(finding="")
     analysis.check_columns()
     if analysis.table.is_distances:
-        return view if view.tab == "data" else view.changed(tab="distances")
+        return view.of_distances()
     return view if view.tab == "distances" else view.changed(k=analysis.k)

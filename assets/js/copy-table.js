@@ -1,7 +1,7 @@
 // Puts the loadings table on the clipboard, formatted for a word processor and plain for anything else.
 pca.copyLoadings = () => {
   const table = $("#loadings-table").cloneNode(true);
-  const note = $("#loadings-table-card .caption").cloneNode(true);
+  const note = $("#loadings-table-card .caption");
   table.removeAttribute("id");
   table.setAttribute("cellpadding", 4);
   table.style.borderCollapse = "collapse";

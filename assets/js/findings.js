@@ -46,7 +46,7 @@
     const route = routeOf(dataset, id) + (takesThisView() ? `?${pca.query()}` : "");
     pca.busy("finding", true);
     form.save.disabled = true;
-    const reply = await pca.api(id ? "PATCH" : "POST", route, pca.tokenOf(dataset), words);
+    const reply = await pca.api(id ? "PATCH" : "POST", route, pca.tokenOf(dataset), words, { isReading: false });
     form.save.disabled = false;
     form.problem.value = reply.error ?? "";
     if (!reply.error) {

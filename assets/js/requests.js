@@ -1,6 +1,6 @@
 // Calls to the HTTP API, with their progress.
 {
-  function once(method, path, token, body, ticket) {
+  function once(method, path, token, body, isReading, ticket) {
     return new Promise((resolve) => {
       const request = new XMLHttpRequest(); // fetch cannot tell how much has been sent
       request.open(method, `${pca.prefix}/api${path}`);
@@ -14,7 +14,6 @@
       };
       const timer = setInterval(async () => {
         if (sent < 1) return pca.progress("request", { doing: "Uploading", fraction: sent });
-        const isReading = body && !path.includes("/findings");
         const read = isReading && (await fetch(`${pca.prefix}/api/progress/${ticket}`).then((reply) => reply.json(), () => null));
         if (request.readyState < 4) pca.progress("request", { doing: isReading ? "Reading the file" : "Working", ...read });
       }, 400);
@@ -40,10 +39,10 @@
     return reply;
   };
 
-  // Resolves to the reply's JSON with its `status`.
-  pca.api = async (method, path, token, body) => {
+  // Resolves to the reply's JSON with its `status`. `isReading` is whether the server reads a file for it.
+  pca.api = async (method, path, token, body, { isReading = !!body } = {}) => {
     const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const reply = await pca.retryWhileBusy(() => once(method, path, token, body, ticket));
+    const reply = await pca.retryWhileBusy(() => once(method, path, token, body, isReading, ticket));
     pca.progress("request", null);
     return reply;
   };

@@ -5,7 +5,6 @@
   const form = dialog.querySelector("form");
   let all = []; // each with its name, description and tick
   let found = [];
-  let dataset;
 
   function line(variable) {
     const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: variable.ticked });
@@ -41,10 +40,11 @@
   }
 
   pca.chooseVariables = async () => {
-    dataset = pca.datasetId();
+    const dataset = pca.datasetId();
     pca.busy("variables", true);
     const reply = await pca.api("GET", `/datasets/${dataset}/variables?${pca.query()}`);
     pca.busy("variables", false);
+    if (dataset !== pca.datasetId()) return; // the page has moved on meanwhile
     if (reply.error) return pca.alert(reply.error);
     const descriptions = new Map(Object.entries(reply.descriptions));
     all = reply.variables.map((name, index) => {
@@ -65,7 +65,6 @@
     tick(found, true);
   };
   form.onsubmit = () => {
-    if (dataset !== pca.datasetId()) return;
     setProps("chosen-variables", { data: { ticks: all.map(({ ticked }) => +ticked).join(""), at: Date.now() } });
   };
 }

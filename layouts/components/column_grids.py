@@ -22,17 +22,15 @@ def table_grid(context: PageContext) -> GridSource:
         for position, name in columns.matching
         if position >= analysis.view.from_column and name not in first
     ]
-    shown = [
-        GridColumn(
-            name if role == "variable" else f"{name} ({role})",
-            partial(columns.cells, name),
-            is_number=role == "variable",
-        )
-        for name in first + others[:COLUMNS_AT_ONCE]
-        for role in [columns.roles[name]]
-    ]
+
+    def column(name: str) -> GridColumn:
+        role = columns.roles[name]
+        title = name if role == "variable" else f"{name} ({role})"
+        return GridColumn(title, partial(columns.cells, name), is_number=role == "variable")
+
+    counter = GridColumn("#", lambda rows: rows + 1, is_counter=True)
     selected = analysis.row_mask(analysis.view.selected)
-    return GridSource([GridColumn("#", lambda rows: rows + 1), *shown], len(selected), selected.take)
+    return GridSource([counter, *map(column, first + others[:COLUMNS_AT_ONCE])], len(selected), selected.take)
 
 
 def columns_grid(context: PageContext) -> GridSource:
@@ -47,7 +45,7 @@ def columns_grid(context: PageContext) -> GridSource:
         return "variable, left out" if left_out else columns.roles[name]
 
     shown = [
-        GridColumn("#", lambda rows: [columns.matching[row][0] for row in rows]),
+        GridColumn("#", lambda rows: [columns.matching[row][0] for row in rows], is_counter=True),
         GridColumn("Column", names, width=min(width_of(name for _, name in columns.matching), 200)),
         GridColumn("Role", lambda rows: list(map(role, names(rows)))),
     ]

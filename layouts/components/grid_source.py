@@ -27,6 +27,7 @@ class GridColumn:
     cells: Callable[[Indices], Any]
     shown: Callable[[Any], str] = as_read
     is_number: bool = False
+    is_counter: bool = False  # it numbers the lines
     width: int = 0  # that its cells need
     key: str = ""  # that it is sorted by, if it can be
 

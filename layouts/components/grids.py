@@ -69,8 +69,13 @@ def grid(
 
 
 def _definition(column: GridColumn, length: int, sort: str) -> dict[str, Any]:
-    if column.title == "#":
-        return {"headerName": "#", "flex": 0, "width": 44 + 8 * len(str(length)), "cellClass": "faint"}
+    if column.is_counter:
+        return {
+            "headerName": column.title,
+            "flex": 0,
+            "width": 44 + 8 * len(str(length)),
+            "cellClass": "faint",
+        }
     width = max(column.width, min(220, 40 + 7 * max(len(column.title), 6)))
     definition = {"headerName": column.title, "headerTooltip": column.title, "minWidth": width, "flex": width}
     if column.is_number:

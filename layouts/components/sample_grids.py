@@ -18,10 +18,8 @@ from pca_data.messages import decimals_for
 def ranking_grid(context: PageContext) -> GridSource:
     analysis = context.analysis
     found, components = ranking.Ranking.of(analysis), analysis.components
-    order, first = (
-        ranking.order(found, analysis.view.sort, analysis.view.find),
-        np.arange(len(found.rows))[:MEASURED],
-    )
+    order = ranking.order(found, analysis.view.sort, analysis.view.find)
+    first = np.arange(min(len(found.rows), MEASURED))
 
     def words(title: str, cells: Callable[[Indices], Any], key: str) -> GridColumn:
         start = cells(first)

@@ -60,7 +60,7 @@ def arrows(
         [SIDES[side] for side in outwards],
         cliponaxis=False,
         textfont={**font, "shadow": "auto"},
-        meta={"arrows": True},  # assets/js/arrow-labels.js moves each label to where it covers least
+        meta={"arrows": True},  # assets/js/arrange/arrow-labels.js moves each to where it covers least
         hovertext=[
             "<br>".join([f"<b>{name}</b>", *texts(lines)])
             for name, lines in zip(texts(names), details, strict=True)

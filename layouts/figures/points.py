@@ -231,7 +231,7 @@ def figure(cloud: Cloud, traces: list[Trace], caption: str, meta: dict[str, Any]
     used = sorted({trace.get("legend", "legend") for trace in traces if trace.get("showlegend")})
     for place, name in enumerate(used):
         layout[name] = {**style.LEGEND, **legends[name], "tracegroupgap": 0}
-        if used != ["legend"]:  # assets/js/legends.js corrects this guess at their heights
+        if used != ["legend"]:  # assets/js/arrange/legends.js corrects this guess at their heights
             layout[name] |= {"yref": "container", "yanchor": "top", "y": 1 - 0.05 * place}
     return style.figure(traces, caption=caption, meta=meta, **layout)
 

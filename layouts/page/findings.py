@@ -61,7 +61,7 @@ def banner(context: PageContext) -> Child:
         _action("finding-delete", "Delete finding…") if context.is_owner else None,
         view_button("×", {"finding": None}, name="close-finding", **aria(label="Close the finding")),
     ]
-    saved: dict[str, Any] = {"data-query": View.from_query(finding.query).changed(finding=finding.id).query()}
+    saved: dict[str, Any] = {"data-query": View.of_finding(finding).query()}
     return html.Article(
         [
             html.Div([html.H2(finding.title), html.Div(tools, className="tools")], className="top"),

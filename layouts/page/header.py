@@ -35,7 +35,7 @@ TABS: dict[Tab, str] = {
 
 
 def brand(home: str) -> Component:
-    return dcc.Link(html.Span("PCA Dashboard"), href=home, className="brand")
+    return dcc.Link("PCA Dashboard", href=home, className="brand")
 
 
 def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:

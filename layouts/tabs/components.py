@@ -74,18 +74,20 @@ def intervals_control(analysis: Analysis) -> Child:
     return settings.toggle(analysis.view, "intervals", "95% intervals on the charts")
 
 
+def _is_resampled(analysis: Analysis) -> bool:
+    """A small table is, unasked."""
+    return analysis.view.intervals or analysis.x.size <= QUICK_CELLS
+
+
 def stability_of(analysis: Analysis) -> Stability | None:
-    """A small table's is worked out unasked."""
-    return analysis.stability() if analysis.x.size <= QUICK_CELLS else analysis.shown_stability()
+    return analysis.stability() if _is_resampled(analysis) else None
 
 
 def _stability(analysis: Analysis) -> list[Child]:
     found, components = stability_of(analysis), analysis.components
     if found is None:
         invitation = "Would other samples give the same components? Resampling takes a moment."
-        waiting = hint(
-            "Resampling…" if analysis.view.intervals or analysis.x.size <= QUICK_CELLS else invitation
-        )
+        waiting = hint("Resampling…" if _is_resampled(analysis) else invitation)
         return [intervals_control(analysis), None if components.why_no_intervals else waiting]
     rows = [
         [components.name(j), percent(components.shares[j]), f"{percent(low)} to {percent(high)}"]

@@ -105,10 +105,8 @@ def _ranking(context: PageContext, span: int) -> Component:
         html.Span(className="spacer"),
         export_button("ranking.csv", "Ranking as CSV"),
     )
-    title, table = (
-        f"Samples ranked by {analysis.components.name(by)}",
-        grids.grid(context, "ranking", most_rows=15),
-    )
+    title = f"Samples ranked by {analysis.components.name(by)}"
+    table = grids.grid(context, "ranking", most_rows=15)
     return cards.card(title, tools, table, about=RANKING, id="ranking", span=span)
 
 

@@ -114,10 +114,8 @@ def _loadings_table(analysis: Analysis) -> Component:
         button("copy-loadings", "Copy table"),
         html.Span(id="loadings-status", role="status"),
     )
-    shown, note = (
-        cards.scrolling(journal_table(table), "Loadings table"),
-        html.P(table.note, className="caption"),
-    )
+    shown = cards.scrolling(journal_table(table), "Loadings table")
+    note = html.P(table.note, className="caption")
     return cards.card("Loadings table", tools, shown, note, about=LOADINGS_TABLE, id="loadings-table", span=7)
 
 

@@ -118,9 +118,7 @@ class Analysis:
     @lazy
     def named(self) -> dict[int, str]:
         """The components that have a name. It needs no fit, so the controls can show it meanwhile."""
-        return distinct_names(
-            dict(sorted(self.view.named.items())), [*self.columns.labels, *self.columns.groups]
-        )
+        return distinct_names(self.view.named, [*self.columns.labels, *self.columns.groups])
 
     @property
     def k(self) -> int:

@@ -21,10 +21,8 @@ def select_named(analysis: Analysis, text: str) -> View:
     """The samples with exactly this name or else with it in their name; failing those, the first new row."""
     if not (wanted := text.strip().lower()):
         return select_rows(analysis, [])
-    own, new = (
-        analysis.table.samples.str.lower(),
-        projection.new_rows(analysis) if analysis.view.rows else None,
-    )
+    own = analysis.table.samples.str.lower()
+    new = projection.new_rows(analysis) if analysis.view.rows else None
     for matches in (lambda names: names == wanted, lambda names: names.str.contains(wanted, regex=False)):
         if (found := matches(own)).any():
             return select_rows(analysis, np.flatnonzero(found))

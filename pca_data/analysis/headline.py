@@ -38,7 +38,9 @@ class Explanation:
 def explanation(components: Components, j: int) -> Explanation | None:
     """The group or measured outcome that explains most of a component, if chance would hardly give that."""
     columns, rows = Columns(components.source.table), components.fit.prepared.rows
-    names, scores, found = columns.groups[: relations.MOST_COLUMNS], components.scores([j]), []
+    if not (names := columns.groups[: relations.MOST_COLUMNS]):
+        return None
+    scores, found = components.scores([j]), []
     for name in names:
         cells = columns[name].take(rows)
         if is_numeric(cells):
@@ -91,8 +93,10 @@ def headline(analysis: Analysis) -> list[str]:
 def _is_trivial(components: Components, j: int) -> str:
     if components.shares[j] < NEGLIGIBLE:
         return "holds next to nothing"
+    if components.fit.center:
+        return ""
     scores = components.scores([j])
-    is_mean = not components.fit.center and scores.mean() ** 2 > MOSTLY * (scores**2).mean()
+    is_mean = scores.mean() ** 2 > MOSTLY * (scores**2).mean()
     return "is mostly the mean, since Centre is off" if is_mean else ""
 
 

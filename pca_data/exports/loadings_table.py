@@ -57,11 +57,8 @@ def loadings_table(
     standardised = ratio(loadings, np.sqrt(model.sum_of_squares / (model.n_samples - view.ddof))[:, None])
     strongest = np.argsort(-(loadings**2).sum(axis=1), kind="stable")[:most_rows]
     order = strongest[_by_component(standardised[strongest])]
-    variables, described, shown = (
-        [analysis.variables[i] for i in order],
-        analysis.table.descriptions,
-        slice(most_columns),
-    )
+    variables = [analysis.variables[i] for i in order]
+    described, shown = analysis.table.descriptions, slice(most_columns)
     words = {"Variable": variables, "Description": [described.get(name, "") for name in variables]}
     words = {title: column for title, column in words.items() if any(column)}
     variances = (loadings**2).sum(axis=0)

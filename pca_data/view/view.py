@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pca_core.decomposition import Scaling
 from pca_core.mds import Metric
 from pca_data.errors import UserError
+from pca_data.store.findings import Finding
 from pca_data.validation import describe_invalid
 
 Tab = Literal["overview", "components", "variables", "samples", "distances", "steps", "data"]
@@ -118,7 +119,8 @@ class View(FitSettings):
     def named(self) -> dict[int, str]:
         """The names that the user gave, by their components' indices."""
         pairs = (entry.split(":", 1) for entry in self.names)
-        return {int(number) - 1: name.strip() for number, name in pairs if name.strip()}
+        named = {int(number) - 1: name.strip() for number, name in pairs if name.strip()}
+        return dict(sorted(named.items()))
 
     @property
     def group_colours(self) -> dict[str, str]:
@@ -151,6 +153,15 @@ class View(FitSettings):
             repeats = name in cls.model_fields and cls.model_fields[name].default == ()
             settings[name] = [*settings.get(name, []), value] if repeats else value
         return cls.parse(settings)
+
+    @classmethod
+    def of_finding(cls, finding: Finding) -> Self:
+        """As its short link opens."""
+        return cls.from_query(finding.query).changed(finding=finding.id)
+
+    def of_distances(self) -> Self:
+        """A distance matrix has only two tabs."""
+        return self if self.tab == "data" else self.changed(tab="distances")
 
     def changed(self, /, **changes: Any) -> Self:
         return self.parse({**self.model_dump(), **changes})

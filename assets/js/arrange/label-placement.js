@@ -41,7 +41,8 @@
     const outwards = Math.atan2(tip[1] - origin[1], tip[0] - origin[0]);
     let best = { cost: Infinity };
     for (const gap of GAPS) {
-      for (const [shape, half] of best.cost > gap ? shapes.entries() : []) {
+      if (best.cost <= gap) break;
+      for (const [shape, half] of shapes.entries()) {
         for (const [dx, dy] of DIRECTIONS) {
           const middle = [dx, dy].map((part, axis) => tip[axis] + part * gap + clamp(2 * part, -1, 1) * half[axis]);
           const [x, y] = [clamp(middle[0], half[0], width - half[0]), clamp(middle[1], half[1], height - half[1])];
@@ -84,8 +85,9 @@
     const taken = [...fixed, ...tips.map((tip) => around(...tip, 2))];
     let best = inTurn(labels, taken, scene);
     // An early label may have taken the only good place of a later one.
-    for (const label of best.cost > GOOD_ENOUGH * labels.length && labels.length <= MOST_REORDERED ? labels : []) {
-      if (best.places.get(label)?.cost < GOOD_ENOUGH) continue;
+    const mayImprove = best.cost > GOOD_ENOUGH * labels.length && labels.length <= MOST_REORDERED;
+    for (const label of labels) {
+      if (!mayImprove || best.places.get(label)?.cost < GOOD_ENOUGH) continue;
       const other = inTurn([label, ...[...best.places.keys()].filter((one) => one !== label)], taken, scene);
       if (other.cost < best.cost) best = other;
     }

@@ -39,13 +39,25 @@
       if (name === "yaxis") axis.ticktext &&= (layout.meta.row_names ?? axis.ticktext).map((text) => pca.wrapMarkup(text, 0.4 * width, font));
       if (axis.title?.text) axis.title.text = pca.wrapMarkup(axis.title.text, 0.75 * share * (name[0] === "x" ? width : height), font);
     }
-    for (const name of layout.scene ? "xyz" : "") {
-      layout.scene[`${name}axis`].title.font = {};
-      layout.scene.camera.eye[name] *= 1 + (8 * font) / width; // to leave the titles room
-    }
     // The errors' numbers are a trace that stands in the margin.
     const { l, r } = layout.meta.follows === "errors" ? layout.margin : { l: 2, r: 12 };
     layout.margin = { l: (l * font) / SCREEN.font, r: (r * font) / SCREEN.font, t: font / 2 + 2, b: 4 };
+  }
+
+  function fitScene(scene, { width, font }) {
+    for (const name of "xyz") {
+      scene[`${name}axis`].title.font = {};
+      scene.camera.eye[name] *= 1 + (8 * font) / width; // to leave the titles room
+    }
+  }
+
+  // To keep both axes on one scale, Plotly has widened one of them to the screen's shape.
+  function fitWindow(layout, { width, font }) {
+    for (const [index, name] of ["xaxis", "yaxis"].entries()) {
+      const [low, high] = layout.meta.window[index];
+      const room = (Math.min(ROOM[index] * font, 0.1 * width) / width) * (high - low);
+      layout[name].range = [low - room, high + room];
+    }
   }
 
   function fitMarks(data, { width, height, font }) {
@@ -61,12 +73,8 @@
 
   pca.resized = (chart, options) => {
     const [data, layout] = [structuredClone(chart.data), JSON.parse(JSON.stringify(chart.layout))];
-    // To keep both axes on one scale, Plotly has widened one of them to the screen's shape.
-    for (const [index, name] of layout.meta.window && !pca.view().has("zoom") ? ["xaxis", "yaxis"].entries() : []) {
-      const [low, high] = layout.meta.window[index];
-      const room = (Math.min(ROOM[index] * options.font, 0.1 * options.width) / options.width) * (high - low);
-      layout[name].range = [low - room, high + room];
-    }
+    if (layout.meta.window && !pca.view().has("zoom")) fitWindow(layout, options);
+    if (layout.scene) fitScene(layout.scene, options);
     fitLegends({ data, layout }, options);
     fitAxes(layout, options);
     fitMarks(data, options);
