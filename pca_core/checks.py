@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Matrix, first_cell
+from pca_core.arrays import Mask, Matrix, first_cell
 from pca_core.decomposition import Decomposition
 from pca_core.dependence import dependent_variables as dependent_variables
 from pca_core.variables import group_shares, supplementary_correlations
@@ -24,6 +24,7 @@ TOTALS_CV, TOTALS_CORRELATION = 0.05, 0.9  # how much the row totals vary, and h
 WIDE_RATIO, WIDE_COLUMNS, ROW_SIZE_RATIO = 2, 10, 4  # columns to rows; columns; largest row to smallest
 MIN_GENES, GENES_PER_SAMPLE, ZERO_GENE_SHARE = 2000, 20, 0.05  # the shape of a count matrix of genes
 ROW_VARIANCE_SHARE, ROW_VARIANCE_RATIO = 0.5, 10  # between rows, in logs: of all; to that between columns
+RARE_SHARE, SMALL_SHARE, LEVEL_CONTRIBUTION = 0.02, 0.05, 0.25  # of the samples, twice; of a component
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def dominant_variable(d: Decomposition) -> Dominance | None:
     if d.scaling == "unit" or d.active.sum() < 2:
         return None
     second, first = np.argsort(d.sum_of_squares)[-2:]
+    if d.is_level[first]:
+        return None
     share = d.sum_of_squares[first] / d.total
     if share < DOMINANT_SHARE or d.sum_of_squares[first] < DOMINANT_RATIO * d.sum_of_squares[second]:
         return None
@@ -70,6 +73,15 @@ def influential_samples(x: Matrix, d: Decomposition, k: int) -> Influence | None
                 count = int(np.sum(squares[top[: fires[-1] + 1]] > INFLUENTIAL_SHARE_EACH))
                 return Influence(component, tuple(top[:count].tolist()), float(held[count - 1]))
     return None
+
+
+def rare_levels(d: Decomposition, k: int) -> Mask:
+    """The levels of so few samples that they could make a component, or that do make much of the first k."""
+    makes_one = np.max(d.axes[:, :k] ** 2, axis=1) >= LEVEL_CONTRIBUTION
+    is_rare = (
+        (d.origin < RARE_SHARE) | (d.origin * d.n_samples < 1.5) | (makes_one & (d.origin < SMALL_SHARE))
+    )
+    return d.is_level & d.active & is_rare
 
 
 def follows_row_totals(x: Matrix, d: Decomposition) -> float | None:

@@ -58,7 +58,7 @@ def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> Cont
     if d.centered and 0 < k < n:
         t2_limit = float(k * (n**2 - 1) / (n * (n - k)) * fdtri(k, n - k, level))
     # Fitted rows that span fewer directions than they could leave no residual to measure.
-    exhausted = d.complete and k == d.rank and (k < d.free_samples or k == d.active.sum())
+    exhausted = d.complete and k == d.rank and (k < d.free_samples or k == d.dimensions)
     fit = _robust_fit(cv_q) if d.centered and not exhausted else None
     if fit is None:
         return t2_limit, None

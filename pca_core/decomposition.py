@@ -57,6 +57,17 @@ class Decomposition(Standardizer):
         self.check_count(scores.shape[1])
         return self.unstandardize(scores @ self.axes[:, : scores.shape[1]].T)
 
+    def refit(self, x: Matrix, n_components: int) -> "Decomposition":
+        """A fit of these rows, centred and scaled in the same way."""
+        return decompose(
+            x,
+            center=self.centered,
+            scaling=self.scaling,
+            ddof=self.ddof,
+            level_counts=self.level_counts,
+            n_components=n_components,
+        )
+
     def check_count(self, k: int) -> None:
         if not 0 <= k <= self.rank:
             raise ValueError(f"The number of components must be from 0 to {self.rank}, not {k}.")
@@ -84,11 +95,13 @@ def decompose(
     center: bool = True,
     scaling: Scaling = "none",
     ddof: int = 1,
+    level_counts: tuple[int, ...] = (),
     n_components: int | None = None,
     solver: Solver | None = None,
 ) -> Decomposition:
     """Fit an n×p table of finite numbers, with at most `n_components` components.
 
+    `level_counts` says how many of the last columns are the indicators of each category.
     `solver` overrides the path that is tried first; the result is the same on all of them.
     """
     x = as_matrix(x)
@@ -103,7 +116,7 @@ def decompose(
     solver = solver or solvers.choose_solver(n, p, count)
 
     measured, scatter = moments_and_scatter(x) if solver == "covariance" else (moments(x), None)
-    s = standardizer(measured, center=bool(center), scaling=scaling, ddof=ddof)
+    s = standardizer(measured, center=bool(center), scaling=scaling, ddof=ddof, level_counts=level_counts)
     count = min(count, s.max_rank)
 
     found: Spectrum | None = None

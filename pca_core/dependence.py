@@ -27,12 +27,15 @@ class Dependence:
 
 
 def dependent_variables(x: Matrix, d: Decomposition) -> list[Dependence]:
-    """Exact linear relations, and totals or means of neighbouring columns up to their rounding."""
+    """Exact linear relations, and totals or means of neighbouring columns up to their rounding.
+
+    `x` holds the fit's numbers, without any levels.
+    """
     n, p = x.shape
     if n < MIN_SAMPLES or p > MAX_VARIABLES:
         return []
     if d.centered and d.complete:
-        factor = d.axes * d.singular_values
+        factor = d.axes[:p] * d.singular_values
         scatter, scale = factor @ factor.T, d.scale
     elif (measured := moments_and_scatter(x)[1]) is not None:
         scatter, scale = measured, np.ones(p)

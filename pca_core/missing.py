@@ -43,7 +43,13 @@ def fill_mean(x: Matrix) -> Matrix:
     return values
 
 
-def fill_iterative(x: Matrix, *, scaling: Scaling = "none", progress: Progress = no_progress) -> Filled:
+def fill_iterative(
+    x: Matrix,
+    *,
+    scaling: Scaling = "none",
+    level_counts: tuple[int, ...] = (),
+    progress: Progress = no_progress,
+) -> Filled:
     """Regularised iterative PCA (Josse and Husson): fit, rebuild the missing cells, and repeat.
 
     Each component is shrunk by the share of it that is noise, so that the fit does not chase its own
@@ -56,13 +62,13 @@ def fill_iterative(x: Matrix, *, scaling: Scaling = "none", progress: Progress =
         return Filled(values, 0, True)
     # Means in the gaps look like further components. So a conservative rank comes first, and once its values
     # have replaced the means, a rule that looks for the best prediction may raise it.
-    start, rank = _conservative_fit(values, scaling)
+    start, rank = _conservative_fit(values, scaling, level_counts)
     if rank and scaling != "unit" and np.sum(start.axes[:, :rank] ** 2, axis=1).max() > MAX_LEVERAGE:
-        start, rank = _conservative_fit(values, "unit")
+        start, rank = _conservative_fit(values, "unit", level_counts)
     if rank == 0:
         return Filled(values, 0, True)
     converged = _converge(values, gaps, start, rank, lambda done: progress(0.7 * done))
-    start = decompose(values, scaling=start.scaling, n_components=MOST_COMPONENTS + OVERSAMPLING)
+    start = start.refit(values, MOST_COMPONENTS + OVERSAMPLING)
     if (higher := _leave_one_out_rank(start)) > rank:
         rank = higher
         converged = _converge(values, gaps, start, rank, lambda done: progress(0.7 + 0.3 * done))
@@ -70,8 +76,12 @@ def fill_iterative(x: Matrix, *, scaling: Scaling = "none", progress: Progress =
     return Filled(values, rank, converged)
 
 
-def _conservative_fit(values: Matrix, scaling: Scaling) -> tuple[Decomposition, int]:
-    d = decompose(values, scaling=scaling, n_components=MOST_COMPONENTS + OVERSAMPLING)
+def _conservative_fit(
+    values: Matrix, scaling: Scaling, level_counts: tuple[int, ...]
+) -> tuple[Decomposition, int]:
+    d = decompose(
+        values, scaling=scaling, level_counts=level_counts, n_components=MOST_COMPONENTS + OVERSAMPLING
+    )
     return d, min(max(suggest(values, d).k, 1), MOST_COMPONENTS, d.max_rank - 1)
 
 
@@ -82,7 +92,9 @@ def _converge(values: Matrix, gaps: Gaps, start: Decomposition, rank: int, progr
     most = int(np.clip(CELL_BUDGET / values.size, MIN_ITERATIONS, MAX_ITERATIONS))
     done = 0.0
     for finished in range(most):
-        s = standardizer(moments(values), center=True, scaling=start.scaling, ddof=1)
+        s = standardizer(
+            moments(values), center=True, scaling=start.scaling, ddof=1, level_counts=start.level_counts
+        )
         image = s.scatter_times(values, basis)
         squares, rotation = np.linalg.eigh(basis.T @ image)
         squares, rotation = squares[::-1], rotation[:, ::-1]
@@ -112,7 +124,7 @@ def _leave_one_out_rank(d: Decomposition) -> int:
 
 def _shrinkage(s: Standardizer, squares: Vector, observed: float) -> Vector:
     """The share of each squared singular value that is not noise, which shows only in observed cells."""
-    n, p, k = s.free_samples, int(s.active.sum()), len(squares)
+    n, p, k = s.free_samples, s.dimensions, len(squares)
     noise = max(s.total - squares.sum(), 0) / ((n - k) * (p - k) * observed) * max(n, p)
     return ratio(np.maximum(squares - noise, 0), squares)
 
@@ -140,7 +152,7 @@ def fill_new_rows(d: Decomposition, x: Matrix, k: int) -> Matrix:
     directions. With A = V √(1 − noise/λ), the missing part m is A_m (I − A_mᵀA_m)⁻¹ A_oᵀ z_o.
     """
     d.check_count(k)
-    p = int(d.active.sum())
+    p = d.dimensions
     k = min(k, p - 1)  # the last component serves as the noise, which gives the same covariance
     noise = error_curve(d)[k] / (p - k)
     a = d.axes[:, :k] * np.sqrt(np.clip(1 - noise / d.explained_ratio[:k], 0, 1 - MIN_NOISE))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pca_core.arrays import Matrix, Progress, Vector
+from pca_core.arrays import Indices, Matrix, Progress, Vector
 from pca_core.decomposition import Decomposition
 
 # All rules of thumb.
 MAX_SIMULATED_SIDE = 400  # a table whose short side is longer is simulated in proportion, at this size
-MAX_PERMUTED_CELLS = 50_000
+MAX_PERMUTED_CELLS, MAX_PERMUTED_WITH_LEVELS = 50_000, 2_000_000  # a rare level is far from normal
 COST_BUDGET, MIN_DRAWS, MAX_DRAWS = 3e7, 12, 200  # the operations spent in all, within these bounds
 MIN_UNPOOLED = 200  # variables that are drawn singly, before the rest are pooled
 CHANCE_SDS = 2  # standard errors of a chance correlation, allowed to a variable in large units
@@ -16,19 +16,21 @@ CHANCE_SDS = 2  # standard errors of a chance correlation, allowed to a variable
 def noise_spectra(x: Matrix, d: Decomposition, progress: Progress) -> Matrix:
     """Draws × r squared singular values, of tables whose columns have the sums of squares of Z's.
 
-    Small centred tables have their columns shuffled, which also keeps their skew and their ties. For
-    the others the columns are normal.
+    Small centred tables have their variables shuffled, which also keeps their skew and their ties; a
+    category's levels move together. For the others the columns are normal.
     """
     rng = np.random.default_rng(0)
     n, p = x.shape
-    shuffle = d.centered and n * p <= MAX_PERMUTED_CELLS
+    shuffle = d.centered and n * p <= (MAX_PERMUTED_WITH_LEVELS if d.level_counts else MAX_PERMUTED_CELLS)
     if shuffle:
-        z = np.sort(d.standardize(x)[:, d.active].T / np.sqrt(d.total))  # sorted: row order plays no part
+        z, variable_of = _sorted_columns(x, d)
+        places = np.tile(np.arange(n), (variable_of[-1] + 1, 1))
         cost = 20 * z.size + z.size * min(z.shape) / 8
     else:
         shrink = max(1.0, d.max_rank / MAX_SIMULATED_SIDE)
-        shares = np.sort(d.sum_of_squares[d.active])[::-1] / d.total
-        shares = shares[np.arange(0, len(shares) - 0.5, shrink).astype(int)]
+        shares, variable_of = _directions(d)
+        kept = np.arange(0, len(shares) - 0.5, shrink).astype(int)
+        shares, variable_of = shares[kept], variable_of[kept]
         df = round(d.free_samples / shrink)
         short = min(df, len(shares))
         cost = 40 * short**2 + short**3
@@ -36,17 +38,35 @@ def noise_spectra(x: Matrix, d: Decomposition, progress: Progress) -> Matrix:
     spectra = np.empty((draws, d.rank))
     for i in range(draws):
         if shuffle:
-            spectra[i] = _squared_singular_values(rng.permuted(z, axis=1))[: d.rank]
+            shuffled = np.take_along_axis(z, rng.permuted(places, axis=1)[variable_of], axis=1)
+            spectra[i] = _squared_singular_values(shuffled)[: d.rank]
         else:
-            values = _squared_singular_values(_normal_table(rng, shares, df))
+            values = _squared_singular_values(_normal_table(rng, shares, variable_of, df))
             spectra[i] = np.interp(np.arange(d.rank) / shrink, np.arange(len(values)), values)
         progress((i + 1) / draws)
     if not shuffle and shrink > 1:
         # A variable in large units is a component by itself. It gains a little from all the others, and
         # more by chance from one of like size, which the shrunken table may not have kept.
-        own = np.sort(d.sum_of_squares)[::-1][: d.rank] / d.total
+        own = _directions(d)[0][: d.rank]
         spectra = np.maximum(spectra, own * (1 + CHANCE_SDS / np.sqrt(d.free_samples)) + 1 / d.free_samples)
     return spectra * d.total
+
+
+def _sorted_columns(x: Matrix, d: Decomposition) -> tuple[Matrix, Indices]:
+    """Z's columns that vary, as rows, and the variable of each. Sorted, so row order plays no part."""
+    z = d.standardize(x).T / np.sqrt(d.total)
+    z[: d.n_numbers].sort()
+    for levels in np.split(z[d.n_numbers :], np.cumsum(d.level_counts))[:-1]:
+        levels[:] = levels[:, np.argsort(levels.argmax(axis=0))]
+    return np.ascontiguousarray(z[d.active]), np.unique(d.variable_of[d.active], return_inverse=True)[1]
+
+
+def _directions(d: Decomposition) -> tuple[Vector, Indices]:
+    """The share of each degree of freedom in a row of Z, from the largest; and its variable."""
+    variable_of = np.repeat(np.arange(len(d.freedoms)), d.freedoms.astype(int))
+    shares = d.by_variable(d.sum_of_squares)[variable_of] / d.freedoms[variable_of] / d.total
+    order = np.argsort(-shares, kind="stable")
+    return shares[order], variable_of[order]
 
 
 def _squared_singular_values(table: Matrix) -> Vector:
@@ -54,11 +74,16 @@ def _squared_singular_values(table: Matrix) -> Vector:
     return np.maximum(np.linalg.eigvalsh(product)[::-1], 0)
 
 
-def _normal_table(rng: np.random.Generator, squares: Vector, df: int) -> Matrix:
+def _normal_table(rng: np.random.Generator, squares: Vector, variable_of: Indices, df: int) -> Matrix:
     """A small stand-in, variables in rows, for normal variables with these descending sums of squares."""
     p = len(squares)
     if p <= df:
-        return _with_squares(_wishart_factor(rng, p, df), squares)
+        rows = _wishart_factor(rng, p, df)
+        for category in np.flatnonzero(
+            np.bincount(variable_of) > 1
+        ):  # its contrasts are exactly uncorrelated
+            rows[variable_of == category] = np.linalg.qr(rows[variable_of == category].T).Q.T
+        return _with_squares(rows, squares)
     own = max(2 * df, MIN_UNPOOLED)
     if p <= own + 2 * df:
         return _with_squares(rng.standard_normal((p, df)), squares)

@@ -5,6 +5,7 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from pca_core.arrays import Indices, Matrix, ratio, row_blocks
+from pca_core.standardizing import Standardizer
 
 ROUNDING = 1e-9
 
@@ -46,3 +47,17 @@ def similarity_order(correlations: Matrix) -> Indices:
         return np.arange(len(correlations))
     distances = squareform(1 - np.abs(correlations), checks=False)
     return leaves_list(linkage(distances, "average", optimal_ordering=True)).astype(np.intp)
+
+
+def association_matrix(x: Matrix, d: Standardizer, variables: Indices) -> Matrix:
+    """Between these variables, in rising order: r for two numbers, η with a category, Cramér's V for two.
+
+    Each is the root of a sum over the correlations of their columns, a level's weighted by 1 − its share.
+    """
+    columns = np.flatnonzero(np.isin(d.variable_of, variables))
+    starts = np.flatnonzero(np.diff(d.variable_of[columns], prepend=-1))
+    r, weights = correlation_matrix(x, columns), np.where(d.is_level, 1 - d.origin, 1)[columns]
+    squares = np.add.reduceat(np.add.reduceat(r**2 * np.outer(weights, weights), starts), starts, axis=1)
+    sizes = np.sqrt(ratio(squares, np.minimum.outer(d.freedoms[variables], d.freedoms[variables])))
+    is_number = variables < d.n_numbers
+    return np.where(np.outer(is_number, is_number), r[np.ix_(starts, starts)], sizes.clip(0, 1))

@@ -49,7 +49,9 @@ def suggest(x: Matrix, d: Decomposition, *, progress: Progress = no_progress) ->
         clear = (shares > np.maximum(noise_curve(CLEAR_SDS), CLEAR_RATIO * curve)) & (shares > MIN_SHARE)
         k = max(k, _count_to_last(clear[: d.max_rank // 2]))
     above_threshold = gavish_donoho(d)
-    k = _with_hidden_components(d, k, above_threshold) if k else int(d.max_rank == 1)
+    if k and not d.level_counts:  # a level has no noise of its own
+        k = _with_hidden_components(d, k, above_threshold)
+    k = k or int(d.max_rank == 1)
     by_rule = {
         "elbow": elbow(d),
         "kaiser": kaiser(d),
@@ -86,7 +88,7 @@ def _with_hidden_components(d: Decomposition, k: int, most: int) -> int:
     worth = int(np.sum(d.explained_ratio > MIN_SHARE))
     for count in range(k, min(k + MAX_HIDDEN, most, worth, d.max_rank // 2 - 1, d.rank - 1) + 1):
         squares, total = _whitened_spectrum(d, count)
-        n, p = d.free_samples - count, d.active.sum() - count
+        n, p = d.free_samples - count, d.dimensions - count
         edge = (total - squares[:count].sum()) / (n * p) * (np.sqrt(n) + np.sqrt(p)) ** 2
         if squares[count] < EDGE_MARGIN * edge:
             return count if squares[count - 1] > MIN_GAP * squares[count] else k
@@ -126,7 +128,7 @@ def elbow(d: Decomposition) -> int:
 
 def kaiser(d: Decomposition) -> int:
     """The components above the mean eigenvalue, which is 1 for scaled variables."""
-    return _count_leading(d.explained_ratio > (1 + ROUNDING) / d.active.sum())
+    return _count_leading(d.explained_ratio > (1 + ROUNDING) / d.dimensions)
 
 
 def broken_stick(d: Decomposition) -> int:
@@ -138,7 +140,7 @@ def broken_stick(d: Decomposition) -> int:
 
 def gavish_donoho(d: Decomposition) -> int:
     """The components above Gavish and Donoho's optimal hard threshold, for a low rank in white noise."""
-    short, long = sorted((d.free_samples, int(d.active.sum())))
+    short, long = sorted((d.free_samples, d.dimensions))
     beta = short / long
     factor = 2 * (beta + 1) + 8 * beta / (beta + 1 + np.sqrt(beta**2 + 14 * beta + 1))
     shares = d.explained_ratio

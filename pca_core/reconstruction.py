@@ -12,16 +12,22 @@ def error_curve(d: Decomposition) -> Vector:
     return left / left[0]
 
 
+def variable_residuals(d: Decomposition) -> Matrix:
+    """(r+1)×p: what is left of each column's sum of squares in Z."""
+    return _residual_sums((d.axes * d.singular_values).T ** 2, d.sum_of_squares, d.complete)
+
+
 def variable_rmse(d: Decomposition) -> Matrix:
     """(r+1)×p: each variable's root mean squared error, in its own units."""
-    left = _residual_sums((d.axes * d.singular_values).T ** 2, d.sum_of_squares, d.complete)
-    return np.sqrt(left / d.n_samples) * d.scale
+    return np.sqrt(variable_residuals(d) / d.n_samples) * d.scale
 
 
-def overall_rmse(d: Decomposition) -> Vector:
-    """The root mean squared error over all cells, in original units."""
-    unit = d.scale.max()
-    return unit * np.sqrt(np.mean((variable_rmse(d) / unit) ** 2, axis=1))
+def overall_rmse(d: Decomposition) -> Vector | None:
+    """The root mean squared error over all the numbers, in original units. Levels have none."""
+    if not d.n_numbers:
+        return None
+    unit = d.scale[: d.n_numbers].max()
+    return unit * np.sqrt(np.mean((variable_rmse(d)[:, : d.n_numbers] / unit) ** 2, axis=1))
 
 
 def _residual_sums(parts: Matrix, whole: Vector | np.float64, complete: bool) -> Matrix:

@@ -46,7 +46,8 @@ def refit_from_products(d: Decomposition, products: Matrix, k: int) -> Refit:
     """The exact fit of the rows whose `sums_and_products` these are."""
 
     def solve(origin: Vector, weights: Vector) -> tuple[Vector, Matrix]:
-        scatter = products[1:, 1:] - products[0, 0] * np.outer(origin, origin)
+        shift = np.outer(origin, products[0, 1:] - products[0, 0] * origin / 2)
+        scatter = products[1:, 1:] - shift - shift.T
         return largest_eigenpairs(scatter * weights * weights[:, None], k)
 
     return _refit(d, products[0, 0], products[0, 1:], products.diagonal()[1:], solve)
@@ -71,7 +72,8 @@ def refit_nearby(x: Matrix, d: Decomposition, counts: Vector, k: int) -> Refit:
             block = np.linalg.qr(np.hstack([basis, block])).Q[:, basis.shape[1] :]
             v = block * weights[:, None]
             scores = (d.times(x, v, tolerance=tolerance) - origin @ v) * counts[:, None]
-            image = d.transposed_times(x, scores, tolerance=tolerance) * weights[:, None]
+            image = d.transposed_times(x, scores, tolerance=tolerance) - np.outer(origin, scores.sum(axis=0))
+            image *= weights[:, None]
             basis, images, block = np.hstack([basis, block]), np.hstack([images, image]), image
         values, rotation = largest_eigenpairs(basis.T @ images, k)
         return values, basis @ rotation
@@ -97,7 +99,11 @@ def _refit(
         weights = np.sqrt(ratio(d.scale, deviation))
     else:
         weights = np.ones_like(mean)
-    origin = mean if d.centered else np.zeros_like(mean)
+    levels = d.is_level
+    shares = np.where(about_mean > 0, d.origin + mean * d.scale, 0)[levels]
+    weights[levels] = ratio(d.scale[levels], np.sqrt(shares * n / (n - d.ddof)))
+    centred = d.centered | levels
+    origin = np.where(centred, mean, 0)
     values, axes = solve(origin, weights)
-    total = np.sum((about_mean if d.centered else squares) * weights**2)
+    total = np.sum(np.where(centred, about_mean, squares) * weights**2)
     return Refit(origin, weights, axes, np.maximum(values, 0) / (n - d.ddof), float(total / (n - d.ddof)))

@@ -62,7 +62,7 @@ def by_gram(x: Matrix, s: Standardizer, count: int) -> Spectrum | None:
     buffer = np.empty_like(x[:, next(blocks())])
     for columns in blocks():
         block = np.subtract(x[:, columns], s.origin[columns], out=buffer[:, : columns.stop - columns.start])
-        if s.scaling != "none":
+        if s.is_scaled:
             block *= weights[columns]
         product += block @ block.T
     if s.centered:  # a second centring, which removes the rounding of the mean

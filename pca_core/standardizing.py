@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from pca_core.arrays import EPSILON, Mask, Matrix, Vector, row_blocks
+from pca_core.arrays import EPSILON, Indices, Mask, Matrix, Vector, row_blocks
 from pca_core.moments import LARGEST_SQUARE, SMALLEST_SQUARE, Moments
 
 Scaling = Literal["none", "unit", "pareto"]
@@ -15,7 +15,11 @@ PRODUCT_TOLERANCE = 1e-12  # the relative error allowed in a product with Z, far
 
 @dataclass(frozen=True)
 class Standardizer:
-    """Z = (X − origin − origin_rounding) / scale."""
+    """Z = (X − origin − origin_rounding) / scale.
+
+    X may end with the 0/1 indicators of some categories' levels. Whatever is done to the numbers, a level
+    with the share q of the samples becomes (indicator − q) / √(q·n / (n − ddof)), as in FAMD and MCA.
+    """
 
     n_samples: int
     ddof: int
@@ -26,10 +30,47 @@ class Standardizer:
     scale: Vector
     constant: Mask
     sum_of_squares: Vector  # of the columns of Z
+    level_counts: tuple[int, ...]  # of each category, in the order of their columns
+
+    @property
+    def n_numbers(self) -> int:
+        return len(self.scale) - sum(self.level_counts)
+
+    @property
+    def is_level(self) -> Mask:
+        return np.arange(len(self.scale)) >= self.n_numbers
+
+    @property
+    def variable_of(self) -> Indices:
+        """For each column, its number's or its category's place among the numbers and then the categories."""
+        sizes = [1] * self.n_numbers + list(self.level_counts)
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    def by_variable(self, values: Matrix) -> Matrix:
+        """Of a row for each column, with each category's levels added up."""
+        if not self.level_counts:
+            return values
+        return np.add.reduceat(values, np.flatnonzero(np.diff(self.variable_of, prepend=-1)))
+
+    @property
+    def freedoms(self) -> Vector:
+        """Of each variable: 1 for a number that varies, and one fewer than its levels for a category."""
+        active = self.by_variable(self.active.astype(float))
+        active[self.n_numbers :] -= 1
+        return active.clip(0)
+
+    @property
+    def dimensions(self) -> int:
+        """The degrees of freedom in a row of Z."""
+        return int(self.freedoms.sum())
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.scaling != "none" or bool(self.level_counts)
 
     @property
     def mean(self) -> Vector:
-        return self.origin if self.centered else np.zeros_like(self.origin)
+        return np.where(self.centered | self.is_level, self.origin, 0.0)
 
     @property
     def active(self) -> Mask:
@@ -39,7 +80,7 @@ class Standardizer:
     @property
     def weights(self) -> Vector:
         """1 / scale, and 0 for a constant variable, which has no deviation to scale by."""
-        return np.where(self.constant & (self.scaling != "none"), 0.0, 1 / self.scale)
+        return np.where(self.constant & ((self.scaling != "none") | self.is_level), 0.0, 1 / self.scale)
 
     @property
     def total(self) -> float:
@@ -53,14 +94,14 @@ class Standardizer:
 
     @property
     def max_rank(self) -> int:
-        return min(self.free_samples, int(self.active.sum()))
+        return min(self.free_samples, self.dimensions)
 
     def standardize(self, x: Matrix) -> Matrix:
         """Z for these rows, as a new array."""
         self._check_width(x)
         z = x - self.origin
         z -= self.origin_rounding
-        if self.scaling != "none":
+        if self.is_scaled:
             z *= self.weights
         return z
 
@@ -131,13 +172,18 @@ class Standardizer:
 
 
 @np.errstate(over="ignore", under="ignore", divide="ignore")
-def standardizer(moments: Moments, *, center: bool, scaling: Scaling, ddof: int) -> Standardizer:
+def standardizer(
+    moments: Moments, *, center: bool, scaling: Scaling, ddof: int, level_counts: tuple[int, ...] = ()
+) -> Standardizer:
     if scaling not in get_args(Scaling):
         raise ValueError(f"The scaling must be 'none', 'unit' or 'pareto', not {scaling!r}.")
     n, constant = moments.n_samples, moments.constant
     deviation = np.where(constant, 1.0, moments.spread / np.sqrt(n - ddof))
     scale = {"none": np.ones_like(deviation), "unit": deviation, "pareto": np.sqrt(deviation)}[scaling]
-    removed = center | (constant & (scaling != "none"))
+    is_level = np.arange(len(scale)) >= len(scale) - sum(level_counts)
+    varying = is_level & ~constant
+    scale[varying] = np.sqrt(moments.mean[varying] * n / (n - ddof))
+    removed = center | is_level | (constant & (scaling != "none"))
     kept_mean = np.where(removed, 0.0, moments.mean)
     if constant.all() and not kept_mean.any():
         raise ValueError("Every variable is constant, so there is no variation to analyse.")
@@ -156,4 +202,5 @@ def standardizer(moments: Moments, *, center: bool, scaling: Scaling, ddof: int)
         scale=scale,
         constant=constant,
         sum_of_squares=sum_of_squares,
+        level_counts=level_counts,
     )

@@ -56,3 +56,27 @@ def experiment(p=300, seed=0):
     table.columns = [f"ENSG{100 + 7 * j:011d}" for j in range(p)]
     groups = {"dex": np.array(["control", "treated"])[dex], "celltype": [f"line {'ABCD'[i]}" for i in line]}
     return pd.concat([pd.DataFrame({"run": [f"SRR10395{i:02d}" for i in range(8)], **groups}), table], axis=1)
+
+
+def questionnaire(n=300, seed=0):
+    """Three correlated traits with four items each, answered from 1 to 5. Each last item is reversed."""
+    random = np.random.default_rng(seed)
+    traits = random.normal(size=(n, 3)) + 0.6 * random.normal(size=(n, 1))
+    agreement = np.repeat(traits * [1.2, 1, 0.8], 4, axis=1) * np.tile([1.1, 1, 1, -0.9], 3)
+    answers = (3 + 0.8 * agreement + random.normal(0, 0.6, (n, 12))).round().clip(1, 5).astype(int)
+    names = [f"{trait}{item}" for trait in ("calm", "warm", "tidy") for item in range(1, 5)]
+    return pd.DataFrame(answers, [f"p{i + 1}" for i in range(n)], names).reset_index(names="name")
+
+
+def mixed(n=60, seed=0):
+    """Three measurements, a site that goes with them, and two answers that go with each other."""
+    random, table = np.random.default_rng(seed), measurements(n, 3, seed)
+    drink = random.choice(["coffee", "juice", "water", "cocoa"], n)
+    sugar = np.where(np.isin(drink, ["coffee", "cocoa"]) ^ (random.random(n) < 0.15), "Yes", "No")
+    return table.assign(drink=drink, sugar=sugar)
+
+
+def coded(table, numbers, categories):
+    """x with a column of 0 and 1 for each level, and how many each category has."""
+    levels = [pd.get_dummies(table[name]).to_numpy(float) for name in categories]
+    return np.hstack([table[numbers].to_numpy(float), *levels]), tuple(one.shape[1] for one in levels)
