@@ -29,16 +29,18 @@ def register(app: Dash, site: Site) -> None:
 
     @view_callback(app, site, Input("take-columns", "n_clicks"), TICKED)
     def take_columns(context: PageContext, _: int, ticked: Any) -> View:
-        return edits.take_variables(context.analysis, _picked_variables(context, ticked))
+        return edits.take_variables(context.analysis, *_picked_variables(context, ticked))
 
     @view_callback(app, site, Input("leave-out-columns", "n_clicks"), TICKED)
     def leave_out_columns(context: PageContext, _: int, ticked: Any) -> View:
-        return edits.leave_out_variables(context.analysis, _picked_variables(context, ticked))
+        return edits.leave_out_variables(context.analysis, *_picked_variables(context, ticked))
 
 
-def _picked_variables(context: PageContext, ticked: Any) -> list[int]:
+def _picked_variables(context: PageContext, ticked: Any) -> tuple[list[int], list[str]]:
     grids = parse(list[list[dict[str, Any]] | None], ticked)
     names = context.columns.picked([str(row.get("c1")) for rows in grids for row in rows or []])
-    if chosen := context.columns.variables_among(names):
-        return chosen
-    raise UserError("None of these columns is a variable.")
+    numbers = context.columns.variables_among(names)
+    groups = [name for name in names if context.columns.roles[name] == "group"]
+    if not (numbers or groups):
+        raise UserError("None of these columns is a variable or a group.")
+    return numbers, groups

@@ -16,7 +16,7 @@ from pca_data.view import View
 
 
 class ChosenVariables(BaseModel):
-    ticks: str = Field(pattern="^[01]+$")  # one for each of the table's variables
+    ticks: str = Field(pattern="^[01]+$")  # one for each of the table's variables, then of its groups
 
 
 def register(app: Dash, site: Site) -> None:

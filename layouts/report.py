@@ -28,7 +28,7 @@ from pca_data.view import View
 
 MOST_ROWS, MOST_COLUMNS = 200, 12
 ARRANGING = Path(__file__).parents[1] / "assets" / "js" / "arrange"
-TABLES = ("eigenvalues", "loadings", "varimax", "scores", "diagnostics", "new-rows")
+TABLES = ("eigenvalues", "components", "loadings", "structure", "levels", "scores", "diagnostics", "new-rows")
 
 
 def report(analysis: Analysis, *, all_findings: bool = False) -> str:
@@ -93,13 +93,14 @@ def _finding(analysis: Analysis, finding: Finding) -> dict[str, Any]:
 
 
 def _pca_charts(analysis: Analysis) -> list[tuple[str, go.Figure]]:
-    model, k = analysis.fit.model, analysis.require_k()
+    k = analysis.require_k()
     return [
         ("Biplot", biplot(analysis)),
         ("Scree", scree_figure(analysis)),
-        ("Cumulative", spectrum.cumulative(model, k, analysis.view.threshold)),
+        ("Cumulative", spectrum.cumulative(analysis.components, analysis.view.threshold)),
         ("Loadings", loadings.heat_map(loadings.loadings_of(analysis, k), k)),
-        ("Correlation circle", loadings.circle(analysis)),
+        *([("Correlation circle", loadings.circle(analysis))] if analysis.fit.numbers else []),
+        *([("Map of the levels", loadings.level_map(analysis))] if analysis.categories else []),
         ("Outliers: T² against Q", outliers.t2_against_q(analysis)),
         ("Error by variable", spectrum.variable_errors(analysis)),
     ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio, row_blocks
-from pca_core.decomposition import Decomposition, decompose
+from pca_core.decomposition import Decomposition
 from pca_core.moments import moments
 from pca_core.resampling import products_of_rows, refit_from_products
 
@@ -20,13 +20,15 @@ def sample_contributions(scores: Matrix) -> Matrix:
     return 100 * ratio(squares, squares.sum(axis=0))
 
 
-def sample_cos2(d: Decomposition, x: Matrix, k: int) -> Matrix:
-    """n×k: the share of each sample's squared distance from the origin that each component holds."""
-    d.check_count(k)
-    out = np.empty((len(x), k))
+def sample_cos2(d: Decomposition, x: Matrix, weights: Matrix, directions: Matrix) -> Matrix:
+    """n×k: the share of each sample's squared distance from the origin that each component holds.
+
+    The scores are Z `weights`, and they rebuild Z along `directions`. Unrotated, both are the axes.
+    """
+    out = np.empty((len(x), weights.shape[1]))
     for rows in row_blocks(*x.shape, at_least=32):
         z = d.standardize(x[rows])
-        out[rows] = ratio((z @ d.axes[:, :k]) ** 2, np.einsum("ij,ij->i", z, z)[:, None])
+        out[rows] = ratio((z @ weights) * (z @ directions), np.einsum("ij,ij->i", z, z)[:, None])
     return out
 
 
@@ -76,7 +78,7 @@ def cross_validated_q(x: Matrix, d: Decomposition, k: int, progress: Progress = 
     for i, fold in enumerate(folds):
         rest = np.delete(x, fold, axis=0)
         if not moments(rest).constant.all():
-            refit = decompose(rest, center=d.centered, scaling=d.scaling, ddof=d.ddof, n_components=max(k, 1))
+            refit = d.refit(rest, max(k, 1))
             q[fold] = t2_and_q(refit, x[fold], min(k, refit.rank))[1]
         del rest
         progress((i + 1) / len(folds))

@@ -8,9 +8,10 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import chdtri, stdtrit
 
 from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio, row_blocks
-from pca_core.decomposition import Decomposition, decompose
+from pca_core.decomposition import Decomposition
 from pca_core.lanczos import OVERSAMPLING
 from pca_core.resampling import Refit, products_of_rows, refit_from_products, refit_nearby, sums_and_products
+from pca_core.rotation import Rotation, rotate_like
 
 MIN_SAMPLES, MAX_VARIABLES_PER_SAMPLE = 10, 2  # where coverage leaves 90 to 99% in benchmarks/intervals.py
 LEVEL, EQUALITY_TEST_LEVEL = 0.95, 0.01  # by convention
@@ -28,6 +29,7 @@ class Stability:
     loadings_high: Matrix
     ratio_low: Vector  # k
     ratio_high: Vector
+    unrotated_ratios: Matrix  # 2×k: the low and the high ends, as a scree plot needs them
     replicates: int
     loadings_covariance: Matrix | None  # p×k×k
 
@@ -44,15 +46,20 @@ def why_no_intervals(n: int, p: int) -> str | None:
     return None
 
 
-def bootstrap(x: Matrix, d: Decomposition, k: int, *, progress: Progress = no_progress) -> Stability:
-    """95% intervals for the shares and the loadings of the first k components."""
+def bootstrap(
+    x: Matrix, d: Decomposition, k: int, *, rotation: Rotation | None = None, progress: Progress = no_progress
+) -> Stability:
+    """95% intervals for the shares and the loadings of the first k components.
+
+    With a `rotation` of the first few, every resample's are rotated too, and matched to those.
+    """
     if reason := why_no_intervals(*x.shape):
         raise ValueError(reason)
-    return resampled_intervals(x, d, k, progress=progress)
+    return resampled_intervals(x, d, k, rotation=rotation, progress=progress)
 
 
 def resampled_intervals(
-    x: Matrix, d: Decomposition, k: int, *, progress: Progress = no_progress
+    x: Matrix, d: Decomposition, k: int, *, rotation: Rotation | None = None, progress: Progress = no_progress
 ) -> Stability:
     """`bootstrap` without its refusal, for measuring where that should begin.
 
@@ -61,23 +68,36 @@ def resampled_intervals(
     """
     if not 1 <= k <= d.rank:
         raise ValueError(f"The number of components must be from 1 to {d.rank}, not {k}.")
-    p = x.shape[1]
-    followed = min(k + OVERSAMPLING, d.rank)  # a replicate may put these in another order
+    p, rotated = x.shape[1], len(rotation.matrix) if rotation else 0
+    followed = min(max(k, rotated) + OVERSAMPLING, d.rank)  # a replicate may put these in another order
     units, count, refit_for = _resampler(x, d, followed)
-    rng = np.random.default_rng(0)
-    loadings, shares = d.leading_loadings(k), d.explained_ratio[:k]
-    sums, squares, share_squares = np.zeros((p, k)), np.zeros((p, k)), np.zeros(k)
+    rng, original = np.random.default_rng(0), d.leading_loadings(rotated)
+
+    def measured(plain: Matrix, kept: Matrix, turn: Rotation | None, total: float) -> tuple[Matrix, Matrix]:
+        """The loadings as shown; and their shares above those of the `plain`, unrotated ones."""
+        shown, variances = plain.copy(), np.tile(np.sum(plain**2, axis=0), (2, 1))
+        if turn:
+            shown[:, :rotated], variances[0, :rotated] = kept @ turn.matrix[:, :k], turn.variances(kept)[:k]
+        return shown, ratio(variances, total)
+
+    loadings, shares = measured(d.leading_loadings(k), original, rotation, d.total / (d.n_samples - d.ddof))
+    sums, squares, share_squares = np.zeros((p, k)), np.zeros((p, k)), np.zeros((2, k))
     products = np.zeros((p, k, k)) if p * k * k <= MAX_COVARIANCE_CELLS else None
     for i in range(count):
         refit = refit_for(np.bincount(rng.integers(units, size=units), minlength=units).astype(float))
+        every = refit.axes * np.sqrt(refit.eigenvalues) * d.active[:, None]
         overlap = d.axes[:, :followed].T @ refit.axes
         match = linear_sum_assignment(overlap**2, maximize=True)[1][:k]
-        direction = np.where(overlap[np.arange(k), match] < 0, -1, 1)
-        error = refit.axes[:, match] * direction * np.sqrt(refit.eigenvalues[match]) - loadings
-        error[~d.active] = 0
+        matched, kept = (
+            every[:, match] * np.where(overlap[np.arange(k), match] < 0, -1, 1),
+            every[:, :rotated],
+        )
+        turn = rotation and rotate_like(kept, original, rotation)
+        new_loadings, new_shares = measured(matched, kept, turn, refit.total_variance)
+        error = new_loadings - loadings
         sums += error
         squares += error**2
-        share_squares += (ratio(refit.eigenvalues[match], refit.total_variance) - shares) ** 2
+        share_squares += (new_shares - shares) ** 2
         if products is not None:
             products += error[:, :, None] * error[:, None, :]
         progress((i + 1) / count)
@@ -85,14 +105,17 @@ def resampled_intervals(
     # Resampling n units understates a variance by (n − 1)/n.
     width = stdtrit(min(units, count) - 1, (1 + LEVEL) / 2) * np.sqrt(units / (units - 1) / count)
     margin, share_margin = width * np.sqrt(squares), width * np.sqrt(share_squares)
-    bound = 1.0 if d.centered and d.scaling == "unit" else np.inf  # there a loading is a correlation
+    are_correlations = d.centered and d.scaling == "unit" and not (rotation and rotation.is_oblique)
+    bound = 1.0 if are_correlations else np.inf
+    low, high = np.maximum(shares - share_margin, 0), np.maximum(np.minimum(shares + share_margin, 1), shares)
     if products is not None:
         products = (products - sums[:, :, None] * sums[:, None, :] / count) / (count - 1)
     return Stability(
         loadings_low=np.minimum(np.maximum(loadings - margin, -bound), loadings),
         loadings_high=np.maximum(np.minimum(loadings + margin, bound), loadings),
-        ratio_low=np.maximum(shares - share_margin, 0),
-        ratio_high=np.maximum(np.minimum(shares + share_margin, 1), shares),
+        ratio_low=low[0],
+        ratio_high=high[0],
+        unrotated_ratios=np.array([low[1], high[1]]),
         replicates=count,
         loadings_covariance=products,
     )
@@ -123,7 +146,7 @@ def interchangeable(x: Matrix, d: Decomposition, k: int) -> list[list[int]]:
     Anderson's test that two eigenvalues are equal, at the 1% level, weakened where tails are heavy.
     """
     if k == d.rank and not d.complete:
-        d = decompose(x, center=d.centered, scaling=d.scaling, ddof=d.ddof, n_components=k + 1)
+        d = d.refit(x, k + 1)
     count = min(k + 1, d.rank)
     shares = d.explained_ratio[:count]
     kurtosis = np.zeros(count - 1)

@@ -60,5 +60,6 @@ def fixed(value: float, decimals: int | None) -> str:
     return (f"{value:.3e}" if decimals is None else f"{value:z,.{decimals}f}").replace("-", "−")
 
 
-def component(index: int) -> str:
-    return f"PC{index + 1}"
+def component(index: int, rotated: int = 0) -> str:
+    """Such as PC3, or RC3 if it is among the first `rotated`."""
+    return f"{'RC' if index < rotated else 'PC'}{index + 1}"

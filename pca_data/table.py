@@ -75,6 +75,11 @@ class Table:
     notes: list[str] = field(default_factory=list)
     descriptions: dict[str, str] = field(default_factory=dict)  # of variables: a question's text, or a unit
 
+    @property
+    def cells(self) -> int:
+        """That an analysis may have to go through."""
+        return self.values.size + self.groups.size
+
     def names_of(self, rows: NDArray[np.intp]) -> "pd.Series[str]":
         """These samples' names: from the first label column, or else their numbers from 1."""
         if len(self.labels.columns):

@@ -49,7 +49,7 @@ def routes(services: Services) -> Blueprint:
         require_stored = partial(services.store.get, dataset_id)
         with cancellable(require_stored), ExitStack() as held:
             # Even a small table's workbook takes seconds.
-            held.enter_context(services.jobs.limits.waiting(analysis.table.values.size))
+            held.enter_context(services.jobs.limits.waiting(analysis.table.cells))
             if name in BUNDLES:
                 mimetype, write = BUNDLES[name]
                 path = held.enter_context(services.store.scratch.folder()) / name

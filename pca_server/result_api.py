@@ -10,32 +10,58 @@ import pandas as pd
 from flask import Blueprint, Response, request
 
 from pca_core import reconstruction, samples
-from pca_core.arrays import row_blocks
+from pca_core.arrays import Matrix, Vector, row_blocks
 from pca_data.analysis import Analysis, interpretation, outliers, relations
+from pca_data.analysis.components import sample_cos2
 from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.fit import sample_cos2
 from pca_data.analysis.projection import new_rows
+from pca_data.analysis.questionnaire import alphas
 from pca_data.errors import NotFound
+from pca_data.exports import sheets
 from pca_data.jobs.concurrency import SMALL_CELLS
 from pca_data.services import Services
 from pca_data.view import View
 
 Result = dict[str, Any]
 
+MOST_ROTATED_UNASKED = 10  # components; rotating hundreds takes seconds
+
 
 def pca(analysis: Analysis) -> Result:
-    components, k = analysis.components, analysis.k
+    components, model = analysis.components, analysis.fit.model
+    errors = reconstruction.overall_rmse(model)
     return {
         "samples": analysis.fit.samples,
         "variables": analysis.variables,
-        "eigenvalues": components.eigenvalues,
-        "explained_ratio": components.shares,
+        "eigenvalues": model.eigenvalues,
+        "explained_ratio": model.explained_ratio,
         "axes": components.axes(components.kept),
         "scores": components.scores(components.kept),
-        "reconstruction_rmse": reconstruction.overall_rmse(analysis.fit.model)[: k + 1],
+        "reconstruction_rmse": None if errors is None else errors[: analysis.k + 1],
         "suggested_k": analysis.suggestion().k,
         "notes": analysis.notes,
     }
+
+
+def components(analysis: Analysis) -> Result:
+    shown, kept = analysis.components, list(range(analysis.require_k()))
+    return {
+        "samples": analysis.fit.samples,
+        "variables": analysis.variables,
+        "names": shown.names(kept),
+        "loadings": shown.loadings(kept),
+        "structure": shown.structure(kept),
+        "correlations": shown.intercorrelations(kept),
+        "variance": shown.variances[kept],
+        "communality": shown.communalities,
+        "alpha": _with_nulls(alphas(shown)),
+        "scores": shown.scores(kept),
+        "notes": analysis.notes,
+    }
+
+
+def _with_nulls(values: Vector) -> list[float | None]:
+    return [None if np.isnan(value) else value for value in values.tolist()]
 
 
 def mds(analysis: Analysis) -> Result:
@@ -52,25 +78,35 @@ def mds(analysis: Analysis) -> Result:
 def diagnostics(analysis: Analysis) -> Result:
     components, k = analysis.components, analysis.require_k()
     found, adequacy = outliers.fitted_distances(analysis, 0.95), relations.adequacy(analysis.prepared_table)
+    contributions, model = components.contributions(components.kept), analysis.fit.model
+    of_categories = model.by_variable(contributions)[model.n_numbers :]
     return {
         "k": k,
         "samples": analysis.fit.samples,
         "variables": analysis.variables,
         "loadings": components.loadings(components.kept),
-        "variable_contribution_percent": components.contributions(components.kept),
+        "variable_contribution_percent": contributions,
+        "category_contribution_percent": dict(zip(analysis.categories, of_categories.tolist(), strict=True)),
         "variable_cos2": components.cos2(components.kept),
         "sample_contribution_percent": samples.sample_contributions(components.scores(components.kept)),
-        "sample_cos2": sample_cos2(analysis.fit, k),
+        "sample_cos2": sample_cos2(components),
         "t2": found.t2,
         "q": found.q,
         "t2_limit_95": found.t2_limit,
         "q_limit_95": found.q_limit,
         "outliers": analysis.fit.samples[outliers.outlier_mask(analysis)].tolist(),
-        "varimax_loadings": components.varimax()[0],
+        "varimax_loadings": _varimax_loadings(analysis),
         "kmo": adequacy and adequacy.kmo,
+        "variable_kmo": adequacy and _with_nulls(adequacy.variable_kmo),
         "bartlett_chi2": adequacy and adequacy.bartlett_chi2,
         "notes": [*analysis.notes, *found.notes],
     }
+
+
+def _varimax_loadings(analysis: Analysis) -> Matrix | None:
+    if analysis.view.rotation != "varimax" and analysis.k > MOST_ROTATED_UNASKED:
+        return None
+    return sheets.varimax(analysis).numbers(slice(None))
 
 
 def projection(analysis: Analysis) -> Result:
@@ -105,11 +141,14 @@ def variables(analysis: Analysis) -> Result:
         "variables": table.variables,
         "descriptions": table.descriptions,
         "left_out": analysis.variable_mask(analysis.view.without_variables),
+        "groups": analysis.columns.groups,
+        "levels": [analysis.columns[name].nunique(dropna=False) for name in analysis.columns.groups],
+        "categories": analysis.categories,
         "notes": table.notes,
     }
 
 
-RESULTS = {one.__name__: one for one in (pca, mds, diagnostics, projection, stability, variables)}
+RESULTS = {one.__name__: one for one in (pca, components, mds, diagnostics, projection, stability, variables)}
 
 
 def routes(services: Services) -> Blueprint:

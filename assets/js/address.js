@@ -1,7 +1,7 @@
 // The address is the page's only state. Every change goes into it, and the server draws what it says.
 {
   // A zoom is a window on one picture. These settings leave the picture as it is.
-  const SAME_PICTURE = /^(zoom|k|colours?|order|grey|size|names|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|rank_by|sort|find|finding)$/;
+  const SAME_PICTURE = /^(zoom|colours?|order|grey|size|names|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|rank_by|sort|find|finding)$/;
   const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
   const FAILURES = {
     400: "That request was not understood. Reload the page and try again.",
@@ -26,6 +26,7 @@
   pca.datasetId = () => here().match(/^\/d\/([^/?]+)/)?.[1];
   pca.query = () => partsOf(here()).query;
   pca.view = () => new URLSearchParams(pca.query());
+  pca.isRotated = () => (pca.view().get("rotation") ?? "none") !== "none";
   pca.site = () => document.body.dataset.publicUrl || location.origin;
   pca.link = () => pca.site() + here();
   pca.request = () => ({ ...partsOf(here()), token: pca.tokenOf(pca.datasetId()), serial });
@@ -46,8 +47,9 @@
 
   function changed(changes) {
     const view = pca.view();
+    const isSamePicture = (name) => (name === "k" ? !pca.isRotated() : SAME_PICTURE.test(name));
     const implied = {
-      ...(Object.keys(changes).some((name) => !SAME_PICTURE.test(name)) && { zoom: null }),
+      ...(!Object.keys(changes).every(isSamePicture) && { zoom: null }),
       ...("tab" in changes && { find: null, span: null }),
       ...("colour" in changes && { hide: null }),
       ...("rank_by" in changes && { sort: null }),

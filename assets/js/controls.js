@@ -40,7 +40,8 @@
     if (!Number.isInteger(isSet ? value : dragged)) return;
     ({ k: pca.followK, angle: pca.turnAxis })[name](isSet ? value : dragged, ...more);
     if (!isSet) return;
-    if (String(value) !== pca.view().get(name)) pca.record({ [name]: value });
+    const needsServer = name === "k" && pca.isRotated(); // another k gives other rotated components
+    if (String(value) !== pca.view().get(name)) (needsServer ? pca.change : pca.record)({ [name]: value });
     pca.interpretAgain();
   };
 

@@ -8,6 +8,7 @@ import numpy as np
 from layouts.components.grid_source import GridColumn, GridSource, numbers, width_of
 from layouts.context import PageContext
 from pca_core.arrays import Indices
+from pca_data.analysis import quality, relations
 from pca_data.messages import decimals_for
 
 COLUMNS_AT_ONCE = 50
@@ -35,12 +36,14 @@ def table_grid(context: PageContext) -> GridSource:
 
 def columns_grid(context: PageContext) -> GridSource:
     analysis, columns = context.analysis, context.columns
-    out = analysis.variable_mask(analysis.view.without_variables)
+    out, taking_part = analysis.variable_mask(analysis.view.without_variables), analysis.categories
 
     def names(rows: Indices) -> list[str]:
         return [columns.matching[row][1] for row in rows]
 
     def role(name: str) -> str:
+        if name in taking_part:
+            return "group, takes part"
         left_out = columns.roles[name] == "variable" and out[columns.variable_index[name]]
         return "variable, left out" if left_out else columns.roles[name]
 
@@ -66,8 +69,8 @@ def _described(context: PageContext, names: Callable[[Indices], list[str]]) -> l
 
 def variables_grid(context: PageContext) -> GridSource:
     analysis = context.analysis
-    components, plane, variables = analysis.components, analysis.plane, analysis.variables
-    wanted, kept = analysis.view.find.strip().casefold(), components.communalities
+    components, plane, variables = analysis.components, analysis.plane, analysis.fit.whole_variables
+    wanted, kept = analysis.view.find.strip().casefold(), quality.communalities(components)
     order = np.array(
         [i for i in np.argsort(-kept, kind="stable").tolist() if wanted in variables[i].casefold()], np.intp
     )
@@ -75,17 +78,22 @@ def variables_grid(context: PageContext) -> GridSource:
     def names(rows: Indices) -> list[str]:
         return [variables[i] for i in order[rows]]
 
-    loadings, contributions = components.loadings(plane), components.contributions(plane)
+    found, squares = quality.Quality.of(components, plane), {"PCA": "cos²", "FAMD": "cos², η²", "MCA": "η²"}
     measures = {
-        "Loading": (loadings, decimals_for(np.abs(loadings).max(), 3)),
-        "Contrib. %": (contributions, decimals_for(contributions.max(), 3)),
-        "cos²": (components.cos2(plane), 3),
+        "Contrib. %": (found.contributions, decimals_for(found.contributions.max(), 3)),
+        squares[analysis.fit.method]: (found.squares, 3),
     }
+    if analysis.fit.numbers:
+        measures = {
+            "Loading": (found.loadings, decimals_for(np.nanmax(np.abs(found.loadings)), 3))
+        } | measures
     measured = [
         numbers(f"{title} {name}", column[order].take, decimals)
         for title, (values, decimals) in measures.items()
         for name, column in zip(components.names(plane), values.T, strict=True)
     ]
     measured.append(numbers(f"Communality, k = {analysis.k}", kept[order].take, 3))
+    if adequacy := relations.adequacy(analysis.prepared_table):
+        measured.append(numbers("KMO", adequacy.variable_kmo[order].take, 3))
     named = GridColumn("Variable", names, width=width_of(variables[i] for i in order))
     return GridSource([named, *_described(context, names), *measured], len(order))

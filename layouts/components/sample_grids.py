@@ -29,7 +29,7 @@ def ranking_grid(context: PageContext) -> GridSource:
         )
 
     def scores(j: int) -> GridColumn:
-        decimals = decimals_for(np.sqrt(components.eigenvalues[found.shown[0]]), 3)
+        decimals = decimals_for(components.deviations(found.shown)[0], 3)
         return numbers(
             components.name(j), lambda page: found.scores(j)[order[page]], decimals, f"score:{j + 1}"
         )

@@ -40,8 +40,8 @@ def column(name: str, label: str, names: list[str], value: str) -> Component:
 
 
 def component_name(view: View, index: int) -> Component:
-    id, label = {"type": "component-name", "name": index + 1}, f"Name of {component(index)}"
-    return controls.entry(id, label, view.named.get(index), hint=component(index), maxLength=LONGEST_NAME)
+    id, code = {"type": "component-name", "name": index + 1}, component(index, view.rotated)
+    return controls.entry(id, f"Name of {code}", view.named.get(index), hint=code, maxLength=LONGEST_NAME)
 
 
 def threshold(view: View) -> Component:

@@ -53,20 +53,27 @@ def arrows(
     shafts = {"type": "quiver", "x": 0 * u, "y": 0 * v, "u": u, "v": v, "marker": look}
     shafts |= {"lengthmode": "raw", "arrowref": "data", **style.NO_HOVER_OR_LEGEND}
     font = style.font(10) | {"style": "italic"} if light else style.font(12, colour) | {"weight": 600}
+    labels = labelled_marks(tips, names, details, {"size": 4, "color": style.CLEAR}, font, shafts=True)
+    return [shafts, *([_guards(u, v)] if guarded else []), labels]
+
+
+def labelled_marks(
+    at: Matrix, names: list[str], details: list[list[str]], marker: Trace, font: Trace, *, shafts: bool
+) -> Trace:
+    """assets/js/arrange/arrow-labels.js moves each label to where it covers least."""
+    u, v = at[:, 0].copy(), at[:, 1].copy()
     outwards = np.round(np.arctan2(v, u) / (np.pi / 4)).astype(int)
-    labels = style.markers(u, v, {"size": 4, "color": style.CLEAR}, hoverinfo="text", showlegend=False)
-    labels |= style.with_labels(
+    return style.markers(u, v, marker, hoverinfo="text", showlegend=False) | style.with_labels(
         texts(names, LONGEST_NAME),
         [SIDES[side] for side in outwards],
         cliponaxis=False,
         textfont={**font, "shadow": "auto"},
-        meta={"arrows": True},  # assets/js/arrange/arrow-labels.js moves each to where it covers least
+        meta={"arrows": True, "shafts": shafts},
         hovertext=[
             "<br>".join([f"<b>{name}</b>", *texts(lines)])
             for name, lines in zip(texts(names), details, strict=True)
         ],
     )
-    return [shafts, *([_guards(u, v)] if guarded else []), labels]
 
 
 def _guards(u: Vector, v: Vector) -> Trace:

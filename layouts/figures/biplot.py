@@ -8,26 +8,42 @@ import plotly.graph_objects as go
 from layouts.figures import points, style
 from layouts.figures.arrows import CROWD, arrows, strongest
 from layouts.figures.cloud import ALL_LABELS, MOST_POINTS, Cloud, Window, cloud_of
+from layouts.figures.levels import LEVELS, level_marks
 from layouts.figures.outlines import outlines
-from layouts.figures.style import Trace
+from layouts.figures.style import Trace, flat
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, projection
 from pca_data.analysis.variable_order import is_ordered
-from pca_data.messages import number
+from pca_data.messages import fixed, number
 
 FEW_ARROWS = 6  # of a wide table, whose points matter more than any one variable
 CHI2_95 = 5.991  # the 95% point of χ² with two degrees of freedom
+OVERLAP = "Each percentage is a component's own variance plus its part of what it shares with the others."
 
 
-def flat(values: Matrix) -> Matrix:
-    """Two columns; a single component is drawn along a line."""
-    return values if values.shape[1] == 2 else np.column_stack([values, np.zeros(len(values))])
+def _has_loadings(analysis: Analysis) -> bool:
+    """Rotated scores are standardised, so loadings are the arrows that go with them."""
+    return analysis.view.biplot == "loadings" or bool(analysis.components.rotated)
 
 
 def _units(analysis: Analysis) -> Vector:
-    """What scores are divided by, and axes multiplied by, in the chosen kind of biplot."""
-    roots = np.sqrt(analysis.components.eigenvalues[analysis.plane])
-    return roots if analysis.view.biplot == "loadings" else np.ones(len(roots))
+    """What scores are divided by in the chosen kind of biplot."""
+    deviations = analysis.components.deviations(analysis.plane)
+    return deviations if _has_loadings(analysis) else np.ones(len(deviations))
+
+
+def about_rotation(analysis: Analysis) -> str:
+    """For the caption of a chart on the two plotted components."""
+    components, plane = analysis.components, analysis.plane
+    if components.rotated < 2 or min(plane) >= components.k:
+        return ""
+    said = f"Rotated by {components.method}."
+    if not components.is_oblique:
+        return said
+    if len(plane) == 2 and max(plane) < components.k:
+        r = fixed(components.intercorrelations(plane)[0, 1], 2)
+        said = f"Rotated by {components.method}, so the axes correlate (r = {r})."
+    return f"{said} {OVERLAP}"
 
 
 def positions(analysis: Analysis) -> Matrix:
@@ -77,9 +93,16 @@ def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoo
         traces.append(points.projected_trace(cloud, projected, parts[-1][:, 0], parts[-1][:, 1], names))
     if with_arrows:
         more, tips, about = _variables(analysis, at, labelled=cloud.labels > 0)
+        if analysis.categories:
+            marks, how_many = level_marks(analysis, _units(analysis), analysis.view.arrows)
+            if marks and len(at) > ALL_LABELS:  # the levels are the map, and the samples its background
+                traces = [trace | {"opacity": 0.5} if "customdata" in trace else trace for trace in traces]
+            more += marks
+            about = style.sentences(about, LEVELS * bool(marks), how_many)
         if len(at) > ALL_LABELS:  # Plotly paints points over arrows, and so many would bury them
             traces = [{"zorder": -1, **trace} for trace in traces]
         traces, parts, captions = [*traces, *more], [*parts, tips], [about, *captions]
+    captions.append(about_rotation(analysis))
     if len(plane) == 1:
         captions.append("The table has only one component, so all the samples lie on one line.")
     refines = len(at) > min(MOST_POINTS, cloud.labels or MOST_POINTS)
@@ -89,8 +112,10 @@ def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoo
 
 
 def _variables(analysis: Analysis, at: Matrix, *, labelled: bool) -> tuple[list[Trace], Matrix, str]:
-    components, plane, as_loadings = analysis.components, analysis.plane, analysis.view.biplot == "loadings"
-    weights = flat(components.axes(plane) * _units(analysis))
+    components, plane, as_loadings = analysis.components, analysis.plane, _has_loadings(analysis)
+    weights = flat(
+        (components.loadings if as_loadings else components.axes)(plane)[: len(analysis.fit.numbers)]
+    )
     count, is_wide = analysis.view.arrows, len(weights) > CROWD
     if count is None and is_wide and is_ordered(analysis.prepared_table):
         return [], weights[:0], "Points are scores. Ordered variables are drawn as curves, not arrows."
@@ -100,7 +125,7 @@ def _variables(analysis: Analysis, at: Matrix, *, labelled: bool) -> tuple[list[
     # The longest arrow reaches about as far as the points do, a few strays aside.
     reach = np.quantile(np.hypot(*at[:: 1 + len(at) // 20_000].T), 0.99)
     factor = float(f"{reach / np.hypot(*weights[chosen].T).max():.2g}") or 1.0
-    if as_loadings and 0.7 <= factor <= 4:
+    if as_loadings and not components.rotated and 0.7 <= factor <= 4:
         factor = 1.0
     kind = "loading" if as_loadings else "weight"
     details = [
@@ -125,7 +150,7 @@ def _regions(analysis: Analysis, chosen: Indices, tips: Matrix, factor: float) -
     found = analysis.shown_stability() if analysis.view.regions and len(plane) == 2 else None
     if found is None or found.loadings_covariance is None or max(plane) >= len(found.ratio_low):
         return []
-    to_plot = factor * _units(analysis) / np.sqrt(analysis.components.eigenvalues[plane])
+    to_plot = factor * _units(analysis) / analysis.components.deviations(plane)
     circle, traces = style.unit_circle(40), []
     for variable, tip in zip(chosen, tips, strict=True):
         values, vectors = np.linalg.eigh(found.loadings_covariance[variable][np.ix_(plane, plane)])

@@ -86,7 +86,7 @@ def _label_count(analysis: Analysis, points: int, coloured: bool) -> int:
         return 0 if view.label == "" else view.labels or 0
     if view.label:
         return 200
-    if not analysis.columns.labels:  # row numbers say little
+    if not analysis.columns.labels or analysis.categories:  # row numbers say little; levels need the room
         return points if points <= 30 else 0
     return ALL_LABELS if points <= ALL_LABELS else 0 if coloured else SOME_LABELS
 

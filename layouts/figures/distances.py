@@ -3,8 +3,9 @@
 import plotly.graph_objects as go
 
 from layouts.figures import points, style
-from layouts.figures.biplot import equal_axes, flat, sample_traces
+from layouts.figures.biplot import equal_axes, sample_traces
 from layouts.figures.cloud import cloud_of
+from layouts.figures.style import flat
 from pca_data.analysis import Analysis, distinct_axes
 from pca_data.analysis.distance_map import DistanceMap
 from pca_data.messages import percent

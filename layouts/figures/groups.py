@@ -7,9 +7,9 @@ import numpy as np
 from layouts.figures import style
 from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
-from pca_data.analysis.columns import codes_of, is_numeric
+from pca_data.analysis.columns import BLANK, codes_of, is_numeric
 
-MOST_GROUPS = 24
+MOST_GROUPS, FEW_CATEGORIES = 24, 5
 DARKEST, LIGHTEST = 0x11, 0xB0  # of the greys
 
 
@@ -24,8 +24,11 @@ class Grouping:
 
 
 def colour_of(analysis: Analysis) -> str:
-    """The column that colours the samples: by default, the first group."""
-    return next(iter(analysis.columns.groups), "") if analysis.view.colour is None else analysis.view.colour
+    """The column that colours the samples: by default, the first group that is not one of many categories."""
+    if analysis.view.colour is not None:
+        return analysis.view.colour
+    among_many = analysis.categories if len(analysis.categories) > FEW_CATEGORIES else ()
+    return next((name for name in analysis.columns.groups if name not in among_many), "")
 
 
 def colour_groups(analysis: Analysis, rows: Indices) -> Grouping | None:
@@ -45,7 +48,7 @@ def grouping(analysis: Analysis, name: str, rows: Indices, most: int = MOST_GROU
     """Past `most` groups, the smallest share one. A group keeps its look when others move or are left out."""
     codes, levels = codes_of(analysis.columns[name])
     if (codes < 0).any():
-        codes, levels = np.where(codes < 0, len(levels), codes), [*levels, "(blank)"]
+        codes, levels = np.where(codes < 0, len(levels), codes), [*levels, BLANK]
     sizes = np.bincount(codes[rows], minlength=len(levels))
     present = np.count_nonzero(sizes)
     kept = sorted(np.argsort(-sizes, kind="stable")[: present if present <= most else most - 1].tolist())

@@ -7,14 +7,22 @@ import plotly.graph_objects as go
 
 from layouts.figures import style
 from layouts.figures.arrows import arrows, strongest
-from layouts.figures.biplot import equal_axes, flat
+from layouts.figures.biplot import about_rotation, equal_axes
+from layouts.figures.levels import level_marks
+from layouts.figures.style import flat
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, relations, variable_order
-from pca_data.messages import fixed, number, percent
+from pca_data.analysis.quality import Quality
+from pca_data.messages import fixed, number
 
 LONGEST_HEADING = 8  # letters
 MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500
 DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"]
+ASSOCIATIONS = {
+    "FAMD": "r between numbers, η between a number and a category, Cramér's V between categories.",
+    "MCA": "Cramér's V: 0 for unrelated categories, 1 if one tells the other.",
+}
+MOST_LEVELS = 36
 
 
 @dataclass(frozen=True)
@@ -28,12 +36,7 @@ class Loadings:
 
 
 def loadings_of(analysis: Analysis, count: int) -> Loadings:
-    """The first `count` components or, under varimax, the k rotated ones."""
     components = analysis.components
-    if analysis.view.varimax:
-        values, names, shares = components.varimax()
-        titles = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
-        return Loadings(analysis.variables, names, titles, values)
     found = analysis.shown_stability()
     ends = (found.loadings_low, found.loadings_high) if found else (None, None)
     titles = [components.title(j) for j in range(count)]
@@ -117,8 +120,12 @@ def _numbered(names: list[str]) -> tuple[list[str], list[str]]:
 
 
 def correlation_matrix(analysis: Analysis) -> go.Figure:
-    (shown, values), p = variable_order.correlations(analysis.fit, analysis.k), len(analysis.variables)
-    names, caption = [analysis.variables[i] for i in shown], _of_all(len(shown), p)
+    (shown, values), every = (
+        variable_order.correlations(analysis.fit, analysis.k),
+        analysis.fit.whole_variables,
+    )
+    names, p = [every[i] for i in shown], len(every)
+    caption = style.sentences(ASSOCIATIONS.get(analysis.fit.method, ""), _of_all(len(shown), p))
     if variable_order.is_ordered(analysis.prepared_table):
         caption = f"{len(shown)} of {p:,} variables, evenly spread." if len(shown) < p else ""
     else:
@@ -130,7 +137,12 @@ def correlation_matrix(analysis: Analysis) -> go.Figure:
     colours = style.GREYS if analysis.view.grey else style.DIVERGING  # in grey, its two ends would look alike
     cells = style.heatmap(values, -1, 1, colours, hovertext=hover, showscale=True)
     cells["hovertemplate"] = "%{hovertext}: %{z:.2f}<extra></extra>"
-    cells["colorbar"] = {"title": {"text": "r"}, "thickness": 10, "len": 0.6, "outlinewidth": 0}
+    cells["colorbar"] = {
+        "title": {"text": "" if analysis.categories else "r"},
+        "thickness": 10,
+        "len": 0.6,
+        "outlinewidth": 0,
+    }
     rows, columns = _numbered(names)
     across = style.category_axis(columns, tickangle=-90, fixedrange=True, tickfont={"size": 10})
     down, meta = style.row_axis(rows) | {"tickfont": {"size": 10}}, _row_meta(rows)
@@ -144,6 +156,29 @@ def heat_map(loadings: Loadings, k: int) -> go.Figure:
     cut = f"The first {MOST_COLUMNS} components." if k > MOST_COLUMNS else ""
     caption = style.sentences(_of_all(len(shown), len(values)), cut)
     return matrix(values[shown], [loadings.names[i] for i in shown], columns, muted=0.3, caption=caption)
+
+
+def variable_shares(analysis: Analysis) -> go.Figure:
+    """In place of `heat_map` where there are categories, whose levels would crowd it."""
+    components, names = analysis.components, analysis.fit.whole_variables
+    kept = components.kept[:MOST_COLUMNS]
+    values = Quality.of(components, kept).squares
+    shown = np.sort(largest(values.sum(axis=1), MOST_ROWS))
+    measures = "r² of a number, and η² of a category." if analysis.fit.numbers else "η² of each category."
+    caption = style.sentences(measures, _of_all(len(shown), len(values)))
+    return matrix(
+        values[shown], [names[i] for i in shown], components.names(kept), muted=0.2, caption=caption
+    )
+
+
+def level_map(analysis: Analysis) -> go.Figure:
+    components, plane = analysis.components, analysis.plane
+    traces, caption = level_marks(
+        analysis, 1, analysis.view.arrows or MOST_LEVELS, coloured=not analysis.view.grey
+    )
+    at = np.column_stack([traces[0]["x"], traces[0]["y"]])
+    axes = equal_axes([components.title(j) for j in plane], [1.15 * at])
+    return style.figure(traces, caption=style.sentences(caption, about_rotation(analysis)), **axes)
 
 
 def along_variables(analysis: Analysis) -> tuple[Vector, dict[str, object]]:
@@ -189,7 +224,7 @@ def curves(analysis: Analysis, loadings: Loadings) -> go.Figure:
 
 def circle(analysis: Analysis) -> go.Figure:
     components, plane = analysis.components, analysis.plane
-    tips = flat(components.correlations(plane))
+    tips = flat(components.correlations(plane)[: len(analysis.fit.numbers)])
     chosen, caption = strongest(tips, analysis.view.arrows or None)
     outside = relations.supplementary(analysis, plane)
 
@@ -200,6 +235,11 @@ def circle(analysis: Analysis) -> go.Figure:
         ]
 
     ring = style.unit_circle(120)
+    if components.is_oblique and len(plane) == 2:
+        ring = ring @ np.linalg.cholesky(components.intercorrelations(plane)).T
+        caption = style.sentences(
+            caption, "On correlated axes, the circle becomes an ellipse." * (max(plane) < analysis.k)
+        )
     traces = [
         style.path(ring, style.RULE, 1),
         *arrows(tips[chosen], [analysis.variables[i] for i in chosen], details(tips[chosen])),

@@ -113,7 +113,7 @@ def profile(analysis: Analysis, row: Vector) -> go.Figure:
     """One sample as it is and as k components rebuild it; in standard units where the fit is scaled."""
     model, k, names = analysis.fit.model, analysis.k, analysis.variables
     own = np.vstack([row, analysis.fit.rebuilt(row[None], k)])
-    values, (at, axis) = model.standardize(own) if analysis.view.scale else own, along_variables(analysis)
+    values, (at, axis) = model.standardize(own) if model.is_scaled else own, along_variables(analysis)
     drawn, traces = downsample(values[0]), []
     width = 1.5 if len(at) < 1000 else 0.6
     looks = [("Original", style.INK, "solid"), (f"Rebuilt at k = {k}", style.ACCENT, "dot")]
@@ -122,7 +122,7 @@ def profile(analysis: Analysis, row: Vector) -> go.Figure:
         trace = curve(at[drawn], values[index, drawn], name, index, hover)
         trace |= {"line": {"color": colour, "width": width, "dash": dash}, "hovertemplate": "%{hovertext}"}
         traces.append(trace)
-    yaxis = style.titled("Scaled value" if analysis.view.scale else "Value")
+    yaxis = style.titled("Scaled value" if model.is_scaled else "Value")
     return style.figure(traces, xaxis=axis, yaxis=yaxis, hovermode="x")
 
 
@@ -133,4 +133,6 @@ def contributions(analysis: Analysis, row: Vector) -> go.Figure:
     bar = {"type": "bar", "orientation": "h", "y": list(range(len(shown))), "hovertemplate": "%{x:.1%}"}
     traces = [{**bar, "x": shares[0, shown], "name": "of T²"}, {**bar, "x": shares[1, shown], "name": "of Q"}]
     xaxis = style.titled("Variable's share", tickformat=".0%", fixedrange=True)
-    return style.figure(traces, xaxis=xaxis, yaxis=style.row_axis([analysis.variables[i] for i in shown]))
+    return style.figure(
+        traces, xaxis=xaxis, yaxis=style.row_axis([analysis.fit.whole_variables[i] for i in shown])
+    )

@@ -39,7 +39,7 @@ def scree(components: Components, suggestion: Suggestion | None, stability: Stab
     model, k = components.fit.model, components.k
     shown = min(model.rank, max(SCREE_BARS, suggestion.k + 3 if suggestion else 0))
     at, values = list(range(1, shown + 1)), model.eigenvalues[:shown].tolist()
-    titles = style.texts(map(components.title, range(shown)))
+    titles = style.texts(map(components.unrotated.title, range(shown)))
     hover = "%{hovertext}: %{y:.4~g}<extra></extra>"
     kept = [value if j < k else 0 for j, value in enumerate(values)]
     traces = [
@@ -48,8 +48,7 @@ def scree(components: Components, suggestion: Suggestion | None, stability: Stab
     ]
     top, shapes = values[0], []
     if stability:
-        ratios = np.array([stability.ratio_low, stability.ratio_high])
-        low, high = ratios * values[0] / model.explained_ratio[0]
+        low, high = stability.unrotated_ratios * values[0] / model.explained_ratio[0]
         whiskers = style.error_bars(np.array(values[: len(low)]), low, high)
         traces.append(style.line(at[: len(low)], values[: len(low)], style.CLEAR, error_y=whiskers))
         top = high.max()
@@ -64,7 +63,10 @@ def scree(components: Components, suggestion: Suggestion | None, stability: Stab
         label = f"Suggested k = {suggestion.k}"
         side = "right" if suggestion.k > shown / 2 else "left"
         shapes = [style.guide_line(suggestion.k + 0.5, label, style.INK, vertical=True, xanchor=side)]
-    title = "Component" if shown == model.rank else f"Component (first {shown} of {model.rank})"
+    title = "Unrotated component" if components.rotated else "Component"
+    title += (
+        "" if shown == model.rank else f" ({'' if components.rotated else 'first '}{shown} of {model.rank})"
+    )
     digits = "" if 0.01 <= top < 1e4 else ".3~s" if 1e4 <= top < 1e9 else ".1~e"  # to fit the margin
     return style.figure(
         traces,
@@ -102,10 +104,12 @@ def _curve(values: Vector, k: int, title: str, hover: str, **layout: Any) -> go.
     )
 
 
-def cumulative(model: Decomposition, k: int, threshold: float) -> go.Figure:
-    kept = (1 - reconstruction.error_curve(model)).clip(0, 1)
+def cumulative(components: Components, threshold: float) -> go.Figure:
+    kept = (1 - reconstruction.error_curve(components.fit.model)).clip(0, 1)
     limit = style.guide_line(threshold, "Threshold", style.MUTED, yanchor="top")
-    return _curve(kept, k, "Kept", "kept", shapes=[limit])
+    return _curve(
+        kept, components.k, "Kept, unrotated" if components.rotated else "Kept", "kept", shapes=[limit]
+    )
 
 
 def error_curve(model: Decomposition, k: int) -> go.Figure:
@@ -114,7 +118,11 @@ def error_curve(model: Decomposition, k: int) -> go.Figure:
 
 def variable_errors(analysis: Analysis) -> go.Figure:
     """The share of each variable that is not rebuilt, labelled with its RMSE in its own units."""
-    names, k, (worst, lost, errors) = analysis.variables, analysis.k, worst_errors(analysis.fit, WORST)
+    names, k, (worst, lost, errors) = (
+        analysis.fit.whole_variables,
+        analysis.k,
+        worst_errors(analysis.fit, WORST),
+    )
     used, which = np.unique(worst, return_inverse=True)
     which, shown = which.reshape(worst.shape), worst.shape[1]
     labels = [f"\u00a0{style.text(names[i], 24)}" for i in used]
@@ -139,7 +147,7 @@ def variable_errors(analysis: Analysis) -> go.Figure:
         meta={"follows": "errors", "k": k, "states": json.dumps(states), "rows": shown},
         xaxis=titled("Share not rebuilt", side="top", range=[0, 1], **ticks, **_STILL),
         yaxis={"visible": False, "range": [shown - 0.5, -0.5], **_STILL},
-        annotations=[heading],
+        annotations=[heading] * bool(analysis.fit.numbers),
         margin={"l": 10, "t": 40, "r": 44},
         showlegend=False,
     )

@@ -8,11 +8,12 @@ import plotly.graph_objects as go
 
 from layouts.figures import style
 from layouts.figures.arrows import arrows
-from layouts.figures.biplot import equal_axes, flat
+from layouts.figures.biplot import equal_axes
 from layouts.figures.loadings import matrix
-from layouts.figures.style import Trace, titled
+from layouts.figures.style import Trace, flat, titled
 from pca_core.arrays import Indices, Matrix
 from pca_data.analysis import Analysis
+from pca_data.analysis.components import Components
 from pca_data.lazy import lazy
 from pca_data.messages import component, number
 
@@ -107,18 +108,17 @@ class Steps:
         return matrix(self.covariance(corner), shown, shown, caption=caption)
 
     def eigenvectors(self) -> go.Figure:
-        components = self.analysis.components
+        components = self.analysis.components.unrotated
         count = min(components.rank, 2)
         tips = flat(2 * components.loadings(range(count))[self.pair].T)
-        names = [f"v{'₁₂'[j]}, λ = {number(components.eigenvalues[j], 3)}" for j in range(count)]
+        names = [f"v{'₁₂'[j]}, λ = {number(components.variances[j], 3)}" for j in range(count)]
         traces = [
             self._dots(self.z, style.PALE, zorder=-1),
             *arrows(tips, names, [["Drawn 2√λ long"]] * count),
         ]
         return self._plot(traces, [self.z, tips], true_angles=True)
 
-    def projected(self) -> go.Figure:
-        components = self.analysis.components
+    def projected(self, components: Components) -> go.Figure:
         count = min(components.rank, 2)
         at = flat(components.scores(range(count))[self.drawn])
         return self._plot([self._dots(at)], [at], [components.title(j) for j in range(count)])

@@ -188,6 +188,11 @@ def path(corners: Matrix, *look: Any, **more: Any) -> Trace:
     return line(corners[:, 0].copy(), corners[:, 1].copy(), *look, **more)
 
 
+def flat(values: Matrix) -> Matrix:
+    """Two columns; a single component is drawn along a line."""
+    return values if values.shape[1] == 2 else np.column_stack([values, np.zeros(len(values))])
+
+
 def unit_circle(segments: int) -> Matrix:
     angles = np.linspace(0, 2 * np.pi, segments + 1)
     return np.column_stack([np.cos(angles), np.sin(angles)])

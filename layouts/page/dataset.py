@@ -44,7 +44,11 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     context, alerts = without_what_is_gone(context)
     analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
     analysis.check_columns()
-    shape, rank, notes = None, min(*table.values.shape, 50), table.notes
+    shape, rank, notes = (
+        None,
+        min(len(table.values), len(table.variables) + len(analysis.categories), 50),
+        table.notes,
+    )
     try:
         named, moved = _with_names_in_place(context, last if is_edit else None)
         shape, rank, notes = _fit(named.analysis)
@@ -56,7 +60,7 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
         page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
         return page.with_status(pending=progress_of(waiting))
     except CannotAnalyse as error:
-        if last and (last.fit_settings, last.rows) != (view.fit_settings, view.rows):
+        if last and (last.component_settings, last.rows) != (view.component_settings, view.rows):
             raise
         remedy = view_button("See how the file was read", {"tab": "data"})
         content = data.data_tab(context) if view.tab == "data" else cards.message(str(error), remedy)
@@ -81,11 +85,11 @@ def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
 
 
 def _with_names_in_place(context: PageContext, last: View | None) -> tuple[PageContext, list[str]]:
-    """The names were given to the components of the `last` fit."""
+    """The names were given to the components of the `last` view."""
     analysis, view = context.analysis, context.analysis.view
-    if not (last and view.names and last.fit_settings != view.fit_settings):
+    if not (last and view.names and last.component_settings != view.component_settings):
         return context, []
-    view, said = move_names(analysis.changed(**last.fit_settings), analysis)
+    view, said = move_names(analysis.changed(**last.component_settings), analysis)
     return replace(context, analysis=replace(analysis, view=view)), said
 
 
@@ -99,7 +103,7 @@ def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
         with suppress(CannotAnalyse, TooLarge):  # the tab gives the reason
             found = distance_map(analysis)
             rank, notes = found.coordinates.shape[1], found.notes
-    return analysis.x.shape, rank, notes
+    return (len(analysis.x), len(analysis.fit.whole_variables)), rank, notes
 
 
 def _tab(context: PageContext) -> Component:

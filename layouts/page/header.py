@@ -43,7 +43,7 @@ def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
     size = ""
     actions: list[Child] = [file_button("Open", "dataset")]
     if not analysis.dataset.error:
-        n, p = shape or analysis.table.values.shape
+        n, p = shape or (len(analysis.table.values), len(analysis.table.variables) + len(analysis.categories))
         size = f"{count(n, 'sample')} × {count(p, 'variable')}"
         if analysis.table.is_distances:
             size = f"distances between {count(n, 'item')}"
@@ -78,7 +78,7 @@ def _revealed(table: Table) -> str:
     columns, values = Columns(table), f"every value of {count(len(table.variables), 'variable')}"
     kinds = {"labels": columns.labels, "groups": columns.groups}
     named = [f"the {noun} in {listing(names)}" for noun, names in kinds.items() if names]
-    return "; ".join(["all the distances" if table.is_distances else values, *named])
+    return "; ".join(["all the distances" if table.is_distances else values] * bool(table.variables) + named)
 
 
 def _share(context: PageContext) -> Component:

@@ -10,11 +10,18 @@ from layouts.components.controls import Child, button, hint, more, row, select, 
 from layouts.components.group_colours import group_colours
 from layouts.figures.groups import colour_of
 from pca_data.analysis import Analysis, distinct_axes
+from pca_data.analysis.fit import METHOD_NAMES
 from pca_data.analysis.transforms import TRANSFORMS
 from pca_data.messages import component, count
 from pca_data.view import View
 
 TRANSFORM_NAMES = {"none": "None"} | {name: transform.title for name, transform in TRANSFORMS.items()}
+ROTATIONS = {
+    "none": "None",
+    "varimax": "Varimax (uncorrelated)",
+    "promax": "Promax (correlated)",
+    "oblimin": "Oblimin (correlated)",
+}
 MISSING = {"iterative": "Estimate (iterative)", "mean": "Fill with the mean", "drop": "Drop the sample"}
 MISSING_HINTS = {
     "iterative": "Keeps every sample, but makes the components look a little stronger.",
@@ -41,29 +48,33 @@ def left_out(analysis: Analysis) -> Child:
 
 
 def _prepare(analysis: Analysis) -> list[Child]:
-    view, out = analysis.view, int(analysis.variable_mask(analysis.view.without_variables).sum())
-    # What is tucked away must not act unseen.
-    active = {
-        TRANSFORM_NAMES[view.transform]: view.transform != "none",
-        f"{view.top:,} most variable": view.top,
-        f"{count(out, 'variable')} left out": out,
-        "Pareto": view.scaling == "pareto",
-        "divisor n": view.ddof == 0,
-    }
-    hidden = [
+    view, left = analysis.view, analysis.variable_mask(analysis.view.without_variables)
+    out, categories, has_numbers = int(left.sum()), len(analysis.categories), not left.all()
+    divisor = settings.menu(view, "ddof", "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"})
+    toggles = row(settings.toggle(view, "center", "Centre"), settings.toggle(view, "scale", "Scale"))
+    of_numbers = [
         settings.menu(view, "transform", "Transform", TRANSFORM_NAMES),
         settings.entry(view, "top", "Keep the N most variable", "All"),
         settings.menu(view, "missing", "Missing values", MISSING),
         hint(MISSING_HINTS[view.missing]),
         settings.menu(view, "pareto", "Scale by", {0: "Standard deviation", 1: "Its square root (Pareto)"}),
-        settings.menu(view, "ddof", "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"}),
     ]
+    # What is tucked away must not act unseen.
+    active = {
+        f"{METHOD_NAMES['FAMD' if has_numbers else 'MCA']}, with {categories:,} "
+        f"{'category' if categories == 1 else 'categories'}": categories,
+        TRANSFORM_NAMES[view.transform]: has_numbers and view.transform != "none",
+        f"{view.top:,} most variable": has_numbers and view.top,
+        f"{count(out, 'variable')} left out": out,
+        "Pareto": has_numbers and view.scaling == "pareto",
+        "divisor n": view.ddof == 0,
+    }
     return [
-        row(settings.toggle(view, "center", "Centre"), settings.toggle(view, "scale", "Scale")),
+        toggles if has_numbers else None,
         hint(" · ".join(label for label, on in active.items() if on)),
         left_out(analysis),
         button("choose-variables", "Variables…", className="link"),
-        more("more-prepare", hidden, "Preparation options"),
+        more("more-prepare", [*(of_numbers if has_numbers else []), divisor], "Preparation options"),
     ]
 
 
@@ -73,7 +84,10 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
     plane = {
         axis: index + 1 for axis, index in zip("xy", distinct_axes([view.x, view.y], rank), strict=False)
     }
-    names = {j + 1: f"MDS{j + 1}" if of_map else analysis.named.get(j, component(j)) for j in range(rank)}
+    names = {
+        j + 1: f"MDS{j + 1}" if of_map else analysis.named.get(j, component(j, view.rotated))
+        for j in range(rank)
+    }
     axes = row(*(_axis(view, axis, plane, names) for axis in plane))
     k = settings.menu(
         view.changed(k=min(view.k, rank)), "k", "Kept (k)", {k: str(k) for k in range(rank + 1)}
@@ -85,18 +99,22 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
         id={"type": "flips", "name": "map_flip" if of_map else "flip"},
         className="toggle",
     )
-    arrows = settings.entry(view, "arrows", "Arrows, at most", "Automatic")
+    marks = "Arrows and levels" if analysis.categories else "Arrows"
+    arrows = settings.entry(view, "arrows", f"{marks}, at most", "Automatic")
+    rotation = settings.menu(view, "rotation", "Rotation", ROTATIONS)
     if view.tab == "steps":
-        return [k]
+        return [k, rotation]
     if view.tab == "variables":
-        return [axes, k, _options(flips, arrows, settings.toggle(view, "grey", "Greyscale"))]
+        return [axes, k, rotation, _options(flips, arrows, settings.toggle(view, "grey", "Greyscale"))]
     naming = [] if of_map else [settings.component_name(view, number - 1) for number in plane.values()]
     shown, hidden = _points(analysis)
     if view.tab != "overview":
-        return [axes, *shown, k, _options(*naming, flips, *hidden)]
+        return [axes, *shown, k, None if of_map else rotation, _options(*naming, flips, *hidden)]
     scalings = {"scores": "Scores and axes", "loadings": "With loadings"}
-    hidden += [arrows, settings.menu(view, "biplot", "Biplot scaling", scalings), settings.threshold(view)]
-    return [axes, *shown, _options(*naming, flips, *hidden)]
+    scaling = None if view.rotated else settings.menu(view, "biplot", "Biplot scaling", scalings)
+    hidden += [arrows, scaling, settings.threshold(view)]
+    rotated = hint(f"The {view.k} kept are rotated by {view.rotation}." if view.rotated > 1 else "")
+    return [axes, rotated, *shown, _options(rotation, *naming, flips, *hidden)]
 
 
 def _options(*controls: Child) -> Component:

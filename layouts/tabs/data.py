@@ -28,7 +28,8 @@ from pca_data.table import Choices, Reading, Role
 
 ROLES = (
     "A variable takes part in the PCA. A label names the samples. A group colours them: a class, a code "
-    "or an outcome. An ignored column is hidden from everyone but you. Leaving a variable out changes "
+    "or an outcome; it can also take part, as a category. An "
+    "ignored column is hidden from everyone but you. Leaving a variable out changes "
     "only this link."
 )
 

@@ -30,33 +30,45 @@ SHEPARD = (
 )
 
 
+def _metrics(analysis: Analysis) -> dict[mds.Metric, str]:
+    return {key: name for key, name in METRIC_NAMES.items() if key != "braycurtis" or not analysis.categories}
+
+
 def _meaning(analysis: Analysis) -> str:
     view = analysis.view
     if view.distance == "braycurtis":
         return "Bray–Curtis works on the values as they are, without centring or scaling."
+    if analysis.categories:
+        return "Measured on the variables and levels, weighted as in the fit."
     done = " and ".join(["centred"] * view.center + ["scaled"] * view.scale) or "unchanged"
     return f"Measured on the {done} variables."
 
 
 def _repeats_the_scores(analysis: Analysis) -> bool:
-    return not analysis.table.is_distances and analysis.view.distance == "euclidean" and analysis.view.center
+    return not analysis.table.is_distances and analysis.view.distance == "euclidean" and analysis.fit.center
+
+
+def _scores(analysis: Analysis) -> str:
+    return f"{'unrotated ' * bool(analysis.components.rotated)}{analysis.fit.method} scores"
 
 
 def _comparison(analysis: Analysis, found: DistanceMap) -> Component:
     """What this tab adds to the Overview."""
     if _repeats_the_scores(analysis):
         text = (
-            "With Euclidean distance, the map repeats the PCA scores. What is new here is how well they keep "
-            "the distances, and the maps of other distances:"
+            f"With Euclidean distance, the map repeats the {_scores(analysis)}. What is new here is how well "
+            "they keep the distances, and the maps of other distances:"
         )
         others = [
-            view_button(name, {"distance": key}) for key, name in METRIC_NAMES.items() if key != "euclidean"
+            view_button(name, {"distance": key})
+            for key, name in _metrics(analysis).items()
+            if key != "euclidean"
         ]
         return html.Div(row(html.P(text), *others), id="map-comparison", className="toolbar")
     plane = figures.map_plane(analysis, found)
-    r = mds.agreement(found.coordinates[:, plane], analysis.components.scores(analysis.plane))
+    r = mds.agreement(found.coordinates[:, plane], analysis.components.unrotated.scores(analysis.plane))
     verdict = "nearly repeats" if r >= 0.98 else "resembles" if r >= 0.8 else "differs from"
-    text = f"This map {verdict} the PCA scores: their Procrustes correlation is {r:.2f}."
+    text = f"This map {verdict} the {_scores(analysis)}: their Procrustes correlation is {r:.2f}."
     return html.P(text, id="map-comparison", className="toolbar")
 
 
@@ -67,7 +79,7 @@ def distances(context: PageContext) -> Component:
     ]
     if not analysis.table.is_distances:
         metric = [
-            settings.menu(analysis.view, "distance", "Distance", METRIC_NAMES),
+            settings.menu(analysis.view, "distance", "Distance", _metrics(analysis)),
             hint(_meaning(analysis)),
         ]
     tools = cards.toolbar(

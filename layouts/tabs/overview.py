@@ -1,6 +1,5 @@
 """The Overview: what was found, the biplot, the scree and cumulative charts, and reconstruction."""
 
-from dataclasses import asdict
 from typing import Any
 
 import plotly.graph_objects as go
@@ -8,7 +7,8 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import cards
-from layouts.components.controls import Child, Id, button, popover, reread_button, slider, view_button
+from layouts.components.check_list import check_list
+from layouts.components.controls import Child, Id, popover, slider, view_button
 from layouts.context import PageContext
 from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
@@ -21,6 +21,7 @@ BIPLOT = (
     "along it tend to have high values of it, and arrows that point the same way go together. Drag to "
     "zoom; double-click to zoom out."
 )
+LEVELS = "Each star is a level: near ones are chosen by the same samples, and far ones are rare or distinct."
 SCREE = (
     "Each bar is how much one component holds; dark bars are kept. Bars under the dotted line are no "
     "larger than unrelated variables would give. Click a bar to set k."
@@ -43,13 +44,14 @@ def scree_figure(analysis: Analysis) -> go.Figure:
 def overview(context: PageContext) -> Component:
     analysis = context.analysis
     sentences = html.Div("Interpreting the components…", id="interpretation-text", role="status")
-    naming = view_button("Name the components…", {"tab": "variables"})
+    naming = view_button("Name or rotate the components…", {"tab": "variables"})
     lead = popover("interpretation", html.Span(_headline(analysis), id="headline"), [sentences, naming])
-    cumulative = spectrum.cumulative(analysis.fit.model, analysis.k, analysis.view.threshold)
+    cumulative = spectrum.cumulative(analysis.components, analysis.view.threshold)
+    about = f"{BIPLOT} {LEVELS}" if analysis.categories else BIPLOT
     return html.Div(
         [
             html.Div([lead, html.Div(_checks(context), id="checks")], id="lead"),
-            cards.chart("biplot", "Biplot", biplot(analysis), BIPLOT, height=None),
+            cards.chart("biplot", "Biplot", biplot(analysis), about, height=None),
             cards.chart("scree", "Scree", scree_figure(analysis), SCREE, height=None),
             cards.chart("cumulative", "Cumulative", cumulative, CUMULATIVE, height=None),
             _reconstruction(analysis),
@@ -92,7 +94,7 @@ def _reconstruction(analysis: Analysis) -> Component:
     model, k = analysis.fit.model, analysis.k
     marks = {k: str(k) for k in (range(model.rank + 1) if model.rank <= 15 else (0, model.rank))}
     errors = spectrum.variable_errors(analysis)
-    bars = min(len(analysis.variables), spectrum.WORST)
+    bars = min(len(analysis.fit.whole_variables), spectrum.WORST)
     height = 60 + 19 * bars if bars > 10 else None
     halves = cards.halves(
         cards.half("reconstruction", "Error by k", spectrum.error_curve(model, k), None),
@@ -109,15 +111,5 @@ def _checks(context: PageContext) -> Child:
     found = context.analysis.if_ready(checks.run_checks)
     if not found:
         return None
-    items = [
-        html.Li([html.P(check.text), _fix(f"check-{i}", check, context.is_owner)])
-        for i, check in enumerate(found)
-    ]
     label: list[Child] = [html.Strong(count(len(found), "check")), html.Span(found[0].text)]
-    return popover("check-list", label, [html.Ul(items)], "menu")
-
-
-def _fix(name: str, check: checks.Check, is_owner: bool) -> Child:
-    if check.reading and is_owner:
-        return reread_button(name, check.label, check.reading)
-    return button({"type": "fix", "name": name}, check.label, asdict(check.fix)) if check.fix else None
+    return popover("check-list", label, [check_list(found, context.is_owner)], "menu")

@@ -1,17 +1,22 @@
 """The Variables tab: what drives each component, and how other columns relate to them."""
 
+from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, grids, settings
-from layouts.components.controls import button, hint, row
+from layouts.components.check_list import check_list
+from layouts.components.controls import Child, button, hint, row
 from layouts.components.journal_table import journal_table
 from layouts.context import PageContext
 from layouts.figures import loadings as figures
+from layouts.figures.biplot import OVERLAP
 from layouts.tabs.components import intervals_control
-from pca_data.analysis import Analysis, distinct_axes, relations
+from layouts.tabs.overview import LEVELS
+from pca_data.analysis import Analysis, checks, relations
 from pca_data.analysis.variable_order import MOST_CORRELATED, is_ordered
 from pca_data.exports.loadings_table import loadings_table
 from pca_data.exports.methods import bartlett
@@ -36,16 +41,28 @@ CIRCLE = (
 )
 TABLE = (
     "Contribution is a variable's share of a component. cos² is the component's share of the variable. "
-    "Communality is the share of the variable that the k kept components hold. All are before any rotation."
+    "Communality is the share of the variable that the k kept components hold. For a category, "
+    "the levels' contributions are added up, and η² takes the place of cos²."
 )
 HEAT_MAP = "The loadings of the k kept components. Small ones are muted, so that the pattern stands out."
+PATTERN = (
+    "These are pattern loadings: the component's weight in a variable, with the other components held fixed."
+)
+SHARES = (
+    "How closely each variable is tied to each component, from 0 to 1. A category's levels count together."
+)
+ASSOCIATIONS = "The darker a cell, the better one variable tells the other. Blocks become components."
+ITEMS = (
+    "A sound item loads 0.40 or more on one component, and clearly less on the others. Judge by its wording "
+    "too, and leave out few at a time: the other loadings change."
+)
 CURVES = (
     "For variables in a natural order, such as wavelengths or maturities, each component is a curve: a "
     "level, a slope, a bend, a band."
 )
 ADEQUACY = (
     "KMO above 0.6 is usually called adequate, and above 0.8 good. Bartlett's test asks whether the "
-    "variables are correlated at all."
+    "variables are correlated at all. A variable whose own KMO is under 0.5 shares little with the others."
 )
 NO_ADEQUACY = (
     "KMO and Bartlett's test need more samples than variables, from 2 to 2,000 variables, and none that is "
@@ -63,22 +80,27 @@ GROUPS = (
 def variables(context: PageContext) -> Component:
     analysis = context.analysis
     view, k = analysis.view, analysis.require_k()
-    plane = distinct_axes([view.x, view.y], k) if view.varimax else analysis.plane
+    plane = analysis.plane
     loadings = figures.loadings_of(analysis, max(k, max(plane) + 1))
     height = max(330, 90 + 17 * min(len(loadings.names), figures.MOST_ROWS))
     tall = partial(cards.chart, height=height, span=4)
+    about_bars = f"{PATTERN} {OVERLAP}" if analysis.components.is_oblique else BARS
 
     def bars(axis: str, j: int) -> Component:
         title = f"Loadings on {loadings.components[j]}"
-        return tall(f"loadings-{axis}", title, figures.bars(loadings, j), BARS, span=8 // len(plane))
+        return tall(f"loadings-{axis}", title, figures.bars(loadings, j), about_bars, span=8 // len(plane))
 
     curves = None
     if is_ordered(analysis.prepared_table):
         figure = figures.curves(analysis, loadings)
         curves = cards.chart("curves", "Loadings in file order", figure, CURVES, height=320, span=12)
-    square = partial(cards.chart, height=max(420, 130 + 13 * min(len(loadings.names), MOST_CORRELATED)))
+    if analysis.categories:
+        kept = tall("heat-map", "Variables on the kept components", figures.variable_shares(analysis), SHARES)
+    else:
+        kept = tall("heat-map", "All kept components", figures.heat_map(loadings, k), HEAT_MAP)
     beside = [
-        cards.card("Do the variables go together?", _adequacy(analysis), about=ADEQUACY, id="adequacy"),
+        _item_checks(context),
+        None if analysis.categories else _adequacy(analysis),
         cards.card("Columns outside the fit", _outside(analysis), about=GROUPS, id="outside"),
     ]
     search, table = row(settings.entry(view, "find", "Find a variable")), grids.grid(context, "variables")
@@ -87,29 +109,45 @@ def variables(context: PageContext) -> Component:
         _tools(analysis),
         curves,
         *map(bars, "xy", plane),
-        tall("heat-map", "All kept components", figures.heat_map(loadings, k), HEAT_MAP),
-        square("circle", "Correlation circle", figures.circle(analysis), CIRCLE),
-        square("correlations", "Correlation matrix", figures.correlation_matrix(analysis), CORRELATIONS),
+        kept,
+        *_maps(analysis),
         _loadings_table(analysis),
         html.Div(beside, id="variables-side", className="stack span-5"),
         cards.card("Contributions and quality", search, table, about=TABLE, id="quality", span=12),
     )
 
 
+def _maps(analysis: Analysis) -> Iterator[Component]:
+    fit = analysis.fit
+    height = max(420 if fit.numbers else 560, 130 + 13 * min(len(fit.whole_variables), MOST_CORRELATED))
+    square = partial(cards.chart, height=height, span=4 if fit.method == "FAMD" else 6)
+    if fit.numbers:
+        yield square("circle", "Correlation circle", figures.circle(analysis), CIRCLE)
+    if not analysis.categories:
+        yield square("correlations", "Correlation matrix", figures.correlation_matrix(analysis), CORRELATIONS)
+        return
+    yield square("levels", "Map of the levels", figures.level_map(analysis), LEVELS)
+    yield square("correlations", "Associations", figures.correlation_matrix(analysis), ASSOCIATIONS)
+
+
 def _tools(analysis: Analysis) -> Component:
     view, shown = analysis.view, sorted({*analysis.components.kept[:MOST_COMPONENTS], *analysis.plane})
-    return cards.toolbar(
-        "variable-tools",
-        *(settings.component_name(view, j) for j in ([] if view.varimax else shown)),
-        settings.toggle(view, "varimax", f"Rotate the {analysis.k} kept by varimax"),
-        None if view.varimax else intervals_control(analysis),
-    )
+    names = (settings.component_name(view, j) for j in shown)
+    return cards.toolbar("variable-tools", *names, intervals_control(analysis))
+
+
+def _item_checks(context: PageContext) -> Child:
+    found = checks.item_checks(context.analysis)
+    listed = check_list(found, context.is_owner)
+    return cards.card("Items to look at", listed, about=ITEMS, id="items") if found else None
 
 
 def _loadings_table(analysis: Analysis) -> Component:
     most = ALL_ROWS if len(analysis.variables) <= ALL_ROWS else SOME_ROWS
     table = loadings_table(analysis, most, MOST_COMPONENTS)
+    matrices = settings.menu(analysis.view, "structure", "Matrix", {0: "Pattern", 1: "Structure"})
     tools = row(
+        matrices if analysis.components.is_oblique else None,
         settings.menu(analysis.view, "cut", "Leave blank under", CUTS),
         button("copy-loadings", "Copy table"),
         html.Span(id="loadings-status", role="status"),
@@ -135,11 +173,13 @@ def _outside(analysis: Analysis) -> Component:
 
 
 def _adequacy(analysis: Analysis) -> Component:
-    found = relations.adequacy(analysis.prepared_table)
-    if found is None:
-        return hint(NO_ADEQUACY)
-    rows = [
-        ["Kaiser–Meyer–Olkin (KMO)", f"{found.kmo:.3f}"],
-        ["Bartlett's sphericity", bartlett(found)],
-    ]
-    return cards.table(["Measure", "Value"], rows, "Adequacy")
+    found, body = relations.adequacy(analysis.prepared_table), hint(NO_ADEQUACY)
+    if found:
+        lowest = int(np.nanargmin(found.variable_kmo))
+        rows = [
+            ["Kaiser–Meyer–Olkin (KMO)", f"{found.kmo:.3f}"],
+            [f"Lowest KMO of a variable: {analysis.variables[lowest]}", f"{found.variable_kmo[lowest]:.3f}"],
+            ["Bartlett's sphericity", bartlett(found)],
+        ]
+        body = cards.table(["Measure", "Value"], rows, "Adequacy")
+    return cards.card("Do the variables go together?", body, about=ADEQUACY, id="adequacy")

@@ -68,6 +68,7 @@ class Analysis:
         """Refuses a view that names a column which the dataset lacks."""
         for name in filter(None, (self.view.colour, self.view.shape, self.view.label)):
             self.columns[name]
+        self.source.categories(self.view.category)
 
     def row_mask(self, text: str) -> Mask:
         return self.source.row_mask(text)
@@ -77,6 +78,10 @@ class Analysis:
 
     def written(self, mask: Mask) -> str:
         return positions.write(mask, self.services.store, self.dataset.upload)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return self.source.categories(self.view.category)
 
     @lazy
     def prepared_table(self) -> PreparedTable:
@@ -108,17 +113,16 @@ class Analysis:
     def components(self) -> Components:
         rank = self.fit.model.rank
         flipped = np.flatnonzero(self.source.mask(self.view.flip, rank)).tolist()
-        return Components(
-            self.fit,
-            min(self.view.k, rank),
-            tuple(flipped),
-            tuple(pair for pair in self.named.items() if pair[0] < rank),
-        )
+        named = tuple(pair for pair in self.named.items() if pair[0] < rank)
+        found = Components(self.fit, min(self.view.k, rank), tuple(flipped), named)
+        return found if self.view.rotation == "none" else found.rotate(self.view.rotation)
 
     @lazy
     def named(self) -> dict[int, str]:
         """The components that have a name. It needs no fit, so the controls can show it meanwhile."""
-        return distinct_names(self.view.named, [*self.columns.labels, *self.columns.groups])
+        return distinct_names(
+            self.view.named, [*self.columns.labels, *self.columns.groups], self.view.rotated
+        )
 
     @property
     def k(self) -> int:
@@ -150,10 +154,17 @@ class Analysis:
     @property
     def notes(self) -> list[str]:
         model, notes = self.fit.model, [*self.table.notes, *self.prepared.notes]
-        constant = np.flatnonzero(model.constant)
-        if len(constant) and (self.view.center or self.view.scale):
+        if len(constant := np.flatnonzero(model.constant & (self.fit.center | (model.weights == 0)))):
             names = listing((self.variables[column] for column in constant), len(constant))
             notes.append(f"Gave weight 0 to {count(len(constant), 'constant variable')}: {names}.")
         if not model.complete:
             notes.append(f"The table is large, so only its leading {model.rank} components were computed.")
+        if self.fit.method == "MCA":
+            notes.append(
+                "Only categories take part, so this is a multiple correspondence analysis (MCA). Its "
+                f"eigenvalues are {len(self.categories)} times those of FactoMineR, which divides by the "
+                "number of variables."
+            )
+        if (rotation := self.components.rotation) and not rotation.converged:
+            notes.append("The rotation had not fully converged when it was stopped. Keep fewer components.")
         return notes

@@ -53,7 +53,7 @@ def cached(
 
             source: Source = stage.source
             key = f"{function.__module__}.{function.__name__}{cache_key([stage, *arguments])}"
-            size, jobs = cells(stage) if cells else source.table.values.size, source.services.jobs
+            size, jobs = cells(stage) if cells else source.table.cells, source.services.jobs
             job = Job(source.dataset, key, doing, compute, size, optional)
             if getattr(_thread, "runs_job", False):  # waiting, it could hold the turn that the other needs
                 with suppress(Pending):

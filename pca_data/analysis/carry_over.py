@@ -11,7 +11,7 @@ from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.naming import move_names
-from pca_data.analysis.projection import match_variables
+from pca_data.analysis.projection import match_categories, match_variables
 from pca_data.analysis.subtable import sample_names
 from pca_data.errors import UserError
 from pca_data.lazy import lazy
@@ -125,7 +125,18 @@ def _columns(match: Match, lost: list[str]) -> dict[str, Any]:
             changes[setting] = match.columns[name] if found else View.model_fields[setting].default
             if not found:
                 lost.append(f"“{name}” is not shown here, so the charts no longer use it.")
+    if view.category:
+        now = {name: match.columns.get(name, "") for name in _old_categories(match)}
+        changes["category"] = match.new.source.written_categories(now.values())
+        if gone := [name for name in now if shown.get(now[name]) not in ("group", "variable")]:
+            lost.append(f"Not a group here, so no longer taking part: {listing(gone)}.")
     return changes
+
+
+def _old_categories(match: Match) -> tuple[str, ...]:
+    with suppress(UserError):  # a link may name any column
+        return match.old.categories
+    return ()
 
 
 def _positions(match: Match, lost: list[str]) -> dict[str, Any]:
@@ -173,6 +184,7 @@ def _new_rows(match: Match, view: View, lost: list[str]) -> str:
         match_variables(
             new.table, np.flatnonzero(~new.variable_mask(view.without_variables)), services.table(rows)
         )
+        match_categories(new.source.categories(view.category), services.table(rows))
         return rows.id
     lost.append("The new rows do not fit this reading, so they are no longer shown. Project them again.")
     return ""

@@ -1,34 +1,37 @@
 """Reasons to distrust the picture, each with its evidence and, where there is one, its fix."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
-from pca_core import checks
+from pca_core import checks, items
+from pca_core.arrays import Indices
 from pca_core.rank_rules import Suggestion
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit
+from pca_data.analysis.questionnaire import rating_scale
 from pca_data.analysis.subtable import sample_names
-from pca_data.analysis.transforms import Transform
-from pca_data.messages import component, count, listing, percent
+from pca_data.messages import count, listing, number, percent, quoted
 
 Index = Annotated[int, Field(ge=0, le=10**9)]  # a fix comes back from the browser
 
 MUCH_FILLED = 0.1
+FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000  # that a fix leaves out: their share, and their number
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
 
 
 @dataclass(frozen=True)
 class Fix:
-    """A change of view: settings, and rows and variables to leave out."""
+    """A change of view: settings, and rows, variables and categories to leave out."""
 
     settings: dict[str, Any] = field(default_factory=dict)
     rows: list[Index] = field(default_factory=list)
     variables: list[Index] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Check:
     label: str = ""  # of its button
     fix: Fix | None = None
     reading: dict[str, Any] = field(default_factory=dict)  # what the button changes instead, for the owner
+    about: int | None = None  # the unrotated component whose name is to lead the text
 
 
 @cached("Checking the picture", optional=True)
@@ -45,23 +49,56 @@ def _run_checks(fit: Fit) -> list[Check]:
 
 
 def run_checks(analysis: Analysis) -> list[Check]:
-    noise = list(_only_noise(analysis.fit, analysis.suggestion()))
-    return [*_run_checks(analysis.fit), *noise]
+    components, noise = analysis.components, list(_only_noise(analysis.fit, analysis.suggestion()))
+
+    def named(check: Check) -> Check:
+        if check.about is None:
+            return check
+        before = "Before rotation, " * (check.about < components.rotated)
+        return replace(check, text=f"{before}{components.unrotated.name(check.about)} {check.text}")
+
+    return [*item_checks(analysis), *map(named, _run_checks(analysis.fit)), *noise]
 
 
-def _is_untransformed(fit: Fit) -> bool:
-    return not any(isinstance(step, Transform) for step in fit.recipe.steps)
+def item_checks(analysis: Analysis) -> list[Check]:
+    """Of a questionnaire. Unrotated, nearly every item loads twice."""
+    fit, components, scale = analysis.fit, analysis.components, rating_scale(analysis.prepared_table)
+    if scale is None:
+        return []
+
+    def leave_out(columns: Indices, one: str, several: str, why: str) -> list[Check]:
+        names, alone = [fit.variables[i] for i in columns], len(columns) == 1
+        text = f"{listing(names, most=10)} {one if alone else several} {why}"
+        fix = Fix(variables=fit.prepared.columns[columns].tolist())
+        can_go = len(columns) < len(fit.variables) - 1
+        return [Check(text, f"Leave {'it' if alone else 'them'} out", fix if can_go else None)] * bool(names)
+
+    ends = f"{number(scale.low)} to {number(scale.high)}"
+    why = (
+        f"not on the items' scale of {ends}. Taken for an item, a column such as age or a weight blurs the "
+        "scales."
+    )
+    found = leave_out(np.flatnonzero(~scale.is_item), "is", "are", why)
+    if components.rotated:
+        misfits = items.misfits(components.standardized(components.loadings(components.kept)))
+        whys = (
+            f"on no component, with every loading under {items.PRIMARY:.2f}.",
+            f"on two components, with loadings less than {items.GAP:.2f} apart.",
+        )
+        for columns, why in zip(misfits, whys, strict=True):
+            found += leave_out(columns[scale.is_item[columns]], "loads", "load", why)
+    return found
 
 
 def _units(fit: Fit) -> Iterator[Check]:
     model = fit.model
     if found := checks.dominant_variable(model):
         yield Check(
-            f"{fit.variables[found.variable]} dominates through its units: it holds "
-            f"{percent(found.share_of_total)} of all the {fit.quantity}, so PC1 "
-            f"({percent(model.explained_ratio[0])}) is little else.",
+            f"shows little but one variable. {fit.variables[found.variable]} dominates through its units: it "
+            f"holds {percent(found.share_of_total)} of all the {fit.quantity}.",
             "Scale the variables",
             Fix({"scale": True, "pareto": False, "center": True}),
+            about=0,
         )
 
 
@@ -70,27 +107,29 @@ def _influence(fit: Fit) -> Iterator[Check]:
     if found := checks.influential_samples(fit.x, model, min(3, model.rank)):
         rows = fit.prepared.rows[list(found.rows)]
         yield Check(
-            f"{component(found.component)} is made by {count(len(rows), 'sample')}: {percent(found.share)} "
+            f"is made by {count(len(rows), 'sample')}: {percent(found.share)} "
             f"of it comes from {sample_names(fit.source.table, rows)}.",
             f"Leave {'it' if len(rows) == 1 else 'them'} out",
             Fix(rows=rows.tolist()),
+            about=found.component,
         )
 
 
 def _row_totals(fit: Fit) -> Iterator[Check]:
-    if _is_untransformed(fit) and (r := checks.follows_row_totals(fit.x, fit.model)):
+    if fit.is_as_read and (r := checks.follows_row_totals(fit.x, fit.model)):
         yield Check(
-            f"PC1 only follows the row totals of these counts (|r| = {r:.2f}), such as sequencing depth or "
+            f"only follows the row totals of these counts (|r| = {r:.2f}), such as sequencing depth or "
             "the size of a district, and not their make-up.",
             "Use log counts per million",
             Fix({"transform": "logcpm", "scale": False}),
+            about=0,
         )
 
 
 def _dependence(fit: Fit) -> Iterator[Check]:
-    if fit.x.shape[1] > MANY_VARIABLES:
+    if not 1 < len(fit.numbers) <= MANY_VARIABLES:
         return
-    for found in checks.dependent_variables(fit.x, fit.model)[:3]:
+    for found in checks.dependent_variables(fit.x[:, : len(fit.numbers)], fit.model)[:3]:
         name, others = (
             fit.variables[found.variable],
             listing(fit.variables[i] for i in found.others),
@@ -104,7 +143,7 @@ def _dependence(fit: Fit) -> Iterator[Check]:
 
 
 def _class_codes(fit: Fit) -> Iterator[Check]:
-    for column in checks.class_codes(fit.x)[:3]:
+    for column in checks.class_codes(fit.x[:, : len(fit.numbers)])[:3] if fit.numbers else []:
         name, levels = fit.variables[column], len(np.unique(fit.x[:, column]))
         yield Check(
             f"{name} looks like a class code, with only {levels} whole values among measurements. "
@@ -116,7 +155,7 @@ def _class_codes(fit: Fit) -> Iterator[Check]:
 
 
 def _orientation(fit: Fit) -> Iterator[Check]:
-    if _is_untransformed(fit) and checks.looks_transposed(fit.x):
+    if fit.is_as_read and checks.looks_transposed(fit.x):
         n, p = fit.x.shape
         yield Check(
             f"The table may have its variables in rows: its {p:,} columns look like samples of one kind, "
@@ -128,7 +167,10 @@ def _orientation(fit: Fit) -> Iterator[Check]:
 
 def _filled(fit: Fit) -> Iterator[Check]:
     prepared = fit.prepared
-    share, complete = prepared.filled_cells / fit.x.size, int((~prepared.filled_rows).sum())
+    share, complete = (
+        prepared.filled_cells / (len(fit.x) * len(fit.whole_variables)),
+        int((~prepared.filled_rows).sum()),
+    )
     if share >= MUCH_FILLED:
         text = f"Much of the picture rests on missing values: {percent(share)} of all values are estimates."
         if complete >= max(10, len(fit.x) // 4):
@@ -137,12 +179,32 @@ def _filled(fit: Fit) -> Iterator[Check]:
             yield Check(text)
 
 
+def _rare_levels(fit: Fit) -> Iterator[Check]:
+    model, n = fit.model, len(fit.x)
+    rare = checks.rare_levels(model, min(3, model.rank))
+    for variable in np.unique(model.variable_of[rare])[:3]:
+        name, columns = fit.whole_variables[variable], np.flatnonzero(rare & (model.variable_of == variable))
+        levels = [
+            f"{quoted(fit.variables[i].removeprefix(f'{name}: '))} ({model.origin[i] * n:,.0f})"
+            for i in columns
+        ]
+        rows = fit.prepared.rows[fit.x[:, columns].any(axis=1)]
+        text = (
+            f"{name} has {'a rare level' if len(columns) == 1 else 'rare levels'} among {n:,} samples: "
+            f"{listing(levels)}. So few samples weigh heavily, and can make a component of their own."
+        )
+        if len(rows) <= min(FEW_SAMPLES * n, MOST_FIXED_ROWS):
+            yield Check(text, f"Leave out {count(len(rows), 'sample')}", Fix(rows=rows.tolist()))
+        else:
+            yield Check(text, f"Leave {name} out", Fix(categories=[name]))
+
+
 def _only_noise(fit: Fit, suggestion: Suggestion) -> Iterator[Check]:
     model, noise = fit.model, suggestion.noise_curve
     if suggestion.k == 0 and model.rank > 1 and len(noise):
         share = model.explained_ratio[0]
         yield Check(
-            f"No component stands out from noise: PC1 holds {percent(share)}, and unrelated variables "
+            f"No component stands out from noise: the first holds {percent(share)}, and unrelated variables "
             f"reach {percent(share * noise[0] / model.eigenvalues[0])} by chance. Patterns here may be "
             "accidents."
         )
@@ -153,6 +215,7 @@ CHECKS: list[Callable[[Fit], Iterator[Check]]] = [
     _class_codes,
     _units,
     _row_totals,
+    _rare_levels,
     _influence,
     _dependence,
     _filled,

@@ -11,6 +11,7 @@ from pca_data.errors import UserError
 from pca_data.table import Role, Table
 
 DIGITS = re.compile(r"\d+")
+BLANK = "(blank)"  # the level of empty cells
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from pca_core import stability, variables
-from pca_core.arrays import Matrix, Progress, Vector, no_progress
+from pca_core import samples, stability, variables
+from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio
+from pca_core.rotation import Method, Rotation, rotate
 from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.source import Source
@@ -17,17 +19,24 @@ from pca_data.lazy import lazy
 from pca_data.messages import component, percent
 
 FEWEST_INTERVALS = 5  # components, so that k can move without a new bootstrap
-OWN_HEADINGS = ("Sample", "Variable", "Description", "Communality", "Rank", "T2", "Q")
+OWN_HEADINGS = ("Sample", "Variable", "Description", "Communality", "Rank", "T2", "Q", "Level", "Samples")
 
 Chosen = Sequence[int]  # components, counted from 0
 
 
 @dataclass(frozen=True)
 class Components:
+    """A rotation mixes the k kept ones, and gives their scores variance 1. The others stay as they are."""
+
     fit: Fit
     k: int  # how many are kept
     flipped: tuple[int, ...]
     named: tuple[tuple[int, str], ...] = ()  # by the user
+    method: Method | None = None
+    rotation: Rotation | None = field(default=None, compare=False)
+
+    def rotate(self, method: Method) -> "Components":
+        return replace(self, method=method, rotation=_rotate(self.fit, self.k, method)) if self.k else self
 
     @property
     def source(self) -> Source:
@@ -42,62 +51,118 @@ class Components:
         return list(range(self.k))
 
     @property
-    def eigenvalues(self) -> Vector:
-        return self.fit.model.eigenvalues
+    def rotated(self) -> int:
+        return self.k if self.rotation else 0
+
+    @property
+    def is_oblique(self) -> bool:
+        return bool(self.rotation and self.rotation.is_oblique and self.k > 1)
+
+    @lazy
+    def unrotated(self) -> "Components":
+        """Names and flips belong to the components that are shown, so those of rotated ones stay behind."""
+        flipped = tuple(j for j in self.flipped if j >= self.rotated)
+        return Components(
+            self.fit, self.k, flipped, tuple(one for one in self.named if one[0] >= self.rotated)
+        )
+
+    @lazy
+    def variances(self) -> Vector:
+        """What each holds of Z: its eigenvalue, unless it is rotated."""
+        model = self.fit.model
+        mixed = self.rotation.variances(model.leading_loadings(self.k)) if self.rotation else np.empty(0)
+        return np.concatenate([mixed, model.eigenvalues[self.rotated :]])
 
     @lazy
     def shares(self) -> Vector:
-        return self.fit.model.explained_ratio
+        model = self.fit.model
+        return model.explained_ratio * (self.variances / model.eigenvalues)
+
+    def deviations(self, chosen: Chosen) -> Vector:
+        """Of the scores."""
+        return np.where(np.less(chosen, self.rotated), 1, np.sqrt(self.variances[list(chosen)]))
+
+    def code(self, index: int) -> str:
+        return component(index, self.rotated)
 
     def name(self, index: int) -> str:
-        return dict(self.named).get(index, component(index))
+        return dict(self.named).get(index, self.code(index))
 
     def names(self, chosen: Chosen) -> list[str]:
         return [self.name(index) for index in chosen]
 
     def title(self, index: int) -> str:
         """Such as "PC1 (62.0%)", or "Size (PC1, 62.0%)"."""
-        plain, share = component(index), percent(self.shares[index])
+        plain, share = self.code(index), percent(self.shares[index])
         name = self.name(index).removesuffix(f" ({plain})")
         return f"{plain} ({share})" if name == plain else f"{name} ({plain}, {share})"
 
     def signs(self, chosen: Chosen) -> Vector:
         return np.where(np.isin(chosen, self.flipped), -1.0, 1.0)
 
+    def _shown(
+        self, chosen: Chosen, unrotated: Callable[[list[int]], Matrix], turn: Callable[[Rotation], Matrix]
+    ) -> Matrix:
+        """The `chosen` columns, given those of any `unrotated` components and the matrix that turns them."""
+        signs = self.signs(chosen)
+        if not self.rotation or min(chosen, default=self.k) >= self.k:
+            values = unrotated(list(chosen))
+            return values * signs if (signs < 0).any() else values
+        needed = sorted({*self.kept, *chosen})
+        mixing = np.eye(len(needed))
+        mixing[: self.k, : self.k] = turn(self.rotation)
+        return unrotated(needed) @ (mixing[:, np.searchsorted(needed, chosen)] * signs)
+
+    def _for_scores(self, rotation: Rotation) -> Matrix:
+        return rotation.for_scores / np.sqrt(self.fit.model.eigenvalues[: self.k, None])
+
     def scores(self, chosen: Chosen) -> Matrix:
         """n × chosen, of the fitted samples."""
-        scores, signs = _scores(self.fit, list(chosen)), self.signs(chosen)
-        return scores * signs if (signs < 0).any() else scores
+        return self._shown(chosen, partial(_scores, self.fit), self._for_scores)
 
     def project(self, rows: Matrix, chosen: Chosen) -> Matrix:
         """The scores of any prepared rows."""
-        return self.fit.model.scores(rows, chosen) * self.signs(chosen) + 0.0  # no −0 in an export
+        return self._shown(chosen, partial(self.fit.model.scores, rows), self._for_scores) + 0.0  # never −0
 
     def axes(self, chosen: Chosen) -> Matrix:
-        """p × chosen, like the loadings, correlations, contributions and cos²."""
-        return self.fit.model.axes[:, chosen] * self.signs(chosen)
+        """The weights that take Z to the scores: p × chosen, like the measures below."""
+        return self._shown(chosen, lambda some: self.fit.model.axes[:, some], self._for_scores)
+
+    def _plain_loadings(self, some: list[int]) -> Matrix:
+        return self.fit.model.axes[:, some] * np.sqrt(self.fit.model.eigenvalues[some])
 
     def loadings(self, chosen: Chosen) -> Matrix:
-        return self.axes(chosen) * np.sqrt(self.eigenvalues[list(chosen)])
+        """Under an oblique rotation, the pattern."""
+        return self._shown(chosen, self._plain_loadings, lambda rotation: rotation.matrix)
+
+    def structure(self, chosen: Chosen) -> Matrix:
+        """The covariances with standardised scores. They differ from the loadings only if those correlate."""
+        return self._shown(chosen, self._plain_loadings, lambda rotation: rotation.for_scores)
+
+    def standardized(self, loadings: Matrix) -> Matrix:
+        """Over each variable's spread, so that one cut serves whatever its units."""
+        model = self.fit.model
+        return ratio(loadings, np.sqrt(model.sum_of_squares / (model.n_samples - model.ddof))[:, None])
 
     def correlations(self, chosen: Chosen) -> Matrix:
-        return variables.correlations(self.fit.model, max(chosen) + 1)[:, chosen] * self.signs(chosen)
+        """With the variables; without centring, the cosines."""
+        return self.standardized(self.structure(chosen)).clip(-1, 1)
+
+    def intercorrelations(self, chosen: Chosen) -> Matrix:
+        """Φ, chosen × chosen."""
+        turned = self._shown(chosen, lambda some: np.eye(self.rank)[:, some], lambda one: one.for_scores)
+        return turned.T @ turned if self.is_oblique else np.eye(len(chosen))
 
     def contributions(self, chosen: Chosen) -> Matrix:
-        return variables.contributions(self.fit.model, max(chosen) + 1)[:, chosen]
+        """In percent. Under an oblique rotation, a small one can be negative."""
+        return 100 * self.loadings(chosen) * self.structure(chosen) / self.variances[list(chosen)]
 
     def cos2(self, chosen: Chosen) -> Matrix:
-        return variables.cos2(self.fit.model, max(chosen) + 1)[:, chosen]
+        return self.correlations(chosen) ** 2
 
     @property
     def communalities(self) -> Vector:
         return variables.communalities(self.fit.model, self.k)
-
-    def varimax(self) -> tuple[Matrix, list[str], Vector]:
-        """The kept components' rotated loadings, with their names and shares."""
-        loadings = _varimax(self.fit, self.k)
-        shares = (loadings**2).sum(axis=0) * self.shares[0] / self.eigenvalues[0]
-        return loadings, [f"RC{index + 1}" for index in self.kept], shares
 
     @property
     def why_no_intervals(self) -> str | None:
@@ -108,9 +173,9 @@ class Components:
         if self.why_no_intervals:
             raise CannotAnalyse(self.why_no_intervals)
         size = min(self.rank, max(FEWEST_INTERVALS, at_least))
-        found, signs = _bootstrap(self.fit, size), self.signs(range(size))
+        found = _bootstrap(replace(self, k=self.rotated, flipped=(), named=()), size)
+        signs, covariance = self.signs(range(size)), found.loadings_covariance
         ends = found.loadings_low * signs, found.loadings_high * signs
-        covariance = found.loadings_covariance
         return replace(
             found,
             loadings_low=np.minimum(*ends),
@@ -119,9 +184,12 @@ class Components:
         )
 
     def interchangeable(self) -> list[list[int]]:
-        """Runs of components that cannot be told apart, and of which one at least is kept."""
+        """Runs of unrotated components that cannot be told apart, and of which one at least is kept.
+
+        A rotation mixes the kept ones anyway, so then only a run that goes on past them matters.
+        """
         runs = _interchangeable(self.fit, min(self.rank, max(FEWEST_INTERVALS, self.k)))
-        return [run for run in runs if run[0] < self.k]
+        return [run for run in runs if run[0] < self.k and run[-1] >= self.rotated]
 
 
 @cached("Projecting the samples")
@@ -130,13 +198,17 @@ def _scores(fit: Fit, chosen: list[int]) -> Matrix:
 
 
 @cached("Rotating")
-def _varimax(fit: Fit, k: int) -> Matrix:
-    return variables.varimax(fit.model.leading_loadings(k))
+def _rotate(fit: Fit, k: int, method: Method, progress: Progress = no_progress) -> Rotation:
+    try:
+        return rotate(fit.model.leading_loadings(k), method, progress=progress)
+    except ValueError as error:
+        raise CannotAnalyse(f"{error} Keep fewer, scale the variables, or rotate by varimax.") from None
 
 
 @cached("Resampling", optional=True)
-def _bootstrap(fit: Fit, size: int, progress: Progress = no_progress) -> stability.Stability:
-    return stability.bootstrap(fit.x, fit.model, size, progress=progress)
+def _bootstrap(components: Components, size: int, progress: Progress = no_progress) -> stability.Stability:
+    fit = components.fit
+    return stability.bootstrap(fit.x, fit.model, size, rotation=components.rotation, progress=progress)
 
 
 @cached("Comparing the eigenvalues")
@@ -144,15 +216,22 @@ def _interchangeable(fit: Fit, size: int) -> list[list[int]]:
     return stability.interchangeable(fit.x, fit.model, size)
 
 
-def distinct_names(named: dict[int, str], columns: Sequence[str]) -> dict[int, str]:
+@cached("Measuring")
+def sample_cos2(components: Components) -> Matrix:
+    fit, kept = components.fit, components.kept
+    directions = components.loadings(kept) / components.deviations(kept)
+    return samples.sample_cos2(fit.model, fit.x, components.axes(kept), directions)
+
+
+def distinct_names(named: dict[int, str], columns: Sequence[str], rotated: int) -> dict[int, str]:
     """A name that could head two columns of a table, or pass for another component's, gets its number."""
     uses = Counter(name.casefold() for name in [*named.values(), *columns, *OWN_HEADINGS])
     return {
-        index: f"{name} ({component(index)})"
-        if uses[name.casefold()] > 1 or re.search(r"(^|\()PC\d+\)?$", name)
+        index: f"{name} ({component(index, rotated)})"
+        if uses[name.casefold()] > 1 or re.search(r"(^|\()[PR]C\d+\)?$", name)
         else name
         for index, name in named.items()
-        if name != component(index)
+        if name != component(index, rotated)
     }
 
 

@@ -66,6 +66,10 @@ def distance_map(analysis: Analysis) -> DistanceMap:
                 f"A map of distances takes at most {limit:,} samples, and this table has {len(rows):,}. "
                 "For Euclidean distance, the biplot on the Overview is the same map."
             )
+        if metric == "braycurtis" and analysis.categories:
+            raise CannotAnalyse(
+                "Bray–Curtis compares amounts, and categories have none. Choose another distance."
+            )
         solution = _of_table(analysis.prepared_table if metric == "braycurtis" else analysis.fit, metric)
     result = solution.result
     if result.negative_count:

@@ -1,5 +1,8 @@
 """Changes to a view that need the table: selecting, and leaving out or taking back."""
 
+from collections.abc import Collection
+from itertools import compress
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -46,21 +49,33 @@ def leave_out_rows(analysis: Analysis, rows: ArrayLike) -> View:
     )
 
 
-def leave_out_variables(analysis: Analysis, columns: ArrayLike) -> View:
+def leave_out_variables(analysis: Analysis, columns: ArrayLike, groups: Collection[str] = ()) -> View:
     out = analysis.variable_mask(analysis.view.without_variables)
-    return analysis.view.changed(without_variables=analysis.written(out | from_indices(len(out), columns)))
+    return _taking_part(
+        analysis, out | from_indices(len(out), columns), set(analysis.categories) - set(groups)
+    )
 
 
-def take_variables(analysis: Analysis, columns: ArrayLike) -> View:
+def take_variables(analysis: Analysis, columns: ArrayLike, groups: Collection[str] = ()) -> View:
     out = analysis.variable_mask(analysis.view.without_variables)
-    return analysis.view.changed(without_variables=analysis.written(out & ~from_indices(len(out), columns)))
+    return _taking_part(analysis, out & ~from_indices(len(out), columns), {*analysis.categories, *groups})
 
 
 def keep_variables(analysis: Analysis, ticks: str) -> View:
-    """`ticks` has a 1 or a 0 for each of the table's variables."""
-    if len(ticks) != len(analysis.table.variables):
+    """`ticks` has a 1 or a 0 for each of the table's variables, and then for each of its groups."""
+    p, groups = len(analysis.table.variables), analysis.columns.groups
+    if len(ticks) != p + len(groups):
         raise UserError(NOT_UNDERSTOOD)
-    return analysis.view.changed(without_variables=analysis.written(np.array(list(ticks)) == "0"))
+    ticked = np.array(list(ticks)) == "1"
+    return _taking_part(analysis, ~ticked[:p], set(compress(groups, ticked[p:])))
+
+
+def _taking_part(analysis: Analysis, out: Mask, categories: set[str]) -> View:
+    if out.all() and not categories:
+        raise UserError("No variable is left after those that you left out.")
+    return analysis.view.changed(
+        without_variables=analysis.written(out), category=analysis.source.written_categories(categories)
+    )
 
 
 def select_outliers(analysis: Analysis) -> View:
@@ -71,7 +86,7 @@ def apply_fix(analysis: Analysis, fix: Fix) -> View:
     analysis = analysis.changed(**fix.settings)
     if fix.rows:
         return leave_out_rows(analysis, fix.rows)
-    return leave_out_variables(analysis, fix.variables) if fix.variables else analysis.view
+    return leave_out_variables(analysis, fix.variables, fix.categories)
 
 
 def inside(outline: ArrayLike, x: Vector, y: Vector) -> Mask:

@@ -1,18 +1,27 @@
 """The stages after the source: a prepared table, and its decomposition. Cached functions take these."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from pca_core import rank_rules, reconstruction, samples
+from pca_core import rank_rules, reconstruction
 from pca_core.arrays import Indices, Matrix, Progress, no_progress, ratio
 from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
 from pca_data.analysis.caching import cached
+from pca_data.analysis.categories import short_names
 from pca_data.analysis.recipe import Prepared, Recipe
 from pca_data.analysis.source import Source
+from pca_data.analysis.transforms import Transform
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
+
+METHOD_NAMES = {
+    "PCA": "Principal component analysis",
+    "FAMD": "Factor analysis of mixed data (FAMD)",
+    "MCA": "Multiple correspondence analysis (MCA)",
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,33 @@ class PreparedTable:
 
     @lazy
     def variables(self) -> list[str]:
+        """The names of the columns of x: the numbers, then each category's levels."""
+        return [*self.numbers, *(name for one in self.prepared.categories for name in one.columns)]
+
+    @lazy
+    def short_names(self) -> list[str]:
+        """The same for a map or a headline, where a level goes without its category if it can."""
+        return [*self.numbers, *short_names(self.prepared.categories)]
+
+    @lazy
+    def numbers(self) -> list[str]:
         return [self.source.table.variables[column] for column in self.prepared.columns.tolist()]
+
+    @lazy
+    def whole_variables(self) -> list[str]:
+        """The numbers, then the categories."""
+        return [*self.numbers, *self.recipe.categories]
+
+    @property
+    def is_as_read(self) -> bool:
+        """Whether x holds the file's numbers, with no transform and no levels."""
+        return not self.recipe.categories and not any(
+            isinstance(step, Transform) for step in self.recipe.steps
+        )
+
+    @property
+    def method(self) -> Literal["PCA", "FAMD", "MCA"]:
+        return "PCA" if not self.recipe.categories else "FAMD" if self.numbers else "MCA"
 
 
 @dataclass(frozen=True)
@@ -46,6 +81,8 @@ class Fit(PreparedTable):
 
     @classmethod
     def of(cls, table: PreparedTable, center: bool, scaling: Scaling, ddof: int) -> "Fit":
+        if table.method == "MCA":  # these are for numbers alone
+            center, scaling = True, "unit"
         model = _decompose(table, center, scaling, ddof)
         return cls(table.source, table.recipe, table.prepared, center, scaling, ddof, model)
 
@@ -65,7 +102,15 @@ def _decompose(table: PreparedTable, center: bool, scaling: Scaling, ddof: int) 
     if not (x[0] != x[-1]).any() and (x.min(axis=0) == x.max(axis=0)).all():
         raise CannotAnalyse("Every variable that takes part is constant, so there is nothing to analyse.")
     try:
-        return decompose(x, center=center, scaling=scaling, ddof=ddof, n_components=leading_count(*x.shape))
+        counts = tuple(len(one.levels) for one in table.prepared.categories)
+        return decompose(
+            x,
+            center=center,
+            scaling=scaling,
+            ddof=ddof,
+            level_counts=counts,
+            n_components=leading_count(*x.shape),
+        )
     except ValueError as error:
         raise CannotAnalyse(str(error)) from None
 
@@ -79,17 +124,12 @@ def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggest
 def worst_errors(fit: Fit, most: int) -> tuple[Indices, Matrix, Matrix]:
     """For each k, the variables that add most to the error, the share of each that is lost, and its RMSE.
 
-    With no more than `most` variables, all keep their order in the file.
+    With no more than `most` variables, all keep their order in the file. A category has no RMSE.
     """
-    errors = reconstruction.variable_rmse(fit.model)
-    lost = ratio(errors, errors[0]) ** 2
-    order = (
-        np.argsort(-errors / fit.model.scale, axis=1) if lost.shape[1] > most else np.indices(lost.shape)[1]
-    )
+    model = fit.model
+    left = model.by_variable(reconstruction.variable_residuals(model).T).T
+    units = np.append(model.scale[: model.n_numbers], [np.nan] * len(model.level_counts))
+    lost, errors = ratio(left, left[0]), np.sqrt(left / model.n_samples) * units
+    order = np.argsort(-left, axis=1) if lost.shape[1] > most else np.indices(lost.shape)[1]
     worst = order[:, :most].copy()
     return worst, np.take_along_axis(lost, worst, 1), np.take_along_axis(errors, worst, 1)
-
-
-@cached("Measuring")
-def sample_cos2(fit: Fit, k: int) -> Matrix:
-    return samples.sample_cos2(fit.model, fit.x, k)

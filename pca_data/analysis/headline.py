@@ -38,7 +38,8 @@ class Explanation:
 def explanation(components: Components, j: int) -> Explanation | None:
     """The group or measured outcome that explains most of a component, if chance would hardly give that."""
     columns, rows = Columns(components.source.table), components.fit.prepared.rows
-    if not (names := columns.groups[: relations.MOST_COLUMNS]):
+    outside = [name for name in columns.groups if name not in components.fit.recipe.categories]
+    if not (names := outside[: relations.MOST_COLUMNS]):
         return None
     scores, found = components.scores([j]), []
     for name in names:
@@ -86,7 +87,7 @@ _at_once, _after_the_plot = (cached("Interpreting", optional=late)(_lines) for l
 
 
 def headline(analysis: Analysis) -> list[str]:
-    lines = _at_once if analysis.table.values.size <= SMALL_CELLS else _after_the_plot
+    lines = _at_once if analysis.table.cells <= SMALL_CELLS else _after_the_plot
     return lines(analysis.components, analysis.plane)
 
 
@@ -118,7 +119,7 @@ def _goes_with(components: Components, j: int) -> str:
 
 
 def _made_of(components: Components, j: int) -> str:
-    names, (high, low) = components.fit.variables, strong_sides(components.loadings([j])[:, 0])
+    names, (high, low) = components.fit.short_names, strong_sides(components.loadings([j])[:, 0])
     along_a_scale = is_ordered(components.fit)
 
     def named(side: Indices) -> str:

@@ -7,7 +7,8 @@ from pca_core.arrays import Vector
 from pca_core.stability import Stability
 from pca_data.analysis import Analysis
 from pca_data.analysis.headline import explanation, strong_sides
-from pca_data.messages import count, listing, number, percent
+from pca_data.analysis.quality import communalities
+from pca_data.messages import count, fixed, listing, number, percent
 
 WORDS = "No One Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
 MOST_COMPONENTS = 6
@@ -28,7 +29,7 @@ def sentences(analysis: Analysis) -> list[str]:
     components, shown = analysis.components, min(analysis.k, MOST_COMPONENTS)
     if not shown:
         return [
-            f"With no component, every sample is rebuilt as {'the mean' if analysis.view.center else 'zero'}."
+            f"With no component, every sample is rebuilt as {'the mean' if analysis.fit.center else 'zero'}."
         ]
     loadings = components.loadings(range(shown))
     said = [
@@ -38,7 +39,24 @@ def sentences(analysis: Analysis) -> list[str]:
     if analysis.k > shown:
         rest = percent(components.shares[shown : analysis.k].sum())
         said.append(f"The other {count(analysis.k - shown, 'kept component')} hold {rest}.")
-    return [*said, _loss(analysis), *stability_sentences(analysis, analysis.shown_stability())]
+    return [
+        *said,
+        *_rotation(analysis),
+        _loss(analysis),
+        *stability_sentences(analysis, analysis.shown_stability()),
+    ]
+
+
+def _rotation(analysis: Analysis) -> list[str]:
+    components = analysis.components
+    if components.rotated < 2:
+        return []
+    said = f"The {components.k} kept components are rotated by {components.method}"
+    if not components.is_oblique:
+        return [f"{said}, and stay uncorrelated."]
+    between = np.triu(components.intercorrelations(components.kept), 1)
+    pair = divmod(int(np.abs(between).argmax()), components.k)
+    return [f"{said}. {listing(components.names(pair))} go together most (r = {fixed(between[pair], 2)})."]
 
 
 def stability_sentences(analysis: Analysis, found: Stability | None) -> list[str]:
@@ -58,11 +76,18 @@ def _distinctness(analysis: Analysis) -> list[str]:
         return ["No component is kept, so none was compared with its neighbours."]
     if analysis.components.rank == 1:
         return ["The table has only one component, so there is no other to compare it with."]
+    runs = list(map(analysis.components.unrotated.names, analysis.components.interchangeable()))
+    if analysis.components.rotated:
+        return [
+            f"Before rotation, {_run(names)} cannot be told apart, and only some of them are kept. Other "
+            "samples may give other rotated components."
+            for names in runs
+        ] or ["The kept components are distinct from the rest."]
     return [
         f"{_run(names)} are interchangeable: their eigenvalues cannot be told apart, so "
         f"the {'plane' if len(names) == 2 else 'space'} that they span means something, and their separate "
         "axes do not."
-        for names in map(analysis.components.names, analysis.components.interchangeable())
+        for names in runs
     ] or ["The kept components are distinct from their neighbours."]
 
 
@@ -100,10 +125,10 @@ def _loss(analysis: Analysis) -> str:
         return "Nothing is lost: all the components are kept."
     share = reconstruction.error_curve(model)[k]
     lost = percent(share) if share >= 0.001 else "under 0.1%"
-    kept = np.where(model.sum_of_squares > 0, analysis.components.communalities, np.inf)
-    worst = int(np.argmin(kept))
+    kept = communalities(analysis.components)
+    worst = int(np.nanargmin(kept))
     return (
         f"Keeping {count(k, 'component')} loses {lost} of the {analysis.fit.quantity}. "
-        f"{analysis.variables[worst]} is rebuilt least well, with {max(1 - kept[worst], 0):.0%} of its own "
-        "lost."
+        f"{analysis.fit.whole_variables[worst]} is rebuilt least well, with {max(1 - kept[worst], 0):.0%} of "
+        "its own lost."
     )

@@ -1,4 +1,4 @@
-"""A name belongs to a component, not to its number. When the fit changes, it goes with that component."""
+"""A name belongs to a component, not to its number. It goes along when the fit or the rotation changes."""
 
 import numpy as np
 
@@ -6,7 +6,6 @@ from pca_core.arrays import Indices, Matrix, ratio
 from pca_core.variables import congruence
 from pca_data.analysis import Analysis
 from pca_data.errors import CannotAnalyse
-from pca_data.messages import component
 from pca_data.view import View
 
 SIMILAR = 0.85  # the customary bound on Tucker's congruence for "fairly similar"
@@ -36,7 +35,7 @@ def move_names(old: Analysis, new: Analysis, places: Places = None) -> tuple[Vie
         names[now] = name
         flips[now] ^= alike[row, now] < 0
         if now != before:
-            said.append(f"“{name}” is now {component(now)}.")
+            said.append(f"“{name}” is now {new.components.code(now)}.")
     view = new.view.changed(names=[f"{j + 1}:{name}" for j, name in sorted(names.items())])
     if (flip := new.written(flips)) != view.flip:
         view = view.changed(flip=flip, map_flip=view.map_flips)
@@ -46,7 +45,7 @@ def move_names(old: Analysis, new: Analysis, places: Places = None) -> tuple[Vie
 def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) -> Matrix:
     """Named × candidates. A component is the same if it orders the samples alike, as it does among other
     variables; or if it has the same loadings, as it does among other samples or after differences."""
-    candidates = list(range(min(new.components.rank, max(named) + 1 + REACH)))
+    candidates = list(range(min(new.components.rank, max(max(named) + 1 + REACH, new.components.rotated))))
     rows, columns = old.prepared.rows, old.prepared.columns
     if places:
         rows, columns = places[0][rows], places[1][columns]
@@ -59,6 +58,12 @@ def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) ->
 
     # Of correlations, which units leave alone. A variable that one side lacks has 0 there.
     _, here, there = np.intersect1d(columns, new.prepared.columns, return_indices=True)
+    ours, theirs = (np.array(one.variables[len(one.prepared.columns) :], str) for one in (old, new))
+    _, our_levels, their_levels = np.intersect1d(ours, theirs, return_indices=True)
+    here, there = (
+        np.append(here, len(columns) + our_levels),
+        np.append(there, len(new.prepared.columns) + their_levels),
+    )
     a, b = old.components.correlations(named), new.components.correlations(candidates)
     by_loadings = ratio(a[here].T @ b[there], np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
     return np.where(np.abs(by_scores) > np.abs(by_loadings), by_scores, by_loadings)

@@ -56,11 +56,12 @@ def outlier_mask(analysis: Analysis) -> Mask:
 
 
 def contributions(analysis: Analysis, row: Vector) -> Matrix:
-    """2×p: each variable's share of a prepared row's T², and of its Q."""
+    """Two rows: each whole variable's share of a prepared row's T², and of its Q."""
     model, k = analysis.fit.model, analysis.k
     z, axes = model.standardize(row[None])[0], model.axes[:, :k]
     scores = z @ axes
     parts = np.array([z * (axes @ (scores / model.eigenvalues[:k])), (z - axes @ scores) ** 2])
+    parts = model.by_variable(parts.T).T
     totals = parts.sum(axis=1, keepdims=True)
     return np.divide(parts, totals, out=np.zeros_like(parts), where=totals > [[0], [1e-20 * (z @ z)]])
 

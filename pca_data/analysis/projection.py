@@ -1,5 +1,6 @@
 """Rows outside the fit, placed by it: those left out, and those of a second file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,10 +10,11 @@ from pca_core import missing
 from pca_core.arrays import Indices, Mask, Matrix, Vector
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
+from pca_data.analysis.columns import Columns
 from pca_data.analysis.components import Chosen, Components
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.source import Source
-from pca_data.analysis.subtable import sample_name
+from pca_data.analysis.subtable import Subtable, sample_name
 from pca_data.errors import CannotAnalyse, UserError
 from pca_data.messages import count, listing
 from pca_data.reading import match_names
@@ -57,8 +59,9 @@ def _scores(projected: Projected, chosen: list[int]) -> Matrix:
 def _prepare(source: Source, fit: Fit, k: int, is_new: bool) -> tuple[Matrix, Indices, list[str]]:
     table, needed = source.table, fit.prepared.needed
     columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
+    whole = Subtable.whole(table, match_categories(fit.recipe.categories, table))
     chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
-    part, skipped = fit.prepared.apply(table, columns, chosen, "new row" if is_new else "left-out row")
+    part, skipped = fit.prepared.apply(whole, columns, chosen, "new row" if is_new else "left-out row")
     if not (gaps := np.isnan(part.values).sum()):
         return part.values, part.rows, notes + skipped
     filled = f"Filled {count(gaps, 'missing cell')} of the projected rows from the model."
@@ -69,7 +72,7 @@ def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices
     """Where each needed variable of the fitted table stands among the new file's."""
     if new.is_distances:
         raise CannotAnalyse("The new rows are a distance matrix. Choose a table with the same variables.")
-    if not fitted.has_header and not new.has_header:
+    if len(needed) and not fitted.has_header and not new.has_header:
         if len(new.variables) == len(fitted.variables):
             return needed, ["Columns were matched by position."]
         if new.variables[-1] != fitted.variables[-1]:  # else both have the same extra columns before them
@@ -77,14 +80,23 @@ def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices
                 f"Neither file has a header, so columns match by position; but the new rows have "
                 f"{count(len(new.variables), 'variable')} and the first file has {len(fitted.variables):,}."
             )
-    names, matches = [fitted.variables[i] for i in needed], match_names(fitted.variables, new.variables)
+    matched = _required([fitted.variables[i] for i in needed], match_names(fitted.variables, new.variables))
+    position = {name: index for index, name in enumerate(new.variables)}
+    return np.array([position[name] for name in matched], np.intp), []
+
+
+def match_categories(categories: Sequence[str], new: Table) -> tuple[str, ...]:
+    """The new file's names for them. One that was read on its own may have them in any role."""
+    return tuple(_required(categories, match_names(categories, Columns(new).roles))) if categories else ()
+
+
+def _required(names: Sequence[str], matches: dict[str, str]) -> list[str]:
     if absent := [name for name in names if name not in matches]:
         raise CannotAnalyse(
             f"The new rows lack {count(len(absent), 'variable')} of the fit: {listing(absent, most=12)}. "
             "Add the missing columns, or leave those variables out."
         )
-    position = {name: index for index, name in enumerate(new.variables)}
-    return np.array([position[matches[name]] for name in names], np.intp), []
+    return [matches[name] for name in names]
 
 
 def new_rows(analysis: Analysis) -> Projected:

@@ -92,7 +92,7 @@ class Ranking:
 def ranks(ranking: Ranking) -> Vector:
     """1 for the highest score. Equal scores share the best of their ranks."""
     fitted = len(ranking.components.fit.x)
-    scores = ranking.scores(ranking.by) / np.sqrt(ranking.components.eigenvalues[ranking.by])
+    scores = ranking.scores(ranking.by) / ranking.components.deviations([ranking.by])
     found = pd.Series(scores[:fitted].round(TIE_DIGITS)).rank(method="min", ascending=False)
     return np.asarray(found.reindex(range(len(scores))), np.float64)
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from pca_core.arrays import Indices, Mask, Matrix, Progress, no_progress
 from pca_data.analysis.caching import cached
+from pca_data.analysis.categories import Category, FindLevels, Indicators
 from pca_data.analysis.source import Source
 from pca_data.analysis.steps import DropIncomplete, Impute, MostVariable, SetAsideEmpty, Step
 from pca_data.analysis.subtable import Subtable, sample_names
 from pca_data.analysis.transforms import TRANSFORMS
 from pca_data.messages import count
-from pca_data.table import Table
 from pca_data.view import FitSettings
 
 
@@ -19,10 +19,15 @@ from pca_data.view import FitSettings
 class Recipe:
     without_rows: str  # positions, as in a link
     without_variables: str
+    categories: tuple[str, ...]
     steps: tuple[Step, ...]
 
     @classmethod
     def of(cls, settings: FitSettings, source: Source) -> "Recipe":
+        categories = source.categories(settings.category)
+        levels: list[Step] = [FindLevels(source.services.settings.limits.cells)] * bool(categories)
+        if source.variable_mask(settings.without_variables).all():
+            return cls(settings.without_rows, settings.without_variables, categories, tuple(levels))
         steps: list[Step] = [SetAsideEmpty()]
         if transform := TRANSFORMS.get(settings.transform):
             # Across rows, one missing value spoils two.
@@ -30,11 +35,11 @@ class Recipe:
         if settings.top:
             steps.append(MostVariable(settings.top))
         if settings.missing == "drop":
-            steps.append(DropIncomplete())
+            steps += [DropIncomplete(), *levels]
         else:  # with nothing to fill, one recipe serves every scaling
             iterative = settings.missing == "iterative" and _has_missing_values(source)
-            steps.append(Impute(settings.scaling if iterative else None))
-        return cls(settings.without_rows, settings.without_variables, tuple(steps))
+            steps += [*levels, Impute(settings.scaling if iterative else None)]
+        return cls(settings.without_rows, settings.without_variables, categories, tuple(steps))
 
 
 @dataclass(frozen=True)
@@ -44,25 +49,30 @@ class Prepared:
     steps: list[Step]
     values: Matrix | None  # None when they are the table's own, which need no copy
     rows: Indices  # the table's row behind each row here
-    columns: Indices  # the table's variable behind each column here
+    columns: Indices  # the table's variable behind each column here, up to the levels
     needed: Indices  # the variables that other rows must have: these, or all that a step combined
     candidates: int  # how many variables the most variable were chosen from; 0 if none were
     filled_rows: Mask
     filled_cells: int
     notes: list[str]
 
-    def apply(self, table: Table, columns: Indices, chosen: Mask, noun: str) -> tuple[Subtable, list[str]]:
-        """The `chosen` rows of a table whose `columns` are the needed ones; and notes on those skipped."""
-        part, notes, wanted = Subtable.whole(table), [], np.flatnonzero(chosen)
+    @property
+    def categories(self) -> list[Category]:
+        return [one for step in self.steps if isinstance(step, Indicators) for one in step.categories]
+
+    def apply(self, part: Subtable, columns: Indices, chosen: Mask, noun: str) -> tuple[Subtable, list[str]]:
+        """The `chosen` rows of a whole table whose `columns` are the needed ones; and notes on skips."""
+        notes, wanted = [], np.flatnonzero(chosen)
         if not any(step.across_rows for step in self.steps):
             part = part.keep_rows(chosen)
         part = replace(part.keep_columns(columns), columns=self.needed)
         for step in self.steps:
-            part = step.apply(part.keep_rows(step.usable(part)))
+            usable = step.usable(part)
+            refused, part = part.keep_rows(~usable & chosen[part.rows]), step.apply(part.keep_rows(usable))
             kept = np.isin(wanted, part.rows)
             if not kept.all():
-                names = sample_names(table, wanted[~kept])
-                notes.append(f"Did not project {count((~kept).sum(), noun)} {step.unusable}: {names}.")
+                names, why = sample_names(part.table, wanted[~kept]), step.why_unusable(refused)
+                notes.append(f"Did not project {count((~kept).sum(), noun)} {why}: {names}.")
             wanted = wanted[kept]
         return part.keep_rows(chosen[part.rows]), notes
 
@@ -74,7 +84,7 @@ def _has_missing_values(source: Source) -> bool:
 
 @cached("Preparing the table")
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
-    part = Subtable.whole(source.table).keep_rows(~source.row_mask(recipe.without_rows))
+    part = Subtable.whole(source.table, recipe.categories).keep_rows(~source.row_mask(recipe.without_rows))
     part = part.keep_columns(~source.variable_mask(recipe.without_variables))
     part.require_enough("after those that you left out")
     notes: list[str] = []

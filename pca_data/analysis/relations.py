@@ -29,7 +29,8 @@ class Relations:
 def group_shares(components: Components, chosen: list[int]) -> Relations:
     """The share of each component that lies between the levels of each group (η²)."""
     columns, rows = Columns(components.source.table), components.fit.prepared.rows
-    coded = {name: codes_of(columns[name].take(rows)) for name in columns.categorical[:MOST_COLUMNS]}
+    outside = [name for name in columns.categorical if name not in components.fit.recipe.categories]
+    coded = {name: codes_of(columns[name].take(rows)) for name in outside[:MOST_COLUMNS]}
     # One level explains nothing, and a level for each sample explains anything.
     names = [name for name, (codes, levels) in coded.items() if 1 < len(levels) < (codes >= 0).sum()]
     scores = components.scores(chosen) if names else np.empty((0, 0))
@@ -40,6 +41,7 @@ def group_shares(components: Components, chosen: list[int]) -> Relations:
 def supplementary(analysis: Analysis, chosen: list[int]) -> Relations:
     """Correlations of the components with numeric groups, and with variables that the user left out."""
     columns, rows, categorical = analysis.columns, analysis.prepared.rows, set(analysis.columns.categorical)
+    categorical.update(analysis.categories)
     outside = {name: columns[name].to_numpy()[rows] for name in columns.groups if name not in categorical}
     for index in np.flatnonzero(analysis.variable_mask(analysis.view.without_variables))[:MOST_COLUMNS]:
         outside[analysis.table.variables[index]] = _like_the_fit(analysis, int(index))
@@ -64,4 +66,4 @@ def _like_the_fit(analysis: Analysis, index: int) -> Vector:
 
 @cached("Testing the correlations")
 def adequacy(table: PreparedTable) -> variables.Adequacy | None:
-    return variables.adequacy(table.x)
+    return None if table.recipe.categories else variables.adequacy(table.x)

@@ -1,13 +1,24 @@
 """The first stage of an analysis: a stored dataset, and how long this request waits for its results."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import compress
+from urllib.parse import urlencode
+
+import numpy as np
 
 from pca_core.arrays import Mask
+from pca_data.analysis.columns import Columns
+from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
+from pca_data.messages import quoted
 from pca_data.services import Services
 from pca_data.store.records import Dataset
 from pca_data.table import Table
 from pca_data.view import positions
+
+LONGEST_CATEGORIES = 2000  # bytes of a link
 
 
 @dataclass(frozen=True)
@@ -34,3 +45,28 @@ class Source:
 
     def variable_mask(self, text: str) -> Mask:
         return self.mask(text, len(self.table.variables))
+
+    def categories(self, setting: tuple[str, ...]) -> tuple[str, ...]:
+        """The groups that take part, in the table's order. In a table without numbers, all do by default."""
+        columns = Columns(self.table)
+        if len(setting) == 1 and re.fullmatch("~[0-9a-f]{32}", setting[0]):
+            return tuple(compress(columns.groups, self.mask(setting[0], len(columns.groups))))
+        for name in setting:
+            if name not in columns.groups:
+                columns[name]  # refuses one that the link does not show
+                raise CannotAnalyse(
+                    f"{quoted(name)} is a {columns.roles[name]}, and only a group can take part as a "
+                    "category. Its role is set on the Data tab."
+                )
+        wanted = set(setting if setting or self.table.variables else columns.categorical)
+        return tuple(name for name in columns.groups if name in wanted)
+
+    def written_categories(self, names: Collection[str]) -> tuple[str, ...]:
+        """The setting for these groups. A survey's headings can be too long for a link."""
+        groups = Columns(self.table).groups
+        chosen = np.array([name in names for name in groups], bool)
+        if (setting := tuple(compress(groups, chosen))) == self.categories(()):
+            return ()
+        if len(urlencode({"category": setting}, doseq=True)) <= LONGEST_CATEGORIES:
+            return setting
+        return (positions.write_stored(chosen, self.services.store, self.dataset.upload),)

@@ -31,6 +31,10 @@ class Step:
         """The rows that `apply` can take. Of rows outside the fit, the others are skipped."""
         return np.ones(len(part.rows), bool)
 
+    def why_unusable(self, part: Subtable) -> str:
+        """Of rows that `usable` refuses."""
+        return self.unusable
+
 
 @dataclass(frozen=True)
 class KeepVariables(Step):
@@ -54,12 +58,12 @@ class SetAsideEmpty(Step):
                 f"{part.variable_names(sparse)}."
             )
             blank = np.asarray(gaps[:, ~sparse].all(axis=1))
-        if blank.any():
+        if blank.any() and not part.categories:
             notes.append(
                 f"Set aside {count(blank.sum(), 'sample')} with no value: {part.sample_names(blank)}."
             )
         step = KeepVariables(part.columns[~sparse])
-        return step, step.apply(part).keep_rows(~blank).require_enough(
+        return step, step.apply(part).keep_rows(~blank | bool(part.categories)).require_enough(
             "once the mostly empty ones are set aside"
         )
 
@@ -105,7 +109,7 @@ class Impute(Step):
         gaps = np.isnan(part.values).sum(axis=1)
         if not gaps.any():
             return self, part
-        share = gaps.sum() / part.values.size
+        share = gaps.sum() / (len(gaps) * len(part.columns))
         amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
         filled = (
             f"Filled {count(gaps.sum(), 'missing cell')} ({amount}) in {count((gaps > 0).sum(), 'sample')}"
@@ -113,7 +117,9 @@ class Impute(Step):
         if self.scaling is None:
             notes.append(f"{filled} with each variable's mean, which weakens correlations.")
             return self, replace(part, values=missing.fill_mean(part.values))
-        result = missing.fill_iterative(part.values, scaling=self.scaling, progress=progress)
+        result = missing.fill_iterative(
+            part.values, scaling=self.scaling, level_counts=part.level_counts, progress=progress
+        )
         unsettled = "" if result.converged else " It had not fully settled when it was stopped."
         notes.append(f"{filled} by iterative PCA of rank {result.rank}.{unsettled}")
         return self, replace(part, values=result.values)

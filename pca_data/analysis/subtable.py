@@ -15,12 +15,14 @@ class Subtable:
     table: Table
     values: Matrix
     rows: Indices  # the table's row behind each row here
-    columns: Indices  # the table's variable behind each column here
+    columns: Indices  # the table's variable behind each column here; any further columns are levels
+    categories: tuple[str, ...] = ()  # the table's groups that take part
+    level_counts: tuple[int, ...] = ()  # of each, once their levels are among the columns
 
     @classmethod
-    def whole(cls, table: Table) -> "Subtable":
+    def whole(cls, table: Table, categories: tuple[str, ...] = ()) -> "Subtable":
         n, p = table.values.shape
-        return cls(table, table.values, np.arange(n), np.arange(p))
+        return cls(table, table.values, np.arange(n), np.arange(p), categories)
 
     def keep_rows(self, keep: Mask | Indices) -> "Subtable":
         if keep.dtype == bool and keep.all():
@@ -51,7 +53,7 @@ class Subtable:
 
     def require_enough(self, when: str = "") -> "Subtable":
         n, p = self.values.shape
-        if p == 0:
+        if p == 0 and not self.categories:
             raise CannotAnalyse(f"No variable is left {when}".rstrip() + ".")
         if n < 2:
             raise CannotAnalyse(f"PCA needs at least 2 samples, and has {n} {when}".rstrip() + ".")

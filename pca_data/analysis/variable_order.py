@@ -52,7 +52,7 @@ def numbering(names: list[str]) -> Numbering | None:
 def is_ordered(table: PreparedTable) -> bool:
     """By the values, since gene ids and question numbers rise just as wavelengths do."""
     (n, p), (rows, columns) = table.x.shape, LOOKED_AT
-    if p < FEWEST_ORDERED:
+    if p < FEWEST_ORDERED or table.recipe.categories:
         return False
     middle = slice(max(p - columns, 0) // 2, (p + columns) // 2)
     rough, numbers = ordering.roughness(table.x[:: 1 + n // rows, middle]), numbering(table.variables[middle])
@@ -64,13 +64,13 @@ def is_ordered(table: PreparedTable) -> bool:
 @cached("Correlating the variables")
 def correlations(fit: Fit, k: int) -> tuple[Indices, Matrix]:
     """Some variables and their correlations: ordered ones evenly spread and in their order; of others, the
-    strongest on k components, with similar ones together."""
-    p, in_order = fit.x.shape[1], is_ordered(fit)
+    strongest on k components, with similar ones together. A category counts as one variable."""
+    model, p, in_order = fit.model, len(fit.whole_variables), is_ordered(fit)
     if in_order:
         shown = np.unique(np.linspace(0, p - 1, MOST_CORRELATED).round().astype(np.intp))
     else:
-        strength = (fit.model.leading_loadings(k) ** 2).sum(axis=1)
+        strength = model.by_variable(model.leading_loadings(k) ** 2).sum(axis=1)
         shown = np.sort(np.argsort(-strength, kind="stable")[:MOST_CORRELATED])
-    matrix = ordering.correlation_matrix(fit.x, shown)
+    matrix = ordering.association_matrix(fit.x, model, shown)
     order = np.arange(len(shown)) if in_order else ordering.similarity_order(matrix)
     return shown[order], matrix[np.ix_(order, order)]

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, Vector, ratio
+from pca_core.arrays import Indices, Matrix, Vector
+from pca_core.items import scoring_key
 from pca_data.analysis import Analysis
+from pca_data.analysis.fit import METHOD_NAMES
+from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.messages import count, decimals_for, fixed, percent
 
 
@@ -49,38 +52,57 @@ def loadings_table(
     analysis: Analysis, most_rows: int | None = None, most_columns: int | None = None
 ) -> LoadingsTable:
     """Past `most_rows`, the strongest variables; past `most_columns`, the first components."""
-    components, view, model, k = analysis.components, analysis.view, analysis.fit.model, analysis.require_k()
-    loadings, names, shares = components.loadings(range(k)), components.names(range(k)), components.shares[:k]
-    if view.varimax:
-        loadings, names, shares = components.varimax()
-    # Over each variable's spread, so that one cut serves whatever its units.
-    standardised = ratio(loadings, np.sqrt(model.sum_of_squares / (model.n_samples - view.ddof))[:, None])
-    strongest = np.argsort(-(loadings**2).sum(axis=1), kind="stable")[:most_rows]
+    components, view, kept = analysis.components, analysis.view, list(range(analysis.require_k()))
+    pattern, names, shown = components.loadings(kept), components.names(kept), slice(most_columns)
+    standardised = components.standardized(pattern)
+    strongest = np.argsort(-(pattern**2).sum(axis=1), kind="stable")[:most_rows]
     order = strongest[_by_component(standardised[strongest])]
-    variables = [analysis.variables[i] for i in order]
-    described, shown = analysis.table.descriptions, slice(most_columns)
-    words = {"Variable": variables, "Description": [described.get(name, "") for name in variables]}
-    words = {title: column for title, column in words.items() if any(column)}
-    variances = (loadings**2).sum(axis=0)
-    sums = {
-        "Sum of squared loadings" if view.varimax else "Eigenvalue": [
-            Cell(one, decimals_for(variances.max(), 3)) for one in variances.tolist()
+    variables, described = [analysis.variables[i] for i in order], analysis.table.descriptions
+    is_reversed = (scoring_key(pattern).sum(axis=1) < 0)[order] & bool(rating_scale(analysis.prepared_table))
+    words = {
+        "Variable": [
+            name + " (R)" * marked for name, marked in zip(variables, is_reversed.tolist(), strict=True)
         ],
-        f"Share of {analysis.fit.quantity}": [Cell(one, is_share=True) for one in shares.tolist()],
-        "Cumulative share": [Cell(one, is_share=True) for one in shares.cumsum().tolist()],
+        "Description": [described.get(name, "") for name in variables],
     }
+    words = {title: column for title, column in words.items() if any(column)}
+    entries = components.correlations(kept) if components.is_oblique and view.structure else standardised
     return LoadingsTable(
         header=[*words, *names[shown], "Communality"],
         words=list(words.values()),
-        loadings=standardised[order, shown],
+        loadings=entries[order, shown],
         communalities=components.communalities[order],
         cut=view.cut,
         footer=[
-            [Cell(title), *[Cell()] * (len(words) - 1), *cells[shown], Cell()]
-            for title, cells in sums.items()
+            [Cell(title), *[Cell()] * (len(words) - 1), *cells, Cell()]
+            for title, cells in _footer(analysis, kept[shown])
         ],
-        note=_note(analysis, len(order), len(names[shown])),
+        note=_note(analysis, len(order), len(names[shown]), bool(is_reversed.any())),
     )
+
+
+def _footer(analysis: Analysis, shown: list[int]) -> Iterator[tuple[str, list[Cell]]]:
+    components = analysis.components
+    variances, shares = components.variances[shown], components.shares[shown]
+    title = (
+        "Variance"
+        if components.is_oblique
+        else "Sum of squared loadings"
+        if components.rotated
+        else "Eigenvalue"
+    )
+    yield title, [Cell(one, decimals_for(variances.max(), 3)) for one in variances.tolist()]
+    yield f"Share of {analysis.fit.quantity}", [Cell(one, is_share=True) for one in shares.tolist()]
+    yield "Cumulative share", [Cell(one, is_share=True) for one in shares.cumsum().tolist()]
+    if rating_scale(analysis.prepared_table):
+        yield (
+            "Cronbach's α",
+            [Cell("–" if np.isnan(one) else one) for one in alphas(components)[shown].tolist()],
+        )
+    if components.is_oblique:
+        yield "Component correlations", [Cell()] * len(shown)
+        for j, row in enumerate(components.intercorrelations(shown).tolist()):
+            yield components.name(j), [Cell(r) if i <= j else Cell() for i, r in enumerate(row)]
 
 
 def _by_component(loadings: Matrix) -> Indices:
@@ -89,17 +111,30 @@ def _by_component(loadings: Matrix) -> Indices:
     return np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))
 
 
-def _note(analysis: Analysis, rows: int, columns: int) -> str:
-    view, (n, p) = analysis.view, analysis.x.shape
-    rotated = ", rotated by varimax" if view.varimax else ""
-    said = [f"Principal components of {count(n, 'sample')}{rotated}."]
-    if not view.center or view.scaling != "unit":
+def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> str:
+    view, fit, components, (n, p) = analysis.view, analysis.fit, analysis.components, analysis.x.shape
+    rotated = f", rotated by {components.method} with Kaiser normalisation" if components.rotated > 1 else ""
+    said = [f"{METHOD_NAMES[fit.method]} of {count(n, 'sample')}{rotated}."]
+    if components.is_oblique:
         said.append(
-            f"Loadings are rescaled to {'correlations' if view.center else 'cosines'} with the components."
+            "This is the structure matrix: each variable's correlation with each component."
+            if view.structure
+            else "This is the pattern matrix: each component's weight, with the others held fixed."
         )
+    if not fit.center or fit.scaling != "unit":
+        measure = (
+            "standardised weights"
+            if components.is_oblique and not view.structure
+            else "correlations with the components"
+        )
+        said.append(f"Loadings are rescaled to {measure if fit.center else 'variables of unit length'}.")
+    if fit.recipe.categories:
+        said.append("A level's loadings are those of its 0/1 indicator, standardised.")
     if view.cut:
         said.append(f"Loadings under {view.cut:.2f} in size are left blank.")
     said.append("Each variable's largest is in bold.")
+    if has_reversed:
+        said.append("(R) marks an item that runs against its component, and is reversed for α.")
     if rows < p:
         said.append(f"The {rows:,} strongest of {p:,} variables are listed; the workbook has all.")
     if columns < analysis.k:

@@ -4,12 +4,20 @@ import numpy as np
 
 from pca_core.variables import Adequacy
 from pca_data.analysis import Analysis, projection, relations
+from pca_data.analysis.components import Components
 from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.fit import METHOD_NAMES, Fit
+from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.analysis.subtable import sample_names
 from pca_data.analysis.transforms import Transform
-from pca_data.messages import component, count, listing, number, percent
+from pca_data.messages import count, fixed, listing, number, percent
 
 SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pareto-scaled"}
+ROTATIONS = {
+    "varimax": "varimax with Kaiser normalisation",
+    "promax": "promax (power 4), from varimax with Kaiser normalisation",
+    "oblimin": "direct oblimin (δ = 0) with Kaiser normalisation",
+}
 
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:
@@ -17,7 +25,7 @@ def settings(analysis: Analysis) -> list[tuple[str, str]]:
     get, view = analysis.services.store.get, analysis.view
     shown = [
         (name, get(value).upload.name if name == "rows" else value)
-        for name, value in view.changed(finding="").settings()
+        for name, value in view.changed(finding="", category=analysis.categories[:1000]).settings()
     ]
     return [("dataset", analysis.dataset.upload.name), *shown]
 
@@ -37,30 +45,68 @@ def paragraph(analysis: Analysis) -> str:
             f"items, using the positive eigenvalues only. {count(found.k, 'dimension')} had a goodness of "
             f"fit of {absolute:.3f} (over the absolute eigenvalues) and {positive:.3f} (over the positive)."
         )
-    view, components, k = analysis.view, analysis.components, analysis.k
-    n, p = analysis.x.shape
-    shares = listing((f"{component(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
+    components, fit, k = analysis.components, analysis.fit, analysis.k
+    shares = listing((f"{components.code(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
     flips = listing(components.names(components.flipped))
+    rotated, largest = ("", "weight") if not components.rotated else ("after rotation, ", "loading")
     said = [
-        f"Principal component analysis was applied to {count(n, 'sample')} and {count(p, 'variable')}.",
+        f"{METHOD_NAMES[fit.method]} was applied to {count(len(fit.x), 'sample')} and "
+        f"{count(len(fit.whole_variables), 'variable')}.",
         *preparation(analysis),
-        f"Variables were {'centred' if view.center else 'not centred'} and {SCALED[view.scaling]}, "
-        f"with the divisor {'n − 1' if view.ddof else 'n'}.",
+        *_standardizing(fit),
         *_adequacy(analysis),
         f"We kept {count(k, 'component')}, holding {percent(components.shares[:k].sum())} of the "
-        f"{analysis.fit.quantity}{f' ({shares})' if k > 1 else ''}.",
-        "Each axis was signed so that its largest weight is "
+        f"{fit.quantity}{f' ({rotated}{shares})' if k > 1 else ''}.",
+        *_rotation(components),
+        f"Each axis was signed so that its largest {largest} is "
         f"positive{f'; then {flips} was flipped' if flips else ''}.",
     ]
     if components.named:
-        said.append(
-            f"We named {listing([f'{component(j)} “{name}”' for j, name in components.named], most=50)}."
-        )
-    if view.varimax:
-        said.append("Their loadings were rotated by varimax with Kaiser normalisation.")
+        named = [f"{components.code(j)} “{name}”" for j, name in components.named]
+        said.append(f"We named {listing(named, most=50)}.")
+    said += _reliability(analysis)
     if stability := analysis.shown_stability():
         said.append(f"95% intervals come from {stability.replicates:,} bootstrap resamples of the samples.")
     return " ".join(said)
+
+
+def _standardizing(fit: Fit) -> list[str]:
+    divisor = f"with the divisor {'n − 1' if fit.ddof else 'n'}"
+    centred, categories = "centred" if fit.center else "not centred", fit.recipe.categories
+    numbers = (
+        f"{'Numeric variables' if categories else 'Variables'} were {centred} and {SCALED[fit.scaling]}, "
+        f"{divisor}."
+    )
+    levels = (
+        f"Each of the {sum(fit.model.level_counts):,} levels of {listing(categories)} was coded as 0 or 1, "
+        "centred, and divided by the root of its share of the "
+        f"samples{'' if fit.numbers else f', {divisor}'}."
+    )
+    return [numbers] * bool(fit.numbers) + [levels] * bool(categories)
+
+
+def _rotation(components: Components) -> list[str]:
+    if not components.method:
+        return []
+    said = [f"They were rotated by {ROTATIONS[components.method]}, and their scores have variance 1."]
+    if components.is_oblique:
+        between = components.intercorrelations(components.kept)[np.triu_indices(components.k, 1)]
+        extremes = " to ".join(dict.fromkeys(fixed(r, 2) for r in (between.min(), between.max())))
+        said.append(
+            f"They correlate (r = {extremes}), and each one's share includes its part of their overlap."
+        )
+    return said
+
+
+def _reliability(analysis: Analysis) -> list[str]:
+    components = analysis.components
+    found = alphas(components) if rating_scale(analysis.prepared_table) else np.empty(0)
+    each = [f"{fixed(one, 2)} for {components.name(j)}" for j, one in enumerate(found) if not np.isnan(one)]
+    text = (
+        "With each item under the component on which it loads most, and reversed if that loading is "
+        f"negative, Cronbach's α was {listing(each, most=12)}."
+    )
+    return [text] * bool(each)
 
 
 def _adequacy(analysis: Analysis) -> list[str]:
@@ -91,5 +137,5 @@ def preparation(analysis: Analysis) -> list[str]:
     if prepared.candidates:
         said.append(f"The {view.top:,} most variable of {prepared.candidates:,} variables were kept.")
     # These notes start with their verb: "Filled 3 missing cells…".
-    notes = [note for note in prepared.notes if note.startswith(("Filled", "Set", "Left"))]
+    notes = [note for note in prepared.notes if note.startswith(("Filled", "Set", "Left", "Took"))]
     return said + [f"We {note[0].lower()}{note[1:]}" for note in notes]

@@ -7,15 +7,15 @@ import zipfile
 from pathlib import Path
 
 from pca_data.analysis import Analysis
-from pca_data.exports import methods, sheets
+from pca_data.analysis.fit import Fit
+from pca_data.exports import methods, rotation_scripts, sheets
 from pca_data.exports.csv_file import csv_chunks
-from pca_data.view import View
 
 # A name with a sign in front, and nothing that could call a function or a program.
 GUARDED_NAME = "^'([+-][^(|]*)$"
 
 PYTHON = """\
-# Repeats the dashboard's PCA of prepared.csv. Needs numpy, pandas and scikit-learn.
+# Repeats the dashboard's {method} of prepared.csv. Needs numpy, pandas and scikit-learn.
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import {estimator}
@@ -40,18 +40,21 @@ eigenvalues = model.singular_values_**2 / (len(z) - ddof)
 # In each axis the first of the largest weights is positive.
 axes = model.components_.T
 first = (abs(axes) >= abs(axes).max(axis=0) * (1 - 1e-9)).argmax(axis=0)
-axes = axes * np.sign(axes[first, range(k)]) * np.where(np.isin(range(1, k + 1), flip), -1, 1)
+axes = axes * np.sign(axes[first, range(k)])
+signs = np.where(np.isin(range(1, k + 1), flip), -1, 1)
 
 shares = model.singular_values_**2 / (z**2).sum()
-summary = pd.DataFrame({{"eigenvalue": eigenvalues, "share": shares}}, names)
+summary = pd.DataFrame({{"eigenvalue": eigenvalues, "share": shares}}, {unrotated})
 print(summary)
 summary.to_csv("eigenvalues-python.csv")
+{rotate}
+axes = axes * signs
 pd.DataFrame(axes, variables, names).to_csv("axes-python.csv")
 pd.DataFrame(z @ axes, samples, names).to_csv("scores-python.csv")
 """
 
 R = """\
-# Repeats the dashboard's PCA of prepared.csv. Needs base R only.
+# Repeats the dashboard's {method} of prepared.csv. Needs base R only.
 k <- {k}
 ddof <- {ddof}
 flip <- c({flips})  # components that you flipped
@@ -68,54 +71,89 @@ colnames(z) <- sub("{guarded}", "\\\\1", colnames(z))
 
 {prepare}
 model <- prcomp(z, center = {center}, rank. = k)
-colnames(model$x) <- colnames(model$rotation) <- sub("{guarded}", "\\\\1", components[[1]])
+component_names <- sub("{guarded}", "\\1", components[[1]])
 squares <- model$sdev[1:k]^2 * (n - 1)  # prcomp always divides by n - 1
+eigenvalues <- squares / (n - ddof)
 
 # In each axis the first of the largest weights is positive.
-signs <- apply(model$rotation, 2, function(v) sign(v[abs(v) >= max(abs(v)) * (1 - 1e-9)][1]))
-signs <- signs * ifelse(1:k %in% flip, -1, 1)
-scores <- sweep(model$x, 2, signs, "*")
-rownames(scores) <- samples
+first <- apply(model$rotation, 2, function(v) v[abs(v) >= max(abs(v)) * (1 - 1e-9)][1])
+axes <- sweep(model$rotation, 2, sign(first), "*")
+signs <- ifelse(1:k %in% flip, -1, 1)
 
-summary <- data.frame(eigenvalue = squares / (n - ddof), share = squares / (n - 1) / sum(model$sdev^2),
-                      row.names = colnames(scores))
+summary <- data.frame(eigenvalue = eigenvalues, share = squares / (n - 1) / sum(model$sdev^2),
+                      row.names = {unrotated})
 print(summary)
 write.csv(summary, "eigenvalues-r.csv")
-write.csv(sweep(model$rotation, 2, signs, "*"), "axes-r.csv")
-write.csv(scores, "scores-r.csv")
+{rotate}
+axes <- sweep(axes, 2, signs, "*")
+colnames(axes) <- component_names
+rownames(z) <- samples
+write.csv(axes, "axes-r.csv")
+write.csv(z %*% axes, "scores-r.csv")
 """
 
 
-def _preparation(view: View) -> tuple[str, str]:
+def _preparation(fit: Fit) -> tuple[str, str]:
     """The lines that centre and scale, in Python and in R."""
-    python, r = [], []
-    if view.center or view.scale:
-        why = "  # a constant variable has weight 0"
-        python += ["varies = np.ptp(z, axis=0) > 0", f"z[:, ~varies] = 0{why}"]
-        r += ["varies <- apply(z, 2, max) > apply(z, 2, min)", f"z[, !varies] <- 0{why}"]
-    if view.scale:
-        python.append(f"scale = z.std(axis=0, ddof=ddof){' ** 0.5' if view.pareto else ''}")
-        r.append(f"scale <- (apply(z, 2, sd) * sqrt((n - 1) / (n - ddof))){'^0.5' if view.pareto else ''}")
-    if view.center:
-        python.append("z -= z.mean(axis=0)")
-        r.append("z <- sweep(z, 2, colMeans(z))")
-    if view.scale:
-        python.append("z /= np.where(varies, scale, 1)")
-        r.append('z <- sweep(z, 2, ifelse(varies, scale, 1), "/")')
+    python, r = _of_numbers(fit) if fit.numbers else ([], [])
+    if not (levels := sum(fit.model.level_counts)):
+        return "\n".join(python), "\n".join(r)
+    why = f"# The last {levels} columns are levels, as 0 and 1. Each is centred, and weighted by its share q."
+    p = len(fit.numbers)
+    python = [
+        why,
+        f"z, levels = z[:, :{p}], z[:, {p}:]",
+        "q = levels.mean(axis=0)",
+        "levels = (levels - q) / np.sqrt(q * len(z) / (len(z) - ddof))",
+        *python,
+        "z = np.hstack([z, levels])",
+    ]
+    r = [
+        why,
+        f"levels <- z[, {p + 1}:{p + levels}, drop = FALSE]",
+        f"z <- z[, seq_len({p}), drop = FALSE]",
+        "q <- colMeans(levels)",
+        'levels <- sweep(sweep(levels, 2, q), 2, sqrt(q * n / (n - ddof)), "/")',
+        *r,
+        "z <- cbind(z, levels)",
+    ]
     return "\n".join(python), "\n".join(r)
 
 
+def _of_numbers(fit: Fit) -> tuple[list[str], list[str]]:
+    python, r, scale, pareto = [], [], fit.scaling != "none", fit.scaling == "pareto"
+    if fit.center or scale:
+        why = "  # a constant variable has weight 0"
+        python += ["varies = np.ptp(z, axis=0) > 0", f"z[:, ~varies] = 0{why}"]
+        r += ["varies <- apply(z, 2, max) > apply(z, 2, min)", f"z[, !varies] <- 0{why}"]
+    if scale:
+        python.append(f"scale = z.std(axis=0, ddof=ddof){' ** 0.5' if pareto else ''}")
+        r.append(f"scale <- (apply(z, 2, sd) * sqrt((n - 1) / (n - ddof))){'^0.5' if pareto else ''}")
+    if fit.center:
+        python.append("z -= z.mean(axis=0)")
+        r.append("z <- sweep(z, 2, colMeans(z))")
+    if scale:
+        python.append("z /= np.where(varies, scale, 1)")
+        r.append('z <- sweep(z, 2, ifelse(varies, scale, 1), "/")')
+    return python, r
+
+
 def _scripts(analysis: Analysis) -> dict[str, str]:
-    view, k = analysis.view, analysis.require_k()
+    fit, k, method = analysis.fit, analysis.require_k(), analysis.components.method
     flips = ", ".join(str(j + 1) for j in analysis.components.flipped if j < k)
-    shared = {"k": k, "ddof": view.ddof, "flips": flips, "guarded": GUARDED_NAME}
-    python, r = _preparation(view)
+    shared = {"method": fit.method, "k": k, "ddof": fit.ddof, "flips": flips, "guarded": GUARDED_NAME}
+    prepare_python, prepare_r = _preparation(fit)
+    python = {"prepare": prepare_python, "rotate": "", "unrotated": "names"}
+    r = {"prepare": prepare_r, "rotate": "", "unrotated": "component_names"}
+    if method:
+        python |= {"rotate": rotation_scripts.python(method), "unrotated": '[f"PC{j + 1}" for j in range(k)]'}
+        r |= {"rotate": rotation_scripts.r(method), "unrotated": 'paste0("PC", 1:k)'}
     estimator, options = "PCA", 'svd_solver="full"'
-    if not view.center:  # Only TruncatedSVD leaves the data uncentred. Oversampled to full rank, it is exact.
+    if not fit.center:  # Only TruncatedSVD leaves the data uncentred. Oversampled to full rank, it is exact.
         estimator, options = "TruncatedSVD", "n_oversamples=min(z.shape), random_state=0"
     return {
-        "pca.py": PYTHON.format(prepare=python, estimator=estimator, options=options, **shared),
-        "pca.R": R.format(prepare=r, p=len(analysis.variables), center=str(view.center).upper(), **shared),
+        "pca.py": PYTHON.format(estimator=estimator, options=options, **python, **shared),
+        "pca.R": R.format(p=len(analysis.variables), center=str(fit.center).upper(), **r, **shared),
     }
 
 

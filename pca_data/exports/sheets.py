@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Matrix, row_blocks
-from pca_data.analysis import Analysis, distinct_axes, outliers, projection, ranking
+from pca_data.analysis import Analysis, distinct_axes, outliers, projection, quality, ranking, relations
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.questionnaire import alphas, rating_scale
+from pca_data.messages import component
 from pca_data.view import View
 
 BLOCK_CELLS = 500_000
@@ -85,16 +87,69 @@ def loadings(analysis: Analysis) -> Sheet:
     return _by_variable(analysis, analysis.components.loadings(chosen), headers)
 
 
+def structure(analysis: Analysis) -> Sheet:
+    chosen, headers = _components(analysis)
+    return _by_variable(analysis, analysis.components.structure(chosen), headers)
+
+
 def varimax(analysis: Analysis) -> Sheet:
-    analysis.require_k()
-    return _by_variable(analysis, *analysis.components.varimax()[:2])
+    """Whatever the view's own rotation."""
+    if analysis.view.rotation != "varimax":
+        analysis = analysis.changed(rotation="varimax", flip="", names=())
+    components = analysis.components
+    kept = range(analysis.require_k())
+    return _by_variable(analysis, components.loadings(kept), components.names(kept))
+
+
+def _by_component(
+    names: list[str], values: Matrix, headers: list[str], shares: tuple[int, ...] = ()
+) -> Sheet:
+    return Sheet(pd.DataFrame({"Component": names}), headers, values.__getitem__, shares)
 
 
 def eigenvalues(analysis: Analysis) -> Sheet:
     model = analysis.fit.model
     values = np.column_stack([model.eigenvalues, model.explained_ratio, model.explained_ratio.cumsum()])
-    names = pd.DataFrame({"Component": analysis.components.names(range(model.rank))})
-    return Sheet(names, ["Eigenvalue", "Share", "Cumulative share"], values.__getitem__, shares=(1, 2))
+    names = analysis.components.unrotated.names(range(model.rank))
+    return _by_component(names, values, ["Eigenvalue", "Share", "Cumulative share"], (1, 2))
+
+
+def kept_components(analysis: Analysis) -> Sheet:
+    components, kept = analysis.components, list(range(analysis.require_k()))
+    columns = {"Variance": components.variances[kept], "Share": components.shares[kept]}
+    if rating_scale(analysis.prepared_table):
+        columns["Cronbach's alpha"] = alphas(components)
+    if components.is_oblique:
+        headers = [f"r with {name}" for name in components.names(kept)]
+        columns |= dict(zip(headers, components.intercorrelations(kept), strict=True))
+    return _by_component(components.names(kept), np.column_stack(list(columns.values())), list(columns), (1,))
+
+
+def variable_quality(analysis: Analysis) -> Sheet:
+    chosen, names = _components(analysis)
+    found, adequacy = (
+        quality.Quality.of(analysis.components, chosen),
+        relations.adequacy(analysis.prepared_table),
+    )
+    titles = "Contribution %", "cos2 or eta2" if analysis.categories else "cos2"
+    headers = [
+        *(f"{title} {name}" for title in titles for name in names),
+        "Communality",
+        *["KMO"] * bool(adequacy),
+    ]
+    kept = quality.communalities(analysis.components)
+    values = np.column_stack(
+        [found.contributions, found.squares, kept, *([adequacy.variable_kmo] if adequacy else [])]
+    )
+    return Sheet(pd.DataFrame({"Variable": analysis.fit.whole_variables}), headers, values.__getitem__)
+
+
+def levels(analysis: Analysis) -> Sheet:
+    """Where the charts draw them: at the mean of their samples' scores."""
+    chosen, names = _components(analysis)
+    found = quality.levels(analysis.components, chosen)
+    leading = pd.DataFrame({"Variable": found.categories, "Level": found.names}, dtype="str")
+    return Sheet(leading, ["Samples", *names], np.column_stack([found.sizes, found.means]).__getitem__)
 
 
 def _distance_columns(found: outliers.Distances, level: float) -> tuple[list[str], Matrix]:
@@ -122,8 +177,18 @@ def new_rows(analysis: Analysis) -> Sheet:
 
 
 def rebuilt(analysis: Analysis) -> Sheet:
-    fit, k = analysis.fit, analysis.k
-    return Sheet(_of_samples(analysis), analysis.variables, lambda rows: fit.rebuilt(fit.x[rows], k))
+    """A category is rebuilt as its likeliest level."""
+    fit, k, leading = analysis.fit, analysis.k, _of_samples(analysis)
+    if categories := fit.prepared.categories:
+        ends = fit.model.n_numbers + np.cumsum([0, *fit.model.level_counts])
+        codes = np.empty((len(categories), len(fit.x)), np.int8)
+        for rows in row_blocks(*fit.x.shape):
+            codes[:, rows] = [
+                one.argmax(axis=1) for one in np.hsplit(fit.rebuilt(fit.x[rows], k), ends)[1:-1]
+            ]
+        for one, likeliest in zip(categories, codes, strict=True):
+            leading[f"{one.name} (rebuilt)"] = pd.Series(one.levels, dtype="str").take(likeliest).array
+    return Sheet(leading, fit.numbers, lambda rows: fit.rebuilt(fit.x[rows], k)[:, : len(fit.numbers)])
 
 
 def prepared(analysis: Analysis) -> Sheet:
@@ -133,8 +198,11 @@ def prepared(analysis: Analysis) -> Sheet:
 
 
 def component_names(analysis: Analysis) -> Sheet:
-    names = analysis.components.names(analysis.components.kept)
-    return Sheet(pd.DataFrame({"Component": names}), [], np.empty((len(names), 0)).__getitem__)
+    """With the matrix that a script's rotation starts from, a row for each component."""
+    components = analysis.components
+    start = components.rotation.start.T if components.rotation else np.empty((components.k, 0))
+    headers = [f"Start on {component(j)}" for j in range(components.rotated)]
+    return _by_component(components.names(components.kept), start, headers)
 
 
 def mds(analysis: Analysis) -> Sheet:
@@ -149,7 +217,11 @@ SHEETS: dict[str, tuple[str, Callable[[Analysis], Sheet]]] = {
     "ranking": ("Ranking", ranked),
     "axes": ("Axes", axes),
     "loadings": ("Loadings", loadings),
+    "structure": ("Structure", structure),
     "varimax": ("Varimax loadings", varimax),
+    "levels": ("Levels", levels),
+    "quality": ("Contributions and quality", variable_quality),
+    "components": ("Kept components", kept_components),
     "eigenvalues": ("Eigenvalues", eigenvalues),
     "diagnostics": ("Diagnostics", diagnostics),
     "rebuilt": ("Rebuilt table", rebuilt),
@@ -164,6 +236,13 @@ def offered(analysis: Analysis) -> list[str]:
     if table.is_distances:
         return ["mds"]
     mappable = len(table.values) <= analysis.services.settings.limits.distance_items
-    # The ranking repeats the scores, so it is offered beside its table alone.
-    only_if = {"ranking": False, "varimax": view.varimax, "new-rows": bool(view.rows), "mds": mappable}
+    only_if = {
+        "ranking": False,  # it repeats the scores, so it is offered beside its table alone
+        "varimax": False,  # the loadings follow the rotation
+        "structure": view.rotation in ("promax", "oblimin"),
+        "levels": bool(analysis.categories),
+        "components": bool(view.rotated),
+        "new-rows": bool(view.rows),
+        "mds": mappable,
+    }
     return [name for name in SHEETS if only_if.get(name, True)]

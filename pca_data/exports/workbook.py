@@ -37,7 +37,9 @@ def write_workbook(analysis: Analysis, path: Path) -> None:
                 continue
             pages.add_sheet(title, sheet)
             if name == "loadings":
-                pages.add_loadings_table("Loadings table", loadings_table(analysis))
+                pages.add_loadings_table("Loadings table", loadings_table(analysis.changed(structure=False)))
+            if name == "structure" and analysis.components.is_oblique:
+                pages.add_loadings_table("Structure table", loadings_table(analysis.changed(structure=True)))
         pages.add_words("Settings", ["Setting", "Value"], methods.settings(analysis), 40)
         pages.add_words("Notes", ["Note"], [[note] for note in notes], 120)
 

@@ -1,10 +1,19 @@
 """Reading a file into a table: formats → cells → structure → roles. `reader.py` lists the steps in order."""
 
-from pca_data.reading.cells.spelling import match_names
+from pca_data.reading.cells.spelling import match_names, plain_spelling
 from pca_data.reading.formats.encoding import ENCODINGS
 from pca_data.reading.formats.file_type import is_packed
 from pca_data.reading.preview import RawPreview, raw_preview
 from pca_data.reading.reader import read_table
 from pca_data.reading.template import Template
 
-__all__ = ["ENCODINGS", "RawPreview", "Template", "is_packed", "match_names", "raw_preview", "read_table"]
+__all__ = [
+    "ENCODINGS",
+    "RawPreview",
+    "Template",
+    "is_packed",
+    "match_names",
+    "plain_spelling",
+    "raw_preview",
+    "read_table",
+]

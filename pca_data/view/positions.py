@@ -37,6 +37,10 @@ def write(mask: Mask, store: Store, upload: Upload) -> str:
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
     if len(edges) <= MOST_RANGES:
         return ",".join(f"{start + 1}-{stop}" if stop > start + 1 else str(stop) for start, stop in edges)
+    return write_stored(mask, store, upload)
+
+
+def write_stored(mask: Mask, store: Store, upload: Upload) -> str:
     bits = np.packbits(mask).tobytes()
     name = hashlib.sha256(bits).hexdigest()[:32]
     store.put_list(upload, name, zlib.compress(bits))

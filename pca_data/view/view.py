@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pca_core.decomposition import Scaling
 from pca_core.mds import Metric
+from pca_core.rotation import Method
 from pca_data.errors import UserError
 from pca_data.store.findings import Finding
 from pca_data.validation import describe_invalid
@@ -49,6 +50,8 @@ class FitSettings(BaseModel):
     top: int = Field(default=0, ge=0, title="Keep the N most variable")  # 0 keeps all
     without_rows: Positions = ""
     without_variables: Positions = ""
+    # The groups that take part, or "~" and the hash of a stored list of them. See `Source.categories`.
+    category: tuple[Name, ...] = Field(default=(), max_length=1000)
 
     @property
     def scaling(self) -> Scaling:
@@ -63,6 +66,7 @@ class View(FitSettings):
     """A fit, and how it is displayed."""
 
     k: int = Field(default=2, ge=0)
+    rotation: Literal["none", Method] = "none"  # of the k kept
     tab: Tab = "overview"
     x: Ordinal = 1
     y: Ordinal = 2
@@ -94,7 +98,7 @@ class View(FitSettings):
     pairs: int = Field(default=4, ge=2, le=6)
     intervals: bool = False
     regions: bool = False
-    varimax: bool = False
+    structure: bool = False  # in the loadings table of an oblique rotation, in place of the pattern
     cut: float = Field(default=0.3, ge=0, lt=1)  # the loadings table leaves smaller ones blank
     level: float = Field(default=0.95, ge=0.5, lt=1)
     selected: Positions = ""
@@ -116,6 +120,16 @@ class View(FitSettings):
     finding: str = Field(default="", pattern=r"^\w{0,64}$")  # the saved finding whose text is shown
 
     @property
+    def rotated(self) -> int:
+        """How many of the components are rotated, at most."""
+        return 0 if self.rotation == "none" else self.k
+
+    @property
+    def component_settings(self) -> dict[str, Any]:
+        """Those that decide what the components are."""
+        return self.fit_settings | {"rotation": self.rotation} | ({"k": self.k} if self.rotated else {})
+
+    @property
     def named(self) -> dict[int, str]:
         """The names that the user gave, by their components' indices."""
         pairs = (entry.split(":", 1) for entry in self.names)
@@ -132,8 +146,11 @@ class View(FitSettings):
 
     @classmethod
     def parse(cls, settings: Mapping[str, Any]) -> Self:
+        given = {name: value for name, value in settings.items() if not name.startswith(TRACKING)}
+        if str(given.pop("varimax", 0)).lower() in ("1", "true"):  # as links of format 1 have it
+            given.setdefault("rotation", "varimax")
         try:
-            return cls.model_validate({n: v for n, v in settings.items() if not n.startswith(TRACKING)})
+            return cls.model_validate(given)
         except ValidationError as error:
             problem = error.errors()[0]
             if problem["type"] == "extra_forbidden":

@@ -51,7 +51,7 @@ def test_varimax_rotates_the_loadings(user, visitor):
     user.open("/examples/survey").press("Variables")
     expect(user["#adequacy-card"]).to_contain_text("0.680")
     expect(user["#variables-grid"]).to_contain_text("Software")
-    colleague = visitor().open(user.tick("Rotate the 2 kept by varimax").page.url)
+    colleague = visitor().open(user.pick("Rotation", "Varimax (uncorrelated)").page.url)
     # R's varimax gives 0.938 for Aesthetics and 0.993 for Software.
     expect(colleague["#heat-map .textpoint"]).to_contain_text(["0.99", "0.94"])
 

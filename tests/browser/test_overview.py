@@ -170,11 +170,11 @@ def test_variables_are_chosen_by_searching_and_applied_once(user):
     user.press("Only these").page.get_by_label("m70", exact=True).uncheck()
     assert "without_variables" not in user.view
     expect(user.press("Apply")["#size"]).to_have_text("20 samples × 21 variables")
-    user.press("Variables…").press("Untick all")
+    user.press("Variables…").press("Untick all numbers")
     expect(user.page.get_by_role("button", name="Apply")).to_be_disabled()
     user.press("Cancel").press("Variables…")
-    expect(user["#variables-dialog output"]).to_contain_text("21 of 300 are ticked")
-    expect(user.press("Tick all").press("Apply")["#size"]).to_have_text("20 samples × 300 variables")
+    expect(user["#variables-dialog output"]).to_contain_text("21 of 301 are ticked")
+    expect(user.press("Tick all numbers").press("Apply")["#size"]).to_have_text("20 samples × 300 variables")
 
 
 @pytest.mark.parametrize("size", [(1440, 900), (390, 844)])

@@ -23,11 +23,12 @@ from layouts.components.grids import GRIDS
 from layouts.page.dataset import TABS
 from pca_data.analysis import outliers, projection
 from pca_data.errors import CannotAnalyse, Gone, UserError
+from pca_data.table import Reading
 from pca_data.view import View
 from pca_server.access import Access
 from tests.pca_core.examples import with_singular_values
 from tests.pca_server.visitor import Visitor
-from tests.tables import GRADES, MARKUP, SURVEY, measurements, spectra
+from tests.tables import GRADES, MARKUP, SURVEY, measurements, mixed, questionnaire, spectra
 
 
 def dated():
@@ -45,6 +46,8 @@ TABLES = {
     "a constant": "a,b,c\n1.5,3,2\n2,1,2\n4,4,2\n3,9,2\n",
     "wide": measurements(8, 260),
     "spectra": spectra(),
+    "categories alone": mixed()[["site", "drink", "sugar"]],
+    "two categories that say the same": "a,b\nx,u\nx,u\ny,v\ny,v\ny,v\n",
     "tiny values": measurements(20).assign(
         **{f"m{j}": lambda t, j=j: t[f"m{j}"] * 1e-12 for j in range(1, 6)}
     ),
@@ -110,7 +113,7 @@ def ids_of(page):
 CHARTS = {
     "overview": {"biplot", "scree", "cumulative", "reconstruction", "variable-errors"},
     "components": {"scree"},
-    "variables": {"loadings-x", "heat-map", "circle", "correlations"},
+    "variables": {"loadings-x", "heat-map", "correlations"},
     "samples": {"scores", "t2-q", "order-t2", "order-q"},
     "distances": {"map", "map-eigenvalues", "shepard"},
     "steps": {f"step-{number}" for number in range(1, 8)},
@@ -120,14 +123,17 @@ CHARTS = {
 
 def check_tab(page, tab):
     assert page.status["alert"] is None and "message" not in ids_of(page), text_of(page)[-500:]
-    assert charts_of(page) >= CHARTS[tab] and ("table-grid" in ids_of(page)) == (tab == "data")
+    maps = {"levels"} if "(MCA)" in text_of(page) else {"circle"}
+    assert charts_of(page) >= CHARTS[tab] | (maps if tab == "variables" else set())
+    assert ("table-grid" in ids_of(page)) == (tab == "data")
 
 
+@pytest.mark.parametrize("rotation", ["none", "oblimin"])
 @pytest.mark.parametrize("kind", TABLES)
-def test_every_tab_draws(analyse, show, kind):
+def test_every_tab_draws(analyse, show, kind, rotation):
     analysis = analyse(TABLES[kind])
     for tab in TABS:
-        page = show(analysis, f"tab={tab}&sample=1&ellipses=1&intervals=1&regions=1")
+        page = show(analysis, f"tab={tab}&sample=1&ellipses=1&intervals=1&regions=1&rotation={rotation}")
         check_tab(page, "distances" if kind == "distances" and tab != "data" else tab)
         check(show, page)
 
@@ -143,7 +149,7 @@ def test_a_tab_that_shows_an_error_does_not_pass_for_drawn(analyse, show, monkey
 any_view = st.builds(
     View,
     **dict.fromkeys(
-        ("center", "scale", "pareto", "varimax", "ellipses", "show_left_out", "grey"), st.booleans()
+        ("center", "scale", "pareto", "structure", "ellipses", "show_left_out", "grey"), st.booleans()
     ),
     **dict.fromkeys(("x", "y", "z", "sample", "rank_by"), st.integers(1, 7)),
     **dict.fromkeys(("without_rows", "selected", "flip"), st.sampled_from(["", "1", "2-4,30", "3-99"])),
@@ -153,9 +159,11 @@ any_view = st.builds(
     sort=st.sampled_from(["", "-score:2", "group:batch", "-sample", "score:99", "group:none"]),
     k=st.sampled_from([2, 0, 1, 3, 7]),
     top=st.integers(0, 3),
+    rotation=st.sampled_from(["none", "varimax", "promax", "oblimin"]),
+    category=st.sampled_from([(), ("site",), ("site", "batch")]),
     transform=st.sampled_from(["none", "log", "logcpm", "snv", "differences"]),
     missing=st.sampled_from(["iterative", "mean", "drop"]),
-    without_variables=st.sampled_from(["", "2", "1-4"]),
+    without_variables=st.sampled_from(["", "2", "1-4", "1-5"]),
     colour=st.sampled_from([None, "", "m2", "name", "batch"]),
     shape=st.sampled_from(["", "batch", "site", "m1"]),
     label=st.sampled_from([None, "", "site", "m2"]),
@@ -199,6 +207,45 @@ def test_a_components_name_is_used_on_every_tab_and_stays_text(analyse, show, ta
     drawn = " ".join(strings_in(figures))
     assert "&lt;b&gt;x&lt;/b&gt; &#37;{y}" in drawn and "<b>x</b>" not in drawn
     assert not re.search(r"(?<!\()PC1(?!\d| of this pair)", drawn)
+
+
+def drawn_texts(page):
+    graphs = {part.id["name"]: part for part in components_of(page) if isinstance(part, dcc.Graph)}
+    return {name: " ".join(strings_in(json.loads(graph.figure.to_json()))) for name, graph in graphs.items()}
+
+
+@pytest.mark.parametrize("tab", ["overview", "components", "variables", "samples"])
+def test_under_a_rotation_only_the_scree_shows_unrotated_components_and_says_so(analyse, show, tab):
+    drawn = drawn_texts(show(analyse(questionnaire()), f"tab={tab}&k=3&rotation=promax"))
+    unrotated = {name for name, text in drawn.items() if re.search(r"PC[123]\b", text)}
+    assert unrotated == drawn.keys() & {"scree"} and any("RC1 (26." in text for text in drawn.values())
+    assert all("nrotated" in drawn[name] for name in drawn.keys() & {"scree", "cumulative"})
+
+
+def test_a_link_of_the_first_release_with_varimax_opens_rotated(analyse, show):
+    page = show(analyse(SURVEY), "tab=variables&varimax=1")
+    assert "rotation=varimax" in page.status["query"] and "RC1" in drawn_texts(page)["circle"]
+
+
+def test_names_move_with_k_under_a_rotation(analyse, show):
+    last = "rotation=varimax&k=3&names=1:Calm"
+    page = show(analyse(questionnaire()), last.replace("k=3", "k=1"), last=last, is_edit=True)
+    assert "No component here is like “Calm”" in page.status["alert"]
+
+
+def test_an_mca_shows_no_measure_that_needs_numbers(analyse, show):
+    analysis = analyse(TABLES["categories alone"])
+    for tab in ("overview", "variables"):
+        page = show(analysis, f"tab={tab}")
+        shown = " ".join(drawn_texts(page).values())
+        assert not ids_of(page) & {"center", "scale", "adequacy-card", "circle"} and "RMSE" not in shown
+        assert "Multiple correspondence analysis" in text_of(page) and "sugar: Yes" in shown
+
+
+def test_too_many_levels_leave_the_analysis_as_it_was(analyse, show):
+    analysis = analyse(measurements(200), Reading(roles={"m1": "group"}))
+    page = show(analysis, "category=m1", last="k=2")
+    assert "“m1” has 200 levels" in page.status["alert"] and "category" not in page.status["query"]
 
 
 def test_curves_are_drawn_for_ordered_variables_alone_and_then_first(analyse, show):

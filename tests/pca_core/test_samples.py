@@ -12,7 +12,9 @@ SCALED = decompose(SURVEY, scaling="unit")
 
 def test_contributions_and_cos2_match_factominer():
     assert_allclose(samples.sample_contributions(SCALED.scores(SURVEY, 2))[1], [11.73113913, 21.70226024])
-    assert_allclose(samples.sample_cos2(SCALED, SURVEY, 2)[1], [0.5688864031, 0.4162428789])
+    assert_allclose(
+        samples.sample_cos2(SCALED, SURVEY, *[SCALED.axes[:, :2]] * 2)[1], [0.5688864031, 0.4162428789]
+    )
 
 
 def test_t2_and_q_match_r():

@@ -10,9 +10,7 @@ from tests.pca_core.examples import CEMENT, GRADES, SURVEY, planted
 SCALED = decompose(SURVEY, scaling="unit")
 
 
-def test_contributions_and_cos2_match_factominer():
-    assert_allclose(variables.contributions(SCALED, 2)[1], [3.13782421, 95.40513840])
-    assert_allclose(variables.cos2(SCALED, 2)[1], [0.07625825914, 0.9170362941])
+def test_communalities_match_factominer():
     assert_allclose(variables.communalities(SCALED, 2)[1], 0.07625825914 + 0.9170362941)
 
 
@@ -23,35 +21,14 @@ def test_correlations_are_with_the_scores_also_when_unscaled():
     assert_allclose(variables.correlations(d, 2), [*expected, [0, 0]])
 
 
-def test_varimax_matches_r():
-    expected = [
-        [-0.37003159, 0.92376747, 0.09355769],
-        [-0.05833221, 0.07657443, 0.99534144],
-        [0.90079317, -0.32562750, -0.07056697],
-        [0.93541729, -0.24030701, -0.04444830],
-    ]
-    assert_allclose(variables.varimax(SCALED.loadings[:, :3]), expected, atol=1e-6)
-
-
-def test_varimax_recovers_a_simple_structure_and_leaves_empty_rows():
-    simple = np.vstack([np.repeat(np.diag([0.9, 0.8, 0.7, 0.6, 0.5]), 3, axis=0), np.zeros(5)])
-    turned = simple @ stats.ortho_group.rvs(5, random_state=0)
-    assert_allclose(variables.varimax(turned), simple, atol=1e-8)
-
-
-def test_varimax_leaves_the_worst_rotation_though_it_is_stationary():
-    assert_allclose(variables.varimax(np.array([[2, 2], [1, -1]]) / np.sqrt(2)), [[2, 0], [0, 1]], atol=1e-9)
-
-
-def test_varimax_of_one_component_only_applies_the_sign_rule():
-    assert_allclose(variables.varimax(np.array([[0.3], [-0.9]])), [[-0.3], [0.9]])
-
-
 @pytest.mark.parametrize("x", [SURVEY, np.column_stack([SURVEY, np.ones(16)])])
 def test_kmo_and_bartlett_match_psych(x):
     found = variables.adequacy(x)
     assert_allclose([found.kmo, found.bartlett_chi2, found.bartlett_df], [0.6802460248, 23.83233291, 6])
     assert_allclose(found.bartlett_p, stats.chi2.sf(23.83233291, 6))
+    assert_allclose(
+        found.variable_kmo, [0.86049519, 0.79797753, 0.62323825, 0.64060918, np.nan][: x.shape[1]]
+    )
 
 
 @pytest.mark.parametrize("x", [GRADES, SURVEY[:, :1], np.column_stack([SURVEY, SURVEY.sum(axis=1)])])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.tables import GRADES, MARKUP, SURVEY, measurements
+from tests.tables import GRADES, MARKUP, SURVEY, measurements, mixed, questionnaire
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_too_few_samples_get_a_reason_and_no_interval(client, upload):
         ("projection", 400, "rows=ID"),
         ("projection?rows=abc", 404, "no dataset"),
         ("diagnostics?k=0", 422, "k to 1"),
-        ("umap", 404, "pca, mds"),
+        ("umap", 404, "pca, components, mds"),
         ("export/all.pdf", 404, "report.html"),
         ("export/new-rows.csv", 400, "rows=ID"),
     ],
@@ -96,3 +96,35 @@ def test_markup_stays_text_in_the_report_and_in_its_file_name(client, upload):
     assert not any(raw in reply.text for raw in ("<img src=x", "</script><i>", "<u>国"))
     assert "&lt;img src=x" in reply.text
     assert reply.headers["Content-Disposition"].endswith("UTF-8''_u_%E5%9B%BD_%E8%AA%9E-report.html")
+
+
+def test_components_are_served_and_many_are_rotated_only_when_asked(analyse, client):
+    def get(what):
+        return client.get(f"/api/datasets/{id}/{what}").json
+
+    id = analyse(questionnaire()).dataset.id
+    found = get("components?k=3&rotation=oblimin&names=1:Calm")
+    assert found["names"] == ["Calm", "RC2", "RC3"]
+    assert found["alpha"] == pytest.approx([0.91113408, 0.87164672, 0.81038615])  # psych
+    assert found["variance"] == pytest.approx([3.1823603, 2.8986138, 2.5486122], rel=1e-5)  # GPArotation
+    assert get("pca?k=3&rotation=oblimin")["scores"] == found["scores"]
+    assert None in get("components?k=12&rotation=varimax")["alpha"]
+    assert get("diagnostics?k=11")["varimax_loadings"] is None
+    assert len(get("diagnostics?k=11&rotation=varimax")["varimax_loadings"]) == 12
+
+
+def test_an_mca_takes_a_single_new_row_and_has_null_for_what_needs_numbers(client):
+    def upload(table, options=""):
+        return client.post(f"/api/datasets?name=t.csv&{options}", data=table.to_csv(index=False)).json["id"]
+
+    answers = mixed()[["site", "drink", "sugar"]]
+    id = upload(answers)
+    row = upload(answers[1:2], f"new_rows=1&like={id}")
+    pca, diagnostics, components, projection = (
+        client.get(f"/api/datasets/{id}/{name}?rows={row}").json
+        for name in ("pca", "diagnostics", "components", "projection")
+    )
+    assert projection["scores"] == [pytest.approx(pca["scores"][1])]
+    assert pca["reconstruction_rmse"] is diagnostics["kmo"] is None and components["alpha"] == [None, None]
+    eta2, eigenvalue = 0.852223309, 3 * 0.598859661  # FactoMineR
+    assert diagnostics["category_contribution_percent"]["drink"][0] == pytest.approx(100 * eta2 / eigenvalue)

@@ -10,7 +10,7 @@ import pytest
 
 from pca_data.uploads import read_request
 from tests.pca_server.visitor import Visitor, text_of
-from tests.tables import measurements
+from tests.tables import measurements, mixed
 
 TABLE = measurements(12, 4)
 GENES = measurements(6, 9).drop(columns="site").set_index("name").T
@@ -190,3 +190,11 @@ def test_a_view_moves_to_an_existing_reading_of_the_same_file_alone(opened):
     assert reply.status == 400 and "another file" in reply.error
     link.query = "without_variables=3"
     assert link.ask("POST", f"readings/{new}").pca["variables"] == ["m2", "m4"]
+
+
+def test_a_category_goes_on_taking_part_while_it_is_a_group(opened):
+    link = opened(csv(mixed()), "category=drink&rotation=varimax").reread(roles={"m1": "ignored"})
+    assert "drink: cocoa" in link.pca["variables"] and link.view["rotation"] == "varimax" and not link.lost
+    link.reread(roles={"drink": "ignored"})
+    assert link.pca["variables"] == ["m2", "m3"]
+    assert link.lost == ["Not a group here, so no longer taking part: drink."]

@@ -1,4 +1,4 @@
-// Moves each arrow's label to its best place, once Plotly has drawn the points and their labels.
+// Moves each arrow's or level's label to its best place, once Plotly has drawn the points and their labels.
 // Plotly would hide a label whose tip lies in a cloud; here it gets a leader line out of it.
 {
   const LINE = 1.1; // ems
@@ -31,7 +31,8 @@
   pca.placeArrowLabels = (chart) => {
     for (const leader of chart.querySelectorAll(".arrow-leader")) leader.remove();
     if (!chart.data.some(({ meta }) => meta?.arrows)) return 0;
-    const isArrow = (text) => text.closest(".trace").__data__[0].trace.meta?.arrows;
+    const metaOf = (text) => text.closest(".trace").__data__[0].trace.meta;
+    const isArrow = (text) => metaOf(text)?.arrows;
     const texts = [...chart.querySelectorAll(".textpoint text")];
     for (const text of texts.filter(isArrow)) text.replaceChildren(text.textContent);
     const { xaxis, yaxis } = chart._fullLayout;
@@ -43,7 +44,7 @@
       const [box, point] = [text.getBoundingClientRect(), text.parentNode.__data__];
       const [[x, y], reach] = [at(point), point.mrc + 1];
       if (!box.width) continue;
-      if (isArrow(text)) labels.push({ ...measured(text), tip: [x, y] });
+      if (isArrow(text)) labels.push({ ...measured(text), tip: [x, y], reach: point.mrc, hasShaft: metaOf(text).shafts });
       else fixed.push({ left: box.left - left, right: box.right - left, top: box.top - top, bottom: box.bottom - top }, { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach });
     }
     const samples = chart.calcdata.filter(([{ trace }]) => trace.visible === true && trace.hovertext && !trace.meta?.arrows).flat();

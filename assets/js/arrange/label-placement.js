@@ -75,14 +75,15 @@
     return { places, cost };
   }
 
-  // Each of the `labels` has its `tip`, and its `shapes`: the half width and height on one line, then of any on two.
+  // Each of the `labels` has its `tip`, the `reach` of its mark there, whether it `hasShaft`, and its `shapes`:
+  // the half width and height on one line, then of any on two.
   // The `scene` has the plot's size, the `origin` of the arrows, the `spots` of the points and their `radius`,
   // and the boxes that are `fixed`. Returns each label's place, or null where it has none.
   pca.placeLabels = (labels, { spots, fixed, ...plot }) => {
     const [tips, { width, height, origin }] = [labels.map(({ tip }) => tip), plot];
-    const shafts = counter(tips.flatMap((tip) => along(origin, tip)), width, height);
+    const shafts = counter(labels.flatMap(({ tip, hasShaft }) => (hasShaft ? along(origin, tip) : [])), width, height);
     const scene = { ...plot, tips, shafts, points: counter(spots, width, height) };
-    const taken = [...fixed, ...tips.map((tip) => around(...tip, 2))];
+    const taken = [...fixed, ...labels.map(({ tip, reach }) => around(...tip, reach))];
     let best = inTurn(labels, taken, scene);
     // An early label may have taken the only good place of a later one.
     const mayImprove = best.cost > GOOD_ENOUGH * labels.length && labels.length <= MOST_REORDERED;

@@ -16,6 +16,7 @@ CHANGED = {
     "top": 3,
     "without_rows": "2",
     "without_variables": "2",
+    "category": ["site"],
 }
 
 

@@ -17,7 +17,7 @@ from pca_data.exports.csv_file import csv_chunks
 from pca_data.exports.scripts import write_scripts
 from pca_data.exports.workbook import write_workbook
 from tests.running import required
-from tests.tables import SURVEY, lapack_pca, measurements, numbers_of
+from tests.tables import SURVEY, lapack_pca, measurements, mixed, numbers_of
 
 AWKWARD = ["=1+1", "@SUM(A1)", "-2+3", "-5", 'a "b", c', "国語", "007", "NA", "https://example.org"]
 
@@ -125,6 +125,12 @@ def run_script(tmp_path, monkeypatch, capfd):
         {"scale": False, "flip": "2", "k": 3},
         {"center": False, "ddof": 0},
         {"pareto": True, "transform": "log", "without_rows": "2", "k": 1},
+        {"rotation": "varimax", "k": 3, "flip": "2"},
+        {"rotation": "promax", "k": 3, "flip": "1", "scale": False},
+        {"rotation": "oblimin", "k": 5, "flip": "3", "center": False},
+        {"rotation": "oblimin", "k": 1},
+        {"category": ["site"], "k": 3, "rotation": "promax"},
+        {"category": ["site"], "center": False, "scale": False, "ddof": 0},
     ],
 )
 def test_the_scripts_give_the_pages_numbers_and_signs(
@@ -151,6 +157,27 @@ def test_the_scripts_give_the_pages_numbers_and_signs(
     assert written[0][-7:] == AWKWARD[2:] and written[0][0] == "'=1+1"
     assert written[1][:4] == ["'=m1", "-ctrl", "'+SUM(A1)", "m4"]
     assert "m1" not in (tmp_path / script).read_text()
+
+
+@pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])
+@pytest.mark.parametrize("rotation", ["varimax", "promax", "oblimin"])
+def test_the_scripts_of_an_mca_find_the_rotation_from_a_rough_start(
+    analyse, run_script, tmp_path, language, script, rotation
+):
+    analysis = analyse(mixed()[["site", "drink", "sugar"]], rotation=rotation, k=3, flip="2")
+    write_scripts(analysis, tmp_path / "scripts.zip")
+    zipfile.ZipFile(tmp_path / "scripts.zip").extractall(tmp_path)
+    pd.read_csv(start := tmp_path / "components.csv").round(1).to_csv(start, index=False)
+    assert run_script(script) == ""
+    shown = analysis.components
+    for name, expected in {
+        "scores": shown.scores,
+        "loadings": shown.loadings,
+        "correlations": shown.intercorrelations,
+    }.items():
+        assert_allclose(
+            pd.read_csv(tmp_path / f"{name}-{language}.csv", index_col=0), expected([0, 1, 2]), atol=1e-5
+        )
 
 
 @pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])
@@ -189,7 +216,9 @@ def test_the_methods_paragraph_says_what_was_done(analyse):
         "and scaled to unit variance, with the divisor n − 1. The Kaiser–Meyer–Olkin measure was 0.68, "
         "and Bartlett's test of sphericity gave χ²(6) = 23.83, p < 0.001. "
         "We kept 2 components, holding 84.8% of the "
-        "variance (PC1 60.8% and PC2 24.0%). Each axis was signed so that its largest weight is positive."
+        "variance (PC1 60.8% and PC2 24.0%). Each axis was signed so that its largest weight is positive. "
+        "With each item under the component on which it loads most, and reversed if that loading is "
+        "negative, Cronbach's α was 0.86 for PC1."
     )
     changed = methods.paragraph(analyse(SURVEY, without_rows="3", transform="log", top=3, flip="1"))
     for words in ("excluded 1 sample (P3)", "natural logarithms", "3 most variable of 4", "PC1 was flipped"):

@@ -16,11 +16,12 @@ def test_the_survey_is_sorted_by_component_with_small_loadings_blank(analyse):
     assert printed(table) == [
         ["Aesthetics", "0.93", "", "0.88"],
         ["Brand", "0.91", "", "0.85"],
-        ["Price", "−0.82", "", "0.66"],
+        ["Price (R)", "−0.82", "", "0.66"],
         ["Software", "", "0.96", "0.99"],
         ["Eigenvalue", "2.43", "0.96", ""],
         ["Share of variance", "60.8%", "24.0%", ""],
         ["Cumulative share", "60.8%", "84.8%", ""],
+        ["Cronbach's α", "0.86", "–", ""],
     ]
     assert printed(loadings_table(analyse(SURVEY, cut=0.25)))[3] == ["Software", "−0.28", "0.96", "0.99"]
 
@@ -34,8 +35,8 @@ def test_without_scaling_the_entries_are_still_correlations(analyse):
 
 
 def test_a_rotation_moves_the_loadings_and_keeps_the_communalities(analyse):
-    table = loadings_table(analyse(SURVEY, varimax=True))
-    assert table.header[1:3] == ["RC1", "RC2"] and printed(table)[-1][2] == "84.8%"
+    table = loadings_table(analyse(SURVEY, rotation="varimax"))
+    assert table.header[1:3] == ["RC1", "RC2"] and printed(table)[-2][2] == "84.8%"
     assert_allclose(table.loadings.max(axis=0), [0.938, 0.993], atol=1e-3)  # R's varimax
     assert_allclose(np.sum(table.loadings**2, axis=1), table.communalities)
 

@@ -54,6 +54,7 @@ def test_only_settings_that_change_the_numbers_belong_to_the_fit():
         ("k=-1", "It must be 0 or more"),
         ("center=maybe", "0 or 1"),
         ("missing=guess", "'iterative', 'mean' or 'drop'"),
+        ("rotation=quartimax", "'promax' or 'oblimin'"),
         ("level=nan", "“level”"),
         ("selected=1;2", "3,7-9"),
         ("zoom=1e999,2,3,4", "“zoom”"),
@@ -65,6 +66,10 @@ def test_only_settings_that_change_the_numbers_belong_to_the_fit():
 def test_a_nonsense_setting_is_named(query, named):
     with pytest.raises(UserError, match=named):
         View.from_query(query)
+
+
+def test_the_first_releases_varimax_is_a_rotation():
+    assert [View.from_query(f"varimax={on}").rotation for on in "01"] == ["none", "varimax"]
 
 
 def test_what_a_mail_program_adds_to_a_link_is_ignored():

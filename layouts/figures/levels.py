@@ -1,0 +1,41 @@
+"""The levels of categories, as labelled points at the mean of their samples."""
+
+import numpy as np
+
+from layouts.figures import style
+from layouts.figures.arrows import labelled_marks
+from layouts.figures.style import Trace, flat
+from pca_core.arrays import Vector
+from pca_data.analysis import Analysis, quality
+from pca_data.messages import count, number
+
+ALL_LEVELS, SOME_LEVELS = 20, 14
+LEVELS = "Each star is a level, at the mean of its samples."
+
+
+def level_marks(
+    analysis: Analysis, units: Vector | float, most: int | None, *, coloured: bool = False
+) -> tuple[list[Trace], str]:
+    """Those that give most to the plotted components, and a caption if that is not all of them."""
+    components, plane, model = analysis.components, analysis.plane, analysis.fit.model
+    found = quality.levels(components, plane)
+    total, strength = len(found.names), np.sum(components.structure(plane)[model.n_numbers :] ** 2, axis=1)
+    most = (total if total <= ALL_LEVELS else SOME_LEVELS) if most is None else most
+    if not len(chosen := np.argsort(-strength, kind="stable")[:most]):
+        return [], ""
+    at, labels, names = (
+        (found.means / units)[chosen],
+        analysis.fit.short_names[model.n_numbers :],
+        components.names(plane),
+    )
+    details = [
+        [f"{found.categories[i]}, {count(int(found.sizes[i]), 'sample')}"]
+        + [f"{name}: {number(mean)}" for name, mean in zip(names, row, strict=True)]
+        for i, row in zip(chosen, at, strict=True)
+    ]
+    places = model.variable_of[model.n_numbers :][chosen] - model.n_numbers
+    colour = [style.PALETTE[place % len(style.PALETTE)] for place in places] if coloured else style.INK
+    marker = {"symbol": "star", "size": 11, "color": colour, "line": {"color": "white", "width": 0.5}}
+    font = style.font(11, style.INK) | {"weight": 400 if coloured else 600}
+    marks = labelled_marks(flat(at), [labels[i] for i in chosen], details, marker, font, shafts=False)
+    return [marks], f"The {len(chosen)} strongest of {total:,} levels." if len(chosen) < total else ""

@@ -1,0 +1,114 @@
+"""Groups that take part: each level becomes a column of 0 and 1."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from pca_core.arrays import Indices, Mask, Progress
+from pca_data.analysis.columns import BLANK, Columns, codes_of
+from pca_data.analysis.steps import Step
+from pca_data.analysis.subtable import Subtable
+from pca_data.errors import CannotAnalyse
+from pca_data.messages import count, listing, quoted
+from pca_data.reading import plain_spelling
+
+MOST_LEVELS = 60
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    levels: list[str]  # that the fitted samples have, in natural order
+
+    @property
+    def columns(self) -> list[str]:
+        return [f"{self.name}: {level}" for level in self.levels]
+
+
+def _levels_of(part: Subtable, name: str) -> tuple[Indices, list[str]]:
+    """Empty cells are a level of their own."""
+    cells = Columns(part.table)[name].take(part.rows)
+    codes, levels = codes_of(cells.mask(cells == BLANK))
+    return (
+        (np.where(codes < 0, len(levels), codes), [*levels, BLANK]) if (codes < 0).any() else (codes, levels)
+    )
+
+
+@dataclass(frozen=True)
+class FindLevels(Step):
+    most_cells: int
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        found = [Category(name, _levels_of(part, name)[1]) for name in part.categories]
+        for category in found:
+            if len(category.levels) > MOST_LEVELS:
+                raise CannotAnalyse(
+                    f"{quoted(category.name)} has {len(category.levels):,} levels, and a category can have "
+                    f"at most {MOST_LEVELS}. Merge some in the file, or do without it."
+                )
+        width = len(part.columns) + sum(len(category.levels) for category in found)
+        if len(part.rows) * width > self.most_cells:
+            raise CannotAnalyse(
+                f"With a column for each level, the table has {count(len(part.rows) * width, 'cell')}, and "
+                f"the limit is {self.most_cells:,}. Choose fewer categories."
+            )
+        if blank := [category.name for category in found if category.levels[-1] == BLANK]:
+            notes.append(f"Took the empty cells of {listing(blank)} for a level of their own, {BLANK}.")
+        step = Indicators(found)
+        return step, step.apply(part)
+
+
+@dataclass(frozen=True)
+class Indicators(Step):
+    categories: list[Category]
+
+    def apply(self, part: Subtable) -> Subtable:
+        counts, (n, start) = tuple(len(one.levels) for one in self.categories), part.values.shape
+        values = np.zeros((n, start + sum(counts)))
+        values[:, :start] = part.values
+        for category, name in zip(self.categories, part.categories, strict=True):
+            codes, levels = _levels_of(part, name)
+            values[np.arange(n), start + _places(levels, category.levels)[codes]] = 1
+            start += len(category.levels)
+        return replace(part, values=values, level_counts=counts)
+
+    def usable(self, part: Subtable) -> Mask:
+        usable = np.ones(len(part.rows), bool)
+        for category, name in zip(self.categories, part.categories, strict=True):
+            codes, levels = _levels_of(part, name)
+            usable &= _places(levels, category.levels)[codes] >= 0
+        return usable
+
+    def why_unusable(self, part: Subtable) -> str:
+        unknown = []
+        for category, name in zip(self.categories, part.categories, strict=True):
+            levels = _levels_of(part, name)[1]
+            absent = np.flatnonzero(_places(levels, category.levels) < 0)
+            unknown += [f"{quoted(levels[i])} in {category.name}" for i in absent]
+        return f"with a level that no fitted sample has ({listing(unknown)})"
+
+
+def _places(levels: list[str], fitted: list[str]) -> Indices:
+    """Where each level stands among the fitted ones, or −1. Another file may write North as "north"."""
+    ours, theirs = (plain_spelling(pa.array(names, pa.string())).to_pylist() for names in (fitted, levels))
+    exact = {name: place for place, name in enumerate(fitted)}
+    loose = {name: place for place, name in enumerate(ours) if ours.count(name) == 1}
+    return np.array([exact.get(a, loose.get(b, -1)) for a, b in zip(levels, theirs, strict=True)], np.intp)
+
+
+def short_names(categories: list[Category]) -> list[str]:
+    """Of all their levels. One such as "Yes" or "3" says nothing without its category, and keeps it."""
+    uses = Counter(level.casefold() for one in categories for level in one.levels)
+
+    def is_clear(level: str) -> bool:
+        return uses[level.casefold()] == 1 and len(level) > 3 and not level[0].isdigit() and level != BLANK
+
+    names = []
+    for one in categories:
+        all_clear = all(map(is_clear, one.levels))
+        for level, column in zip(one.levels, one.columns, strict=True):
+            repeats_it = one.name.casefold() in level.casefold() and uses[level.casefold()] == 1
+            names.append(level if all_clear or repeats_it else column)
+    return names
