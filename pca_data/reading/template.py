@@ -99,7 +99,7 @@ class Template(BaseModel):
     ) -> dict[str, Role]:
         """A role for every column: the owner's choice, or else its namesake's, or else ignored."""
         names, found = [*headers, *frame.names], self._matched(frame, measured, headers)
-        if "variable" not in [*found.values(), *reading.roles.values()]:
+        if self._analysed not in [*found.values(), *reading.roles.values()]:
             raise Unreadable(self._mismatch(frame, measured))
         if reading.transpose != self.asked.transpose:
             where = "columns" if reading.transpose else "rows"
@@ -112,8 +112,12 @@ class Template(BaseModel):
         return {name: found.get(name, "ignored") for name in names} | reading.roles
 
     @property
+    def _analysed(self) -> Role:
+        return "variable" if "variable" in self.roles.values() else "group"
+
+    @property
     def _variables(self) -> list[str]:
-        return [name for name, role in self.roles.items() if role == "variable"]
+        return [name for name, role in self.roles.items() if role == self._analysed]
 
     def _matched(self, frame: Frame, measured: Mask, headers: list[str]) -> dict[str, Role]:
         matches = match_names(self.roles, [*headers, *frame.names])

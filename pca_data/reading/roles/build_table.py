@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 
 from pca_data.errors import Unreadable
 from pca_data.messages import count, listing, quote_list, quoted
-from pca_data.reading.arrays import Floats, Mask, Strings
+from pca_data.reading.arrays import Floats, Mask, Strings, matches
 from pca_data.reading.cells.numbers import WORD
 from pca_data.reading.cells.spelling import plain_spelling
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles import column_warnings
 from pca_data.reading.roles.assign_roles import Assignment, assign_roles
-from pca_data.reading.roles.column_types import Column, Contents, take_columns
+from pca_data.reading.roles.column_types import EXAMINED, Column, Contents, take_columns
 from pca_data.reading.roles.default_roles import group_text
 from pca_data.reading.roles.sample_sheet import SheetReader
 from pca_data.reading.structure.frame import Frame
@@ -51,7 +51,12 @@ def build_table(
         values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
     values, names = np.ascontiguousarray(values), names + added
     low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
-    _refuse_without_variation(frame, contents, names, low, high, min_samples, notes)
+    if names or not _is_of_categories(assigned):
+        _refuse_without_variation(frame, contents, names, low, high, min_samples, notes)
+    elif (words := np.count_nonzero(~contents.measured)) > EXAMINED:
+        raise Unreadable(
+            f"A table of categories can have at most {EXAMINED} columns, and this one has {words:,}."
+        )
     if chosen.any():
         notes.shared += column_warnings.about_cells(frame, chosen, reading)
         column_warnings.about_decimal_mark(frame, chosen, reading, notes)
@@ -129,7 +134,7 @@ def _numbers(column: Column) -> Floats:
     if column.values is None:
         raise Unreadable(
             f"Column {quoted(column.name)} holds text, not numbers, so it cannot be a variable. "
-            "Make it a group."
+            "Make it a group, which can take part as a category."
         )
     return column.values
 
@@ -143,9 +148,18 @@ def _refuse_text(frame: Frame, forced: Mask) -> None:
         raise Unreadable(
             f"Column {quoted(frame.names[np.flatnonzero(forced)[at]])} holds text, such as "
             f"{quoted(grid.cell(row, at))} in {grid.place(row)}, not numbers, so it cannot be a variable. "
-            "Make it a label or a group or, if that text stands for a missing value, "
-            "add it to the missing codes."
+            "Make it a group, which can take part as a category; or, if that text stands for a missing "
+            "value, add it to the missing codes."
         )
+
+
+def _is_of_categories(assigned: Assignment) -> bool:
+    """Whether its groups are the table, and not a few beside measurements that could not be read."""
+    ignored = (one for name, one in assigned.columns.items() if assigned.roles[name] == "ignored")
+    unread = sum(
+        one.content == "text" and matches(one.cells[:200], r"[^\pL]?\d.*").mean() > 0.5 for one in ignored
+    )
+    return len(assigned.groups) > max(unread, 1)
 
 
 def _refuse_without_variation(
@@ -169,7 +183,10 @@ def _refuse_without_variation(
                 "No numeric column is left as a variable: each is an id, a date, a group or ignored. "
                 "Give at least one the role “variable”."
             )
-        advice = "Check the separator and the header rows, or write the values as numbers."
+        advice = (
+            "Check the separator and the header rows, or write the values as numbers. A table of categories "
+            "needs two or more columns whose answers repeat."
+        )
         if len(frame.names) == 1 and frame.grid.line(0).count(",") + frame.grid.line(0).count(";") > 1:
             advice = "Each row seems to be in one cell: split it with the spreadsheet's Text to Columns."
         raise Unreadable(

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow.compute as pc
 
 from pca_data.errors import Unreadable
 from pca_data.messages import count, quote_list, quoted, were
@@ -32,6 +33,14 @@ def find_frame(grid: Grid, reading: Reading, notes: Notes) -> tuple[Frame, Readi
             f"The file has a header ({quoted(grid.line(layout.header[0]))}) but no rows of data under it. "
             "Add a row for each sample."
         )
+    if reading.header is None and not layout.header and not (frame.grid.numbers > frame.grid.words).any():
+        first = [cell for cell in frame.grid.row_text(0) if cell]
+        if len(set(first)) == len(first):
+            text = (
+                f"The first row ({quote_list(first)}) is read as a sample, as others repeat its words. Is it "
+                "the header?"
+            )
+            notes.ask("header", text, "It is the header", header=1)
     return frame, layout.fill_in(reading)
 
 
@@ -80,12 +89,14 @@ def _per_row(grid: Grid, kind: int, columns: Mask) -> Indices:
 
 
 def _repeated_headers(frame: Frame, wordy: Mask) -> Indices:
-    """Files that were joined end to end have these."""
+    """Files that were joined end to end have these. But categories may be named after one of their levels."""
     rows, grid = np.flatnonzero(wordy), frame.grid
-    columns = np.array([at for at, name in enumerate(frame.typed[:20]) if name], np.intp)
-    for column in columns:
-        rows = rows[grid.text(rows, column).to_numpy(zero_copy_only=False) == frame.typed[column]]
-    return rows if len(columns) else rows[:0]
+    repeats, fewest = np.ones(len(rows), bool), len(rows)
+    for column, name in enumerate(frame.typed[:20]):
+        if name:
+            same = np.asarray(pc.equal(grid.text(rows, column), name))
+            repeats, fewest = repeats & same, min(fewest, same.sum())
+    return rows[repeats] if any(frame.typed[:20]) and fewest == repeats.sum() else rows[:0]
 
 
 def _comments(grid: Grid, rows: Indices) -> Indices:

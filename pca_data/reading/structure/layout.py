@@ -107,7 +107,7 @@ class _HeaderFinder:
         cover = self.filled[:, self.used].sum(axis=1) / max(self.used.sum(), 1)
         if not self.numeric.any():
             first = int(np.argmax((cover > 0.6) | (cover == cover.max())))
-            return first, first + 1
+            return first, first + (not self._has_levels(first))
         first = self._first_full_row(cover)
         above = self._names_above(first)
         complete = above is not None and self._distinct(above) >= 0.75 * self.numeric.sum()
@@ -123,6 +123,22 @@ class _HeaderFinder:
         while main and self._goes_on(main) and self._is_names(main - 1) and self._is_annotation(main):
             main -= 1
         return self._with_groups(main), self._with_units(main + 1)
+
+    def _has_levels(self, row: int) -> bool:
+        """In a table of categories, whether a row holds the answers of those below it, and so is a sample."""
+        below, recurs = np.arange(row + 1, len(self.lengths)), []
+        columns = np.flatnonzero(self.used)[:_ANSWER_COLUMNS]
+        own, cells = (
+            self.grid.text(row, columns).to_pylist(),
+            [self.grid.text(below, at).to_pylist() for at in columns],
+        )
+        others = [one for one in zip(*cells, strict=True) if list(one) != own]  # a header may be repeated
+        for name, column in zip(own, map(set, zip(*others, strict=True)), strict=False):
+            if len(column) <= len(others) / 2:
+                recurs.append(name in column)
+            elif not name or vocabulary.is_called(name, vocabulary.NAME, vocabulary.ID):
+                return False
+        return len(recurs) > 1 and sum(recurs) >= 0.9 * len(recurs)
 
     def _goes_on(self, row: int) -> bool:
         """Whether a row may go on from the one above. A gap ends a preamble, unless every row has one."""
