@@ -16,8 +16,8 @@ Method = Literal["varimax", "promax", "oblimin"]
 PROMAX_POWER = 4  # R's default
 # All rules of thumb. A cost is p·k², that of one step.
 ROUNDING = 1e-12  # a row of loadings, against the longest, that counts as 0
-VARIMAX_TOLERANCE, FLAT_CRITERION = 1e-9, 1e-14  # in radians; a criterion that varies less gives no angle
-OBLIMIN_TOLERANCE = 1e-6  # the largest entry of the gradient, for each variable
+TOLERANCE, ROUGH_TOLERANCE = 1e-9, 1e-5  # of an angle or a gradient; the second for restarts and resamples
+FLAT_CRITERION = 1e-14  # a criterion that varies less gives no angle
 COST_BUDGET, MIN_SWEEPS, MAX_SWEEPS, STEPS_PER_SWEEP = 1e8, 3, 200, 100
 RESTART_BUDGET, MAX_RESTARTS, RESTART_COMPONENTS = 1e6, 20, 200  # the last: over all the restarts
 CLEAR_GAIN = 1e-8  # by which a restart must beat the others, so that rounding never decides
@@ -64,10 +64,12 @@ def rotate(loadings: Matrix, method: Method, *, progress: Progress = no_progress
     rng, sweeps = np.random.default_rng(0), int(np.clip(COST_BUDGET / (p * k * k), MIN_SWEEPS, MAX_SWEEPS))
     restarts = int(min(RESTART_BUDGET / (p * k * k), RESTART_COMPONENTS / k, MAX_RESTARTS)) if k > 1 else 0
     starts = [np.eye(k), *(np.linalg.qr(rng.standard_normal((k, k))).Q for _ in range(restarts))]
-    found = _best(loadings, method, starts, progress, sweeps)
-    if np.linalg.cond(found.matrix) > SINGULAR:
-        raise ValueError(f"Under {method}, some of these {k} components become one and the same.")
+    found = _solve(loadings, method, _best_start(loadings, method, starts, progress), sweeps, TOLERANCE)
     variances = found.variances(loadings)
+    if np.linalg.cond(found.matrix) > SINGULAR or variances.min() <= 0:
+        raise ValueError(
+            f"Under {method}, these {k} components overlap so much that they have no shares of their own."
+        )
     order = np.argsort(-(variances / variances.max()).round(7), kind="stable")
     return found._arranged(
         order, signs((loadings @ found.matrix[:, order] / np.abs(loadings).max()).round(7))
@@ -82,27 +84,37 @@ def rotate_like(loadings: Matrix, original: Matrix, rotation: Rotation) -> Rotat
     if not loadings.any():
         return rotation
     u, _, vt = np.linalg.svd(loadings.T @ original)
-    found = _best(loadings, rotation.method, [u @ vt @ rotation.start], no_progress, MIN_SWEEPS)
+    found = _solve(loadings, rotation.method, u @ vt @ rotation.start, 1, ROUGH_TOLERANCE)
     alike = congruence(original @ rotation.matrix, loadings @ found.matrix)
     rows, order = linear_sum_assignment(np.abs(alike), maximize=True)
     return found._arranged(order, np.where(alike[rows, order] < 0, -1.0, 1.0))
 
 
-def _best(
-    loadings: Matrix, method: Method, starts: list[Matrix], progress: Progress, sweeps: int
-) -> Rotation:
+def _normalized(loadings: Matrix) -> Matrix:
     length = np.linalg.norm(loadings, axis=1)
     used = length > ROUNDING * length.max()
-    normalized = loadings[used] / length[used, None]
-    solve = _oblimin if method == "oblimin" else _varimax
+    return np.asarray(loadings[used] / length[used, None])
+
+
+def _best_start(loadings: Matrix, method: Method, starts: list[Matrix], progress: Progress) -> Matrix:
+    if len(starts) == 1:
+        return starts[0]
+    normalized, optimise = _normalized(loadings), _oblimin if method == "oblimin" else _varimax
     lowest, best = np.inf, starts[0]
-    for done, start in enumerate(starts if len(starts) > 1 else []):
-        matrix, criterion, _ = solve(normalized, start, MIN_SWEEPS)
+    for done, start in enumerate(starts, 1):
+        matrix, criterion, _ = optimise(normalized, start, MIN_SWEEPS, ROUGH_TOLERANCE)
         if criterion < lowest - CLEAR_GAIN:
             lowest, best = criterion, matrix
-        progress((done + 1) / (len(starts) + 1))
-    best, _, converged = solve(normalized, best, sweeps)
-    return Rotation(method, best @ _promax(loadings @ best) if method == "promax" else best, best, converged)
+        progress(done / (len(starts) + 1))
+    return best
+
+
+def _solve(loadings: Matrix, method: Method, start: Matrix, sweeps: int, tolerance: float) -> Rotation:
+    optimise = _oblimin if method == "oblimin" else _varimax
+    found, _, converged = optimise(_normalized(loadings), start, sweeps, tolerance)
+    return Rotation(
+        method, found @ _promax(loadings @ found) if method == "promax" else found, found, converged
+    )
 
 
 def _promax(varimax: Matrix) -> Matrix:
@@ -112,7 +124,7 @@ def _promax(varimax: Matrix) -> Matrix:
     return fit * np.linalg.norm(np.linalg.pinv(fit), axis=1)
 
 
-def _oblimin(normalized: Matrix, start: Matrix, sweeps: int) -> tuple[Matrix, float, bool]:
+def _oblimin(normalized: Matrix, start: Matrix, sweeps: int, tolerance: float) -> tuple[Matrix, float, bool]:
     """Minimises the quartimin criterion over the directions of the components, with Jennrich's gradient."""
     p, k = normalized.shape
 
@@ -128,22 +140,23 @@ def _oblimin(normalized: Matrix, start: Matrix, sweeps: int) -> tuple[Matrix, fl
         gradient -= directions * np.sum(directions * gradient, axis=0)
         return float(np.vdot(squares, others)) / (4 * p), (gradient / lengths).ravel()
 
-    options: Any = {"maxiter": sweeps * STEPS_PER_SWEEP, "ftol": 0, "gtol": OBLIMIN_TOLERANCE / 1e4}
+    options: Any = {"maxiter": sweeps * STEPS_PER_SWEEP, "ftol": 0, "gtol": tolerance}
     found = minimize(
         criterion_and_gradient, np.linalg.inv(start).T.ravel(), jac=True, method="L-BFGS-B", options=options
     )
     directions = found.x.reshape(k, k)
     matrix = np.linalg.inv(directions / np.linalg.norm(directions, axis=0)).T
-    return matrix, float(found.fun), bool(np.abs(found.jac).max() < OBLIMIN_TOLERANCE)
+    # The search gives up once rounding hides any gain, which can be short of `tolerance`.
+    return matrix, float(found.fun), bool(np.abs(found.jac).max() < ROUGH_TOLERANCE / 10)
 
 
-def _varimax(normalized: Matrix, start: Matrix, sweeps: int) -> tuple[Matrix, float, bool]:
+def _varimax(normalized: Matrix, start: Matrix, sweeps: int, tolerance: float) -> tuple[Matrix, float, bool]:
     """Gradient steps do most of the work. They can stall, as on the unrotated loadings of two scaled
     variables, so it has converged only when no pair of columns gains by a rotation."""
     rotation, converged = start.copy(), False
     for _ in range(sweeps):
         rotation = _gradient_ascent(normalized, rotation)
-        if converged := _jacobi_sweep(normalized, rotation) < VARIMAX_TOLERANCE:
+        if converged := _jacobi_sweep(normalized, rotation) < tolerance:
             break
     return rotation, -float(np.var((normalized @ rotation) ** 2, axis=0).sum()), bool(converged)
 

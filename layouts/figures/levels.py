@@ -14,9 +14,12 @@ LEVELS = "Each star is a level, at the mean of its samples."
 
 
 def level_marks(
-    analysis: Analysis, units: Vector | float, most: int | None, *, coloured: bool = False
+    analysis: Analysis, units: Vector | float, most: int | None, *, alone: bool = False
 ) -> tuple[list[Trace], str]:
-    """Those that give most to the plotted components, and a caption if that is not all of them."""
+    """Those that give most to the plotted components, and a caption if that is not all of them.
+
+    Unless they are `alone` in their chart, they must stand out from the samples.
+    """
     components, plane, model = analysis.components, analysis.plane, analysis.fit.model
     found = quality.levels(components, plane)
     total, strength = len(found.names), np.sum(components.structure(plane)[model.n_numbers :] ** 2, axis=1)
@@ -33,9 +36,8 @@ def level_marks(
         + [f"{name}: {number(mean)}" for name, mean in zip(names, row, strict=True)]
         for i, row in zip(chosen, at, strict=True)
     ]
-    places = model.variable_of[model.n_numbers :][chosen] - model.n_numbers
-    colour = [style.PALETTE[place % len(style.PALETTE)] for place in places] if coloured else style.INK
+    colour = style.ACCENT if alone and not analysis.view.grey else style.INK
     marker = {"symbol": "star", "size": 11, "color": colour, "line": {"color": "white", "width": 0.5}}
-    font = style.font(11, style.INK) | {"weight": 400 if coloured else 600}
+    font = style.font(11, style.INK) | {"weight": 400 if alone else 600}
     marks = labelled_marks(flat(at), [labels[i] for i in chosen], details, marker, font, shafts=False)
     return [marks], f"The {len(chosen)} strongest of {total:,} levels." if len(chosen) < total else ""

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from layouts.figures import style
 from layouts.figures.arrows import arrows, strongest
 from layouts.figures.biplot import about_rotation, equal_axes
-from layouts.figures.levels import level_marks
+from layouts.figures.levels import LEVELS, level_marks
 from layouts.figures.style import flat
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, relations, variable_order
@@ -22,6 +22,7 @@ ASSOCIATIONS = {
     "FAMD": "r between numbers, η between a number and a category, Cramér's V between categories.",
     "MCA": "Cramér's V: 0 for unrelated categories, 1 if one tells the other.",
 }
+ROWS = {"PCA": "variables", "FAMD": "numbers and levels", "MCA": "levels"}
 MOST_LEVELS = 36
 
 
@@ -31,6 +32,7 @@ class Loadings:
     components: list[str]
     titles: list[str]  # of those
     values: Matrix
+    rows: str  # what they are of
     low: Matrix | None = None
     high: Matrix | None = None
 
@@ -41,7 +43,12 @@ def loadings_of(analysis: Analysis, count: int) -> Loadings:
     ends = (found.loadings_low, found.loadings_high) if found else (None, None)
     titles = [components.title(j) for j in range(count)]
     return Loadings(
-        analysis.variables, components.names(range(count)), titles, components.loadings(range(count)), *ends
+        analysis.variables,
+        components.names(range(count)),
+        titles,
+        components.loadings(range(count)),
+        ROWS[analysis.fit.method],
+        *ends,
     )
 
 
@@ -54,8 +61,8 @@ def _row_meta(names: list[str]) -> dict[str, object]:
     return {"rows": len(names), "row_names": style.texts(names, 120)}
 
 
-def _of_all(shown: int, total: int) -> str:
-    return f"The {shown} strongest of {total:,} variables." if shown < total else ""
+def _of_all(shown: int, total: int, rows: str = "variables") -> str:
+    return f"The {shown} strongest of {total:,} {rows}." if shown < total else ""
 
 
 def bars(loadings: Loadings, column: int) -> go.Figure:
@@ -66,7 +73,7 @@ def bars(loadings: Loadings, column: int) -> go.Figure:
     colours = [style.ACCENT if value >= 0 else style.ALERT for value in values[shown]]
     hover = "%{hovertext}: %{x:.3~g}<extra></extra>"
     trace = style.horizontal_bars(values[shown], colours, hover, hovertext=style.texts(names))
-    caption = _of_all(len(shown), len(values))
+    caption = _of_all(len(shown), len(values), loadings.rows)
     if low is not None and high is not None and column < low.shape[1]:
         trace["error_x"] = style.error_bars(values[shown], low[shown, column], high[shown, column])
         caption = style.sentences(caption, "Whiskers are 95% intervals.")
@@ -135,7 +142,15 @@ def correlation_matrix(analysis: Analysis) -> go.Figure:
     texts = style.texts(names)
     hover = [[f"{row}<br>{column}" for column in texts] for row in texts]
     colours = style.GREYS if analysis.view.grey else style.DIVERGING  # in grey, its two ends would look alike
-    cells = style.heatmap(values, -1, 1, colours, hovertext=hover, showscale=True)
+    lowest = -1 if analysis.fit.numbers else 0
+    cells = style.heatmap(
+        values,
+        lowest,
+        1,
+        colours if lowest or analysis.view.grey else style.BLUES,
+        hovertext=hover,
+        showscale=True,
+    )
     cells["hovertemplate"] = "%{hovertext}: %{z:.2f}<extra></extra>"
     cells["colorbar"] = {
         "title": {"text": "" if analysis.categories else "r"},
@@ -154,7 +169,7 @@ def heat_map(loadings: Loadings, k: int) -> go.Figure:
     shown = np.sort(largest((values**2).sum(axis=1), MOST_ROWS))
     columns = loadings.components[: values.shape[1]]
     cut = f"The first {MOST_COLUMNS} components." if k > MOST_COLUMNS else ""
-    caption = style.sentences(_of_all(len(shown), len(values)), cut)
+    caption = style.sentences(_of_all(len(shown), len(values), loadings.rows), cut)
     return matrix(values[shown], [loadings.names[i] for i in shown], columns, muted=0.3, caption=caption)
 
 
@@ -173,12 +188,10 @@ def variable_shares(analysis: Analysis) -> go.Figure:
 
 def level_map(analysis: Analysis) -> go.Figure:
     components, plane = analysis.components, analysis.plane
-    traces, caption = level_marks(
-        analysis, 1, analysis.view.arrows or MOST_LEVELS, coloured=not analysis.view.grey
-    )
+    traces, caption = level_marks(analysis, 1, analysis.view.arrows or MOST_LEVELS, alone=True)
     at = np.column_stack([traces[0]["x"], traces[0]["y"]])
     axes = equal_axes([components.title(j) for j in plane], [1.15 * at])
-    return style.figure(traces, caption=style.sentences(caption, about_rotation(analysis)), **axes)
+    return style.figure(traces, caption=style.sentences(LEVELS, caption, about_rotation(analysis)), **axes)
 
 
 def along_variables(analysis: Analysis) -> tuple[Vector, dict[str, object]]:

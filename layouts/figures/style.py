@@ -25,6 +25,7 @@ PALETTE = [ACCENT, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#5b4a
 # Seven shapes against eight colours, so that no pair of them repeats within 56 groups.
 SHAPES = ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x"]
 DIVERGING = [[0, "#b8480a"], [0.5, "#ffffff"], [1, ACCENT]]
+BLUES = [[0, "#ffffff"], [1, ACCENT]]
 GREYS = [[0, "#e4e4e4"], [1, "#000000"]]
 FONT = (
     '-apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Inter, "Noto Sans", "Liberation Sans", sans-serif'

@@ -16,6 +16,7 @@ from pca_data.messages import component, count
 from pca_data.view import View
 
 TRANSFORM_NAMES = {"none": "None"} | {name: transform.title for name, transform in TRANSFORMS.items()}
+MOST_FLIPS = 12
 ROTATIONS = {
     "none": "None",
     "varimax": "Varimax (uncorrelated)",
@@ -93,8 +94,12 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
         view.changed(k=min(view.k, rank)), "k", "Kept (k)", {k: str(k) for k in range(rank + 1)}
     )
     flipped = analysis.source.mask(view.map_flips if of_map else view.flip, rank)
+    kept = range(1, min(view.k, rank, MOST_FLIPS) + 1) if view.tab == "variables" else ()  # it shows them all
     flips = dcc.Checklist(
-        [{"label": f"Flip {names[number]}", "value": number} for number in plane.values()],
+        [
+            {"label": f"Flip {names[number]}", "value": number}
+            for number in dict.fromkeys([*kept, *plane.values()])
+        ],
         [number for number in names if flipped[number - 1]],
         id={"type": "flips", "name": "map_flip" if of_map else "flip"},
         className="toggle",

@@ -16,10 +16,10 @@ from pca_data.analysis import Analysis, checks, interpretation
 from pca_data.analysis.headline import headline
 from pca_data.messages import count
 
-BIPLOT = (
-    "Each point is a sample, and near points are alike. Each arrow is a variable: samples that lie far "
-    "along it tend to have high values of it, and arrows that point the same way go together. Drag to "
-    "zoom; double-click to zoom out."
+BIPLOT = "Each point is a sample, and near points are alike. {} Drag to zoom; double-click to zoom out."
+ARROWS = (
+    "Each arrow is a variable: samples that lie far along it tend to have high values of it, and arrows that "
+    "point the same way go together."
 )
 LEVELS = "Each star is a level: near ones are chosen by the same samples, and far ones are rare or distinct."
 SCREE = (
@@ -32,7 +32,7 @@ CUMULATIVE = (
 )
 RECONSTRUCTION = (
     "Rebuilding the table from k components loses something. The curve is the share lost. The bars are "
-    "the share lost of each variable, and their labels its typical error (RMSE) in its own units."
+    "the share lost of each variable, and a number's label is its typical error (RMSE) in its own units."
 )
 
 
@@ -47,7 +47,7 @@ def overview(context: PageContext) -> Component:
     naming = view_button("Name or rotate the components…", {"tab": "variables"})
     lead = popover("interpretation", html.Span(_headline(analysis), id="headline"), [sentences, naming])
     cumulative = spectrum.cumulative(analysis.components, analysis.view.threshold)
-    about = f"{BIPLOT} {LEVELS}" if analysis.categories else BIPLOT
+    about = BIPLOT.format({"PCA": ARROWS, "FAMD": f"{ARROWS} {LEVELS}", "MCA": LEVELS}[analysis.fit.method])
     return html.Div(
         [
             html.Div([lead, html.Div(_checks(context), id="checks")], id="lead"),

@@ -13,12 +13,13 @@ from layouts.components.controls import Child, button, hint, row
 from layouts.components.journal_table import journal_table
 from layouts.context import PageContext
 from layouts.figures import loadings as figures
+from layouts.figures import style
 from layouts.figures.biplot import OVERLAP
 from layouts.tabs.components import intervals_control
 from layouts.tabs.overview import LEVELS
 from pca_data.analysis import Analysis, checks, relations
 from pca_data.analysis.variable_order import MOST_CORRELATED, is_ordered
-from pca_data.exports.loadings_table import loadings_table
+from pca_data.exports.loadings_table import LEVEL_LOADINGS, loadings_table
 from pca_data.exports.methods import bartlett
 from pca_data.messages import number
 
@@ -26,7 +27,9 @@ ALL_ROWS, SOME_ROWS, MOST_COMPONENTS = 120, 30, 12  # in the loadings table
 CUTS = {0.0: "Show all"} | {cut / 100: f"{cut / 100:.2f}" for cut in (10, 20, 25, 30, 32, 35, 40, 45, 50, 60)}
 LOADINGS_TABLE = (
     "Variables stand under the component on which they load most. Communality is the share of a variable "
-    "that the kept components hold. The copy pastes into Word or Excel with its formatting."
+    "that the kept components hold. Flip a component, under Plot options, to mark its other items as "
+    "reversed. The copy pastes into Word or Excel with its formatting. Oblimin uses Kaiser normalisation, "
+    "which R's psych leaves out; promax is R's, which differs a little from SPSS's."
 )
 CORRELATIONS = (
     "Blue variables rise together; of orange ones, one falls as the other rises. Blocks become components."
@@ -42,7 +45,8 @@ CIRCLE = (
 TABLE = (
     "Contribution is a variable's share of a component. cos² is the component's share of the variable. "
     "Communality is the share of the variable that the k kept components hold. For a category, "
-    "the levels' contributions are added up, and η² takes the place of cos²."
+    "the levels' contributions are added up, and η² takes the place of cos². Where rotated components "
+    "correlate, a small contribution can be negative."
 )
 HEAT_MAP = "The loadings of the k kept components. Small ones are muted, so that the pattern stands out."
 PATTERN = (
@@ -84,7 +88,10 @@ def variables(context: PageContext) -> Component:
     loadings = figures.loadings_of(analysis, max(k, max(plane) + 1))
     height = max(330, 90 + 17 * min(len(loadings.names), figures.MOST_ROWS))
     tall = partial(cards.chart, height=height, span=4)
-    about_bars = f"{PATTERN} {OVERLAP}" if analysis.components.is_oblique else BARS
+    about_bars = style.sentences(
+        f"{PATTERN} {OVERLAP}" if analysis.components.is_oblique else BARS * bool(analysis.fit.numbers),
+        LEVEL_LOADINGS * bool(analysis.categories),
+    )
 
     def bars(axis: str, j: int) -> Component:
         title = f"Loadings on {loadings.components[j]}"

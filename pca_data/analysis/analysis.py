@@ -18,7 +18,7 @@ from pca_data.analysis.source import Source
 from pca_data.errors import CannotAnalyse
 from pca_data.jobs.runner import Pending
 from pca_data.lazy import lazy
-from pca_data.messages import count, listing
+from pca_data.messages import component, count, listing
 from pca_data.services import Services
 from pca_data.store.records import Dataset
 from pca_data.table import Table
@@ -162,8 +162,13 @@ class Analysis:
         if self.fit.method == "MCA":
             notes.append(
                 "Only categories take part, so this is a multiple correspondence analysis (MCA). Its "
-                f"eigenvalues are {len(self.categories)} times those of FactoMineR, which divides by the "
-                "number of variables."
+                f"eigenvalues are {len(self.categories)} times those of FactoMineR, whose map stretches the "
+                "levels away from their samples."
+            )
+        if tied := self.components.tied:
+            notes.append(
+                f"{listing(map(component, tied))} have equal eigenvalues, so their axes are arbitrary. "
+                "Another program, or an exported script, may choose others."
             )
         if (rotation := self.components.rotation) and not rotation.converged:
             notes.append("The rotation had not fully converged when it was stopped. Keep fewer components.")

@@ -11,6 +11,7 @@ import numpy as np
 from pca_core import samples, stability, variables
 from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio
 from pca_core.rotation import Method, Rotation, rotate
+from pca_core.signs import TIE
 from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.source import Source
@@ -139,14 +140,18 @@ class Components:
         """The covariances with standardised scores. They differ from the loadings only if those correlate."""
         return self._shown(chosen, self._plain_loadings, lambda rotation: rotation.for_scores)
 
-    def standardized(self, loadings: Matrix) -> Matrix:
-        """Over each variable's spread, so that one cut serves whatever its units."""
+    @property
+    def _spreads(self) -> Matrix:
         model = self.fit.model
-        return ratio(loadings, np.sqrt(model.sum_of_squares / (model.n_samples - model.ddof))[:, None])
+        return np.sqrt(model.sum_of_squares / (model.n_samples - model.ddof))[:, None]
+
+    def standardized(self, loadings: Matrix) -> Matrix:
+        """Over each number's spread, so that one cut serves whatever its units. Levels have none."""
+        return ratio(loadings, np.where(self.fit.model.is_level[:, None], 1, self._spreads))
 
     def correlations(self, chosen: Chosen) -> Matrix:
         """With the variables; without centring, the cosines."""
-        return self.standardized(self.structure(chosen)).clip(-1, 1)
+        return ratio(self.structure(chosen), self._spreads).clip(-1, 1)
 
     def intercorrelations(self, chosen: Chosen) -> Matrix:
         """Φ, chosen × chosen."""
@@ -183,6 +188,13 @@ class Components:
             loadings_covariance=None if covariance is None else covariance * np.outer(signs, signs),
         )
 
+    @property
+    def tied(self) -> list[int]:
+        """Unrotated components whose equal eigenvalues leave a kept one undetermined."""
+        values, first = self.fit.model.eigenvalues[: self.k + 1], max(self.rotated - 1, 0)
+        equal = first + np.flatnonzero(np.isclose(values[first:-1], values[first + 1 :], rtol=TIE, atol=0))
+        return sorted({*equal.tolist(), *(equal + 1).tolist()})
+
     def interchangeable(self) -> list[list[int]]:
         """Runs of unrotated components that cannot be told apart, and of which one at least is kept.
 
@@ -202,7 +214,9 @@ def _rotate(fit: Fit, k: int, method: Method, progress: Progress = no_progress) 
     try:
         return rotate(fit.model.leading_loadings(k), method, progress=progress)
     except ValueError as error:
-        raise CannotAnalyse(f"{error} Keep fewer, scale the variables, or rotate by varimax.") from None
+        raise CannotAnalyse(
+            f"{error} Centre and scale the variables, keep fewer, or rotate by varimax."
+        ) from None
 
 
 @cached("Resampling", optional=True)

@@ -10,6 +10,7 @@ from pca_data.analysis import Analysis, relations
 from pca_data.analysis.caching import cached
 from pca_data.analysis.columns import Columns, codes_of, is_numeric
 from pca_data.analysis.components import Components
+from pca_data.analysis.quality import Quality
 from pca_data.analysis.variable_order import is_ordered
 from pca_data.jobs.concurrency import SMALL_CELLS
 from pca_data.messages import listing, number
@@ -36,10 +37,13 @@ class Explanation:
 
 @cached("Comparing groups")
 def explanation(components: Components, j: int) -> Explanation | None:
-    """The group or measured outcome that explains most of a component, if chance would hardly give that."""
+    """The group or measured outcome that explains most of a component, if chance would hardly give that.
+
+    None if a category explains more: then that is the story, and the component's make-up tells it.
+    """
     columns, rows = Columns(components.source.table), components.fit.prepared.rows
-    outside = [name for name in columns.groups if name not in components.fit.recipe.categories]
-    if not (names := outside[: relations.MOST_COLUMNS]):
+    inside = components.fit.recipe.categories
+    if not (names := [name for name in columns.groups if name not in inside][: relations.MOST_COLUMNS]):
         return None
     scores, found = components.scores([j]), []
     for name in names:
@@ -56,7 +60,12 @@ def explanation(components: Components, j: int) -> Explanation | None:
         if 2 * n >= len(rows) and variables.share_p_value(one.share, n, groups) * len(names) < 0.05:
             found.append((1 - (1 - one.share) * (n - 1) / (n - groups), one))
     adjusted, best = max(found, key=lambda pair: pair[0], default=(0, None))
-    return best if adjusted >= EXPLAINS else None
+    if not best or adjusted < EXPLAINS:
+        return None
+    of_categories = (
+        Quality.of(components, [j]).squares[len(components.fit.numbers) :] if inside else np.zeros(1)
+    )
+    return best if best.share > of_categories.max() else None
 
 
 def _of_groups(name: str, codes: Indices, levels: list[str], scores: np.ndarray) -> Explanation:

@@ -12,6 +12,8 @@ from pca_data.analysis.fit import METHOD_NAMES
 from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.messages import count, decimals_for, fixed, percent
 
+LEVEL_LOADINGS = "A level's loading weighs how far out its samples lie by the root of how common it is."
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -66,7 +68,7 @@ def loadings_table(
         "Description": [described.get(name, "") for name in variables],
     }
     words = {title: column for title, column in words.items() if any(column)}
-    entries = components.correlations(kept) if components.is_oblique and view.structure else standardised
+    entries = components.standardized(components.structure(kept)) if view.structure else standardised
     return LoadingsTable(
         header=[*words, *names[shown], "Communality"],
         words=list(words.values()),
@@ -100,7 +102,7 @@ def _footer(analysis: Analysis, shown: list[int]) -> Iterator[tuple[str, list[Ce
             [Cell("–" if np.isnan(one) else one) for one in alphas(components)[shown].tolist()],
         )
     if components.is_oblique:
-        yield "Component correlations", [Cell()] * len(shown)
+        yield "Component correlations", [Cell(components.code(j)) for j in shown]
         for j, row in enumerate(components.intercorrelations(shown).tolist()):
             yield components.name(j), [Cell(r) if i <= j else Cell() for i, r in enumerate(row)]
 
@@ -117,7 +119,7 @@ def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> st
     said = [f"{METHOD_NAMES[fit.method]} of {count(n, 'sample')}{rotated}."]
     if components.is_oblique:
         said.append(
-            "This is the structure matrix: each variable's correlation with each component."
+            "This is the structure matrix: how each variable goes with each component."
             if view.structure
             else "This is the pattern matrix: each component's weight, with the others held fixed."
         )
@@ -129,7 +131,7 @@ def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> st
         )
         said.append(f"Loadings are rescaled to {measure if fit.center else 'variables of unit length'}.")
     if fit.recipe.categories:
-        said.append("A level's loadings are those of its 0/1 indicator, standardised.")
+        said.append(LEVEL_LOADINGS)
     if view.cut:
         said.append(f"Loadings under {view.cut:.2f} in size are left blank.")
     said.append("Each variable's largest is in bold.")

@@ -4,7 +4,7 @@ from pca_core.rotation import Method
 
 START = """
 # Rotation by {method}, with Kaiser normalisation. Its criterion can have several optima, so the search
-# starts from the best one that the dashboard found, in components.csv.
+# starts from the best one that the dashboard found, in start.csv.
 """
 
 PYTHON_START = """\
@@ -12,7 +12,7 @@ loadings = axes * np.sqrt(eigenvalues)
 length = np.linalg.norm(loadings, axis=1, keepdims=True)
 used = length[:, 0] > 1e-12 * length.max()
 normalized = loadings[used] / length[used]
-turn = components.iloc[:, 1:].to_numpy(float).T
+turn = np.linalg.lstsq(loadings, pd.read_csv("start.csv").iloc[:, 1:].to_numpy(float), rcond=None)[0]
 """
 PYTHON_VARIMAX = """\
 for _ in range(5000):
@@ -63,7 +63,8 @@ R_START = """\
 loadings <- sweep(axes, 2, sqrt(eigenvalues), "*")
 size <- sqrt(rowSums(loadings^2))
 normalized <- (loadings / size)[size > 1e-12 * max(size), , drop = FALSE]
-turn <- t(matrix(as.numeric(unlist(components[-1])), k))
+start <- read.csv("start.csv", encoding = "UTF-8", check.names = FALSE)
+turn <- qr.solve(loadings, as.matrix(start[-1]), tol = 1e-15)
 """
 R_VARIMAX = """\
 for (i in 1:5000) {

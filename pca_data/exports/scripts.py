@@ -71,7 +71,7 @@ colnames(z) <- sub("{guarded}", "\\\\1", colnames(z))
 
 {prepare}
 model <- prcomp(z, center = {center}, rank. = k)
-component_names <- sub("{guarded}", "\\1", components[[1]])
+component_names <- sub("{guarded}", "\\\\1", components[[1]])
 squares <- model$sdev[1:k]^2 * (n - 1)  # prcomp always divides by n - 1
 eigenvalues <- squares / (n - ddof)
 
@@ -163,9 +163,9 @@ def write_scripts(analysis: Analysis, path: Path) -> None:
             archive.writestr(name, script)
         notes = [methods.paragraph(analysis), "", *methods.all_notes(analysis), ""]
         archive.writestr("notes.txt", "\n".join(notes))
-        for name, sheet in {
-            "components.csv": sheets.component_names,
-            "prepared.csv": sheets.prepared,
-        }.items():
+        tables = {"components.csv": sheets.component_names, "prepared.csv": sheets.prepared}
+        if analysis.components.rotated:
+            tables["start.csv"] = sheets.rotation_start
+        for name, sheet in tables.items():
             with archive.open(name, "w", force_zip64=True) as file:
                 file.writelines(csv_chunks(sheet(analysis)))

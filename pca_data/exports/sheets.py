@@ -12,7 +12,6 @@ from pca_data.analysis import Analysis, distinct_axes, outliers, projection, qua
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.questionnaire import alphas, rating_scale
-from pca_data.messages import component
 from pca_data.view import View
 
 BLOCK_CELLS = 500_000
@@ -198,11 +197,15 @@ def prepared(analysis: Analysis) -> Sheet:
 
 
 def component_names(analysis: Analysis) -> Sheet:
-    """With the matrix that a script's rotation starts from, a row for each component."""
-    components = analysis.components
-    start = components.rotation.start.T if components.rotation else np.empty((components.k, 0))
-    headers = [f"Start on {component(j)}" for j in range(components.rotated)]
-    return _by_component(components.names(components.kept), start, headers)
+    return _by_component(analysis.components.names(analysis.components.kept), np.empty((analysis.k, 0)), [])
+
+
+def rotation_start(analysis: Analysis) -> Sheet:
+    """The loadings that a script's rotation starts from."""
+    components, k = analysis.components, analysis.k
+    start = components.rotation.start if components.rotation else np.eye(k)
+    loadings = analysis.fit.model.leading_loadings(k) @ start
+    return _by_variable(analysis, loadings, list(map(components.code, range(k))))
 
 
 def mds(analysis: Analysis) -> Sheet:

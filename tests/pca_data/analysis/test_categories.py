@@ -12,6 +12,7 @@ from pca_data.analysis.headline import explanation
 from pca_data.analysis.naming import move_names
 from pca_data.errors import CannotAnalyse, UserError
 from pca_data.exports import methods, sheets
+from pca_data.exports.loadings_table import loadings_table
 from pca_data.limits import Limits
 from pca_data.table import Reading
 from tests.tables import mixed
@@ -153,3 +154,22 @@ def test_a_name_follows_its_component_when_a_category_joins(analyse):
         analyse(TABLE, category=ALL, names=["1:Sweet"]),
     )
     assert view.names == ("2:Sweet",) and said == ["“Sweet” is now PC2."]
+
+
+def test_an_outside_group_is_not_credited_with_what_a_category_explains_better(analyse):
+    table = TABLE.assign(coast=np.where(TABLE.site == "north", "inland", "coastal"))
+    assert explanation(analyse(table.drop(columns="site")).components, 0).column == "coast"
+    assert explanation(analyse(table, category=["site"]).components, 0) is None
+
+
+def test_a_level_has_one_loading_on_the_page_and_in_the_files(analyse):
+    analysis = analyse(ANSWERS)
+    table, exported = loadings_table(analysis), frame(sheets.loadings(analysis))
+    assert_allclose(table.loadings, exported.loc[table.words[0]])
+    assert_allclose(np.sum(table.loadings**2, axis=0) / 3, [0.598859661, 0.388394484])
+
+
+def test_equal_eigenvalues_are_noted_where_they_leave_a_kept_axis_open(analyse):
+    one = analyse(TABLE, category=["site"], without_variables="1-3")
+    assert "PC1 and PC2 have equal eigenvalues" in one.notes[-1]
+    assert "equal" not in " ".join([*one.changed(rotation="varimax").notes, *analyse(ANSWERS).notes])

@@ -9,6 +9,7 @@ from pca_data.analysis import Analysis, checks, edits, interpretation, outliers,
 from pca_data.analysis.components import sample_cos2
 from pca_data.analysis.headline import headline
 from pca_data.analysis.naming import move_names
+from pca_data.errors import CannotAnalyse
 from pca_data.exports import methods, sheets
 from pca_data.exports.loadings_table import loadings_table
 from tests.tables import SURVEY, lapack_pca, measurements, numbers_of, questionnaire
@@ -136,3 +137,9 @@ def test_a_check_calls_a_component_as_the_page_does(analyse):
     assert checks.run_checks(analysis.changed(rotation="varimax"))[0].text.startswith(
         "Before rotation, PC1 shows"
     )
+
+
+def test_an_oblique_rotation_with_impossible_shares_is_refused(analyse):
+    table = measurements().assign(m1=lambda t: 40 * t.m1 - 1700)
+    with pytest.raises(CannotAnalyse, match="no shares of their own"):
+        analyse(table, center=False, scale=False, rotation="promax").components  # noqa: B018

@@ -167,7 +167,7 @@ def test_the_scripts_of_an_mca_find_the_rotation_from_a_rough_start(
     analysis = analyse(mixed()[["site", "drink", "sugar"]], rotation=rotation, k=3, flip="2")
     write_scripts(analysis, tmp_path / "scripts.zip")
     zipfile.ZipFile(tmp_path / "scripts.zip").extractall(tmp_path)
-    pd.read_csv(start := tmp_path / "components.csv").round(1).to_csv(start, index=False)
+    pd.read_csv(start := tmp_path / "start.csv").round(1).to_csv(start, index=False)
     assert run_script(script) == ""
     shown = analysis.components
     for name, expected in {
@@ -182,9 +182,9 @@ def test_the_scripts_of_an_mca_find_the_rotation_from_a_rough_start(
 
 @pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])
 def test_the_scripts_use_the_components_names_and_hold_none(analyse, run_script, tmp_path, language, script):
-    names = ['=stop("x")', "NA", '"); 国語 \\']
+    names = ['=stop("x")', "NA", '"); 国語 \\', "-Crime"]
     write_scripts(
-        analyse(SURVEY, k=3, names=[f"{j}:{name}" for j, name in enumerate(names, 1)]), tmp_path / "s.zip"
+        analyse(SURVEY, k=4, names=[f"{j}:{name}" for j, name in enumerate(names, 1)]), tmp_path / "s.zip"
     )
     zipfile.ZipFile(tmp_path / "s.zip").extractall(tmp_path)
     assert run_script(script) == "" and "stop(" not in (tmp_path / script).read_text()
