@@ -1,13 +1,17 @@
 """How often the 95% intervals cover the truth, and how often components are called interchangeable."""
 
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from benchmarks.tables import print_markdown
 from pca_core.arrays import Matrix
 from pca_core.decomposition import Scaling, decompose
+from pca_core.rotation import Method, rotate
 from pca_core.stability import interchangeable, resampled_intervals, why_no_intervals
+from pca_core.variables import congruence
 
 SEPARATED = [16, 4, 1, 0.5, 0.3, 0.1]
 TIED = [16, 4, 4, 1, 0.3, 0.1]
@@ -52,6 +56,31 @@ def coverage_rows() -> Iterator[list[str]]:
         yield [f"{n:,}×{p}", "skewed" if skewed else "normal", f"{runs}", *figures, offered]
 
 
+def rotated_rows(runs: int = 60) -> Iterator[list[str]]:
+    """Twelve items load 0.5 to 0.8 on one of three traits, which correlate 0.3."""
+    pattern = np.kron(np.eye(3), [[0.8], [0.7], [0.6], [0.5]])
+    truth = pattern @ (0.7 * np.eye(3) + 0.3) @ pattern.T
+    np.fill_diagonal(truth, 1)
+    values, vectors = np.linalg.eigh(truth)
+    unrotated, root = (vectors * np.sqrt(values))[:, -3:], np.linalg.cholesky(truth).T
+    for n in 60, 300:
+        rng, row = np.random.default_rng(n), [f"{n}×12", f"{runs}"]
+        for method in get_args(Method):
+            true, covered = unrotated @ rotate(unrotated, method).matrix, []
+            for _ in range(runs):
+                d = decompose(x := rng.standard_normal((n, 12)) @ root, scaling="unit")
+                rotation = rotate(d.leading_loadings(3), method)
+                alike = congruence(d.leading_loadings(3) @ rotation.matrix, true)
+                pairs = linear_sum_assignment(np.abs(alike), maximize=True)
+                matched, found = (
+                    true[:, pairs[1]] * np.sign(alike[pairs]),
+                    resampled_intervals(x, d, 3, rotation=rotation),
+                )
+                covered.append((found.loadings_low <= matched) & (matched <= found.loadings_high))
+            row.append(f"{np.mean(covered):.1%}")
+        yield row
+
+
 def tie_rows(runs: int = 1000) -> Iterator[list[str]]:
     rng = np.random.default_rng(0)
     for tails in "normal", "Student's t, 8 degrees of freedom":
@@ -68,6 +97,7 @@ def tie_rows(runs: int = 1000) -> Iterator[list[str]]:
 def main() -> None:
     measures = ["Loadings, unscaled", "Shares, unscaled", "Loadings, scaled", "Shares, scaled"]
     print_markdown(["Table", "Samples", "Runs", *measures, "Intervals given"], coverage_rows())
+    print_markdown(["Table", "Runs", "Varimax", "Promax", "Oblimin"], rotated_rows())
     print_markdown(["Samples", "Runs", "PC2 with PC3", "PC1 with any"], tie_rows())
 
 
