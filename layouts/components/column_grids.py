@@ -92,8 +92,8 @@ def variables_grid(context: PageContext) -> GridSource:
         for title, (values, decimals) in measures.items()
         for name, column in zip(components.names(plane), values.T, strict=True)
     ]
-    measured.append(numbers(f"Communality, k = {analysis.k}", kept[order].take, 3))
+    overall = [numbers(f"Communality, k = {analysis.k}", kept[order].take, 3)]
     if adequacy := relations.adequacy(analysis.prepared_table):
-        measured.append(numbers("KMO", adequacy.variable_kmo[order].take, 3))
+        overall.append(numbers("KMO", adequacy.variable_kmo[order].take, 3))
     named = GridColumn("Variable", names, width=width_of(variables[i] for i in order))
-    return GridSource([named, *_described(context, names), *measured], len(order))
+    return GridSource([named, *_described(context, names), *overall, *measured], len(order))

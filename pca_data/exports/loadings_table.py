@@ -102,7 +102,7 @@ def _footer(analysis: Analysis, shown: list[int]) -> Iterator[tuple[str, list[Ce
             [Cell("–" if np.isnan(one) else one) for one in alphas(components)[shown].tolist()],
         )
     if components.is_oblique:
-        yield "Component correlations", [Cell(components.code(j)) for j in shown]
+        yield "Component correlations", list(map(Cell, components.names(shown)))
         for j, row in enumerate(components.intercorrelations(shown).tolist()):
             yield components.name(j), [Cell(r) if i <= j else Cell() for i, r in enumerate(row)]
 
