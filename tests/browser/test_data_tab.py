@@ -134,10 +134,12 @@ def spice_survey():
 
 def test_an_unknown_scale_is_scored_on_the_data_tab(user, visitor):
     scores, answers = spice_survey()
-    expect(user.upload(answers)["#message"]).to_contain_text("Give each a score")
+    expect(user.upload(answers)["#notices"]).to_contain_text("Are they a scale in this order?")
+    expect(user.press("Data")["#sidebar"]).to_contain_text("(MCA)")
     for answer, score in {"Bland": "1", "Warm": "2", "Hot": "3,5", "Fiery": ""}.items():
         user.page.get_by_label(answer, exact=True).fill(score)
     expect(user.press("Apply")["#size"]).to_have_text("24 samples × 3 variables")
+    expect(user["#sidebar"]).not_to_contain_text("(MCA)")
     first = user["#table-grid [row-index='0']"].last
     expect(first.get_by_role("gridcell")).to_have_text(["1", "", "3.5", "3.5"])
     assert scores[0].tolist() == [4, 3, 3]

@@ -59,7 +59,7 @@ def test_the_loadings_table_pastes_with_its_formatting_and_as_plain_cells(user):
         "Variable\tStyle\tPC2\tCommunality",
         "Aesthetics\t0.93\t\t0.88",
         "'=<i>Brand</i>\t0.91\t\t0.85",
-        "Price\t-0.82\t\t0.66",
+        "Price (R)\t-0.82\t\t0.66",
         "Software\t-0.28\t0.96\t0.99",
         "Eigenvalue\t2.43\t0.96\t",
     ]
