@@ -96,12 +96,14 @@ def decompose(
     scaling: Scaling = "none",
     ddof: int = 1,
     level_counts: tuple[int, ...] = (),
+    absorbed: int = 0,
     n_components: int | None = None,
     solver: Solver | None = None,
 ) -> Decomposition:
     """Fit an n×p table of finite numbers, with at most `n_components` components.
 
     `level_counts` says how many of the last columns are the indicators of each category.
+    `absorbed` is one fewer than the levels of a group that the table was adjusted for.
     `solver` overrides the path that is tried first; the result is the same on all of them.
     """
     x = as_matrix(x)
@@ -116,7 +118,14 @@ def decompose(
     solver = solver or solvers.choose_solver(n, p, count)
 
     measured, scatter = moments_and_scatter(x) if solver == "covariance" else (moments(x), None)
-    s = standardizer(measured, center=bool(center), scaling=scaling, ddof=ddof, level_counts=level_counts)
+    s = standardizer(
+        measured,
+        center=bool(center),
+        scaling=scaling,
+        ddof=ddof,
+        level_counts=level_counts,
+        absorbed=absorbed,
+    )
     count = min(count, s.max_rank)
 
     found: Spectrum | None = None

@@ -46,7 +46,7 @@ def dependent_variables(x: Matrix, d: Decomposition) -> list[Dependence]:
     usable = np.flatnonzero(varying & (scatter.diagonal() > 0))
     spread = np.sqrt(scatter.diagonal()[usable])
     correlation = scatter[np.ix_(usable, usable)] / spread / spread[:, None]
-    exact = _exact(correlation, usable, spread * scale[usable], combinations=n > len(usable) + 1)
+    exact = _exact(correlation, usable, spread * scale[usable], combinations=n - d.absorbed > len(usable) + 1)
     found = {relation.variable: relation for relation in exact}
     explained = [{relation.variable, *relation.others} for relation in found.values()]
     for relation in _rounded_totals(x, usable):

@@ -21,7 +21,11 @@ def noise_spectra(x: Matrix, d: Decomposition, progress: Progress) -> Matrix:
     """
     rng = np.random.default_rng(0)
     n, p = x.shape
-    shuffle = d.centered and n * p <= (MAX_PERMUTED_WITH_LEVELS if d.level_counts else MAX_PERMUTED_CELLS)
+    shuffle = (
+        d.centered
+        and not d.absorbed
+        and n * p <= (MAX_PERMUTED_WITH_LEVELS if d.level_counts else MAX_PERMUTED_CELLS)
+    )
     if shuffle:
         z, variable_of = _sorted_columns(x, d)
         places = np.tile(np.arange(n), (variable_of[-1] + 1, 1))

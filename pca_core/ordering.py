@@ -41,11 +41,11 @@ def correlation_matrix(x: Matrix, columns: Indices) -> Matrix:
     return ratio(products, np.outer(lengths, lengths)).clip(-1, 1)
 
 
-def similarity_order(correlations: Matrix) -> Indices:
-    """The leaves of an average-linkage tree on 1 − |r|, turned so that neighbours are most alike."""
+def similarity_order(correlations: Matrix, *, signed: bool = False) -> Indices:
+    """The leaves of an average-linkage tree on 1 − |r| or 1 − r, turned so that neighbours are most alike."""
     if len(correlations) < 3:
         return np.arange(len(correlations))
-    distances = squareform(1 - np.abs(correlations), checks=False)
+    distances = squareform(1 - (correlations if signed else np.abs(correlations)), checks=False)
     return leaves_list(linkage(distances, "average", optimal_ordering=True)).astype(np.intp)
 
 

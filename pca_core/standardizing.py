@@ -31,6 +31,7 @@ class Standardizer:
     constant: Mask
     sum_of_squares: Vector  # of the columns of Z
     level_counts: tuple[int, ...]  # of each category, in the order of their columns
+    absorbed: int  # the degrees of freedom that adjusting X for a group has taken from its numbers
 
     @property
     def n_numbers(self) -> int:
@@ -90,7 +91,7 @@ class Standardizer:
     @property
     def free_samples(self) -> int:
         """The degrees of freedom in a column of Z."""
-        return self.n_samples - self.centered
+        return self.n_samples - self.centered - self.absorbed
 
     @property
     def max_rank(self) -> int:
@@ -173,7 +174,13 @@ class Standardizer:
 
 @np.errstate(over="ignore", under="ignore", divide="ignore")
 def standardizer(
-    moments: Moments, *, center: bool, scaling: Scaling, ddof: int, level_counts: tuple[int, ...] = ()
+    moments: Moments,
+    *,
+    center: bool,
+    scaling: Scaling,
+    ddof: int,
+    level_counts: tuple[int, ...] = (),
+    absorbed: int = 0,
 ) -> Standardizer:
     if scaling not in get_args(Scaling):
         raise ValueError(f"The scaling must be 'none', 'unit' or 'pareto', not {scaling!r}.")
@@ -203,4 +210,5 @@ def standardizer(
         constant=constant,
         sum_of_squares=sum_of_squares,
         level_counts=level_counts,
+        absorbed=0 if level_counts else absorbed,  # levels are not adjusted, and keep theirs
     )

@@ -19,6 +19,10 @@ def log(x: Matrix) -> Matrix:
     return np.log(np.asarray(x))
 
 
+def inverse_log(x: Matrix) -> Matrix:
+    return np.exp(x)
+
+
 def log_cpm(x: Matrix) -> Matrix:
     """log2(counts per million + 1), with each sample's total taken over the counts that it has."""
     if cell := first_cell(x, lambda block: block < 0):

@@ -1,0 +1,73 @@
+"""How often the suggested number of clusters is right, and how often PERMANOVA rejects a true null."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from benchmarks.tables import print_markdown
+from pca_core.arrays import Matrix
+from pca_core.clusters import suggest_count
+from pca_core.decomposition import decompose
+from pca_core.groups import level_means, permanova_p
+
+VARIABLES, APART = 8, 6  # the nearest centres lie so many standard deviations apart
+
+
+def suggested(x: Matrix, k: int) -> int:
+    return suggest_count(decompose(x).scores(x, k))
+
+
+def cloud(rng: np.random.Generator, n: int) -> Matrix:
+    return rng.standard_normal((n, VARIABLES)) @ rng.standard_normal((VARIABLES, VARIABLES))
+
+
+def clustered(rng: np.random.Generator, n: int, count: int, k: int) -> Matrix:
+    """Normal clusters of uneven sizes, whose centres lie at random in k dimensions."""
+    centres = rng.standard_normal((count, k))
+    weights = rng.uniform(1, 2, count)
+    members = np.searchsorted(weights.cumsum() / weights.sum(), (np.arange(n) + 0.5) / n)
+    x = rng.standard_normal((n, VARIABLES))
+    x[:, :k] += centres[members] * APART / pdist(centres).min()
+    return x
+
+
+def cluster_rows(runs: int = 100) -> Iterator[list[str]]:
+    for n, k in (30, 2), (100, 2), (100, 4), (1000, 2), (1000, 4):
+        rng = np.random.default_rng(n + k)
+        right = [[suggested(cloud(rng, n), k) == 0 for _ in range(runs)]]
+        right += [
+            [suggested(clustered(rng, n, count, k), k) == count for _ in range(runs)] for count in (3, 4, 5)
+        ]
+        yield [f"{n:,}", f"{k}", f"{runs}", *(f"{share:.0%}" for share in np.mean(right, axis=1))]
+
+
+def rejects(rng: np.random.Generator, n: int, p: int, batches: int) -> bool:
+    """Three groups that do not differ. They are spread unevenly over batches, which do."""
+    batch = np.arange(n) % batches
+    codes = np.where(rng.random(n) < 0.4, batch % 3, rng.integers(3, size=n))
+    x = (
+        rng.gamma(2, size=(n, p)) @ rng.standard_normal((p, p))
+        + 10 * rng.standard_normal((batches, p))[batch]
+    )
+    x -= np.add(*level_means(x, batch))[batch]
+    if batches == 1:
+        codes = rng.integers(3, size=n)
+    codes = np.unique(codes, return_inverse=True)[1]
+    return permanova_p(decompose(x, scaling="unit").standardize(x), codes, batch)[0] <= 0.05
+
+
+def permanova_rows(runs: int = 2000) -> Iterator[list[str]]:
+    for n, p in (16, 50), (40, 5), (200, 10):
+        rng = np.random.default_rng(n)
+        rates = [np.mean([rejects(rng, n, p, batches) for _ in range(runs)]) for batches in (1, 4)]
+        yield [f"{n}×{p}", f"{runs:,}", *(f"{rate:.1%}" for rate in rates)]
+
+
+def main() -> None:
+    print_markdown(["Samples", "k", "Runs", "One cloud: none", "Three", "Four", "Five"], cluster_rows())
+    print_markdown(["Table", "Runs", "Not adjusted", "Adjusted for four batches"], permanova_rows())
+
+
+if __name__ == "__main__":
+    main()

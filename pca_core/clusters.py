@@ -1,0 +1,167 @@
+"""Clusters of n×k scores: Ward's tree, consolidated by k-means; their silhouettes; and how many there are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.cluster.vq import vq
+from scipy.spatial.distance import cdist
+
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio, row_blocks
+from pca_core.cancellation import checkpoint
+
+MOST_EXACT = 5000  # samples; for more, nothing here looks at every pair
+# Rules of thumb that bound the time.
+LEAVES, LEAF_SAMPLE, LEAF_STEPS = 100, 5000, 10  # the k-means centres that a long table's tree starts from
+MAX_STEPS, SILHOUETTE_SAMPLE = 1000, 2000
+GAP_SAMPLE, REFERENCES, MOST_SUGGESTED = 400, 12, 10
+# Rules of thumb, tried in benchmarks/groups.py: the gap in deviations and by itself; a cluster's size.
+GAP_SDS, MIN_GAP, MIN_MEMBERS = 2, 0.1, 3
+
+
+@dataclass(frozen=True)
+class Tree:
+    merges: Matrix  # scipy's linkage matrix
+    leaf_of: Indices  # each sample's: itself or, in a long table, its k-means centre
+
+    def cut(self, count: int) -> Indices:
+        """Each sample's branch, from 0. Where merges tie, there may be fewer than `count`."""
+        if not len(self.merges):
+            return np.zeros_like(self.leaf_of)
+        return np.asarray(hierarchy.fcluster(self.merges, count, "maxclust")[self.leaf_of] - 1, np.intp)
+
+    def order(self, within: Vector) -> Indices:
+        """The samples along the leaves, and by `within` inside one."""
+        leaves = hierarchy.leaves_list(self.merges) if len(self.merges) else np.zeros(1)
+        return np.lexsort((within, np.argsort(leaves)[self.leaf_of]))
+
+
+@dataclass(frozen=True)
+class Clusters:
+    codes: Indices  # from 0, in the order of the clusters' means on the first column
+    centres: Matrix
+
+    def nearest(self, scores: Matrix) -> Indices:
+        return _nearest(scores, self.centres)
+
+
+def ward_tree(scores: Matrix) -> Tree:
+    if len(scores) <= MOST_EXACT:
+        return Tree(np.asarray(hierarchy.linkage(scores, "ward"), np.float64), np.arange(len(scores)))
+    some = scores[_seeded_rows(len(scores), LEAF_SAMPLE)]
+    centres = _k_means(some, _nearest(some, _spread_out(some, LEAVES)), LEAF_STEPS)[1]
+    leaf_of = np.unique(_nearest(scores, centres), return_inverse=True)[1]
+    return Tree(_weighted_ward(_means(scores, leaf_of), np.bincount(leaf_of)), leaf_of)
+
+
+def find_clusters(scores: Matrix, tree: Tree, count: int) -> Clusters:
+    codes, centres = _k_means(scores, tree.cut(count), MAX_STEPS)
+    order = np.argsort(centres[:, 0], kind="stable")
+    return Clusters(np.argsort(order)[codes], centres[order])
+
+
+def silhouettes(scores: Matrix, codes: Indices) -> tuple[Indices, Vector]:
+    """Rousseeuw's widths, from −1 to 1, and whose they are: every sample's, or those of a seeded part."""
+    rows = (
+        np.arange(len(scores)) if len(scores) <= MOST_EXACT else _seeded_rows(len(scores), SILHOUETTE_SAMPLE)
+    )
+    some, own = scores[rows], np.unique(codes[rows], return_inverse=True)[1]
+    members, sizes, widths = np.eye(own.max() + 1)[own], np.bincount(own).astype(float), np.zeros(len(rows))
+    for block in row_blocks(len(rows), len(rows)) if len(sizes) > 1 else ():
+        sums, is_own = cdist(some[block], some) @ members, members[block] == 1
+        inside, others = (
+            ratio(sums[is_own], sizes[own[block]] - 1),
+            np.where(is_own, np.inf, sums / sizes).min(axis=1),
+        )
+        widths[block] = ratio(others - inside, np.maximum(inside, others)) * (sizes[own[block]] > 1)
+    return rows, widths
+
+
+def suggest_count(scores: Matrix, *, progress: Progress = no_progress) -> int:
+    """By the gap statistic (Tibshirani, Walther and Hastie), or 0 if there are no real clusters.
+
+    The references are uniform with the scores' variances. Of all clouds without gaps, those split best.
+    """
+    some = scores[_seeded_rows(len(scores), GAP_SAMPLE)]
+    counts = range(2, min(MOST_SUGGESTED, len(some) // MIN_MEMBERS) + 1)
+    if not counts:
+        return 0
+    rng, references = np.random.default_rng(0), []
+    for done in range(REFERENCES):
+        uniform = rng.random(some.shape)
+        references.append(_log_within(uniform / uniform.std(axis=0) * some.std(axis=0), counts)[0])
+        progress((done + 1) / REFERENCES)
+    observed, smallest = _log_within(some, counts)
+    gaps, errors = np.mean(references, axis=0) - observed, np.std(references, axis=0, ddof=1)
+    gaps[(gaps < np.maximum(GAP_SDS * errors, MIN_GAP)) | (smallest < MIN_MEMBERS)] = -np.inf
+    if np.isinf(gaps).all():
+        return 0
+    return counts[int(np.argmax(gaps >= gaps.max() - errors[gaps.argmax()]))]
+
+
+def _log_within(scores: Matrix, counts: range) -> tuple[Vector, Indices]:
+    """For each count, the log of the share of variance within the clusters, and the least one's size."""
+    tree, total = ward_tree(scores), np.sum((scores - scores.mean(axis=0)) ** 2)
+    found = [find_clusters(scores, tree, count) for count in counts]
+    within = np.array([np.sum((scores - one.centres[one.codes]) ** 2) for one in found])
+    smallest = [
+        np.bincount(one.codes, minlength=count).min() for one, count in zip(found, counts, strict=True)
+    ]
+    return np.log(np.maximum(ratio(within, total), 1e-12)), np.array(smallest)
+
+
+def _seeded_rows(n: int, most: int) -> Indices:
+    return np.arange(n) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+
+
+def _nearest(scores: Matrix, centres: Matrix) -> Indices:
+    origin = centres.mean(axis=0)  # vq expands the square, which cancels far from the origin
+    return np.asarray(vq(scores - origin, centres - origin, check_finite=False)[0], np.intp)
+
+
+def _means(scores: Matrix, codes: Indices) -> Matrix:
+    """Of the codes that occur."""
+    sizes = np.bincount(codes)
+    return (
+        np.column_stack([np.bincount(codes, column) for column in scores.T])[sizes > 0]
+        / sizes[sizes > 0, None]
+    )
+
+
+def _k_means(scores: Matrix, codes: Indices, steps: int) -> tuple[Indices, Matrix]:
+    """Lloyd's algorithm from a first partition. A cluster that empties is dropped."""
+    for _ in range(steps):
+        checkpoint()
+        before, codes = codes, _nearest(scores, _means(scores, codes))
+        if np.array_equal(before, codes):
+            break
+    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes], _means(scores, codes)
+
+
+def _spread_out(scores: Matrix, count: int) -> Matrix:
+    """The seeds of k-means++: fewer than `count` if the distinct samples run out."""
+    rng, chosen, squares = np.random.default_rng(0), [0], np.full(len(scores), np.inf)
+    while len(chosen) < count:
+        squares = np.minimum(squares, np.sum((scores - scores[chosen[-1]]) ** 2, axis=1))
+        if not squares.any():
+            break
+        chosen.append(int(rng.choice(len(scores), p=squares / squares.sum())))
+    return scores[chosen]
+
+
+def _weighted_ward(centres: Matrix, sizes: Indices) -> Matrix:
+    """Ward's merges of centres that stand for so many samples each, which scipy's `linkage` cannot take."""
+    m = len(centres)
+    nodes, leaves, weights, merges = list(range(m)), [1] * m, sizes.astype(float), np.empty((m - 1, 4))
+    for step in range(m - 1):
+        heights = cdist(centres, centres) * np.sqrt(
+            2 * np.outer(weights, weights) / np.add.outer(weights, weights)
+        )
+        np.fill_diagonal(heights, np.inf)
+        pair = list(divmod(int(heights.argmin()), len(nodes)))
+        leaves.append(sum(leaves[nodes[i]] for i in pair))
+        merges[step] = nodes[pair[0]], nodes[pair[1]], heights.min(), leaves[-1]
+        centres = np.vstack([np.delete(centres, pair, axis=0), np.average(centres[pair], 0, weights[pair])])
+        weights = np.append(np.delete(weights, pair), weights[pair].sum())
+        nodes = [*np.delete(nodes, pair).tolist(), m + step]
+    return merges

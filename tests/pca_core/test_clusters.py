@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.cluster import hierarchy
+from sklearn.metrics import adjusted_rand_score, silhouette_samples
+
+from pca_core import clusters
+from tests.tables import lapack_pca, mixed, numbers_of
+
+
+def blobs(n, count, seed=0):
+    random, members = np.random.default_rng(seed), np.arange(n) % count
+    angles = 2 * np.pi * members / count
+    return 8 * np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(size=(n, 2)), members
+
+
+def found(scores, count):
+    return clusters.find_clusters(scores, clusters.ward_tree(scores), count)
+
+
+def test_clusters_match_r():
+    """hclust(method = "ward.D2"), kmeans from its centres, and cluster::silhouette."""
+    scores = lapack_pca(numbers_of(mixed()))[2]
+    result = found(scores, 4)
+    assert_allclose(clusters.ward_tree(scores).merges[-2:, 2], [7.88128755, 15.46490362])
+    assert sorted(np.bincount(result.codes)) == [8, 12, 20, 20]
+    assert clusters.silhouettes(scores, result.codes)[1].mean() == pytest.approx(0.527570141)
+
+
+@given(st.integers(0, 99), st.integers(2, 7))
+def test_every_sample_is_nearest_to_its_own_mean_and_clusters_rise_along_the_first_axis(seed, count):
+    scores = np.random.default_rng(seed).gamma(2, size=(40, 3))
+    result = found(scores, count)
+    means = np.array([scores[result.codes == code].mean(axis=0) for code in range(count)])
+    assert (np.linalg.norm(scores[:, None] - means, axis=2).argmin(axis=1) == result.codes).all()
+    assert (np.diff(means[:, 0]) > 0).all() and (result.nearest(scores) == result.codes).all()
+    assert_allclose(
+        clusters.silhouettes(scores, result.codes)[1], silhouette_samples(scores, result.codes), atol=1e-9
+    )
+
+
+def test_the_tree_of_weighted_centres_is_that_of_so_many_equal_samples():
+    centres, sizes = np.random.default_rng(0).normal(size=(9, 2)), np.arange(1, 10)
+    expected = hierarchy.linkage(np.repeat(centres, sizes, axis=0), "ward")[-8:, 2]
+    merges = clusters._weighted_ward(centres, sizes)
+    assert hierarchy.is_valid_linkage(merges)
+    assert_allclose(merges[:, 2], expected)
+
+
+def test_a_long_table_is_clustered_without_all_its_pairs(monkeypatch):
+    scores, members = blobs(30_000, 4)
+    monkeypatch.setattr(hierarchy, "linkage", None)
+    result = found(scores, 4)
+    rows, widths = clusters.silhouettes(scores, result.codes)
+    assert adjusted_rand_score(members, result.codes) > 0.999 and len(rows) == 2000
+    assert_allclose(widths, silhouette_samples(scores[rows], result.codes[rows]), atol=1e-9)
+    assert np.count_nonzero(np.diff(result.codes[clusters.ward_tree(scores).order(scores[:, 0])])) < 10
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_well_separated_clusters_are_counted(count):
+    assert clusters.suggest_count(blobs(150, count)[0]) == count
+
+
+@pytest.mark.parametrize("kind", ["normal", "random", "exponential", "standard_cauchy"])
+def test_one_cloud_has_no_clusters_whatever_its_shape(kind):
+    assert clusters.suggest_count(getattr(np.random.default_rng(0), kind)(size=(200, 2)) * [3, 1]) == 0
