@@ -10,7 +10,7 @@ from callbacks.address import WAIT_SECONDS, Address, Site, parse
 from callbacks.wrappers import clientside, each, view_callback
 from layouts.context import PageContext
 from layouts.page.frame import progress_of
-from layouts.tabs import components, overview
+from layouts.tabs import components, groups, overview
 from pca_data.analysis import Analysis, edits
 from pca_data.analysis.checks import Fix
 from pca_data.errors import Busy, UserError
@@ -52,6 +52,8 @@ def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
             if view.tab == "components":
                 components.stability_of(analysis)
                 analysis.if_ready(Analysis.suggestion)
+            if view.tab == "groups":
+                groups.compute_late_parts(analysis)
     except (Pending, Busy) as waiting:
         return {"pending": progress_of(waiting)}
     except UserError as error:

@@ -1,8 +1,9 @@
-"""Selecting samples, and leaving them out."""
+"""Selecting samples; and naming them, leaving them out or keeping them alone."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from dash import Dash, Input
+from dash import Dash, Input, State
+from pydantic import Json
 
 from callbacks.address import Site, parse
 from callbacks.wrappers import view_callback
@@ -10,6 +11,8 @@ from layouts.context import PageContext
 from layouts.figures.lasso import Lasso, select_outline
 from pca_data.analysis import edits
 from pca_data.view import View
+
+SHOWN: Any = Annotated[tuple[str, list[str]], Json()]  # a group, and some of its levels
 
 
 def register(app: Dash, site: Site) -> None:
@@ -28,3 +31,11 @@ def register(app: Dash, site: Site) -> None:
     @view_callback(app, site, Input("leave-out-selection", "n_clicks"))
     def leave_out_selection(context: PageContext, _: int) -> View:
         return edits.leave_out_selection(context.analysis)
+
+    @view_callback(app, site, Input("name-selection", "value"))
+    def name_selection(context: PageContext, name: Any) -> View:
+        return edits.name_selection(context.analysis, parse(str, name))
+
+    @view_callback(app, site, Input("only-these", "n_clicks"), State("only-these", "value"))
+    def keep_levels(context: PageContext, _: int, shown: Any) -> View:
+        return edits.keep_levels(context.analysis, *parse(SHOWN, shown))

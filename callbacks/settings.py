@@ -25,7 +25,9 @@ def register(app: Dash, site: Site) -> None:
         clientside(app, "setSetting", Input(id, "value"), State(id, "id"))
     clientside(app, "setAxis", Input(each("axis"), "value"))
     clientside(app, "setFlips", Input(each("flips"), "value"), State(each("flips"), "id"))
-    clientside(app, "setName", Input(each("component-name"), "value"), State(each("component-name"), "id"))
+    clientside(app, "setSeveral", Input(each("several"), "value"), State(each("several"), "id"))
+    for id in (each("component-name"), each("cluster-name")):
+        clientside(app, "setName", Input(id, "value"), State(id, "id"))
     # The tabs, and every other `view_button`.
     clientside(app, "setView", Input(each("view-button"), "n_clicks"), State(each("view-button"), "value"))
 

@@ -10,25 +10,39 @@ import plotly.io
 import plotly.offline
 
 from layouts.context import PageContext
-from layouts.figures import distances, loadings, outliers, spectrum
+from layouts.figures import clusters, distances, loadings, outliers, spectrum
 from layouts.figures.biplot import biplot
+from layouts.figures.comparison import boxes
 from layouts.figures.style import CONFIG, FONT
 from layouts.page.dataset import TABS, without_what_is_gone
 from layouts.page.findings import paragraphs
+from layouts.tabs.clusters import advice
 from layouts.tabs.overview import scree_figure
-from pca_data.analysis import Analysis, checks, interpretation
+from pca_data.analysis import Analysis, checks, group_summary, interpretation
+from pca_data.analysis.comparison import compared
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.headline import headline
 from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.exports import methods, sheets
 from pca_data.exports.loadings_table import loadings_table
+from pca_data.exports.traits_table import traits_table
 from pca_data.messages import number
 from pca_data.store.findings import Finding
 from pca_data.view import View
 
 MOST_ROWS, MOST_COLUMNS = 200, 12
 ARRANGING = Path(__file__).parents[1] / "assets" / "js" / "arrange"
-TABLES = ("eigenvalues", "components", "loadings", "structure", "levels", "scores", "diagnostics", "new-rows")
+TABLES = (
+    "eigenvalues",
+    "components",
+    "loadings",
+    "structure",
+    "levels",
+    "scores",
+    "members",
+    "diagnostics",
+    "new-rows",
+)
 
 
 def report(analysis: Analysis, *, all_findings: bool = False) -> str:
@@ -60,6 +74,7 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
         summary=summary,
         checks=warnings,
         charts=[_chart(*pair, analysis.view) for pair in charts],
+        groups=None if analysis.table.is_distances else _groups(analysis),
         loadings=table,
         tables=[_table(analysis, name) for name in names],
         notes=methods.all_notes(analysis),
@@ -104,6 +119,29 @@ def _pca_charts(analysis: Analysis) -> list[tuple[str, go.Figure]]:
         ("Outliers: T² against Q", outliers.t2_against_q(analysis)),
         ("Error by variable", spectrum.variable_errors(analysis)),
     ]
+
+
+def _groups(analysis: Analysis) -> dict[str, Any] | None:
+    try:
+        comparison = compared(analysis)
+    except CannotAnalyse:
+        comparison = None
+    if not comparison or comparison.is_removed:
+        return None
+    charts = [("Heat map", clusters.heat_map(analysis, comparison.name))]
+    charts += [
+        (f"{analysis.components.name(j)} by {comparison.name}", boxes(analysis, comparison, j))
+        for j in analysis.plane
+    ]
+    if (tree := clusters.dendrogram(analysis)) is not None:
+        charts.append(("Dendrogram", tree))
+    said = [group_summary.verdict(analysis, comparison), *group_summary.cautions(comparison)]
+    return {
+        "name": comparison.name,
+        "sentences": [*said, advice(analysis)] if analysis.view.clusters else said,
+        "charts": [_chart(*pair, analysis.view) for pair in charts],
+        "table": traits_table(comparison),
+    }
 
 
 def _table(analysis: Analysis, name: str) -> dict[str, Any]:

@@ -63,3 +63,7 @@ def fixed(value: float, decimals: int | None) -> str:
 def component(index: int, rotated: int = 0) -> str:
     """Such as PC3, or RC3 if it is among the first `rotated`."""
     return f"{'RC' if index < rotated else 'PC'}{index + 1}"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

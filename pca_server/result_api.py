@@ -11,12 +11,20 @@ from flask import Blueprint, Response, request
 
 from pca_core import reconstruction, samples
 from pca_core.arrays import Matrix, Vector, row_blocks
-from pca_data.analysis import Analysis, interpretation, outliers, relations
+from pca_data.analysis import (
+    Analysis,
+    clustering,
+    comparison,
+    group_summary,
+    interpretation,
+    outliers,
+    relations,
+)
 from pca_data.analysis.components import sample_cos2
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.projection import new_rows
 from pca_data.analysis.questionnaire import alphas
-from pca_data.errors import NotFound
+from pca_data.errors import CannotAnalyse, NotFound
 from pca_data.exports import sheets
 from pca_data.jobs.concurrency import SMALL_CELLS
 from pca_data.services import Services
@@ -117,6 +125,7 @@ def projection(analysis: Analysis) -> Result:
         "scores": projected.scores(range(analysis.k)),
         "t2": found.t2,
         "q": found.q,
+        "cluster": analysis.clustering.nearest(projected.values) + 1 if analysis.view.clusters else None,
         "t2_limit": found.t2_limit,
         "q_limit": found.q_limit,
         "notes": [*analysis.notes, *projected.notes, *found.notes],
@@ -135,20 +144,60 @@ def stability(analysis: Analysis) -> Result:
     }
 
 
+def groups(analysis: Analysis) -> Result:
+    found = (
+        comparison.Comparison.of(analysis, analysis.view.colour)
+        if analysis.view.colour
+        else comparison.compared(analysis)
+    )
+    if not found:
+        raise CannotAnalyse("There is no group to compare. Give a column that role, or ask for clusters.")
+    shares = found.eta_squared(analysis.components, analysis.components.kept).tolist()
+    whole = None if found.is_removed else comparison.separation(found)
+    return {
+        "by": found.name,
+        "variables": analysis.variables,
+        "levels": found.levels,
+        "sizes": found.sizes,
+        "eta_squared": shares,
+        "anova_p": None if found.why_untested else list(map(found.anova_p, shares)),
+        "permanova_f": whole and whole.f,
+        "permanova_r2": whole and whole.r2,
+        "permanova_p": None if found.why_untested else comparison.permanova_p(found)[0],
+        "v_test": comparison.differences(found).v,
+        "notes": [*analysis.notes, *filter(None, [found.why_untested]), *group_summary.cautions(found)],
+    }
+
+
+def clusters(analysis: Analysis) -> Result:
+    found = analysis.clustering if analysis.view.clusters else None
+    return {
+        "samples": analysis.fit.samples,
+        "names": analysis.cluster_levels,
+        "cluster": found and found.found.codes + 1,
+        "silhouette": found and float(clustering.silhouettes(found)[1].mean()),
+        "suggested": clustering.suggested_count(analysis.fit, analysis.k),
+        "notes": analysis.notes,
+    }
+
+
 def variables(analysis: Analysis) -> Result:
     table = analysis.table
     return {
         "variables": table.variables,
         "descriptions": table.descriptions,
         "left_out": analysis.variable_mask(analysis.view.without_variables),
-        "groups": analysis.columns.groups,
-        "levels": [analysis.columns[name].nunique(dropna=False) for name in analysis.columns.groups],
+        "groups": analysis.columns.stored_groups,
+        "levels": [analysis.columns[name].nunique(dropna=False) for name in analysis.columns.stored_groups],
         "categories": analysis.categories,
         "notes": table.notes,
     }
 
 
-RESULTS = {one.__name__: one for one in (pca, components, mds, diagnostics, projection, stability, variables)}
+RESULTS = {
+    one.__name__: one
+    for one in (pca, components, mds, diagnostics, projection, stability, groups, clusters, variables)
+}
 
 
 def routes(services: Services) -> Blueprint:

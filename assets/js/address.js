@@ -1,7 +1,7 @@
 // The address is the page's only state. Every change goes into it, and the server draws what it says.
 {
   // A zoom is a window on one picture. These settings leave the picture as it is.
-  const SAME_PICTURE = /^(zoom|colours?|order|grey|size|names|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|rank_by|sort|find|finding)$/;
+  const SAME_PICTURE = /^(zoom|colours?|order|grey|size|(cluster_)?names|clusters|selections|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|rank_by|sort|find|finding)$/;
   const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
   const FAILURES = {
     400: "That request was not understood. Reload the page and try again.",
@@ -26,7 +26,8 @@
   pca.datasetId = () => here().match(/^\/d\/([^/?]+)/)?.[1];
   pca.query = () => partsOf(here()).query;
   pca.view = () => new URLSearchParams(pca.query());
-  pca.isRotated = () => (pca.view().get("rotation") ?? "none") !== "none";
+  // Whether another k gives other points or colours.
+  pca.dependsOnK = () => (pca.view().get("rotation") ?? "none") !== "none" || +pca.view().get("clusters") > 0;
   pca.site = () => document.body.dataset.publicUrl || location.origin;
   pca.link = () => pca.site() + here();
   pca.request = () => ({ ...partsOf(here()), token: pca.tokenOf(pca.datasetId()), serial });
@@ -47,11 +48,12 @@
 
   function changed(changes) {
     const view = pca.view();
-    const isSamePicture = (name) => (name === "k" ? !pca.isRotated() : SAME_PICTURE.test(name));
+    const isSamePicture = (name) => (name === "k" ? !pca.dependsOnK() : SAME_PICTURE.test(name));
     const implied = {
       ...(!Object.keys(changes).every(isSamePicture) && { zoom: null }),
       ...("tab" in changes && { find: null, span: null }),
-      ...("colour" in changes && { hide: null }),
+      ...(+changes.clusters > 0 && { colour: null }), // which is then the clusters
+      ...(("colour" in changes || "clusters" in changes) && { hide: null }),
       ...("rank_by" in changes && { sort: null }),
       ...("flip" in changes && { map_flip: view.get("map_flip") ?? view.get("flip") ?? "" }),
     };

@@ -13,15 +13,17 @@
     const value = pca.controlValue(sent, id);
     pca.change({ [id.name]: id.name === "span" && value ? value.replace(/\s/g, "").replace(/[–:]|\.\./, "-") : value });
   };
+  pca.setSeveral = (chosen, { name }) => pca.change({ [name]: chosen });
   pca.setAxis = (changes) => pca.change(JSON.parse(changes));
   pca.setView = (_clicks, changes) => pca.change(JSON.parse(changes));
   pca.setFlips = (flipped, { name }) => pca.change({ [name]: positions(flipped) });
 
   // Entries such as "2:Size" or "e69f00:north", of which one is replaced.
   const others = (setting, isReplaced) => pca.view().getAll(setting).filter((entry) => !isReplaced(entry));
-  pca.setName = (typed, { name }) => {
+  pca.setName = (typed, { type, name }) => {
+    const setting = type === "cluster-name" ? "cluster_names" : "names";
     const entry = typed?.trim() ? [`${name}:${typed.trim().replace(/\s+/g, " ")}`] : [];
-    pca.change({ names: [...others("names", (one) => one.startsWith(`${name}:`)), ...entry].sort() });
+    pca.change({ [setting]: [...others(setting, (one) => one.startsWith(`${name}:`)), ...entry].sort() });
   };
 
   // dcc.Input would report every colour on the way, and fails if it is asked to wait for the last.
@@ -40,7 +42,7 @@
     if (!Number.isInteger(isSet ? value : dragged)) return;
     ({ k: pca.followK, angle: pca.turnAxis })[name](isSet ? value : dragged, ...more);
     if (!isSet) return;
-    const needsServer = name === "k" && pca.isRotated(); // another k gives other rotated components
+    const needsServer = name === "k" && pca.dependsOnK();
     if (String(value) !== pca.view().get(name)) (needsServer ? pca.change : pca.record)({ [name]: value });
     pca.interpretAgain();
   };

@@ -17,7 +17,7 @@ COLUMNS_AT_ONCE = 50
 def table_grid(context: PageContext) -> GridSource:
     """The table as read: names and groups, then a stretch of the other columns."""
     analysis, columns = context.analysis, context.columns
-    first = [*analysis.columns.labels[:1], *analysis.columns.groups[:3]]
+    first = [*analysis.columns.labels[:1], *analysis.columns.stored_groups[:3]]
     others = [
         name
         for position, name in columns.matching

@@ -48,7 +48,9 @@ def select(id: Id, label: str, choices: Mapping[Any, str], value: object) -> Com
     return _menu_field(id, label, menu)
 
 
-def select_several(id: Id, label: str, names: Sequence[str], chosen: Sequence[str]) -> Component:
+def select_several(
+    id: Id, label: str, names: Sequence[str], chosen: Sequence[str], hint: str = "Automatic"
+) -> Component:
     """Takes effect when the menu closes."""
     menu = dcc.Dropdown(
         list(names),
@@ -59,7 +61,7 @@ def select_several(id: Id, label: str, names: Sequence[str], chosen: Sequence[st
         closeOnSelect=False,
         clearable=False,
         searchable=False,
-        placeholder="Automatic",
+        placeholder=hint,
     )
     return _menu_field(id, label, menu)
 

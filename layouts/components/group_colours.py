@@ -1,18 +1,15 @@
 """The side bar's list of groups, where each gets its colour and its place in the legend."""
 
-import numpy as np
 from dash import dcc, html
 
 from layouts.components.controls import Child, aria, row, view_button
-from layouts.figures.groups import colour_groups
-from pca_data.analysis import Analysis
+from layouts.figures.groups import Grouping
+from pca_data.view import View
 
 REMEMBERED = 48  # groups of other columns, whose order waits in the link
 
 
-def group_colours(analysis: Analysis) -> Child:
-    view = analysis.view
-    groups = colour_groups(analysis, np.flatnonzero(~analysis.row_mask(view.without_rows)))
+def group_colours(view: View, groups: Grouping | None) -> Child:
     if not groups:
         return None
     levels = [level for level in groups.levels if level != groups.others]

@@ -44,5 +44,12 @@ def component_name(view: View, index: int) -> Component:
     return controls.entry(id, f"Name of {code}", view.named.get(index), hint=code, maxLength=LONGEST_NAME)
 
 
+def cluster_name(view: View, index: int) -> Component:
+    id, plain = {"type": "cluster-name", "name": index + 1}, f"Cluster {index + 1}"
+    return controls.entry(
+        id, f"Name of cluster {index + 1}", view.named_clusters.get(index), hint=plain, maxLength=LONGEST_NAME
+    )
+
+
 def threshold(view: View) -> Component:
     return menu(view, "threshold", "Cumulative threshold", THRESHOLDS)

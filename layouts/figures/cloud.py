@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from layouts.figures import style
-from layouts.figures.groups import Grouping, colour_groups, colour_of, grouping
+from layouts.figures.groups import Grouping, colour_groups, grouping
 from pca_core.arrays import Indices, Mask, Vector
 from pca_data.analysis import Analysis
 from pca_data.lazy import lazy
@@ -61,7 +61,7 @@ def cloud_of(analysis: Analysis, rows: Indices | None = None) -> Cloud:
     """The fitted samples, or else these `rows` of a distance matrix, as the view dresses them."""
     table, view = analysis.table, analysis.view
     rows = analysis.prepared.rows if rows is None else rows
-    name = colour_of(analysis)
+    name = analysis.colour
     colour, has_shapes = colour_groups(analysis, rows), view.shape not in ("", name)
     return Cloud(
         table=table,

@@ -7,9 +7,9 @@ import numpy as np
 from layouts.figures import style
 from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
-from pca_data.analysis.columns import BLANK, codes_of, is_numeric
+from pca_data.analysis.columns import is_numeric, levels_of
 
-MOST_GROUPS, FEW_CATEGORIES = 24, 5
+MOST_GROUPS = 24
 DARKEST, LIGHTEST = 0x11, 0xB0  # of the greys
 
 
@@ -23,20 +23,16 @@ class Grouping:
     others: str | None  # the level that the smallest groups share
 
 
-def colour_of(analysis: Analysis) -> str:
-    """The column that colours the samples: by default, the first group that is not one of many categories."""
-    if analysis.view.colour is not None:
-        return analysis.view.colour
-    among_many = analysis.categories if len(analysis.categories) > FEW_CATEGORIES else ()
-    return next((name for name in analysis.columns.groups if name not in among_many), "")
-
-
 def colour_groups(analysis: Analysis, rows: Indices) -> Grouping | None:
     """None if the samples are coloured by a number, or by nothing."""
-    name = colour_of(analysis)
+    name = analysis.colour
     if not name or is_numeric(analysis.columns[name]):
         return None
-    groups = grouping(analysis, name, rows)
+    return coloured(analysis, grouping(analysis, name, rows))
+
+
+def coloured(analysis: Analysis, groups: Grouping) -> Grouping:
+    """In the view's own colours, or in grey."""
     if analysis.view.grey:
         shades = np.linspace(DARKEST, LIGHTEST, len(groups.levels)).astype(int)
         return replace(groups, colours=[f"#{f'{shade:02x}' * 3}" for shade in shades])
@@ -46,9 +42,7 @@ def colour_groups(analysis: Analysis, rows: Indices) -> Grouping | None:
 
 def grouping(analysis: Analysis, name: str, rows: Indices, most: int = MOST_GROUPS) -> Grouping:
     """Past `most` groups, the smallest share one. A group keeps its look when others move or are left out."""
-    codes, levels = codes_of(analysis.columns[name])
-    if (codes < 0).any():
-        codes, levels = np.where(codes < 0, len(levels), codes), [*levels, BLANK]
+    codes, levels = levels_of(analysis.columns[name])
     sizes = np.bincount(codes[rows], minlength=len(levels))
     present = np.count_nonzero(sizes)
     kept = sorted(np.argsort(-sizes, kind="stable")[: present if present <= most else most - 1].tolist())

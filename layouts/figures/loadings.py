@@ -86,10 +86,16 @@ def bars(loadings: Loadings, column: int) -> go.Figure:
 
 
 def matrix(
-    values: Matrix, rows: list[str], columns: list[str], *, muted: float = 0, caption: str = ""
+    values: Matrix,
+    rows: list[str],
+    columns: list[str],
+    *,
+    muted: float = 0,
+    top: float = 0,
+    caption: str = "",
 ) -> go.Figure:
-    """A heat map with its numbers. Those under the share `muted` of the largest recede."""
-    top = float(np.abs(values).max()) or 1.0
+    """A heat map with its numbers. Those under the share `muted` of the largest, or of `top`, recede."""
+    top = top or float(np.abs(values).max()) or 1.0
     top = 1.0 if 0.5 < top < 1 else top
     small = np.abs(values) < muted * top
     y, x = np.indices(values.shape).reshape(2, -1)

@@ -31,8 +31,7 @@ def outlines(cloud: Cloud, points: Matrix) -> tuple[list[Trace], list[Matrix], s
     are_few, traces = len(found) <= FEW, []
     for code, outline in found.items():
         colour = group_colour(cloud, code)
-        tint = "rgba({},{},{},0.07)".format(*bytes.fromhex(colour[1:]))
-        look = {"fill": "toself", "fillcolor": tint} if are_few else {"opacity": 0.4}
+        look = {"fill": "toself", "fillcolor": style.tint(colour, 0.07)} if are_few else {"opacity": 0.4}
         traces.append(
             style.path(outline, colour, 1.2 if are_few else 0.7, legendgroup=f"colour {code}", **look)
         )

@@ -17,6 +17,7 @@ from pca_data.messages import listing
 BINS = 130
 DENSITY = [[0, style.CLEAR], [0.003, style.CLEAR], [0.004, "#e9e9e9"], [1, "#949494"]]
 MOST_PROJECTED = 3000
+STILL = {"itemclick": False, "itemdoubleclick": False}  # of a legend that only explains
 NARROWEST_LEGEND = 220  # pixels for a title and an entry, on a phone
 
 
@@ -226,17 +227,22 @@ def projected_trace(
 
 def figure(cloud: Cloud, traces: list[Trace], caption: str, meta: dict[str, Any], **layout: Any) -> go.Figure:
     """A chart of samples, with a legend each for its colours, its shapes and its outlines."""
-    legends = {"legend": _titled_legend(cloud.colour), "legend2": _titled_legend(cloud.shape)}
-    legends["legend3"] = {"itemclick": False, "itemdoubleclick": False}
+    legends = {"legend": titled_legend(cloud.colour), "legend2": titled_legend(cloud.shape), "legend3": STILL}
+    return style.figure(traces, caption=caption, meta=meta, **layout, **stacked(legends, traces))
+
+
+def stacked(legends: dict[str, dict[str, Any]], traces: list[Trace]) -> dict[str, Any]:
+    """The layout of those legends that the traces use."""
+    layout: dict[str, Any] = {}
     used = sorted({trace.get("legend", "legend") for trace in traces if trace.get("showlegend")})
     for place, name in enumerate(used):
         layout[name] = {**style.LEGEND, **legends[name], "tracegroupgap": 0}
         if used != ["legend"]:  # assets/js/arrange/legends.js corrects this guess at their heights
             layout[name] |= {"yref": "container", "yanchor": "top", "y": 1 - 0.05 * place}
-    return style.figure(traces, caption=caption, meta=meta, **layout)
+    return layout
 
 
-def _titled_legend(groups: Grouping | None) -> dict[str, Any]:
+def titled_legend(groups: Grouping | None) -> dict[str, Any]:
     if not groups:
         return {}
     # Every row of entries is indented by a title at its left, and is cut off if that leaves no room.

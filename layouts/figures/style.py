@@ -127,6 +127,10 @@ def titled(title: str, **axis: Any) -> dict[str, Any]:
     return {"title": {"text": text(title, 70)}, **axis}
 
 
+def tint(colour: str, opacity: float) -> str:
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
 def font(size: int, colour: str = MUTED) -> dict[str, Any]:
     return {"size": size, "color": colour}
 

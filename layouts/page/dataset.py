@@ -9,16 +9,17 @@ from dash import html, no_update
 from dash.development.base_component import Component
 
 from layouts.components import cards
-from layouts.components.controls import view_button
+from layouts.components.controls import Child, view_button
 from layouts.context import PageContext
 from layouts.page import header
 from layouts.page.frame import Page, progress_of
 from layouts.page.notices import notices
+from layouts.page.selection import selection_line
 from layouts.page.sidebar import sidebar
-from layouts.tabs import components, data, distances, overview, samples, steps, variables
+from layouts.tabs import components, data, distances, groups, overview, samples, steps, variables
 from pca_data.analysis import Analysis, projection
 from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.naming import move_names
+from pca_data.analysis.naming import move_cluster_names, move_names
 from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge
 from pca_data.jobs.runner import Pending
 from pca_data.view import Tab, View
@@ -28,6 +29,7 @@ TABS: dict[Tab, Callable[[PageContext], Component]] = {
     "components": components.components,
     "variables": variables.variables,
     "samples": samples.samples,
+    "groups": groups.groups,
     "distances": distances.distances,
     "steps": steps.steps,
     "data": data.data_tab,
@@ -44,6 +46,7 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     context, alerts = without_what_is_gone(context)
     analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
     analysis.check_columns()
+    selection = None
     shape, rank, notes = (
         None,
         min(len(table.values), len(table.variables) + len(analysis.categories), 50),
@@ -52,7 +55,7 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     try:
         named, moved = _with_names_in_place(context, last if is_edit else None)
         shape, rank, notes = _fit(named.analysis)
-        content = _tab(named)
+        content, selection = _tab(named), selection_line(named.analysis)
         # Not sooner: a page that is pending is asked for again, and its names would move twice.
         context, view, alerts = named, named.analysis.view, alerts + moved
     except (Pending, Busy) as waiting:
@@ -60,18 +63,18 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
         page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
         return page.with_status(pending=progress_of(waiting))
     except CannotAnalyse as error:
-        if last and (last.component_settings, last.rows) != (view.component_settings, view.rows):
+        if last and _what_is_computed(last) != _what_is_computed(view):
             raise
         remedy = view_button("See how the file was read", {"tab": "data"})
         content = data.data_tab(context) if view.tab == "data" else cards.message(str(error), remedy)
     if shape:  # a map with few dimensions does not lower the PCA's k
         view = view.changed(k=min(view.k, max(rank, 0 if table.is_distances else analysis.components.rank)))
-    page = _page(context, shape, notes, content, rank)
+    page = _page(context, shape, notes, content, rank, selection)
     return page.with_status(query=view.query(), alert=" ".join(alerts) or None, late=bool(analysis.postponed))
 
 
 def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
-    """A link outlives the file of new rows and the finding that it shows."""
+    """A link outlives the file of new rows and the finding that it shows, and a colouring its clusters."""
     analysis, gone = context.analysis, {}
     try:
         if analysis.view.rows:
@@ -80,17 +83,27 @@ def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
         gone["rows"] = "The new rows in this link are no longer stored, so it opens without them."
     if analysis.view.finding and not context.open_finding:
         gone["finding"] = "The finding in this link is no longer stored, so its view opens without its text."
-    rest = replace(context, analysis=analysis.changed(**dict.fromkeys(gone, ""))) if gone else context
-    return rest, list(gone.values())
+    absent = set(analysis.derived_names) - set(analysis.columns.derived)
+    undone = [name for name in ("colour", "shape", "label") if getattr(analysis.view, name) in absent]
+    changes = {name: View.model_fields[name].default for name in [*gone, *undone]}
+    return replace(context, analysis=analysis.changed(**changes)) if changes else context, list(gone.values())
+
+
+def _what_is_computed(view: View) -> list[object]:
+    return [view.component_settings, view.cluster_settings, view.rows]
 
 
 def _with_names_in_place(context: PageContext, last: View | None) -> tuple[PageContext, list[str]]:
-    """The names were given to the components of the `last` view."""
-    analysis, view = context.analysis, context.analysis.view
-    if not (last and view.names and last.component_settings != view.component_settings):
-        return context, []
-    view, said = move_names(analysis.changed(**last.component_settings), analysis)
-    return replace(context, analysis=replace(analysis, view=view)), said
+    """The names were given to the components and the clusters of the `last` view."""
+    analysis, view, said = context.analysis, context.analysis.view, list[str]()
+    if last and view.names and last.component_settings != view.component_settings:
+        view, said = move_names(analysis.changed(**last.component_settings), analysis)
+    if last and view.cluster_names and last.cluster_settings != view.cluster_settings:
+        view, more = move_cluster_names(
+            analysis.changed(**last.cluster_settings), replace(analysis, view=view)
+        )
+        said += more
+    return context if view is analysis.view else replace(context, analysis=replace(analysis, view=view)), said
 
 
 def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
@@ -99,6 +112,8 @@ def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
         found = distance_map(analysis)
         return (len(found.rows), len(found.rows)), found.coordinates.shape[1], found.notes
     rank, notes = analysis.components.rank, [*analysis.notes, *projection.notes(analysis)]
+    if analysis.view.clusters:
+        analysis.clustering  # noqa: B018 (the side bar needs them, and cannot wait)
     if analysis.view.tab == "distances":
         with suppress(CannotAnalyse, TooLarge):  # the tab gives the reason
             found = distance_map(analysis)
@@ -114,10 +129,15 @@ def _tab(context: PageContext) -> Component:
 
 
 def _page(
-    context: PageContext, shape: tuple[int, int] | None, notes: list[str], content: Any, rank: int
+    context: PageContext,
+    shape: tuple[int, int] | None,
+    notes: list[str],
+    content: Any,
+    rank: int,
+    selection: Child = None,
 ) -> Page:
     analysis, dataset = context.analysis, context.analysis.dataset
     settings = None if dataset.error else sidebar(analysis, rank)
     tabs = header.tab_bar(context, [] if dataset.error else [*notes, *context.owner_notes()])
     status = {"path": f"/d/{dataset.id}", "query": analysis.view.query(), "name": dataset.upload.name}
-    return Page([header.header(context, shape), settings, tabs, notices(context), content], status)
+    return Page([header.header(context, shape), settings, tabs, notices(context, selection), content], status)

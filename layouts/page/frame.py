@@ -83,12 +83,16 @@ def validation_frame() -> Component:
         "delete-dataset",
         "choose-variables",
         "copy-loadings",
+        "only-these",
     ]
     return html.Div(
         [
             frame(),
             *(html.Button(id=id) for id in buttons),
-            *(dcc.Input(id=id) for id in ("select-by-name", "filter-samples", "dataset-name")),
+            *(
+                dcc.Input(id=id)
+                for id in ("select-by-name", "filter-samples", "dataset-name", "name-selection")
+            ),
             *(dcc.Slider(id=id) for id in ("k", "angle")),
             dcc.Dropdown(id="decimal"),
             dcc.Store("summaries"),

@@ -28,6 +28,7 @@ TABS: dict[Tab, str] = {
     "components": "Components",
     "variables": "Variables",
     "samples": "Samples",
+    "groups": "Groups",
     "distances": "Distances",
     "steps": "Step by step",
     "data": "Data",

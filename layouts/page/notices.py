@@ -1,4 +1,4 @@
-"""What stands above every tab: the open finding and, for the owner, questions and where new rows belong."""
+"""What stands above every tab: the open finding, the selection and, for the owner, questions and new rows."""
 
 from dash import html
 from dash.development.base_component import Component
@@ -8,10 +8,14 @@ from layouts.context import PageContext
 from layouts.page import findings
 
 
-def notices(context: PageContext) -> list[Child] | None:
+def notices(context: PageContext, selection: Child) -> list[Child] | None:
     if context.analysis.dataset.error:
         return None
-    found: list[Child] = [*(_for_the_owner(context) if context.is_owner else []), findings.banner(context)]
+    found: list[Child] = [
+        *(_for_the_owner(context) if context.is_owner else []),
+        findings.banner(context),
+        selection,
+    ]
     return [part for part in found if part is not None] or None
 
 

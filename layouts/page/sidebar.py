@@ -1,17 +1,21 @@
 """The settings that every tab shares: how the table is prepared, and how its samples are drawn."""
 
 import json
+from contextlib import suppress
 
+import numpy as np
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components import settings
+from layouts.components import narrowing, settings
 from layouts.components.controls import Child, button, hint, more, row, select, view_button
 from layouts.components.group_colours import group_colours
-from layouts.figures.groups import colour_of
+from layouts.figures.groups import Grouping, colour_groups
 from pca_data.analysis import Analysis, distinct_axes
 from pca_data.analysis.fit import METHOD_NAMES
 from pca_data.analysis.transforms import TRANSFORMS
+from pca_data.errors import Busy, CannotAnalyse
+from pca_data.jobs.runner import Pending
 from pca_data.messages import component, count
 from pca_data.view import View
 
@@ -74,8 +78,13 @@ def _prepare(analysis: Analysis) -> list[Child]:
         toggles if has_numbers else None,
         hint(" · ".join(label for label, on in active.items() if on)),
         left_out(analysis),
+        *narrowing.in_force(analysis, has_numbers),
         button("choose-variables", "Variables…", className="link"),
-        more("more-prepare", [*(of_numbers if has_numbers else []), divisor], "Preparation options"),
+        more(
+            "more-prepare",
+            [*narrowing.menus(analysis, has_numbers), *(of_numbers if has_numbers else []), divisor],
+            "Preparation options",
+        ),
     ]
 
 
@@ -143,18 +152,30 @@ def colour_names(analysis: Analysis) -> list[str]:
     return ["", *analysis.columns.groups, *([] if analysis.table.is_distances else analysis.table.variables)]
 
 
+def _colour_groups(analysis: Analysis) -> Grouping | None:
+    rows = np.flatnonzero(analysis.source.fitted_rows(analysis.view.without_rows, analysis.view.only))
+    with suppress(Pending, Busy, CannotAnalyse):  # clusters, on a page that waits or says why there are none
+        return colour_groups(analysis, rows)
+    return None
+
+
 def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
     """How samples look: the controls in sight, and those under Plot options."""
     view, columns = analysis.view, analysis.columns
     kinds, labels = ({name: name for name in names} for names in (columns.categorical, columns.labels))
+    groups, colour = (
+        _colour_groups(analysis),
+        settings.column("colour", "Colour by", colour_names(analysis), analysis.colour),
+    )
     return [
-        settings.column("colour", "Colour by", colour_names(analysis), colour_of(analysis)),
+        None if view.tab == "groups" else colour,  # there it is "Compare by"
+        None if analysis.table.is_distances else narrowing.only_these(analysis, groups),
         settings.menu(view, "label", "Label by", {None: "Automatic", "": "Nothing", **labels, **kinds}),
     ], [
         settings.menu(view, "shape", "Shape by", {"": "Same as colour", **kinds}),
         settings.toggle(view, "ellipses", "Group ellipses"),
         settings.toggle(view, "grey", "Greyscale"),
-        group_colours(analysis),
+        group_colours(view, groups),
         settings.entry(view, "size", "Point size", "Automatic"),
         settings.entry(view, "labels", "Labels, at most", "Automatic"),
     ]

@@ -16,7 +16,10 @@ from pca_data.analysis import Analysis, checks, interpretation
 from pca_data.analysis.headline import headline
 from pca_data.messages import count
 
-BIPLOT = "Each point is a sample, and near points are alike. {} Drag to zoom; double-click to zoom out."
+BIPLOT = (
+    "Each point is a sample, and near points are alike. {} Drag to zoom; double-click to zoom out. With the "
+    "lasso, at the top right, draw around points to see how they differ."
+)
 ARROWS = (
     "Each arrow is a variable: samples that lie far along it tend to have high values of it, and arrows that "
     "point the same way go together."

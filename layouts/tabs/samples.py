@@ -1,5 +1,6 @@
 """The Samples tab: select, find the odd ones, see why, leave them out, and project new rows."""
 
+import numpy as np
 from dash import dcc, html
 from dash.development.base_component import Component
 
@@ -21,7 +22,7 @@ from layouts.figures.biplot import biplot
 from pca_data.analysis import Analysis, outliers, projection
 from pca_data.analysis.ranking import Ranking
 from pca_data.analysis.subtable import sample_names
-from pca_data.messages import count, number
+from pca_data.messages import count, listing, number
 
 LEVELS = {0.9: "90%", 0.95: "95%", 0.975: "97.5%", 0.99: "99%", 0.999: "99.9%"}
 SCORES = (
@@ -173,6 +174,14 @@ def _listed(context: PageContext) -> Component:
     )
 
 
+def _nearest_clusters(analysis: Analysis, projected: projection.Projected) -> Component:
+    sizes = np.bincount(analysis.clustering.nearest(projected.values))
+    found = [
+        f"{size:,} in {level}" for size, level in zip(sizes, analysis.cluster_levels, strict=False) if size
+    ]
+    return html.P(f"By their nearest cluster: {listing(found, most=20)}. The ranking lists each one's.")
+
+
 def _new_rows(context: PageContext) -> Component:
     analysis = context.analysis
     projected = projection.new_rows(analysis)
@@ -184,6 +193,7 @@ def _new_rows(context: PageContext) -> Component:
         "New rows",
         row(link, remove),
         html.P(_alarms(found, "new row", analysis.view.level), id="new-row-alarms") if len(found.q) else None,
+        _nearest_clusters(analysis, projected) if analysis.view.clusters and len(projected.rows) else None,
         *(hint(note) for note in [*projected.table.notes, *projected.notes]),
         grids.grid(context, "new-rows", most_rows=7, hide_empty=True),
         about=NEW_ROWS,

@@ -1,4 +1,4 @@
-"""The Variables tab: what drives each component, and how other columns relate to them."""
+"""The Variables tab: what drives each component, and what to call it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -21,7 +21,6 @@ from pca_data.analysis import Analysis, checks, relations
 from pca_data.analysis.variable_order import MOST_CORRELATED, is_ordered
 from pca_data.exports.loadings_table import LEVEL_LOADINGS, loadings_table
 from pca_data.exports.methods import bartlett
-from pca_data.messages import number
 
 ALL_ROWS, SOME_ROWS, MOST_COMPONENTS = 120, 30, 12  # in the loadings table
 CUTS = {0.0: "Show all"} | {cut / 100: f"{cut / 100:.2f}" for cut in (10, 20, 25, 30, 32, 35, 40, 45, 50, 60)}
@@ -72,13 +71,6 @@ NO_ADEQUACY = (
     "KMO and Bartlett's test need more samples than variables, from 2 to 2,000 variables, and none that is "
     "a combination of others."
 )
-NONE_OUTSIDE = (
-    "Groups, and variables that you leave out, are related to the components here. This table has none."
-)
-GROUPS = (
-    "The share of each component that lies between the groups of a column. A high share for a batch, a "
-    "day or an instrument is a batch effect."
-)
 
 
 def variables(context: PageContext) -> Component:
@@ -105,11 +97,7 @@ def variables(context: PageContext) -> Component:
         kept = tall("heat-map", "Variables on the kept components", figures.variable_shares(analysis), SHARES)
     else:
         kept = tall("heat-map", "All kept components", figures.heat_map(loadings, k), HEAT_MAP)
-    beside = [
-        _item_checks(context),
-        None if analysis.categories else _adequacy(analysis),
-        cards.card("Columns outside the fit", _outside(analysis), about=GROUPS, id="outside"),
-    ]
+    beside = [] if analysis.categories else [_item_checks(context), _adequacy(analysis)]
     search, table = row(settings.entry(view, "find", "Find a variable")), grids.grid(context, "variables")
     return cards.board(
         "variables-tab",
@@ -118,8 +106,8 @@ def variables(context: PageContext) -> Component:
         *map(bars, "xy", plane),
         kept,
         *_maps(analysis),
-        _loadings_table(analysis),
-        html.Div(beside, id="variables-side", className="stack span-5"),
+        _loadings_table(analysis, 7 if beside else 12),
+        html.Div(beside, id="variables-side", className="stack span-5") if beside else None,
         cards.card("Contributions and quality", search, table, about=TABLE, id="quality", span=12),
     )
 
@@ -149,7 +137,7 @@ def _item_checks(context: PageContext) -> Child:
     return cards.card("Items to look at", listed, about=ITEMS, id="items") if found else None
 
 
-def _loadings_table(analysis: Analysis) -> Component:
+def _loadings_table(analysis: Analysis, span: int) -> Component:
     most = ALL_ROWS if len(analysis.variables) <= ALL_ROWS else SOME_ROWS
     table = loadings_table(analysis, most, MOST_COMPONENTS)
     matrices = settings.menu(analysis.view, "structure", "Matrix", {0: "Pattern", 1: "Structure"})
@@ -161,22 +149,9 @@ def _loadings_table(analysis: Analysis) -> Component:
     )
     shown = cards.scrolling(journal_table(table), "Loadings table")
     note = html.P(table.note, className="caption")
-    return cards.card("Loadings table", tools, shown, note, about=LOADINGS_TABLE, id="loadings-table", span=7)
-
-
-def _outside(analysis: Analysis) -> Component:
-    components, kept = analysis.components, analysis.components.kept[:8]
-    groups, numbers = relations.group_shares(components, kept), relations.supplementary(analysis, kept)
-    rows = [
-        [name, "Share explained", *(f"{share:.0%}" for share in shares)]
-        for name, shares in zip(groups.names, groups.values, strict=True)
-    ]
-    rows += [
-        [name, "Correlation", *(number(round(r, 2)) for r in found)]
-        for name, found in zip(numbers.names, numbers.values, strict=True)
-    ]
-    header = ["Column", "Measure", *components.names(kept)]
-    return cards.table(header, rows, "Columns outside the fit") if rows else hint(NONE_OUTSIDE)
+    return cards.card(
+        "Loadings table", tools, shown, note, about=LOADINGS_TABLE, id="loadings-table", span=span
+    )
 
 
 def _adequacy(analysis: Analysis) -> Component:

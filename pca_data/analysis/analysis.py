@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
 from pca_core.arrays import Mask, Matrix
 from pca_core.rank_rules import Suggestion
 from pca_core.stability import Stability
-from pca_data.analysis.columns import Columns
+from pca_data.analysis.clustering import Clustering, cluster_levels
+from pca_data.analysis.columns import Columns, coded_column
 from pca_data.analysis.components import Components, distinct_axes, distinct_names
 from pca_data.analysis.fit import Fit, PreparedTable, suggestion
 from pca_data.analysis.recipe import Prepared, Recipe, prepare
@@ -27,6 +29,8 @@ from pca_data.view import View, positions
 T = TypeVar("T")
 
 MOST_INTERVALS = 10  # components, on the page
+FEW_CATEGORIES = 5  # one of more would be an arbitrary colouring
+REST = "The rest"  # of the samples, beside selections
 
 
 @dataclass
@@ -60,15 +64,64 @@ class Analysis:
     def table(self) -> Table:
         return self.source.table
 
-    @property
+    @lazy
+    def derived_names(self) -> tuple[str, str]:
+        """Of the columns of clusters and of selections."""
+        return Columns(self.table).unused("Cluster"), Columns(self.table).unused("Selection")
+
+    @lazy
     def columns(self) -> Columns:
-        return Columns(self.table)
+        (clusters, selections), derived = self.derived_names, {}
+        if self.view.clusters and not self.table.is_distances:
+            derived[clusters] = self._cluster_column
+        if self.view.named_selections:
+            derived[selections] = self._selection_column
+        return Columns(self.table, derived)
+
+    @lazy
+    def clustering(self) -> Clustering:
+        if not self.view.clusters:
+            raise CannotAnalyse(
+                "There are no clusters. Choose their number on the Groups tab, or give clusters=N."
+            )
+        return Clustering.of(self.fit, min(self.view.k, self.fit.model.rank), self.view.clusters)
+
+    @property
+    def cluster_levels(self) -> list[str]:
+        return cluster_levels(self.view.clusters, self.view.named_clusters)
+
+    def _cluster_column(self) -> pd.Series:
+        codes = np.full(len(self.table.values), -1)
+        codes[self.prepared.rows] = self.clustering.found.codes
+        return coded_column(codes, self.cluster_levels)
+
+    def _selection_column(self) -> pd.Series:
+        """A sample in several belongs to the last."""
+        named = self.view.named_selections
+        levels = list(dict.fromkeys([*named, REST]))
+        codes = np.full(len(self.table.values), levels.index(REST))
+        for code, rows in enumerate(named.values()):
+            codes[self.row_mask(rows)] = code
+        return coded_column(codes, levels)
+
+    @property
+    def colour(self) -> str:
+        """The column that colours the samples. By default, the first group that can show something."""
+        if self.view.colour is not None:
+            return self.view.colour
+        passed_over = {self.view.adjust, *(self.categories if len(self.categories) > FEW_CATEGORIES else ())}
+        passed_over.update(
+            name for name, levels in self.source.chosen_levels(self.view.only).items() if len(levels) == 1
+        )
+        return next((name for name in self.columns.groups if name not in passed_over), "")
 
     def check_columns(self) -> None:
-        """Refuses a view that names a column which the dataset lacks."""
-        for name in filter(None, (self.view.colour, self.view.shape, self.view.label)):
-            self.columns[name]
+        """Refuses a view that names a column or a level which the dataset lacks."""
+        for name in filter(None, (self.view.colour, self.view.shape, self.view.label, self.view.adjust)):
+            if name not in self.columns.derived:
+                self.columns[name]
         self.source.categories(self.view.category)
+        self.source.chosen_levels(self.view.only)
 
     def row_mask(self, text: str) -> Mask:
         return self.source.row_mask(text)

@@ -9,9 +9,10 @@ import pandas as pd
 
 from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
-from pca_data.analysis.columns import Columns
-from pca_data.analysis.naming import move_names
-from pca_data.analysis.projection import match_categories, match_variables
+from pca_data.analysis.columns import Columns, levels_of
+from pca_data.analysis.naming import move_cluster_names, move_names
+from pca_data.analysis.projection import match_groups, match_variables
+from pca_data.analysis.recipe import Recipe
 from pca_data.analysis.subtable import sample_names
 from pca_data.errors import UserError
 from pca_data.lazy import lazy
@@ -22,8 +23,8 @@ from pca_data.uploads import options, rereading
 from pca_data.view import View
 from pca_data.view.positions import from_indices
 
-COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second")
-POSITIONS = ("without_rows", "without_variables", "selected", "sample", "zoom")
+COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second", "adjust")
+POSITIONS = ("without_rows", "without_variables", "selected", "sample", "zoom", "selections")
 FINDING_STAYS = (
     "The finding stays with the reading that it was written for. To have it here too, save this view as a "
     "finding."
@@ -47,6 +48,10 @@ def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
         nowhere = np.full_like(match.samples, -1), np.full_like(match.variables, -1)
         places = nowhere if match.swapped else (match.samples, match.variables)
         view, said = move_names(match.old, replace(match.new, view=view), places)
+        lost += said
+    if view.cluster_names:
+        samples = np.full_like(match.samples, -1) if match.swapped else match.samples
+        view, said = move_cluster_names(match.old, replace(match.new, view=view), samples)
         lost += said
     if view.rows:
         view = view.changed(rows=_new_rows(match, view, lost))
@@ -119,18 +124,45 @@ def _row_keys(values: np.ndarray) -> pd.MultiIndex:
 def _columns(match: Match, lost: list[str]) -> dict[str, Any]:
     view, shown = match.old.view, match.new.columns.roles
     changes: dict[str, Any] = {} if match.same_cells else {"span": "", "from_column": 1}
+    derived = dict(zip(match.old.derived_names, match.new.derived_names, strict=True))
     for setting in COLUMN_SETTINGS:
         if name := getattr(view, setting):
-            found = match.columns.get(name) in shown
-            changes[setting] = match.columns[name] if found else View.model_fields[setting].default
-            if not found:
-                lost.append(f"“{name}” is not shown here, so the charts no longer use it.")
+            found = match.columns.get(name) in (
+                match.new.columns.categorical if setting == "adjust" else shown
+            )
+            changes[setting] = (
+                match.columns[name] if found else derived.get(name, View.model_fields[setting].default)
+            )
+            if not found and name not in derived:
+                ends = (
+                    "no group here, so it is no longer adjusted for"
+                    if setting == "adjust"
+                    else "not shown here, so the charts no longer use it"
+                )
+                lost.append(f"“{name}” is {ends}.")
+    changes["only"] = _only(match, lost)
     if view.category:
         now = {name: match.columns.get(name, "") for name in _old_categories(match)}
         changes["category"] = match.new.source.written_categories(now.values())
         if gone := [name for name in now if shown.get(now[name]) not in ("group", "variable")]:
             lost.append(f"Not a group here, so no longer taking part: {listing(gone)}.")
     return changes
+
+
+def _only(match: Match, lost: list[str]) -> list[str]:
+    kept = []
+    with suppress(UserError):
+        for name, levels in match.old.source.chosen_levels(match.old.view.only).items():
+            now = match.columns.get(name, "")
+            present = levels_of(match.new.columns[now])[1] if now in match.new.columns.categorical else []
+            found = match_names(levels, present)
+            kept += [f"{now}: {level}" for level in found.values()]
+            if gone := [level for level in levels if level not in found]:
+                lost.append(
+                    f"Not a level of {name} here, so the samples are no longer narrowed to it: "
+                    f"{listing(gone)}."
+                )
+    return kept
 
 
 def _old_categories(match: Match) -> tuple[str, ...]:
@@ -163,7 +195,13 @@ def _positions(match: Match, lost: list[str]) -> dict[str, Any]:
         sample = int(match.samples[sample - 1]) + 1 if is_there else None
     n, p = new.table.values.shape
     marks = {"without_rows": (n, rows), "without_variables": (p, variables), "selected": (n, selected)}
-    return {name: new.written(from_indices(*mark)) for name, mark in marks.items()} | {"sample": sample}
+    named = {
+        name: new.written(from_indices(n, moved(rows, f"in “{name}”", can_move=not match.swapped)))
+        for name, rows in view.named_selections.items()
+    }
+    selections = [f"{rows}:{name}" for name, rows in named.items() if rows]
+    written = {name: new.written(from_indices(*mark)) for name, mark in marks.items()}
+    return written | {"sample": sample, "selections": selections}
 
 
 def _new_rows(match: Match, view: View, lost: list[str]) -> str:
@@ -184,7 +222,7 @@ def _new_rows(match: Match, view: View, lost: list[str]) -> str:
         match_variables(
             new.table, np.flatnonzero(~new.variable_mask(view.without_variables)), services.table(rows)
         )
-        match_categories(new.source.categories(view.category), services.table(rows))
+        match_groups(Recipe.of(view, new.source), services.table(rows))
         return rows.id
     lost.append("The new rows do not fit this reading, so they are no longer shown. Project them again.")
     return ""

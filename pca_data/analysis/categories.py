@@ -1,13 +1,14 @@
 """Groups that take part: each level becomes a column of 0 and 1."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from pca_core.arrays import Indices, Mask, Progress
-from pca_data.analysis.columns import BLANK, Columns, codes_of
+from pca_data.analysis.columns import BLANK, Columns, levels_of
 from pca_data.analysis.steps import Step
 from pca_data.analysis.subtable import Subtable
 from pca_data.errors import CannotAnalyse
@@ -26,14 +27,30 @@ class Category:
     def columns(self) -> list[str]:
         return [f"{self.name}: {level}" for level in self.levels]
 
+    @classmethod
+    def of(cls, part: Subtable, name: str) -> "Category":
+        return cls(name, levels_of(Columns(part.table)[name].take(part.rows))[1])
 
-def _levels_of(part: Subtable, name: str) -> tuple[Indices, list[str]]:
-    """Empty cells are a level of their own."""
-    cells = Columns(part.table)[name].take(part.rows)
-    codes, levels = codes_of(cells.mask(cells == BLANK))
-    return (
-        (np.where(codes < 0, len(levels), codes), [*levels, BLANK]) if (codes < 0).any() else (codes, levels)
-    )
+    def codes(self, part: Subtable, name: str) -> Indices:
+        """Each row's level, or −1, from the column `name`. Another file may write North as "north"."""
+        codes, levels = levels_of(Columns(part.table)[name].take(part.rows))
+        ours, theirs = (
+            plain_spelling(pa.array(names, pa.string())).to_pylist() for names in (self.levels, levels)
+        )
+        exact, uses = {level: place for place, level in enumerate(self.levels)}, Counter(ours)
+        loose = {level: place for place, level in enumerate(ours) if uses[level] == 1}
+        places = [exact.get(a, loose.get(b, -1)) for a, b in zip(levels, theirs, strict=True)]
+        return np.array(places, np.intp)[codes]
+
+
+def unknown_levels(part: Subtable, categories: list[Category], names: Sequence[str]) -> str:
+    """Why these rows are not projected."""
+    unknown = [
+        f"{quoted(level)} in {category.name}"
+        for category, name in zip(categories, names, strict=True)
+        for level in Category.of(part.keep_rows(category.codes(part, name) < 0), name).levels
+    ]
+    return f"with a level that no fitted sample has ({listing(unknown)})"
 
 
 @dataclass(frozen=True)
@@ -41,7 +58,7 @@ class FindLevels(Step):
     most_cells: int
 
     def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
-        found = [Category(name, _levels_of(part, name)[1]) for name in part.categories]
+        found = [Category.of(part, name) for name in part.categories]
         for category in found:
             if len(category.levels) > MOST_LEVELS:
                 raise CannotAnalyse(
@@ -69,33 +86,16 @@ class Indicators(Step):
         values = np.zeros((n, start + sum(counts)))
         values[:, :start] = part.values
         for category, name in zip(self.categories, part.categories, strict=True):
-            codes, levels = _levels_of(part, name)
-            values[np.arange(n), start + _places(levels, category.levels)[codes]] = 1
+            values[np.arange(n), start + category.codes(part, name)] = 1
             start += len(category.levels)
         return replace(part, values=values, level_counts=counts)
 
     def usable(self, part: Subtable) -> Mask:
-        usable = np.ones(len(part.rows), bool)
-        for category, name in zip(self.categories, part.categories, strict=True):
-            codes, levels = _levels_of(part, name)
-            usable &= _places(levels, category.levels)[codes] >= 0
-        return usable
+        pairs = zip(self.categories, part.categories, strict=True)
+        return np.asarray(np.all([category.codes(part, name) >= 0 for category, name in pairs], axis=0))
 
     def why_unusable(self, part: Subtable) -> str:
-        unknown = []
-        for category, name in zip(self.categories, part.categories, strict=True):
-            levels = _levels_of(part, name)[1]
-            absent = np.flatnonzero(_places(levels, category.levels) < 0)
-            unknown += [f"{quoted(levels[i])} in {category.name}" for i in absent]
-        return f"with a level that no fitted sample has ({listing(unknown)})"
-
-
-def _places(levels: list[str], fitted: list[str]) -> Indices:
-    """Where each level stands among the fitted ones, or −1. Another file may write North as "north"."""
-    ours, theirs = (plain_spelling(pa.array(names, pa.string())).to_pylist() for names in (fitted, levels))
-    exact = {name: place for place, name in enumerate(fitted)}
-    loose = {name: place for place, name in enumerate(ours) if ours.count(name) == 1}
-    return np.array([exact.get(a, loose.get(b, -1)) for a, b in zip(levels, theirs, strict=True)], np.intp)
+        return unknown_levels(part, self.categories, part.categories)
 
 
 def short_names(categories: list[Category]) -> list[str]:

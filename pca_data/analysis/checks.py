@@ -7,11 +7,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from pca_core import checks, items
+from pca_core import checks, groups, items, variables
 from pca_core.arrays import Indices
 from pca_core.rank_rules import Suggestion
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
+from pca_data.analysis.columns import codes_of, is_numeric, levels_of
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.questionnaire import rating_scale
 from pca_data.analysis.subtable import sample_names
@@ -19,7 +20,7 @@ from pca_data.messages import count, listing, number, percent, quoted
 
 Index = Annotated[int, Field(ge=0, le=10**9)]  # a fix comes back from the browser
 
-MUCH_FILLED = 0.1
+MUCH_FILLED, CONFOUNDED = 0.1, 0.2
 FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000  # that a fix leaves out: their share, and their number
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
 
@@ -57,7 +58,25 @@ def run_checks(analysis: Analysis) -> list[Check]:
         before = "Before rotation, " * (check.about < components.rotated)
         return replace(check, text=f"{before}{components.unrotated.name(check.about)} {check.text}")
 
-    return [*item_checks(analysis), *map(named, _run_checks(analysis.fit)), *noise]
+    return [*confounding(analysis), *item_checks(analysis), *map(named, _run_checks(analysis.fit)), *noise]
+
+
+def confounding(analysis: Analysis) -> list[Check]:
+    """Adjusting for a batch also removes whatever goes with it."""
+    batch, name, rows = analysis.prepared_table.recipe.batch, analysis.colour, analysis.prepared.rows
+    if not batch or name in ("", batch, *analysis.columns.derived) or name not in analysis.columns.groups:
+        return []
+    batches, cells = levels_of(analysis.columns[batch].take(rows))[0], analysis.columns[name].take(rows)
+    if is_numeric(cells):
+        known = cells.notna().to_numpy()
+        share = float(variables.group_shares(batches[known], cells.to_numpy()[known, None])[0])
+    else:
+        share = groups.confounding(codes_of(cells)[0], batches)
+    text = (
+        f"{batch} is confounded with {name}: adjusting for it also removes about {share:.0%} of the "
+        f"differences in {name}."
+    )
+    return [Check(text, "Do not adjust", Fix({"adjust": ""}))] * (share >= CONFOUNDED)
 
 
 def item_checks(analysis: Analysis) -> list[Check]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from pca_core.arrays import Mask, Vector
 from pca_data.analysis import Analysis, outliers, projection
 from pca_data.analysis.checks import Fix
+from pca_data.analysis.columns import levels_of
 from pca_data.errors import NOT_UNDERSTOOD, UserError
 from pca_data.view import View
 from pca_data.view.positions import from_indices
@@ -34,6 +35,33 @@ def select_named(analysis: Analysis, text: str) -> View:
                 selected="", sample=int(new.rows[found.argmax()]) + 1, sample_is_new=True
             )
     raise UserError(f"No sample{' or new row' * bool(new)} has “{text[:60]}” in its name.")
+
+
+def name_selection(analysis: Analysis, name: str) -> View:
+    """The selected samples become a level of the column of selections, which then colours the charts."""
+    view, name = analysis.view, " ".join(name.split())
+    if not (name and view.selected):
+        return view
+    named = view.named_selections
+    rows = analysis.row_mask(view.selected) | analysis.row_mask(named.pop(name, ""))
+    entries = [
+        f"{positions}:{title}" for title, positions in (named | {name: analysis.written(rows)}).items()
+    ]
+    return view.changed(
+        selections=entries, selected="", sample=None, colour=analysis.derived_names[1], hide=()
+    )
+
+
+def keep_levels(analysis: Analysis, name: str, levels: Collection[str]) -> View:
+    """Fit these alone. A derived group would change with the fit, so its other samples are left out."""
+    if name in analysis.columns.derived:
+        codes, present = levels_of(analysis.columns[name])
+        others = np.flatnonzero(~np.isin(present, list(levels))[codes])
+        return leave_out_rows(analysis, others).changed(hide=(), clusters=0, cluster_names=())
+    chosen = analysis.source.chosen_levels(analysis.view.only) | {name: list(levels)}
+    return analysis.view.changed(
+        only=[f"{group}: {one}" for group, some in chosen.items() for one in some], hide=()
+    )
 
 
 def leave_out_selection(analysis: Analysis) -> View:
@@ -63,7 +91,7 @@ def take_variables(analysis: Analysis, columns: ArrayLike, groups: Collection[st
 
 def keep_variables(analysis: Analysis, ticks: str) -> View:
     """`ticks` has a 1 or a 0 for each of the table's variables, and then for each of its groups."""
-    p, groups = len(analysis.table.variables), analysis.columns.groups
+    p, groups = len(analysis.table.variables), analysis.columns.stored_groups
     if len(ticks) != p + len(groups):
         raise UserError(NOT_UNDERSTOOD)
     ticked = np.array(list(ticks)) == "1"

@@ -109,6 +109,7 @@ def _decompose(table: PreparedTable, center: bool, scaling: Scaling, ddof: int) 
             scaling=scaling,
             ddof=ddof,
             level_counts=counts,
+            absorbed=table.prepared.absorbed,
             n_components=leading_count(*x.shape),
         )
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""A name belongs to a component, not to its number. It goes along when the fit or the rotation changes."""
+"""A name belongs to a component or a cluster, not to its number. It goes along when the fit changes."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from pca_data.errors import CannotAnalyse
 from pca_data.view import View
 
 SIMILAR = 0.85  # the customary bound on Tucker's congruence for "fairly similar"
+SAME_MEMBERS = 0.75  # Jaccard's index, from which Hennig (2008) calls a cluster recovered
 REACH = 3  # how many places past the last named component its successor is looked for
 FEWEST_SHARED = 10  # samples; on fewer, some candidate would correlate by chance
 
@@ -67,3 +68,27 @@ def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) ->
     a, b = old.components.correlations(named), new.components.correlations(candidates)
     by_loadings = ratio(a[here].T @ b[there], np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
     return np.where(np.abs(by_scores) > np.abs(by_loadings), by_scores, by_loadings)
+
+
+def move_cluster_names(
+    old: Analysis, new: Analysis, samples: Indices | None = None
+) -> tuple[View, list[str]]:
+    """Likewise, a name goes to the cluster with most of the same samples, whose places are `samples`."""
+    named = {j: name for j, name in old.view.named_clusters.items() if j < old.view.clusters}
+    if not (named and new.view.clusters):  # without clusters, none can be wrong
+        return new.view.changed(cluster_names=()), []
+    try:
+        rows = old.prepared.rows if samples is None else samples[old.prepared.rows]
+        _, here, there = np.intersect1d(rows, new.prepared.rows, return_indices=True)
+        shared = np.zeros((old.view.clusters, new.view.clusters))
+        np.add.at(shared, (old.clustering.found.codes[here], new.clustering.found.codes[there]), 1)
+    except CannotAnalyse:
+        return new.view, []
+    overlap = ratio(shared, np.add.outer(shared.sum(axis=1), shared.sum(axis=0)) - shared)
+    kept = {int(overlap[j].argmax()): name for j, name in named.items() if overlap[j].max() >= SAME_MEMBERS}
+    said = [
+        f"No cluster here has the samples of “{name}”, so that name is dropped. Back restores it."
+        for j, name in named.items()
+        if overlap[j].max() < SAME_MEMBERS
+    ]
+    return new.view.changed(cluster_names=[f"{j + 1}:{name}" for j, name in sorted(kept.items())]), said

@@ -10,9 +10,10 @@ from pca_core import missing
 from pca_core.arrays import Indices, Mask, Matrix, Vector
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
-from pca_data.analysis.columns import Columns
+from pca_data.analysis.columns import Columns, coded_column
 from pca_data.analysis.components import Chosen, Components
 from pca_data.analysis.fit import Fit
+from pca_data.analysis.recipe import Recipe
 from pca_data.analysis.source import Source
 from pca_data.analysis.subtable import Subtable, sample_name
 from pca_data.errors import CannotAnalyse, UserError
@@ -59,7 +60,7 @@ def _scores(projected: Projected, chosen: list[int]) -> Matrix:
 def _prepare(source: Source, fit: Fit, k: int, is_new: bool) -> tuple[Matrix, Indices, list[str]]:
     table, needed = source.table, fit.prepared.needed
     columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
-    whole = Subtable.whole(table, match_categories(fit.recipe.categories, table))
+    whole = Subtable.whole(table, *match_groups(fit.recipe, table))
     chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
     part, skipped = fit.prepared.apply(whole, columns, chosen, "new row" if is_new else "left-out row")
     if not (gaps := np.isnan(part.values).sum()):
@@ -85,9 +86,12 @@ def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices
     return np.array([position[name] for name in matched], np.intp), []
 
 
-def match_categories(categories: Sequence[str], new: Table) -> tuple[str, ...]:
-    """The new file's names for them. One that was read on its own may have them in any role."""
-    return tuple(_required(categories, match_names(categories, Columns(new).roles))) if categories else ()
+def match_groups(recipe: Recipe, new: Table) -> tuple[tuple[str, ...], str]:
+    """The new file's names for the categories and the batch. It may have them in any role."""
+    needed = list(dict.fromkeys(filter(None, [*recipe.categories, recipe.batch])))
+    found = match_names(needed, Columns(new).roles) if needed else {}
+    _required(needed, found)
+    return tuple(found[name] for name in recipe.categories), found.get(recipe.batch, "")
 
 
 def _required(names: Sequence[str], matches: dict[str, str]) -> list[str]:
@@ -105,6 +109,19 @@ def new_rows(analysis: Analysis) -> Projected:
         raise UserError("Name the dataset of new rows, as rows=ID.")
     source = replace(analysis.source, dataset=analysis.services.store.get(analysis.view.rows))
     return Projected.of(source, analysis.components, True)
+
+
+def columns_of(analysis: Analysis, projected: Projected) -> Columns:
+    """Those of its own table, with each row in its nearest cluster."""
+
+    def nearest() -> pd.Series:
+        codes = np.full(len(projected.table.values), -1)
+        codes[projected.rows] = analysis.clustering.nearest(projected.values)
+        return coded_column(codes, analysis.cluster_levels)
+
+    own = Columns(projected.table) if projected.is_new else analysis.columns
+    clusters = {own.unused(analysis.derived_names[0]): nearest} if analysis.view.clusters else {}
+    return replace(own, derived={**own.derived, **clusters})
 
 
 def left_out_rows(analysis: Analysis) -> Projected | None:

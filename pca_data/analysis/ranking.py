@@ -1,7 +1,7 @@
 """The samples in order of a component's scores, with the projected rows among them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,6 @@ from pca_data.analysis.components import Components
 from pca_data.analysis.projection import Projected
 from pca_data.analysis.source import Source
 from pca_data.lazy import lazy
-from pca_data.table import Table
 
 MOST_COMPONENTS, MOST_GROUPS = 10, 4
 TIE_DIGITS = 9  # equal rows may differ in their scores' last digits
@@ -28,22 +27,28 @@ class Ranking:
     projected: tuple[Projected, ...]
     shown: tuple[int, ...]  # the components
     by: int
+    derived: tuple[object, ...]  # the settings that make clusters and selections
+    columns: tuple[Columns, ...] = field(compare=False)  # of the fitted samples, then of the projected rows
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Ranking":
         view, components = analysis.view, analysis.components
         (by,) = distinct_axes([view.rank_by or view.x], components.rank)
         shown = sorted({*components.kept[:MOST_COMPONENTS], *analysis.plane, by})
-        return cls(components, tuple(projection.shown(analysis)), tuple(shown), by)
+        projected = tuple(projection.shown(analysis))
+        columns = analysis.columns, *(projection.columns_of(analysis, one) for one in projected)
+        derived = view.clusters, view.cluster_names, view.selections
+        return cls(components, projected, tuple(shown), by, derived, columns)
 
     @property
     def source(self) -> Source:
         return self.components.source
 
     @lazy
-    def _parts(self) -> list[tuple[Table, Indices, str]]:
-        fitted = self.source.table, self.components.fit.prepared.rows, ""
-        return [fitted, *((one.table, one.rows, "New" if one.is_new else one.name) for one in self.projected)]
+    def _parts(self) -> list[tuple[Columns, Indices, str]]:
+        pairs = zip(self.columns[1:], self.projected, strict=False)
+        fitted = self.columns[0], self.components.fit.prepared.rows, ""
+        return [fitted, *((columns, one.rows, "New" if one.is_new else one.name) for columns, one in pairs)]
 
     @lazy
     def rows(self) -> Indices:
@@ -56,34 +61,34 @@ class Ranking:
 
     @property
     def groups(self) -> list[str]:
-        return Columns(self.source.table).groups[:MOST_GROUPS]
+        return self.columns[0].groups[:MOST_GROUPS]
 
     def scores(self, j: int) -> Vector:
         parts = [self.components.scores(self.shown), *(one.scores(self.shown) for one in self.projected)]
         return np.concatenate([part[:, self.shown.index(j)] for part in parts])
 
     def names(self, at: Indices) -> pd.Series:
-        return self._gathered(at, lambda table, rows, _: table.names_of(rows))
+        return self._gathered(at, lambda columns, rows, _: columns.table.names_of(rows))
 
     def kinds(self, at: Indices) -> pd.Series:
         """ "New", "Left out", or nothing for a fitted sample."""
         return self._gathered(at, lambda _, rows, kind: pd.Series([kind] * len(rows), dtype="str"))
 
     def group(self, name: str, at: Indices) -> pd.Series:
-        measured = is_numeric(Columns(self.source.table)[name])
+        measured = name not in self.columns[0].categorical
 
-        def cells(table: Table, rows: Indices, _: str) -> pd.Series:
-            if name in (columns := Columns(table)).groups and is_numeric(columns[name]) == measured:
+        def cells(columns: Columns, rows: Indices, _: str) -> pd.Series:
+            if name in columns.groups and (name not in columns.categorical) == measured:
                 return columns[name].take(rows)
             return pd.Series(np.nan if measured else "", index=rows)
 
         return self._gathered(at, cells)
 
-    def _gathered(self, at: Indices, cells: Callable[[Table, Indices, str], pd.Series]) -> pd.Series:
+    def _gathered(self, at: Indices, cells: Callable[[Columns, Indices, str], pd.Series]) -> pd.Series:
         pieces, start = [], 0
-        for table, rows, kind in self._parts:
+        for columns, rows, kind in self._parts:
             inside = np.flatnonzero((at >= start) & (at < start + len(rows)))
-            pieces.append(cells(table, rows[at[inside] - start], kind).set_axis(inside))
+            pieces.append(cells(columns, rows[at[inside] - start], kind).set_axis(inside))
             start += len(rows)
         return pd.concat(pieces).sort_index()
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.arrays import Indices, Mask, Matrix, Progress, no_progress
+from pca_data.analysis.adjusting import Adjust, RemoveMeans
 from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import Category, FindLevels, Indicators
+from pca_data.analysis.columns import Columns
 from pca_data.analysis.source import Source
 from pca_data.analysis.steps import DropIncomplete, Impute, MostVariable, SetAsideEmpty, Step
 from pca_data.analysis.subtable import Subtable, sample_names
@@ -19,15 +21,18 @@ from pca_data.view import FitSettings
 class Recipe:
     without_rows: str  # positions, as in a link
     without_variables: str
+    only: tuple[str, ...]
     categories: tuple[str, ...]
+    batch: str  # the group that is adjusted for
     steps: tuple[Step, ...]
 
     @classmethod
     def of(cls, settings: FitSettings, source: Source) -> "Recipe":
         categories = source.categories(settings.category)
         levels: list[Step] = [FindLevels(source.services.settings.limits.cells)] * bool(categories)
+        chosen = settings.without_rows, settings.without_variables, settings.only, categories
         if source.variable_mask(settings.without_variables).all():
-            return cls(settings.without_rows, settings.without_variables, categories, tuple(levels))
+            return cls(*chosen, "", tuple(levels))
         steps: list[Step] = [SetAsideEmpty()]
         if transform := TRANSFORMS.get(settings.transform):
             # Across rows, one missing value spoils two.
@@ -39,7 +44,10 @@ class Recipe:
         else:  # with nothing to fill, one recipe serves every scaling
             iterative = settings.missing == "iterative" and _has_missing_values(source)
             steps += [*levels, Impute(settings.scaling if iterative else None)]
-        return cls(settings.without_rows, settings.without_variables, categories, tuple(steps))
+        if settings.adjust:
+            Columns(source.table).require_group(settings.adjust, "be adjusted for")
+            steps.append(Adjust())
+        return cls(*chosen, settings.adjust, tuple(steps))
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,11 @@ class Prepared:
     @property
     def categories(self) -> list[Category]:
         return [one for step in self.steps if isinstance(step, Indicators) for one in step.categories]
+
+    @property
+    def absorbed(self) -> int:
+        """The degrees of freedom that adjusting has used up."""
+        return sum(len(step.batch.levels) - 1 for step in self.steps if isinstance(step, RemoveMeans))
 
     def apply(self, part: Subtable, columns: Indices, chosen: Mask, noun: str) -> tuple[Subtable, list[str]]:
         """The `chosen` rows of a whole table whose `columns` are the needed ones; and notes on skips."""
@@ -84,7 +97,8 @@ def _has_missing_values(source: Source) -> bool:
 
 @cached("Preparing the table")
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
-    part = Subtable.whole(source.table, recipe.categories).keep_rows(~source.row_mask(recipe.without_rows))
+    part = Subtable.whole(source.table, recipe.categories, recipe.batch)
+    part = part.keep_rows(source.fitted_rows(recipe.without_rows, recipe.only))
     part = part.keep_columns(~source.variable_mask(recipe.without_variables))
     part.require_enough("after those that you left out")
     notes: list[str] = []

@@ -9,8 +9,7 @@ from pca_core import variables
 from pca_core.arrays import Matrix, Vector
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
-from pca_data.analysis.columns import Columns, codes_of
-from pca_data.analysis.components import Components
+from pca_data.analysis.columns import codes_of
 from pca_data.analysis.fit import PreparedTable
 from pca_data.analysis.subtable import Subtable
 from pca_data.analysis.transforms import Transform
@@ -25,17 +24,21 @@ class Relations:
     values: Matrix  # columns × components
 
 
-@cached("Comparing groups")
-def group_shares(components: Components, chosen: list[int]) -> Relations:
+def group_shares(analysis: Analysis, chosen: list[int]) -> Relations:
     """The share of each component that lies between the levels of each group (η²)."""
-    columns, rows = Columns(components.source.table), components.fit.prepared.rows
-    outside = [name for name in columns.categorical if name not in components.fit.recipe.categories]
-    coded = {name: codes_of(columns[name].take(rows)) for name in outside[:MOST_COLUMNS]}
+    columns, rows = analysis.columns, analysis.prepared.rows
+    coded = {name: codes_of(columns[name].take(rows)) for name in outside_first(analysis)[:MOST_COLUMNS]}
     # One level explains nothing, and a level for each sample explains anything.
     names = [name for name, (codes, levels) in coded.items() if 1 < len(levels) < (codes >= 0).sum()]
-    scores = components.scores(chosen) if names else np.empty((0, 0))
+    scores = analysis.components.scores(chosen) if names else np.empty((0, 0))
     shares = [variables.group_shares(coded[name][0], scores) for name in names]
     return Relations(names, np.reshape(shares, (len(names), len(chosen))))
+
+
+def outside_first(analysis: Analysis) -> list[str]:
+    """The groups with levels, ending with those that took part in the fit or were removed from it."""
+    inside = {*analysis.categories, analysis.prepared_table.recipe.batch}
+    return sorted(analysis.columns.categorical, key=inside.__contains__)
 
 
 def supplementary(analysis: Analysis, chosen: list[int]) -> Relations:
@@ -54,7 +57,7 @@ def supplementary(analysis: Analysis, chosen: list[int]) -> Relations:
 def _like_the_fit(analysis: Analysis, index: int) -> Vector:
     """A variable on the fitted rows, under those of the fit's transforms that work on a column alone."""
     part = Subtable.whole(analysis.table).keep_columns(np.array([index]))
-    part = part.keep_rows(~analysis.row_mask(analysis.view.without_rows))
+    part = part.keep_rows(analysis.source.fitted_rows(analysis.view.without_rows, analysis.view.only))
     for step in analysis.prepared.steps:
         if isinstance(step, Transform) and not step.across_variables:
             with suppress(CannotAnalyse):  # often the very reason that it was left out

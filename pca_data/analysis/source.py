@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 from pca_core.arrays import Mask
-from pca_data.analysis.columns import Columns
+from pca_data.analysis.columns import Columns, levels_of
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
 from pca_data.messages import quoted
@@ -52,12 +52,7 @@ class Source:
         if len(setting) == 1 and re.fullmatch("~[0-9a-f]{32}", setting[0]):
             return tuple(compress(columns.groups, self.mask(setting[0], len(columns.groups))))
         for name in setting:
-            if name not in columns.groups:
-                columns[name]  # refuses one that the link does not show
-                raise CannotAnalyse(
-                    f"{quoted(name)} is a {columns.roles[name]}, and only a group can take part as a "
-                    "category. Its role is set on the Data tab."
-                )
+            columns.require_group(name, "take part as a category")
         wanted = set(setting if setting or self.table.variables else columns.categorical)
         return tuple(name for name in columns.groups if name in wanted)
 
@@ -70,3 +65,26 @@ class Source:
         if len(urlencode({"category": setting}, doseq=True)) <= LONGEST_CATEGORIES:
             return setting
         return (positions.write_stored(chosen, self.services.store, self.dataset.upload),)
+
+    def chosen_levels(self, only: tuple[str, ...]) -> dict[str, list[str]]:
+        """Of a link's entries such as "site: north": the levels, by their group."""
+        columns, chosen, found = Columns(self.table), {}, set[str]()
+        for name in columns.categorical:
+            if any(entry.startswith(f"{name}: ") for entry in only):
+                levels = [level for level in levels_of(columns[name])[1] if f"{name}: {level}" in only]
+                chosen[name] = levels
+                found.update(f"{name}: {level}" for level in levels)
+        if unknown := [entry for entry in only if entry not in found]:
+            raise CannotAnalyse(
+                f"There is no level {quoted(unknown[0])}. Write it as its group, a colon and a blank, and "
+                "the level."
+            )
+        return {name: levels for name, levels in chosen.items() if levels}
+
+    def fitted_rows(self, without_rows: str, only: tuple[str, ...]) -> Mask:
+        """Those that are neither left out nor filtered away."""
+        kept = ~self.row_mask(without_rows)
+        for name, chosen in self.chosen_levels(only).items():
+            codes, levels = levels_of(Columns(self.table)[name])
+            kept &= np.isin(levels, chosen)[codes]
+        return kept

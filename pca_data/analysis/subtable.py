@@ -17,12 +17,13 @@ class Subtable:
     rows: Indices  # the table's row behind each row here
     columns: Indices  # the table's variable behind each column here; any further columns are levels
     categories: tuple[str, ...] = ()  # the table's groups that take part
-    level_counts: tuple[int, ...] = ()  # of each, once their levels are among the columns
+    batch: str = ""  # the one that is adjusted for
+    level_counts: tuple[int, ...] = ()  # of each category, once their levels are among the columns
 
     @classmethod
-    def whole(cls, table: Table, categories: tuple[str, ...] = ()) -> "Subtable":
+    def whole(cls, table: Table, categories: tuple[str, ...] = (), batch: str = "") -> "Subtable":
         n, p = table.values.shape
-        return cls(table, table.values, np.arange(n), np.arange(p), categories)
+        return cls(table, table.values, np.arange(n), np.arange(p), categories, batch)
 
     def keep_rows(self, keep: Mask | Indices) -> "Subtable":
         if keep.dtype == bool and keep.all():

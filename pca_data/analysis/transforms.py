@@ -18,6 +18,7 @@ class Transform(Step):
     title: ClassVar[str]
     method: ClassVar[str]
     function: ClassVar[Callable[[Matrix], Matrix]]
+    inverse: ClassVar[Callable[[Matrix], Matrix] | None] = None  # takes a mean back to the file's units
 
     def apply(self, part: Subtable) -> Subtable:
         try:
@@ -36,6 +37,7 @@ class Log(Transform):
     method = "Values were replaced by their natural logarithms."
     unusable = "with a value of 0 or less, which has no logarithm"
     function = transforms.log
+    inverse = transforms.inverse_log
 
 
 class LogCpm(Transform):

@@ -4,13 +4,14 @@ import numpy as np
 
 from pca_core.variables import Adequacy
 from pca_data.analysis import Analysis, projection, relations
+from pca_data.analysis.clustering import silhouettes
 from pca_data.analysis.components import Components
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.fit import METHOD_NAMES, Fit
 from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.analysis.subtable import sample_names
 from pca_data.analysis.transforms import Transform
-from pca_data.messages import count, fixed, listing, number, percent
+from pca_data.messages import count, fixed, listing, number, p_value, percent
 
 SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pareto-scaled"}
 ROTATIONS = {
@@ -64,7 +65,7 @@ def paragraph(analysis: Analysis) -> str:
     if components.named:
         named = [f"{components.code(j)} “{name}”" for j, name in components.named]
         said.append(f"We named {listing(named, most=50)}.")
-    said += _reliability(analysis)
+    said += [*_reliability(analysis), *_clusters(analysis)]
     if stability := analysis.shown_stability():
         said.append(f"95% intervals come from {stability.replicates:,} bootstrap resamples of the samples.")
     return " ".join(said)
@@ -109,6 +110,17 @@ def _reliability(analysis: Analysis) -> list[str]:
     return [text] * bool(each)
 
 
+def _clusters(analysis: Analysis) -> list[str]:
+    if not analysis.view.clusters:
+        return []
+    found = analysis.clustering
+    return [
+        f"The samples were divided into {count(found.count, 'cluster')} by Ward's method on the unrotated "
+        f"scores of {count(found.k, 'component')}, followed by k-means; the mean silhouette was "
+        f"{silhouettes(found)[1].mean():.2f}."
+    ]
+
+
 def _adequacy(analysis: Analysis) -> list[str]:
     if not (found := relations.adequacy(analysis.prepared_table)):
         return []
@@ -119,15 +131,17 @@ def _adequacy(analysis: Analysis) -> list[str]:
 
 
 def bartlett(found: Adequacy) -> str:
-    p = "p < 0.001" if found.bartlett_p < 0.001 else f"p = {found.bartlett_p:.3f}"
-    return f"χ²({found.bartlett_df}) = {number(found.bartlett_chi2)}, {p}"
+    return f"χ²({found.bartlett_df}) = {number(found.bartlett_chi2)}, {p_value(found.bartlett_p)}"
 
 
 def preparation(analysis: Analysis) -> list[str]:
     view, prepared, table = analysis.view, analysis.prepared, analysis.table
     rows = np.flatnonzero(analysis.row_mask(view.without_rows))
     columns = np.flatnonzero(analysis.variable_mask(view.without_variables))
-    said = []
+    said = [
+        f"Only samples whose {name} is {' or '.join(levels)} were used."
+        for name, levels in analysis.source.chosen_levels(view.only).items()
+    ]
     if len(rows):
         said.append(f"We excluded {count(len(rows), 'sample')} ({sample_names(table, rows)}).")
     if len(columns):
@@ -138,4 +152,10 @@ def preparation(analysis: Analysis) -> list[str]:
         said.append(f"The {view.top:,} most variable of {prepared.candidates:,} variables were kept.")
     # These notes start with their verb: "Filled 3 missing cells…".
     notes = [note for note in prepared.notes if note.startswith(("Filled", "Set", "Left", "Took"))]
-    return said + [f"We {note[0].lower()}{note[1:]}" for note in notes]
+    said += [f"We {note[0].lower()}{note[1:]}" for note in notes]
+    if batch := analysis.prepared_table.recipe.batch:
+        said.append(
+            f"Each variable was adjusted for {batch}, by replacing its mean within each level by its overall "
+            "mean."
+        )
+    return said

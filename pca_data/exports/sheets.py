@@ -9,9 +9,11 @@ import pandas as pd
 
 from pca_core.arrays import Matrix, row_blocks
 from pca_data.analysis import Analysis, distinct_axes, outliers, projection, quality, ranking, relations
-from pca_data.analysis.columns import Columns
+from pca_data.analysis.clustering import silhouettes
+from pca_data.analysis.comparison import compared, differences
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.questionnaire import alphas, rating_scale
+from pca_data.errors import CannotAnalyse
 from pca_data.view import View
 
 BLOCK_CELLS = 500_000
@@ -171,8 +173,43 @@ def new_rows(analysis: Analysis) -> Sheet:
     chosen, names = _components(analysis)
     headers, values = _distance_columns(outliers.projected_distances(analysis, projected, level), level)
     values = np.hstack([projected.scores(chosen), values])
-    leading = Columns(projected.table).describing(projected.rows)
+    leading = projection.columns_of(analysis, projected).describing(projected.rows)
     return Sheet(leading, [*names, *headers], values.__getitem__)
+
+
+def members(analysis: Analysis) -> Sheet:
+    """The fitted samples by their cluster. In a long table, only some have a silhouette."""
+    order, widths = (
+        np.argsort(analysis.clustering.found.codes, kind="stable"),
+        np.full((len(analysis.x), 1), np.nan),
+    )
+    measured, found = silhouettes(analysis.clustering)
+    widths[measured, 0] = found
+    return Sheet(
+        analysis.columns.describing(analysis.prepared.rows[order]), ["Silhouette"], widths[order].__getitem__
+    )
+
+
+def group_differences(analysis: Analysis) -> Sheet:
+    """Of the group that is compared: each level on every variable, from its largest v-test."""
+    if not (comparison := compared(analysis)):
+        raise CannotAnalyse("There is no group to compare.")
+    found, adjusted, (means, _) = differences(comparison), comparison.adjusted_p(), comparison.means()
+    level, column = (
+        np.indices(found.v.shape)[0].ravel(),
+        np.argsort(-np.abs(found.v), axis=1, kind="stable").ravel(),
+    )
+    names = {"Level": np.array(comparison.levels)[level], "Variable": np.array(analysis.variables)[column]}
+    measures = {
+        "Samples": comparison.sizes[level],
+        "Mean": means[level, column],
+        "Overall mean": means[-1, column],
+        "v-test": found.v[level, column],
+    }
+    if adjusted is not None:
+        measures["Adjusted p"] = adjusted[level, column]
+    leading = pd.DataFrame({"Group": comparison.name, **names}, dtype="str")
+    return Sheet(leading, list(measures), np.column_stack(list(measures.values())).__getitem__)
 
 
 def rebuilt(analysis: Analysis) -> Sheet:
@@ -227,6 +264,8 @@ SHEETS: dict[str, tuple[str, Callable[[Analysis], Sheet]]] = {
     "components": ("Kept components", kept_components),
     "eigenvalues": ("Eigenvalues", eigenvalues),
     "diagnostics": ("Diagnostics", diagnostics),
+    "members": ("Cluster members", members),
+    "groups": ("Group differences", group_differences),
     "rebuilt": ("Rebuilt table", rebuilt),
     "prepared": ("Prepared table", prepared),
     "new-rows": ("New rows", new_rows),
@@ -245,6 +284,8 @@ def offered(analysis: Analysis) -> list[str]:
         "structure": view.rotation in ("promax", "oblimin"),
         "levels": bool(analysis.categories),
         "components": bool(view.rotated),
+        "members": bool(view.clusters),
+        "groups": bool(analysis.columns.categorical),
         "new-rows": bool(view.rows),
         "mds": mappable,
     }

@@ -13,27 +13,37 @@ from pca_data.errors import UserError
 from pca_data.store.findings import Finding
 from pca_data.validation import describe_invalid
 
-Tab = Literal["overview", "components", "variables", "samples", "distances", "steps", "data"]
+Tab = Literal["overview", "components", "variables", "samples", "groups", "distances", "steps", "data"]
 
 _RANGE = r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})?"
 _NUMBER = r"-?[0-9]+(\.[0-9]+)?(e-?[0-9]{1,2})?"
 # Positions counted from 1, such as "3,7-9", or "~" and the hash of a stored list.
+_POSITIONS = rf"{_RANGE}(,{_RANGE})*|~[0-9a-f]{{32}}"
 Positions = Annotated[
     str,
     Field(
-        pattern=rf"^(|{_RANGE}(,{_RANGE})*|~[0-9a-f]{{32}})$",
+        pattern=rf"^(|{_POSITIONS})$",
         max_length=4000,
         description="positions such as 3,7-9",
     ),
 ]
 Name = Annotated[str, Field(max_length=1000)]
 Ordinal = Annotated[int, Field(ge=1, le=10**9)]
-LONGEST_NAME = 40  # of a component
+LONGEST_NAME = 40  # of a component, a cluster or a selection
+MOST_CLUSTERS = 20
 ComponentName = Annotated[str, Field(pattern=rf"^[1-9][0-9]{{0,3}}:[^\p{{Cc}}]{{1,{LONGEST_NAME}}}$")]
+Selection = Annotated[
+    str, Field(pattern=rf"^({_POSITIONS}):[^\p{{Cc}}]{{1,{LONGEST_NAME}}}$", max_length=1000)
+]
 GroupColour = Annotated[str, Field(pattern=r"^[0-9a-f]{6}:", max_length=1007)]
 
 # Mail and chat programs add these to links that pass through them.
 TRACKING = ("utm_", "fbclid", "gclid", "mc_")
+
+
+def _by_index(entries: tuple[str, ...]) -> dict[int, str]:
+    pairs = (entry.split(":", 1) for entry in entries)
+    return dict(sorted({int(number) - 1: name.strip() for number, name in pairs if name.strip()}.items()))
 
 
 class FitSettings(BaseModel):
@@ -52,6 +62,8 @@ class FitSettings(BaseModel):
     without_variables: Positions = ""
     # The groups that take part, or "~" and the hash of a stored list of them. See `Source.categories`.
     category: tuple[Name, ...] = Field(default=(), max_length=1000)
+    only: tuple[Name, ...] = Field(default=(), max_length=200)  # the levels that are fitted, as "site: north"
+    adjust: Name = ""  # the group whose means are removed
 
     @property
     def scaling(self) -> Scaling:
@@ -76,6 +88,17 @@ class View(FitSettings):
         default=(),
         max_length=50,
         description=f"a component's number and up to {LONGEST_NAME} letters, as 1:Size",
+    )
+    clusters: int = Field(default=0, ge=0, le=MOST_CLUSTERS)
+    cluster_names: tuple[ComponentName, ...] = Field(
+        default=(),
+        max_length=MOST_CLUSTERS,
+        description=f"a cluster's number and up to {LONGEST_NAME} letters, as 1:Rural",
+    )
+    selections: tuple[Selection, ...] = Field(
+        default=(),
+        max_length=12,
+        description=f"positions and up to {LONGEST_NAME} letters, as 3,7-9:Odd ones",
     )
     map_flip: Positions | None = None  # of the map of distances; None follows `flip`
     colour: Name | None = None  # None is the first group, "" no column
@@ -132,9 +155,22 @@ class View(FitSettings):
     @property
     def named(self) -> dict[int, str]:
         """The names that the user gave, by their components' indices."""
-        pairs = (entry.split(":", 1) for entry in self.names)
-        named = {int(number) - 1: name.strip() for number, name in pairs if name.strip()}
-        return dict(sorted(named.items()))
+        return _by_index(self.names)
+
+    @property
+    def named_clusters(self) -> dict[int, str]:
+        return _by_index(self.cluster_names)
+
+    @property
+    def named_selections(self) -> dict[str, str]:
+        """Each one's positions, by its name."""
+        pairs = (entry.split(":", 1) for entry in self.selections)
+        return {name.strip(): rows for rows, name in pairs if name.strip()}
+
+    @property
+    def cluster_settings(self) -> dict[str, Any]:
+        """Those that decide what the clusters are."""
+        return self.fit_settings | {"clusters": self.clusters} | ({"k": self.k} if self.clusters else {})
 
     @property
     def group_colours(self) -> dict[str, str]:
@@ -149,6 +185,8 @@ class View(FitSettings):
         given = {name: value for name, value in settings.items() if not name.startswith(TRACKING)}
         if str(given.pop("varimax", 0)).lower() in ("1", "true"):  # as links of format 1 have it
             given.setdefault("rotation", "varimax")
+        if "by" in given:  # the group that is compared is the one that colours the samples
+            given["colour"] = given.pop("by")
         try:
             return cls.model_validate(given)
         except ValidationError as error:

@@ -21,8 +21,9 @@ from callbacks.address import Address, Site
 from callbacks.page import PageRequest, draw
 from layouts.components.grids import GRIDS
 from layouts.page.dataset import TABS
-from pca_data.analysis import outliers, projection
+from pca_data.analysis import clustering, outliers, projection
 from pca_data.errors import CannotAnalyse, Gone, UserError
+from pca_data.jobs.runner import Pending
 from pca_data.table import Reading
 from pca_data.view import View
 from pca_server.access import Access
@@ -115,6 +116,7 @@ CHARTS = {
     "components": {"scree"},
     "variables": {"loadings-x", "heat-map", "correlations"},
     "samples": {"scores", "t2-q", "order-t2", "order-q"},
+    "groups": {"scores", "samples-heat-map"},
     "distances": {"map", "map-eigenvalues", "shepard"},
     "steps": {f"step-{number}" for number in range(1, 8)},
     "data": set(),
@@ -159,6 +161,10 @@ any_view = st.builds(
     sort=st.sampled_from(["", "-score:2", "group:batch", "-sample", "score:99", "group:none"]),
     k=st.sampled_from([2, 0, 1, 3, 7]),
     top=st.integers(0, 3),
+    clusters=st.sampled_from([0, 0, 2, 5]),
+    adjust=st.sampled_from(["", "", "batch", "site"]),
+    only=st.sampled_from([(), (), ("site: north", "site: west"), ("batch: a",)]),
+    selections=st.sampled_from([(), ("1-9:Early", "5-6,99:The rest")]),
     rotation=st.sampled_from(["none", "varimax", "promax", "oblimin"]),
     category=st.sampled_from([(), ("site",), ("site", "batch")]),
     transform=st.sampled_from(["none", "log", "logcpm", "snv", "differences"]),
@@ -246,6 +252,40 @@ def test_too_many_levels_leave_the_analysis_as_it_was(analyse, show):
     analysis = analyse(measurements(200), Reading(roles={"m1": "group"}))
     page = show(analysis, "category=m1", last="k=2")
     assert "“m1” has 200 levels" in page.status["alert"] and "category" not in page.status["query"]
+
+
+def test_names_of_groups_clusters_and_selections_stay_text(analyse, show):
+    table = measurements(groups=(MARKUP, "plain"))
+    view = View(tab="groups", clusters=2, cluster_names=("1:<b>x</b>",), selections=("1-9:<b>x</b>",))
+    for colour in ("site", "Cluster", "Selection"):
+        page = show(analyse(table), view.changed(colour=colour).query())
+        drawn = " ".join(drawn_texts(page).values())
+        check(show, page)
+        assert "&lt;b&gt;x&lt;/b&gt;" in drawn and "<b>x</b>" not in drawn
+
+
+def test_only_stored_groups_get_p_values_and_the_page_says_why(analyse, show):
+    analysis = analyse(measurements())
+    tested = text_of(show(analysis, "tab=groups"))
+    assert all(words in tested for words in ("The groups differ (PERMANOVA", "(ANOVA)", "Adjusted p"))
+    reasons = {
+        "clusters=3": "found in the same data",
+        "selections=1-20:Early": "picked from a plot",
+        "adjust=site&colour=site": "differences were removed",
+    }
+    for query, reason in reasons.items():
+        text = text_of(show(analysis, f"tab=groups&{query}"))
+        assert reason in text and not re.search(r"p [<=] 0|Adjusted p", text)
+
+
+def test_a_colouring_by_clusters_ends_with_them(analyse, show):
+    page = show(analyse(measurements()), "colour=Cluster&shape=Selection", last="colour=Cluster&clusters=3")
+    assert not page.status["alert"] and "Cluster" not in page.status["query"] and "biplot" in charts_of(page)
+
+
+def test_a_page_that_waits_for_its_clusters_shows_progress(analyse, show, monkeypatch):
+    monkeypatch.setattr(clustering, "tree", Mock(side_effect=Pending("Clustering", 0.5)))
+    assert show(analyse(measurements()), "clusters=3").status["pending"]["doing"] == "Clustering"
 
 
 def test_curves_are_drawn_for_ordered_variables_alone_and_then_first(analyse, show):

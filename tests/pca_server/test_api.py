@@ -128,3 +128,20 @@ def test_an_mca_takes_a_single_new_row_and_has_null_for_what_needs_numbers(clien
     assert pca["reconstruction_rmse"] is diagnostics["kmo"] is None and components["alpha"] == [None, None]
     eta2, eigenvalue = 0.852223309, 3 * 0.598859661  # FactoMineR
     assert diagnostics["category_contribution_percent"]["drink"][0] == pytest.approx(100 * eta2 / eigenvalue)
+
+
+def test_groups_and_clusters_are_served_and_only_stored_groups_are_tested(analyse, client):
+    def get(what):
+        return client.get(f"/api/datasets/{id}/{what}").json
+
+    id = analyse(mixed()).dataset.id
+    found = get("groups?by=drink")
+    assert found["levels"] == ["cocoa", "coffee", "juice", "water"] and sum(found["sizes"]) == 60
+    assert [found["permanova_f"], found["permanova_p"]] == pytest.approx([0.38791, 0.8182], abs=0.03)  # vegan
+    assert get("clusters?clusters=4")["silhouette"] == pytest.approx(0.527570141)  # R's cluster
+    assert get("clusters")["cluster"] is None
+    for untested in map(get, ["groups?by=Cluster&clusters=3", "groups?by=site&adjust=site"]):
+        assert untested["permanova_p"] is untested["anova_p"] is None
+    assert "only a group can be compared" in get("groups?by=m1")["error"]
+    report = client.get(f"/api/datasets/{id}/export/report.html?adjust=drink&colour=site").text
+    assert "999 permutations within drink" in report and "<b>Heat map.</b>" in report

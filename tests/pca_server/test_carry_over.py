@@ -198,3 +198,17 @@ def test_a_category_goes_on_taking_part_while_it_is_a_group(opened):
     link.reread(roles={"drink": "ignored"})
     assert link.pca["variables"] == ["m2", "m3"]
     assert link.lost == ["Not a group here, so no longer taking part: drink."]
+
+
+def test_filters_adjustments_clusters_and_selections_go_along_by_name(opened):
+    query = (
+        "only=site: north&only=site: "
+        "west&adjust=sugar&clusters=2&cluster_names=1:Low&selections=3-4:Two&colour=Cluster"
+    )
+    link = opened(csv(mixed()), query).reread(roles={"drink": "ignored"})
+    assert not link.lost and len(link.pca["samples"]) == 40
+    kept = [link.view[name] for name in ("adjust", "cluster_names", "selections", "colour")]
+    assert kept == ["sugar", "1:Low", "3-4:Two", "Cluster"]
+    link.reread(roles={"site": "ignored", "sugar": "ignored"})
+    assert len(link.pca["samples"]) == 60 and "adjust" not in link.view
+    assert all(words in " ".join(link.lost) for words in ("no longer adjusted", "no longer narrowed"))

@@ -17,6 +17,8 @@ CHANGED = {
     "without_rows": "2",
     "without_variables": "2",
     "category": ["site"],
+    "only": ["site: north"],
+    "adjust": "site",
 }
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_data.analysis import checks, edits, outliers, projection, relations
+from pca_data.analysis import checks, edits, outliers, projection
+from pca_data.analysis.comparison import Comparison
 from pca_data.analysis.headline import explanation
 from pca_data.analysis.naming import move_names
 from pca_data.errors import CannotAnalyse, UserError
@@ -58,7 +59,7 @@ def test_a_category_is_not_said_to_explain_the_component_that_it_made(analyse):
     assert explanation(analyse(TABLE).components, 0).column == "site"
     analysis = analyse(TABLE, category=["site"])
     assert explanation(analysis.components, 0) is None
-    assert sorted(relations.group_shares(analysis.components, [0]).names) == ["drink", "sugar"]
+    assert "took part in the fit" in Comparison.of(analysis, "site").why_untested
 
 
 def test_empty_cells_are_a_level_and_a_sample_without_numbers_stays(analyse):

@@ -53,4 +53,4 @@ def test_the_synthetic_tissues_are_wide_named_as_such_and_separate(example):
     tissues = example("tissues")
     assert tissues.x.shape[1] == 18_000 and "synthetic" in tissues.dataset.upload.name
     assert tissues.table.groups["Tissue"].nunique() == 8
-    assert relations.group_shares(tissues.components, [0, 1]).values.min() > 0.9
+    assert relations.group_shares(tissues, [0, 1]).values.min() > 0.9

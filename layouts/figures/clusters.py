@@ -1,0 +1,155 @@
+"""Samples in the order of Ward's tree: as a dendrogram, and as a heat map under their groups."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from layouts.figures import points, style
+from layouts.figures.groups import Grouping, coloured, grouping
+from pca_core.arrays import Indices
+from pca_data.analysis import Analysis, clustering, relations
+from pca_data.analysis.heat_map import heat_map as ordered_table
+from pca_data.messages import count
+
+MOST_LEAVES, MOST_NAMED = 100, 60  # samples: in a dendrogram, and named under a heat map
+MOST_IN_A_STRIP = 12  # levels
+FURTHER_STRIPS = [(0x3F, 0x2B, 0x7D), (0x1D, 0x27, 0x33)]  # the darkest of each one's shades
+
+
+def _sample_axis(analysis: Analysis, order: Indices) -> dict[str, object]:
+    names = analysis.table.names_of(analysis.prepared.rows[order]).tolist()
+    ticks: dict[str, Any] = {
+        "tickangle": -90,
+        "tickfont": {"size": 10 if len(names) <= MOST_NAMED else 8},
+        "ticklabeloverflow": "allow",
+    }
+    return style.category_axis(names, 20, range=[-0.5, len(names) - 0.5], fixedrange=True, **ticks)
+
+
+def dendrogram(analysis: Analysis) -> go.Figure | None:
+    if not analysis.view.clusters or len(analysis.x) > MOST_LEAVES:
+        return None
+    found, n = analysis.clustering, len(analysis.x)
+    tree = clustering.tree(found.fit, found.k)
+    order = tree.order(np.zeros(n))
+    places, heights, corners = np.argsort(order).astype(float).tolist(), [0.0] * n, []
+    for left, right, height, _ in tree.merges.tolist():
+        (x0, y0), (x1, y1) = ((places[int(node)], heights[int(node)]) for node in (left, right))
+        corners += [(x0, y0), (x0, height), (x1, height), (x1, y1), (np.nan, np.nan)]
+        places.append((x0 + x1) / 2)
+        heights.append(height)
+    groups = coloured(analysis, grouping(analysis, analysis.derived_names[0], analysis.prepared.rows))
+    traces = [style.path(np.array(corners), style.MUTED, 1)]
+    for code, level in enumerate(groups.levels):
+        at = np.flatnonzero(groups.codes[order] == code)
+        marker = {"color": groups.colours[code], "symbol": groups.symbols[code], "size": 8}
+        traces.append(
+            style.markers(at, 0 * at, marker, name=style.text(level, 45), hoverinfo="name", cliponaxis=False)
+        )
+    cut = style.guide_line(float(np.mean(heights[-found.count :][:2])), "Cut", style.INK)
+    moved = n - sum(
+        np.bincount(found.found.codes[tree.cut(found.count) == branch]).max() for branch in range(found.count)
+    )
+    caption = f"Ward's method on {count(found.k, 'component')}."
+    caption += f" k-means then moved {count(moved, 'sample')} to a nearer cluster." * bool(moved)
+    yaxis = style.titled("Height", range=[0, 1.04 * heights[-1]], fixedrange=True)
+    layout: dict[str, Any] = {
+        "xaxis": _sample_axis(analysis, order),
+        "yaxis": yaxis,
+        "shapes": [cut],
+        "legend": points.STILL,
+    }
+    return style.figure(traces, caption=caption, **layout)
+
+
+def _strips(analysis: Analysis, first: str) -> list[Grouping]:
+    """The compared group in its own colours, and a few others in shades of one each."""
+    rows = analysis.prepared.rows
+    strips = [coloured(analysis, grouping(analysis, first, rows))] if first else []
+    others = [name for name in relations.outside_first(analysis) if name != first]
+    for name, darkest in zip(others, FURTHER_STRIPS, strict=False):
+        groups = grouping(analysis, name, rows, MOST_IN_A_STRIP)
+        shades = np.linspace(darkest, (0xDD, 0xDD, 0xE6), len(groups.levels)).astype(int).tolist()
+        strips.append(replace(groups, colours=[f"#{bytes(shade).hex()}" for shade in shades]))
+    return strips
+
+
+def _strip(groups: Grouping, bin_of: Indices, row: float, legend: str) -> list[style.Trace]:
+    size, levels = len(groups.levels), style.texts(groups.levels, 45)
+    commonest = (
+        np.bincount(bin_of * size + groups.codes, minlength=(bin_of.max() + 1) * size)
+        .reshape(-1, size)
+        .argmax(axis=1)
+    )
+    steps = [[(code + end) / size, colour] for code, colour in enumerate(groups.colours) for end in (0, 1)]
+    cells = style.heatmap(
+        [commonest.tolist()], -0.5, size - 0.5, steps, y=[row - 0.42, row + 0.42], hoverinfo="text"
+    )
+    cells["hovertext"] = [[f"{style.text(groups.name, 45)}: {levels[code]}" for code in commonest]]
+    return [cells] + [
+        style.markers(
+            [None],
+            [None],
+            {"symbol": "square", "size": 10, "color": colour},
+            name=level,
+            showlegend=True,
+            legend=legend,
+        )
+        for level, colour in zip(levels, groups.colours, strict=True)
+    ]
+
+
+def heat_map(analysis: Analysis, compared: str) -> go.Figure:
+    fit, strips = analysis.fit, _strips(analysis, compared)
+    found = ordered_table(fit, analysis.require_k())
+    (shown, places), (n, p) = found.values.shape, fit.x.shape
+    names, order = [fit.variables[j] for j in found.columns], np.argsort(found.bin_of)
+    top = float(np.quantile(np.abs(found.values), 0.98)) or 1.0
+    cells = style.heatmap(
+        found.values, -top, top, style.GREYS if analysis.view.grey else style.DIVERGING, showscale=True
+    )
+    cells["colorbar"] = {"thickness": 10, "len": 0.6, "outlinewidth": 0}
+    samples = (
+        style.texts(analysis.table.names_of(fit.prepared.rows[order]).tolist(), 60)
+        if places == n
+        else ["Mean"] * places
+    )
+    cells["hovertext"] = [[f"{sample}<br>{name}" for sample in samples] for name in style.texts(names, 60)]
+    cells["hovertemplate"] = "%{hovertext}: %{z:.3~g}<extra></extra>"
+    rows = [place - len(strips) - 0.4 for place in range(len(strips))]
+    legends = dict(zip(("legend", "legend2", "legend3"), strips, strict=False))
+    traces = [cells]
+    for (legend, groups), row in zip(legends.items(), rows, strict=True):
+        traces += _strip(groups, found.bin_of, row, legend)
+    every = [*(groups.name for groups in strips), *names]
+    down = style.row_axis(every) | {
+        "tickvals": [*rows, *range(shown)],
+        "range": [shown - 0.5, min(rows, default=0) - 0.5],
+    }
+    across = style.titled(
+        f"{n:,} samples",
+        showticklabels=False,
+        showgrid=False,
+        zeroline=False,
+        fixedrange=True,
+        range=[-0.5, places - 0.5],
+    )
+    caption = style.sentences(
+        "Values are "
+        f"{'standardised' if fit.model.is_scaled else 'centred' if fit.center else 'as prepared'}.",
+        f"{shown} of {p:,} variables." * (shown < p),
+        f"Each column is the mean of about {n / places:,.0f} similar samples, under their commonest group."
+        * (places < n),
+    )
+    return style.figure(
+        traces,
+        caption=caption,
+        meta={"rows": len(every) + 6, "row_names": style.texts(every, 120)},
+        xaxis=_sample_axis(analysis, order) if n <= MOST_NAMED else across,
+        yaxis=down | {"tickfont": {"size": 10}},
+        **points.stacked(
+            {name: points.titled_legend(groups) | points.STILL for name, groups in legends.items()}, traces
+        ),
+    )

@@ -1,0 +1,79 @@
+"""Groups on the components: all of them at a glance, and one as boxes."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from layouts.figures import style
+from layouts.figures.groups import coloured, grouping
+from layouts.figures.loadings import MOST_COLUMNS, matrix
+from pca_data.analysis import Analysis, relations
+from pca_data.analysis.columns import BLANK
+from pca_data.analysis.comparison import Comparison
+from pca_data.messages import fixed, p_value
+
+MOST_POINTS = 1200  # in all the boxes of a chart
+JITTER = 0.22  # of a row
+
+
+def at_a_glance(analysis: Analysis) -> go.Figure | None:
+    components = analysis.components
+    chosen = sorted({*components.kept, *analysis.plane})[:MOST_COLUMNS]
+    kinds = {"η²": relations.group_shares(analysis, chosen), "r": relations.supplementary(analysis, chosen)}
+    if not (rows := [f"{name} ({kind})" for kind, found in kinds.items() for name in found.names]):
+        return None
+    values = np.vstack([found.values for found in kinds.values()])
+    return matrix(values, rows, components.names(chosen), muted=0.1, top=1)
+
+
+def boxes(analysis: Analysis, comparison: Comparison, j: int) -> go.Figure:
+    components, rows = analysis.components, analysis.prepared.rows
+    groups, scores = (
+        coloured(analysis, grouping(analysis, comparison.name, rows)),
+        components.scores([j])[:, 0],
+    )
+    shown = [code for code, level in enumerate(groups.levels) if level != BLANK]
+    random, traces, names, most = np.random.default_rng(0), [], [], MOST_POINTS // len(shown)
+    for place, code in enumerate(shown):
+        members, colour = np.flatnonzero(groups.codes == code), groups.colours[code]
+        drawn = members if len(members) <= most else random.choice(members, most, replace=False)
+        marker = {
+            "size": 6 if len(scores) <= 100 else 3.5,
+            "color": colour,
+            "opacity": 0.75 if len(scores) <= 500 else 0.4,
+        }
+        dots = style.markers(scores[drawn], place + random.uniform(-JITTER, JITTER, len(drawn)), marker)
+        dots["hovertext"] = style.texts(analysis.table.names_of(rows[drawn]).tolist(), 80)
+        dots["hovertemplate"] = "<b>%{hovertext}</b>: %{x:.4~g}<extra></extra>"
+        traces += [_box(scores[members], place, colour), dots]
+        names.append(f"{groups.levels[code]} ({len(members):,})")
+    share = float(comparison.eta_squared(components, [j])[0])
+    p = comparison.anova_p(share)
+    caption = style.sentences(
+        f"η² = {fixed(share, 2)}{'' if p is None else f', {p_value(p)} (ANOVA)'}.",
+        f"Up to {most:,} of each group are drawn; the boxes are of all."
+        * bool(np.bincount(groups.codes).max() > most),
+    )
+    axes = {"xaxis": style.titled(components.title(j), fixedrange=True), "yaxis": style.row_axis(names)}
+    meta = {"rows": 2 * len(names), "row_names": style.texts(names, 120)}
+    return style.figure(traces, caption=caption, meta=meta, showlegend=False, **axes)
+
+
+def _box(values: np.ndarray, place: int, colour: str) -> style.Trace:
+    """Tukey's: the whiskers reach the last values within 1.5 boxes' lengths."""
+    low, median, high = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
+    near = values[(values >= low - 1.5 * (high - low)) & (values <= high + 1.5 * (high - low))]
+    parts = {
+        "q1": low,
+        "median": median,
+        "q3": high,
+        "lowerfence": near.min(initial=low),
+        "upperfence": near.max(initial=high),
+    }
+    look = {"line": {"color": colour, "width": 1.2}, "fillcolor": style.tint(colour, 0.12), "width": 0.62}
+    box = {
+        "type": "box",
+        "orientation": "h",
+        "y": [place],
+        **{name: [float(one)] for name, one in parts.items()},
+    }
+    return box | look | style.NO_HOVER_OR_LEGEND

@@ -1,0 +1,24 @@
+"""The line above the charts that says how the selected samples differ, and keeps them as a group."""
+
+from dash import html
+
+from layouts.components.controls import Child, entry, view_button
+from pca_data.analysis import Analysis, group_summary
+from pca_data.analysis.comparison import Comparison
+from pca_data.view.view import LONGEST_NAME
+
+MOST_TRAITS = 4
+
+
+def selection_line(analysis: Analysis) -> Child:
+    view = analysis.view
+    if not view.selected or view.tab in ("variables", "steps", "data") or analysis.table.is_distances:
+        return None
+    if not (comparison := Comparison.of_selection(analysis)):
+        return None
+    traits = group_summary.in_a_sentence(group_summary.traits(comparison, MOST_TRAITS)[0])
+    text = f"The {comparison.sizes[0]:,} selected are {traits}."
+    name = entry("name-selection", "Keep as a group", "", hint="Name, then Enter", maxLength=LONGEST_NAME)
+    has_own_tools = view.tab in ("samples", "distances")
+    clear = None if has_own_tools else view_button("Clear", {"selected": None, "sample": None})
+    return html.Div([html.P(text), name, clear], id="selection", className="notice")

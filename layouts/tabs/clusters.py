@@ -1,0 +1,66 @@
+"""The Groups tab's card for finding and naming clusters."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from layouts.components import cards, settings
+from layouts.components.controls import Child, export_button, hint, row, view_button
+from pca_core.clusters import MOST_SUGGESTED
+from pca_data.analysis import Analysis, clustering
+from pca_data.messages import count
+
+CLUSTERS = (
+    "Ward's method joins the nearest samples on the kept components, and k-means then tidies the borders. "
+    "Any cloud can be cut up, so a number is suggested only if it fits clearly better than for a cloud "
+    "without gaps. The silhouette, up to 1, says how much nearer samples are to their own cluster than to "
+    "the next."
+)
+SILHOUETTES = {
+    0.7: "well apart",
+    0.5: "fairly well apart",
+    0.25: "touching",
+    -1: "overlapping",
+}  # after Kaufman and Rousseeuw
+
+
+def suggested_count(analysis: Analysis) -> int | None:
+    return analysis.if_ready(lambda self: clustering.suggested_count(self.fit, self.k))
+
+
+def advice(analysis: Analysis) -> str:
+    suggested, on = suggested_count(analysis), f"On the {count(analysis.k, 'kept component')}"
+    if suggested is None:
+        return "Looking for clusters…"
+    if suggested:
+        return f"{on}, the samples fall into {suggested} clusters."
+    return (
+        f"{on}, there are no real clusters: the samples form one cloud. Cutting it up gives segments without "
+        "gaps."
+    )
+
+
+def clusters_card(analysis: Analysis) -> Component:
+    view, suggested = analysis.view, suggested_count(analysis)
+    counts = {0: "None"} | {n: str(n) for n in range(2, min(MOST_SUGGESTED, len(analysis.x) - 1) + 1)}
+    take = view_button(f"Use {suggested}", {"clusters": suggested}, name="clusters", className="primary")
+    return cards.card(
+        "Find clusters",
+        html.P(advice(analysis), id="cluster-advice"),
+        row(
+            settings.menu(view, "clusters", "Clusters", counts),
+            take if suggested not in (None, 0, view.clusters) else None,
+            export_button("members.csv", "Members as CSV") if view.clusters else None,
+        ),
+        *(_found(analysis) if view.clusters else []),
+        about=CLUSTERS,
+        id="clusters",
+    )
+
+
+def _found(analysis: Analysis) -> list[Child]:
+    measured, widths = clustering.silhouettes(analysis.clustering)
+    mean = float(widths.mean())
+    verdict = next(words for least, words in SILHOUETTES.items() if mean >= least)
+    part = f", on {len(measured):,} random samples" * (len(measured) < len(analysis.x))
+    names = (settings.cluster_name(analysis.view, index) for index in range(analysis.view.clusters))
+    return [hint(f"The mean silhouette is {mean:.2f}{part}: they are {verdict}."), row(*names)]

@@ -1,0 +1,159 @@
+"""The Groups tab: whether groups differ and in what; and finding clusters where there are none."""
+
+from contextlib import suppress
+
+import plotly.graph_objects as go
+from dash import html
+from dash.development.base_component import Component
+
+from layouts.components import cards, settings
+from layouts.components.check_list import check_list
+from layouts.components.controls import Child, export_button, hint, row, view_button
+from layouts.context import PageContext
+from layouts.figures import clusters as cluster_figures
+from layouts.figures import comparison as figures
+from layouts.figures.biplot import biplot
+from layouts.tabs.clusters import clusters_card, suggested_count
+from pca_data.analysis import Analysis, checks, group_summary
+from pca_data.analysis.comparison import Comparison, compared
+from pca_data.analysis.heat_map import MOST_VARIABLES
+from pca_data.errors import CannotAnalyse
+from pca_data.exports.traits_table import traits_table
+
+MOST_BOXES = 6  # components
+SCORES = "Draw around some points to see how they differ from the rest, and to keep them as a group."
+TEST = (
+    "PERMANOVA asks whether the groups' centres lie farther apart, over all the variables, than they do "
+    "when the samples are dealt to the groups at random."
+)
+NO_GROUP = "This table has no group to compare. Look for clusters, or draw around some points and name them."
+BOXES = (
+    "Each box holds the middle half of a group, with a line at its median. η² is the share of the component "
+    "that lies between the groups."
+)
+TRAITS = (
+    "The v-test says by how many standard errors a group's mean lies from the overall mean. Beyond about "
+    "±2, it stands out."
+)
+GLANCE = (
+    "η² is the share of a component that lies between a column's groups; r is a number's correlation with "
+    "it. A high η² for a batch, a day or an instrument is a batch effect: adjust for it."
+)
+HEAT_MAP = (
+    "Each column is a sample and each row a leading variable, with similar ones together. Blue is high and "
+    "orange low. Where the strips on top form blocks, the groups match the data."
+)
+TREE = "Samples that join low down are alike. A long stretch without a merge is a natural place to cut."
+
+
+def groups(context: PageContext) -> Component:
+    analysis, _ = context.analysis, context.analysis.require_k()
+    try:
+        comparison, why_not = compared(analysis), NO_GROUP
+    except CannotAnalyse as error:  # the menu stays, to choose another
+        comparison, why_not = None, str(error)
+    name = comparison.name if comparison else ""
+    shown = analysis.changed(colour=name) if name else analysis
+    side = [_test(context, comparison, why_not), clusters_card(analysis), _selections(analysis)]
+    described = comparison if comparison and not comparison.is_removed else None
+    glance, tree = figures.at_a_glance(analysis), cluster_figures.dendrogram(analysis)
+    tall = 230 + 14 * min(len(analysis.variables), MOST_VARIABLES)
+    return cards.board(
+        "groups-tab",
+        cards.chart(
+            "scores", "Scores", biplot(shown, with_arrows=False, dragmode="lasso"), SCORES, height=470, span=7
+        ),
+        html.Div(side, id="groups-side", className="stack span-5"),
+        *(_boxes(analysis, described) if described else []),
+        _traits(described) if described else None,
+        None if glance is None else _glance(glance, 5 if described else 12),
+        cards.chart(
+            "samples-heat-map",
+            "Heat map",
+            cluster_figures.heat_map(analysis, name),
+            HEAT_MAP,
+            height=tall,
+            span=12,
+        ),
+        None if tree is None else cards.chart("dendrogram", "Dendrogram", tree, TREE, height=380, span=12),
+    )
+
+
+def compute_late_parts(analysis: Analysis) -> None:
+    """What the tab is first drawn without."""
+    suggested_count(analysis)
+    with suppress(CannotAnalyse):
+        if comparison := compared(analysis):
+            group_summary.verdict(analysis, comparison)
+
+
+def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> Component:
+    analysis, names = context.analysis, context.analysis.columns.categorical
+    name, adjusted = comparison.name if comparison else analysis.colour, analysis.prepared_table.recipe.batch
+    can_adjust = name in analysis.columns.stored_groups and name != adjusted and analysis.fit.numbers
+    tools = row(
+        settings.column("colour", "Compare by", names, name),
+        view_button("Adjust for it", {"adjust": name, "colour": None}) if can_adjust else None,
+    )
+    if not comparison:
+        return cards.card(
+            "Do the groups differ?", tools if names else None, hint(why_not), about=TEST, id="test"
+        )
+    confounded = checks.confounding(analysis.changed(colour=name))
+    return cards.card(
+        "Do the groups differ?",
+        tools,
+        html.P(group_summary.verdict(analysis, comparison), id="group-verdict"),
+        *(html.P(text, className="warning") for text in group_summary.cautions(comparison)),
+        check_list(confounded, context.is_owner) if confounded else None,
+        about=TEST,
+        id="test",
+    )
+
+
+def _selections(analysis: Analysis) -> Child:
+    def line(name: str, rows: str) -> Component:
+        others = [entry for entry in analysis.view.selections if entry.split(":", 1)[1].strip() != name]
+        remove = view_button("Remove", {"selections": others}, name=f"remove {name}", className="link")
+        return html.Div([f"{name} ({analysis.row_mask(rows).sum():,})", remove], className="left-out")
+
+    lines = [line(*pair) for pair in analysis.view.named_selections.items()]
+    return cards.card("Named selections", *lines, id="selections") if lines else None
+
+
+def _boxes(analysis: Analysis, comparison: Comparison) -> list[Component]:
+    components = analysis.components
+    chosen = sorted(list(dict.fromkeys([*analysis.plane, *components.kept]))[:MOST_BOXES])
+    height, span = (
+        90 + 34 * min(len(comparison.levels), 8) + 16 * min(max(len(comparison.levels) - 8, 0), 16),
+        4 if len(chosen) in (3, 5, 6) else 6,
+    )
+    return [
+        cards.chart(
+            f"boxes-{place}",
+            f"{components.name(j)} by {comparison.name}",
+            figures.boxes(analysis, comparison, j),
+            BOXES,
+            height=height,
+            span=span,
+        )
+        for place, j in enumerate(chosen, 1)
+    ]
+
+
+def _traits(comparison: Comparison) -> Component:
+    table = traits_table(comparison)
+    return cards.card(
+        "What sets each group apart",
+        cards.table(table.header, table.rows, "What sets each group apart"),
+        html.P(table.note, className="caption"),
+        row(export_button("groups.csv", "All variables as CSV")),
+        about=TRAITS,
+        id="traits",
+        span=7,
+    )
+
+
+def _glance(figure: go.Figure, span: int) -> Component:
+    height = 70 + 30 * figure.layout.meta["rows"]
+    return cards.chart("glance", "Columns and components", figure, GLANCE, height=height, span=span)

@@ -1,0 +1,54 @@
+"""The step that removes a batch effect: the differences between a group's means."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pca_core.arrays import Mask, Matrix, Progress, Vector, row_blocks
+from pca_core.groups import level_means
+from pca_data.analysis.categories import Category, unknown_levels
+from pca_data.analysis.columns import Columns, is_numeric
+from pca_data.analysis.steps import Step
+from pca_data.analysis.subtable import Subtable
+from pca_data.errors import CannotAnalyse
+from pca_data.messages import quoted
+
+
+@dataclass(frozen=True)
+class Adjust(Step):
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        if is_numeric(Columns(part.table)[part.batch]):
+            raise CannotAnalyse(f"{quoted(part.batch)} is measured, and has no levels to adjust for.")
+        batch, numbers = Category.of(part, part.batch), part.values[:, : len(part.columns)]
+        if len(batch.levels) == len(numbers):
+            raise CannotAnalyse(
+                f"Each sample has a {part.batch} of its own, so adjusting for it leaves nothing."
+            )
+        codes = batch.codes(part, part.batch)
+        first, rest = level_means(numbers, codes)
+        step = RemoveMeans(batch, first, rest, np.bincount(codes) @ (first + rest) / len(codes))
+        return step, step.apply(part)
+
+
+@dataclass(frozen=True)
+class RemoveMeans(Step):
+    """A level's mean is in two parts, so that what only the batch moves becomes exactly constant."""
+
+    batch: Category
+    first: Matrix
+    rest: Matrix
+    overall: Vector
+
+    def apply(self, part: Subtable) -> Subtable:
+        codes, values, p = self.batch.codes(part, part.batch), part.values.copy(), len(self.overall)
+        for rows in row_blocks(*values.shape):
+            values[rows, :p] = (
+                (values[rows, :p] - self.first[codes[rows]]) - self.rest[codes[rows]] + self.overall
+            )
+        return replace(part, values=values)
+
+    def usable(self, part: Subtable) -> Mask:
+        return self.batch.codes(part, part.batch) >= 0
+
+    def why_unusable(self, part: Subtable) -> str:
+        return unknown_levels(part, [self.batch], [part.batch])

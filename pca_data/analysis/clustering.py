@@ -1,0 +1,75 @@
+"""Clusters of the fitted samples. They come from the unrotated scores, so flips and rotations leave them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pca_core import clusters
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_data.analysis.caching import cached
+from pca_data.analysis.components import Components
+from pca_data.analysis.fit import Fit
+from pca_data.analysis.source import Source
+from pca_data.errors import CannotAnalyse
+from pca_data.messages import count
+
+
+@dataclass(frozen=True)
+class Clustering:
+    fit: Fit
+    k: int
+    count: int
+    found: clusters.Clusters = field(compare=False)
+
+    @classmethod
+    def of(cls, fit: Fit, k: int, count: int) -> "Clustering":
+        k = max(k, 1)
+        tree(fit, k)  # a job of its own, so that it serves every count
+        return cls(fit, k, count, _clusters(fit, k, count))
+
+    @property
+    def source(self) -> Source:
+        return self.fit.source
+
+    def nearest(self, rows: Matrix) -> Indices:
+        """The clusters of any prepared rows."""
+        return self.found.nearest(self.fit.model.scores(rows, self.k))
+
+
+def cluster_levels(number: int, named: dict[int, str]) -> list[str]:
+    """A name that two clusters could have gets its number."""
+    names = [named.get(index, f"Cluster {index + 1}") for index in range(number)]
+    repeats = len(set(names)) < number
+    return [f"{name} ({index + 1})" if repeats else name for index, name in enumerate(names)]
+
+
+def plain_scores(fit: Fit, k: int) -> Matrix:
+    return Components(fit, k, ()).scores(range(k))
+
+
+@cached("Clustering")
+def tree(fit: Fit, k: int) -> clusters.Tree:
+    return clusters.ward_tree(plain_scores(fit, k))
+
+
+@cached("Clustering")
+def _clusters(fit: Fit, k: int, number: int) -> clusters.Clusters:
+    scores = plain_scores(fit, k)
+    found = clusters.find_clusters(scores, tree(fit, k), number)
+    # Equal samples may differ in their scores' last digits.
+    distinct = np.unique((found.centres / np.abs(scores).max()).round(9), axis=0)
+    if len(distinct) < number:
+        raise CannotAnalyse(
+            f"On {count(k, 'component')}, these samples do not divide into {number} clusters. Ask for fewer."
+        )
+    return found
+
+
+@cached("Measuring the clusters")
+def silhouettes(clustering: Clustering) -> tuple[Indices, Vector]:
+    return clusters.silhouettes(plain_scores(clustering.fit, clustering.k), clustering.found.codes)
+
+
+@cached("Looking for clusters", optional=True)
+def suggested_count(fit: Fit, k: int, progress: Progress = no_progress) -> int:
+    return clusters.suggest_count(plain_scores(fit, max(k, 1)), progress=progress)

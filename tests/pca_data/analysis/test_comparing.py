@@ -1,0 +1,106 @@
+"""Stored groups, clusters and selections, compared and exported."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from pca_data.analysis import edits, group_summary, ranking
+from pca_data.analysis.comparison import Comparison, compared
+from pca_data.analysis.heat_map import heat_map
+from pca_data.analysis.naming import move_cluster_names
+from pca_data.errors import CannotAnalyse
+from pca_data.exports import sheets
+from pca_data.exports.traits_table import traits_table
+from tests.tables import measurements, numbers_of
+
+SITES = ["north", "south", "west"]  # in this order along PC1
+TABLE = measurements(90)
+TABLE.iloc[:, 2:] += 10 * TABLE.site.map(SITES.index).to_numpy()[:, None]
+
+
+def frame(sheet):
+    return pd.DataFrame(sheet.rows(slice(None)), columns=sheet.header)
+
+
+def test_clusters_are_a_named_column_that_flips_and_rotations_leave_alone(analyse):
+    analysis = analyse(TABLE, clusters=3, cluster_names=["1:Low", "3:High"], without_rows="1")
+    expected = TABLE.site.map({"north": "Low", "south": "Cluster 2", "west": "High"})[1:].tolist()
+    for one in analysis, analysis.changed(flip="1", rotation="promax"):
+        assert frame(sheets.scores(one)).Cluster.tolist() == expected
+    assert compared(analysis).levels == ["Low", "Cluster 2", "High"] and analysis.columns["Cluster"][0] == ""
+    assert frame(sheets.members(analysis)).site.tolist() == sorted(TABLE.site[1:])
+
+
+def test_new_and_left_out_rows_go_to_the_nearest_cluster(analyse):
+    new = TABLE.drop(columns="site").head(6)
+    analysis = analyse(TABLE, clusters=3, rows=analyse(new).dataset.id, without_rows="3", show_left_out=True)
+    assert frame(sheets.new_rows(analysis)).Cluster.tolist() == [f"Cluster {i}" for i in (1, 2, 3, 1, 2, 3)]
+    found = ranking.Ranking.of(analysis)
+    assert found.group("Cluster", np.arange(89, 92)).tolist() == ["Cluster 3", "Cluster 1", "Cluster 2"]
+    assert len(ranking.order(found, "group:Cluster", "cluster 3")) == 32
+
+
+def test_a_files_own_column_keeps_its_name_and_equal_names_stay_apart(analyse):
+    analysis = analyse(TABLE.rename(columns={"site": "Cluster"}), clusters=2, cluster_names=["1:A", "2:A"])
+    assert analysis.columns.groups == ["Cluster (new)", "Cluster"] and analysis.cluster_levels == [
+        "A (1)",
+        "A (2)",
+    ]
+
+
+def test_a_clusters_name_follows_its_samples_or_is_dropped(analyse):
+    old = analyse(TABLE, clusters=3, cluster_names=["1:Low", "3:High"])
+    view, said = move_cluster_names(old, old.changed(only=["site: south", "site: west"], clusters=2))
+    assert view.cluster_names == ("2:High",) and "“Low”" in said[0]
+    assert move_cluster_names(old, old.changed(scale=False))[0].cluster_names == old.view.cluster_names
+
+
+def test_more_clusters_than_distinct_samples_are_refused(analyse):
+    with pytest.raises(CannotAnalyse, match="do not divide into 4 clusters"):
+        analyse(pd.concat([TABLE.head(3)] * 4), clusters=4).clustering  # noqa: B018
+
+
+def test_a_selection_is_described_named_and_added_to(analyse):
+    analysis = analyse(TABLE, selected="3,6,9")
+    (top,) = group_summary.traits(Comparison.of_selection(analysis), 1)[0]
+    column = TABLE[top.variable]
+    assert top.v > 2 and top.p is None
+    assert [float(top.mean), float(top.overall)] == pytest.approx(
+        [column[[2, 5, 8]].mean(), column.mean()], abs=0.05
+    )
+    named = replace(analysis, view=edits.name_selection(analysis, " Far  west "))
+    assert named.view.selections == ("3,6,9:Far west",) and compared(named).sizes.tolist() == [3, 87]
+    assert edits.name_selection(named.changed(selected="12"), "Far west").selections == ("3,6,9,12:Far west",)
+    assert edits.keep_levels(named, "Selection", ["Far west"]).without_rows == "1-2,4-5,7-8,10-90"
+
+
+def test_means_under_a_log_are_geometric_and_blank_groups_are_said(analyse):
+    table = TABLE.assign(site=TABLE.site.mask(TABLE.index < 6))
+    analysis = analyse(table, transform="log")
+    row = frame(sheets.group_differences(analysis)).set_index(["Level", "Variable"]).loc["west", "m2"]
+    assert row.Mean == pytest.approx(stats.gmean(table.m2[table.site == "west"]))
+    assert row["Overall mean"] == pytest.approx(stats.gmean(table.m2[6:]))
+    assert "geometric" in traits_table(compared(analysis)).note
+    assert group_summary.cautions(compared(analysis))[-1] == "Not compared: 6 samples with no site."
+
+
+def test_unequal_spreads_get_a_warning(analyse):
+    noise = np.random.default_rng(0).normal(size=(60, 4)) * np.repeat([1, 3], 30)[:, None]
+    (warning,) = group_summary.cautions(
+        compared(analyse(pd.DataFrame(noise).add_prefix("v").assign(kind=np.repeat(["tight", "loose"], 30))))
+    )
+    assert "loose is wider than tight" in warning
+
+
+@pytest.mark.parametrize("n", [90, 900])
+def test_the_heat_map_has_z_or_its_bins_means_with_like_samples_together(analyse, n):
+    table = pd.concat([TABLE] * (n // 90), ignore_index=True)
+    found = heat_map(analyse(table).fit, 2)
+    z = pd.DataFrame(stats.zscore(numbers_of(table), ddof=1)[:, found.columns])
+    assert_allclose(found.values, z.groupby(found.bin_of).mean().T, atol=1e-9)
+    sites = table.site[np.argsort(found.bin_of)]
+    assert found.values.shape == (5, min(n, 150)) and np.count_nonzero(np.diff(pd.factorize(sites)[0])) == 2
