@@ -137,6 +137,7 @@ def _groups(analysis: Analysis) -> dict[str, Any] | None:
         charts.append(("Dendrogram", tree))
     said = [group_summary.verdict(analysis, comparison), *group_summary.cautions(comparison)]
     return {
+        "methods": methods.comparing(comparison),
         "name": comparison.name,
         "sentences": [*said, advice(analysis)] if analysis.view.clusters else said,
         "charts": [_chart(*pair, analysis.view) for pair in charts],

@@ -35,6 +35,14 @@ class Tree:
         leaves = hierarchy.leaves_list(self.merges) if len(self.merges) else np.zeros(1)
         return np.lexsort((within, np.argsort(leaves)[self.leaf_of]))
 
+    def top(self, leaves: int) -> tuple[Matrix, Indices]:
+        """Down to so many branches, at 0, 1, …: each link's four corners, and each sample's branch."""
+        drawn = hierarchy.dendrogram(self.merges, leaves, "lastp", no_plot=True)
+        links = np.stack([(np.array(drawn["icoord"]) - 5) / 10, drawn["dcoord"]], axis=2)
+        sizes = np.append(np.ones(len(self.merges) + 1), self.merges[:, 3])[drawn["leaves"]].astype(int)
+        places = np.repeat(np.arange(len(sizes)), sizes)
+        return links, places[np.argsort(hierarchy.leaves_list(self.merges))[self.leaf_of]]
+
 
 @dataclass(frozen=True)
 class Clusters:

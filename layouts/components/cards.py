@@ -48,8 +48,10 @@ def chart(
     span: int = 6,
     above: Child = None,
     below: Child = None,
+    scrolls: bool = False,
 ) -> Component:
     body = graph(id, title, figure, height)
+    body = scrolling(body, title) if scrolls else body
     return card(title, above, body, below, about=about, id=id, tools=[_save_button(id, title)], span=span)
 
 

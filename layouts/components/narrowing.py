@@ -47,14 +47,11 @@ def in_force(analysis: Analysis, has_numbers: bool) -> list[Child]:
 
 def only_these(analysis: Analysis, groups: Grouping | None) -> Child:
     """Once some are hidden in the legend."""
-    if not groups or not (hidden := set(groups.levels) & set(analysis.view.hide)) or groups.others:
+    if not groups or not (hidden := set(groups.levels) & set(analysis.view.hide)):
         return None
-    shown = [level for level in groups.levels if level not in hidden]
+    every = levels_of(analysis.columns[groups.name].drop_duplicates())[1] if groups.others else groups.levels
+    shown = [level for level in every if (level if level in groups.levels else groups.others) not in hidden]
     refit = button(
         "only-these", "Only these", [groups.name, shown], title="Fit again, on the groups that are shown"
     )
-    return (
-        html.Div([f"{len(shown)} of {len(groups.levels)} shown", refit], className="left-out")
-        if shown
-        else None
-    )
+    return html.Div([f"{len(shown)} of {len(every)} shown", refit], className="left-out") if shown else None

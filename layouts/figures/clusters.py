@@ -13,42 +13,56 @@ from pca_data.analysis import Analysis, clustering, relations
 from pca_data.analysis.heat_map import heat_map as ordered_table
 from pca_data.messages import count
 
-MOST_LEAVES, MOST_NAMED = 100, 60  # samples: in a dendrogram, and named under a heat map
+MOST_NAMED, SOME_LEAVES = 60, 30  # samples that are named under a chart; branches of a longer table's tree
 MOST_IN_A_STRIP = 12  # levels
 FURTHER_STRIPS = [(0x3F, 0x2B, 0x7D), (0x1D, 0x27, 0x33)]  # the darkest of each one's shades
 
 
 def _sample_axis(analysis: Analysis, order: Indices) -> dict[str, object]:
     names = analysis.table.names_of(analysis.prepared.rows[order]).tolist()
-    ticks: dict[str, Any] = {
-        "tickangle": -90,
-        "tickfont": {"size": 10 if len(names) <= MOST_NAMED else 8},
-        "ticklabeloverflow": "allow",
-    }
+    return _upright_axis(names)
+
+
+def _leaf_axis(sizes: Indices) -> dict[str, object]:
+    return _upright_axis([f"{size:,}" for size in sizes]) | style.titled("Samples in each branch")
+
+
+def _upright_axis(names: list[str]) -> dict[str, object]:
+    ticks: dict[str, Any] = {"tickangle": -90, "tickfont": {"size": 10}, "ticklabeloverflow": "allow"}
     return style.category_axis(names, 20, range=[-0.5, len(names) - 0.5], fixedrange=True, **ticks)
 
 
+def _commonest(groups: Grouping, place_of: Indices) -> Indices:
+    """The group with most samples in each place."""
+    size = len(groups.levels)
+    counts = np.bincount(place_of * size + groups.codes, minlength=(place_of.max() + 1) * size)
+    return counts.reshape(-1, size).argmax(axis=1)
+
+
 def dendrogram(analysis: Analysis) -> go.Figure | None:
-    if not analysis.view.clusters or len(analysis.x) > MOST_LEAVES:
+    """Of a long table, its top: each leaf is then a branch, marked by its commonest cluster."""
+    if not analysis.view.clusters:
         return None
     found, n = analysis.clustering, len(analysis.x)
     tree = clustering.tree(found.fit, found.k)
-    order = tree.order(np.zeros(n))
-    places, heights, corners = np.argsort(order).astype(float).tolist(), [0.0] * n, []
-    for left, right, height, _ in tree.merges.tolist():
-        (x0, y0), (x1, y1) = ((places[int(node)], heights[int(node)]) for node in (left, right))
-        corners += [(x0, y0), (x0, height), (x1, height), (x1, y1), (np.nan, np.nan)]
-        places.append((x0 + x1) / 2)
-        heights.append(height)
+    links, leaf_of = tree.top(n if n <= MOST_NAMED else SOME_LEAVES)
     groups = coloured(analysis, grouping(analysis, analysis.derived_names[0], analysis.prepared.rows))
-    traces = [style.path(np.array(corners), style.MUTED, 1)]
+    corners = np.pad(links, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
+    traces, commonest, heights = (
+        [style.path(corners, style.MUTED, 1)],
+        _commonest(groups, leaf_of),
+        tree.merges[:, 2],
+    )
     for code, level in enumerate(groups.levels):
-        at = np.flatnonzero(groups.codes[order] == code)
+        at = np.flatnonzero(commonest == code)
         marker = {"color": groups.colours[code], "symbol": groups.symbols[code], "size": 8}
         traces.append(
             style.markers(at, 0 * at, marker, name=style.text(level, 45), hoverinfo="name", cliponaxis=False)
         )
-    cut = style.guide_line(float(np.mean(heights[-found.count :][:2])), "Cut", style.INK)
+    xaxis = (
+        _sample_axis(analysis, np.argsort(leaf_of)) if n <= MOST_NAMED else _leaf_axis(np.bincount(leaf_of))
+    )
+    cut = style.guide_line(float(np.append(0, heights)[-found.count :][:2].mean()), "Cut", style.INK)
     moved = n - sum(
         np.bincount(found.found.codes[tree.cut(found.count) == branch]).max() for branch in range(found.count)
     )
@@ -56,7 +70,7 @@ def dendrogram(analysis: Analysis) -> go.Figure | None:
     caption += f" k-means then moved {count(moved, 'sample')} to a nearer cluster." * bool(moved)
     yaxis = style.titled("Height", range=[0, 1.04 * heights[-1]], fixedrange=True)
     layout: dict[str, Any] = {
-        "xaxis": _sample_axis(analysis, order),
+        "xaxis": xaxis,
         "yaxis": yaxis,
         "shapes": [cut],
         "legend": points.STILL,
@@ -78,15 +92,9 @@ def _strips(analysis: Analysis, first: str) -> list[Grouping]:
 
 def _strip(groups: Grouping, bin_of: Indices, row: float, legend: str) -> list[style.Trace]:
     size, levels = len(groups.levels), style.texts(groups.levels, 45)
-    commonest = (
-        np.bincount(bin_of * size + groups.codes, minlength=(bin_of.max() + 1) * size)
-        .reshape(-1, size)
-        .argmax(axis=1)
-    )
-    steps = [[(code + end) / size, colour] for code, colour in enumerate(groups.colours) for end in (0, 1)]
-    cells = style.heatmap(
-        [commonest.tolist()], -0.5, size - 0.5, steps, y=[row - 0.42, row + 0.42], hoverinfo="text"
-    )
+    commonest = _commonest(groups, bin_of)
+    steps = [[code / size, colour] for code, colour in enumerate([*groups.colours, style.INK])]
+    cells = style.heatmap([commonest.tolist()], 0, size, steps, y=[row - 0.42, row + 0.42], hoverinfo="text")
     cells["hovertext"] = [[f"{style.text(groups.name, 45)}: {levels[code]}" for code in commonest]]
     return [cells] + [
         style.markers(

@@ -19,7 +19,7 @@ from layouts.page.sidebar import sidebar
 from layouts.tabs import components, data, distances, groups, overview, samples, steps, variables
 from pca_data.analysis import Analysis, projection
 from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.naming import move_cluster_names, move_names
+from pca_data.analysis.naming import follow_clusters, move_names
 from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge
 from pca_data.jobs.runner import Pending
 from pca_data.view import Tab, View
@@ -98,12 +98,14 @@ def _with_names_in_place(context: PageContext, last: View | None) -> tuple[PageC
     analysis, view, said = context.analysis, context.analysis.view, list[str]()
     if last and view.names and last.component_settings != view.component_settings:
         view, said = move_names(analysis.changed(**last.component_settings), analysis)
-    if last and view.cluster_names and last.cluster_settings != view.cluster_settings:
-        view, more = move_cluster_names(
-            analysis.changed(**last.cluster_settings), replace(analysis, view=view)
-        )
+    if last and view.dresses_clusters and _of_clusters(last) != _of_clusters(view):
+        view, more = follow_clusters(analysis.changed(**_of_clusters(last)), replace(analysis, view=view))
         said += more
     return context if view is analysis.view else replace(context, analysis=replace(analysis, view=view)), said
+
+
+def _of_clusters(view: View) -> dict[str, Any]:
+    return view.cluster_settings | {"cluster_names": view.cluster_names}
 
 
 def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:

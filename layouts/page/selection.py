@@ -14,10 +14,12 @@ def selection_line(analysis: Analysis) -> Child:
     view = analysis.view
     if not view.selected or view.tab in ("variables", "steps", "data") or analysis.table.is_distances:
         return None
-    if not (comparison := Comparison.of_selection(analysis)):
+    if (size := int(analysis.row_mask(view.selected)[analysis.prepared.rows].sum())) < 2:
         return None
-    traits = group_summary.in_a_sentence(group_summary.traits(comparison, MOST_TRAITS)[0])
-    text = f"The {comparison.sizes[0]:,} selected are {traits}."
+    text = "All the samples are selected."
+    if comparison := Comparison.of_selection(analysis):
+        traits = group_summary.in_a_sentence(group_summary.traits(comparison, MOST_TRAITS)[0])
+        text = f"The {size:,} selected are {traits}. Being picked from these data, they get no p-value."
     name = entry("name-selection", "Keep as a group", "", hint="Name, then Enter", maxLength=LONGEST_NAME)
     has_own_tools = view.tab in ("samples", "distances")
     clear = None if has_own_tools else view_button("Clear", {"selected": None, "sample": None})

@@ -26,7 +26,10 @@ TEST = (
     "PERMANOVA asks whether the groups' centres lie farther apart, over all the variables, than they do "
     "when the samples are dealt to the groups at random."
 )
-NO_GROUP = "This table has no group to compare. Look for clusters, or draw around some points and name them."
+NO_GROUP = (
+    "No group has several levels among these samples. Look for clusters, or draw around some points and "
+    "name them."
+)
 BOXES = (
     "Each box holds the middle half of a group, with a line at its median. η² is the share of the component "
     "that lies between the groups."
@@ -74,8 +77,11 @@ def groups(context: PageContext) -> Component:
             HEAT_MAP,
             height=tall,
             span=12,
+            scrolls=True,
         ),
-        None if tree is None else cards.chart("dendrogram", "Dendrogram", tree, TREE, height=380, span=12),
+        None
+        if tree is None
+        else cards.chart("dendrogram", "Dendrogram", tree, TREE, height=380, span=12, scrolls=True),
     )
 
 
@@ -93,7 +99,11 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
     can_adjust = name in analysis.columns.stored_groups and name != adjusted and analysis.fit.numbers
     tools = row(
         settings.column("colour", "Compare by", names, name),
-        view_button("Adjust for it", {"adjust": name, "colour": None}) if can_adjust else None,
+        view_button(
+            "Adjust for it instead" if adjusted else "Adjust for it", {"adjust": name, "colour": None}
+        )
+        if can_adjust
+        else None,
     )
     if not comparison:
         return cards.card(
@@ -112,12 +122,13 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
 
 
 def _selections(analysis: Analysis) -> Child:
-    def line(name: str, rows: str) -> Component:
+    def line(name: str) -> Component:
+        size = (analysis.columns[analysis.derived_names[1]] == name).sum()
         others = [entry for entry in analysis.view.selections if entry.split(":", 1)[1].strip() != name]
         remove = view_button("Remove", {"selections": others}, name=f"remove {name}", className="link")
-        return html.Div([f"{name} ({analysis.row_mask(rows).sum():,})", remove], className="left-out")
+        return html.Div([f"{name} ({size:,})", remove], className="left-out")
 
-    lines = [line(*pair) for pair in analysis.view.named_selections.items()]
+    lines = list(map(line, analysis.view.named_selections))
     return cards.card("Named selections", *lines, id="selections") if lines else None
 
 

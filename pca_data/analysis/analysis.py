@@ -98,8 +98,10 @@ class Analysis:
     def _selection_column(self) -> pd.Series:
         """A sample in several belongs to the last."""
         named = self.view.named_selections
-        levels = list(dict.fromkeys([*named, REST]))
-        codes = np.full(len(self.table.values), levels.index(REST))
+        rest = REST
+        while rest in named:
+            rest = f"{rest} (others)"
+        levels, codes = [*named, rest], np.full(len(self.table.values), len(named))
         for code, rows in enumerate(named.values()):
             codes[self.row_mask(rows)] = code
         return coded_column(codes, levels)

@@ -10,7 +10,7 @@ import pandas as pd
 from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
 from pca_data.analysis.columns import Columns, levels_of
-from pca_data.analysis.naming import move_cluster_names, move_names
+from pca_data.analysis.naming import follow_clusters, move_names
 from pca_data.analysis.projection import match_groups, match_variables
 from pca_data.analysis.recipe import Recipe
 from pca_data.analysis.subtable import sample_names
@@ -49,9 +49,9 @@ def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
         places = nowhere if match.swapped else (match.samples, match.variables)
         view, said = move_names(match.old, replace(match.new, view=view), places)
         lost += said
-    if view.cluster_names:
+    if view.dresses_clusters:
         samples = np.full_like(match.samples, -1) if match.swapped else match.samples
-        view, said = move_cluster_names(match.old, replace(match.new, view=view), samples)
+        view, said = follow_clusters(match.old, replace(match.new, view=view), samples)
         lost += said
     if view.rows:
         view = view.changed(rows=_new_rows(match, view, lost))

@@ -39,8 +39,11 @@ class Clustering:
 def cluster_levels(number: int, named: dict[int, str]) -> list[str]:
     """A name that two clusters could have gets its number."""
     names = [named.get(index, f"Cluster {index + 1}") for index in range(number)]
-    repeats = len(set(names)) < number
-    return [f"{name} ({index + 1})" if repeats else name for index, name in enumerate(names)]
+    while len(set(names)) < number:
+        names = [
+            f"{name} #{index + 1}" if names.count(name) > 1 else name for index, name in enumerate(names)
+        ]
+    return names
 
 
 def plain_scores(fit: Fit, k: int) -> Matrix:

@@ -1,7 +1,7 @@
 """The levels of a group, or a selection and the rest, compared on the fitted samples."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -46,12 +46,18 @@ class Comparison:
         clusters, selections = analysis.derived_names
         reasons = {
             **dict.fromkeys(analysis.categories, f"These groups took part in the fit, {SAME_DATA}"),
-            fit.recipe.batch: "These groups' differences were removed, so they are not tested.",
             clusters: f"These clusters were found in the same data, {SAME_DATA}",
             selections: f"These samples were picked from a plot of the same data, {SAME_DATA}",
         }
         made_by = {clusters: (view.k, view.clusters), selections: view.selections}.get(name, ())
-        return cls(fit, name, made_by, codes, levels, reasons.get(name, ""))
+        found = cls(fit, name, made_by, codes, levels, reasons.get(name, ""))
+        if not found.is_removed:
+            return found
+        why = "" if name == fit.recipe.batch else f"{name} never differs within a {fit.recipe.batch}. "
+        return replace(
+            found,
+            why_untested=f"{why}These groups' differences were removed by adjusting, so they are not tested.",
+        )
 
     @classmethod
     def of_selection(cls, analysis: Analysis) -> "Comparison | None":
@@ -76,9 +82,13 @@ class Comparison:
     def sizes(self) -> Indices:
         return np.bincount(self.codes[self.codes >= 0])
 
-    @property
+    @lazy
     def is_removed(self) -> bool:
-        return bool(self.name) and self.name == self.fit.recipe.batch
+        """Whether each batch that was adjusted for lies within one level."""
+        if not self.fit.recipe.batch:
+            return False
+        pairs = self.strata * len(self.levels) + self.codes[self.codes >= 0]
+        return len(np.unique(pairs)) == len(np.unique(self.strata))
 
     @lazy
     def strata(self) -> Indices:

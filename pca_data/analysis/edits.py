@@ -44,6 +44,8 @@ def name_selection(analysis: Analysis, name: str) -> View:
         return view
     named = view.named_selections
     rows = analysis.row_mask(view.selected) | analysis.row_mask(named.pop(name, ""))
+    left = {title: analysis.written(analysis.row_mask(own) & ~rows) for title, own in named.items()}
+    named = {title: own for title, own in left.items() if own}
     entries = [
         f"{positions}:{title}" for title, positions in (named | {name: analysis.written(rows)}).items()
     ]

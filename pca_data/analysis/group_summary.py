@@ -12,7 +12,7 @@ from pca_data.messages import count, listing, number, p_value, percent
 
 LEVEL = 0.05
 # Rules of thumb: spreads are said to differ from this p and ratio; a v-test under this size says nothing.
-SPREADS_LEVEL, SPREADS_RATIO, SMALLEST_V = 0.01, 1.2, 1.0
+SPREADS_LEVEL, SPREADS_RATIO, SMALLEST_V = 0.01, 1.2, 1.5
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def verdict(analysis: Analysis, comparison: Comparison) -> str:
     if not (tested := analysis.if_ready(lambda _: permanova_p(comparison))):
         return f"{share} Testing that…"
     p, permutations = tested
-    f = f"F = {number(found.f, 3)}, " if found.f is not None else ""
+    f = f"F = {number(found.f, 3)}, " if found.f is not None and not batch else ""  # adjusting inflates it
     finding = "The groups differ" if p <= LEVEL else "Chance could give that"
     if _smallest_p(comparison) > LEVEL:
         finding = "The test cannot tell whether that is chance"
@@ -56,7 +56,8 @@ def cautions(comparison: Comparison) -> list[str]:
         if (smallest := _smallest_p(comparison)) > LEVEL:
             said.append(
                 f"The groups are too small for any p under {LEVEL}: there are so few ways to rearrange them"
-                f"{f' within {batch}' if batch else ''} that {smallest:.3f} is the lowest possible."
+                f"{f' within {batch}' if batch else ''} that {smallest:.3f} is the lowest possible. The "
+                "tests below can go lower, since they assume normal values."
             )
         least, most = (int(pick(found.spreads)) for pick in (np.nanargmin, np.nanargmax))
         if found.spreads_p < SPREADS_LEVEL and found.spreads[most] > SPREADS_RATIO * found.spreads[least]:

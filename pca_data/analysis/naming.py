@@ -1,5 +1,7 @@
 """A name belongs to a component or a cluster, not to its number. It goes along when the fit changes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pca_core.arrays import Indices, Matrix, ratio
@@ -70,25 +72,39 @@ def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) ->
     return np.where(np.abs(by_scores) > np.abs(by_loadings), by_scores, by_loadings)
 
 
-def move_cluster_names(
-    old: Analysis, new: Analysis, samples: Indices | None = None
-) -> tuple[View, list[str]]:
-    """Likewise, a name goes to the cluster with most of the same samples, whose places are `samples`."""
-    named = {j: name for j, name in old.view.named_clusters.items() if j < old.view.clusters}
-    if not (named and new.view.clusters):  # without clusters, none can be wrong
-        return new.view.changed(cluster_names=()), []
+def follow_clusters(old: Analysis, new: Analysis, samples: Indices | None = None) -> tuple[View, list[str]]:
+    """Likewise, a cluster's name and looks go to the one with most of its `samples`."""
+    view, levels = new.view, old.cluster_levels
     try:
-        rows = old.prepared.rows if samples is None else samples[old.prepared.rows]
-        _, here, there = np.intersect1d(rows, new.prepared.rows, return_indices=True)
-        shared = np.zeros((old.view.clusters, new.view.clusters))
-        np.add.at(shared, (old.clustering.found.codes[here], new.clustering.found.codes[there]), 1)
+        places = _successors(old, new, samples) if levels and view.clusters else {}
     except CannotAnalyse:
-        return new.view, []
+        return view, []
+    named, said = {j: name for j, name in view.named_clusters.items() if j < len(levels)}, []
+    if view.clusters:
+        said = [
+            f"No cluster here has the samples of “{name}”, so that name is dropped. Back restores it."
+            for j, name in named.items()
+            if j not in places
+        ]
+    names = sorted((places[j], name) for j, name in named.items() if j in places)
+    view = view.changed(cluster_names=[f"{j + 1}:{name}" for j, name in names])
+    now = replace(new, view=view).cluster_levels
+
+    def renamed(entries: tuple[str, ...], start: int = 0) -> list[str]:
+        """The entries name a level from `start` on."""
+        others = [entry for entry in entries if entry[start:] not in levels]
+        pairs = ((entry[:start], levels.index(entry[start:])) for entry in entries if entry[start:] in levels)
+        return others + [before + now[places[j]] for before, j in pairs if j in places]
+
+    return view.changed(
+        hide=renamed(view.hide), order=renamed(view.order), colours=renamed(view.colours, 7)
+    ), said
+
+
+def _successors(old: Analysis, new: Analysis, samples: Indices | None) -> dict[int, int]:
+    rows = old.prepared.rows if samples is None else samples[old.prepared.rows]
+    _, here, there = np.intersect1d(rows, new.prepared.rows, return_indices=True)
+    shared = np.zeros((old.view.clusters, new.view.clusters))
+    np.add.at(shared, (old.clustering.found.codes[here], new.clustering.found.codes[there]), 1)
     overlap = ratio(shared, np.add.outer(shared.sum(axis=1), shared.sum(axis=0)) - shared)
-    kept = {int(overlap[j].argmax()): name for j, name in named.items() if overlap[j].max() >= SAME_MEMBERS}
-    said = [
-        f"No cluster here has the samples of “{name}”, so that name is dropped. Back restores it."
-        for j, name in named.items()
-        if overlap[j].max() < SAME_MEMBERS
-    ]
-    return new.view.changed(cluster_names=[f"{j + 1}:{name}" for j, name in sorted(kept.items())]), said
+    return {int(before): int(now) for before, now in np.argwhere(overlap >= SAME_MEMBERS)}

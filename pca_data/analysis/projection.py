@@ -17,7 +17,7 @@ from pca_data.analysis.recipe import Recipe
 from pca_data.analysis.source import Source
 from pca_data.analysis.subtable import Subtable, sample_name
 from pca_data.errors import CannotAnalyse, UserError
-from pca_data.messages import count, listing
+from pca_data.messages import count, listing, quoted
 from pca_data.reading import match_names
 from pca_data.table import Table
 
@@ -90,7 +90,12 @@ def match_groups(recipe: Recipe, new: Table) -> tuple[tuple[str, ...], str]:
     """The new file's names for the categories and the batch. It may have them in any role."""
     needed = list(dict.fromkeys(filter(None, [*recipe.categories, recipe.batch])))
     found = match_names(needed, Columns(new).roles) if needed else {}
-    _required(needed, found)
+    _required(recipe.categories, found)
+    if recipe.batch and recipe.batch not in found:
+        raise CannotAnalyse(
+            f"The new rows lack {quoted(recipe.batch)}, which is adjusted for. Add that column, or undo the "
+            "adjustment."
+        )
     return tuple(found[name] for name in recipe.categories), found.get(recipe.batch, "")
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from pca_core.variables import Adequacy
 from pca_data.analysis import Analysis, projection, relations
 from pca_data.analysis.clustering import silhouettes
+from pca_data.analysis.comparison import Comparison
 from pca_data.analysis.components import Components
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.fit import METHOD_NAMES, Fit
@@ -108,6 +109,18 @@ def _reliability(analysis: Analysis) -> list[str]:
         f"negative, Cronbach's α was {listing(each, most=12)}."
     )
     return [text] * bool(each)
+
+
+def comparing(comparison: Comparison) -> str:
+    described = f"The levels of {comparison.name} were described by v-tests"
+    if comparison.why_untested:
+        return f"{described}, without p-values."
+    within = f" within {comparison.fit.recipe.batch}" * bool(comparison.fit.recipe.batch)
+    return (
+        f"{described}, with t-tests adjusted over the variables (Benjamini–Hochberg). They were compared by "
+        "ANOVA on each component, and by PERMANOVA on Euclidean distances, with the samples "
+        f"permuted{within}."
+    )
 
 
 def _clusters(analysis: Analysis) -> list[str]:

@@ -168,6 +168,11 @@ class View(FitSettings):
         return {name.strip(): rows for rows, name in pairs if name.strip()}
 
     @property
+    def dresses_clusters(self) -> bool:
+        """Whether it may hold anything that belongs to one cluster."""
+        return bool(self.cluster_names or (self.clusters and (self.hide or self.order or self.colours)))
+
+    @property
     def cluster_settings(self) -> dict[str, Any]:
         """Those that decide what the clusters are."""
         return self.fit_settings | {"clusters": self.clusters} | ({"k": self.k} if self.clusters else {})

@@ -44,6 +44,14 @@ def test_only_these_refits_from_the_legend_and_from_the_side_bar(user):
     expect(user["#size"]).to_contain_text("30 samples")
 
 
+def test_the_heat_map_is_saved_as_vectors_with_its_strips(user):
+    user.upload(apart()).press("Groups").figure_dialog("Heat map", Size="Two columns")
+    fills = user["#print-sheet .hm rect"].evaluate_all("(cells) => cells.map((cell) => cell.style.fill)")
+    assert len(fills) == 90 * 6 and fills.count("rgb(230, 159, 0)") == 30  # the south's colour
+    expect(user["#print-sheet image"]).to_have_count(0)
+    user.press("Close")
+
+
 def test_adjusting_for_the_cell_line_leaves_the_treatment(user):
     user.upload(experiment()).press("Groups").pick("Compare by", "celltype").press("Adjust for it")
     expect(user["#group-verdict"]).to_contain_text("once celltype is adjusted for")

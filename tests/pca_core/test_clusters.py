@@ -67,3 +67,16 @@ def test_well_separated_clusters_are_counted(count):
 @pytest.mark.parametrize("kind", ["normal", "random", "exponential", "standard_cauchy"])
 def test_one_cloud_has_no_clusters_whatever_its_shape(kind):
     assert clusters.suggest_count(getattr(np.random.default_rng(0), kind)(size=(200, 2)) * [3, 1]) == 0
+
+
+@pytest.mark.parametrize("n", [40, 6000])
+def test_the_top_of_a_tree_has_its_branches_in_order(n):
+    scores, members = blobs(n, 4)
+    tree = clusters.ward_tree(scores)
+    links, branch_of = tree.top(4)
+    assert (
+        adjusted_rand_score(members, branch_of) == 1
+        and (np.diff(branch_of[tree.order(scores[:, 0])]) >= 0).all()
+    )
+    assert_allclose(np.sort(links[:, 1, 1]), tree.merges[-3:, 2])
+    assert sorted(links[:, [0, 3]][links[:, [0, 3], 1] == 0][:, 0]) == [0, 1, 2, 3]

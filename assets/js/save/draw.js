@@ -25,18 +25,17 @@
   }
 
   // Plotly paints a heat map's cells as an image, at the screen's resolution.
-  function vectorCells(drawn) {
-    const image = drawn.querySelector(".hm image");
-    const [{ z, trace } = {}] = image?.parentNode.__data__ ?? [];
-    if (!trace || trace.zsmooth) return;
+  function vectorCells(drawn, image) {
+    const [{ x: across, y: down, z, trace }] = image.parentNode.__data__; // with the edges of the cells
+    if (trace.zsmooth) return;
     const { xaxis, yaxis } = drawn._fullLayout;
     const stops = trace.colorscale.map(([, colour]) => colour.match(/\w\w/g).map((part) => Number.parseInt(part, 16)));
     const cells = z.flatMap((values, row) => Array.from(values, (value, column) => {
-      const at = ((value - trace.zmin) / (trace.zmax - trace.zmin)) * (stops.length - 1);
+      const at = Math.min(Math.max((value - trace.zmin) / (trace.zmax - trace.zmin), 0), 1) * (stops.length - 1);
       const stop = Math.min(Math.floor(at), stops.length - 2);
-      const style = `fill: rgb(${stops[stop].map((low, part) => Math.round(low + (stops[stop + 1][part] - low) * (at - stop))).join(", ")})`;
-      const [x, y] = [xaxis.c2p(column - 0.5), yaxis.c2p(row - 0.5)];
-      return element("rect", { x, y, width: xaxis.c2p(column + 0.5) - x - trace.xgap / 2, height: yaxis.c2p(row + 0.5) - y - trace.ygap / 2, style });
+      const style = `fill: rgb(${stops[stop].map((low, part) => Math.round(low + (stops[stop + 1][part] - low) * (at - stop))).join(", ")}); shape-rendering: crispEdges`;
+      const [x, y] = [xaxis.c2p(across[column]), yaxis.c2p(down[row])];
+      return element("rect", { x, y, width: xaxis.c2p(across[column + 1]) - x - trace.xgap / 2, height: yaxis.c2p(down[row + 1]) - y - trace.ygap / 2, style });
     }));
     image.replaceWith(...cells);
   }
@@ -52,7 +51,7 @@
       path.style.vectorEffect = "";
       if (path.matches(".point") && path.style.fillOpacity === "0") path.remove();
     }
-    vectorCells(drawn);
+    for (const image of drawn.querySelectorAll(".hm image")) vectorCells(drawn, image);
   }
 
   const inGrey = (svg) =>

@@ -11,7 +11,7 @@ from scipy import stats
 from pca_data.analysis import edits, group_summary, ranking
 from pca_data.analysis.comparison import Comparison, compared
 from pca_data.analysis.heat_map import heat_map
-from pca_data.analysis.naming import move_cluster_names
+from pca_data.analysis.naming import follow_clusters
 from pca_data.errors import CannotAnalyse
 from pca_data.exports import sheets
 from pca_data.exports.traits_table import traits_table
@@ -47,16 +47,16 @@ def test_new_and_left_out_rows_go_to_the_nearest_cluster(analyse):
 def test_a_files_own_column_keeps_its_name_and_equal_names_stay_apart(analyse):
     analysis = analyse(TABLE.rename(columns={"site": "Cluster"}), clusters=2, cluster_names=["1:A", "2:A"])
     assert analysis.columns.groups == ["Cluster (new)", "Cluster"] and analysis.cluster_levels == [
-        "A (1)",
-        "A (2)",
+        "A #1",
+        "A #2",
     ]
 
 
 def test_a_clusters_name_follows_its_samples_or_is_dropped(analyse):
     old = analyse(TABLE, clusters=3, cluster_names=["1:Low", "3:High"])
-    view, said = move_cluster_names(old, old.changed(only=["site: south", "site: west"], clusters=2))
+    view, said = follow_clusters(old, old.changed(only=["site: south", "site: west"], clusters=2))
     assert view.cluster_names == ("2:High",) and "“Low”" in said[0]
-    assert move_cluster_names(old, old.changed(scale=False))[0].cluster_names == old.view.cluster_names
+    assert follow_clusters(old, old.changed(scale=False))[0].cluster_names == old.view.cluster_names
 
 
 def test_more_clusters_than_distinct_samples_are_refused(analyse):
@@ -104,3 +104,15 @@ def test_the_heat_map_has_z_or_its_bins_means_with_like_samples_together(analyse
     assert_allclose(found.values, z.groupby(found.bin_of).mean().T, atol=1e-9)
     sites = table.site[np.argsort(found.bin_of)]
     assert found.values.shape == (5, min(n, 150)) and np.count_nonzero(np.diff(pd.factorize(sites)[0])) == 2
+
+
+def test_a_clusters_colour_and_hiding_follow_it_through_a_new_name_or_number(analyse):
+    old = analyse(TABLE, clusters=3, colours=["ff0000:Cluster 3", "00ff00:north"], hide=["Cluster 1"])
+    view, _ = follow_clusters(old, old.changed(cluster_names=["1:Low", "3:High"]))
+    assert view.group_colours == {"north": "#00ff00", "High": "#ff0000"} and view.hide == ("Low",)
+    view, _ = follow_clusters(old, old.changed(only=["site: south", "site: west"], clusters=2))
+    assert view.group_colours["Cluster 2"] == "#ff0000" and not view.hide
+
+
+def test_a_selection_may_be_called_the_rest(analyse):
+    assert compared(analyse(TABLE, selections=["1-9:The rest"])).sizes.tolist() == [9, 81]

@@ -86,3 +86,18 @@ def test_what_cannot_be_adjusted_for_is_refused(analyse, name, cause):
     analysis = analyse(TABLE, Reading(roles={"m2": "group", "name": "group"}), adjust=name)
     with pytest.raises(CannotAnalyse, match=cause):
         analysis.fit  # noqa: B018
+
+
+def test_a_group_that_only_differs_between_batches_gets_no_test(analyse):
+    analysis = analyse(
+        TABLE.assign(coast=np.where(TABLE.site == "north", "inland", "coastal")), adjust="site"
+    )
+    comparison = Comparison.of(analysis, "coast")
+    assert "never differs within a site" in group_summary.verdict(analysis, comparison)
+    assert comparison.adjusted_p() is None and not group_summary.cautions(comparison)
+
+
+def test_new_rows_without_the_batch_are_told_what_to_do(analyse):
+    analysis = analyse(TABLE, adjust="site", rows=analyse(TABLE.drop(columns="site")).dataset.id)
+    with pytest.raises(CannotAnalyse, match="lack “site”, which is adjusted for"):
+        projection.new_rows(analysis)
