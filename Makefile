@@ -31,12 +31,14 @@ wheel-check: .venv/tools
 bench: .venv/tools
 	$(BIN)/python -m benchmarks.fit
 	$(BIN)/python -m benchmarks.page
+	$(BIN)/python -m benchmarks.tabs
 	$(BIN)/python -m benchmarks.large
 
 simulations: .venv/tools
 	$(BIN)/python -m benchmarks.rank_rules
 	$(BIN)/python -m benchmarks.categories
 	$(BIN)/python -m benchmarks.intervals
+	$(BIN)/python -m benchmarks.groups
 	$(BIN)/python -m benchmarks.alarms
 	$(BIN)/python -m benchmarks.filling
 

@@ -1,0 +1,44 @@
+"""The Groups tab against the Components tab, on 100,000 × 50 in Chromium, each to the painted frame."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import Browser, expect
+
+from benchmarks.browsing import chromium, seconds, start_page, upload_seconds, write_table
+from benchmarks.tables import print_markdown
+from tests import running
+
+ROUNDS = 5
+LAST_CHARTS = {"Components": "#pairs .infolayer text", "Groups": "#samples-heat-map .xtitle"}
+
+
+def opening(browser: Browser, url: str, file: Path, tab: str) -> float:
+    """A new upload each time, so that no cache has what the tab needs."""
+    page = start_page(browser, url)
+    upload_seconds(page, file)
+    expect(page.locator("body.advising, body.busy")).to_have_count(0, timeout=600_000)
+    page.wait_for_timeout(1500)
+    time = seconds(page, "click", LAST_CHARTS[tab], page.get_by_role("button", name=tab, exact=True).click)
+    page.context.close()
+    return time
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        file = write_table(Path(name) / "table.csv", 100_000, 50, groups=4)
+        with running.dashboard(Path(name)) as server:
+            rounds = [[opening(browser, server.url, file, tab) for tab in LAST_CHARTS] for _ in range(ROUNDS)]
+    components, groups = np.median(rounds, axis=0)
+    row = [
+        "100,000 × 50, in four groups",
+        f"{components:.2f} s",
+        f"{groups:.2f} s",
+        f"{groups / components:.2f}",
+    ]
+    print_markdown(["Table", *LAST_CHARTS, "Ratio"], [row])
+
+
+if __name__ == "__main__":
+    main()
