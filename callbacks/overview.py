@@ -12,7 +12,7 @@ from layouts.context import PageContext
 from layouts.page.frame import progress_of
 from layouts.tabs import components, groups, overview
 from pca_data.analysis import Analysis, edits
-from pca_data.analysis.checks import Fix
+from pca_data.analysis.check import Fix
 from pca_data.errors import Busy, UserError
 from pca_data.jobs.runner import Pending
 from pca_data.view import View

@@ -17,7 +17,8 @@ from layouts.figures import style
 from layouts.figures.biplot import OVERLAP
 from layouts.tabs.components import intervals_control
 from layouts.tabs.overview import LEVELS
-from pca_data.analysis import Analysis, checks, relations
+from pca_data.analysis import Analysis, relations
+from pca_data.analysis.item_checks import item_checks
 from pca_data.analysis.variable_order import MOST_CORRELATED, is_ordered
 from pca_data.exports.loadings_table import LEVEL_LOADINGS, loadings_table
 from pca_data.exports.methods import bartlett
@@ -132,7 +133,7 @@ def _tools(analysis: Analysis) -> Component:
 
 
 def _item_checks(context: PageContext) -> Child:
-    found = checks.item_checks(context.analysis)
+    found = item_checks(context.analysis)
     listed = check_list(found, context.is_owner)
     return cards.card("Items to look at", listed, about=ITEMS, id="items") if found else None
 

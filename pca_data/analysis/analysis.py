@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
 from pca_core.arrays import Mask, Matrix
 from pca_core.rank_rules import Suggestion
 from pca_core.stability import Stability
 from pca_data.analysis.clustering import Clustering, cluster_levels
-from pca_data.analysis.columns import Columns, coded_column
+from pca_data.analysis.columns import Columns
 from pca_data.analysis.components import Components, distinct_axes, distinct_names
 from pca_data.analysis.fit import Fit, PreparedTable, suggestion
 from pca_data.analysis.recipe import Prepared, Recipe, prepare
+from pca_data.analysis.selections import selection_column
 from pca_data.analysis.source import Source
 from pca_data.errors import CannotAnalyse
 from pca_data.jobs.runner import Pending
@@ -30,7 +30,6 @@ T = TypeVar("T")
 
 MOST_INTERVALS = 10  # components, on the page
 FEW_CATEGORIES = 5  # one of more would be an arbitrary colouring
-REST = "The rest"  # of the samples, beside selections
 
 
 @dataclass
@@ -73,9 +72,9 @@ class Analysis:
     def columns(self) -> Columns:
         (clusters, selections), derived = self.derived_names, {}
         if self.view.clusters and not self.table.is_distances:
-            derived[clusters] = self._cluster_column
+            derived[clusters] = lambda: self.clustering.column(self.cluster_levels)
         if self.view.named_selections:
-            derived[selections] = self._selection_column
+            derived[selections] = lambda: selection_column(self.source, self.view.named_selections)
         return Columns(self.table, derived)
 
     @lazy
@@ -89,22 +88,6 @@ class Analysis:
     @property
     def cluster_levels(self) -> list[str]:
         return cluster_levels(self.view.clusters, self.view.named_clusters)
-
-    def _cluster_column(self) -> pd.Series:
-        codes = np.full(len(self.table.values), -1)
-        codes[self.prepared.rows] = self.clustering.found.codes
-        return coded_column(codes, self.cluster_levels)
-
-    def _selection_column(self) -> pd.Series:
-        """A sample in several belongs to the last."""
-        named = self.view.named_selections
-        rest = REST
-        while rest in named:
-            rest = f"{rest} (others)"
-        levels, codes = [*named, rest], np.full(len(self.table.values), len(named))
-        for code, rows in enumerate(named.values()):
-            codes[self.row_mask(rows)] = code
-        return coded_column(codes, levels)
 
     @property
     def colour(self) -> str:

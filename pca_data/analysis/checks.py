@@ -1,47 +1,24 @@
 """Reasons to distrust the picture, each with its evidence and, where there is one, its fix."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
+from dataclasses import replace
 
 import numpy as np
-from pydantic import Field
 
-from pca_core import checks, groups, items, variables
-from pca_core.arrays import Indices
+from pca_core import checks, groups, variables
 from pca_core.rank_rules import Suggestion
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
+from pca_data.analysis.check import Check, Fix
 from pca_data.analysis.columns import codes_of, is_numeric, levels_of
 from pca_data.analysis.fit import Fit
-from pca_data.analysis.questionnaire import rating_scale
+from pca_data.analysis.item_checks import item_checks
 from pca_data.analysis.subtable import sample_names
-from pca_data.messages import count, listing, number, percent, quoted
-
-Index = Annotated[int, Field(ge=0, le=10**9)]  # a fix comes back from the browser
+from pca_data.messages import count, listing, percent, quoted
 
 MUCH_FILLED, CONFOUNDED = 0.1, 0.2
 FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000  # that a fix leaves out: their share, and their number
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
-
-
-@dataclass(frozen=True)
-class Fix:
-    """A change of view: settings, and rows, variables and categories to leave out."""
-
-    settings: dict[str, Any] = field(default_factory=dict)
-    rows: list[Index] = field(default_factory=list)
-    variables: list[Index] = field(default_factory=list)
-    categories: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Check:
-    text: str
-    label: str = ""  # of its button
-    fix: Fix | None = None
-    reading: dict[str, Any] = field(default_factory=dict)  # what the button changes instead, for the owner
-    about: int | None = None  # the unrotated component whose name is to lead the text
 
 
 @cached("Checking the picture", optional=True)
@@ -77,36 +54,6 @@ def confounding(analysis: Analysis) -> list[Check]:
         f"differences in {name}."
     )
     return [Check(text, "Do not adjust", Fix({"adjust": ""}))] * (share >= CONFOUNDED)
-
-
-def item_checks(analysis: Analysis) -> list[Check]:
-    """Of a questionnaire. Unrotated, nearly every item loads twice."""
-    fit, components, scale = analysis.fit, analysis.components, rating_scale(analysis.prepared_table)
-    if scale is None:
-        return []
-
-    def leave_out(columns: Indices, one: str, several: str, why: str) -> list[Check]:
-        names, alone = [fit.variables[i] for i in columns], len(columns) == 1
-        text = f"{listing(names, most=10)} {one if alone else several} {why}"
-        fix = Fix(variables=fit.prepared.columns[columns].tolist())
-        can_go = len(columns) < len(fit.variables) - 1
-        return [Check(text, f"Leave {'it' if alone else 'them'} out", fix if can_go else None)] * bool(names)
-
-    ends = f"{number(scale.low)} to {number(scale.high)}"
-    why = (
-        f"not on the items' scale of {ends}. Taken for an item, a column such as age or a weight blurs the "
-        "scales."
-    )
-    found = leave_out(np.flatnonzero(~scale.is_item), "is", "are", why)
-    if components.rotated:
-        misfits = items.misfits(components.standardized(components.loadings(components.kept)))
-        whys = (
-            f"on no component, with every loading under {items.PRIMARY:.2f}.",
-            f"on two components, with loadings less than {items.GAP:.2f} apart.",
-        )
-        for columns, why in zip(misfits, whys, strict=True):
-            found += leave_out(columns[scale.is_item[columns]], "loads", "load", why)
-    return found
 
 
 def _units(fit: Fit) -> Iterator[Check]:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from pca_core import clusters
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
 from pca_data.analysis.caching import cached
+from pca_data.analysis.columns import coded_column
 from pca_data.analysis.components import Components
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.source import Source
@@ -30,6 +32,12 @@ class Clustering:
     @property
     def source(self) -> Source:
         return self.fit.source
+
+    def column(self, levels: list[str]) -> pd.Series:
+        """Blank for the samples outside the fit."""
+        codes = np.full(len(self.source.table.values), -1)
+        codes[self.fit.prepared.rows] = self.found.codes
+        return coded_column(codes, levels)
 
     def nearest(self, rows: Matrix) -> Indices:
         """The clusters of any prepared rows."""

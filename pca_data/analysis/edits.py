@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pca_core.arrays import Mask, Vector
 from pca_data.analysis import Analysis, outliers, projection
-from pca_data.analysis.checks import Fix
+from pca_data.analysis.check import Fix
 from pca_data.analysis.columns import levels_of
 from pca_data.errors import NOT_UNDERSTOOD, UserError
 from pca_data.view import View

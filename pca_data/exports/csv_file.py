@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_data.analysis.columns import is_numeric
-from pca_data.exports.sheets import Sheet
+from pca_data.exports.sheet import Sheet
 
 # A spreadsheet runs a cell that starts like this, in quotes too. A signed number is harmless.
 FORMULA = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"

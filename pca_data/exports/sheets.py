@@ -1,42 +1,18 @@
-"""The tables that can be exported, each as blocks of rows so that a million of them need little memory."""
+"""The tables that can be exported."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Matrix, row_blocks
 from pca_data.analysis import Analysis, distinct_axes, outliers, projection, quality, ranking, relations
-from pca_data.analysis.clustering import silhouettes
-from pca_data.analysis.comparison import compared, differences
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.questionnaire import alphas, rating_scale
-from pca_data.errors import CannotAnalyse
+from pca_data.exports.group_sheets import group_differences, members
+from pca_data.exports.sheet import Sheet
 from pca_data.view import View
-
-BLOCK_CELLS = 500_000
-
-
-@dataclass(frozen=True)
-class Sheet:
-    leading: pd.DataFrame  # what each row is: names, groups
-    headers: list[str]  # of the numbers
-    numbers: Callable[[slice], Matrix]
-    shares: tuple[int, ...] = ()  # those of the numbers that read best as percentages
-
-    @property
-    def header(self) -> list[str]:
-        return [*map(str, self.leading.columns), *self.headers]
-
-    def blocks(self) -> Iterable[slice]:
-        return row_blocks(len(self.leading), len(self.header), cells=BLOCK_CELLS)
-
-    def rows(self, block: slice) -> Iterator[list[Any]]:
-        leading = self.leading.iloc[block].itertuples(index=False, name=None)
-        for names, numbers in zip(leading, self.numbers(block).tolist(), strict=True):
-            yield [*names, *numbers]
 
 
 def _of_samples(analysis: Analysis) -> pd.DataFrame:
@@ -175,41 +151,6 @@ def new_rows(analysis: Analysis) -> Sheet:
     values = np.hstack([projected.scores(chosen), values])
     leading = projection.columns_of(analysis, projected).describing(projected.rows)
     return Sheet(leading, [*names, *headers], values.__getitem__)
-
-
-def members(analysis: Analysis) -> Sheet:
-    """The fitted samples by their cluster. In a long table, only some have a silhouette."""
-    order, widths = (
-        np.argsort(analysis.clustering.found.codes, kind="stable"),
-        np.full((len(analysis.x), 1), np.nan),
-    )
-    measured, found = silhouettes(analysis.clustering)
-    widths[measured, 0] = found
-    return Sheet(
-        analysis.columns.describing(analysis.prepared.rows[order]), ["Silhouette"], widths[order].__getitem__
-    )
-
-
-def group_differences(analysis: Analysis) -> Sheet:
-    """Of the group that is compared: each level on every variable, from its largest v-test."""
-    if not (comparison := compared(analysis)):
-        raise CannotAnalyse("There is no group to compare.")
-    found, adjusted, (means, _) = differences(comparison), comparison.adjusted_p(), comparison.means()
-    level, column = (
-        np.indices(found.v.shape)[0].ravel(),
-        np.argsort(-np.abs(found.v), axis=1, kind="stable").ravel(),
-    )
-    names = {"Level": np.array(comparison.levels)[level], "Variable": np.array(analysis.variables)[column]}
-    measures = {
-        "Samples": comparison.sizes[level],
-        "Mean": means[level, column],
-        "Overall mean": means[-1, column],
-        "v-test": found.v[level, column],
-    }
-    if adjusted is not None:
-        measures["Adjusted p"] = adjusted[level, column]
-    leading = pd.DataFrame({"Group": comparison.name, **names}, dtype="str")
-    return Sheet(leading, list(measures), np.column_stack(list(measures.values())).__getitem__)
 
 
 def rebuilt(analysis: Analysis) -> Sheet:

@@ -11,7 +11,7 @@ import xlsxwriter
 
 from pca_core.cancellation import checkpoint
 from pca_data.exports.loadings_table import Cell, LoadingsTable
-from pca_data.exports.sheets import Sheet
+from pca_data.exports.sheet import Sheet
 from pca_data.messages import decimals_for
 
 MEASURED = 200  # rows

@@ -1,0 +1,40 @@
+"""Checks of a questionnaire's items."""
+
+import numpy as np
+
+from pca_core import items
+from pca_core.arrays import Indices
+from pca_data.analysis import Analysis
+from pca_data.analysis.check import Check, Fix
+from pca_data.analysis.questionnaire import rating_scale
+from pca_data.messages import listing, number
+
+
+def item_checks(analysis: Analysis) -> list[Check]:
+    """Unrotated, nearly every item loads twice."""
+    fit, components, scale = analysis.fit, analysis.components, rating_scale(analysis.prepared_table)
+    if scale is None:
+        return []
+
+    def leave_out(columns: Indices, one: str, several: str, why: str) -> list[Check]:
+        names, alone = [fit.variables[i] for i in columns], len(columns) == 1
+        text = f"{listing(names, most=10)} {one if alone else several} {why}"
+        fix = Fix(variables=fit.prepared.columns[columns].tolist())
+        can_go = len(columns) < len(fit.variables) - 1
+        return [Check(text, f"Leave {'it' if alone else 'them'} out", fix if can_go else None)] * bool(names)
+
+    ends = f"{number(scale.low)} to {number(scale.high)}"
+    why = (
+        f"not on the items' scale of {ends}. Taken for an item, a column such as age or a weight blurs the "
+        "scales."
+    )
+    found = leave_out(np.flatnonzero(~scale.is_item), "is", "are", why)
+    if components.rotated:
+        misfits = items.misfits(components.standardized(components.loadings(components.kept)))
+        whys = (
+            f"on no component, with every loading under {items.PRIMARY:.2f}.",
+            f"on two components, with loadings less than {items.GAP:.2f} apart.",
+        )
+        for columns, why in zip(misfits, whys, strict=True):
+            found += leave_out(columns[scale.is_item[columns]], "loads", "load", why)
+    return found
