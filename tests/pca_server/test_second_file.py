@@ -24,7 +24,7 @@ def with_secrets(table):
 
 def exports(visitor, id, query):
     names = [*BUNDLES, *(f"{sheet}.csv" for sheet in SHEETS)]
-    replies = [visitor.get(f"/api/datasets/{id}/export/{name}?{query}") for name in names]
+    replies = [visitor.get(f"/api/datasets/{id}/export/{name}?{query}&clusters=2") for name in names]
     assert {reply.status for reply in replies} == {200}
     return " ".join(reply.unpacked for reply in replies)
 

@@ -48,12 +48,14 @@ def test_the_page_shows_ignored_and_skipped_parts_to_the_owner_alone(visitor, st
 def test_no_result_or_export_holds_an_ignored_or_skipped_part(visitor, staff):
     exports = [*BUNDLES, *(f"{sheet}.csv" for sheet in SHEETS)]
     for name in [*RESULTS, *(f"export/{export}" for export in exports)]:
-        reply = visitor.get(f"/api/datasets/{staff[0]}/{name}?rows={staff[0]}")
+        reply = visitor.get(f"/api/datasets/{staff[0]}/{name}?rows={staff[0]}&clusters=2")
         assert reply.status == 200, name
         assert secrets_in(reply.unpacked) == [], name
 
 
-@pytest.mark.parametrize("setting", ["colour", "shape", "label", "first", "find"])
+@pytest.mark.parametrize(
+    "setting", ["colour", "shape", "label", "first", "find", "adjust", "category", "only"]
+)
 def test_naming_an_ignored_column_is_like_naming_none(visitor, staff, setting):
     path = f"/d/{staff[0]}"
     for tab in ("overview", "steps", "data"):

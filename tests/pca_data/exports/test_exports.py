@@ -37,7 +37,7 @@ def rows_of(sheet, decimal="."):
 
 @pytest.mark.parametrize("decimal", [".", ","])
 def test_scores_come_with_labels_and_groups_in_either_dialect(analyse, decimal, monkeypatch):
-    monkeypatch.setattr(sheets, "BLOCK_CELLS", 30)
+    monkeypatch.setattr("pca_data.exports.sheet.BLOCK_CELLS", 30)
     table = measurements()
     header, *rows = rows_of(sheets.scores(analyse(table)), decimal)
     assert header == ["name", "site", "PC1", "PC2"]
