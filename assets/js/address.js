@@ -140,6 +140,7 @@
       setTimeout(() => pca.failed(pca.UNREACHABLE, true), NO_ANSWER_MS),
     ];
     focused = document.activeElement.id || focused;
+    pca.noteGrids();
     const request = pca.request();
     const before = hasView && partsOf(drawn.address);
     const last = before.path === request.path ? before.query : null;

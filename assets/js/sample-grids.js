@@ -1,6 +1,6 @@
 // Grids of samples: a click on a row selects it, and the order of the ranking is in the address.
 {
-  let drawn = new Set(); // the ids of those on the page
+  let drawn = new Set(); // the ids of those that were on the page when the next was asked for
   let showsProfile = false; // whether the next page is to be scrolled to its profile
 
   function chosen({ key = "Enter", target }) {
@@ -43,10 +43,15 @@
     }, 250);
   };
 
+  // Not as a page arrives: the first grid's code loads after it.
+  const gridIds = () => [...document.querySelectorAll(".of-samples > [id]")].map(({ id }) => id);
+  pca.noteGrids = () => {
+    drawn = new Set(gridIds());
+  };
+
   // A grid that has stayed on the page has the marks, and maybe the order and the filter, of the page before.
   pca.updateGrids = () => {
-    const ids = [...document.querySelectorAll(".of-samples > [id]")].map(({ id }) => id);
-    for (const id of ids.filter((one) => drawn.has(one))) {
+    for (const id of gridIds().filter((one) => drawn.has(one))) {
       dash_ag_grid.getApiAsync(JSON.parse(id)).then((api) => {
         const sort = pca.view().get("sort");
         const wanted = api.getColumn(sort?.replace(/^-/, "") ?? "") ? sort : null;
@@ -58,7 +63,6 @@
       }, () => {}); // it has left the page meanwhile
     }
     if (!drawn.has($("#ranking-grid > [id]")?.id)) filter = pca.view().get("find");
-    drawn = new Set(ids);
     if (showsProfile) $("#profile-card")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
     showsProfile = false;
   };
