@@ -38,6 +38,13 @@ def _sums(codes: Indices, count: int, x: Matrix) -> Matrix:
     return np.asarray(sparse.csc_array((np.ones(draws.size), rows, starts), (count * len(draws), len(x))) @ x)
 
 
+def contingency_table(rows: Indices, columns: Indices) -> Matrix:
+    """How many samples have each pair of codes, none of which is −1."""
+    table = np.zeros((rows.max(initial=-1) + 1, columns.max(initial=-1) + 1))
+    np.add.at(table, (rows, columns), 1)
+    return table
+
+
 def level_means(x: Matrix, codes: Indices) -> tuple[Matrix, Matrix]:
     """A row of each group, and its mean less that row: exactly 0 for a variable that is constant in it."""
     known = np.flatnonzero(codes >= 0)
@@ -98,8 +105,7 @@ def separation(z: Matrix, codes: Indices) -> Separation:
 
 def smallest_p(codes: Indices, strata: Indices) -> float:
     """The chance that a permutation within the strata gives the same partition: no p can be lower."""
-    table = np.zeros((codes.max() + 1, strata.max() + 1))
-    np.add.at(table, (codes, strata), 1)
+    table = contingency_table(codes, strata)
     arrangements = gammaln(table.sum(axis=0) + 1).sum() - gammaln(table + 1).sum()
     relabellings = gammaln(np.unique(table, axis=0, return_counts=True)[1] + 1).sum()
     return min(float(np.exp(relabellings - arrangements)), 1.0)
@@ -132,7 +138,6 @@ def permanova_p(
 def confounding(codes: Indices, batches: Indices) -> float:
     """The share of the groups' differences that lies between batches, from 0 to 1: φ² / (groups − 1)."""
     known = codes >= 0
-    table = np.zeros((codes.max() + 1, batches.max() + 1))
-    np.add.at(table, (codes[known], batches[known]), 1)
+    table = contingency_table(codes[known], batches[known])
     phi2 = ratio(table**2, np.outer(table.sum(axis=1), table.sum(axis=0))).sum() - 1
     return float(np.clip(phi2 / max(len(table) - 1, 1), 0, 1))

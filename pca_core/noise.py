@@ -83,9 +83,8 @@ def _normal_table(rng: np.random.Generator, squares: Vector, variable_of: Indice
     p = len(squares)
     if p <= df:
         rows = _wishart_factor(rng, p, df)
-        for category in np.flatnonzero(
-            np.bincount(variable_of) > 1
-        ):  # its contrasts are exactly uncorrelated
+        # A category's contrasts are exactly uncorrelated.
+        for category in np.flatnonzero(np.bincount(variable_of) > 1):
             rows[variable_of == category] = np.linalg.qr(rows[variable_of == category].T).Q.T
         return _with_squares(rows, squares)
     own = max(2 * df, MIN_UNPOOLED)

@@ -56,7 +56,7 @@ def association_matrix(x: Matrix, d: Standardizer, variables: Indices) -> Matrix
     """
     columns = np.flatnonzero(np.isin(d.variable_of, variables))
     starts = np.flatnonzero(np.diff(d.variable_of[columns], prepend=-1))
-    r, weights = correlation_matrix(x, columns), np.where(d.is_level, 1 - d.origin, 1)[columns]
+    r, weights = correlation_matrix(x, columns), d.correlation_weights[columns]
     squares = np.add.reduceat(np.add.reduceat(r**2 * np.outer(weights, weights), starts), starts, axis=1)
     sizes = np.sqrt(ratio(squares, np.minimum.outer(d.freedoms[variables], d.freedoms[variables])))
     is_number = variables < d.n_numbers

@@ -54,6 +54,11 @@ class Standardizer:
         return np.add.reduceat(values, np.flatnonzero(np.diff(self.variable_of, prepend=-1)))
 
     @property
+    def correlation_weights(self) -> Vector:
+        """1 for a number, and 1 − its share for a level: so weighted, the levels' r² add up to η²."""
+        return np.where(self.is_level, 1 - self.origin, 1)
+
+    @property
     def freedoms(self) -> Vector:
         """Of each variable: 1 for a number that varies, and one fewer than its levels for a category."""
         active = self.by_variable(self.active.astype(float))

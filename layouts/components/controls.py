@@ -135,6 +135,11 @@ def more(id: str, children: Sequence[Child], label: str) -> Component:
     return html.Details([html.Summary(label), *children], id=id, className="more")
 
 
+def with_action(text: str, action: Component) -> Component:
+    """A line about what is in force, with the button that acts on it."""
+    return html.Div([text, action], className="left-out")
+
+
 def hint(text: str) -> Component:
     return html.P(text, className="hint")
 

@@ -2,10 +2,8 @@
 
 from itertools import islice
 
-from dash import html
-
 from layouts.components import settings
-from layouts.components.controls import MOST_OPTIONS, Child, button, select_several, view_button
+from layouts.components.controls import MOST_OPTIONS, Child, button, select_several, view_button, with_action
 from layouts.figures.groups import Grouping
 from pca_data.analysis import Analysis
 from pca_data.analysis.columns import levels_of
@@ -33,9 +31,7 @@ def menus(analysis: Analysis, has_numbers: bool) -> list[Child]:
 
 def in_force(analysis: Analysis, has_numbers: bool) -> list[Child]:
     def line(text: str, setting: str) -> Child:
-        return html.Div(
-            [text, view_button("Undo", {setting: None}, name=f"undo {setting}")], className="left-out"
-        )
+        return with_action(text, view_button("Undo", {setting: None}, name=f"undo {setting}"))
 
     view = analysis.view
     levels = [level for some in analysis.source.chosen_levels(view.only).values() for level in some]
@@ -54,4 +50,4 @@ def only_these(analysis: Analysis, groups: Grouping | None) -> Child:
     refit = button(
         "only-these", "Only these", [groups.name, shown], title="Fit again, on the groups that are shown"
     )
-    return html.Div([f"{len(shown)} of {len(every)} shown", refit], className="left-out") if shown else None
+    return with_action(f"{len(shown)} of {len(every)} shown", refit) if shown else None

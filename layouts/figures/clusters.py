@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from layouts.figures import points, style
 from layouts.figures.groups import Grouping, coloured, grouping
 from pca_core.arrays import Indices
+from pca_core.groups import contingency_table
 from pca_data.analysis import Analysis, clustering, relations
 from pca_data.analysis.heat_map import heat_map as ordered_table
 from pca_data.messages import count
@@ -34,9 +35,7 @@ def _upright_axis(names: list[str]) -> dict[str, object]:
 
 def _commonest(groups: Grouping, place_of: Indices) -> Indices:
     """The group with most samples in each place."""
-    size = len(groups.levels)
-    counts = np.bincount(place_of * size + groups.codes, minlength=(place_of.max() + 1) * size)
-    return counts.reshape(-1, size).argmax(axis=1)
+    return contingency_table(place_of, groups.codes).argmax(axis=1)
 
 
 def dendrogram(analysis: Analysis) -> go.Figure | None:
@@ -46,13 +45,10 @@ def dendrogram(analysis: Analysis) -> go.Figure | None:
     found, n = analysis.clustering, len(analysis.x)
     tree = clustering.tree(found.fit, found.k)
     links, leaf_of = tree.top(n if n <= MOST_NAMED else SOME_LEAVES)
-    groups = coloured(analysis, grouping(analysis, analysis.derived_names[0], analysis.prepared.rows))
+    groups = coloured(analysis, analysis.derived_names[0], analysis.prepared.rows)
     corners = np.pad(links, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
-    traces, commonest, heights = (
-        [style.path(corners, style.MUTED, 1)],
-        _commonest(groups, leaf_of),
-        tree.merges[:, 2],
-    )
+    traces = [style.path(corners, style.MUTED, 1)]
+    commonest, heights = _commonest(groups, leaf_of), tree.merges[:, 2]
     for code, level in enumerate(groups.levels):
         at = np.flatnonzero(commonest == code)
         marker = {"color": groups.colours[code], "symbol": groups.symbols[code], "size": 8}
@@ -63,9 +59,7 @@ def dendrogram(analysis: Analysis) -> go.Figure | None:
         _sample_axis(analysis, np.argsort(leaf_of)) if n <= MOST_NAMED else _leaf_axis(np.bincount(leaf_of))
     )
     cut = style.guide_line(float(np.append(0, heights)[-found.count :][:2].mean()), "Cut", style.INK)
-    moved = n - sum(
-        np.bincount(found.found.codes[tree.cut(found.count) == branch]).max() for branch in range(found.count)
-    )
+    moved = n - int(contingency_table(tree.cut(found.count), found.found.codes).max(axis=1).sum())
     caption = f"Ward's method on {count(found.k, 'component')}."
     caption += f" k-means then moved {count(moved, 'sample')} to a nearer cluster." * bool(moved)
     yaxis = style.titled("Height", range=[0, 1.04 * heights[-1]], fixedrange=True)
@@ -81,7 +75,7 @@ def dendrogram(analysis: Analysis) -> go.Figure | None:
 def _strips(analysis: Analysis, first: str) -> list[Grouping]:
     """The compared group in its own colours, and a few others in shades of one each."""
     rows = analysis.prepared.rows
-    strips = [coloured(analysis, grouping(analysis, first, rows))] if first else []
+    strips = [coloured(analysis, first, rows)] if first else []
     others = [name for name in relations.outside_first(analysis) if name != first]
     for name, darkest in zip(others, FURTHER_STRIPS, strict=False):
         groups = grouping(analysis, name, rows, MOST_IN_A_STRIP)

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import style
-from layouts.figures.groups import coloured, grouping
+from layouts.figures.groups import coloured
 from layouts.figures.loadings import MOST_COLUMNS, matrix
 from pca_data.analysis import Analysis, relations
 from pca_data.analysis.columns import BLANK
@@ -27,10 +27,7 @@ def at_a_glance(analysis: Analysis) -> go.Figure | None:
 
 def boxes(analysis: Analysis, comparison: Comparison, j: int) -> go.Figure:
     components, rows = analysis.components, analysis.prepared.rows
-    groups, scores = (
-        coloured(analysis, grouping(analysis, comparison.name, rows)),
-        components.scores([j])[:, 0],
-    )
+    groups, scores = coloured(analysis, comparison.name, rows), components.scores([j])[:, 0]
     shown = [code for code, level in enumerate(groups.levels) if level != BLANK]
     random, traces, names, most = np.random.default_rng(0), [], [], MOST_POINTS // len(shown)
     for place, code in enumerate(shown):

@@ -28,11 +28,12 @@ def colour_groups(analysis: Analysis, rows: Indices) -> Grouping | None:
     name = analysis.colour
     if not name or is_numeric(analysis.columns[name]):
         return None
-    return coloured(analysis, grouping(analysis, name, rows))
+    return coloured(analysis, name, rows)
 
 
-def coloured(analysis: Analysis, groups: Grouping) -> Grouping:
-    """In the view's own colours, or in grey."""
+def coloured(analysis: Analysis, name: str, rows: Indices) -> Grouping:
+    """A `grouping` in the view's own colours, or in grey."""
+    groups = grouping(analysis, name, rows)
     if analysis.view.grey:
         shades = np.linspace(DARKEST, LIGHTEST, len(groups.levels)).astype(int)
         return replace(groups, colours=[f"#{f'{shade:02x}' * 3}" for shade in shades])

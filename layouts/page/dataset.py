@@ -46,12 +46,8 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     context, alerts = without_what_is_gone(context)
     analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
     analysis.check_columns()
-    selection = None
-    shape, rank, notes = (
-        None,
-        min(len(table.values), len(table.variables) + len(analysis.categories), 50),
-        table.notes,
-    )
+    shape, selection, notes = None, None, table.notes
+    rank = min(len(table.values), len(table.variables) + len(analysis.categories), 50)
     try:
         named, moved = _with_names_in_place(context, last if is_edit else None)
         shape, rank, notes = _fit(named.analysis)
@@ -115,7 +111,7 @@ def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
         return (len(found.rows), len(found.rows)), found.coordinates.shape[1], found.notes
     rank, notes = analysis.components.rank, [*analysis.notes, *projection.notes(analysis)]
     if analysis.view.clusters:
-        analysis.clustering  # noqa: B018 (the side bar needs them, and cannot wait)
+        analysis.clustering  # noqa: B018 (on any tab, a number that is refused must undo the change)
     if analysis.view.tab == "distances":
         with suppress(CannotAnalyse, TooLarge):  # the tab gives the reason
             found = distance_map(analysis)

@@ -8,7 +8,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import narrowing, settings
-from layouts.components.controls import Child, button, hint, more, row, select, view_button
+from layouts.components.controls import Child, button, hint, more, row, select, view_button, with_action
 from layouts.components.group_colours import group_colours
 from layouts.figures.groups import Grouping, colour_groups
 from pca_data.analysis import Analysis, distinct_axes
@@ -49,7 +49,7 @@ def sidebar(analysis: Analysis, rank: int) -> list[Child]:
 def left_out(analysis: Analysis) -> Child:
     out = int(analysis.row_mask(analysis.view.without_rows).sum())
     undo = view_button("Undo", {"without_rows": "", "show_left_out": None})
-    return html.Div([f"{count(out, 'sample')} left out", undo], className="left-out") if out else None
+    return with_action(f"{count(out, 'sample')} left out", undo) if out else None
 
 
 def _prepare(analysis: Analysis) -> list[Child]:

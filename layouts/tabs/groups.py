@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 
 from layouts.components import cards, settings
 from layouts.components.check_list import check_list
-from layouts.components.controls import Child, export_button, hint, row, view_button
+from layouts.components.controls import Child, export_button, hint, row, view_button, with_action
 from layouts.context import PageContext
 from layouts.figures import clusters as cluster_figures
 from layouts.figures import comparison as figures
@@ -122,23 +122,24 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
 
 
 def _selections(analysis: Analysis) -> Child:
+    if not analysis.view.named_selections:
+        return None
+    sizes = analysis.columns[analysis.derived_names[1]].value_counts()
+
     def line(name: str) -> Component:
-        size = (analysis.columns[analysis.derived_names[1]] == name).sum()
         others = [entry for entry in analysis.view.selections if entry.split(":", 1)[1].strip() != name]
         remove = view_button("Remove", {"selections": others}, name=f"remove {name}", className="link")
-        return html.Div([f"{name} ({size:,})", remove], className="left-out")
+        return with_action(f"{name} ({sizes[name]:,})", remove)
 
-    lines = list(map(line, analysis.view.named_selections))
-    return cards.card("Named selections", *lines, id="selections") if lines else None
+    return cards.card("Named selections", *map(line, analysis.view.named_selections), id="selections")
 
 
 def _boxes(analysis: Analysis, comparison: Comparison) -> list[Component]:
     components = analysis.components
     chosen = sorted(list(dict.fromkeys([*analysis.plane, *components.kept]))[:MOST_BOXES])
-    height, span = (
-        90 + 34 * min(len(comparison.levels), 8) + 16 * min(max(len(comparison.levels) - 8, 0), 16),
-        4 if len(chosen) in (3, 5, 6) else 6,
-    )
+    levels = len(comparison.levels)
+    height = 90 + 34 * min(levels, 8) + 16 * min(max(levels - 8, 0), 16)
+    span = 4 if len(chosen) in (3, 5, 6) else 6
     return [
         cards.chart(
             f"boxes-{place}",

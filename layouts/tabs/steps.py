@@ -94,11 +94,8 @@ def _steps(analysis: Analysis, shown: Steps) -> Iterator[tuple[str, go.Figure, s
     yield "Projected", shown.projected(components.unrotated), "T = Z V", text
 
     if components.rotated:
-        text = (
-            f"The kept scores get variance 1, and {components.method} finds a turn R after which each "
-            "variable "
-        )
-        text += "loads on few components. Together they hold just what they did."
+        text = f"The kept scores get variance 1, and {components.method} finds a turn R after which each "
+        text += "variable loads on few components. Together they hold just what they did."
         yield "Rotated", shown.projected(components), "F = Tₖ / √Λₖ · R", text
 
     lost = percent(reconstruction.error_curve(model)[k])

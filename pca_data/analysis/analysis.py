@@ -89,7 +89,7 @@ class Analysis:
     def cluster_levels(self) -> list[str]:
         return cluster_levels(self.view.clusters, self.view.named_clusters)
 
-    @property
+    @lazy
     def colour(self) -> str:
         """The column that colours the samples. By default, the first group that can show something."""
         if self.view.colour is not None:
@@ -117,7 +117,7 @@ class Analysis:
     def written(self, mask: Mask) -> str:
         return positions.write(mask, self.services.store, self.dataset.upload)
 
-    @property
+    @lazy
     def categories(self) -> tuple[str, ...]:
         return self.source.categories(self.view.category)
 

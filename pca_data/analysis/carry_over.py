@@ -1,5 +1,6 @@
 """Moves a view to another reading of its file: by name, or by place where the same cells have new names."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,7 +24,7 @@ from pca_data.uploads import options, rereading
 from pca_data.view import View
 from pca_data.view.positions import from_indices
 
-COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second", "adjust")
+COLUMN_SETTINGS = ("colour", "shape", "label", "first", "second")
 POSITIONS = ("without_rows", "without_variables", "selected", "sample", "zoom", "selections")
 FINDING_STAYS = (
     "The finding stays with the reading that it was written for. To have it here too, save this view as a "
@@ -125,21 +126,21 @@ def _columns(match: Match, lost: list[str]) -> dict[str, Any]:
     view, shown = match.old.view, match.new.columns.roles
     changes: dict[str, Any] = {} if match.same_cells else {"span": "", "from_column": 1}
     derived = dict(zip(match.old.derived_names, match.new.derived_names, strict=True))
+
+    def move(setting: str, offered: Collection[str], otherwise: str) -> None:
+        if not (name := getattr(view, setting)):
+            return
+        if match.columns.get(name) in offered:
+            changes[setting] = match.columns[name]
+        elif name in derived:
+            changes[setting] = derived[name]
+        else:
+            changes[setting] = View.model_fields[setting].default
+            lost.append(f"“{name}” is {otherwise}.")
+
     for setting in COLUMN_SETTINGS:
-        if name := getattr(view, setting):
-            found = match.columns.get(name) in (
-                match.new.columns.categorical if setting == "adjust" else shown
-            )
-            changes[setting] = (
-                match.columns[name] if found else derived.get(name, View.model_fields[setting].default)
-            )
-            if not found and name not in derived:
-                ends = (
-                    "no group here, so it is no longer adjusted for"
-                    if setting == "adjust"
-                    else "not shown here, so the charts no longer use it"
-                )
-                lost.append(f"“{name}” is {ends}.")
+        move(setting, shown, "not shown here, so the charts no longer use it")
+    move("adjust", match.new.columns.categorical, "no group here, so it is no longer adjusted for")
     changes["only"] = _only(match, lost)
     if view.category:
         now = {name: match.columns.get(name, "") for name in _old_categories(match)}

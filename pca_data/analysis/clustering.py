@@ -14,6 +14,7 @@ from pca_data.analysis.fit import Fit
 from pca_data.analysis.source import Source
 from pca_data.errors import CannotAnalyse
 from pca_data.messages import count
+from pca_data.table import Table
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,18 @@ class Clustering:
         return self.fit.source
 
     def column(self, levels: list[str]) -> pd.Series:
-        """Blank for the samples outside the fit."""
-        codes = np.full(len(self.source.table.values), -1)
-        codes[self.fit.prepared.rows] = self.found.codes
-        return coded_column(codes, levels)
+        return cluster_column(self.source.table, self.fit.prepared.rows, self.found.codes, levels)
 
     def nearest(self, rows: Matrix) -> Indices:
         """The clusters of any prepared rows."""
         return self.found.nearest(self.fit.model.scores(rows, self.k))
+
+
+def cluster_column(table: Table, rows: Indices, codes: Indices, levels: list[str]) -> pd.Series:
+    """Blank for the table's other rows."""
+    every = np.full(len(table.values), -1)
+    every[rows] = codes
+    return coded_column(every, levels)
 
 
 def cluster_levels(number: int, named: dict[int, str]) -> list[str]:

@@ -79,15 +79,25 @@ class Comparison:
         return self.fit.source
 
     @lazy
+    def known_codes(self) -> Indices:
+        """Of the samples that have a level."""
+        return self.codes[self.codes >= 0]
+
+    @lazy
     def sizes(self) -> Indices:
-        return np.bincount(self.codes[self.codes >= 0])
+        return np.bincount(self.known_codes)
+
+    @lazy
+    def smallest_p(self) -> float:
+        """That a permutation test could give."""
+        return groups.smallest_p(self.known_codes, self.strata)
 
     @lazy
     def is_removed(self) -> bool:
         """Whether each batch that was adjusted for lies within one level."""
         if not self.fit.recipe.batch:
             return False
-        pairs = self.strata * len(self.levels) + self.codes[self.codes >= 0]
+        pairs = self.strata * len(self.levels) + self.known_codes
         return len(np.unique(pairs)) == len(np.unique(self.strata))
 
     @lazy
@@ -153,11 +163,11 @@ def differences(comparison: Comparison) -> groups.Differences:
 
 @cached("Comparing groups")
 def separation(comparison: Comparison) -> groups.Separation:
-    return groups.separation(comparison.coordinates(), comparison.codes[comparison.codes >= 0])
+    return groups.separation(comparison.coordinates(), comparison.known_codes)
 
 
 @cached("Permuting the groups", optional=True)
 def permanova_p(comparison: Comparison, progress: Progress = no_progress) -> tuple[float, int]:
     """And the number of permutations."""
-    codes = comparison.codes[comparison.codes >= 0]
+    codes = comparison.known_codes
     return groups.permanova_p(comparison.coordinates(), codes, comparison.strata, progress=progress)

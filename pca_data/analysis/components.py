@@ -155,8 +155,11 @@ class Components:
 
     def intercorrelations(self, chosen: Chosen) -> Matrix:
         """Φ, chosen × chosen."""
-        turned = self._shown(chosen, lambda some: np.eye(self.rank)[:, some], lambda one: one.for_scores)
-        return turned.T @ turned if self.is_oblique else np.eye(len(chosen))
+        if not (self.rotation and self.is_oblique):
+            return np.eye(len(chosen))
+        between, signs = np.eye(max([self.k - 1, *chosen]) + 1), self.signs(chosen)
+        between[: self.k, : self.k] = self.rotation.correlations
+        return between[np.ix_(chosen, chosen)] * np.outer(signs, signs) + 0.0  # never −0
 
     def contributions(self, chosen: Chosen) -> Matrix:
         """In percent. Under an oblique rotation, a small one can be negative."""

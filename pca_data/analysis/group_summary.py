@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core import groups
 from pca_core.arrays import Vector
 from pca_data.analysis import Analysis
 from pca_data.analysis.comparison import Comparison, differences, permanova_p, separation
@@ -39,21 +38,17 @@ def verdict(analysis: Analysis, comparison: Comparison) -> str:
     p, permutations = tested
     f = f"F = {number(found.f, 3)}, " if found.f is not None and not batch else ""  # adjusting inflates it
     finding = "The groups differ" if p <= LEVEL else "Chance could give that"
-    if _smallest_p(comparison) > LEVEL:
+    if comparison.smallest_p > LEVEL:
         finding = "The test cannot tell whether that is chance"
     within = f" within {batch}" if batch else ""
     return f"{share} {finding} (PERMANOVA: {f}p = {p:.3f}, {permutations} permutations{within})."
-
-
-def _smallest_p(comparison: Comparison) -> float:
-    return groups.smallest_p(comparison.codes[comparison.codes >= 0], comparison.strata)
 
 
 def cautions(comparison: Comparison) -> list[str]:
     said, blank = [], int(np.sum(comparison.codes < 0))
     if not comparison.why_untested:
         found, batch = separation(comparison), comparison.fit.recipe.batch
-        if (smallest := _smallest_p(comparison)) > LEVEL:
+        if (smallest := comparison.smallest_p) > LEVEL:
             said.append(
                 f"The groups are too small for any p under {LEVEL}: there are so few ways to rearrange them"
                 f"{f' within {batch}' if batch else ''} that {smallest:.3f} is the lowest possible. The "

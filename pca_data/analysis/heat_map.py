@@ -9,7 +9,7 @@ from pca_core.arrays import Indices, Matrix, row_blocks
 from pca_data.analysis.caching import cached
 from pca_data.analysis.clustering import plain_scores, tree
 from pca_data.analysis.fit import Fit
-from pca_data.analysis.variable_order import is_ordered
+from pca_data.analysis.variable_order import is_ordered, representative
 
 MOST_VARIABLES, MOST_SAMPLES, BINS = 30, 300, 150
 
@@ -23,12 +23,9 @@ class HeatMap:
 
 @cached("Ordering the table")
 def heat_map(fit: Fit, k: int) -> HeatMap:
-    model, (n, p) = fit.model, fit.x.shape
-    if is_ordered(fit):  # the strongest would be neighbours
-        columns = np.unique(np.linspace(0, p - 1, MOST_VARIABLES).round().astype(np.intp))
-    else:
-        strength = np.sum(model.leading_loadings(k) ** 2, axis=1)
-        columns = np.sort(np.argsort(-strength, kind="stable")[:MOST_VARIABLES])
+    model, n, in_order = fit.model, len(fit.x), is_ordered(fit)
+    columns = representative(np.sum(model.leading_loadings(k) ** 2, axis=1), MOST_VARIABLES, in_order)
+    if not in_order:
         columns = columns[ordering.similarity_order(ordering.correlation_matrix(fit.x, columns), signed=True)]
     places = n if n <= MOST_SAMPLES else BINS
     bin_of = np.argsort(tree(fit, k).order(plain_scores(fit, k)[:, 0])) * places // n

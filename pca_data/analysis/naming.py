@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core.arrays import Indices, Matrix, ratio
+from pca_core.groups import contingency_table
 from pca_core.variables import congruence
 from pca_data.analysis import Analysis
 from pca_data.errors import CannotAnalyse
@@ -21,9 +22,7 @@ Places = tuple[Indices, Indices] | None
 
 def move_names(old: Analysis, new: Analysis, places: Places = None) -> tuple[View, list[str]]:
     """The new view, with each name on the component most like its old one and facing the same way; and a
-    sentence for each name that moved or was dropped.
-
-    """
+    sentence for each name that moved or was dropped."""
     try:
         named = {j: name for j, name in old.view.named.items() if j < old.components.rank}
         alike = _likeness(old, new, list(named), places) if named else np.empty((0, 0))
@@ -63,10 +62,8 @@ def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) ->
     _, here, there = np.intersect1d(columns, new.prepared.columns, return_indices=True)
     ours, theirs = (np.array(one.variables[len(one.prepared.columns) :], str) for one in (old, new))
     _, our_levels, their_levels = np.intersect1d(ours, theirs, return_indices=True)
-    here, there = (
-        np.append(here, len(columns) + our_levels),
-        np.append(there, len(new.prepared.columns) + their_levels),
-    )
+    here = np.append(here, len(columns) + our_levels)
+    there = np.append(there, len(new.prepared.columns) + their_levels)
     a, b = old.components.correlations(named), new.components.correlations(candidates)
     by_loadings = ratio(a[here].T @ b[there], np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
     return np.where(np.abs(by_scores) > np.abs(by_loadings), by_scores, by_loadings)
@@ -104,7 +101,6 @@ def follow_clusters(old: Analysis, new: Analysis, samples: Indices | None = None
 def _successors(old: Analysis, new: Analysis, samples: Indices | None) -> dict[int, int]:
     rows = old.prepared.rows if samples is None else samples[old.prepared.rows]
     _, here, there = np.intersect1d(rows, new.prepared.rows, return_indices=True)
-    shared = np.zeros((old.view.clusters, new.view.clusters))
-    np.add.at(shared, (old.clustering.found.codes[here], new.clustering.found.codes[there]), 1)
+    shared = contingency_table(old.clustering.found.codes[here], new.clustering.found.codes[there])
     overlap = ratio(shared, np.add.outer(shared.sum(axis=1), shared.sum(axis=0)) - shared)
     return {int(before): int(now) for before, now in np.argwhere(overlap >= SAME_MEMBERS)}

@@ -10,7 +10,8 @@ from pca_core import missing
 from pca_core.arrays import Indices, Mask, Matrix, Vector
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
-from pca_data.analysis.columns import Columns, coded_column
+from pca_data.analysis.clustering import cluster_column
+from pca_data.analysis.columns import Columns
 from pca_data.analysis.components import Chosen, Components
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.recipe import Recipe
@@ -120,9 +121,8 @@ def columns_of(analysis: Analysis, projected: Projected) -> Columns:
     """Those of its own table, with each row in its nearest cluster."""
 
     def nearest() -> pd.Series:
-        codes = np.full(len(projected.table.values), -1)
-        codes[projected.rows] = analysis.clustering.nearest(projected.values)
-        return coded_column(codes, analysis.cluster_levels)
+        codes = analysis.clustering.nearest(projected.values)
+        return cluster_column(projected.table, projected.rows, codes, analysis.cluster_levels)
 
     own = Columns(projected.table) if projected.is_new else analysis.columns
     clusters = {own.unused(analysis.derived_names[0]): nearest} if analysis.view.clusters else {}

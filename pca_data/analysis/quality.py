@@ -22,8 +22,7 @@ class Quality:
         model = components.fit.model
         loadings = model.by_variable(components.loadings(chosen)).copy()
         loadings[model.n_numbers :] = np.nan
-        weights = np.where(model.is_level, 1 - model.origin, 1)[:, None]
-        squares = model.by_variable(components.cos2(chosen) * weights)
+        squares = model.by_variable(components.cos2(chosen) * model.correlation_weights[:, None])
         return cls(loadings, model.by_variable(components.contributions(chosen)), squares)
 
 

@@ -61,16 +61,20 @@ def is_ordered(table: PreparedTable) -> bool:
     return rough < SMOOTH
 
 
+def representative(strength: Vector, most: int, in_order: bool) -> Indices:
+    """The strongest, in rising order; of ordered ones, whose strongest are neighbours, an even spread."""
+    if in_order:
+        return np.unique(np.linspace(0, len(strength) - 1, most).round().astype(np.intp))
+    return np.sort(np.argsort(-strength, kind="stable")[:most])
+
+
 @cached("Correlating the variables")
 def correlations(fit: Fit, k: int) -> tuple[Indices, Matrix]:
-    """Some variables and their correlations: ordered ones evenly spread and in their order; of others, the
-    strongest on k components, with similar ones together. A category counts as one variable."""
-    model, p, in_order = fit.model, len(fit.whole_variables), is_ordered(fit)
-    if in_order:
-        shown = np.unique(np.linspace(0, p - 1, MOST_CORRELATED).round().astype(np.intp))
-    else:
-        strength = model.by_variable(model.leading_loadings(k) ** 2).sum(axis=1)
-        shown = np.sort(np.argsort(-strength, kind="stable")[:MOST_CORRELATED])
+    """The `representative` variables on k components, and their correlations. Unless they are ordered,
+    similar ones stand together. A category counts as one variable."""
+    model, in_order = fit.model, is_ordered(fit)
+    strength = model.by_variable(model.leading_loadings(k) ** 2).sum(axis=1)
+    shown = representative(strength, MOST_CORRELATED, in_order)
     matrix = ordering.association_matrix(fit.x, model, shown)
     order = np.arange(len(shown)) if in_order else ordering.similarity_order(matrix)
     return shown[order], matrix[np.ix_(order, order)]
