@@ -18,6 +18,10 @@ EPSILON = float(np.finfo(np.float64).eps)
 BLOCK_CELLS = 1 << 16
 
 
+class NotNumbers(TypeError, ValueError):
+    """It is both, as numpy raises either, depending on the cell."""
+
+
 def no_progress(fraction: float) -> None:
     """The default `Progress`."""
 
@@ -35,14 +39,17 @@ def row_blocks(n: int, p: int, *, cells: int = BLOCK_CELLS, at_least: int = 1) -
 
 def as_matrix(x: ArrayLike) -> Matrix:
     """`x` as a two-dimensional float64 array, without a copy if it already is one."""
-    if np.iscomplexobj(x):
-        raise ValueError("The table must hold real numbers, but it holds complex ones.")
     try:
-        matrix = np.asarray(x, dtype=np.float64)
+        matrix = np.asarray(x)
+        matrix = matrix if np.iscomplexobj(matrix) else matrix.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"The table must hold only numbers: {error}.") from None
+        raise NotNumbers(f"The table must hold only numbers: {error}.") from None
+    if np.iscomplexobj(matrix):
+        raise ValueError("Complex data not supported: the table must hold real numbers.")
     if matrix.ndim != 2:
-        raise ValueError(f"The table must have rows and columns, but its shape is {matrix.shape}.")
+        raise ValueError(
+            f"Reshape your data: a table has rows and columns, but this has the shape {matrix.shape}."
+        )
     return matrix
 
 
@@ -58,7 +65,9 @@ def first_cell(x: Matrix, test: Callable[[Matrix], Mask]) -> tuple[int, int] | N
 
 def require_finite(x: Matrix) -> None:
     if cell := first_cell(x, lambda block: ~np.isfinite(block)):
-        raise ValueError(f"The value at index {cell} is {x[cell]}, but every value must be a finite number.")
+        raise ValueError(
+            f"The value at index {cell} is {x[cell]}, but every value must be finite: no NaN, no inf."
+        )
 
 
 def ratio(numerator: Matrix, denominator: Matrix | float) -> Matrix:

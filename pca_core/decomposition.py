@@ -1,7 +1,7 @@
 """Principal components: Z = U S Vᵀ, where Z is the table after centring and scaling."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,6 +41,13 @@ class Decomposition(Standardizer):
     @property
     def loadings(self) -> Matrix:
         return self.leading_loadings(self.rank)
+
+    def leading(self, k: int) -> "Decomposition":
+        """With at most k components."""
+        complete = self.complete and k >= self.rank
+        return replace(
+            self, axes=self.axes[:, :k].copy(), singular_values=self.singular_values[:k], complete=complete
+        )
 
     def leading_loadings(self, k: int) -> Matrix:
         self.check_count(k)
