@@ -10,7 +10,7 @@ from callbacks.wrappers import clientside, each
 from layouts.page.dataset import dataset_page
 from layouts.page.frame import REGIONS, Page
 from layouts.page.start import Upload, refused_page, start_page
-from pca_data.errors import Gone, UserError
+from pca_data.errors import CannotAnalyse, Gone, UserError
 from pca_data.view import View
 
 
@@ -56,7 +56,15 @@ def draw(site: Site, request: PageRequest) -> Page:
     except UserError as error:
         if request.last is not None and not isinstance(error, Gone):  # the change is undone
             as_it_was = request.model_copy(update={"query": request.last, "last": None})
-            return draw(site, as_it_was).with_status(alert=str(error))
+            return draw(site, as_it_was).with_status(alert=str(error), offers=_offers(error, request))
         # Once there is a context, what is gone may be the new rows alone.
         is_gone = isinstance(error, Gone) and not context
         return refused_page(site.services.settings, error, request.path).with_status(gone=is_gone)
+
+
+def _offers(error: UserError, request: PageRequest) -> dict[str, dict[str, Any]]:
+    """Changes to the last view: those that were refused, with what would make them work."""
+    if not isinstance(error, CannotAnalyse):
+        return {}
+    last, refused = View.from_query(request.last or ""), View.from_query(request.query)
+    return {label: refused.changed(**changes).changes_from(last) for label, changes in error.offers.items()}

@@ -20,10 +20,10 @@ class ChosenVariables(BaseModel):
 
 
 def register(app: Dash, site: Site) -> None:
-    # Centre, Scale, Transform and every other control of layouts/components/settings.py.
+    # Centre, Scale and every other control of layouts/components/settings.py.
     for id in (each("setting"), each("column-search")):
         clientside(app, "setSetting", Input(id, "value"), State(id, "id"))
-    clientside(app, "setAxis", Input(each("axis"), "value"))
+    clientside(app, "setChanges", Input(each("changes"), "value"))
     clientside(app, "setFlips", Input(each("flips"), "value"), State(each("flips"), "id"))
     clientside(app, "setSeveral", Input(each("several"), "value"), State(each("several"), "id"))
     for id in (each("component-name"), each("cluster-name")):

@@ -36,7 +36,7 @@ def view_callback(
             try:
                 context = site.context(address)
                 # Only the difference, since the address may have moved on meanwhile.
-                result = {"changes": dict(set(edit(context, *values[:-1])) - set(context.analysis.view))}
+                result = {"changes": edit(context, *values[:-1]).changes_from(context.analysis.view)}
             except UserError as error:
                 result = {"alert": str(error)}
             set_props("edit-result", {"data": {**result, "path": address.path}})

@@ -1,10 +1,13 @@
 """Transforms applied before the fit. Each returns a new table and leaves missing cells missing."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from pca_core.arrays import CellError, Indices, Mask, Matrix, Vector, first_cell, ratio, row_blocks
+
+ROUNDING = 1e-14  # a covariance under this share of the product of the typical sizes is 0
 
 
 class CannotTransform(CellError):
@@ -13,9 +16,7 @@ class CannotTransform(CellError):
 
 def log(x: Matrix) -> Matrix:
     """The natural logarithm."""
-    if cell := first_cell(x, lambda block: block <= 0):
-        reason = f"The logarithm needs values above 0, but this one is {x[cell]:g}."
-        raise CannotTransform(reason, row=cell[0], column=cell[1])
+    _refuse_cells(x, lambda block: block <= 0, "The logarithm needs values above 0")
     return np.log(np.asarray(x))
 
 
@@ -23,19 +24,46 @@ def inverse_log(x: Matrix) -> Matrix:
     return np.exp(x)
 
 
+def log1p(x: Matrix) -> Matrix:
+    """ln(1 + x)."""
+    _refuse_cells(x, lambda block: block <= -1, "Log(1 + x) needs values above −1")
+    return np.log1p(np.asarray(x))
+
+
+def zeros_as_missing(x: Matrix) -> Matrix:
+    return np.where(x == 0, np.nan, x)
+
+
 def log_cpm(x: Matrix) -> Matrix:
     """log2(counts per million + 1), with each sample's total taken over the counts that it has."""
-    if cell := first_cell(x, lambda block: block < 0):
-        reason = f"Counts cannot be negative, but this one is {x[cell]:g}."
-        raise CannotTransform(reason, row=cell[0], column=cell[1])
+    return _of_shares(x, lambda shares: np.log2(shares * 1e6 + 1), "Counts per million need")
+
+
+def hellinger(x: Matrix) -> Matrix:
+    """The root of each value over its sample's total (Legendre and Gallagher, 2001)."""
+    return _of_shares(x, np.sqrt, "The Hellinger transform needs")
+
+
+def _of_shares(x: Matrix, function: Callable[[Matrix], Matrix], needs: str) -> Matrix:
+    _refuse_cells(x, lambda block: block < 0, "Counts and amounts cannot be negative")
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
         block = x[rows]
         totals = np.nansum(block, axis=1)
         if (empty := (totals == 0) & ~np.isnan(block).all(axis=1)).any():
-            reason = "Counts per million need a total above 0, but all of this sample's counts are 0."
+            reason = f"{needs} a total above 0, but all of this sample's values are 0."
             raise CannotTransform(reason, row=rows.start + int(empty.argmax()))
-        out[rows] = np.log2(block / totals[:, None] * 1e6 + 1)
+        out[rows] = function(block / totals[:, None])
+    return out
+
+
+def clr(x: Matrix, zero: float) -> Matrix:
+    """Aitchison's centred log-ratio: ln x less its sample's mean. `zero` takes the place of each 0."""
+    _refuse_cells(x, lambda block: block < 0, "The parts of a whole cannot be negative")
+    out = np.empty(x.shape)
+    for rows in row_blocks(*x.shape):
+        logs = np.log(np.where(x[rows] == 0, zero, x[rows]))
+        out[rows] = logs - _row_means(logs)
     return out
 
 
@@ -50,16 +78,69 @@ def snv(x: Matrix) -> Matrix:
             raise CannotTransform(reason, row=rows.start + int(flat.argmax()))
         block = (block - low[:, None]) / (high - low)[:, None]
         counts = np.sum(~np.isnan(block), axis=1, keepdims=True)
-        block -= ratio(np.nansum(block, axis=1, keepdims=True), counts)
+        block -= _row_means(block)
         out[rows] = block / np.sqrt(ratio(np.nansum(block**2, axis=1, keepdims=True), counts - 1))
     return out
 
 
-def undefined_rows(transform: Callable[[Matrix], Matrix], x: Matrix) -> Mask:
-    """The rows for which `log`, `log_cpm` or `snv` would refuse the table."""
+def msc(x: Matrix, reference: Vector) -> Matrix:
+    """Multiplicative scatter correction: each sample is fitted as a + b·reference, and becomes (x − a)/b."""
+    out = np.empty(x.shape)
+    for rows in row_blocks(*x.shape):
+        intercepts, slopes = _regressed(x[rows], reference)
+        if (flat := slopes == 0).any():
+            reason = "MSC divides by a sample's slope against the mean spectrum, but this one's is 0."
+            raise CannotTransform(reason, row=rows.start + int(flat.argmax()))
+        out[rows] = (x[rows] - intercepts) / slopes
+    return out
+
+
+def _regressed(x: Matrix, reference: Vector) -> tuple[Matrix, Matrix]:
+    """Each row's intercept and slope, as columns, from the cells that it has. An empty row's slope is NaN."""
+    known = np.where(np.isnan(x), np.nan, reference)
+    across, up = known - _row_means(known), x - _row_means(x)
+    covariances = _row_means(across * up)
+    covariances[np.abs(covariances) <= ROUNDING * _row_means(np.abs(known)) * _row_means(np.abs(x))] = 0
+    slopes = ratio(covariances, _row_means(across**2))
+    slopes[np.isnan(x).all(axis=1)] = np.nan
+    return _row_means(x) - slopes * _row_means(known), slopes
+
+
+def savgol(x: Matrix, window: int, derivative: int) -> Matrix:
+    """The Savitzky–Golay filter along each sample, of degree 2. It crosses a gap on a straight line."""
+    from scipy.signal import savgol_filter  # it would add a quarter to every start of the program
+
+    if window > x.shape[1]:
+        raise CannotTransform(f"A window of {window} needs as many variables, but there are {x.shape[1]}.")
+    out = np.empty(x.shape)
+    for rows in row_blocks(*x.shape, cells=1 << 19):
+        gaps = np.isnan(x[rows])
+        block = np.where(gaps, 0, x[rows])
+        for row in np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)):
+            known = np.flatnonzero(~gaps[row])
+            block[row] = np.interp(np.arange(x.shape[1]), known, block[row, known])
+        out[rows] = np.where(gaps, np.nan, savgol_filter(block, window, 2, derivative, mode="interp"))
+    return out
+
+
+def undefined_rows(transform: Callable[..., Matrix], x: Matrix, **parameters: Any) -> Mask:
+    """The rows for which a transform of this module would refuse the table."""
+    if transform is msc:
+        return _regressed(x, **parameters)[1][:, 0] == 0
     low, high = np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1)
-    undefined: dict[object, Mask] = {log: low <= 0, log_cpm: (low < 0) | (high == 0), snv: low == high}
-    return undefined[transform]
+    undefined: dict[object, Mask] = {log: low <= 0, log1p: low <= -1, clr: low < 0, snv: low == high}
+    undefined |= dict.fromkeys([log_cpm, hellinger], (low < 0) | (high == 0))
+    return undefined.get(transform, np.zeros(len(x), bool))
+
+
+def _refuse_cells(x: Matrix, test: Callable[[Matrix], Mask], rule: str) -> None:
+    if cell := first_cell(x, test):
+        raise CannotTransform(f"{rule}, but this one is {x[cell]:g}.", row=cell[0], column=cell[1])
+
+
+def _row_means(x: Matrix) -> Matrix:
+    """As a column, over the cells that each row has; 0 for an empty one."""
+    return ratio(np.nansum(x, axis=1, keepdims=True), np.sum(~np.isnan(x), axis=1, keepdims=True))
 
 
 def differences(x: Matrix) -> Matrix:

@@ -37,9 +37,13 @@ class Unreadable(UserError):
 
 
 class CannotAnalyse(UserError):
-    """The table is fine, but not with these settings."""
+    """The table is fine, but not with these settings. `offers` has changes that would do, by label."""
 
     status = 422
+
+    def __init__(self, text: str, offers: dict[str, dict[str, str]] | None = None) -> None:
+        super().__init__(text)
+        self.offers = offers or {}
 
 
 class Cancelled(UserError):

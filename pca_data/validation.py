@@ -19,6 +19,7 @@ _BOUNDS = {
     "greater_than_equal": "{ge:g} or more",
     "less_than": "less than {lt:g}",
     "less_than_equal": "at most {le:,}",
+    "value_error": "{error}",
     "literal_error": "{expected}",
     "string_too_long": "at most {max_length:,} characters long",
     "too_long": "a list of at most {max_length:,}",

@@ -164,7 +164,8 @@
     if (status.gone) pca.forget(pca.datasetId());
     document.title = status.name ? `${status.name} · PCA Dashboard` : "PCA Dashboard";
     pca.progress("page", status.pending);
-    if (status.alert) pca.alert(status.alert);
+    const offers = Object.entries(status.offers ?? {}).map(([label, changes]) => [label, () => pca.change(changes)]);
+    if (status.alert) pca.alert(status.alert, null, Object.fromEntries(offers));
     if (status.pending) {
       setTimeout(() => pca.isCurrent(status) && pca.redraw(), 150);
       return;

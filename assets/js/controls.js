@@ -14,7 +14,7 @@
     pca.change({ [id.name]: id.name === "span" && value ? value.replace(/\s/g, "").replace(/[–:]|\.\./, "-") : value });
   };
   pca.setSeveral = (chosen, { name }) => pca.change({ [name]: chosen });
-  pca.setAxis = (changes) => pca.change(JSON.parse(changes));
+  pca.setChanges = (changes) => void (changes && pca.change(JSON.parse(changes)));
   pca.setView = (_clicks, changes) => pca.change(JSON.parse(changes));
   pca.setFlips = (flipped, { name }) => pca.change({ [name]: positions(flipped) });
 

@@ -30,7 +30,8 @@
     else bar.value = shown.fraction;
   };
 
-  pca.alert = (text, link) => {
+  // `offers` has a function for each button's label.
+  pca.alert = (text, link, offers = {}) => {
     $("#alert").hidden = !text;
     $("#alert p").textContent = text ?? "";
     const onclick = (event) => {
@@ -38,6 +39,8 @@
       pca.go(link.address);
     };
     Object.assign($("#alert a"), { hidden: !link, href: pca.prefix + link?.address, textContent: link?.text, onclick });
+    const button = ([textContent, onclick]) => Object.assign(document.createElement("button"), { className: "primary", textContent, onclick });
+    $("#offers").replaceChildren(...Object.entries(offers).map(button));
   };
 
   pca.gridStatus = (status) => {
@@ -52,5 +55,5 @@
   };
 
   pca.UNREACHABLE = "The server cannot be reached. Check that it is running, then try again.";
-  $("#alert button").addEventListener("click", () => pca.alert(null));
+  $("#alert > button").addEventListener("click", () => pca.alert(null));
 }

@@ -48,6 +48,21 @@ def select(id: Id, label: str, choices: Mapping[Any, str], value: object) -> Com
     return _menu_field(id, label, menu)
 
 
+def action_menu(name: str, label: str, choices: Mapping[str, str]) -> Component:
+    """A choice is JSON with changes of the view. The menu keeps none, and goes on showing its label."""
+    menu = dcc.Dropdown(
+        dict(choices),
+        None,
+        id={"type": "changes", "name": name},
+        placeholder=label,
+        clearable=False,
+        searchable=False,
+        optionHeight=30,
+        maxHeight=360,
+    )
+    return html.Div(menu, id=name, className="field action-menu", role="group", **aria(label=label))
+
+
 def select_several(
     id: Id, label: str, names: Sequence[str], chosen: Sequence[str], hint: str = "Automatic"
 ) -> Component:

@@ -9,7 +9,7 @@ from dash import html, no_update
 from dash.development.base_component import Component
 
 from layouts.components import cards
-from layouts.components.controls import Child, view_button
+from layouts.components.controls import Child, row, view_button
 from layouts.context import PageContext
 from layouts.page import header
 from layouts.page.frame import Page, progress_of
@@ -61,7 +61,8 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     except CannotAnalyse as error:
         if last and _what_is_computed(last) != _what_is_computed(view):
             raise
-        remedy = view_button("See how the file was read", {"tab": "data"})
+        offers = error.offers or {"See how the file was read": {"tab": "data"}}
+        remedy = row(*(view_button(label, changes) for label, changes in offers.items()))
         content = data.data_tab(context) if view.tab == "data" else cards.message(str(error), remedy)
     if shape:  # a map with few dimensions does not lower the PCA's k
         view = view.changed(k=min(view.k, max(rank, 0 if table.is_distances else analysis.components.rank)))

@@ -10,16 +10,15 @@ from dash.development.base_component import Component
 from layouts.components import narrowing, settings
 from layouts.components.controls import Child, button, hint, more, row, select, view_button, with_action
 from layouts.components.group_colours import group_colours
+from layouts.components.step_list import step_list
 from layouts.figures.groups import Grouping, colour_groups
 from pca_data.analysis import Analysis, distinct_axes
 from pca_data.analysis.fit import METHOD_NAMES
-from pca_data.analysis.transforms import TRANSFORMS
 from pca_data.errors import Busy, CannotAnalyse
 from pca_data.jobs.runner import Pending
 from pca_data.messages import component, count
 from pca_data.view import View
 
-TRANSFORM_NAMES = {"none": "None"} | {name: transform.title for name, transform in TRANSFORMS.items()}
 MOST_FLIPS = 12
 ROTATIONS = {
     "none": "None",
@@ -58,8 +57,6 @@ def _prepare(analysis: Analysis) -> list[Child]:
     divisor = settings.menu(view, "ddof", "Divisor", {1: "n − 1, as in prcomp", 0: "n, as in FactoMineR"})
     toggles = row(settings.toggle(view, "center", "Centre"), settings.toggle(view, "scale", "Scale"))
     of_numbers = [
-        settings.menu(view, "transform", "Transform", TRANSFORM_NAMES),
-        settings.entry(view, "top", "Keep the N most variable", "All"),
         settings.menu(view, "missing", "Missing values", MISSING),
         hint(MISSING_HINTS[view.missing]),
         settings.menu(view, "pareto", "Scale by", {0: "Standard deviation", 1: "Its square root (Pareto)"}),
@@ -68,14 +65,13 @@ def _prepare(analysis: Analysis) -> list[Child]:
     active = {
         f"{METHOD_NAMES['FAMD' if has_numbers else 'MCA']}, with {categories:,} "
         f"{'category' if categories == 1 else 'categories'}": categories,
-        TRANSFORM_NAMES[view.transform]: has_numbers and view.transform != "none",
-        f"{view.top:,} most variable": has_numbers and view.top,
         f"{count(out, 'variable')} left out": out,
         "Pareto": has_numbers and view.scaling == "pareto",
         "divisor n": view.ddof == 0,
     }
     return [
         toggles if has_numbers else None,
+        *(step_list(view, len(left) - out) if has_numbers else []),
         hint(" · ".join(label for label, on in active.items() if on)),
         left_out(analysis),
         *narrowing.in_force(analysis, has_numbers),
@@ -121,14 +117,14 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
     if view.tab == "variables":
         return [axes, k, rotation, _options(flips, arrows, settings.toggle(view, "grey", "Greyscale"))]
     naming = [] if of_map else [settings.component_name(view, number - 1) for number in plane.values()]
-    shown, hidden = _points(analysis)
+    shown, label, hidden = _points(analysis)
     if view.tab != "overview":
-        return [axes, *shown, k, None if of_map else rotation, _options(*naming, flips, *hidden)]
+        return [axes, *shown, label, k, None if of_map else rotation, _options(*naming, flips, *hidden)]
     scalings = {"scores": "Scores and axes", "loadings": "With loadings"}
     scaling = None if view.rotated else settings.menu(view, "biplot", "Biplot scaling", scalings)
     hidden += [arrows, scaling, settings.threshold(view)]
     rotated = hint(f"The {view.k} kept are rotated by {view.rotation}." if view.rotated > 1 else "")
-    return [axes, rotated, *shown, _options(rotation, *naming, flips, *hidden)]
+    return [axes, rotated, *shown, _options(rotation, label, *naming, flips, *hidden)]
 
 
 def _options(*controls: Child) -> Component:
@@ -145,7 +141,7 @@ def _axis(view: View, axis: str, plane: dict[str, int], names: dict[int, str]) -
         )
 
     choices = {changes(number): name for number, name in names.items()}
-    return select({"type": "axis", "name": axis}, axis, choices, changes(plane[axis]))
+    return select({"type": "changes", "name": axis}, axis, choices, changes(plane[axis]))
 
 
 def colour_names(analysis: Analysis) -> list[str]:
@@ -159,23 +155,26 @@ def _colour_groups(analysis: Analysis) -> Grouping | None:
     return None
 
 
-def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
-    """How samples look: the controls in sight, and those under Plot options."""
+def _points(analysis: Analysis) -> tuple[list[Child], Child, list[Child]]:
+    """How samples look: the controls of their colour, that of their labels, and the rarer ones."""
     view, columns = analysis.view, analysis.columns
     kinds, labels = ({name: name for name in names} for names in (columns.categorical, columns.labels))
     groups, colour = (
         _colour_groups(analysis),
         settings.column("colour", "Colour by", colour_names(analysis), analysis.colour),
     )
-    return [
-        None if view.tab == "groups" else colour,  # there it is "Compare by"
-        None if analysis.table.is_distances else narrowing.only_these(analysis, groups),
+    return (
+        [
+            None if view.tab == "groups" else colour,  # there it is "Compare by"
+            None if analysis.table.is_distances else narrowing.only_these(analysis, groups),
+        ],
         settings.menu(view, "label", "Label by", {None: "Automatic", "": "Nothing", **labels, **kinds}),
-    ], [
-        settings.menu(view, "shape", "Shape by", {"": "Same as colour", **kinds}),
-        settings.toggle(view, "ellipses", "Group ellipses"),
-        settings.toggle(view, "grey", "Greyscale"),
-        group_colours(view, groups),
-        settings.entry(view, "size", "Point size", "Automatic"),
-        settings.entry(view, "labels", "Labels, at most", "Automatic"),
-    ]
+        [
+            settings.menu(view, "shape", "Shape by", {"": "Same as colour", **kinds}),
+            settings.toggle(view, "ellipses", "Group ellipses"),
+            settings.toggle(view, "grey", "Greyscale"),
+            group_colours(view, groups),
+            settings.entry(view, "size", "Point size", "Automatic"),
+            settings.entry(view, "labels", "Labels, at most", "Automatic"),
+        ],
+    )

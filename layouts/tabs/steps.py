@@ -7,8 +7,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, settings
-from layouts.components.controls import hint, slider
+from layouts.components.controls import Child, hint, slider
 from layouts.context import PageContext
+from layouts.figures.before_after import before_and_after
 from layouts.figures.steps import Steps
 from pca_core import reconstruction
 from pca_data.analysis import Analysis
@@ -17,6 +18,10 @@ from pca_data.messages import count, listing, number, percent
 
 PICKERS = {"first": "Across", "second": "Up"}
 DIVIDED = {"none": "", "unit": " / sd", "pareto": " / √sd"}
+EFFECT = (
+    "The table before and after the steps in the side bar, without centring or scaling. Ordered variables "
+    "show each sample as a curve; others show a histogram each. A skew near 0 is symmetric."
+)
 TURNING = (
     "The orange points are samples projected on the axis. They spread most when it lies along the "
     "first component of these two variables."
@@ -40,7 +45,22 @@ def steps(context: PageContext) -> Component:
     fills_row = len(found) == 8  # then the last two share one
     boxes = [_card(place, 6 if fills_row and place > 6 else 4, *step) for place, step in enumerate(found, 1)]
     turning = _turning(shown, analysis.view.angle, 12 if fills_row else 8) if len(shown.names) == 2 else None
-    return cards.board("steps-tab", cards.toolbar("step-tools", *pickers, about), *boxes, turning)
+    return cards.board(
+        "steps-tab", _effect(analysis), cards.toolbar("step-tools", *pickers, about), *boxes, turning
+    )
+
+
+def _effect(analysis: Analysis) -> Child:
+    if not (transforms := analysis.prepared_table.recipe.transforms):
+        return None
+    before, after, height = before_and_after(analysis)
+    halves = cards.halves(
+        cards.half("before-steps", "As read", before, height),
+        cards.half("after-steps", f"After {', then '.join(one.title for one in transforms)}", after, height),
+    )
+    return cards.card(
+        "What the steps did", cards.scrolling(halves, "Before and after"), about=EFFECT, id="effect", span=12
+    )
 
 
 def _steps(analysis: Analysis, shown: Steps) -> Iterator[tuple[str, go.Figure, str, str]]:

@@ -13,6 +13,7 @@ from pca_data.analysis.check import Check, Fix
 from pca_data.analysis.columns import codes_of, is_numeric, levels_of
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.item_checks import item_checks
+from pca_data.analysis.recipe_checks import has_usual_total, usual_steps
 from pca_data.analysis.subtable import sample_names
 from pca_data.messages import count, listing, percent, quoted
 
@@ -81,19 +82,9 @@ def _influence(fit: Fit) -> Iterator[Check]:
         )
 
 
-def _row_totals(fit: Fit) -> Iterator[Check]:
-    if fit.is_as_read and (r := checks.follows_row_totals(fit.x, fit.model)):
-        yield Check(
-            f"only follows the row totals of these counts (|r| = {r:.2f}), such as sequencing depth or "
-            "the size of a district, and not their make-up.",
-            "Use log counts per million",
-            Fix({"transform": "logcpm", "scale": False}),
-            about=0,
-        )
-
-
 def _dependence(fit: Fit) -> Iterator[Check]:
-    if not 1 < len(fit.numbers) <= MANY_VARIABLES:
+    by_design = any(step.across_variables for step in fit.recipe.transforms) or has_usual_total(fit)
+    if by_design or not 1 < len(fit.numbers) <= MANY_VARIABLES:
         return
     for found in checks.dependent_variables(fit.x[:, : len(fit.numbers)], fit.model)[:3]:
         name, others = (
@@ -179,8 +170,8 @@ def _only_noise(fit: Fit, suggestion: Suggestion) -> Iterator[Check]:
 CHECKS: list[Callable[[Fit], Iterator[Check]]] = [
     _orientation,
     _class_codes,
+    usual_steps,
     _units,
-    _row_totals,
     _rare_levels,
     _influence,
     _dependence,

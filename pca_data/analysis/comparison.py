@@ -13,7 +13,6 @@ from pca_data.analysis.columns import Columns, codes_of, levels_of
 from pca_data.analysis.components import Chosen, Components
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.source import Source
-from pca_data.analysis.transforms import Transform
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
 from pca_data.messages import listing, quoted
@@ -126,8 +125,8 @@ class Comparison:
     def means(self) -> tuple[Matrix, str]:
         """A row for each level and one for all, in the file's units if they can be; and what they are."""
         found, p = differences(self), len(self.fit.numbers)
-        means, steps = np.vstack([found.means, found.overall]), self.fit.recipe.steps
-        transforms = [type(step) for step in steps if isinstance(step, Transform)]
+        means = np.vstack([found.means, found.overall])
+        transforms = [type(step) for step in self.fit.recipe.transforms]
         adjusted = f", adjusted for {self.fit.recipe.batch}" * bool(self.fit.recipe.batch)
         inverses = [one.inverse for one in reversed(transforms) if one.inverse]
         if len(inverses) < len(transforms):

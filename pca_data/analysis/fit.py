@@ -13,7 +13,6 @@ from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import short_names
 from pca_data.analysis.recipe import Prepared, Recipe
 from pca_data.analysis.source import Source
-from pca_data.analysis.transforms import Transform
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
 
@@ -61,9 +60,7 @@ class PreparedTable:
     @property
     def is_as_read(self) -> bool:
         """Whether x holds the file's numbers, with no transform and no levels."""
-        return not self.recipe.categories and not any(
-            isinstance(step, Transform) for step in self.recipe.steps
-        )
+        return not self.recipe.categories and not self.recipe.transforms
 
     @property
     def method(self) -> Literal["PCA", "FAMD", "MCA"]:

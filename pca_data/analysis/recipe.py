@@ -12,7 +12,8 @@ from pca_data.analysis.columns import Columns
 from pca_data.analysis.source import Source
 from pca_data.analysis.steps import DropIncomplete, Impute, MostVariable, SetAsideEmpty, Step
 from pca_data.analysis.subtable import Subtable, sample_names
-from pca_data.analysis.transforms import TRANSFORMS
+from pca_data.analysis.transforms import TRANSFORMS, Refused, Transform, ZerosAsMissing
+from pca_data.errors import CannotAnalyse
 from pca_data.messages import count
 from pca_data.view import FitSettings
 
@@ -34,20 +35,40 @@ class Recipe:
         if source.variable_mask(settings.without_variables).all():
             return cls(*chosen, "", tuple(levels))
         steps: list[Step] = [SetAsideEmpty()]
-        if transform := TRANSFORMS.get(settings.transform):
-            # Across rows, one missing value spoils two.
-            steps += [transform, SetAsideEmpty()] if transform.across_rows else [transform]
+        for name in settings.transforms:
+            transform = TRANSFORMS[name].of(settings)
+            steps += [transform, SetAsideEmpty()] if transform.makes_gaps else [transform]
         if settings.top:
             steps.append(MostVariable(settings.top))
         if settings.missing == "drop":
             steps += [DropIncomplete(), *levels]
         else:  # with nothing to fill, one recipe serves every scaling
-            iterative = settings.missing == "iterative" and _has_missing_values(source)
+            iterative = settings.missing == "iterative" and (
+                ZerosAsMissing() in steps or _has_missing_values(source)
+            )
             steps += [*levels, Impute(settings.scaling if iterative else None)]
         if settings.adjust:
             Columns(source.table).require_group(settings.adjust, "be adjusted for")
             steps.append(Adjust())
         return cls(*chosen, settings.adjust, tuple(steps))
+
+    @property
+    def transforms(self) -> list[Transform]:
+        return [step for step in self.steps if isinstance(step, Transform)]
+
+    def start(self, source: Source) -> Subtable:
+        """What the first step gets."""
+        part = Subtable.whole(source.table, self.categories, self.batch)
+        part = part.keep_rows(source.fitted_rows(self.without_rows, self.only))
+        part = part.keep_columns(~source.variable_mask(self.without_variables))
+        return part.require_enough("after those that you left out")
+
+    def with_instead(self, place: int, names: list[str]) -> str:
+        """The setting `transform`, with these in place of the step at `place`."""
+        before, after = (
+            replace(self, steps=some).transforms for some in (self.steps[:place], self.steps[place + 1 :])
+        )
+        return ",".join([*(step.name for step in before), *names, *(step.name for step in after)])
 
 
 @dataclass(frozen=True)
@@ -97,15 +118,19 @@ def _has_missing_values(source: Source) -> bool:
 
 @cached("Preparing the table")
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
-    part = Subtable.whole(source.table, recipe.categories, recipe.batch)
-    part = part.keep_rows(source.fitted_rows(recipe.without_rows, recipe.only))
-    part = part.keep_columns(~source.variable_mask(recipe.without_variables))
-    part.require_enough("after those that you left out")
+    part = recipe.start(source)
     notes: list[str] = []
     fitted, needed, candidates, gaps = [], None, 0, None
-    for step in recipe.steps:
+    for place, step in enumerate(recipe.steps):
         before = part
-        learnt, part = step.fit(before, notes, progress)
+        try:
+            learnt, part = step.fit(before, notes, progress)
+        except Refused as error:
+            offers = {
+                label: {"transform": recipe.with_instead(place, names)}
+                for label, names in error.instead.items()
+            }
+            raise CannotAnalyse(str(error), offers) from None
         fitted.append(learnt)
         if step.across_variables and needed is None:
             needed = before.columns

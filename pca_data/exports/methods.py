@@ -11,7 +11,6 @@ from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.fit import METHOD_NAMES, Fit
 from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.analysis.subtable import sample_names
-from pca_data.analysis.transforms import Transform
 from pca_data.messages import count, fixed, listing, number, p_value, percent
 
 SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pareto-scaled"}
@@ -160,7 +159,7 @@ def preparation(analysis: Analysis) -> list[str]:
     if len(columns):
         names = listing((table.variables[column] for column in columns), len(columns))
         said.append(f"We excluded {count(len(columns), 'variable')} ({names}).")
-    said += [step.method for step in prepared.steps if isinstance(step, Transform)]
+    said += [step.sentence for step in analysis.prepared_table.recipe.transforms]
     if prepared.candidates:
         said.append(f"The {view.top:,} most variable of {prepared.candidates:,} variables were kept.")
     # These notes start with their verb: "Filled 3 missing cells…".

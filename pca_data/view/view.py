@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qsl, urlencode
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from pca_core.decomposition import Scaling
 from pca_core.mds import Metric
@@ -36,6 +36,20 @@ Selection = Annotated[
     str, Field(pattern=rf"^({_POSITIONS}):[^\p{{Cc}}]{{1,{LONGEST_NAME}}}$", max_length=1000)
 ]
 GroupColour = Annotated[str, Field(pattern=r"^[0-9a-f]{6}:", max_length=1007)]
+TRANSFORM_NAMES = (
+    "log",
+    "log1p",
+    "zeros_as_missing",
+    "logcpm",
+    "hellinger",
+    "clr",
+    "snv",
+    "msc",
+    "savgol",
+    "differences",
+)
+MOST_TRANSFORMS = 8
+_TRANSFORM = f"({'|'.join(TRANSFORM_NAMES)})"
 
 # Mail and chat programs add these to links that pass through them.
 TRACKING = ("utm_", "fbclid", "gclid", "mc_")
@@ -56,7 +70,13 @@ class FitSettings(BaseModel):
     pareto: bool = False  # when scaling, divide by the root of the standard deviation
     ddof: int = Field(default=1, ge=0, le=1)
     missing: Literal["iterative", "mean", "drop"] = "iterative"
-    transform: Literal["none", "log", "logcpm", "snv", "differences"] = "none"
+    transform: str = Field(
+        default="none",
+        pattern=rf"^(none|{_TRANSFORM}(,{_TRANSFORM}){{0,{MOST_TRANSFORMS - 1}}})$",
+        description=f"none, or up to {MOST_TRANSFORMS} of these with commas: {', '.join(TRANSFORM_NAMES)}",
+    )
+    window: int = Field(default=11, ge=3, le=999, title="Window")  # of savgol, like the next
+    derivative: int = Field(default=1, ge=0, le=2)
     top: int = Field(default=0, ge=0, title="Keep the N most variable")  # 0 keeps all
     without_rows: Positions = ""
     without_variables: Positions = ""
@@ -64,6 +84,17 @@ class FitSettings(BaseModel):
     category: tuple[Name, ...] = Field(default=(), max_length=1000)
     only: tuple[Name, ...] = Field(default=(), max_length=200)  # the levels that are fitted, as "site: north"
     adjust: Name = ""  # the group whose means are removed
+
+    @field_validator("window")
+    @classmethod
+    def _has_a_middle(cls, window: int) -> int:
+        if window % 2 == 0:
+            raise ValueError("an odd number")
+        return window
+
+    @property
+    def transforms(self) -> list[str]:
+        return [] if self.transform == "none" else self.transform.split(",")
 
     @property
     def scaling(self) -> Scaling:
@@ -226,13 +257,17 @@ class View(FitSettings):
     def changed(self, /, **changes: Any) -> Self:
         return self.parse({**self.model_dump(), **changes})
 
+    def changes_from(self, other: "View") -> dict[str, Any]:
+        return dict(set(self) - set(other))
+
     def settings(self) -> list[tuple[str, str]]:
         """What a link spells out: k and the whole fit, so that no new default alters it, and any change."""
+        unused = set() if "savgol" in self.transforms else {"window", "derivative"}
+        spelled = {"k", *FitSettings.model_fields} - unused
         return [
             (name, str(int(one) if isinstance(one, bool) else one))
             for name, value in self
-            if value != View.model_fields[name].default
-            or (value != "" and (name == "k" or name in FitSettings.model_fields))
+            if value != View.model_fields[name].default or (value != "" and name in spelled)
             for one in (value if isinstance(value, tuple) else [value])
         ]
 

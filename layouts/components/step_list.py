@@ -1,0 +1,72 @@
+"""The side bar's list of steps, in the order in which they apply. Each button holds the view's change."""
+
+import json
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from layouts.components import settings
+from layouts.components.controls import Child, action_menu, aria, row, view_button
+from pca_data.analysis.transforms import TRANSFORMS, Savgol
+from pca_data.view import View
+from pca_data.view.view import MOST_TRANSFORMS
+
+DERIVATIVES = {0: "None", 1: "First", 2: "Second"}
+USUAL_TOP = 500
+
+
+def step_list(view: View, n_variables: int) -> list[Child]:
+    items = [_transform(view, place) for place in range(len(view.transforms))]
+    if view.top:
+        remove = _tool("×", "Remove Most variable", {"top": None}, "remove top")
+        items.append(
+            _item("Most variable", [remove], settings.entry(view, "top", "Keep the N most variable"))
+        )
+    effect = view_button("Before and after…", {"tab": "steps"}, className="link")
+    return [
+        html.Ol(items, id="step-list", **aria(label="Steps")) if items else None,
+        action_menu("add-step", "+ Add a step", _additions(view, n_variables)),
+        effect if view.transforms and view.tab != "steps" else None,
+    ]
+
+
+def _chain(names: list[str]) -> dict[str, Any]:
+    unused = {} if Savgol.name in names else {"window": None, "derivative": None}
+    return {"transform": ",".join(names) or None, **unused}
+
+
+def _transform(view: View, place: int) -> Component:
+    names, title = view.transforms, TRANSFORMS[view.transforms[place]].title
+    before, after = names[:place], names[place + 1 :]
+    tools = [_tool("×", f"Remove {title}", _chain(before + after), f"remove {place}")]
+    if before:
+        earlier = _chain([*before[:-1], names[place], before[-1], *after])
+        tools.insert(0, _tool("↑", f"Move {title} up", earlier, f"move {place}"))
+    if names[place] != Savgol.name or Savgol.name in before:
+        return _item(title, tools)
+    window = settings.entry(view, "window", "Window", str(View().window))
+    return _item(title, tools, row(window, settings.menu(view, "derivative", "Derivative", DERIVATIVES)))
+
+
+def _item(title: str, tools: list[Component], options: Child = None) -> Component:
+    return html.Li([html.Div([html.Span(title), *tools], className="step"), options])
+
+
+def _tool(sign: str, label: str, changes: dict[str, Any], name: str) -> Component:
+    return view_button(sign, changes, name=name, title=label, **aria(label=label))
+
+
+def _additions(view: View, n_variables: int) -> dict[str, str]:
+    """Each one's label, by its changes."""
+    choices = {}
+    for name, kind in TRANSFORMS.items() if len(view.transforms) < MOST_TRANSFORMS else ():
+        changes = _chain([*view.transforms, name])
+        if kind is Savgol and view.window > n_variables:
+            changes["window"] = max(3, n_variables - 1 + n_variables % 2)
+        choices[json.dumps(changes)] = f"{kind.title}, for {kind.use}"
+    if not view.top and n_variables > 2:
+        choices[json.dumps({"top": min(USUAL_TOP, (n_variables + 1) // 2)})] = (
+            "Most variable, for wide tables"
+        )
+    return choices

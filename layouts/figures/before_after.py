@@ -1,0 +1,99 @@
+"""What the steps did: each sample as a curve if the variables are ordered, and else their distributions."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from layouts.figures import style
+from layouts.figures.groups import colour_groups
+from layouts.figures.loadings import along_variables, downsample
+from pca_core.arrays import Indices, Matrix
+from pca_core.table_kinds import skewness
+from pca_data.analysis import Analysis
+from pca_data.analysis.variable_order import is_ordered
+from pca_data.messages import fixed, number
+
+MOST_CURVES, MOST_POINTS = 500, 120_000
+MOST_VARIABLES, MOST_CELLS, BINS = 40, 1_000_000, 30
+
+
+def before_and_after(analysis: Analysis) -> tuple[go.Figure, go.Figure, int]:
+    """The two charts, and their height."""
+    n, p = len(analysis.x), len(analysis.fit.numbers)
+    if is_ordered(analysis.prepared_table):
+        rows = _spread(n, min(MOST_CURVES, MOST_POINTS // len(downsample(analysis.x[0]))))
+        before, after = (_curves(analysis, values, rows) for values in _tables(analysis, rows))
+        return before, after, 300
+    tables = _tables(analysis, _spread(n, max(50, MOST_CELLS // p)))
+    shown = _spread(p, MOST_VARIABLES)
+    caption = style.sentences(_of_all(len(shown), p, "variables"), _of_all(len(tables[0]), n))
+    names = [analysis.variables[column] for column in shown]
+    before, after = (_histograms(values[:, shown], names, caption) for values in tables)
+    return before, after, 50 + 28 * len(shown)
+
+
+def _spread(n: int, most: int) -> Indices:
+    return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
+
+
+def _of_all(shown: int, n: int, noun: str = "samples") -> str:
+    return f"{shown:,} of {n:,} {noun}, evenly spread." * (shown < n)
+
+
+def _tables(analysis: Analysis, rows: Indices) -> tuple[Matrix, Matrix]:
+    prepared = analysis.prepared
+    as_read = analysis.table.values[np.ix_(prepared.rows[rows], prepared.columns)]
+    return as_read, analysis.x[rows, : len(prepared.columns)]
+
+
+def _broken(lines: Matrix) -> np.ndarray:
+    """Rows as one line with gaps, which draws far quicker than a trace for each."""
+    return np.column_stack([lines, np.full(len(lines), np.nan)]).ravel()
+
+
+def _curves(analysis: Analysis, values: Matrix, rows: Indices) -> go.Figure:
+    (at, axis), groups = along_variables(analysis), colour_groups(analysis, analysis.prepared.rows)
+    drawn = downsample(np.nan_to_num(values).mean(axis=0))
+    opacity, traces = float(np.clip(12 / len(rows), 0.25, 0.9)), []
+    looks = zip(groups.levels, groups.colours, strict=True) if groups else [("", style.ACCENT)]
+    for code, (level, colour) in enumerate(looks):
+        some = (values[groups.codes[rows] == code] if groups else values)[:, drawn]
+        if len(some) and not (groups and level in analysis.view.hide):
+            x, y = _broken(np.broadcast_to(at[drawn], some.shape)), _broken(some)
+            line = style.line(x, y, style.tint(colour, opacity), 1, name=style.text(level, 30))
+            traces.append(line | {"showlegend": bool(groups)})
+    legend = {"itemclick": False, "itemdoubleclick": False, "itemsizing": "constant"}
+    caption = _of_all(len(rows), len(analysis.x))
+    return style.figure(traces, caption=caption, xaxis=axis, yaxis=style.titled("Value"), legend=legend)
+
+
+def _histograms(values: Matrix, names: list[str], caption: str) -> go.Figure:
+    """One under the other, each from its own lowest value to its highest."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    places = (values - low) / np.where(high > low, high - low, 1)
+    counts = np.array([np.histogram(column[~np.isnan(column)], BINS, (0, 1))[0] for column in places.T])
+    rows = np.arange(len(names))
+    heights = np.pad(
+        np.repeat(counts / counts.max(axis=1, keepdims=True).clip(1), 2, axis=1), ((0, 0), (1, 1))
+    )
+    edges = np.broadcast_to(np.repeat(np.linspace(0, 1, BINS + 1), 2), heights.shape)
+    outlines = _broken(edges), _broken(rows[:, None] + 0.4 - 0.8 * heights)
+
+    def beside(x: float, words: list[str], position: str) -> style.Trace:
+        return style.labels([x] * len(rows), rows + 0.2, words, style.font(10), textposition=position)
+
+    traces = [
+        style.line(*outlines, style.ACCENT, 1, fill="toself", fillcolor=style.PALE),
+        beside(-0.01, [number(value, 3) for value in low], "middle left"),
+        beside(1.01, [number(value, 3) for value in high], "middle right"),
+        beside(1.45, [fixed(value, 1) for value in skewness(values)], "middle left"),
+    ]
+    ticks = {"tickvals": [0, 1, 1.39], "ticktext": ["Lowest", "Highest", "Skew"], "tickangle": 0}
+    across = {"range": [-0.22, 1.46], "side": "top", "showgrid": False, "zeroline": False, "fixedrange": True}
+    return style.figure(
+        traces,
+        caption=caption,
+        meta={"rows": len(names)},
+        xaxis=across | ticks,
+        yaxis=style.row_axis(names),
+        showlegend=False,
+    )

@@ -1,0 +1,55 @@
+"""Kinds of table that have a usual preparation. The tests allow NaN; their thresholds are rules of thumb."""
+
+import numpy as np
+
+from pca_core.arrays import Matrix, Vector, ratio
+from pca_core.transforms import observed_means
+
+FEWEST_ROWS, FEWEST_PARTS = 5, 3
+TOTAL_TOLERANCE, SHARE_WITH_TOTAL = 0.015, 0.9  # of the total, for rounded parts; of the rows
+CLOSED = 0.2  # the spread of the row totals, over what unrelated variables would give
+FEWEST_FOR_SKEW, STRONG_SKEW, SHARE_SKEWED = 20, 1.5, 0.5  # samples; the skewness; of the variables
+SKEW_LEFT = 0.75  # of the skewness, at most, once the logarithm is taken
+
+
+def skewness(x: Matrix) -> Vector:
+    """Of each variable: the third moment over the cube of the deviation. 0 for a constant."""
+    means, counts = observed_means(x)
+    centred = np.nan_to_num(x - means)
+    centred = ratio(centred, np.abs(centred).max(axis=0))
+    squares = centred * centred
+    return ratio(np.sqrt(counts) * np.sum(squares * centred, axis=0), squares.sum(axis=0) ** 1.5)
+
+
+def is_closed(x: Matrix) -> bool:
+    """Whether the complete rows have nearly the same total, so that any cell follows from the others."""
+    x = x[~np.isnan(x).any(axis=1)]
+    if len(x) < FEWEST_ROWS or x.shape[1] < FEWEST_PARTS:
+        return False
+    centred = x - x.mean(axis=0)
+    centred = ratio(centred, np.abs(centred).max())
+    totals = centred.sum(axis=1)
+    spread = np.quantile(np.abs(totals - np.median(totals)), SHARE_WITH_TOTAL)
+    return bool(spread < CLOSED * np.quantile(np.linalg.norm(centred, axis=1), SHARE_WITH_TOTAL))
+
+
+def composition_total(x: Matrix) -> int | None:
+    """1 or 100, if the rows are the parts of such a whole. Indicators of a single choice are not."""
+    totals = x.sum(axis=1)
+    totals = totals[~np.isnan(totals)]
+    if (x < 0).any() or not is_closed(x):
+        return None
+    for whole in (1, 100):
+        add_up = np.mean(np.abs(totals / whole - 1) <= TOTAL_TOLERANCE) >= SHARE_WITH_TOTAL
+        if add_up and ((x > 0) & (x < whole)).any():
+            return whole
+    return None
+
+
+def skewed_count(x: Matrix) -> int:
+    """How many variables have a long upper tail that a logarithm would shorten; 0 unless most do."""
+    if len(x) < FEWEST_FOR_SKEW or (x < 0).any():
+        return 0
+    before, after = skewness(x), skewness(np.log1p(x) if (x == 0).any() else np.log(x))
+    helped = int(np.sum((before > STRONG_SKEW) & (np.abs(after) < SKEW_LEFT * before)))
+    return helped if helped >= SHARE_SKEWED * x.shape[1] else 0
