@@ -52,6 +52,7 @@ def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
             if view.tab == "components":
                 components.stability_of(analysis)
                 analysis.if_ready(Analysis.suggestion)
+                overview.held_out(analysis)
             if view.tab == "groups":
                 groups.compute_late_parts(analysis)
     except (Pending, Busy) as waiting:

@@ -17,7 +17,7 @@ from layouts.figures.style import CONFIG, FONT
 from layouts.page.dataset import TABS, without_what_is_gone
 from layouts.page.findings import paragraphs
 from layouts.tabs.clusters import advice
-from layouts.tabs.overview import scree_figure
+from layouts.tabs.overview import error_figure, scree_figure
 from pca_data.analysis import Analysis, checks, group_summary, interpretation
 from pca_data.analysis.comparison import compared
 from pca_data.analysis.distance_map import distance_map
@@ -117,6 +117,7 @@ def _pca_charts(analysis: Analysis) -> list[tuple[str, go.Figure]]:
         *([("Correlation circle", loadings.circle(analysis))] if analysis.fit.numbers else []),
         *([("Map of the levels", loadings.level_map(analysis))] if analysis.categories else []),
         ("Outliers: T² against Q", outliers.t2_against_q(analysis)),
+        ("Error by k", error_figure(analysis)),
         ("Error by variable", spectrum.variable_errors(analysis)),
     ]
 

@@ -24,6 +24,7 @@ from pca_data.analysis.components import sample_cos2
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.projection import new_rows
 from pca_data.analysis.questionnaire import alphas
+from pca_data.analysis.validation import validate
 from pca_data.errors import CannotAnalyse, NotFound
 from pca_data.exports import sheets
 from pca_data.jobs.concurrency import SMALL_CELLS
@@ -144,6 +145,12 @@ def stability(analysis: Analysis) -> Result:
     }
 
 
+def validation(analysis: Analysis) -> Result:
+    found = validate(analysis.fit)
+    error = None if found.best_k is None else found.error
+    return {"error": error, "best_k": found.best_k, "notes": [*analysis.notes, *found.notes]}
+
+
 def groups(analysis: Analysis) -> Result:
     found = (
         comparison.Comparison.of(analysis, analysis.view.colour)
@@ -196,7 +203,18 @@ def variables(analysis: Analysis) -> Result:
 
 RESULTS = {
     one.__name__: one
-    for one in (pca, components, mds, diagnostics, projection, stability, groups, clusters, variables)
+    for one in (
+        pca,
+        components,
+        mds,
+        diagnostics,
+        projection,
+        stability,
+        validation,
+        groups,
+        clusters,
+        variables,
+    )
 }
 
 

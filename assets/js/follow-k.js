@@ -20,7 +20,12 @@
   pca.catchUp = (chart) => {
     const meta = chart.layout?.meta;
     if (!meta?.follows || meta.k === k || !$("#k") || pca.isBusy("page")) return;
+    const crosses = meta.axes && meta.k > meta.near !== k > meta.near;
     meta.k = k;
+    if (crosses) {
+      const { range, dtick } = meta.axes[+(k > meta.near)];
+      Plotly.relayout(chart, { "xaxis.range": [...range], "xaxis.dtick": dtick });
+    }
     const changed = changes[meta.follows](chart, k, meta);
     const data = chart.data.map((_, index) => changed[index] ?? {}); // a trace left out would be erased
     // Unlike a restyle, an animation leaves the axes alone. It is rejected when a later k overtakes it.

@@ -27,7 +27,7 @@ def graph(id: str, title: str, figure: go.Figure, height: int | None) -> Compone
     plot = dcc.Graph(id=name, figure=figure, config=config, responsive=True, style={"height": "100%"})
     size = {"height": height} if height else None
     frame = html.Div(plot, id=id, className="plot", role="figure", style=size, **aria(label=title))
-    caption = html.P(meta["caption"], className="caption")
+    caption = html.P(meta["caption"], id=f"{id}-caption", className="caption")
     return html.Div([frame, caption], className="chart fixed" if height else "chart")
 
 

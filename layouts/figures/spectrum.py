@@ -19,10 +19,14 @@ from pca_core.stability import Stability
 from pca_data.analysis import Analysis
 from pca_data.analysis.components import Components
 from pca_data.analysis.fit import worst_errors
+from pca_data.analysis.validation import Validation
 from pca_data.messages import number, percent
 
 SCREE_BARS = 20
 WORST = 30
+KEPT = "Components kept (k)"
+FEWEST_SHOWN = 12  # components, beside a held-out curve
+SMALL_ERROR, ROOT_TICKS = 0.1, [0, 0.01, 0.05, 0.2, 0.5, 1]  # under it, a turn shows only on a root scale
 # Margins are fixed, since Plotly draws a chart twice to find its own.
 _STILL = {"fixedrange": True, "automargin": False, "ticklabeloverflow": "allow"}
 _LAYOUT: dict[str, Any] = {"margin": {"l": 56, "b": 42}, "hovermode": "x", "showlegend": False}
@@ -79,41 +83,90 @@ def scree(components: Components, suggestion: Suggestion | None, stability: Stab
     )
 
 
-def _curve(values: Vector, k: int, title: str, hover: str, **layout: Any) -> go.Figure:
-    """A share for each k from 0, with a mark on the chosen one."""
-    rank = len(values) - 1
+def _curve(values: Vector, k: int, hover: str, power: float = 1) -> tuple[list[style.Trace], dict[str, Any]]:
+    """A share for each k from 0, drawn to a `power`, with a mark on the chosen one; and the figure's meta."""
+    rank, heights, shares = len(values) - 1, values**power, [percent(value) for value in values]
     mode = "lines+markers" if rank <= 25 else "lines"
     line = {"color": style.ACCENT, "width": 1.5}
-    curve = style.scatter(mode, list(range(rank + 1)), values.tolist(), line=line, marker={"size": 5})
-    curve["hovertemplate"] = f"k = %{{x}}: %{{y:.1%}} {hover}<extra></extra>"
+    curve = style.scatter(mode, list(range(rank + 1)), heights.tolist(), line=line, marker={"size": 5})
+    curve |= {"hovertext": shares, "hovertemplate": f"k = %{{x}}: %{{hovertext}} {hover}<extra></extra>"}
     # The label keeps to the side of the curve that is free.
-    rising, shares = values[0] < values[-1], [percent(value) for value in values]
-    early, middle = ("bottom right", "top left") if rising else ("top right", "top right")
+    early, middle = ("bottom right", "top left") if values[0] < values[-1] else ("top right", "top right")
     places = ["top right"]
     for j in range(1, rank + 1):
         places.append(early if j < 0.15 * rank else "top center" if j > 0.85 * rank else middle)
     halo = {"color": "white", "width": 2}
-    mark = style.cursor(k, float(values[k]), shares[k], [places[k]], color=style.ACCENT, line=halo)
-    return style.figure(
-        [curve, mark | {"textfont": {"weight": 600}}],
-        meta={"follows": "mark", "k": k, "texts": shares, "places": places},
-        xaxis=_whole_numbers("Components kept (k)", 0, rank),
-        yaxis=titled(title, range=[-0.04, 1.12], tickformat=".0%", **_STILL),
-        **_LAYOUT,
-        **layout,
-    )
+    mark = style.cursor(k, float(heights[k]), shares[k], [places[k]], color=style.ACCENT, line=halo)
+    meta = {"follows": "mark", "k": k, "texts": shares, "places": places}
+    return [curve, mark | {"textfont": {"weight": 600}, "showlegend": False}], meta
+
+
+def _share_axis(title: str, top: float = 1.12) -> dict[str, Any]:
+    return titled(title, range=[-0.04, top], tickformat=".0%", **_STILL)
 
 
 def cumulative(components: Components, threshold: float) -> go.Figure:
-    kept = (1 - reconstruction.error_curve(components.fit.model)).clip(0, 1)
-    limit = style.guide_line(threshold, "Threshold", style.MUTED, yanchor="top")
-    return _curve(
-        kept, components.k, "Kept, unrotated" if components.rotated else "Kept", "kept", shapes=[limit]
+    traces, meta = _curve(
+        (1 - reconstruction.error_curve(components.fit.model)).clip(0, 1), components.k, "kept"
+    )
+    return style.figure(
+        traces,
+        meta=meta,
+        xaxis=_whole_numbers(KEPT, 0, components.rank),
+        yaxis=_share_axis("Kept, unrotated" if components.rotated else "Kept"),
+        shapes=[style.guide_line(threshold, "Threshold", style.MUTED, yanchor="top")],
+        **_LAYOUT,
     )
 
 
-def error_curve(model: Decomposition, k: int) -> go.Figure:
-    return _curve(reconstruction.error_curve(model), k, "Share not rebuilt", "lost")
+def error_curve(model: Decomposition, k: int, held_out: Validation | None) -> go.Figure:
+    """The share that is not rebuilt and, once it is known, the share that is not predicted."""
+    best, error = (held_out.best_k, held_out.error) if held_out else (None, np.empty(0))
+    power = 0.5 if best is not None and error[best] < SMALL_ERROR else 1
+    traces, meta = _curve(reconstruction.error_curve(model), k, "lost", power)
+    traces[0]["name"] = "Fitted"
+    xaxis, yaxis = _whole_numbers(KEPT, 0, model.rank), _share_axis("Share not rebuilt")
+    if best is not None:
+        traces += _held_out(error, best, power)
+        yaxis = _share_axis("Share missed", max(1.12, 1.05 * error[0] ** power))
+        # The axis ends with the held-out curve, unless k lies beyond it.
+        last = max(len(error) - 1, min(model.rank, FEWEST_SHOWN))
+        meta |= {"near": last, "axes": [_whole_numbers(KEPT, 0, last), xaxis]}
+        xaxis = meta["axes"][k > last]
+    if power != 1:
+        ticks = {"tickvals": np.sqrt(ROOT_TICKS).tolist(), "ticktext": [f"{tick:.0%}" for tick in ROOT_TICKS]}
+        yaxis = _share_axis("Share missed (root scale)", yaxis["range"][1]) | ticks
+    caption = (
+        f"Held out in a seeded {held_out.used:,} samples." if held_out and held_out.used < held_out.of else ""
+    )
+    # The legend's room is kept from the start, so that the axes stay put when the second curve comes.
+    legend = style.LEGEND | {
+        "orientation": "v",
+        "x": -0.2,
+        "font": {"size": 10},
+        "itemclick": False,
+        "itemdoubleclick": False,
+    }
+    layout = _LAYOUT | {
+        "showlegend": True,
+        "legend": legend,
+        "margin": _LAYOUT["margin"] | {"t": 44, "autoexpand": False},
+    }
+    return style.figure(traces, caption=caption, meta=meta, xaxis=xaxis, yaxis=yaxis, **layout)
+
+
+def _held_out(error: Vector, best: int, power: float) -> list[style.Trace]:
+    heights = np.minimum(error, 10) ** power  # far off the chart, either way
+    curve = style.scatter(
+        "lines", list(range(len(error))), heights.tolist(), name=f"Held out, lowest at {best}"
+    )
+    curve |= {
+        "line": {"color": style.ALERT, "width": 1.5, "dash": "dot"},
+        "hovertext": list(map(percent, error)),
+    }
+    curve["hovertemplate"] = "%{hovertext} held out<extra></extra>"
+    look = {"color": style.ALERT, "symbol": "diamond", "size": 9}
+    return [curve, style.markers([best], [float(heights[best])], look, **style.NO_HOVER_OR_LEGEND)]
 
 
 def variable_errors(analysis: Analysis) -> go.Figure:

@@ -7,7 +7,7 @@ from layouts.components import cards, settings
 from layouts.components.controls import Child, hint, row, view_button
 from layouts.context import PageContext
 from layouts.figures import space
-from layouts.tabs.overview import SCREE, scree_figure
+from layouts.tabs.overview import SCREE, held_out, scree_figure
 from pca_core import rank_rules
 from pca_core.stability import Stability
 from pca_data.analysis import Analysis, distinct_axes, interpretation
@@ -56,6 +56,9 @@ def _rules(analysis: Analysis) -> list[Child]:
     reached = analysis.fit.model.explained_ratio[:needed].sum() > share - 1e-9
     meaning = f"Enough to hold {share * 100:g}%" if reached else "More than were computed"
     rules.append(("Cumulative", meaning, needed))
+    validation = held_out(analysis)
+    if validation and validation.best_k is not None:
+        rules.insert(3, ("Held-out error", "That best predict hidden cells", validation.best_k))
     rows: list[list[Child]] = [
         [view_button(title, {"k": k}), meaning, html.Strong(k) if k == analysis.k else str(k)]
         for title, meaning, k in rules
@@ -64,6 +67,7 @@ def _rules(analysis: Analysis) -> list[Child]:
     return [
         html.Div([keep, html.P(suggestion.reason, id="suggestion")], className="lead"),
         cards.table(["Rule", "Keeps the components", "k"], rows, "Rules for k"),
+        hint(" ".join(validation.notes) if validation else "Holding cells out…"),
         row(settings.threshold(analysis.view)),
     ]
 

@@ -14,6 +14,7 @@ from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
 from pca_data.analysis import Analysis, checks, interpretation
 from pca_data.analysis.headline import headline
+from pca_data.analysis.validation import Validation, validate
 from pca_data.messages import count
 
 BIPLOT = (
@@ -34,14 +35,24 @@ CUMULATIVE = (
     "options. Click to set k."
 )
 RECONSTRUCTION = (
-    "Rebuilding the table from k components loses something. The curve is the share lost. The bars are "
-    "the share lost of each variable, and a number's label is its typical error (RMSE) in its own units."
+    "Rebuilding the table from k components loses something. The fitted curve is the share lost, and can "
+    "only fall. The held-out curve is the share missed of cells that were hidden from the fit: it turns "
+    "upward where more components only fit noise. Click a curve to set k. The bars are the share lost of "
+    "each variable, and a number's label is its typical error (RMSE) in its own units."
 )
 
 
 def scree_figure(analysis: Analysis) -> go.Figure:
     suggestion = analysis.if_ready(Analysis.suggestion)
     return spectrum.scree(analysis.components, suggestion, analysis.shown_stability())
+
+
+def held_out(analysis: Analysis) -> Validation | None:
+    return analysis.if_ready(lambda analysis: validate(analysis.fit))
+
+
+def error_figure(analysis: Analysis) -> go.Figure:
+    return spectrum.error_curve(analysis.fit.model, analysis.k, held_out(analysis))
 
 
 def overview(context: PageContext) -> Component:
@@ -71,12 +82,17 @@ def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str
         parts.append(
             ("interpretation-text", {"children": list(map(html.P, interpretation.sentences(analysis)))})
         )
-    return [
-        *parts,
+    parts += [
         ("headline", {"children": _headline(analysis)}),
         ({"type": "chart", "name": "scree"}, {"figure": scree_figure(analysis)}),
         ("suggested", {"children": _suggested(analysis)}),
         ("checks", {"children": _checks(context)}),
+    ]
+    errors = error_figure(analysis)  # last, as the others say more
+    return [
+        *parts,
+        ({"type": "chart", "name": "reconstruction"}, {"figure": errors}),
+        ("reconstruction-caption", {"children": errors.layout.meta["caption"]}),
     ]
 
 
@@ -100,7 +116,7 @@ def _reconstruction(analysis: Analysis) -> Component:
     bars = min(len(analysis.fit.whole_variables), spectrum.WORST)
     height = 60 + 19 * bars if bars > 10 else None
     halves = cards.halves(
-        cards.half("reconstruction", "Error by k", spectrum.error_curve(model, k), None),
+        cards.half("reconstruction", "Error by k", error_figure(analysis), None),
         cards.half("variable-errors", "Error by variable", errors, height, scrolls=True),
     )
     control = slider("k", "Components kept (k)", model.rank, k, marks)

@@ -11,6 +11,7 @@ from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.fit import METHOD_NAMES, Fit
 from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.analysis.subtable import sample_names
+from pca_data.analysis.validation import validate
 from pca_data.messages import count, fixed, listing, number, p_value, percent
 
 SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pareto-scaled"}
@@ -58,6 +59,7 @@ def paragraph(analysis: Analysis) -> str:
         *_adequacy(analysis),
         f"We kept {count(k, 'component')}, holding {percent(components.shares[:k].sum())} of the "
         f"{fit.quantity}{f' ({rotated}{shares})' if k > 1 else ''}.",
+        *_validation(fit, k),
         *_rotation(components),
         f"Each axis was signed so that its largest {largest} is "
         f"positive{f'; then {flips} was flipped' if flips else ''}.",
@@ -84,6 +86,17 @@ def _standardizing(fit: Fit) -> list[str]:
         f"samples{'' if fit.numbers else f', {divisor}'}."
     )
     return [numbers] * bool(fit.numbers) + [levels] * bool(categories)
+
+
+def _validation(fit: Fit, k: int) -> list[str]:
+    found = validate(fit)
+    if found.best_k != k:
+        return []
+    part = f", on a random {found.used:,} of the samples" * (found.used < found.of)
+    return [
+        f"That number had the lowest error on held-out cells ({percent(found.error[k])}; cross-validation by "
+        f"rows and columns{part})."
+    ]
 
 
 def _rotation(components: Components) -> list[str]:

@@ -1,0 +1,65 @@
+"""How often the lowest held-out error lies at the rank that was planted."""
+
+import io
+import itertools
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.rank_rules import RANKS, SHAPES, STRENGTHS
+from benchmarks.tables import low_rank_plus_noise, print_markdown
+from pca_core.arrays import Matrix
+from pca_data.analysis import Analysis
+from pca_data.analysis.validation import validate
+from pca_data.services import Services
+from pca_data.settings import Settings
+from pca_data.table import Reading
+from pca_data.uploads import intake
+from pca_data.view import View
+
+REPEATS = 5
+# Each is tried on the even tables: the share of empty cells, and the settings.
+HARDER: dict[str, tuple[float, dict[str, str]]] = {
+    "10% of cells empty": (0.1, {}),
+    "as log-ratios": (0, {"transform": "clr"}),
+    "as differences of a running sum": (0, {"transform": "differences"}),
+}
+
+
+def best_k(services: Services, x: Matrix, **settings: object) -> int | None:
+    file = io.BytesIO(pd.DataFrame(x).add_prefix("v").to_csv(index=False).encode())
+    dataset, _ = intake.upload(services, intake.Incoming(file, None), "table.csv", Reading(kind="table"))
+    return validate(Analysis(services, dataset, View.parse(settings)).fit).best_k
+
+
+def hits(
+    services: Services, strengths: str, scale: bool, empty: float = 0, transform: str = "none"
+) -> list[str]:
+    rng, found = np.random.default_rng(2), []
+    for (n, p), rank, _ in itertools.product(SHAPES, RANKS, range(REPEATS)):
+        x = low_rank_plus_noise(rng, n, p, STRENGTHS[strengths](rank))
+        x = {"clr": np.exp(x / 4), "differences": x.cumsum(axis=0)}.get(transform, x)
+        x[rng.random(x.shape) < empty] = np.nan
+        found.append(np.sign((best_k(services, x, scale=scale, transform=transform) or 0) - rank))
+    return [f"{len(found)}", *(f"{np.mean(np.equal(found, sign)):.1%}" for sign in (0, -1, 1))]
+
+
+def rows(services: Services) -> Iterator[list[str]]:
+    for scale, strengths in itertools.product((False, True), STRENGTHS):
+        yield [f"{'scaled' if scale else 'unscaled'}; {strengths}", *hits(services, strengths, scale)]
+    for name, (empty, settings) in HARDER.items():
+        yield [f"unscaled; even, 1; {name}", *hits(services, "even, 1", False, empty, **settings)]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        services = Services(Settings(data_dir=Path(folder)))
+        print_markdown(["Tables", "Runs", "Exact", "Too few", "Too many"], rows(services))
+        services.stop()
+
+
+if __name__ == "__main__":
+    main()

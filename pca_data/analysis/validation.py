@@ -1,0 +1,123 @@
+"""The held-out error for each k. What a step learns, it learns anew without the predicted rows."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core import table_kinds, validation
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_core.decomposition import LEADING, Decomposition
+from pca_data.analysis.caching import cached
+from pca_data.analysis.categories import Indicators
+from pca_data.analysis.fit import Fit
+from pca_data.analysis.steps import KeepVariables, Step
+from pca_data.analysis.subtable import Subtable
+from pca_data.errors import CannotAnalyse
+from pca_data.messages import count
+
+# These bound the time. Missing values are estimated again in every fold.
+MOST_CELLS, MOST_CELLS_WITH_GAPS, FEWEST_ROWS, MOST_ROWS = 2_000_000, 500_000, 100, 5000
+FIRST_TRIED = 15  # components; more only if the curve has not turned by then
+TOO_SMALL = "The table is too small to hold cells out."
+
+
+@dataclass(frozen=True)
+class Validation:
+    error: Vector  # as a share of ‖Z‖², from k = 0; empty if the table is too small
+    used: int  # samples
+    of: int
+
+    @property
+    def best_k(self) -> int | None:
+        return int(self.error.argmin()) if len(self.error) else None
+
+    @property
+    def notes(self) -> list[str]:
+        if self.best_k is None:
+            return [TOO_SMALL]
+        part = f"The held-out error is of a seeded {self.used:,} of the {count(self.of, 'sample')}."
+        falling = f"It still falls at k = {self.best_k}, the most that could be tried."
+        return [part] * (self.used < self.of) + [falling] * (1 < self.best_k == len(self.error) - 1)
+
+
+@dataclass(frozen=True)
+class Split:
+    model: Decomposition  # of the other rows
+    held: Matrix  # prepared by their steps, with its gaps
+    squares: float  # of the same cells in the whole fit's Z
+
+
+@cached("Holding cells out", optional=True)
+def validate(fit: Fit, progress: Progress = no_progress) -> Validation:
+    (n, p), model = fit.x.shape, fit.model
+    cells = MOST_CELLS_WITH_GAPS if fit.prepared.filled_cells else MOST_CELLS
+    most = int(np.clip(cells // max(p, len(fit.prepared.needed)), FEWEST_ROWS, MOST_ROWS))
+    used = np.sort(np.random.default_rng(0).choice(n, min(n, most), replace=False))
+    columns = _column_folds(fit)
+    closed = not model.level_counts and table_kinds.is_closed(fit.x[used])
+    # No more scores can be found than there are known variables.
+    rank = min(LEADING, model.rank, *(len(set(model.variable_of[fold.known])) - closed for fold in columns))
+    splits = list(_splits(fit, used, rank, progress)) if rank > 0 else []
+    if not (whole := sum(split.squares for split in splits)):
+        return Validation(np.empty(0), len(used), n)
+    rank = min(split.model.rank for split in splits)
+    for tried in sorted({min(FIRST_TRIED, rank), rank}):
+        curves = [
+            validation.squared_errors(
+                split.model.leading(tried), split.held, columns, model.weights, closed=closed
+            )
+            for split in splits
+        ]
+        error = np.sum(curves, axis=0) / whole
+        if end := validation.curve_end(error):
+            return Validation(error[: end + 1], len(used), n)
+    return Validation(error, len(used), n)
+
+
+def _splits(fit: Fit, used: Indices, rank: int, progress: Progress) -> Iterator[Split]:
+    part, steps = _before_learning(fit)
+    part, x = part.keep_rows(np.isin(part.rows, fit.prepared.rows[used])), fit.x[used]
+    folds = validation.folds(used, validation.ROW_FOLDS, sum(step.across_rows for step in fit.recipe.steps))
+    for done, fold in enumerate(folds, 1):
+        with suppress(CannotAnalyse, ValueError):  # the rest of a tiny table may be constant, or too few
+            learnt, rest = _fitted(steps, part.keep_rows(fold.known).require_enough())
+            held = _applied(learnt, part.keep_rows(fold.held))
+            z = fit.model.standardize(x[np.isin(part.rows, held.rows)])
+            yield Split(
+                fit.model.refit(rest.values, rank), held.values, np.sum(z**2, where=~np.isnan(held.values))
+            )
+        progress(done / len(folds))
+
+
+def _before_learning(fit: Fit) -> tuple[Subtable, list[Step]]:
+    """The table once its rows are settled, and the steps that remain. The fit's columns stay as they are."""
+    pairs = list(zip(fit.recipe.steps, fit.prepared.steps, strict=True))
+    start = max((place + 1 for place, (step, _) in enumerate(pairs) if step.across_rows), default=0)
+    part = _fitted(fit.recipe.steps[:start], fit.recipe.start(fit.source))[1]
+    steps = [learnt if isinstance(learnt, KeepVariables | Indicators) else step for step, learnt in pairs]
+    return part, steps[start:]
+
+
+def _column_folds(fit: Fit) -> list[validation.Fold]:
+    places, reach = fit.model.variable_of.copy(), sum(step.reach for step in fit.recipe.transforms)
+    if reach:  # it counts the columns as they were smoothed, before the most variable were chosen
+        numbers = fit.model.n_numbers
+        places[numbers:] += len(fit.prepared.needed) + reach
+        places[:numbers] = np.searchsorted(fit.prepared.needed, fit.prepared.columns)
+    return validation.folds(places, validation.COLUMN_FOLDS, reach)
+
+
+def _fitted(steps: Iterable[Step], part: Subtable) -> tuple[list[Step], Subtable]:
+    fitted = []
+    for step in steps:
+        learnt, part = step.fit(part, [], no_progress)
+        fitted.append(learnt)
+    return fitted, part
+
+
+def _applied(steps: list[Step], part: Subtable) -> Subtable:
+    for step in steps:
+        part = step.apply(part.keep_rows(step.usable(part)))
+    return part
