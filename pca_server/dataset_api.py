@@ -1,5 +1,6 @@
 """HTTP routes that make, change and delete datasets."""
 
+from dataclasses import asdict
 from typing import Any
 
 from flask import Blueprint, request
@@ -8,6 +9,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from pca_data.analysis import Analysis
 from pca_data.analysis.carry_over import carry_over
 from pca_data.analysis.column_roles import ColumnRoles
+from pca_data.analysis.repeat import repeat
 from pca_data.errors import KeyNeeded, UserError
 from pca_data.services import Services
 from pca_data.store.records import Dataset, Upload
@@ -94,6 +96,22 @@ def routes(services: Services, access: Access) -> Blueprint:
             raise UserError("That dataset is a reading of another file.")
         view, lost = carry_over(analysis_of(dataset), other)
         return created(other, view, lost=lost)
+
+    @api.post("/datasets/<dataset_id>/repeat")
+    def repeat_view(dataset_id: str) -> Reply:
+        """The query is a view of the earlier dataset."""
+        dataset, body = owned(dataset_id), json_object()
+        earlier_id, token = body.get("earlier"), body.get("earlier_token", "")
+        if not (isinstance(earlier_id, str) and isinstance(token, str)):
+            raise UserError("Give the earlier dataset's id as “earlier”.")
+        earlier = analysis_of(services.store.get(earlier_id))
+        found = repeat(earlier, dataset, ColumnRoles(earlier, access.owns(token, earlier.dataset)).roles)
+        comparison = {
+            "added": found.added,
+            "missing": found.missing,
+            "components": list(map(asdict, found.components)),
+        }
+        return created(dataset, found.view, lost=found.lost, **comparison)[0], 200
 
     @api.post("/datasets/<dataset_id>/sample-sheet")
     def add_sample_sheet(dataset_id: str) -> Reply:

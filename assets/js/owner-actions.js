@@ -9,6 +9,7 @@
 
   async function readAgain(method, route, body) {
     const id = pca.datasetId();
+    const mendsRepeat = !$("#export") || route === "sample-sheet"; // a draft has nothing to export
     let query = pca.query();
     let reply = await asOwner(id, method, `/${route}?${query}`, body);
     if (!reply) return;
@@ -25,6 +26,7 @@
     pca.draftFindingFor(reply.id);
     await pca.go(pca.pageOf(reply));
     if (reply.lost.length) pca.alert(reply.lost.join(" "));
+    else if (mendsRepeat && !reply.error) pca.offerRepeat(reply.id);
   }
 
   // One at a time, so that each change builds on the reading that the one before it made.

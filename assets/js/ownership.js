@@ -1,6 +1,7 @@
 // The uploads that this browser owns, with their owner's tokens. They are never kept in a cookie.
 {
-  // Each upload has a name, a token, a time, its readings' ids with the latest first, and maybe a parent.
+  // Each upload has a name, a token, a time, its readings' ids with the latest first, and maybe a parent
+  // or the view that it `repeats`.
   const stored = () => JSON.parse(pca.storage.get("pca-uploads") ?? "[]");
   let wholeFolder = []; // all uploads, if this browser has the local command's key
 
@@ -16,6 +17,7 @@
     update((uploads) => uploads.map((upload) => (upload.ids.includes(id) ? { ...upload, ...change(upload) } : upload)));
 
   pca.tokenOf = (id) => uploadOf(id)?.token ?? "";
+  pca.earlierViewOf = (id) => uploadOf(id, stored())?.repeats;
   pca.readingsOf = (id) => uploadOf(id)?.ids ?? [];
 
   pca.remember = (upload) => {

@@ -41,12 +41,15 @@
       options.set("like", parent);
       pca.rememberProjection();
     }
+    const repeats = purpose === "repeat" ? pca.viewToRepeat() : undefined;
+    if (repeats) options.set("like", repeats.id);
     const reply = await pca.api("POST", `/datasets?${options}`, key, file);
-    if (reply.id) pca.remember({ name: file.name, token: reply.owner_token, at: Date.now(), ids: [reply.id], parent });
+    if (reply.id) pca.remember({ name: file.name, token: reply.owner_token, at: Date.now(), ids: [reply.id], parent, repeats });
     if (reply.error && (!reply.id || $("#export"))) {
       // An analysis is open, and stays so.
       pca.alert(`${file.name}: ${reply.error}`, reply.id && { address: pca.pageOf(reply), text: "Correct how it is read" });
-    } else if (!parent) await pca.go(pca.pageOf(reply));
+    } else if (repeats) await pca.repeat(reply.id);
+    else if (!parent) await pca.go(pca.pageOf(reply));
     else if (parent === pca.datasetId()) pca.change({ rows: reply.id, sample: null, sample_is_new: null });
   }
 
@@ -63,6 +66,7 @@
     if (type !== "file") return;
     event.stopPropagation();
     if (event.type !== "change" || !files[0]) return;
+    event.target.closest(".popover")?.removeAttribute("open");
     upload(files[0], name);
     event.target.value = ""; // or the same file could not be chosen again
   }

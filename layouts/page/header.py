@@ -48,9 +48,24 @@ def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
         size = f"{count(n, 'sample')} × {count(p, 'variable')}"
         if analysis.table.is_distances:
             size = f"distances between {count(n, 'item')}"
-        actions = [findings.menu(context), *actions, _export(context), _share(context)]
+        actions = [
+            findings.menu(context),
+            *(actions if analysis.table.is_distances else [_open()]),
+            _export(context),
+            _share(context),
+        ]
     title = html.Div([html.H1(analysis.dataset.upload.name), html.Span(size, id="size")], className="title")
     return [brand(context.home), title, html.Div(actions, className="actions")]
+
+
+def _open() -> Component:
+    items = [
+        file_button("Open another file…", "dataset"),
+        file_button("Repeat with a new file…", "repeat"),
+        hint("The new file is read like this one and gets its steps, names and colours. It is fitted anew."),
+        html.Button(id="repeat-again", hidden=True),  # assets/js/repeat.js labels it
+    ]
+    return popover("open", "Open", items, "menu")
 
 
 def _export(context: PageContext) -> Component:

@@ -12,7 +12,7 @@ from pca_core.rank_rules import Suggestion
 from pca_core.stability import Stability
 from pca_data.analysis.clustering import Clustering, cluster_levels
 from pca_data.analysis.columns import Columns
-from pca_data.analysis.components import Components, distinct_axes, distinct_names
+from pca_data.analysis.components import LEVEL_HEADINGS, Components, distinct_axes, distinct_names
 from pca_data.analysis.fit import Fit, PreparedTable, suggestion
 from pca_data.analysis.recipe import Prepared, Recipe, prepare
 from pca_data.analysis.selections import selection_column
@@ -158,9 +158,8 @@ class Analysis:
     @lazy
     def named(self) -> dict[int, str]:
         """The components that have a name. It needs no fit, so the controls can show it meanwhile."""
-        return distinct_names(
-            self.view.named, [*self.columns.labels, *self.columns.groups], self.view.rotated
-        )
+        headings = [*self.columns.labels, *self.columns.groups, *(LEVEL_HEADINGS if self.categories else ())]
+        return distinct_names(self.view.named, headings, self.view.rotated)
 
     @property
     def k(self) -> int:

@@ -11,7 +11,7 @@ import pandas as pd
 from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
 from pca_data.analysis.columns import Columns, levels_of
-from pca_data.analysis.naming import follow_clusters, move_names
+from pca_data.analysis.naming import clusters_of_rows, follow_clusters, move_names
 from pca_data.analysis.projection import match_groups, match_variables
 from pca_data.analysis.recipe import Recipe
 from pca_data.analysis.subtable import sample_names
@@ -44,15 +44,14 @@ def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
         return cleared, []
     match = Match(replace(analysis, dataset=origin), replace(analysis, dataset=dataset))
     lost = [FINDING_STAYS] * bool(analysis.view.finding)
-    view = cleared.changed(**_columns(match, lost), **_positions(match, lost))
+    view = cleared.changed(**carry_columns(match, lost), **_positions(match, lost))
     if view.names:
         nowhere = np.full_like(match.samples, -1), np.full_like(match.variables, -1)
         places = nowhere if match.swapped else (match.samples, match.variables)
         view, said = move_names(match.old, replace(match.new, view=view), places)
         lost += said
     if view.dresses_clusters:
-        samples = np.full_like(match.samples, -1) if match.swapped else match.samples
-        view, said = follow_clusters(match.old, replace(match.new, view=view), samples)
+        view, said = follow_clusters(match.old, replace(match.new, view=view), match.old_clusters)
         lost += said
     if view.rows:
         view = view.changed(rows=_new_rows(match, view, lost))
@@ -104,6 +103,12 @@ class Match:
         keys = _row_keys(old.values[:, shared]), _row_keys(new.values[:, self.variables[shared]])
         return np.where(found < 0, keys[1].get_indexer(keys[0]), found)
 
+    def old_clusters(self) -> Indices:
+        """The cluster that each new sample was in, or −1."""
+        codes, found = np.full(len(self.new.table.values), -1), (self.samples >= 0) & (not self.swapped)
+        codes[self.samples[found]] = clusters_of_rows(self.old)[found]
+        return codes
+
 
 def _by_name(old: pd.Series, new: pd.Series) -> Indices:
     """A name that is blank or repeated finds nothing."""
@@ -122,7 +127,8 @@ def _row_keys(values: np.ndarray) -> pd.MultiIndex:
     return pd.MultiIndex.from_arrays([hashes, hashes.groupby(hashes).cumcount(ascending=False)])
 
 
-def _columns(match: Match, lost: list[str]) -> dict[str, Any]:
+def carry_columns(match: Match, lost: list[str]) -> dict[str, Any]:
+    """The changes to the settings that name a column or a level. What cannot go along is added to `lost`."""
     view, shown = match.old.view, match.new.columns.roles
     changes: dict[str, Any] = {} if match.same_cells else {"span": "", "from_column": 1}
     derived = dict(zip(match.old.derived_names, match.new.derived_names, strict=True))

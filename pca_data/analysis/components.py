@@ -20,7 +20,8 @@ from pca_data.lazy import lazy
 from pca_data.messages import component, percent
 
 FEWEST_INTERVALS = 5  # components, so that k can move without a new bootstrap
-OWN_HEADINGS = ("Sample", "Variable", "Description", "Communality", "Rank", "T2", "Q", "Level", "Samples")
+OWN_HEADINGS = ("Sample", "Variable", "Description", "Communality", "Rank", "T2", "Q")
+LEVEL_HEADINGS = ("Level", "Samples")  # of a table that only categories have
 
 Chosen = Sequence[int]  # components, counted from 0
 

@@ -1,5 +1,6 @@
 """A name belongs to a component or a cluster, not to its number. It goes along when the fit changes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -69,11 +70,20 @@ def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) ->
     return np.where(np.abs(by_scores) > np.abs(by_loadings), by_scores, by_loadings)
 
 
-def follow_clusters(old: Analysis, new: Analysis, samples: Indices | None = None) -> tuple[View, list[str]]:
-    """Likewise, a cluster's name and looks go to the one with most of its `samples`."""
+def follow_clusters(
+    old: Analysis, new: Analysis, before: Callable[[], Indices] | None = None
+) -> tuple[View, list[str]]:
+    """Likewise, a cluster's name and looks go to the one with most of its samples.
+
+    `before` gives the old cluster, or −1, of each row of the new table, if that is another table.
+    """
     view, levels = new.view, old.cluster_levels
     try:
-        places = _successors(old, new, samples) if levels and view.clusters else {}
+        places = (
+            _successors(new, before() if before else clusters_of_rows(old))
+            if levels and view.clusters
+            else {}
+        )
     except CannotAnalyse:
         return view, []
     named, said = {j: name for j, name in view.named_clusters.items() if j < len(levels)}, []
@@ -98,9 +108,15 @@ def follow_clusters(old: Analysis, new: Analysis, samples: Indices | None = None
     ), said
 
 
-def _successors(old: Analysis, new: Analysis, samples: Indices | None) -> dict[int, int]:
-    rows = old.prepared.rows if samples is None else samples[old.prepared.rows]
-    _, here, there = np.intersect1d(rows, new.prepared.rows, return_indices=True)
-    shared = contingency_table(old.clustering.found.codes[here], new.clustering.found.codes[there])
+def clusters_of_rows(analysis: Analysis) -> Indices:
+    """For each row of the table; −1 if it is not fitted."""
+    codes = np.full(len(analysis.table.values), -1)
+    codes[analysis.prepared.rows] = analysis.clustering.found.codes
+    return codes
+
+
+def _successors(new: Analysis, before: Indices) -> dict[int, int]:
+    was = before[new.prepared.rows]
+    shared = contingency_table(was[was >= 0], new.clustering.found.codes[was >= 0])
     overlap = ratio(shared, np.add.outer(shared.sum(axis=1), shared.sum(axis=0)) - shared)
     return {int(before): int(now) for before, now in np.argwhere(overlap >= SAME_MEMBERS)}
