@@ -145,17 +145,23 @@ def _rebuild(values: Matrix, gaps: Gaps, s: Standardizer, axes: Matrix, shrinkag
     return moved
 
 
-def fill_new_rows(d: Decomposition, x: Matrix, k: int) -> Matrix:
-    """A copy of the rows with each missing cell set to its expected value, given the rest of its row.
-
-    The model is probabilistic PCA (Tipping and Bishop): k components, and equal noise in all other
-    directions. With A = V √(1 − noise/λ), the missing part m is A_m (I − A_mᵀA_m)⁻¹ A_oᵀ z_o.
-    """
+def filling_factor(d: Decomposition, k: int) -> Matrix:
+    """A = V √(1 − noise/λ), of probabilistic PCA (Tipping and Bishop): k components, and equal noise in all
+    other directions."""
     d.check_count(k)
     p = d.dimensions
     k = min(k, p - 1)  # the last component serves as the noise, which gives the same covariance
     noise = error_curve(d)[k] / (p - k)
-    a = d.axes[:, :k] * np.sqrt(np.clip(1 - noise / d.explained_ratio[:k], 0, 1 - MIN_NOISE))
+    return d.axes[:, :k] * np.sqrt(np.clip(1 - noise / d.explained_ratio[:k], 0, 1 - MIN_NOISE))
+
+
+def fill_new_rows(d: Decomposition, x: Matrix, k: int) -> Matrix:
+    """A copy of the rows with each missing cell set to its expected value, given the rest of its row.
+
+    With the `filling_factor` A, the missing part m is A_m (I − A_mᵀA_m)⁻¹ A_oᵀ z_o.
+    """
+    a = filling_factor(d, k)
+    k = a.shape[1]
     values = np.array(x, dtype=np.float64)
     for rows in row_blocks(len(x), max(x.shape[1], k) * max(k, 1), cells=1 << 22):
         block = values[rows]

@@ -77,7 +77,7 @@ def _export(context: PageContext) -> Component:
     if context.findings:
         bundles["findings.html"] = f"Report with {count(len(context.findings), 'finding')} (HTML)"
     if not analysis.table.is_distances:
-        bundles["scripts.zip"] = "Prepared table, with Python and R scripts"
+        bundles["scripts.zip"] = "Model and scripts, for Python and R"
     tables = [export_button(f"{name}.csv", sheets.SHEETS[name][0]) for name in sheets.offered(analysis)]
     dialects = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
     items = [

@@ -44,10 +44,15 @@ def fitted_distances(analysis: Analysis, level: float) -> Distances:
     return Distances(*_t2_and_q(fit, k), *_fitted_limits(fit, k, level), fit.center)
 
 
-def projected_distances(analysis: Analysis, projected: Projected, level: float) -> Distances:
+def new_row_limits(analysis: Analysis, level: float) -> control_limits.ControlLimits:
     fit, k = analysis.fit, analysis.require_k()
     _cross_validated_q(fit, k)  # a job of its own, so that it serves every level
-    return Distances(*_projected_t2_and_q(projected), *_new_row_limits(fit, k, level), fit.center)
+    return _new_row_limits(fit, k, level)
+
+
+def projected_distances(analysis: Analysis, projected: Projected, level: float) -> Distances:
+    limits = new_row_limits(analysis, level)
+    return Distances(*_projected_t2_and_q(projected), *limits, analysis.fit.center)
 
 
 def outlier_mask(analysis: Analysis) -> Mask:

@@ -1,4 +1,4 @@
-"""The prepared table with Python and R scripts that give the page's numbers and signs.
+"""Python and R scripts that give the page's numbers and signs: by refitting, and by scoring raw rows.
 
 No text of the user's goes into a script: they read names from the tables, and hold only numbers.
 """
@@ -10,7 +10,9 @@ from pca_data.analysis import Analysis
 from pca_data.analysis.fit import Fit
 from pca_data.exports import methods, rotation_scripts, sheets
 from pca_data.exports.csv_file import csv_chunks
+from pca_data.exports.model_file import model_json
 
+SCORERS = Path(__file__).with_name("scorers")
 # A name with a sign in front, and nothing that could call a function or a program.
 GUARDED_NAME = "^'([+-][^(|]*)$"
 
@@ -161,6 +163,9 @@ def write_scripts(analysis: Analysis, path: Path) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, script in _scripts(analysis).items():
             archive.writestr(name, script)
+        archive.writestr("model.json", model_json(analysis))
+        for name in ("score.py", "score.R"):
+            archive.writestr(name, (SCORERS / name).read_bytes())
         notes = [methods.paragraph(analysis), "", *methods.all_notes(analysis), ""]
         archive.writestr("notes.txt", "\n".join(notes))
         tables = {"components.csv": sheets.component_names, "prepared.csv": sheets.prepared}

@@ -1,7 +1,8 @@
 """Reading a file into a table: formats → cells → structure → roles. `reader.py` lists the steps in order."""
 
 from pca_data.reading.cells.spelling import match_names, plain_spelling
-from pca_data.reading.formats.encoding import ENCODINGS
+from pca_data.reading.cells.vocabulary import MACHINE_MARKS, TYPED_MARKS
+from pca_data.reading.formats.encoding import ENCODINGS, lookup_encoding
 from pca_data.reading.formats.file_type import is_packed
 from pca_data.reading.preview import RawPreview, raw_preview
 from pca_data.reading.reader import read_table
@@ -9,9 +10,12 @@ from pca_data.reading.template import Template
 
 __all__ = [
     "ENCODINGS",
+    "MACHINE_MARKS",
+    "TYPED_MARKS",
     "RawPreview",
     "Template",
     "is_packed",
+    "lookup_encoding",
     "match_names",
     "plain_spelling",
     "raw_preview",

@@ -1,0 +1,130 @@
+"""The fitted model as JSON: all that the scripts of scorers/ need to take raw rows to scores, T² and Q."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Indices
+from pca_core.missing import filling_factor
+from pca_data.analysis import Analysis, outliers
+from pca_data.analysis.adjusting import RemoveMeans
+from pca_data.analysis.categories import Indicators
+from pca_data.analysis.steps import DropIncomplete, Impute, KeepVariables
+from pca_data.analysis.transforms import Differences, Transform
+from pca_data.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding
+from pca_data.store.table_files import load_choices
+from pca_data.table import Table
+
+VERSION = 1  # docs/recipes.md describes it; the scorers refuse any other
+LOOKED_AT = 200  # dates
+
+
+def model_json(analysis: Analysis) -> str:
+    table, model, components = analysis.table, analysis.fit.model, analysis.components
+    k, level = analysis.require_k(), analysis.view.level
+    t2_limit, q_limit = outliers.new_row_limits(analysis, level)
+    variables = [table.variables[column] for column in analysis.prepared.needed]
+    clusters = analysis.view.clusters and {
+        "names": analysis.cluster_levels,
+        "centres": analysis.clustering.found.centres,
+    }
+    content = {
+        "version": VERSION,
+        "file": _file(analysis, variables),
+        "variables": variables,
+        "steps": _steps(analysis),
+        "columns": analysis.variables,
+        "origin": model.origin + model.origin_rounding,
+        "weights": model.weights,
+        "filling": filling_factor(model, k),
+        "components": components.names(components.kept),
+        "score_weights": components.axes(components.kept),
+        "axes": model.axes[:, :k],
+        "deviations": model.singular_values[:k] / np.sqrt(model.n_samples - 1),
+        "level": level,
+        "t2_limit": t2_limit,
+        "q_limit": q_limit,
+        "clusters": clusters or None,
+    }
+    lines = (
+        f"  {json.dumps(key)}: "
+        f"{json.dumps(value, ensure_ascii=False, allow_nan=False, default=np.ndarray.tolist)}"
+        for key, value in content.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _file(analysis: Analysis, variables: list[str]) -> dict[str, Any]:
+    """How the cells were written. A viewer can export this, so it says nothing of an ignored column."""
+    table, report = analysis.table, analysis.services.report(analysis.dataset)
+    used, wanted = report.used, set(variables)
+    numbered = [int(name[1:]) for name in report.roles if re.fullmatch(r"V\d+", name)]
+    scales = [one for one in load_choices(analysis.dataset.folder).scales if one.scored]
+    answers = [
+        {"variables": columns, "answers": list(one.scores), "scores": list(one.scores.values())}
+        for one in scales
+        if (columns := variables if used.transpose else [name for name in one.columns if name in wanted])
+    ]
+    return {
+        "encoding": lookup_encoding(used.encoding or "utf-8").codec_info.name.replace("_", "-"),
+        "separator": used.separator or ",",
+        "decimal": (used.separator and used.decimal) or ".",
+        "transposed": used.transpose,
+        "unnamed_columns": None if table.has_header else max(numbered, default=0),
+        "label": next(iter(analysis.columns.labels), None),
+        "missing": [*used.missing_codes, *sorted(MACHINE_MARKS)],
+        "missing_numbers": sorted(TYPED_MARKS),
+        "scales": answers,
+    }
+
+
+def _steps(analysis: Analysis) -> list[dict[str, Any]]:
+    columns: Indices = analysis.prepared.needed
+    steps: list[dict[str, Any]] = []
+    for step in analysis.prepared.steps:
+        match step:
+            case Differences():
+                steps.append({"step": step.name, **_date_column(analysis.table)})
+            case Transform():
+                steps.append({"step": step.name, **vars(step)})
+            case KeepVariables() if not (kept := np.isin(columns, step.columns)).all():
+                steps.append({"step": "keep", "positions": np.flatnonzero(kept) + 1})
+                columns = columns[kept]
+            case DropIncomplete():
+                steps.append({"step": "require_all"})
+            case Impute():
+                steps.append({"step": "require_any"})
+            case Indicators():
+                steps += [
+                    {"step": "levels", "column": one.name, "levels": one.levels} for one in step.categories
+                ]
+            case RemoveMeans():
+                offsets = step.first + step.rest - step.overall
+                steps.append(
+                    {
+                        "step": "adjust",
+                        "column": step.batch.name,
+                        "levels": step.batch.levels,
+                        "offsets": offsets,
+                    }
+                )
+    return steps
+
+
+def _date_column(table: Table) -> dict[str, str | None]:
+    """The label column with the dates, and the order of their year, month and day if those are numbers."""
+    if table.dates is None:
+        return {"column": None, "order": None}
+    rows = np.flatnonzero(~np.isnat(table.dates))
+    rows = rows[:: len(rows) // LOOKED_AT + 1]
+    dates = pd.DatetimeIndex(table.dates[rows])
+    parts = {"y": dates.year % 100, "m": dates.month, "d": dates.day}
+    for name, cells in table.labels.items():
+        numbers = cells.take(rows).str.extract(r"(\d+)\D+(\d+)\D+(\d+)").to_numpy(float) % 100
+        for order in ("ymd", "dmy", "mdy"):
+            if (numbers == np.column_stack([parts[letter] for letter in order])).all(axis=1).mean() > 0.5:
+                return {"column": str(name), "order": order}
+    return {"column": str(table.labels.columns[-1]), "order": None}  # labels with dates come last

@@ -1,0 +1,242 @@
+# Scores raw rows with model.json, as the dashboard projects them. Nothing is fitted.
+#
+#     Rscript score.R rows.csv [scored.csv]
+#
+# Needs jsonlite. From R: source("score.R"), then score(table, load_model()), with a data frame of raw rows.
+
+FORMULA <- "^\\s*[=@\uff1d\uff20]|^\\s*[-+\uff0b\uff0d].*[(|]|^[\t\r]"  # text that a spreadsheet could run
+
+fail <- function(...) stop(..., call. = FALSE)
+
+load_model <- function(path = "model.json") {
+  model <- jsonlite::read_json(path, simplifyVector = TRUE, simplifyDataFrame = FALSE)
+  if (model$version != 1) fail("This script reads version 1 of the model, not ", model$version, ".")
+  model$variables <- as.character(model$variables)
+  model
+}
+
+# Names and answers match in any letter case, and whatever their blanks.
+plain <- function(text) tolower(gsub("[[:space:]\u00a0\u3000]", "", replace(text, is.na(text), "")))
+
+# Where each wanted text is among those present, or NA. An exact match comes first.
+places <- function(wanted, present) {
+  exact <- match(wanted, present)
+  ifelse(is.na(exact), match(plain(wanted), plain(present)), exact)
+}
+
+# The cells under the line that names the model's columns, and their decimal mark.
+read_rows <- function(path, model) {
+  file <- model$file
+  text <- iconv(list(readBin(path, "raw", file.size(path))), file$encoding, "UTF-8")
+  if (is.na(text)) fail("The file is not in the model's encoding, ", file$encoding, ".")
+  lines <- strsplit(sub("^\ufeff", "", text), "\r\n?|\n")[[1]]
+  lacking <- needed <- c(model$variables, unlist(lapply(model$steps, `[[`, "column")))
+  for (dialect in list(c(file$separator, file$decimal), c(",", "."), c(";", ","), c("\t", "."))) {
+    separator <- sub(" ", "", dialect[1])
+    counts <- count.fields(textConnection(lines), separator, quote = "\"", comment.char = "")
+    cells <- do.call(cbind, scan(text = lines, what = rep(list(""), max(counts, 1, na.rm = TRUE)), sep = separator,
+                                 quote = "\"", na.strings = character(), fill = TRUE, quiet = TRUE))
+    cells <- cells[rowSums(trimws(cells) != "") > 0, , drop = FALSE]
+    for (table in if (file$transposed) list(t(cells), cells) else list(cells, t(cells))) {
+      if (isTRUE(ncol(table) == file$unnamed_columns)) table <- rbind(paste0("V", seq_len(ncol(table))), table)
+      for (top in seq_len(min(nrow(table), 30))) {
+        absent <- needed[is.na(places(needed, table[top, ]))]
+        colnames(table) <- table[top, ]
+        if (!length(absent)) return(list(table = table[-seq_len(top), , drop = FALSE], decimal = dialect[2]))
+        if (length(absent) < length(lacking)) lacking <- absent
+      }
+    }
+  }
+  fail("The rows lack ", length(lacking), " of the model's columns: ", toString(head(lacking, 12)), ".")
+}
+
+columns <- function(table, names) {
+  at <- places(names, colnames(table))
+  if (anyNA(at)) fail("The rows lack the column ", names[is.na(at)][1], ".")
+  table[, at, drop = FALSE]
+}
+
+# A row with a cell that is no number, answer or mark of a missing value gets a note.
+numbers <- function(table, model, decimal) {
+  file <- model$file
+  parsed <- function(text) suppressWarnings(as.numeric(if (decimal == ",") chartr(".,", ",.", text) else text))
+  cells <- columns(table, model$variables)
+  texts <- matrix(plain(cells), nrow(cells))
+  x <- matrix(parsed(texts), nrow(cells))
+  is_mark <- texts %in% plain(c("", file$missing, file$missing_numbers))
+  is_odd <- !is.finite(x) & !is_mark
+  x[is_mark | x %in% parsed(file$missing)] <- NA
+  for (scale in file$scales) {
+    found <- match(texts, plain(scale$answers))
+    listed <- !is.na(found) & model$variables[col(x)] %in% scale$variables
+    x[listed] <- as.numeric(scale$scores)[found[listed]]
+    is_odd[listed] <- FALSE
+  }
+  notes <- rep("", nrow(x))
+  notes[row(x)[is_odd]] <- paste0(model$variables[col(x)[is_odd]], " is no plain number: ", cells[is_odd])
+  list(x = x, notes = notes)
+}
+
+# Text that sorts as the date does.
+date_key <- function(text, order) {
+  parts <- regmatches(text, gregexpr("[0-9]+", text))[[1]]
+  year_first <- nchar(parts[1]) >= 4
+  if (grepl("[A-Za-z]{2}|\uc624[\uc804\ud6c4]|\u5348", text) || !(year_first || (length(order) && length(parts) >= 3)))
+    fail("Write the dates as 2024-01-31 or 2024-01-31 15:00, not as ", text, ".")
+  parts <- as.numeric(parts)
+  if (!year_first) parts[1:3] <- parts[match(c("y", "m", "d"), strsplit(order, "")[[1]])]
+  if (parts[1] <= 99) parts[1] <- 1969 + (parts[1] - 69) %% 100
+  paste(sprintf("%015.0f", parts), collapse = "")
+}
+
+row_means <- function(x) rowMeans(x, na.rm = TRUE)
+
+# Row i gives the result at place i of a window, from a parabola through all of it.
+savgol_weights <- function(window, derivative) {
+  at <- seq_len(window) - (window + 1) / 2
+  powers <- cbind(1, at, at^2)
+  slopes <- list(powers, cbind(0, 1, 2 * at), cbind(0, 0, rep(2, window)))[[derivative + 1]]
+  slopes %*% qr.solve(powers, diag(window))
+}
+
+savgol <- function(x, window, derivative) {
+  p <- ncol(x)
+  gaps <- is.na(x)
+  for (i in which(rowSums(gaps) %in% seq_len(p - 1))) {
+    known <- which(!gaps[i, ])
+    x[i, ] <- if (length(known) > 1) approx(known, x[i, known], seq_len(p), rule = 2)$y else x[i, known]
+  }
+  weights <- savgol_weights(window, derivative)
+  out <- x
+  for (j in seq_len(p)) {
+    before <- min(max(j - (window + 1) / 2, 0), p - window)
+    out[, j] <- x[, before + seq_len(window), drop = FALSE] %*% weights[j - before, ]
+  }
+  replace(out, gaps, NA)
+}
+
+# Of a step that takes each row by itself. Where it is undefined, the result is not finite.
+transformed <- function(x, step) {
+  shares <- function() replace(x, x < 0, NA) / rowSums(x, na.rm = TRUE)
+  switch(step$step,
+    log = log(x),
+    log1p = log1p(x),
+    logcpm = log2(shares() * 1e6 + 1),
+    hellinger = sqrt(shares()),
+    clr = {
+      logs <- log(replace(x, x == 0, step$zero))
+      logs - row_means(logs)
+    },
+    snv = {
+      x <- x - apply(x, 1, min, na.rm = TRUE)  # so that equal values become exactly 0
+      (x - row_means(x)) / apply(x, 1, sd, na.rm = TRUE)
+    },
+    msc = {
+      reference <- sweep(0 * x, 2, step$reference, "+")
+      across <- reference - row_means(reference)
+      covariance <- row_means(across * (x - row_means(x)))
+      covariance[abs(covariance) <= 1e-14 * row_means(abs(reference)) * row_means(abs(x))] <- 0  # rounding
+      slope <- covariance / row_means(across^2)
+      (x - row_means(x)) / slope + row_means(reference)
+    },
+    savgol = savgol(x, step$window, step$derivative),
+    fail("This script does not know the step ", step$step, ".")
+  )
+}
+
+# After one step. A row that it cannot take gets a note, and takes no further part.
+prepared <- function(state, step, table, file) {
+  x <- state$x
+  notes <- state$notes
+  refuse <- function(rows, why) notes[rows & notes == ""] <<- why
+  codes <- function() {
+    cells <- columns(table, step$column)[, 1]
+    found <- places(replace(cells, plain(cells) %in% plain(c("", file$missing)), "(blank)"), step$levels)
+    refuse(is.na(found), paste0("Its ", step$column, " is a level that the model lacks"))
+    found
+  }
+  switch(step$step,
+    keep = x <- x[, as.integer(step$positions), drop = FALSE],
+    zeros_as_missing = x[x == 0] <- NA,
+    require_all = refuse(rowSums(is.na(x)) > 0, "It has missing values"),
+    require_any = refuse(rowSums(!is.na(x)) == 0, "It has no value"),
+    levels = x <- cbind(x, diag(length(step$levels))[codes(), , drop = FALSE]),
+    adjust = {
+      at <- seq_len(ncol(step$offsets))
+      x[, at] <- x[, at, drop = FALSE] - step$offsets[codes(), , drop = FALSE]
+    },
+    differences = {
+      dates <- if (length(step$column)) columns(table, step$column)[, 1]
+      if (length(dates)) refuse(!grepl("[0-9]", dates), "It has no date")
+      rows <- which(notes == "")
+      if (length(dates)) rows <- rows[order(vapply(dates[rows], date_key, "", step$order), method = "radix")]
+      notes[head(rows, 1)] <- "It has no earlier row"
+      x[rows[-1], ] <- x[rows[-1], ] - x[head(rows, -1), ]
+    },
+    {
+      out <- suppressWarnings(transformed(x, step))
+      refuse(rowSums(!is.na(x) & !is.finite(out)) > 0, paste("The step", step$step, "cannot take its values"))
+      x <- out
+    }
+  )
+  list(x = x, notes = notes)
+}
+
+# A row for each of the table's. One that cannot be scored is empty, but for the reason.
+score <- function(table, model, decimal = ".") {
+  if (is.data.frame(table)) table <- do.call(cbind, lapply(table, as.character))
+  state <- numbers(table, model, decimal)
+  for (step in model$steps) state <- prepared(state, step, table, model$file)
+  z <- sweep(sweep(state$x, 2, model$origin), 2, model$weights, "*")
+  z[state$notes != "", ] <- 0
+
+  # A missing cell gets its expected value, given the rest of its row.
+  filling <- matrix(as.numeric(unlist(model$filling)), ncol(z))
+  for (i in which(rowSums(is.na(z)) > 0)) {
+    gaps <- is.na(z[i, ])
+    part <- filling[gaps, , drop = FALSE]
+    known <- crossprod(filling[!gaps, , drop = FALSE], z[i, !gaps])
+    z[i, gaps] <- if (length(known)) part %*% solve(diag(length(known)) - crossprod(part), known) else 0
+  }
+
+  unrotated <- z %*% model$axes
+  t2 <- rowSums(sweep(unrotated, 2, model$deviations, "/")^2)
+  q <- rowSums((z - tcrossprod(unrotated, model$axes))^2)
+  beyond <- t2 > min(model$t2_limit, Inf) | q > min(model$q_limit, Inf)
+  scored <- data.frame(z %*% model$score_weights, t2, q, as.integer(beyond))
+  headings <- c(model$components, "T2", "Q", "Beyond a limit")
+  if (length(model$clusters)) {
+    nearest <- apply(unrotated, 1, function(row) which.min(colSums((t(model$clusters$centres) - row)^2)))
+    scored <- data.frame(model$clusters$names[nearest], scored)
+    headings <- c("Cluster", headings)
+  }
+  scored[state$notes != "", ] <- NA
+  label <- places(model$file$label, colnames(table))
+  samples <- if (isTRUE(label > 0)) table[, label] else seq_len(nrow(z))
+  setNames(data.frame(samples, scored, state$notes, row.names = NULL), c("Sample", headings, "Not scored"))
+}
+
+# write.csv would lose letters that the computer's own language lacks.
+write_rows <- function(scored, path) {
+  written <- function(cells) {
+    text <- as.character(cells)
+    if (is.character(cells)) text <- paste0("\"", ifelse(grepl(FORMULA, text), "'", ""), gsub("\"", "\"\"", text), "\"")
+    replace(text, is.na(cells), "")
+  }
+  header <- paste0("\ufeff", paste(written(names(scored)), collapse = ","))
+  lines <- do.call(paste, c(lapply(unname(as.list(scored)), written), sep = ","))
+  writeLines(enc2utf8(c(header, lines)), path, useBytes = TRUE)
+}
+
+if (sys.nframe() == 0) {
+  files <- commandArgs(trailingOnly = TRUE)
+  if (!length(files) %in% 1:2) fail("Run it as: Rscript score.R rows.csv [scored.csv]")
+  script <- gsub("~+~", " ", sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)), fixed = TRUE)
+  model <- load_model(file.path(dirname(script), "model.json"))
+  rows <- read_rows(files[1], model)
+  scored <- score(rows$table, model, rows$decimal)
+  target <- c(files, "scored-r.csv")[2]
+  write_rows(scored, target)
+  beyond <- na.omit(scored[[ncol(scored) - 1]])
+  cat(sprintf("Scored %d of %d rows into %s; %d beyond a limit.\n", length(beyond), nrow(scored), target, sum(beyond)))
+}

@@ -1,0 +1,253 @@
+"""Scores raw rows with model.json, as the dashboard projects them. Nothing is fitted.
+
+    python score.py rows.csv [scored.csv]
+
+Needs numpy, pandas and scipy. From Python: `score(table, load_model())`, with a DataFrame of raw rows.
+"""
+
+import csv
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.signal import savgol_filter
+
+Model = dict[str, Any]
+
+MODEL = Path(__file__).with_name("model.json")
+FORMULA = r"^\s*[=@＝＠]|^\s*[+\-＋－].*[(|]|^[\t\r]"  # text that a spreadsheet could run
+
+
+def load_model(path: Path = MODEL) -> Model:
+    model = json.loads(Path(path).read_text("utf-8"))
+    if model["version"] != 1:
+        raise ValueError(f"This script reads version 1 of the model, not {model['version']}.")
+    return model
+
+
+def plain(text: object) -> str:
+    """Names and answers match in any letter case, and whatever their blanks."""
+    return "" if pd.isna([text])[0] else "".join(str(text).lower().split())
+
+
+def places(wanted: list[Any], present: list[Any]) -> list[int]:
+    """Where each wanted text is among those present, or −1. An exact match comes first."""
+    exact = {text: place for place, text in reversed(list(enumerate(present)))}
+    loose = {plain(text): place for text, place in exact.items()}
+    return [exact.get(text, loose.get(plain(text), -1)) for text in wanted]
+
+
+def needed_columns(model: Model) -> list[str]:
+    return [*model["variables"], *(step["column"] for step in model["steps"] if step.get("column"))]
+
+
+def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
+    """The cells under the line that names the model's columns, and their decimal mark."""
+    file, needed = model["file"], needed_columns(model)
+    lines = Path(path).read_text(file["encoding"]).removeprefix("\ufeff").splitlines(keepends=True)
+    lacking = needed
+    for separator, decimal in [(file["separator"], file["decimal"]), (",", "."), (";", ","), ("\t", ".")]:
+        text = [" ".join(line.split()) for line in lines] if separator == " " else lines
+        rows = [row for row in csv.reader(text, delimiter=separator) if "".join(row).strip()]
+        cells = pd.DataFrame(rows, dtype=object).to_numpy()
+        for table in (cells.T, cells) if file["transposed"] else (cells, cells.T):
+            if table.shape[1] == file["unnamed_columns"]:
+                table = np.vstack([[f"V{j + 1}" for j in range(table.shape[1])], table])
+            for top, names in enumerate(table[:30].tolist()):
+                absent = [
+                    name for name, place in zip(needed, places(needed, names), strict=True) if place < 0
+                ]
+                if not absent:
+                    return pd.DataFrame(table[top + 1 :], columns=names, dtype=object), decimal
+                lacking = min(lacking, absent, key=len)
+    raise ValueError(f"The rows lack {len(lacking)} of the model's columns: {', '.join(lacking[:12])}.")
+
+
+def column(table: pd.DataFrame, name: str) -> list[Any]:
+    (place,) = places([name], list(table.columns))
+    if place < 0:
+        raise ValueError(f"The rows lack the column {name}.")
+    return table.iloc[:, place].tolist()
+
+
+def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) -> np.ndarray:
+    """A row with a cell that is no number, answer or mark of a missing value gets a note."""
+    file, variables = model["file"], model["variables"]
+    at = places(variables, list(table.columns))
+    if -1 in at:
+        raise ValueError(f"The rows lack the column {variables[at.index(-1)]}.")
+
+    def parsed(texts: list[str]) -> np.ndarray:
+        marks = str.maketrans(".,", ",.") if decimal == "," else {}
+        return np.array(pd.to_numeric([text.translate(marks) for text in texts], errors="coerce"), float)
+
+    missing = dict.fromkeys(map(plain, ["", *file["missing"], *file["missing_numbers"]]))
+    answers = {
+        name: dict(zip(map(plain, scale["answers"]), scale["scores"], strict=True))
+        for scale in file["scales"]
+        for name in scale["variables"]
+    }
+    x, codes = np.empty((len(table), len(at))), parsed(file["missing"])
+    for j, (name, cells) in enumerate(zip(variables, table.to_numpy(object)[:, at].T, strict=True)):
+        texts, meanings = list(map(plain, cells)), missing | answers.get(name, {})
+        x[:, j] = parsed(texts)
+        x[np.isin(x[:, j], codes), j], is_odd = np.nan, ~np.isfinite(x[:, j])
+        for i, text in enumerate(texts):
+            if text in meanings:
+                x[i, j] = np.nan if meanings[text] is None else meanings[text]
+            elif is_odd[i]:
+                notes[i] = f"{name} is no plain number: {cells[i]}"
+    return x
+
+
+def date_key(text: str, order: str | None) -> list[int]:
+    parts = re.findall(r"\d+", text)
+    year_first = len(parts[0]) >= 4
+    if re.search("[A-Za-z]{2}|오[전후]|午", text) or not (year_first or (order and len(parts) >= 3)):
+        raise ValueError(f"Write the dates as 2024-01-31 or 2024-01-31 15:00, not as {text}.")
+    if year_first or not order:
+        return list(map(int, parts))
+    year, month, day = (int(parts[order.index(letter)]) for letter in "ymd")
+    return [year if year > 99 else 1969 + (year - 69) % 100, month, day, *map(int, parts[3:])]
+
+
+def row_means(x: np.ndarray) -> np.ndarray:
+    return np.nansum(x, axis=1, keepdims=True) / np.sum(~np.isnan(x), axis=1, keepdims=True)
+
+
+def transformed(x: np.ndarray, step: Model) -> np.ndarray:
+    """Of a step that takes each row by itself. Where it is undefined, the result is not finite."""
+    match step["step"]:
+        case "log":
+            return np.log(x)
+        case "log1p":
+            return np.log1p(x)
+        case "logcpm" | "hellinger":
+            shares = np.where(x < 0, np.nan, x) / np.nansum(x, axis=1, keepdims=True)
+            return np.log2(shares * 1e6 + 1) if step["step"] == "logcpm" else np.sqrt(shares)
+        case "clr":
+            logs = np.log(np.where(x == 0, step["zero"], x))
+            return logs - row_means(logs)
+        case "snv":
+            x = x - np.fmin.reduce(x, axis=1, keepdims=True)  # so that equal values become exactly 0
+            x, n = x - row_means(x), np.sum(~np.isnan(x), axis=1, keepdims=True)
+            return x / np.sqrt(row_means(x**2) * n / (n - 1))
+        case "msc":
+            reference = np.where(np.isnan(x), np.nan, step["reference"])
+            across = reference - row_means(reference)
+            covariance = row_means(across * (x - row_means(x)))
+            covariance[abs(covariance) <= 1e-14 * row_means(abs(reference)) * row_means(abs(x))] = (
+                0  # rounding
+            )
+            slope = covariance / row_means(across**2)
+            return (x - row_means(x)) / slope + row_means(reference)
+        case "savgol":
+            at, gaps = np.arange(x.shape[1]), np.isnan(x)
+            out = np.full(x.shape, np.nan)
+            for i in np.flatnonzero(~gaps.all(axis=1)):
+                bridged = np.interp(at, at[~gaps[i]], x[i, ~gaps[i]])
+                out[i] = savgol_filter(bridged, step["window"], 2, step["derivative"])
+            return np.where(gaps, np.nan, out)
+    raise ValueError(f"This script does not know the step {step['step']}.")
+
+
+def prepared(x: np.ndarray, step: Model, table: pd.DataFrame, file: Model, notes: np.ndarray) -> np.ndarray:
+    """After one step. A row that it cannot take gets a note, and takes no further part."""
+
+    def refuse(rows: Any, why: str) -> None:
+        notes[np.asarray(rows, bool) & (notes == "")] = why
+
+    match step["step"]:
+        case "keep":
+            return x[:, np.array(step["positions"], int) - 1]
+        case "zeros_as_missing":
+            return np.where(x == 0, np.nan, x)
+        case "require_all":
+            refuse(np.isnan(x).any(axis=1), "It has missing values")
+            return x
+        case "require_any":
+            refuse(np.isnan(x).all(axis=1), "It has no value")
+            return x
+        case "levels" | "adjust":
+            blank = set(map(plain, ["", *file["missing"]]))
+            cells = ["(blank)" if plain(cell) in blank else cell for cell in column(table, step["column"])]
+            codes = np.array(places(cells, step["levels"]), int)
+            refuse(codes < 0, f"Its {step['column']} is a level that the model lacks")
+            if step["step"] == "levels":
+                return np.hstack([x, np.eye(len(step["levels"]))[codes]])
+            offsets = np.array(step["offsets"])[codes]
+            return x - np.pad(offsets, ((0, 0), (0, x.shape[1] - offsets.shape[1])))
+        case "differences":
+            dates = [str(cell) for cell in column(table, step["column"])] if step["column"] else []
+            if dates:
+                refuse([not re.search(r"\d", date) for date in dates], "It has no date")
+            rows = np.flatnonzero(notes == "").tolist()
+            rows.sort(key=lambda row: date_key(dates[row], step["order"]) if dates else [row])
+            notes[rows[:1]] = "It has no earlier row"
+            x[rows[1:]] = np.diff(x[rows], axis=0)
+            return x
+    out = transformed(x, step)
+    refuse((~np.isnan(x) & ~np.isfinite(out)).any(axis=1), f"The step {step['step']} cannot take its values")
+    return out
+
+
+@np.errstate(all="ignore")
+def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame:
+    """A row for each of the table's. One that cannot be scored is empty, but for the reason."""
+    notes = np.full(len(table), "", object)
+    x = numbers(table, model, decimal, notes)
+    for step in model["steps"]:
+        x = prepared(x, step, table, model["file"], notes)
+    z = np.where((notes == "")[:, None], (x - model["origin"]) * model["weights"], 0)
+
+    # A missing cell gets its expected value, given the rest of its row.
+    filling = np.array(model["filling"])
+    for i in np.flatnonzero(np.isnan(z).any(axis=1)):
+        gaps = np.isnan(z[i])
+        part, known = filling[gaps], z[i, ~gaps] @ filling[~gaps]
+        z[i, gaps] = part @ np.linalg.solve(np.eye(len(known)) - part.T @ part, known)
+
+    axes = np.array(model["axes"])
+    unrotated = z @ axes
+    t2, q = (
+        np.sum((unrotated / model["deviations"]) ** 2, axis=1),
+        np.sum((z - unrotated @ axes.T) ** 2, axis=1),
+    )
+    beyond = (t2 > (model["t2_limit"] or np.inf)) | (q > (model["q_limit"] or np.inf))
+    values = np.column_stack([z @ np.array(model["score_weights"]), t2, q, beyond])
+    scored = pd.DataFrame(values, columns=[*model["components"], "T2", "Q", "Beyond a limit"])
+    if clusters := model["clusters"]:
+        distances = np.sum((unrotated[:, None] - np.array(clusters["centres"])) ** 2, axis=2)
+        scored.insert(0, "Cluster", np.array(clusters["names"])[distances.argmin(axis=1)])
+    scored.loc[notes != ""] = np.nan
+    label = model["file"]["label"]
+    is_named = label and places([label], list(table.columns)) != [-1]
+    scored.insert(0, "Sample", column(table, label) if is_named else np.arange(1, len(table) + 1))
+    scored.insert(scored.shape[1], "Not scored", notes, allow_duplicates=True)
+    return scored
+
+
+def guarded(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and re.search(FORMULA, cell) else cell
+
+
+def main(rows: str, target: str = "scored-python.csv") -> None:
+    model = load_model()
+    table, decimal = read_rows(Path(rows), model)
+    scored = score(table, model, decimal)
+    scored.map(guarded).rename(columns=guarded).to_csv(target, index=False, encoding="utf-8-sig")
+    done, beyond = scored.iloc[:, -2].count(), scored.iloc[:, -2].sum()
+    print(f"Scored {done} of {len(scored)} rows into {target}; {beyond:.0f} beyond a limit.")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    try:
+        main(*sys.argv[1:])
+    except (OSError, ValueError) as error:
+        sys.exit(str(error))

@@ -1,0 +1,179 @@
+import io
+import json
+import runpy
+import shutil
+import subprocess
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from pca_data.analysis import outliers, projection
+from pca_data.analysis.transforms import TRANSFORMS
+from pca_data.exports.scripts import write_scripts
+from pca_data.table import Reading
+from pca_data.uploads import intake
+from tests.running import required
+from tests.tables import expected_scores, measurements, mixed, numbers_of, questionnaire
+
+
+@pytest.fixture(params=["score.py", "score.R"])
+def run_scorer(request, tmp_path):
+    """Exports an analysis, and gives what its scorer makes of a file."""
+
+    def run(analysis, content):
+        write_scripts(analysis, tmp_path / "scripts.zip")
+        zipfile.ZipFile(tmp_path / "scripts.zip").extractall(tmp_path / "the model")
+        script, rows, out = (
+            tmp_path / "the model" / request.param,
+            tmp_path / "rows.csv",
+            tmp_path / "out.csv",
+        )
+        rows.write_bytes(content)
+        if request.param == "score.py":
+            runpy.run_path(str(script))["main"](rows, out)
+        else:
+            rscript = required(shutil.which("Rscript"), "Install R (Debian: r-cran-jsonlite).")
+            done = subprocess.run([rscript, script, rows, out], capture_output=True, text=True)
+            if done.returncode:
+                raise ValueError(done.stderr)
+            assert done.stderr == ""
+        return pd.read_csv(out)
+
+    return run
+
+
+def upload(services, content, reading=None, **options):
+    incoming = intake.Incoming(io.BytesIO(content), len(content))
+    return intake.upload(services, incoming, "rows.csv", reading or Reading(), **options)[0]
+
+
+def as_csv(table, **options):
+    return table.to_csv(index=False, **options).encode()
+
+
+def assert_like_the_page(scored, analysis, content):
+    rows = upload(analysis.services, content, like=analysis.dataset, new_rows=True)
+    page = projection.new_rows(analysis.changed(rows=rows.id))
+    found = outliers.projected_distances(analysis, page, analysis.view.level)
+    assert np.flatnonzero(scored["Not scored"].isna()).tolist() == sorted(page.rows)
+    ours, kept = scored.iloc[page.rows], analysis.components.kept
+    assert_allclose(ours[analysis.components.names(kept)], page.scores(kept), rtol=1e-8, atol=1e-9)
+    assert_allclose(ours[["T2", "Q"]].T, [found.t2, found.q], rtol=1e-7, atol=1e-12)
+    assert ours["Beyond a limit"].tolist() == (found.excess > 1).tolist()
+    return page
+
+
+def two_months():
+    """The second has gaps, an empty row, a fault, a zero, a negative value, a flat row and a new site."""
+    table = measurements(80, 14).assign(drink=mixed(80).drink, m15=np.nan)
+    table.loc[::5, "m15"] = np.arange(16) + 1.5  # mostly empty, so it is set aside
+    table.loc[[3, 62, 63, 63, 63], "m2"] = table.loc[[7, 63, 64], "m1"] = table.loc[63, "m14"] = np.nan
+    names = [f"m{j + 1}" for j in range(15)]
+    table.loc[65, names], table.loc[66, names] = np.nan, 50.1
+    table.loc[67, "m3"], table.loc[68, "m4"], table.loc[69, "m5"], table.loc[70, "site"] = 90, 0, -2, "east"
+    return table[:60], table[60:]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"transform": name} for name in TRANSFORMS),
+        {"transform": "log,differences", "k": 1},
+        {"transform": "zeros_as_missing,log", "pareto": True, "missing": "mean"},
+        {"transform": "snv,savgol", "window": 5, "derivative": 2, "scale": False, "top": 6},
+        {"transform": "savgol,msc", "window": 7, "derivative": 0, "without_variables": "3", "ddof": 0},
+        {"missing": "drop", "center": False, "top": 4},
+        {"adjust": "site", "category": ["drink"], "rotation": "oblimin", "k": 3, "flip": "2", "level": 0.8},
+        {"category": ["site", "drink"], "without_variables": "1-15"},
+        {"without_variables": "2-15", "k": 1},
+    ],
+    ids=lambda settings: ",".join(map(str, settings.values())),
+)
+def test_a_scorer_gives_the_pages_scores_distances_and_alarms(analyse, run_scorer, settings):
+    first, second = two_months()
+    analysis, content = analyse(first, **settings), as_csv(second.iloc[:, ::-1].rename(columns=str.upper))
+    scored = run_scorer(analysis, content)
+    assert scored.Sample.tolist() == second.name.tolist()
+    assert_like_the_page(scored, analysis, content)
+
+
+def test_the_scores_are_lapacks_and_a_fault_raises_the_alarm(analyse, run_scorer):
+    table = measurements(70)
+    table.loc[69, "m2"] += 9
+    scored = run_scorer(analyse(table[:60]), as_csv(table[60:]))
+    assert_allclose(scored[["PC1", "PC2"]], expected_scores(numbers_of(table[:60]), numbers_of(table[60:])))
+    assert scored["Beyond a limit"].iloc[-1] == 1 and scored["Beyond a limit"].sum() < 4
+
+
+@pytest.mark.parametrize("spelling", ["%d.%m.%y", "%m/%d/%Y", "%Y-%m-%d %H:%M"])
+def test_differences_follow_the_dates_and_not_the_file(analyse, run_scorer, spelling):
+    table = measurements(80).assign(name=pd.date_range("1999-10-20", periods=80).strftime(spelling))
+    analysis = analyse(table[:60][::-1], transform="differences")
+    content = as_csv(table[60:].sample(frac=1, random_state=0))
+    assert_like_the_page(run_scorer(analysis, content), analysis, content)
+
+
+def test_dates_that_it_cannot_order_are_refused(analyse, run_scorer):
+    table = measurements(80).assign(name=pd.date_range("2020-10-20", periods=80).strftime("%d %b %Y"))
+    with pytest.raises(ValueError, match="Write the dates as 2024-01-31"):
+        run_scorer(analyse(table[:60], transform="differences"), as_csv(table[60:]))
+
+
+def test_it_reads_rows_that_are_saved_as_the_first_file_was(analyse, services, run_scorer):
+    table = measurements(70).rename(columns={"m1": "온도 측정값", "m2": "압력 측정값", "name": "시료 이름"})
+    table.loc[[5, 61], "m3"] = -999
+
+    def saved(rows):
+        return ("월간 보고서\n\n" + rows.to_csv(index=False, sep=";", decimal=",")).encode("cp949")
+
+    dataset = upload(services, saved(table[:60]), Reading(missing_codes=("-999",), encoding="euc-kr"))
+    analysis = replace(analyse(table), dataset=dataset).changed(
+        clusters=3, cluster_names=["2:중간"], names=["1:크기"]
+    )
+    scored = run_scorer(analysis, saved(table[60:]))
+    page = assert_like_the_page(scored, analysis, saved(table[60:]))
+    nearest = analysis.clustering.nearest(page.values)
+    assert scored.Cluster.tolist() == [["Cluster 1", "중간", "Cluster 3"][code] for code in nearest]
+
+
+@pytest.mark.parametrize("layout", ["transposed", "no header", "words"])
+def test_it_reads_other_layouts(analyse, run_scorer, layout):
+    words = dict(enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1))
+    table = questionnaire(80)
+
+    def saved(rows):
+        if layout == "transposed":
+            return rows.set_index("name").T.to_csv(index_label="item")
+        return (
+            rows.iloc[:, 1:].to_string(header=False, index=False)
+            if layout == "no header"
+            else rows.astype(object).replace(words).to_csv(index=False)
+        )
+
+    scored = run_scorer(
+        analyse(saved(table[:60]), Reading(transpose=layout == "transposed")), saved(table[60:]).encode()
+    )
+    assert_allclose(scored[["PC1", "PC2"]], expected_scores(numbers_of(table[:60]), numbers_of(table[60:])))
+
+
+def test_bad_cells_and_lacking_columns_are_named_and_names_stay_text(analyse, run_scorer):
+    analysis, rows = analyse(measurements(), names=['1:=stop("x")']), measurements(3).astype(object)
+    rows.loc[0, "name"], rows.loc[1, "m2"] = "=1+1", "5O.2"
+    scored = run_scorer(analysis, as_csv(rows))
+    assert scored["Not scored"].fillna("").tolist() == ["", "m2 is no plain number: 5O.2", ""]
+    assert scored.Sample[0] == "'=1+1" and scored.columns[1] == '\'=stop("x")' and np.isnan(scored.Q[1])
+    with pytest.raises(ValueError, match="lack 1 of the model's columns: m4"):
+        run_scorer(analysis, as_csv(rows.drop(columns="m4")))
+
+
+def test_the_model_has_a_version_and_nothing_of_an_ignored_column(analyse, tmp_path):
+    table = measurements().assign(salary=np.resize(["Never", "Sometimes", "Often", "Always"], 60))
+    analysis = analyse(table, Reading(ignore=("salary",)))
+    write_scripts(analysis, tmp_path / "scripts.zip")
+    text = zipfile.ZipFile(tmp_path / "scripts.zip").read("model.json").decode()
+    assert json.loads(text)["version"] == 1
+    assert not any(secret in text for secret in ("salary", "Sometimes", analysis.dataset.id))
