@@ -77,7 +77,7 @@ class Dashboard:
     def choose(self, where, content, name="table.csv"):
         if not isinstance(content, bytes):
             content = (content if isinstance(content, str) else content.to_csv(index=False)).encode()
-        self[f"{where} input[type=file]"].set_input_files(
+        self[f"{where} input[type=file]"].first.set_input_files(
             {"name": name, "mimeType": "text/csv", "buffer": content}
         )
 

@@ -45,7 +45,7 @@ def test_the_report_opens_offline(user, visitor, tmp_path):
     reader = visitor(offline=True)
     reader.page.goto((tmp_path / "report.html").as_uri())
     expect(reader[".xtitle"].first).to_have_text("PC1 (73.0%)")
-    expect(reader[".js-plotly-plot"]).to_have_count(10)
+    expect(reader[".js-plotly-plot"]).to_have_count(11)
     expect(reader["#groups"]).to_contain_text("Species accounts for 72.2%")  # vegan's adonis2
     expect(reader["#methods"]).to_contain_text("150 samples and 4 variables")
     expect(reader["main"]).to_contain_text("separates virginica")

@@ -140,10 +140,11 @@ def test_a_check_is_fixed_in_one_click(user):
 
 
 def test_a_refused_change_is_explained_and_undone(user):
-    user.upload("a,b\n1,-2\n2,5\n4,3\n")["#more-prepare summary"].click()
-    user.pick("Transform", "Log")
+    user.upload("a,b\n1,-2\n2,5\n4,3\n")
+    user.pick("+ Add a step", "Log, for skewed values")
     expect(user["#alert"]).to_contain_text("column “b”")
-    expect(user.menu("Transform")).to_have_text("None")
+    expect(user.menu("+ Add a step")).to_have_text("+ Add a step")
+    expect(user["#step-list"]).to_have_count(0)
     expect(user["#biplot .xtitle"]).to_be_visible()
 
 

@@ -26,6 +26,7 @@ from pca_data.errors import CannotAnalyse, Gone, UserError
 from pca_data.jobs.runner import Pending
 from pca_data.table import Reading
 from pca_data.view import View
+from pca_data.view.view import TRANSFORM_NAMES
 from pca_server.access import Access
 from tests.pca_core.examples import with_singular_values
 from tests.pca_server.visitor import Visitor
@@ -167,7 +168,10 @@ any_view = st.builds(
     selections=st.sampled_from([(), ("1-9:Early", "5-6,99:The rest")]),
     rotation=st.sampled_from(["none", "varimax", "promax", "oblimin"]),
     category=st.sampled_from([(), ("site",), ("site", "batch")]),
-    transform=st.sampled_from(["none", "log", "logcpm", "snv", "differences"]),
+    transform=st.lists(st.sampled_from(TRANSFORM_NAMES), max_size=2).map(
+        lambda names: ",".join(names) or "none"
+    ),
+    window=st.just(3),
     missing=st.sampled_from(["iterative", "mean", "drop"]),
     without_variables=st.sampled_from(["", "2", "1-4", "1-5"]),
     colour=st.sampled_from([None, "", "m2", "name", "batch"]),

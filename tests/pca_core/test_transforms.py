@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,9 +7,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.stats import zscore
+from scipy.stats import gmean, linregress, zscore
 
-from pca_core.transforms import CannotTransform, differences, log, log_cpm, most_variable, snv, undefined_rows
+from pca_core.transforms import (
+    CannotTransform,
+    clr,
+    differences,
+    hellinger,
+    log,
+    log1p,
+    log_cpm,
+    most_variable,
+    msc,
+    savgol,
+    snv,
+    undefined_rows,
+    zeros_as_missing,
+)
 from tests.pca_core.examples import blanked, planted
 
 nan = np.nan
@@ -72,10 +87,47 @@ def test_an_empty_variable_is_the_least_variable():
 
 
 @given(
-    st.sampled_from([log, log_cpm, snv]),
+    st.sampled_from(
+        [
+            *map(partial, (log, log1p, log_cpm, hellinger, snv)),
+            partial(clr, zero=0.5),
+            partial(msc, reference=np.array([1.0, 2, 4])),
+        ]
+    ),
     arrays(float, (6, 3), elements=st.sampled_from([-1, 0, 1, 2.5, np.nan])),
 )
 def test_the_undefined_rows_are_those_that_a_transform_refuses(transform, x):
-    for row, is_undefined in zip(x, undefined_rows(transform, x), strict=True):
+    for row, is_undefined in zip(x, undefined_rows(transform.func, x, **transform.keywords), strict=True):
         with pytest.raises(CannotTransform) if is_undefined else nullcontext():
-            transform(row[None])
+            assert_array_equal(np.isfinite(transform(row[None])[0]), np.isfinite(row))
+
+
+def test_the_transforms_for_counts_by_hand():
+    x = np.array([[0, 9, 16, nan]])
+    assert_allclose(log1p(x), [[0, np.log(10), np.log(17), nan]])
+    assert_allclose(hellinger(x), [[0, 0.6, 0.8, nan]])
+    assert_allclose(clr(x, 1.5), np.log(np.array([[1.5, 9, 16, nan]]) / gmean([1.5, 9, 16])))
+    assert_array_equal(zeros_as_missing(x), [[nan, 9, 16, nan]])
+
+
+def test_msc_undoes_each_rows_regression_on_the_reference():
+    reference = np.sin(np.arange(30) / 4) + 2
+    x = blanked(planted(6, 30, 2) / 10 + 3 * reference, 0.1)
+    for row, found in zip(x, msc(x, reference), strict=True):
+        line = linregress(reference[~np.isnan(row)], row[~np.isnan(row)])
+        assert_allclose(found, (row - line.intercept) / line.slope)
+
+
+@given(arrays(float, 3, elements=st.integers(-9, 9)), st.sampled_from([3, 5, 11]), st.integers(0, 2))
+def test_savgol_is_exact_on_a_parabola_to_its_ends(coefficients, window, derivative):
+    parabola, at = np.polynomial.Polynomial(coefficients), np.arange(12.0)
+    assert_allclose(
+        savgol(parabola(at)[None], window, derivative)[0], parabola.deriv(derivative)(at), atol=1e-8
+    )
+
+
+def test_savgol_keeps_a_gap_from_spreading_and_needs_a_whole_window():
+    x = np.array([[0, 2, 4, nan, 8, 10, 12], [nan] * 7])
+    assert_allclose(savgol(x, 5, 1), [[2, 2, 2, nan, 2, 2, 2], [nan] * 7])
+    with pytest.raises(CannotTransform, match="window of 9"):
+        savgol(x, 9, 1)

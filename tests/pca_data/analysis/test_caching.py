@@ -4,6 +4,7 @@ import pytest
 from pca_data.analysis.caching import cache_key, cached
 from pca_data.analysis.transforms import TRANSFORMS
 from pca_data.view import FitSettings
+from pca_data.view.view import TRANSFORM_NAMES
 from tests.tables import measurements
 
 CHANGED = {
@@ -13,6 +14,8 @@ CHANGED = {
     "ddof": 0,
     "missing": "mean",
     "transform": "snv",
+    "window": 3,
+    "derivative": 2,
     "top": 3,
     "without_rows": "2",
     "without_variables": "2",
@@ -30,7 +33,7 @@ def with_a_missing_value():
 
 @pytest.mark.parametrize("setting", FitSettings.model_fields)
 def test_every_setting_that_changes_the_numbers_changes_the_fits_key(analyse, setting):
-    analysis = analyse(with_a_missing_value())
+    analysis = analyse(with_a_missing_value(), transform="savgol", window=5 if setting == "window" else 3)
     assert cache_key(analysis.changed(**{setting: CHANGED[setting]}).fit) != cache_key(analysis.fit)
 
 
@@ -70,4 +73,4 @@ def test_a_cached_function_runs_once_for_each_argument_and_may_call_another(anal
 
 
 def test_a_link_can_name_every_transform_and_no_other():
-    assert set(FitSettings.model_fields["transform"].annotation.__args__) == {"none", *TRANSFORMS}
+    assert set(TRANSFORM_NAMES) == set(TRANSFORMS)

@@ -2,9 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.signal import savgol_filter
+from scipy.stats import zscore
 
+from pca_data.analysis.checks import run_checks
+from pca_data.analysis.edits import apply_fix
 from pca_data.errors import CannotAnalyse
-from tests.tables import lapack_pca, measurements, numbers_of
+from tests.tables import lapack_pca, measurements, numbers_of, questionnaire, spectra
 
 GAPS = "name,a,b,sparse\nP,1,10,\nQ,2,,5\nR,,,\nS,4,30,\nT,5,20,\n"
 
@@ -87,3 +91,78 @@ def test_pareto_divides_by_the_root_of_the_standard_deviation(analyse):
 def test_too_little_left_is_said(analyse, settings, cause):
     with pytest.raises(CannotAnalyse, match=cause):
         _ = analyse("a,b\n1.5,2\n1.5,2\n3,1\n7,9\n", **settings).fit.model
+
+
+def test_transforms_apply_in_the_order_given(analyse):
+    x = numbers_of(table := spectra())
+    assert_allclose(
+        analyse(table, transform="snv,savgol", window=7).x,
+        savgol_filter(zscore(x, 1, 1), 7, 2, 1),
+        atol=1e-12,
+    )
+    assert_allclose(
+        analyse(table, transform="savgol,snv", window=7).x,
+        zscore(savgol_filter(x, 7, 2, 1), 1, 1),
+        atol=1e-12,
+    )
+    prices = measurements()
+    returns = np.log(numbers_of(prices)[1:] / numbers_of(prices)[:-1])
+    assert_allclose(analyse(prices, transform="log,differences").x, returns, atol=1e-12)
+
+
+def test_clr_takes_its_zero_from_the_fitted_rows_and_says_so(analyse):
+    analysis = analyse("a,b,c\n0,4,16\n8,4,2.5\n3,9,27\n0.1,1,1\n", transform="clr", without_rows="4")
+    assert_allclose(analysis.x[0], np.log([1.25, 4, 16]) - np.log(80) / 3)
+    assert any("Set 1 zero to 1.25" in note for note in analysis.notes)
+
+
+def test_log_on_zeros_offers_two_ways_that_keep_the_other_steps(analyse):
+    table = measurements()
+    table.loc[4, "m2"] = 0
+    with pytest.raises(CannotAnalyse) as refusal:
+        _ = analyse(table, transform="hellinger,log,differences").x
+    chains = [changes["transform"] for changes in refusal.value.offers.values()]
+    assert chains == ["hellinger,log1p,differences", "hellinger,zeros_as_missing,log,differences"]
+    assert "1 missing cell" in " ".join(analyse(table, transform="zeros_as_missing,log").notes)
+    table.loc[5, "m2"] = -1
+    with pytest.raises(CannotAnalyse) as refusal:
+        _ = analyse(table, transform="log").x
+    assert not refusal.value.offers
+
+
+def usual_tables():
+    random, curves = np.random.default_rng(0), spectra()
+    parts = pd.DataFrame(100 * random.dirichlet([4, 3, 2, 2, 1], 50)).add_prefix("part ").round(2)
+    skewed = pd.DataFrame(random.lognormal(0, 1.5, (200, 6))).add_prefix("level ")
+    return {
+        "nm": (curves, "snv"),
+        "wavenumbers": (curves.set_axis([f"{4000 - 8 * j} cm-1" for j in range(120)], axis=1), "snv"),
+        "years": (
+            curves.set_axis([f"{1900 + j}" for j in range(120)], axis=1).assign(
+                name=[f"n{i}" for i in range(30)]
+            ),
+            None,
+        ),
+        "days": (curves.set_axis([f"day {j + 1}" for j in range(120)], axis=1), None),
+        "parts": (parts, "clr"),
+        "skewed": (skewed, "log"),
+        "skewed, with zeros": (skewed.round(1), "log1p"),
+        "measurements": (measurements(), None),
+        "ratings": (questionnaire(), None),
+    }
+
+
+@pytest.mark.parametrize("kind", usual_tables())
+def test_a_check_offers_the_usual_steps_until_they_are_taken(analyse, kind):
+    def offered(analysis):
+        return [
+            check.fix for check in run_checks(analysis) if check.fix and "transform" in check.fix.settings
+        ]
+
+    table, transform = usual_tables()[kind]
+    analysis = analyse(table)
+    assert [fix.settings["transform"] for fix in offered(analysis)] == [transform] * bool(transform)
+    for fix in offered(analysis):
+        fixed = analysis.changed(**dict(apply_fix(analysis, fix)))
+        assert fixed.view.scale == (transform in ("log", "log1p")) and not offered(fixed)
+        assert not any("counts twice" in check.text for check in [*run_checks(analysis), *run_checks(fixed)])

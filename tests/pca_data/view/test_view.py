@@ -55,6 +55,8 @@ def test_only_settings_that_change_the_numbers_belong_to_the_fit():
         ("center=maybe", "0 or 1"),
         ("missing=guess", "'iterative', 'mean' or 'drop'"),
         ("rotation=quartimax", "'promax' or 'oblimin'"),
+        ("transform=log,sqrt", "up to 8 of these with commas: log, log1p"),
+        ("window=10", "It must be an odd number"),
         ("level=nan", "“level”"),
         ("selected=1;2", "3,7-9"),
         ("zoom=1e999,2,3,4", "“zoom”"),
