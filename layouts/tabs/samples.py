@@ -48,7 +48,7 @@ PROFILE = (
 )
 CONTRIBUTIONS = "The variables with the largest share in this sample's T² and Q."
 NEW_ROWS = (
-    "New rows are read like the first file, and placed with its transform, means, scales and axes; nothing "
+    "New rows are read like the first file, and placed with its steps, means, scales and axes; nothing "
     "is refitted. Their limits are wider, since the model has not seen them. Click the file's name to "
     "correct how it is read."
 )

@@ -53,7 +53,8 @@ def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
     for separator, decimal in [(file["separator"], file["decimal"]), (",", "."), (";", ","), ("\t", ".")]:
         text = [" ".join(line.split()) for line in lines] if separator == " " else lines
         rows = [row for row in csv.reader(text, delimiter=separator) if "".join(row).strip()]
-        cells = pd.DataFrame(rows, dtype=object).to_numpy()
+        width = max(map(len, rows), default=0)
+        cells = np.array([row + [""] * (width - len(row)) for row in rows], object).reshape(len(rows), width)
         for table in (cells.T, cells) if file["transposed"] else (cells, cells.T):
             if table.shape[1] == file["unnamed_columns"]:
                 table = np.vstack([[f"V{j + 1}" for j in range(table.shape[1])], table])
