@@ -17,7 +17,7 @@
       congruence?.toFixed(2) ?? "",
     ];
     const sentences = [
-      missing.length && `Missing from this file: ${listed(missing)}.`,
+      missing.length && `Missing or empty in this file: ${listed(missing)}.`,
       added.length && `Added, and ignored until they get a role on the Data tab: ${listed(added)}.`,
       !missing.length && !added.length && "The columns are the same.",
       ...lost,

@@ -125,6 +125,7 @@ def error_curve(model: Decomposition, k: int, held_out: Validation | None) -> go
     power = 0.5 if best is not None and error[best] < SMALL_ERROR else 1
     traces, meta = _curve(reconstruction.error_curve(model), k, "lost", power)
     traces[0]["name"] = "Fitted"
+    traces[1]["textfont"]["color"] = style.ACCENT  # or it could pass for the other curve's
     xaxis, yaxis = _whole_numbers(KEPT, 0, model.rank), _share_axis("Share not rebuilt")
     if best is not None:
         traces += _held_out(error, best, power)

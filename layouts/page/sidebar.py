@@ -117,7 +117,7 @@ def _plot(analysis: Analysis, rank: int) -> list[Child]:
     if view.tab == "variables":
         return [axes, k, rotation, _options(flips, arrows, settings.toggle(view, "grey", "Greyscale"))]
     naming = [] if of_map else [settings.component_name(view, number - 1) for number in plane.values()]
-    shown, label, hidden = _points(analysis)
+    (shown, hidden), label = _points(analysis), _label_menu(analysis)
     if view.tab != "overview":
         return [axes, *shown, label, k, None if of_map else rotation, _options(*naming, flips, *hidden)]
     scalings = {"scores": "Scores and axes", "loadings": "With loadings"}
@@ -155,26 +155,24 @@ def _colour_groups(analysis: Analysis) -> Grouping | None:
     return None
 
 
-def _points(analysis: Analysis) -> tuple[list[Child], Child, list[Child]]:
-    """How samples look: the controls of their colour, that of their labels, and the rarer ones."""
-    view, columns = analysis.view, analysis.columns
-    kinds, labels = ({name: name for name in names} for names in (columns.categorical, columns.labels))
-    groups, colour = (
-        _colour_groups(analysis),
-        settings.column("colour", "Colour by", colour_names(analysis), analysis.colour),
-    )
-    return (
-        [
-            None if view.tab == "groups" else colour,  # there it is "Compare by"
-            None if analysis.table.is_distances else narrowing.only_these(analysis, groups),
-        ],
-        settings.menu(view, "label", "Label by", {None: "Automatic", "": "Nothing", **labels, **kinds}),
-        [
-            settings.menu(view, "shape", "Shape by", {"": "Same as colour", **kinds}),
-            settings.toggle(view, "ellipses", "Group ellipses"),
-            settings.toggle(view, "grey", "Greyscale"),
-            group_colours(view, groups),
-            settings.entry(view, "size", "Point size", "Automatic"),
-            settings.entry(view, "labels", "Labels, at most", "Automatic"),
-        ],
-    )
+def _label_menu(analysis: Analysis) -> Component:
+    names = {name: name for name in [*analysis.columns.labels, *analysis.columns.categorical]}
+    return settings.menu(analysis.view, "label", "Label by", {None: "Automatic", "": "Nothing", **names})
+
+
+def _points(analysis: Analysis) -> tuple[list[Child], list[Child]]:
+    """How samples look: the controls in sight, and those under Plot options."""
+    view, groups = analysis.view, _colour_groups(analysis)
+    kinds = {name: name for name in analysis.columns.categorical}
+    colour = settings.column("colour", "Colour by", colour_names(analysis), analysis.colour)
+    return [
+        None if view.tab == "groups" else colour,  # there it is "Compare by"
+        None if analysis.table.is_distances else narrowing.only_these(analysis, groups),
+    ], [
+        settings.menu(view, "shape", "Shape by", {"": "Same as colour", **kinds}),
+        settings.toggle(view, "ellipses", "Group ellipses"),
+        settings.toggle(view, "grey", "Greyscale"),
+        group_colours(view, groups),
+        settings.entry(view, "size", "Point size", "Automatic"),
+        settings.entry(view, "labels", "Labels, at most", "Automatic"),
+    ]

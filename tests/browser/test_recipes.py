@@ -32,7 +32,7 @@ def test_a_view_is_repeated_on_a_new_file_and_can_be_compared_again(user):
     user.upload(measurements(), "may.csv").press("Variables").type("Name of PC1", "Size")
     first = user.page.url
     user.choose("#open label:has([name=repeat])", measurements(seed=1).drop(columns="m5"), "june.csv")
-    expect(user["#repeat-dialog"]).to_contain_text("Missing from this file: m5.")
+    expect(user["#repeat-dialog"]).to_contain_text("Missing or empty in this file: m5.")
     expect(user["#repeat-table td"].first).to_have_text("Size (PC1)")
     assert user.settle().press("Show the analysis").view["names"] == "1:Size" and user.page.url != first
     user.page.reload()
