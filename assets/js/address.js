@@ -17,6 +17,7 @@
   let writtenAt = 0;
   let timers = [];
   let focused = ""; // the id of the control in use, which a redraw may move
+  let isInSteps = false; // whether that control is a step's, which may go with it
 
   const inBar = () => location.pathname.slice(pca.prefix.length) + location.search;
   const here = () => (burst?.written === inBar() ? burst.latest : inBar());
@@ -140,6 +141,7 @@
       setTimeout(() => pca.failed(pca.UNREACHABLE, true), NO_ANSWER_MS),
     ];
     focused = document.activeElement.id || focused;
+    isInSteps ||= !!document.activeElement.closest("#step-list");
     pca.noteGrids();
     const request = pca.request();
     const before = hasView && partsOf(drawn.address);
@@ -184,8 +186,9 @@
   };
 
   function refocus() {
-    if (document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
+    if (document.activeElement === document.body) (document.getElementById(focused) ?? (isInSteps ? $("#add-step button") : null))?.focus({ preventScroll: true });
     focused = "";
+    isInSteps = false;
   }
 
   // While there is other work, a control may hold a value that is not yet in force.

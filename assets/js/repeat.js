@@ -8,7 +8,7 @@
   };
   const listed = (names) => names.slice(0, 12).join(", ") + (names.length > 12 ? ` and ${names.length - 12} more` : "");
 
-  function show({ components, added, missing, lost }, name) {
+  function show({ components, added, missing, lost }, name, ownsEarlier) {
     const cells = ({ earlier, name, earlier_share, now, share, congruence, alike }) => [
       name ? `${name} (${earlier})` : earlier,
       percent(earlier_share),
@@ -18,7 +18,7 @@
     ];
     const sentences = [
       missing.length && `Missing or empty in this file: ${listed(missing)}.`,
-      added.length && `Added, and ignored until they get a role on the Data tab: ${listed(added)}.`,
+      added.length && `${ownsEarlier ? "Added" : "Not shown by the earlier link"}, and ignored until they get a role on the Data tab: ${listed(added)}.`,
       !missing.length && !added.length && "The columns are the same.",
       ...lost,
     ];
@@ -42,7 +42,7 @@
     } else {
       await pca.go(pca.pageOf(reply));
       pca.alert(null);
-      show(reply, name);
+      show(reply, name, !!body.earlier_token);
     }
     pca.busy("repeat", false);
   };

@@ -7,7 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import settings
-from layouts.components.controls import Child, action_menu, aria, row, view_button
+from layouts.components.controls import Child, action_menu, aria, hint, row, view_button
 from pca_data.analysis.transforms import TRANSFORMS, Savgol
 from pca_data.view import View
 from pca_data.view.view import MOST_TRANSFORMS
@@ -39,12 +39,15 @@ def _chain(names: list[str]) -> dict[str, Any]:
 def _transform(view: View, place: int) -> Component:
     names, title = view.transforms, TRANSFORMS[view.transforms[place]].title
     before, after = names[:place], names[place + 1 :]
-    tools = [_tool("×", f"Remove {title}", _chain(before + after), f"remove {place}")]
+    key = f"{names[place]} {before.count(names[place])}"  # so that the focus moves with a step
+    tools = [_tool("×", f"Remove {title}", _chain(before + after), f"remove {key}")]
     if before:
         earlier = _chain([*before[:-1], names[place], before[-1], *after])
-        tools.insert(0, _tool("↑", f"Move {title} up", earlier, f"move {place}"))
-    if names[place] != Savgol.name or Savgol.name in before:
+        tools.insert(0, _tool("↑", f"Move {title} up", earlier, f"move {key}"))
+    if names[place] != Savgol.name:
         return _item(title, tools)
+    if Savgol.name in before:
+        return _item(title, tools, hint("With the window and derivative above"))
     window = settings.entry(view, "window", "Window", str(View().window))
     return _item(title, tools, row(window, settings.menu(view, "derivative", "Derivative", DERIVATIVES)))
 

@@ -63,12 +63,17 @@ class Recipe:
         part = part.keep_columns(~source.variable_mask(self.without_variables))
         return part.require_enough("after those that you left out")
 
-    def with_instead(self, place: int, names: list[str]) -> str:
-        """The setting `transform`, with these in place of the step at `place`."""
+    def offers(self, place: int, refusal: Refused) -> dict[str, dict[str, str]]:
+        """The settings with other steps in place of the one at `place`; but none that would come twice."""
         before, after = (
-            replace(self, steps=some).transforms for some in (self.steps[:place], self.steps[place + 1 :])
+            [step.name for step in some if isinstance(step, Transform)]
+            for some in (self.steps[:place], self.steps[place + 1 :])
         )
-        return ",".join([*(step.name for step in before), *names, *(step.name for step in after)])
+        return {
+            label: {"transform": ",".join([*before, *names, *after])}
+            for label, names in refusal.instead.items()
+            if {*before, *after}.isdisjoint(names)
+        }
 
 
 @dataclass(frozen=True)
@@ -126,11 +131,7 @@ def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) ->
         try:
             learnt, part = step.fit(before, notes, progress)
         except Refused as error:
-            offers = {
-                label: {"transform": recipe.with_instead(place, names)}
-                for label, names in error.instead.items()
-            }
-            raise CannotAnalyse(str(error), offers) from None
+            raise CannotAnalyse(str(error), recipe.offers(place, error)) from None
         fitted.append(learnt)
         if step.across_variables and needed is None:
             needed = before.columns

@@ -1,16 +1,18 @@
 """Checks that offer the usual steps for a kind of table. The first that applies is the only one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 
 from pca_core import checks, table_kinds
-from pca_core.arrays import Matrix
+from pca_core.arrays import Mask, Matrix
 from pca_data.analysis.check import Check, Fix
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.variable_order import is_ordered
+from pca_data.messages import listing
 
 LOOKED_AT = 2_000_000  # cells
 FEWEST_WAVELENGTHS = 30
@@ -40,34 +42,36 @@ def _as_read(fit: Fit) -> Matrix:
     ]
 
 
-def _are_wavelengths(names: list[str]) -> bool:
-    """Nearly all rise or fall: with a unit, or as bare numbers that are not years, ages or hours."""
-    found = [match for name in names if (match := re.search(_NUMBER, name))]
-    if len(found) < max(FEWEST_WAVELENGTHS, 0.9 * len(names)):
-        return False
-    values = np.array([float(match[0].replace(",", ".")) for match in found])
-    if abs(np.sign(np.diff(values)).mean()) < 0.9:
-        return False
-    if re.search(_SPECTRAL_UNIT, found[0].string):
-        return True
-    is_bare = re.fullmatch(rf"[Xx]?{_NUMBER}", found[0].string.strip())
+def _wavelengths(names: list[str]) -> Mask:
+    """The names of a spectrum's columns, if nearly all are such. They rise or fall, and have a unit or else
+    are bare numbers that are not years, ages or hours."""
+    found = [re.search(_NUMBER, name) for name in names]
+    forms = [match and match.string[: match.start()] + match.string[match.end() :] for match in found]
+    form, uses = Counter(forms).most_common(1)[0]
+    if form is None or uses < max(FEWEST_WAVELENGTHS, 0.9 * len(names)):
+        return np.zeros(len(names), bool)
+    alike = np.array([one == form for one in forms])
+    values = np.array([float(match[0].replace(",", ".")) for match in compress(found, alike) if match])
     are_years = YEARS[0] <= values.min() and values.max() <= YEARS[1]
-    return bool(is_bare) and values.min() >= SHORTEST and values.max() <= LONGEST and not are_years
+    is_bare = form.strip() in ("", "X", "x") and values.min() >= SHORTEST and values.max() <= LONGEST
+    is_spectral = bool(re.search(_SPECTRAL_UNIT, form)) or (is_bare and not are_years)
+    return alike & is_spectral & (abs(np.sign(np.diff(values)).mean()) >= 0.9)
 
 
 def _spectra(fit: Fit, x: Matrix) -> Iterator[Check]:
-    if not (_are_wavelengths(fit.variables) and is_ordered(fit)):
+    if not ((spectral := _wavelengths(fit.variables)).any() and is_ordered(fit)):
         return
     scaled = "Scaling gives empty stretches as much weight as bands"
-    if not table_kinds.is_closed(x):  # else they are corrected already
+    if not table_kinds.is_closed(x[:, spectral]):  # else they are corrected already
         scatter = "differences in scatter and baseline can hide the chemistry"
         text = f"{scaled}, and {scatter}" if fit.scaling == "unit" else scatter.capitalize()
+        others = listing(compress(fit.variables, ~spectral))
         yield Check(
             f"These look like spectra. {text}.",
-            "Use SNV, unscaled",
-            Fix({"transform": "snv", "scale": False}),
+            f"Use SNV, unscaled{f', without {others}' * bool(others)}",
+            Fix({"transform": "snv", "scale": False}, variables=fit.prepared.columns[~spectral].tolist()),
         )
-    elif fit.scaling == "unit":
+    elif fit.scaling == "unit" and spectral.all():
         yield Check(f"These look like spectra. {scaled}.", "Do not scale", Fix({"scale": False}))
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, ratio
+from pca_core.arrays import Indices, Matrix, ratio, row_blocks
 from pca_data.analysis import Analysis
 from pca_data.analysis.carry_over import POSITIONS, Match, carry_columns
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.naming import REACH, SIMILAR, follow_clusters
-from pca_data.analysis.projection import Projected, match_variables
+from pca_data.analysis.projection import match_variables
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
 from pca_data.messages import count, listing
@@ -63,14 +64,6 @@ class OtherFile(Match):
             found |= {name: new.variables[place] for name, place in zip(old.variables, places, strict=True)}
         return found
 
-    def old_clusters(self) -> Indices:
-        """The nearest earlier cluster of each new sample, if the earlier model can place it."""
-        codes = np.full(len(self.new.table.values), -1)
-        with suppress(CannotAnalyse):
-            projected = Projected.of(self.new.source, self.old.components, True)
-            codes[projected.rows] = self.old.clustering.nearest(projected.values)
-        return codes
-
 
 def repeat(old: Analysis, dataset: Dataset, known: Collection[str]) -> Repeated:
     """`known` are the earlier file's columns, as far as the caller may know of them."""
@@ -84,7 +77,7 @@ def repeat(old: Analysis, dataset: Dataset, known: Collection[str]) -> Repeated:
     try:
         view, components = _follow_components(match, new, earlier, lost)
         if view.dresses_clusters:
-            view, said = follow_clusters(old, replace(new, view=view), match.old_clusters)
+            view, said = follow_clusters(old, replace(new, view=view), partial(_nearest_clusters, match, new))
             lost += said
     except CannotAnalyse as error:
         view, components = view.changed(cluster_names=()), []
@@ -142,16 +135,31 @@ def _follow_components(
     return new.view.changed(names=sorted(names), flip=new.written(flips), **axes), found
 
 
-def _congruences(match: Match, new: Analysis, earlier: list[int], candidates: list[int]) -> Matrix:
-    """Tucker's, of the loadings on the variables and levels that both fits have."""
-    old = match.old
-    names = [match.columns.get(name, "") for name in old.fit.numbers]
-    for one in old.prepared.categories:
+def _places(match: Match, new: Analysis) -> Indices:
+    """Where each variable or level of the earlier fit stands in the new one, or −1."""
+    names = [match.columns.get(name, "") for name in match.old.fit.numbers]
+    for one in match.old.prepared.categories:
         names += replace(one, name=match.columns.get(one.name, "")).columns
     places = {name.casefold(): place for place, name in enumerate(new.variables)}
     places |= {name: place for place, name in enumerate(new.variables)}
-    there = np.array([places.get(name, places.get(name.casefold(), -1)) for name in names])
-    if np.sum(there >= 0) < min(FEWEST_SHARED, len(names)):
+    return np.array([places.get(name, places.get(name.casefold(), -1)) for name in names])
+
+
+def _nearest_clusters(match: Match, new: Analysis) -> Indices:
+    """Each new sample's earlier cluster, or −1: that of the nearest centre, on the variables of both fits."""
+    model, clustering, there = match.old.fit.model, match.old.clustering, _places(match, new)
+    codes, shared = np.full(len(new.table.values), -1), there >= 0
+    centres = clustering.found.centres @ model.axes[shared, : clustering.k].T
+    for rows in row_blocks(*new.x.shape):
+        z = (new.x[rows, there[shared]] - model.origin[shared]) * model.weights[shared]
+        codes[new.prepared.rows[rows]] = (np.sum(centres**2, axis=1) - 2 * z @ centres.T).argmin(axis=1)
+    return codes
+
+
+def _congruences(match: Match, new: Analysis, earlier: list[int], candidates: list[int]) -> Matrix:
+    """Tucker's, of the loadings on the variables and levels that both fits have."""
+    old, there = match.old, _places(match, new)
+    if np.sum(there >= 0) < min(FEWEST_SHARED, len(there)):
         return np.zeros((len(earlier), len(candidates)))
 
     def directions(loadings: Matrix, shared: Indices) -> Matrix:

@@ -14,7 +14,7 @@ from pca_data.analysis.adjusting import RemoveMeans
 from pca_data.analysis.categories import Indicators
 from pca_data.analysis.steps import DropIncomplete, Impute, KeepVariables
 from pca_data.analysis.transforms import Differences, Transform
-from pca_data.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding
+from pca_data.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding, summary_names
 from pca_data.store.table_files import load_choices
 from pca_data.table import Table
 
@@ -63,13 +63,14 @@ def _file(analysis: Analysis, variables: list[str]) -> dict[str, Any]:
     used, wanted = report.used, set(variables)
     numbered = [int(name[1:]) for name in report.roles if re.fullmatch(r"V\d+", name)]
     scales = [one for one in load_choices(analysis.dataset.folder).scales if one.scored]
+    described = [name for name in variables if name in table.descriptions][:3]
     answers = [
         {"variables": columns, "answers": list(one.scores), "scores": list(one.scores.values())}
         for one in scales
         if (columns := variables if used.transpose else [name for name in one.columns if name in wanted])
     ]
     return {
-        "encoding": lookup_encoding(used.encoding or "utf-8").codec_info.name.replace("_", "-"),
+        "encoding": _encoding_name(used.encoding or "utf-8"),
         "separator": used.separator or ",",
         "decimal": (used.separator and used.decimal) or ".",
         "transposed": used.transpose,
@@ -78,7 +79,16 @@ def _file(analysis: Analysis, variables: list[str]) -> dict[str, Any]:
         "missing": [*used.missing_codes, *sorted(MACHINE_MARKS)],
         "missing_numbers": sorted(TYPED_MARKS),
         "scales": answers,
+        "summary_rows": summary_names(used.totals == "skip"),
+        "second_header": {"variables": described, "cells": [table.descriptions[name] for name in described]},
+        "side_by_side": used.side_by_side == "join",
     }
+
+
+def _encoding_name(label: str) -> str:
+    """One that Python and R's iconv both know. Files called EUC-KR or Shift-JIS are in Windows' supersets."""
+    encoding = lookup_encoding(label)
+    return str(encoding.codec_info.name if encoding.codec_info.name.startswith("cp") else encoding.name)
 
 
 def _steps(analysis: Analysis) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ from pca_data.reading.formats.encoding import ENCODINGS, lookup_encoding
 from pca_data.reading.formats.file_type import is_packed
 from pca_data.reading.preview import RawPreview, raw_preview
 from pca_data.reading.reader import read_table
+from pca_data.reading.structure.totals import summary_names
 from pca_data.reading.template import Template
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "plain_spelling",
     "raw_preview",
     "read_table",
+    "summary_names",
 ]

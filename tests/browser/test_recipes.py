@@ -8,7 +8,8 @@ def test_spectra_go_from_the_check_through_a_derivative_to_a_validated_k(user):
     user.press("Use SNV, unscaled").pick("+ Add a step", "Savitzky–Golay, for derivatives and smoothing")
     assert (user.type("Window", "7").view["transform"], user.view["window"]) == ("snv,savgol", "7")
     assert user.press("Move Savitzky–Golay up").view["transform"] == "savgol,snv"
-    user.press("Remove SNV").press("Before and after…")
+    expect(user.press("Remove SNV").menu("+ Add a step")).to_be_focused()
+    user.press("Before and after…")
     expect(user["#effect-card h3"]).to_have_text(["As read", "After Savitzky–Golay"])
     assert user.press("Components").press("Held-out error").view["k"] == "3"  # as many as the bands
     expect(user.press("Overview")["#reconstruction .legend"]).to_contain_text("Held out, lowest at 3")

@@ -108,7 +108,7 @@ def test_only_the_earlier_files_owner_learns_which_columns_it_ignores(repeat):
 
 def test_clusters_and_categories_keep_their_names(repeat):
     query = "clusters=3&cluster_names=1:Low&cluster_names=3:High&category=site&names=1:Size"
-    _, view = repeat(mixed(120), mixed(120, seed=1), query)
+    _, view = repeat(mixed(120), mixed(120, seed=1).drop(columns="m2"), query)
     assert (
         view.named_clusters == {0: "Low", 2: "High"}
         and view.named == {0: "Size"}

@@ -4,6 +4,7 @@
 #
 # Needs jsonlite. From R: source("score.R"), then score(table, load_model()), with a data frame of raw rows.
 
+NUMBER <- "^[+-]?(([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\\.[0-9]*)?|\\.[0-9]+)(e[+-]?[0-9]+)?$"
 FORMULA <- "^\\s*[=@\uff1d\uff20]|^\\s*[-+\uff0b\uff0d].*[(|]|^[\t\r]"  # text that a spreadsheet could run
 
 fail <- function(...) stop(..., call. = FALSE)
@@ -24,25 +25,51 @@ places <- function(wanted, present) {
   ifelse(is.na(exact), match(plain(wanted), plain(present)), exact)
 }
 
-# The cells under the line that names the model's columns, and their decimal mark.
+needed_columns <- function(model) c(model$variables, unlist(lapply(model$steps, `[[`, "column")))
+
+# The cells of the lines that are not empty, padded to one width.
+split_cells <- function(lines, separator) {
+  separator <- sub(" ", "", separator)
+  counts <- na.omit(count.fields(textConnection(lines), separator, quote = "\"", comment.char = ""))
+  width <- max(counts, 1)
+  cells <- do.call(cbind, scan(text = lines, what = rep(list(""), width), sep = separator, quote = "\"",
+                               na.strings = character(), fill = TRUE, quiet = TRUE))
+  is_filled <- rowSums(trimws(cells) != "") > 0
+  cells <- cells[is_filled, , drop = FALSE]
+  counts <- counts[is_filled]
+  # R writes no heading over the rows' names.
+  top <- match(width, counts) - 1
+  if (isTRUE(counts[top] == width - 1) && all(counts[-seq_len(top)] == width) && any(cells[, width] != ""))
+    cells[top, ] <- c("", cells[top, -width])
+  cells
+}
+
+# In a long table a name repeats. Tables side by side may each have their own order of rows.
+one_table <- function(cells, model) {
+  is_parted <- model$file$side_by_side && any(diff(which(colSums(cells != "") > 0)) > 1)
+  if (is_parted || any(c(needed_columns(model), model$file$label) %in% cells[1, duplicated(cells[1, ])]))
+    fail("Save the rows as one table, with a row for each sample and one column of each name.")
+  colnames(cells) <- cells[1, ]
+  cells[-1, , drop = FALSE]
+}
+
+# The cells under the line that names the model's columns, and the decimal mark to expect, if any.
 read_rows <- function(path, model) {
   file <- model$file
-  text <- iconv(list(readBin(path, "raw", file.size(path))), file$encoding, "UTF-8")
-  if (is.na(text)) fail("The file is not in the model's encoding, ", file$encoding, ".")
+  bytes <- list(readBin(path, "raw", file.size(path)))
+  text <- tryCatch(iconv(bytes, file$encoding, "UTF-8"), error = function(error) NA)
+  if (is.na(text) || !validUTF8(text))
+    fail("The file is no text in ", file$encoding, ". Save it as CSV, and set its encoding in model.json.")
   lines <- strsplit(sub("^\ufeff", "", text), "\r\n?|\n")[[1]]
-  lacking <- needed <- c(model$variables, unlist(lapply(model$steps, `[[`, "column")))
-  for (dialect in list(c(file$separator, file$decimal), c(",", "."), c(";", ","), c("\t", "."))) {
-    separator <- sub(" ", "", dialect[1])
-    counts <- count.fields(textConnection(lines), separator, quote = "\"", comment.char = "")
-    cells <- do.call(cbind, scan(text = lines, what = rep(list(""), max(counts, 1, na.rm = TRUE)), sep = separator,
-                                 quote = "\"", na.strings = character(), fill = TRUE, quiet = TRUE))
-    cells <- cells[rowSums(trimws(cells) != "") > 0, , drop = FALSE]
+  lacking <- needed <- needed_columns(model)
+  for (dialect in list(c(file$separator, file$decimal), c(",", "."), c(";", ""), c("\t", ""))) {
+    cells <- split_cells(lines[grepl("[^[:space:]]", lines)], dialect[1])
     for (table in if (file$transposed) list(t(cells), cells) else list(cells, t(cells))) {
       if (isTRUE(ncol(table) == file$unnamed_columns)) table <- rbind(paste0("V", seq_len(ncol(table))), table)
       for (top in seq_len(min(nrow(table), 30))) {
         absent <- needed[is.na(places(needed, table[top, ]))]
-        colnames(table) <- table[top, ]
-        if (!length(absent)) return(list(table = table[-seq_len(top), , drop = FALSE], decimal = dialect[2]))
+        if (!length(absent))
+          return(list(table = one_table(table[top:nrow(table), , drop = FALSE], model), decimal = dialect[2]))
         if (length(absent) < length(lacking)) lacking <- absent
       }
     }
@@ -56,16 +83,31 @@ columns <- function(table, names) {
   table[, at, drop = FALSE]
 }
 
+# NA for what is no plain number. It may have marks between its thousands.
+parsed <- function(text, decimal) {
+  if (decimal == ",") text <- chartr(".,", ",.", text)
+  as.numeric(ifelse(grepl(NUMBER, text), gsub(",", "", text), NA))
+}
+
+# The samples' names: under the model's heading, or else in a first column that it does not use.
+sample_labels <- function(table, model) {
+  place <- places(model$file$label, colnames(table))
+  is_used <- 1 %in% places(needed_columns(model), colnames(table))
+  if (!length(place) || (is.na(place) && is_used)) seq_len(nrow(table)) else table[, max(place, 1, na.rm = TRUE)]
+}
+
 # A row with a cell that is no number, answer or mark of a missing value gets a note.
 numbers <- function(table, model, decimal) {
   file <- model$file
-  parsed <- function(text) suppressWarnings(as.numeric(if (decimal == ",") chartr(".,", ",.", text) else text))
   cells <- columns(table, model$variables)
   texts <- matrix(plain(cells), nrow(cells))
-  x <- matrix(parsed(texts), nrow(cells))
+  some <- head(c(t(texts)), 10000)
+  marks <- c(if (decimal != "") decimal else if (any(grepl(",", some))) "," else ".", ".", ",")
+  decimal <- marks[which.max(vapply(marks, function(mark) sum(is.finite(parsed(some, mark))), 0))]
+  x <- matrix(parsed(texts, decimal), nrow(cells))
   is_mark <- texts %in% plain(c("", file$missing, file$missing_numbers))
   is_odd <- !is.finite(x) & !is_mark
-  x[is_mark | x %in% parsed(file$missing)] <- NA
+  x[is_mark | x %in% parsed(file$missing, decimal)] <- NA
   for (scale in file$scales) {
     found <- match(texts, plain(scale$answers))
     listed <- !is.na(found) & model$variables[col(x)] %in% scale$variables
@@ -186,6 +228,14 @@ prepared <- function(state, step, table, file) {
 score <- function(table, model, decimal = ".") {
   if (is.data.frame(table)) table <- do.call(cbind, lapply(table, as.character))
   state <- numbers(table, model, decimal)
+  samples <- sample_labels(table, model)
+  is_summary <- grepl(paste0("^(?:", model$file$summary_rows, ")$"), tolower(samples), perl = TRUE)
+  state$notes[is_summary] <- "It is named like a summary"
+  second <- model$file$second_header
+  if (length(second$variables)) {
+    is_header <- colSums(plain(t(columns(table, second$variables))) != plain(second$cells)) == 0
+    state$notes[is_header] <- "It is part of the header"
+  }
   for (step in model$steps) state <- prepared(state, step, table, model$file)
   z <- sweep(sweep(state$x, 2, model$origin), 2, model$weights, "*")
   z[state$notes != "", ] <- 0
@@ -211,8 +261,6 @@ score <- function(table, model, decimal = ".") {
     headings <- c("Cluster", headings)
   }
   scored[state$notes != "", ] <- NA
-  label <- places(model$file$label, colnames(table))
-  samples <- if (isTRUE(label > 0)) table[, label] else seq_len(nrow(z))
   setNames(data.frame(samples, scored, state$notes, row.names = NULL), c("Sample", headings, "Not scored"))
 }
 

@@ -6,9 +6,11 @@ Needs numpy, pandas and scipy. From Python: `score(table, load_model())`, with a
 """
 
 import csv
+import io
 import json
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,8 @@ from scipy.signal import savgol_filter
 Model = dict[str, Any]
 
 MODEL = Path(__file__).with_name("model.json")
+NUMBER = re.compile(r"[+-]?(([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?")
+SWAP_MARKS = str.maketrans(".,", ",.")
 FORMULA = r"^\s*[=@＝＠]|^\s*[+\-＋－].*[(|]|^[\t\r]"  # text that a spreadsheet could run
 
 
@@ -45,16 +49,35 @@ def needed_columns(model: Model) -> list[str]:
     return [*model["variables"], *(step["column"] for step in model["steps"] if step.get("column"))]
 
 
+def split(text: str, separator: str) -> np.ndarray:
+    """The cells of the lines that are not empty, padded to one width."""
+    lines = [" ".join(line.split()) for line in text.splitlines()] if separator == " " else io.StringIO(text)
+    rows = [row for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()]
+    width = max(map(len, rows), default=0)
+    first = next((i for i, row in enumerate(rows) if len(row) == width), 0)
+    # R writes no heading over the rows' names.
+    if (
+        first
+        and len(rows[first - 1]) == width - 1
+        and all(len(row) == width for row in rows[first:])
+        and any(row[-1] for row in rows[first:])
+    ):
+        rows[first - 1].insert(0, "")
+    return np.array([row + [""] * (width - len(row)) for row in rows], object).reshape(len(rows), width)
+
+
 def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
-    """The cells under the line that names the model's columns, and their decimal mark."""
+    """The cells under the line that names the model's columns, and the decimal mark to expect, if any."""
     file, needed = model["file"], needed_columns(model)
-    lines = Path(path).read_text(file["encoding"]).removeprefix("\ufeff").splitlines(keepends=True)
+    try:
+        text = Path(path).read_text(file["encoding"]).removeprefix("\ufeff")
+    except UnicodeError:
+        raise ValueError(
+            f"The file is no text in {file['encoding']}. Save it as CSV, and set its encoding in model.json."
+        ) from None
     lacking = needed
-    for separator, decimal in [(file["separator"], file["decimal"]), (",", "."), (";", ","), ("\t", ".")]:
-        text = [" ".join(line.split()) for line in lines] if separator == " " else lines
-        rows = [row for row in csv.reader(text, delimiter=separator) if "".join(row).strip()]
-        width = max(map(len, rows), default=0)
-        cells = np.array([row + [""] * (width - len(row)) for row in rows], object).reshape(len(rows), width)
+    for separator, decimal in [(file["separator"], file["decimal"]), (",", "."), (";", ""), ("\t", "")]:
+        cells = split(text, separator)
         for table in (cells.T, cells) if file["transposed"] else (cells, cells.T):
             if table.shape[1] == file["unnamed_columns"]:
                 table = np.vstack([[f"V{j + 1}" for j in range(table.shape[1])], table])
@@ -63,9 +86,20 @@ def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
                     name for name, place in zip(needed, places(needed, names), strict=True) if place < 0
                 ]
                 if not absent:
+                    require_one_table(table[top:], model)
                     return pd.DataFrame(table[top + 1 :], columns=names, dtype=object), decimal
                 lacking = min(lacking, absent, key=len)
     raise ValueError(f"The rows lack {len(lacking)} of the model's columns: {', '.join(lacking[:12])}.")
+
+
+def require_one_table(cells: np.ndarray, model: Model) -> None:
+    """In a long table a name repeats. Tables side by side may each have their own order of rows."""
+    uses, filled = Counter(cells[0]), np.flatnonzero((cells != "").any(axis=0))
+    is_parted = model["file"]["side_by_side"] and (np.diff(filled) > 1).any()
+    if is_parted or any(uses[name] > 1 for name in [*needed_columns(model), model["file"]["label"]]):
+        raise ValueError(
+            "Save the rows as one table, with a row for each sample and one column of each name."
+        )
 
 
 def column(table: pd.DataFrame, name: str) -> list[Any]:
@@ -75,16 +109,31 @@ def column(table: pd.DataFrame, name: str) -> list[Any]:
     return table.iloc[:, place].tolist()
 
 
+def parsed(texts: Any, decimal: str) -> np.ndarray:
+    """NaN for what is no plain number. It may have marks between its thousands."""
+    pointed = (text.translate(SWAP_MARKS) for text in texts) if decimal == "," else texts
+    return np.array([float(text.replace(",", "")) if NUMBER.fullmatch(text) else np.nan for text in pointed])
+
+
+def labels(table: pd.DataFrame, model: Model) -> list[Any]:
+    """The samples' names: under the model's heading, or else in a first column that it does not use."""
+    label, names = model["file"]["label"], list(table.columns)
+    (place,) = places([label], names)
+    if not label or (place < 0 and 0 in places(needed_columns(model), names)):
+        return list(range(1, len(table) + 1))
+    return table.iloc[:, max(place, 0)].tolist()
+
+
 def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) -> np.ndarray:
     """A row with a cell that is no number, answer or mark of a missing value gets a note."""
     file, variables = model["file"], model["variables"]
     at = places(variables, list(table.columns))
     if -1 in at:
         raise ValueError(f"The rows lack the column {variables[at.index(-1)]}.")
-
-    def parsed(texts: list[str]) -> np.ndarray:
-        marks = str.maketrans(".,", ",.") if decimal == "," else {}
-        return np.array(pd.to_numeric([text.translate(marks) for text in texts], errors="coerce"), float)
+    raw = table.to_numpy(object)[:, at]
+    some = list(map(plain, raw.ravel()[:10000]))
+    decimal = decimal or ("," if "," in "".join(some) else ".")
+    decimal = max([decimal, ".", ","], key=lambda mark: np.isfinite(parsed(some, mark)).sum())
 
     missing = dict.fromkeys(map(plain, ["", *file["missing"], *file["missing_numbers"]]))
     answers = {
@@ -92,10 +141,10 @@ def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) 
         for scale in file["scales"]
         for name in scale["variables"]
     }
-    x, codes = np.empty((len(table), len(at))), parsed(file["missing"])
-    for j, (name, cells) in enumerate(zip(variables, table.to_numpy(object)[:, at].T, strict=True)):
+    x, codes = np.empty((len(table), len(at))), parsed(file["missing"], decimal)
+    for j, (name, cells) in enumerate(zip(variables, raw.T, strict=True)):
         texts, meanings = list(map(plain, cells)), missing | answers.get(name, {})
-        x[:, j] = parsed(texts)
+        x[:, j] = parsed(texts, decimal)
         x[np.isin(x[:, j], codes), j], is_odd = np.nan, ~np.isfinite(x[:, j])
         for i, text in enumerate(texts):
             if text in meanings:
@@ -201,6 +250,12 @@ def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame
     """A row for each of the table's. One that cannot be scored is empty, but for the reason."""
     notes = np.full(len(table), "", object)
     x = numbers(table, model, decimal, notes)
+    samples, second = labels(table, model), model["file"]["second_header"]
+    summary = re.compile(model["file"]["summary_rows"])
+    notes[[bool(summary.fullmatch(str(name).lower())) for name in samples]] = "It is named like a summary"
+    if second["variables"]:
+        cells = np.array([list(map(plain, column(table, name))) for name in second["variables"]], object).T
+        notes[(cells == list(map(plain, second["cells"]))).all(axis=1)] = "It is part of the header"
     for step in model["steps"]:
         x = prepared(x, step, table, model["file"], notes)
     z = np.where((notes == "")[:, None], (x - model["origin"]) * model["weights"], 0)
@@ -225,9 +280,7 @@ def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame
         distances = np.sum((unrotated[:, None] - np.array(clusters["centres"])) ** 2, axis=2)
         scored.insert(0, "Cluster", np.array(clusters["names"])[distances.argmin(axis=1)])
     scored.loc[notes != ""] = np.nan
-    label = model["file"]["label"]
-    is_named = label and places([label], list(table.columns)) != [-1]
-    scored.insert(0, "Sample", column(table, label) if is_named else np.arange(1, len(table) + 1))
+    scored.insert(0, "Sample", samples)
     scored.insert(scored.shape[1], "Not scored", notes, allow_duplicates=True)
     return scored
 

@@ -49,6 +49,12 @@ class _Named(NamedTuple):
 _NAMES = (_TOTAL, _SUMMARY, _STATISTIC, _LIMIT, _NO_SAMPLE, "ambiguous")
 
 
+def summary_names(with_statistics: bool) -> str:
+    """A pattern for lower-case names of rows that are no samples. "SE" and "Max" can be real ones too."""
+    plain_total = rf"{_EDGE}{vocabulary.TOTAL}{_TAIL}"
+    return "|".join([_NO_SAMPLE, *([_TOTAL, _SUMMARY, _STATISTIC] if with_statistics else [plain_total])])
+
+
 def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Frame:
     """`names` are the rows' names, if the frame does not hold them."""
     grid = frame.grid

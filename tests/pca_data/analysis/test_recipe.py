@@ -124,6 +124,9 @@ def test_log_on_zeros_offers_two_ways_that_keep_the_other_steps(analyse):
     chains = [changes["transform"] for changes in refusal.value.offers.values()]
     assert chains == ["hellinger,log1p,differences", "hellinger,zeros_as_missing,log,differences"]
     assert "1 missing cell" in " ".join(analyse(table, transform="zeros_as_missing,log").notes)
+    with pytest.raises(CannotAnalyse) as refusal:
+        _ = analyse(table, transform="log,zeros_as_missing").x
+    assert list(refusal.value.offers) == ["Use Log(1 + x)"]
     table.loc[5, "m2"] = -1
     with pytest.raises(CannotAnalyse) as refusal:
         _ = analyse(table, transform="log").x
@@ -166,3 +169,10 @@ def test_a_check_offers_the_usual_steps_until_they_are_taken(analyse, kind):
         fixed = analysis.changed(**dict(apply_fix(analysis, fix)))
         assert fixed.view.scale == (transform in ("log", "log1p")) and not offered(fixed)
         assert not any("counts twice" in check.text for check in [*run_checks(analysis), *run_checks(fixed)])
+
+
+def test_the_steps_for_spectra_leave_out_what_is_no_wavelength(analyse):
+    analysis = analyse(spectra().assign(**{"Vitamin B12": np.linspace(60.5, 98.2, 30)}))
+    (check,) = (check for check in run_checks(analysis) if "spectra" in check.text)
+    assert check.label == "Use SNV, unscaled, without Vitamin B12"
+    assert apply_fix(analysis, check.fix).without_variables == "121"

@@ -113,8 +113,9 @@ def test_the_scores_are_lapacks_and_a_fault_raises_the_alarm(analyse, run_scorer
 def test_differences_follow_the_dates_and_not_the_file(analyse, run_scorer, spelling):
     table = measurements(80).assign(name=pd.date_range("1999-10-20", periods=80).strftime(spelling))
     analysis = analyse(table[:60][::-1], transform="differences")
-    content = as_csv(table[60:].sample(frac=1, random_state=0))
-    assert_like_the_page(run_scorer(analysis, content), analysis, content)
+    rows = table[60:].sample(frac=1, random_state=0)
+    assert_like_the_page(scored := run_scorer(analysis, as_csv(rows)), analysis, as_csv(rows))
+    assert scored.Sample.tolist() == rows.name.tolist()
 
 
 def test_dates_that_it_cannot_order_are_refused(analyse, run_scorer):
@@ -177,3 +178,56 @@ def test_the_model_has_a_version_and_nothing_of_an_ignored_column(analyse, tmp_p
     text = zipfile.ZipFile(tmp_path / "scripts.zip").read("model.json").decode()
     assert json.loads(text)["version"] == 1
     assert not any(secret in text for secret in ("salary", "Sometimes", analysis.dataset.id))
+
+
+def with_two_headers(rows):
+    nm = 900 + 2 * np.arange(rows.shape[1] - 1)
+    headers = [["Wavelength (nm)", *nm], ["Wavenumber (cm-1)", *(1e7 / nm).round(1)]]
+    return pd.DataFrame([*headers, *rows.to_numpy().tolist()]).to_csv(index=False, header=False)
+
+
+SAVED = {
+    "by R": lambda rows: rows.set_index("name").to_csv(index_label=False, sep=" "),
+    "unnamed first column": lambda rows: rows.rename(columns={"name": ""}).to_csv(index=False),
+    "UTF-16": lambda rows: rows.to_csv(index=False, sep="\t", decimal=",").encode("utf-16"),
+    "thousands": lambda rows: rows.to_csv(index=False, float_format=lambda value: f"{value:,.2f}"),
+    "a total": lambda rows: (
+        rows.to_csv(index=False) + f"Total,{','.join(map(str, numbers_of(rows).sum(axis=0)))}\n"
+    ),
+    "two headers": with_two_headers,
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_only_the_samples_are_scored_and_each_under_its_name(analyse, services, run_scorer, way):
+    table = measurements(70, 14).drop(columns="site")
+    table.iloc[:, 1:] = (numbers_of(table) * 100).round(2)
+    first, second = (
+        one if isinstance(one, bytes) else one.encode() for one in map(SAVED[way], (table[:60], table[60:]))
+    )
+    scored = run_scorer(replace(analyse(table), dataset=upload(services, first)), second).dropna(subset="Q")
+    assert scored.Sample.tolist() == table.name[60:].tolist()
+    assert_allclose(scored[["PC1", "PC2"]], expected_scores(numbers_of(table[:60]), numbers_of(table[60:])))
+
+
+def test_what_is_not_one_table_of_text_is_refused(analyse, run_scorer):
+    table = measurements().drop(columns="site")
+    beside = pd.concat(
+        [table.iloc[:, :4].assign(**{"": ""}), table.iloc[::-1, [0, 4, 5]].reset_index(drop=True)], axis=1
+    )
+    for content in (beside, table.melt("name").sort_values("name")):
+        with pytest.raises(ValueError, match="Save the rows as one table"):
+            run_scorer(analyse(content), as_csv(content))
+    with pytest.raises(ValueError, match="no text in utf-8"):
+        run_scorer(analyse(table), table.to_parquet())
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(";", "."), (";", ","), ("\t", ",")])
+def test_under_another_separator_three_decimals_are_not_taken_for_thousands(
+    analyse, run_scorer, separator, decimal
+):
+    table = measurements(70).round(3)
+    scored = run_scorer(
+        analyse(table[:60]), as_csv(table[60:], sep=separator, decimal=decimal, float_format="%.3f")
+    )
+    assert_allclose(scored[["PC1", "PC2"]], expected_scores(numbers_of(table[:60]), numbers_of(table[60:])))
