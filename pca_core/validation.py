@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Indices, Mask, Matrix, Vector, row_blocks
+from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
 from pca_core.decomposition import Decomposition
 
 ROW_FOLDS, COLUMN_FOLDS = 7, 12  # rules of thumb; benchmarks/validation.py measures the result
@@ -47,7 +47,8 @@ def squared_errors(
     In a `closed` table, a held-out cell has entered the rest of its row through their total. So the
     scores are then fitted along with a shift of the whole row, which takes no part in the prediction.
     """
-    predictors = np.column_stack([d.weights / np.linalg.norm(d.weights), d.axes]) if closed else d.axes
+    shift = np.where(d.is_level, 0, d.weights)
+    predictors = np.column_stack([ratio(shift, float(np.linalg.norm(shift))), d.axes]) if closed else d.axes
     targets = np.column_stack([np.zeros(len(d.axes)), d.axes]) if closed else d.axes
     size, errors = predictors.shape[1], np.zeros(d.rank + 1)
     units = np.where(d.weights > 0, d.scale, 0) * weights

@@ -56,9 +56,10 @@ def validate(fit: Fit, progress: Progress = no_progress) -> Validation:
     most = int(np.clip(cells // max(p, len(fit.prepared.needed)), FEWEST_ROWS, MOST_ROWS))
     used = np.sort(np.random.default_rng(0).choice(n, min(n, most), replace=False))
     columns = _column_folds(fit)
-    closed = not model.level_counts and table_kinds.is_closed(fit.x[used])
+    closed = table_kinds.is_closed(fit.x[used, : model.n_numbers])
     # No more scores can be found than there are known variables.
-    rank = min(LEADING, model.rank, *(len(set(model.variable_of[fold.known])) - closed for fold in columns))
+    known = min(len(set(model.variable_of[fold.known])) for fold in columns) - closed
+    rank = min(known, model.rank, LEADING, max(FIRST_TRIED, MOST_CELLS // p))  # every fold keeps its axes
     splits = list(_splits(fit, used, rank, progress)) if rank > 0 else []
     if not (whole := sum(split.squares for split in splits)):
         return Validation(np.empty(0), len(used), n)

@@ -35,6 +35,7 @@ def noise_for(case):
         ("scaled", {}),
         ("filled", {}),
         ("clr", {"transform": "clr", "scale": False}),
+        ("clr", {"transform": "clr", "category": ["kind"]}),
         ("snv", {"transform": "snv", "scale": False}),
         ("smoothed", {"transform": "savgol", "derivative": 0}),
         ("differences", {"transform": "differences"}),
