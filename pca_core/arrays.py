@@ -37,6 +37,16 @@ def row_blocks(n: int, p: int, *, cells: int = BLOCK_CELLS, at_least: int = 1) -
         yield slice(start, min(start + step, n))
 
 
+def seeded_rows(n: int, most: int) -> Indices:
+    """At most so many of n positions, at random but the same each time, in rising order."""
+    return np.arange(n) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+
+
+def evenly_spread(n: int, most: int) -> Indices:
+    """At most so many of n positions, from the first to the last."""
+    return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
+
+
 def as_matrix(x: ArrayLike) -> Matrix:
     """`x` as a two-dimensional float64 array, without a copy if it already is one."""
     try:

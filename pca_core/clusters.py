@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 from scipy.cluster.vq import vq
 from scipy.spatial.distance import cdist
 
-from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio, row_blocks
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio, row_blocks, seeded_rows
 from pca_core.cancellation import checkpoint
 
 MOST_EXACT = 5000  # samples; for more, nothing here looks at every pair
@@ -56,7 +56,7 @@ class Clusters:
 def ward_tree(scores: Matrix) -> Tree:
     if len(scores) <= MOST_EXACT:
         return Tree(np.asarray(hierarchy.linkage(scores, "ward"), np.float64), np.arange(len(scores)))
-    some = scores[_seeded_rows(len(scores), LEAF_SAMPLE)]
+    some = scores[seeded_rows(len(scores), LEAF_SAMPLE)]
     centres = _k_means(some, _nearest(some, _spread_out(some, LEAVES)), LEAF_STEPS)[1]
     leaf_of = np.unique(_nearest(scores, centres), return_inverse=True)[1]
     return Tree(_weighted_ward(_means(scores, leaf_of), np.bincount(leaf_of)), leaf_of)
@@ -71,7 +71,7 @@ def find_clusters(scores: Matrix, tree: Tree, count: int) -> Clusters:
 def silhouettes(scores: Matrix, codes: Indices) -> tuple[Indices, Vector]:
     """Rousseeuw's widths, from −1 to 1, and whose they are: every sample's, or those of a seeded part."""
     rows = (
-        np.arange(len(scores)) if len(scores) <= MOST_EXACT else _seeded_rows(len(scores), SILHOUETTE_SAMPLE)
+        np.arange(len(scores)) if len(scores) <= MOST_EXACT else seeded_rows(len(scores), SILHOUETTE_SAMPLE)
     )
     some, own = scores[rows], np.unique(codes[rows], return_inverse=True)[1]
     members, sizes, widths = np.eye(own.max() + 1)[own], np.bincount(own).astype(float), np.zeros(len(rows))
@@ -90,7 +90,7 @@ def suggest_count(scores: Matrix, *, progress: Progress = no_progress) -> int:
 
     The references are uniform with the scores' variances. Of all clouds without gaps, those split best.
     """
-    some = scores[_seeded_rows(len(scores), GAP_SAMPLE)]
+    some = scores[seeded_rows(len(scores), GAP_SAMPLE)]
     counts = range(2, min(MOST_SUGGESTED, len(some) // MIN_MEMBERS) + 1)
     if not counts:
         return 0
@@ -116,10 +116,6 @@ def _log_within(scores: Matrix, counts: range) -> tuple[Vector, Indices]:
         np.bincount(one.codes, minlength=count).min() for one, count in zip(found, counts, strict=True)
     ]
     return np.log(np.maximum(ratio(within, total), 1e-12)), np.array(smallest)
-
-
-def _seeded_rows(n: int, most: int) -> Indices:
-    return np.arange(n) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))
 
 
 def _nearest(scores: Matrix, centres: Matrix) -> Indices:

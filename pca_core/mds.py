@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from pca_core import arrays
-from pca_core.arrays import EPSILON, CellError, Matrix, Progress, Vector, no_progress, row_blocks
+from pca_core.arrays import EPSILON, CellError, Matrix, Progress, Vector, no_progress, row_blocks, seeded_rows
 from pca_core.moments import LARGEST_SQUARE, SMALLEST_SQUARE
 from pca_core.signs import signs
 
@@ -160,7 +160,7 @@ def shepard_pairs(distances: Matrix, coordinates: Matrix, most: int = 5000) -> t
     """The given and the mapped distance of every pair, or of a fixed draw of `most` pairs."""
     n = len(distances)
     total = n * (n - 1) // 2
-    pairs = np.sort(np.random.default_rng(0).choice(total, min(most, total), replace=False))
+    pairs = seeded_rows(total, most)
     starts = np.arange(n) * (np.arange(n) - 1) // 2  # of each row of the lower triangle
     i = np.searchsorted(starts, pairs, side="right") - 1
     j = pairs - starts[i]

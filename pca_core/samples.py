@@ -32,11 +32,16 @@ def sample_cos2(d: Decomposition, x: Matrix, weights: Matrix, directions: Matrix
     return out
 
 
+def t2_deviations(d: Decomposition, k: int) -> Vector:
+    """What T² divides the first k scores by: their standard deviations over n − 1, whatever the divisor."""
+    return d.singular_values[:k] / np.sqrt(d.n_samples - 1)
+
+
 def t2_and_q(d: Decomposition, x: Matrix, k: int) -> tuple[Vector, Vector]:
     """Hotelling's T² within k components, and the squared residual Q outside them, for any rows."""
     d.check_count(k)
     axes = np.ascontiguousarray(d.axes[:, :k])
-    deviations = d.singular_values[:k] / np.sqrt(d.n_samples - 1)
+    deviations = t2_deviations(d, k)
     t2, q = np.empty(len(x)), np.empty(len(x))
     for rows in row_blocks(*x.shape, at_least=32):
         scores, q[rows] = _project(d.standardize(x[rows]), axes)

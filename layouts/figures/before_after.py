@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from layouts.figures import style
 from layouts.figures.groups import colour_groups
 from layouts.figures.loadings import along_variables, downsample
-from pca_core.arrays import Indices, Matrix
+from pca_core.arrays import Indices, Matrix, evenly_spread
 from pca_core.table_kinds import skewness
 from pca_data.analysis import Analysis
 from pca_data.analysis.variable_order import is_ordered
@@ -20,19 +20,15 @@ def before_and_after(analysis: Analysis) -> tuple[go.Figure, go.Figure, int]:
     """The two charts, and their height."""
     n, p = len(analysis.x), len(analysis.fit.numbers)
     if is_ordered(analysis.prepared_table):
-        rows = _spread(n, min(MOST_CURVES, MOST_POINTS // len(downsample(analysis.x[0]))))
+        rows = evenly_spread(n, min(MOST_CURVES, MOST_POINTS // len(downsample(analysis.x[0]))))
         before, after = (_curves(analysis, values, rows) for values in _tables(analysis, rows))
         return before, after, 300
-    tables = _tables(analysis, _spread(n, max(50, MOST_CELLS // p)))
-    shown = _spread(p, MOST_VARIABLES)
+    tables = _tables(analysis, evenly_spread(n, max(50, MOST_CELLS // p)))
+    shown = evenly_spread(p, MOST_VARIABLES)
     caption = style.sentences(_of_all(len(shown), p, "variables"), _of_all(len(tables[0]), n))
     names = [analysis.variables[column] for column in shown]
     before, after = (_histograms(values[:, shown], names, caption) for values in tables)
     return before, after, 50 + 28 * len(shown)
-
-
-def _spread(n: int, most: int) -> Indices:
-    return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
 
 
 def _of_all(shown: int, n: int, noun: str = "samples") -> str:

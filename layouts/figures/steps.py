@@ -11,7 +11,7 @@ from layouts.figures.arrows import arrows
 from layouts.figures.biplot import equal_axes
 from layouts.figures.loadings import matrix
 from layouts.figures.style import Trace, flat, titled
-from pca_core.arrays import Indices, Matrix
+from pca_core.arrays import Indices, Matrix, seeded_rows
 from pca_data.analysis import Analysis
 from pca_data.analysis.components import Components
 from pca_data.lazy import lazy
@@ -40,7 +40,7 @@ class Steps:
     @lazy
     def drawn(self) -> Indices:
         n = len(self.analysis.x)
-        return np.sort(np.random.default_rng(0).choice(n, min(n, MOST_POINTS), replace=False))
+        return seeded_rows(n, MOST_POINTS)
 
     def standardized(self, columns: list[int], rows: Indices | slice) -> Matrix:
         model, x = self.analysis.fit.model, self.analysis.x

@@ -29,7 +29,7 @@ class Transform(Step):
     name: ClassVar[str]  # in a link, and in the exported model
     title: ClassVar[str]
     use: ClassVar[str]  # ends "Log, for …"
-    method: ClassVar[str]
+    advice: ClassVar[str] = "Leave that out, or choose another step."  # when it refuses a table
     function: ClassVar[Callable[..., Matrix]]
     inverse: ClassVar[Callable[[Matrix], Matrix] | None] = None  # takes a mean back to the file's units
     makes_gaps: ClassVar[bool] = False  # whether it can add missing values
@@ -40,8 +40,9 @@ class Transform(Step):
         return cls(**settings.model_dump(include={field.name for field in fields(cls)}))
 
     @property
-    def sentence(self) -> str:
-        return self.method
+    def method(self) -> str:
+        """Its sentence in the methods paragraph."""
+        raise NotImplementedError
 
     @property
     def reach(self) -> int:
@@ -52,10 +53,7 @@ class Transform(Step):
         try:
             return replace(part, values=type(self).function(part.values, **vars(self)))
         except transforms.CannotTransform as error:
-            advice = (
-                "Choose a smaller one." if error.row is None else "Leave that out, or choose another step."
-            )
-            raise Refused(f"{part.located(error)} {advice}", self.alternatives(part)) from None
+            raise Refused(f"{part.located(error)} {self.advice}", self.alternatives(part)) from None
 
     def usable(self, part: Subtable) -> Mask:
         return ~transforms.undefined_rows(type(self).function, part.values, **vars(self))
@@ -158,11 +156,12 @@ class Savgol(Transform):
     derivative: int
 
     name, title, use = "savgol", "Savitzky–Golay", "derivatives and smoothing"
+    advice = "Choose a smaller one."  # it refuses nothing but a window
     function = transforms.savgol
     across_variables = True
 
     @property
-    def sentence(self) -> str:
+    def method(self) -> str:
         done = ["smoothed", "replaced by its first derivative", "replaced by its second derivative"]
         return f"Each sample was {done[self.derivative]} (Savitzky–Golay, degree 2, window {self.window})."
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core import table_kinds, validation
-from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, seeded_rows
 from pca_core.decomposition import LEADING, Decomposition
 from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import Indicators
@@ -54,7 +54,7 @@ def validate(fit: Fit, progress: Progress = no_progress) -> Validation:
     (n, p), model = fit.x.shape, fit.model
     cells = MOST_CELLS_WITH_GAPS if fit.prepared.filled_cells else MOST_CELLS
     most = int(np.clip(cells // max(p, len(fit.prepared.needed)), FEWEST_ROWS, MOST_ROWS))
-    used = np.sort(np.random.default_rng(0).choice(n, min(n, most), replace=False))
+    used = seeded_rows(n, most)
     columns = _column_folds(fit)
     closed = table_kinds.is_closed(fit.x[used, : model.n_numbers])
     # No more scores can be found than there are known variables.

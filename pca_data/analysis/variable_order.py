@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core import ordering
-from pca_core.arrays import Indices, Matrix, Vector
+from pca_core.arrays import Indices, Matrix, Vector, evenly_spread
 from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit, PreparedTable
 
@@ -64,7 +64,7 @@ def is_ordered(table: PreparedTable) -> bool:
 def representative(strength: Vector, most: int, in_order: bool) -> Indices:
     """The strongest, in rising order; of ordered ones, whose strongest are neighbours, an even spread."""
     if in_order:
-        return np.unique(np.linspace(0, len(strength) - 1, most).round().astype(np.intp))
+        return evenly_spread(len(strength), most)
     return np.sort(np.argsort(-strength, kind="stable")[:most])
 
 

@@ -172,7 +172,7 @@ def preparation(analysis: Analysis) -> list[str]:
     if len(columns):
         names = listing((table.variables[column] for column in columns), len(columns))
         said.append(f"We excluded {count(len(columns), 'variable')} ({names}).")
-    said += [step.sentence for step in analysis.prepared_table.recipe.transforms]
+    said += [step.method for step in analysis.prepared_table.recipe.transforms]
     if prepared.candidates:
         said.append(f"The {view.top:,} most variable of {prepared.candidates:,} variables were kept.")
     # These notes start with their verb: "Filled 3 missing cells…".

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pca_core.arrays import Indices
 from pca_core.missing import filling_factor
+from pca_core.samples import t2_deviations
 from pca_data.analysis import Analysis, outliers
 from pca_data.analysis.adjusting import RemoveMeans
 from pca_data.analysis.categories import Indicators
@@ -43,7 +44,7 @@ def model_json(analysis: Analysis) -> str:
         "components": components.names(components.kept),
         "score_weights": components.axes(components.kept),
         "axes": model.axes[:, :k],
-        "deviations": model.singular_values[:k] / np.sqrt(model.n_samples - 1),
+        "deviations": t2_deviations(model, k),
         "level": level,
         "t2_limit": t2_limit,
         "q_limit": q_limit,
