@@ -98,12 +98,13 @@ def msc(x: Matrix, reference: Vector) -> Matrix:
 def _regressed(x: Matrix, reference: Vector) -> tuple[Matrix, Matrix]:
     """Each row's intercept and slope, as columns, from the cells that it has. An empty row's slope is NaN."""
     known = np.where(np.isnan(x), np.nan, reference)
-    across, up = known - _row_means(known), x - _row_means(x)
+    known_means, means = _row_means(known), _row_means(x)
+    across, up = known - known_means, x - means
     covariances = _row_means(across * up)
     covariances[np.abs(covariances) <= ROUNDING * _row_means(np.abs(known)) * _row_means(np.abs(x))] = 0
     slopes = ratio(covariances, _row_means(across**2))
     slopes[np.isnan(x).all(axis=1)] = np.nan
-    return _row_means(x) - slopes * _row_means(known), slopes
+    return means - slopes * known_means, slopes
 
 
 def savgol(x: Matrix, window: int, derivative: int) -> Matrix:

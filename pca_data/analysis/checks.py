@@ -24,7 +24,9 @@ MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a compone
 
 @cached("Checking the picture", optional=True)
 def _run_checks(fit: Fit) -> list[Check]:
-    return [found for check in CHECKS for found in check(fit)]
+    swap = list(_orientation(fit))
+    steps = () if swap else usual_steps(fit)  # which way the table lies must be settled first
+    return [*swap, *_class_codes(fit), *steps, *(found for check in CHECKS for found in check(fit))]
 
 
 def run_checks(analysis: Analysis) -> list[Check]:
@@ -83,10 +85,13 @@ def _influence(fit: Fit) -> Iterator[Check]:
 
 
 def _dependence(fit: Fit) -> Iterator[Check]:
-    by_design = any(step.across_variables for step in fit.recipe.transforms) or has_usual_total(fit)
+    by_design = any(step.across_variables for step in fit.recipe.transforms)
     if by_design or not 1 < len(fit.numbers) <= MANY_VARIABLES:
         return
-    for found in checks.dependent_variables(fit.x[:, : len(fit.numbers)], fit.model)[:3]:
+    relations = checks.dependent_variables(fit.x[:, : len(fit.numbers)], fit.model)
+    if relations and has_usual_total(fit):  # the parts of a whole have a check of their own
+        return
+    for found in relations[:3]:
         name, others = (
             fit.variables[found.variable],
             listing(fit.variables[i] for i in found.others),
@@ -168,9 +173,6 @@ def _only_noise(fit: Fit, suggestion: Suggestion) -> Iterator[Check]:
 
 
 CHECKS: list[Callable[[Fit], Iterator[Check]]] = [
-    _orientation,
-    _class_codes,
-    usual_steps,
     _units,
     _rare_levels,
     _influence,

@@ -24,7 +24,7 @@ _SPECTRAL_UNIT = r"(?i)(?<![a-z])(?:nm|[µμ]m|cm\W{0,2}[1¹])(?![a-z])"
 
 
 def usual_steps(fit: Fit) -> Iterator[Check]:
-    if not fit.is_as_read or checks.looks_transposed(fit.x):  # which must be settled first
+    if not fit.is_as_read:
         return iter(())
     x = _as_read(fit)
     return islice(chain(_spectra(fit, x), _composition(x), _row_totals(fit), _skewed(fit, x)), 1)

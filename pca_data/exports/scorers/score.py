@@ -33,9 +33,9 @@ def load_model(path: Path = MODEL) -> Model:
     return model
 
 
-def plain(text: object) -> str:
+def plain(text: Any) -> str:
     """Names and answers match in any letter case, and whatever their blanks."""
-    return "" if pd.isna([text])[0] else "".join(str(text).lower().split())
+    return "" if pd.isna(text) else "".join(str(text).lower().split())
 
 
 def places(wanted: list[Any], present: list[Any]) -> list[int]:
@@ -145,7 +145,8 @@ def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) 
     for j, (name, cells) in enumerate(zip(variables, raw.T, strict=True)):
         texts, meanings = list(map(plain, cells)), missing | answers.get(name, {})
         x[:, j] = parsed(texts, decimal)
-        x[np.isin(x[:, j], codes), j], is_odd = np.nan, ~np.isfinite(x[:, j])
+        is_odd = ~np.isfinite(x[:, j])
+        x[np.isin(x[:, j], codes), j] = np.nan
         for i, text in enumerate(texts):
             if text in meanings:
                 x[i, j] = np.nan if meanings[text] is None else meanings[text]
@@ -190,9 +191,8 @@ def transformed(x: np.ndarray, step: Model) -> np.ndarray:
             reference = np.where(np.isnan(x), np.nan, step["reference"])
             across = reference - row_means(reference)
             covariance = row_means(across * (x - row_means(x)))
-            covariance[abs(covariance) <= 1e-14 * row_means(abs(reference)) * row_means(abs(x))] = (
-                0  # rounding
-            )
+            rounding = 1e-14 * row_means(abs(reference)) * row_means(abs(x))
+            covariance[abs(covariance) <= rounding] = 0
             slope = covariance / row_means(across**2)
             return (x - row_means(x)) / slope + row_means(reference)
         case "savgol":
