@@ -11,7 +11,7 @@ import numpy as np
 import scipy.linalg
 
 from pca_core.arrays import EPSILON, Matrix, Vector, row_blocks
-from pca_core.lanczos import OVERSAMPLING, leading_eigenpairs
+from pca_core.lanczos import NARROW_BLOCK, OVERSAMPLING, crowded_eigenpairs, leading_eigenpairs
 from pca_core.standardizing import PRODUCT_TOLERANCE, Standardizer
 
 Solver = Literal["qr", "covariance", "gram", "lanczos"]
@@ -21,9 +21,9 @@ MIN_EIGENVALUE_RATIO = 1e-7
 # Rules of thumb for speed alone, which benchmarks/fit.py measures. Lanczos needs a side of so many blocks.
 MAX_QR_COST = 10**7
 LANCZOS_BLOCKS, LANCZOS_STEPS = 60, 12  # on the table
+PATIENT_SIDE, SIDE_PER_VECTOR = 2000, 8  # from this side on, it goes on until it has cost a cross-product
 DENSE_LANCZOS_BLOCKS, DENSE_LANCZOS_STEPS = 25, 10  # on a cross-product
-# scipy's partial solver needs less time and memory, but holds the GIL: a second at most, up to this size.
-MIN_PARTIAL_SIZE, MAX_PARTIAL_SIZE = 1000, 2500
+MIN_CROWDED_SIZE, CROWDED_SIZE_PER_COMPONENT = 1000, 20  # below them, all eigenpairs are found as quickly
 
 
 class Spectrum(NamedTuple):
@@ -72,13 +72,14 @@ def by_gram(x: Matrix, s: Standardizer, count: int) -> Spectrum | None:
 
 
 def by_lanczos(x: Matrix, s: Standardizer, count: int) -> Spectrum | None:
-    """From a few products with Z, when the components asked for stand clear of the rest."""
+    """From products with Z, if few of them will do."""
     n, p = x.shape
-    if n >= p:
-        found = leading_eigenpairs(lambda v: s.scatter_times(x, v), p, count, steps=LANCZOS_STEPS)
-        return found and _from_right_vectors(s, *found)
-    found = leading_eigenpairs(lambda u: s.gram_times(x, u), n, count, steps=LANCZOS_STEPS)
-    return found and _from_left_vectors(x, s, *found)
+    times, size = partial(s.scatter_times if n >= p else s.gram_times, x), min(n, p)
+    if size >= PATIENT_SIDE and count <= NARROW_BLOCK:
+        found = crowded_eigenpairs(times, size, count, vectors=size // SIDE_PER_VECTOR)
+    else:
+        found = leading_eigenpairs(times, size, count, steps=LANCZOS_STEPS)
+    return found and (_from_right_vectors(s, *found) if n >= p else _from_left_vectors(x, s, *found))
 
 
 def by_qr(x: Matrix, s: Standardizer, count: int) -> Spectrum:
@@ -101,16 +102,15 @@ def by_qr(x: Matrix, s: Standardizer, count: int) -> Spectrum:
 
 
 def largest_eigenpairs(product: Matrix, count: int) -> tuple[Vector, Matrix]:
-    """Of a symmetric matrix, which may be overwritten, in descending order."""
-    size = len(product)
-    is_large = size >= DENSE_LANCZOS_BLOCKS * (count + OVERSAMPLING)
-    if is_large and (found := leading_eigenpairs(product.__matmul__, size, count, steps=DENSE_LANCZOS_STEPS)):
+    """Of a symmetric matrix, in descending order."""
+    size, times, found = len(product), product.__matmul__, None
+    if size >= max(MIN_CROWDED_SIZE, CROWDED_SIZE_PER_COMPONENT * count):
+        found = crowded_eigenpairs(times, size, count, vectors=size // 2)
+    elif size >= DENSE_LANCZOS_BLOCKS * (count + OVERSAMPLING):
+        found = leading_eigenpairs(times, size, count, steps=DENSE_LANCZOS_STEPS)
+    if found:
         return found
-    if MIN_PARTIAL_SIZE < size <= MAX_PARTIAL_SIZE and count < size // 4:
-        wanted = size - count, size - 1
-        values, vectors = scipy.linalg.eigh(product.T, subset_by_index=wanted, overwrite_a=True)
-    else:
-        values, vectors = np.linalg.eigh(product)
+    values, vectors = np.linalg.eigh(product)
     return values[: -count - 1 : -1], vectors[:, : -count - 1 : -1].copy()
 
 

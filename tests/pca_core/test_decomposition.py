@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from pca_core import solvers
 from pca_core.decomposition import decompose, leading_count
-from pca_core.lanczos import leading_eigenpairs
+from pca_core.lanczos import crowded_eigenpairs, leading_eigenpairs
 from pca_core.signs import signs
 from tests.pca_core.examples import CEMENT, GRADES, SURVEY, planted, standardized, with_singular_values
 
@@ -116,6 +116,25 @@ def test_lanczos_finds_repeated_eigenvalues_and_gives_up_on_crowded_ones():
     assert_allclose(leading_eigenpairs(lambda v: repeated[:, None] * v, 300, 3, steps=12)[0], 9)
     crowded = np.linspace(1, 2, 300)
     assert leading_eigenpairs(lambda v: crowded[:, None] * v, 300, 3, steps=12) is None
+
+
+@pytest.mark.parametrize("shape", [(1100, 1000), (1000, 1100)])
+def test_components_within_the_noise_are_exact_without_a_full_eigendecomposition(shape, monkeypatch):
+    x, eigh, sizes = planted(*shape, 5), np.linalg.eigh, []
+    monkeypatch.setattr(np.linalg, "eigh", lambda a, **options: sizes.append(len(a)) or eigh(a, **options))
+    d = decompose(x, n_components=50)
+    _, values, axes = np.linalg.svd(x - x.mean(axis=0), full_matrices=False)
+    assert max(sizes) <= 500
+    assert_allclose(d.singular_values, values[:50], rtol=1e-10)
+    assert_allclose(d.axes, axes[:50].T * signs(axes[:50].T), atol=1e-7)
+
+
+@given(st.integers(1, 40), st.integers(0, 20), st.sampled_from([0, 1e-13, 1e-11, 1e-10, 1e-9, 1e-7, 1e-4]))
+def test_a_narrow_block_misses_no_copy_of_an_eigenvalue(copies, before, spread):
+    values = np.r_[np.linspace(30, 20, before), 9 - spread * np.arange(copies), 5 * 0.8 ** np.arange(1100)]
+    found, vectors = crowded_eigenpairs(lambda v: values[:, None] * v, len(values), 30, vectors=550)
+    assert_allclose(found, values[:30], rtol=1e-7)
+    assert_allclose(vectors.T @ vectors, np.eye(30), atol=1e-10)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
