@@ -7,9 +7,20 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from pca_core import arrays
-from pca_core.arrays import EPSILON, CellError, Matrix, Progress, Vector, no_progress, row_blocks, seeded_rows
+from pca_core.arrays import (
+    EPSILON,
+    CellError,
+    Indices,
+    Matrix,
+    Progress,
+    Vector,
+    no_progress,
+    row_blocks,
+    seeded_rows,
+)
 from pca_core.moments import LARGEST_SQUARE, SMALLEST_SQUARE
 from pca_core.signs import signs
+from pca_core.solvers import largest_eigenpairs
 
 Metric = Literal["euclidean", "manhattan", "correlation", "braycurtis"]
 
@@ -123,11 +134,7 @@ def classical_mds(distances: Matrix, progress: Progress = no_progress) -> Mds:
     if distances.shape != (n, n) or n < 2:
         raise ValueError(f"Distances must form a square of 2 items or more, not {n}×{distances.shape[1]}.")
     arrays.require_finite(distances)
-    unit = float(distances.max())
-    if unit <= 0:
-        raise ValueError("All the distances are 0, so there is nothing to map.")
-    if not SMALLEST_SQUARE**0.5 < unit < LARGEST_SQUARE**0.5:
-        raise ValueError("The distances are too large or too small to square. Express them in other units.")
+    unit = _checked_unit(float(distances.max()))
     b = distances / unit
     b *= b
     b *= -0.5
@@ -135,13 +142,35 @@ def classical_mds(distances: Matrix, progress: Progress = no_progress) -> Mds:
     b -= b.mean(axis=1, keepdims=True)
     progress(0.05)
 
-    # scipy's partial solvers take half the time, but stop all other threads while they run.
-    values, vectors = np.linalg.eigh(b)
-    values = values[::-1]
-    m = min(int((values > _zero_tolerance(values)).sum()), MAX_DIMENSIONS)
-    coordinates = vectors[:, : -m - 1 : -1] * np.sqrt(values[:m]) * unit
-    progress(1.0)
-    return Mds(values * unit**2, coordinates * signs(coordinates))
+    values = np.asarray(np.linalg.eigvalsh(b), float)[::-1]
+    progress(0.7)
+    return _mapped(values, largest_eigenpairs(b, _dimensions(values))[1], unit)
+
+
+def euclidean_mds(z: Matrix) -> Mds:
+    """`classical_mds` of the Euclidean distances between rows, from the SVD of a tall table."""
+    unit = _checked_unit(float(np.ptp(z, axis=0).max()))
+    shifted = (z - z[0]) / unit
+    vectors, roots, _ = np.linalg.svd(shifted - shifted.mean(axis=0), full_matrices=False)
+    return _mapped(np.pad(roots**2, (0, len(z) - len(roots))), vectors, unit)
+
+
+def _checked_unit(largest: float) -> float:
+    if largest <= 0:
+        raise ValueError("All the distances are 0, so there is nothing to map.")
+    if not SMALLEST_SQUARE**0.5 < largest < LARGEST_SQUARE**0.5:
+        raise ValueError("The distances are too large or too small to square. Express them in other units.")
+    return largest
+
+
+def _dimensions(eigenvalues: Vector) -> int:
+    return min(int((eigenvalues > _zero_tolerance(eigenvalues)).sum()), MAX_DIMENSIONS)
+
+
+def _mapped(eigenvalues: Vector, vectors: Matrix, unit: float) -> Mds:
+    m = _dimensions(eigenvalues)
+    coordinates = vectors[:, :m] * np.sqrt(eigenvalues[:m]) * unit
+    return Mds(eigenvalues * unit**2, coordinates * signs(coordinates))
 
 
 def _zero_tolerance(eigenvalues: Vector) -> float:
@@ -156,12 +185,9 @@ def agreement(a: Matrix, b: Matrix) -> float:
     return float(np.linalg.norm(a.T @ b, "nuc") / size) if size else 0.0
 
 
-def shepard_pairs(distances: Matrix, coordinates: Matrix, most: int = 5000) -> tuple[Vector, Vector]:
-    """The given and the mapped distance of every pair, or of a fixed draw of `most` pairs."""
-    n = len(distances)
-    total = n * (n - 1) // 2
-    pairs = seeded_rows(total, most)
+def shepard_pairs(n: int, most: int) -> tuple[Indices, Indices]:
+    """The two items of every pair among n, or of a fixed draw of `most` pairs."""
+    pairs = seeded_rows(n * (n - 1) // 2, most)
     starts = np.arange(n) * (np.arange(n) - 1) // 2  # of each row of the lower triangle
     i = np.searchsorted(starts, pairs, side="right") - 1
-    j = pairs - starts[i]
-    return np.asarray(distances[i, j]), np.linalg.norm(coordinates[i] - coordinates[j], axis=1)
+    return i, pairs - starts[i]

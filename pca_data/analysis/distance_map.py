@@ -1,6 +1,8 @@
 """Classical MDS of an uploaded distance matrix, or of the distances between a table's samples."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +24,7 @@ METRIC_NAMES: dict[mds.Metric, str] = {
     "braycurtis": "Bray–Curtis",
 }
 SHEPARD_PAIRS = 2000
+TALL_RATIO = 5  # rows to a column, from which the table is quicker to decompose than its distances
 MOST_IN_PROCESS = 2000  # items; with more, one call to LAPACK takes seconds and could not be cancelled
 
 
@@ -94,6 +97,8 @@ def _of_matrix(source: Source, without_rows: str, progress: Progress = no_progre
 def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_progress) -> Solution:
     """A fit's distances are measured after its centring and scaling."""
     values = table.model.standardize(table.x) if isinstance(table, Fit) else table.x
+    if metric == "euclidean" and len(values) >= TALL_RATIO * values.shape[1]:
+        return _solution(partial(mds.euclidean_mds, values), partial(_apart, values))
     try:
         between = mds.distances(values, metric, lambda done: progress(done / 4))
     except mds.CannotMeasure as error:
@@ -110,10 +115,19 @@ def _solve(between: Matrix, progress: Progress) -> Solution:
 
 
 def _solve_here(between: Matrix, progress: Progress) -> Solution:
+    return _solution(lambda: mds.classical_mds(between, progress), lambda i, j: between[i, j])
+
+
+def _solution(solve: Callable[[], mds.Mds], given: Callable[[Indices, Indices], Vector]) -> Solution:
     try:
-        result = mds.classical_mds(between, progress)
+        result = solve()
     except ValueError as error:
         raise CannotAnalyse(str(error)) from None
-    dimensions = range(result.coordinates.shape[1] + 1)
-    pairs = [mds.shepard_pairs(between, result.coordinates[:, :k], SHEPARD_PAIRS) for k in dimensions]
-    return Solution(result, pairs[0][0], np.array([mapped for _, mapped in pairs]))
+    n, dimensions = result.coordinates.shape
+    pairs = mds.shepard_pairs(n, SHEPARD_PAIRS)
+    mapped = [_apart(result.coordinates[:, :k], *pairs) for k in range(dimensions + 1)]
+    return Solution(result, given(*pairs), np.array(mapped))
+
+
+def _apart(points: Matrix, i: Indices, j: Indices) -> Vector:
+    return np.linalg.norm(points[i] - points[j], axis=1)

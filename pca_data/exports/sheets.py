@@ -218,7 +218,7 @@ def offered(analysis: Analysis) -> list[str]:
     table, view = analysis.table, analysis.view
     if table.is_distances:
         return ["mds"]
-    mappable = len(table.values) <= analysis.services.settings.limits.distance_items
+    is_mapped = view.tab == "distances" or view.distance != "euclidean"  # else it would repeat the scores
     only_if = {
         "ranking": False,  # it repeats the scores, so it is offered beside its table alone
         "varimax": False,  # the loadings follow the rotation
@@ -228,6 +228,6 @@ def offered(analysis: Analysis) -> list[str]:
         "members": bool(view.clusters),
         "groups": bool(analysis.columns.categorical),
         "new-rows": bool(view.rows),
-        "mds": mappable,
+        "mds": is_mapped and len(table.values) <= analysis.services.settings.limits.distance_items,
     }
     return [name for name in SHEETS if only_if.get(name, True)]

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA as ScikitPCA
 
-from pca_core.mds import CannotMeasure, classical_mds, distances, shepard_pairs
+from pca_core.mds import CannotMeasure, classical_mds, distances, euclidean_mds, shepard_pairs
 from tests.pca_core.examples import SURVEY, planted
 
 
@@ -76,10 +76,18 @@ def test_distances_that_cannot_be_mapped_are_refused(given_distances, cause):
         classical_mds(given_distances)
 
 
-def test_the_shepard_plot_has_every_pair_or_a_draw_of_distinct_ones():
-    x = planted(30, 3, 1)
-    full = squareform(pdist(x))
-    assert_allclose(np.sort(shepard_pairs(full, x[:, :2])[1]), np.sort(pdist(x[:, :2])))
-    some, mapped = shepard_pairs(full, x, most=100)
-    assert len(set(some)) == 100
-    assert_allclose(mapped, some)
+def test_shepard_pairs_are_all_pairs_or_a_draw_of_distinct_ones():
+    assert sorted(zip(*shepard_pairs(30, 1000), strict=True)) == sorted(
+        zip(*np.tril_indices(30, -1), strict=True)
+    )
+    i, j = shepard_pairs(30, 100)
+    assert len(set(zip(i, j, strict=True))) == 100 and (j < i).all() and i.max() < 30
+
+
+@pytest.mark.parametrize(("n", "offset"), [(12, 0), (40, 1e9), (1100, 0)])
+def test_the_map_from_the_rows_is_the_map_from_their_distances(n, offset):
+    x = np.random.default_rng(0).integers(0, 1000, (n, 4)) * [8.0, 4, 2, 1]
+    direct, classical = euclidean_mds(x + offset), classical_mds(squareform(pdist(x)))
+    assert_allclose(pdist(direct.coordinates), pdist(x), rtol=1e-9)
+    assert_allclose(direct.coordinates, classical.coordinates, atol=1e-6)
+    assert_allclose(direct.eigenvalues, classical.eigenvalues, atol=1e-12 * direct.eigenvalues[0])

@@ -28,6 +28,7 @@ def test_deleting_a_dataset_stops_its_workbook(visitor, services, dataset, monke
 
 def test_a_large_map_is_the_same_from_a_child_process(visitor, dataset, monkeypatch):
     monkeypatch.setattr(distance_map, "MOST_IN_PROCESS", 0)
+    monkeypatch.setattr(distance_map, "TALL_RATIO", 100)
     monkeypatch.setattr(distance_map.mds, "classical_mds", None)  # in this process alone
     found = visitor.get(f"/api/datasets/{dataset.id}/mds").json
     np.testing.assert_allclose(np.abs(found["coordinates"]), np.abs(reference(SMALL_VALUES)[1][:, :2]))

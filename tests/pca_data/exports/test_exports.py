@@ -70,6 +70,12 @@ def test_the_table_rebuilt_from_all_components_is_the_table(analyse):
     assert_allclose(np.array([row[2:] for row in rows], float), numbers_of(measurements()))
 
 
+@pytest.mark.parametrize("asked", [{"tab": "distances"}, {"distance": "manhattan"}])
+def test_the_workbook_has_the_map_once_it_was_asked_for(analyse, tmp_path, asked):
+    write_workbook(analyse(measurements(), **asked), tmp_path / "book.xlsx")
+    assert "MDS coordinates" in openpyxl.load_workbook(tmp_path / "book.xlsx").sheetnames
+
+
 def test_the_workbook_has_the_tables_settings_and_notes_with_text_as_text(analyse, tmp_path):
     table = awkward()
     table.loc[2, "m2"] = np.nan
@@ -82,8 +88,8 @@ def test_the_workbook_has_the_tables_settings_and_notes_with_text_as_text(analys
         "Eigenvalues",
         "Diagnostics",
         "Rebuilt table",
-        "MDS coordinates",
     } < set(book.sheetnames)
+    assert "MDS coordinates" not in book.sheetnames
     names = book["Scores"]["A"][1:]
     assert [cell.value for cell in names] == AWKWARD
     assert {(cell.data_type, cell.hyperlink) for cell in names} == {("s", None)}
