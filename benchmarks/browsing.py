@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 from pyarrow import csv
 
 from benchmarks.tables import low_rank_plus_noise
@@ -51,6 +51,16 @@ def seconds(page: Page, event: str, changing: str, act: Callable[[], object]) ->
 
 def upload_seconds(page: Page, file: Path) -> float:
     return seconds(page, "change", "#biplot .xtitle", lambda: page.set_input_files("#drop-zone input", file))
+
+
+def toggle_seconds(page: Page) -> float:
+    return seconds(page, "click", "#biplot .xtitle", lambda: page.click("#scale input"))
+
+
+def rest(page: Page, milliseconds: int = 1500) -> None:
+    """Until the advice too has come, and then a little."""
+    expect(page.locator("body.busy, body.advising, [data-dash-is-loading]")).to_have_count(0, timeout=600_000)
+    page.wait_for_timeout(milliseconds)
 
 
 def write_table(path: Path, n: int, p: int, groups: int = 0, missing: float = 0) -> Path:

@@ -1,25 +1,29 @@
-"""Large tables from upload to every tab: the time, the server's memory, and how both grow with the rows."""
+"""Large tables from upload to every tab and export: the time, the memory, and how both grow."""
 
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Browser, expect
+from playwright.sync_api import Browser, Page, expect
 
-from benchmarks.browsing import chromium, start_page, upload_seconds, write_table
+from benchmarks.browsing import chromium, rest, start_page, toggle_seconds, upload_seconds, write_table
 from benchmarks.tables import print_markdown
 from tests import running
 
-TABLES = {
-    "100,000 × 50": (100_000, 50),
-    "1,000,000 × 50": (1_000_000, 50),
-    "1,000 × 18,000": (1000, 18_000, 8, 0.01),
-}
-TABS = ("Components", "Variables", "Samples", "Distances", "Step by step", "Data")
+# Each table beside one of a tenth of its cells, as arguments of `write_table`.
+PAIRS = [
+    ((100_000, 50, 4), (1_000_000, 50, 4)),
+    ((200_000, 3, 4), (2_000_000, 3, 4)),
+    ((1581, 1581, 4), (5000, 5000, 4)),
+    ((1000, 1800, 8, 0.01), (1000, 18_000, 8, 0.01)),
+]
+TABS = ("Components", "Variables", "Samples", "Groups", "Distances", "Step by step", "Data")
+DOWNLOADS = {"/diagnostics": "diagnostics", "Workbook": "export/results.xlsx"}
 UNDRAWN = "body.busy, .plot:not(:has(.main-svg)), .grid:not(:has(.ag-cell))"
 
 
@@ -42,33 +46,58 @@ def memory_of(pid: int) -> Iterator[list[int]]:
         done.set()
 
 
+def stopwatch(act: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    act()
+    return time.perf_counter() - started
+
+
+def open_tab(page: Page, tab: str) -> None:
+    page.get_by_role("button", name=tab, exact=True).click()
+    expect(page.locator(UNDRAWN)).to_have_count(0, timeout=600_000)
+    assert page.locator("#alert").is_hidden(), page.locator("#alert").text_content()
+
+
+def download(url: str) -> None:
+    with running.DIRECT.open(url) as reply:
+        while reply.read(1 << 20):
+            pass
+
+
 def measure(browser: Browser, shape: tuple) -> list[float]:
-    """Seconds to the plot, seconds for each tab, and the peak and the added memory in GB."""
+    """Seconds for each step, and then the peak memory over the idle server's, in GB."""
     with tempfile.TemporaryDirectory() as name, running.dashboard(Path(name)) as server:
         file, page = write_table(Path(name, "table.csv"), *shape), start_page(browser, server.url)
         with memory_of(server.process.pid) as memory:
             found = [upload_seconds(page, file)]
+            found.append(stopwatch(partial(rest, page, 0)))
+            found.append(toggle_seconds(page))
             for tab in TABS:
-                started = time.perf_counter()
-                page.get_by_role("button", name=tab, exact=True).click()
-                expect(page.locator(UNDRAWN)).to_have_count(0, timeout=600_000)
-                found.append(time.perf_counter() - started)
-                assert page.locator("#alert").is_hidden(), page.locator("#alert").text_content()
+                rest(page, 0)
+                found.append(stopwatch(partial(open_tab, page, tab)))
+            dataset, query = page.evaluate("[pca.datasetId(), pca.query()]")
+            for route in DOWNLOADS.values():
+                found.append(
+                    stopwatch(partial(download, f"{server.url}/api/datasets/{dataset}/{route}?{query}"))
+                )
         page.context.close()
-    return [*found, max(memory) / 1e9, (max(memory) - memory[0]) / 1e9]
+    return [*found, (max(memory) - memory[0]) / 1e9]
+
+
+def rows(browser: Browser) -> Iterator[list[str]]:
+    for pair in PAIRS:
+        small, large = (measure(browser, shape) for shape in pair)
+        for (n, p, *_), found in zip(pair, (small, large), strict=True):
+            yield [f"{n:,} × {p:,}", *(f"{s:.1f}" for s in found[:-1]), f"{found[-1]:.2f}"]
+        yield [
+            "*Ten times the cells*",
+            *(f"{after / before:.1f}×" for before, after in zip(small, large, strict=True)),
+        ]
 
 
 def main() -> None:
     with chromium() as browser:
-        found = {name: measure(browser, shape) for name, shape in TABLES.items()}
-    small, large, _ = found.values()
-    growth = [f"{after / before:.1f}×" for before, after in zip(small, large, strict=True)]
-    rows = [
-        [name, *(f"{s:.1f} s" for s in row[:-2]), *(f"{gb:.2f} GB" for gb in row[-2:])]
-        for name, row in found.items()
-    ]
-    rows.insert(2, ["Ten times the rows", *growth])
-    print_markdown(["Table", "Upload to plot", *TABS, "Peak memory", "Over idle"], rows)
+        print_markdown(["Table", "Upload", "Advice", "Toggle", *TABS, *DOWNLOADS, "GB"], rows(browser))
 
 
 if __name__ == "__main__":

@@ -5,9 +5,17 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser, expect
+from playwright.sync_api import Browser
 
-from benchmarks.browsing import chromium, seconds, start_page, upload_seconds, write_table
+from benchmarks.browsing import (
+    chromium,
+    rest,
+    seconds,
+    start_page,
+    toggle_seconds,
+    upload_seconds,
+    write_table,
+)
 from benchmarks.tables import print_markdown
 from tests import running
 
@@ -18,15 +26,10 @@ TARGETS = {"Upload to plot": 5, "Toggle Scale": 10, "Slider step": 25}
 def measure(browser: Browser, url: str, file: Path) -> list[float]:
     """A new upload each time, so that the toggle is a fit that no cache has."""
     page = start_page(browser, url)
-
-    def rest() -> None:
-        expect(page.locator("[data-dash-is-loading]")).to_have_count(0, timeout=600_000)
-        page.wait_for_timeout(1500)
-
     times = [upload_seconds(page, file)]
-    rest()
-    times.append(seconds(page, "click", "#biplot .xtitle", lambda: page.click("#scale input")))
-    rest()
+    rest(page)
+    times.append(toggle_seconds(page))
+    rest(page)
     page.focus("#k [role=slider]")
     steps = []
     for _ in range(STEPS):
@@ -35,7 +38,7 @@ def measure(browser: Browser, url: str, file: Path) -> list[float]:
                 page, "keydown", "#variable-errors .trace text", lambda: page.keyboard.press("ArrowRight")
             )
         )
-        rest()
+        rest(page)
     times.append(sum(steps) / STEPS)
     page.context.close()
     return times

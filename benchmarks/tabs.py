@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser, expect
+from playwright.sync_api import Browser
 
-from benchmarks.browsing import chromium, seconds, start_page, upload_seconds, write_table
+from benchmarks.browsing import chromium, rest, seconds, start_page, upload_seconds, write_table
 from benchmarks.tables import print_markdown
 from tests import running
 
@@ -18,8 +18,7 @@ def opening(browser: Browser, url: str, file: Path, tab: str) -> float:
     """A new upload each time, so that no cache has what the tab needs."""
     page = start_page(browser, url)
     upload_seconds(page, file)
-    expect(page.locator("body.advising, body.busy")).to_have_count(0, timeout=600_000)
-    page.wait_for_timeout(1500)
+    rest(page)
     time = seconds(page, "click", LAST_CHARTS[tab], page.get_by_role("button", name=tab, exact=True).click)
     page.context.close()
     return time
