@@ -21,6 +21,7 @@ from pca_data.view import View
 class LateRequest(Address):
     serial: int = 0
     interpret: bool = False  # whether the summary line is opened
+    partial: bool = False  # whether the page was drawn from the first few components
 
 
 def register(app: Dash, site: Site) -> None:
@@ -45,6 +46,9 @@ def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
         context = site.context(request)
         analysis = context.analysis.within(WAIT_SECONDS)
         view, parts = analysis.view, []
+        if request.partial:
+            analysis.fit  # noqa: B018 (it raises Pending until the others are there)
+            return {"redraw": True}
         if view.tab == "overview":
             parts = overview.late_parts(replace(context, analysis=analysis), request.interpret)
         else:
@@ -56,7 +60,7 @@ def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
             if view.tab == "groups":
                 groups.compute_late_parts(analysis)
     except (Pending, Busy) as waiting:
-        return {"pending": progress_of(waiting)}
+        return {"pending": progress_of(waiting), "awaited": request.partial}
     except UserError as error:
         return {"alert": str(error)}
     if analysis.postponed:

@@ -1,16 +1,18 @@
 // Advice, intervals and the interpretation, which the first plot does not wait for.
 {
   let lacking = false; // whether the page was drawn without them
+  let partial = false; // and without most of its components
 
   const interpreting = () => !!$("#interpretation")?.open;
 
   function ask() {
     document.body.classList.add("advising");
-    setProps("late-request", { data: { ...pca.request(), interpret: interpreting() } });
+    setProps("late-request", { data: { ...pca.request(), interpret: interpreting(), partial } });
   }
 
   pca.askLateParts = (status) => {
     lacking = !!status.late;
+    partial = !!status.partial;
     const wanted = document.body.classList.toggle("advising", lacking || interpreting());
     if (wanted) setTimeout(() => pca.isCurrent(status) && ask(), 50);
   };

@@ -46,12 +46,13 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     context, alerts = without_what_is_gone(context)
     analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
     analysis.check_columns()
-    shape, selection, notes = None, None, table.notes
+    shape, selection, notes, is_partial = None, None, table.notes, False
     rank = min(len(table.values), len(table.variables) + len(analysis.categories), 50)
     try:
         named, moved = _with_names_in_place(context, last if is_edit else None)
         shape, rank, notes = _fit(named.analysis)
         content, selection = _tab(named), selection_line(named.analysis)
+        is_partial = not table.is_distances and bool(named.analysis.fit.first)
         # Not sooner: a page that is pending is asked for again, and its names would move twice.
         context, view, alerts = named, named.analysis.view, alerts + moved
     except (Pending, Busy) as waiting:
@@ -67,7 +68,10 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     if shape:  # a map with few dimensions does not lower the PCA's k
         view = view.changed(k=min(view.k, max(rank, 0 if table.is_distances else analysis.components.rank)))
     page = _page(context, shape, notes, content, rank, selection)
-    return page.with_status(query=view.query(), alert=" ".join(alerts) or None, late=bool(analysis.postponed))
+    is_late = is_partial or bool(analysis.postponed)
+    return page.with_status(
+        query=view.query(), alert=" ".join(alerts) or None, late=is_late, partial=is_partial
+    )
 
 
 def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:

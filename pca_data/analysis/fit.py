@@ -14,8 +14,11 @@ from pca_data.analysis.categories import short_names
 from pca_data.analysis.recipe import Prepared, Recipe
 from pca_data.analysis.source import Source
 from pca_data.errors import CannotAnalyse
+from pca_data.jobs.runner import Pending
 from pca_data.lazy import lazy
 
+# From this short side on, the leading components take many times as long as the first few.
+TWO_STEP_SIDE, MOST_FIRST = 2500, 10
 METHOD_NAMES = {
     "PCA": "Principal component analysis",
     "FAMD": "Factor analysis of mixed data (FAMD)",
@@ -74,14 +77,27 @@ class Fit(PreparedTable):
     center: bool
     scaling: Scaling
     ddof: int
+    first: int | None  # the components that it has for now, while the others are on their way
     model: Decomposition = field(compare=False)
 
     @classmethod
-    def of(cls, table: PreparedTable, center: bool, scaling: Scaling, ddof: int) -> "Fit":
+    def of(
+        cls, table: PreparedTable, center: bool, scaling: Scaling, ddof: int, first: int | None = None
+    ) -> "Fit":
+        """If the plot needs only the `first` few components of a large table, it may get those alone."""
         if table.method == "MCA":  # these are for numbers alone
             center, scaling = True, "unit"
-        model = _decompose(table, center, scaling, ddof)
-        return cls(table.source, table.recipe, table.prepared, center, scaling, ddof, model)
+        settings, count = (center, scaling, ddof), leading_count(*table.x.shape)
+        if not first or first > MOST_FIRST or min(table.x.shape) < TWO_STEP_SIDE:
+            first, model = None, _decompose(table, *settings, count)
+        else:
+            try:
+                first, model = None, _decompose_after_the_plot(table, *settings, count)
+            except Pending:
+                if not table.source.skip_optional:
+                    raise
+                model = _decompose(table, *settings, first)
+        return cls(table.source, table.recipe, table.prepared, *settings, first, model)
 
     @property
     def quantity(self) -> str:
@@ -93,8 +109,9 @@ class Fit(PreparedTable):
         return self.model.reconstruct(self.model.scores(rows, k))
 
 
-@cached("Finding the components")
-def _decompose(table: PreparedTable, center: bool, scaling: Scaling, ddof: int) -> Decomposition:
+def _decomposition(
+    table: PreparedTable, center: bool, scaling: Scaling, ddof: int, count: int | None
+) -> Decomposition:
     x = table.x
     if not (x[0] != x[-1]).any() and (x.min(axis=0) == x.max(axis=0)).all():
         raise CannotAnalyse("Every variable that takes part is constant, so there is nothing to analyse.")
@@ -107,10 +124,14 @@ def _decompose(table: PreparedTable, center: bool, scaling: Scaling, ddof: int) 
             ddof=ddof,
             level_counts=counts,
             absorbed=table.prepared.absorbed,
-            n_components=leading_count(*x.shape),
+            n_components=count,
         )
     except ValueError as error:
         raise CannotAnalyse(str(error)) from None
+
+
+_decompose = cached("Finding the components")(_decomposition)
+_decompose_after_the_plot = cached("Finding the other components", optional=True)(_decomposition)
 
 
 @cached("Comparing with noise", optional=True)
