@@ -17,8 +17,14 @@ from pca_data.exports import sheets
 from pca_data.exports.csv_file import csv_chunks
 from pca_data.exports.scripts import write_scripts
 from pca_data.exports.workbook import write_workbook
+from pca_data.jobs.progress import reporter
 from pca_data.services import Services
 from pca_data.view import View
+
+
+def _write_workbook(analysis: Analysis, path: Path) -> None:
+    with analysis.services.jobs.progress.entry(request.headers.get("X-Progress", str(path))) as progress:
+        write_workbook(analysis, path, reporter(progress))
 
 
 def _write_report(analysis: Analysis, path: Path, *, all_findings: bool = False) -> None:
@@ -29,7 +35,7 @@ Writer = Callable[[Analysis, Path], object]
 BUNDLES: dict[str, tuple[str, Writer]] = {
     "report.html": ("text/html", _write_report),
     "findings.html": ("text/html", partial(_write_report, all_findings=True)),
-    "results.xlsx": ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_workbook),
+    "results.xlsx": ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _write_workbook),
     "scripts.zip": ("application/zip", write_scripts),
 }
 

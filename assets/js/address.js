@@ -137,7 +137,7 @@
     pca.progress("late", null);
     timers.forEach(clearTimeout);
     timers = [
-      setTimeout(() => $("#progress").hidden && pca.progress("page", { doing: "Working" }), 1500),
+      setTimeout(() => $("#progress").hidden && pca.progress("page", { doing: "Working", cancel }), 1500),
       setTimeout(() => pca.failed(pca.UNREACHABLE, true), NO_ANSWER_MS),
     ];
     focused = document.activeElement.id || focused;
@@ -165,7 +165,7 @@
     if (status.name) pca.rememberName(pca.datasetId(), status.name);
     if (status.gone) pca.forget(pca.datasetId());
     document.title = status.name ? `${status.name} · PCA Dashboard` : "PCA Dashboard";
-    pca.progress("page", status.pending);
+    pca.progress("page", status.pending && { ...status.pending, cancel });
     const offers = Object.entries(status.offers ?? {}).map(([label, changes]) => [label, () => pca.change(changes)]);
     if (status.alert) pca.alert(status.alert, null, Object.fromEntries(offers));
     if (status.pending) {
@@ -220,6 +220,12 @@
     }
     pca.busy("page", false);
   };
+
+  // The server stops a job once nobody asks for it.
+  function cancel() {
+    pca.failed(null, true);
+    if (!drawn) pca.go("/");
+  }
 
   // The renderer's hook (see app.py), and the only word that Dash gives of a request that failed.
   pca.callbackResolved = (callback, { error }) => {

@@ -27,15 +27,20 @@ pca.download = (blob, download) => {
 pca.export = async (_clicks, file, mark) => {
   const decimal = mark || ((1.5).toLocaleString().includes(",") ? "," : ".");
   const url = `${pca.prefix}/api/datasets/${pca.datasetId()}/export/${JSON.parse(file)}?${pca.query()}&decimal=${decimal}`;
-  const slow = setTimeout(() => pca.progress("export", { doing: "Preparing the export" }), 400);
+  const [stopper, headers] = [new AbortController(), { "X-Progress": pca.ticket() }];
+  const timer = setInterval(async () => {
+    const done = await pca.progressOf(headers["X-Progress"]);
+    if (!stopper.signal.aborted) pca.progress(stopper, { doing: "Preparing the export", ...done, cancel: () => stopper.abort() });
+  }, 400);
   try {
-    const reply = await pca.retryWhileBusy(() => fetch(url));
+    const reply = await pca.retryWhileBusy(() => fetch(url, { headers, signal: stopper.signal }));
     if (!reply.ok) return pca.alert((await reply.json()).error);
     pca.download(await reply.blob(), decodeURIComponent(reply.headers.get("Content-Disposition").split("UTF-8''")[1]));
   } catch {
-    pca.alert(pca.UNREACHABLE);
+    if (!stopper.signal.aborted) pca.alert(pca.UNREACHABLE);
   } finally {
-    clearTimeout(slow);
-    pca.progress("export", null);
+    clearInterval(timer);
+    stopper.abort();
+    pca.progress(stopper, null);
   }
 };

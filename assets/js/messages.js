@@ -18,13 +18,15 @@
   }
   for (const type of ["click", "keydown"]) document.addEventListener(type, expectCallback, true);
 
-  // `state` is {doing, fraction}, or null when that source of work has finished.
+  // `state` is {doing, fraction, cancel}, or null when that source of work has finished. Work that nothing
+  // waits for has no `cancel`, and stops when its tab is left.
   pca.progress = (source, state) => {
     state ? working.set(source, state) : working.delete(source);
     const shown = [...working.values()].at(-1);
     $("#progress").hidden = !shown;
     if (!shown) return;
     $("#progress span").textContent = `${shown.doing}…`;
+    Object.assign($("#progress button"), { hidden: !shown.cancel, onclick: shown.cancel });
     const bar = $("#progress progress");
     if (shown.fraction == null) bar.removeAttribute("value");
     else bar.value = shown.fraction;

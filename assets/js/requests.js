@@ -1,5 +1,8 @@
 // Calls to the HTTP API, with their progress.
 {
+  pca.ticket = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  pca.progressOf = (ticket) => fetch(`${pca.prefix}/api/progress/${ticket}`).then((reply) => reply.json()).catch(() => null);
+
   function once(method, path, token, body, isReading, ticket) {
     return new Promise((resolve) => {
       const request = new XMLHttpRequest(); // fetch cannot tell how much has been sent
@@ -12,16 +15,24 @@
       request.upload.onprogress = ({ loaded, total }) => {
         sent = loaded / total;
       };
+      let hasEnded = false;
+      let failure = pca.UNREACHABLE;
+      // Only reading may be broken off: it leaves what is stored as it was.
+      const cancel = isReading && (() => {
+        failure = "Reading was cancelled.";
+        request.abort();
+      });
       const timer = setInterval(async () => {
-        if (sent < 1) return pca.progress("request", { doing: "Uploading", fraction: sent });
-        const read = isReading && (await fetch(`${pca.prefix}/api/progress/${ticket}`).then((reply) => reply.json(), () => null));
-        if (request.readyState < 4) pca.progress("request", { doing: isReading ? "Reading the file" : "Working", ...read });
+        if (sent < 1) return pca.progress("request", { doing: "Uploading", fraction: sent, cancel });
+        const read = isReading && (await pca.progressOf(ticket));
+        if (!hasEnded) pca.progress("request", { doing: isReading ? "Reading the file" : "Working", ...read, cancel });
       }, 400);
       request.onloadend = () => {
+        hasEnded = true;
         clearInterval(timer);
         const { status, response } = request;
         // A proxy in front of the app answers in its own words, or in none.
-        const fallback = status === 413 ? "The file is larger than the server's proxy accepts." : pca.UNREACHABLE;
+        const fallback = status === 413 ? "The file is larger than the server's proxy accepts." : failure;
         resolve({ status, ...(status >= 200 && status < 300 ? {} : { error: fallback }), ...response });
       };
       request.send(body instanceof Blob || body === undefined ? body : JSON.stringify(body));
@@ -41,7 +52,7 @@
 
   // Resolves to the reply's JSON with its `status`. `isReading` is whether the server reads a file for it.
   pca.api = async (method, path, token, body, { isReading = !!body } = {}) => {
-    const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const ticket = pca.ticket();
     const reply = await pca.retryWhileBusy(() => once(method, path, token, body, isReading, ticket));
     pca.progress("request", null);
     return reply;

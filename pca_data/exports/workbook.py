@@ -9,39 +9,50 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from pca_core.arrays import Progress, no_progress
 from pca_core.cancellation import checkpoint
 from pca_data.analysis import Analysis
 from pca_data.errors import CannotAnalyse
 from pca_data.exports import methods, sheets
 from pca_data.exports.loadings_table import loadings_table
+from pca_data.exports.sheet import Sheet
 from pca_data.exports.worksheets import Worksheets
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 MOST_CELLS = 3_000_000  # a sheet; writing more takes minutes
+WRITING = 0.8  # of the time; the rest is packing
 
 
-def write_workbook(analysis: Analysis, path: Path) -> None:
+def write_workbook(analysis: Analysis, path: Path, progress: Progress = no_progress) -> None:
     notes = methods.all_notes(analysis)
+    tables = dict(_tables_that_fit(analysis, notes))
+    cells = sum(len(sheet.leading) * len(sheet.header) for sheet in tables.values())
     with _workbook(path) as book:
-        pages = Worksheets(book)
-        for name in sheets.offered(analysis):
-            title, make = sheets.SHEETS[name]
-            try:
-                sheet = make(analysis)
-            except CannotAnalyse as reason:
-                notes.append(f"There is no sheet “{title}”. {reason}")
-                continue
-            height, width = len(sheet.leading) + 1, len(sheet.header)
-            if height > EXCEL_ROWS or width > EXCEL_COLUMNS or height * width > MOST_CELLS:
-                notes.append(f"“{title}” is too large for a workbook. Export it as CSV.")
-                continue
-            pages.add_sheet(title, sheet)
+        pages = Worksheets(book, lambda written: progress(WRITING * min(written / max(cells, 1), 1)))
+        for name, sheet in tables.items():
+            pages.add_sheet(sheets.SHEETS[name][0], sheet)
             if name == "loadings":
                 pages.add_loadings_table("Loadings table", loadings_table(analysis.changed(structure=False)))
             if name == "structure" and analysis.components.is_oblique:
                 pages.add_loadings_table("Structure table", loadings_table(analysis.changed(structure=True)))
         pages.add_words("Settings", ["Setting", "Value"], methods.settings(analysis), 40)
         pages.add_words("Notes", ["Note"], [[note] for note in notes], 120)
+
+
+def _tables_that_fit(analysis: Analysis, notes: list[str]) -> Iterator[tuple[str, Sheet]]:
+    """Each of the others adds a note."""
+    for name in sheets.offered(analysis):
+        title, make = sheets.SHEETS[name]
+        try:
+            sheet = make(analysis)
+        except CannotAnalyse as reason:
+            notes.append(f"There is no sheet “{title}”. {reason}")
+            continue
+        height, width = len(sheet.leading) + 1, len(sheet.header)
+        if height > EXCEL_ROWS or width > EXCEL_COLUMNS or height * width > MOST_CELLS:
+            notes.append(f"“{title}” is too large for a workbook. Export it as CSV.")
+        else:
+            yield name, sheet
 
 
 class _CancellableBuffer(io.BytesIO):

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -20,8 +20,9 @@ PERCENT = "0.0%"
 
 
 class Worksheets:
-    def __init__(self, book: xlsxwriter.Workbook) -> None:
-        self._book = book
+    def __init__(self, book: xlsxwriter.Workbook, report: Callable[[int], None]) -> None:
+        """`report` is told how many cells have been written."""
+        self._book, self._report, self._written = book, report, 0
         self._formats: dict[frozenset[Any], Any] = {}
 
     def add_sheet(self, title: str, sheet: Sheet) -> None:
@@ -34,7 +35,7 @@ class Worksheets:
         self._write_header(page, sheet.header, leading)
         self._write_rows(page, (row for block in sheet.blocks() for row in sheet.rows(block)))
 
-    def add_words(self, title: str, header: list[str], rows: Iterable[Iterable[str]], width: int) -> None:
+    def add_words(self, title: str, header: list[str], rows: Iterable[Sequence[str]], width: int) -> None:
         page = self._add(title)
         page.set_column(0, len(header) - 1, width, self._format(text_wrap=True, valign="top"))
         self._write_header(page, header, len(header))
@@ -75,9 +76,11 @@ class Worksheets:
             look = self._format(bold=True, bottom=1, top=top, align="left" if column < words else "right")
             page.write_string(0, column, name, look)
 
-    def _write_rows(self, page: Any, rows: Iterable[Iterable[Any]]) -> None:
+    def _write_rows(self, page: Any, rows: Iterable[Sequence[Any]]) -> None:
         for row, cells in enumerate(rows, 1):
             checkpoint()
+            self._report(self._written)
+            self._written += len(cells)
             for column, cell in enumerate(cells):
                 if isinstance(cell, str):  # never `write`, which makes formulas and links of text
                     page.write_string(row, column, cell)

@@ -23,10 +23,11 @@ def test_each_table_downloads_at_the_k_on_the_page(user):
         "Eigenvalues": "Component,Eigenvalue,Share,Cumulative share",
         "Diagnostics": "Participant,T2,Q,T2 limit (0.95),Q limit (0.95),Beyond a limit,Outlier",
         "Rebuilt table": "Participant,Price,Software,Aesthetics,Brand",
-        "MDS coordinates": "Participant,MDS1,MDS2,MDS3",
     }
     for label, header in headers.items():
         assert exported(user, label).path().read_text("utf-8-sig").splitlines()[0].replace('"', "") == header
+    mapped = exported(user.press("Distances"), "MDS coordinates").path().read_text("utf-8-sig")
+    assert mapped.replace('"', "").startswith("Participant,MDS1,MDS2,MDS3")
     with exported(user, "workbook").path().open("rb") as file:
         assert openpyxl.load_workbook(file)["Eigenvalues"]["B2"].value == pytest.approx(2.430291)
     assert {"pca.py", "pca.R", "prepared.csv"} < set(

@@ -76,6 +76,12 @@ def test_the_workbook_has_the_map_once_it_was_asked_for(analyse, tmp_path, asked
     assert "MDS coordinates" in openpyxl.load_workbook(tmp_path / "book.xlsx").sheetnames
 
 
+def test_a_workbook_reports_rising_progress(analyse, tmp_path):
+    done = []
+    write_workbook(analyse(measurements()), tmp_path / "book.xlsx", done.append)
+    assert done == sorted(done) and done[0] == 0 and 0.5 < done[-1] <= 1
+
+
 def test_the_workbook_has_the_tables_settings_and_notes_with_text_as_text(analyse, tmp_path):
     table = awkward()
     table.loc[2, "m2"] = np.nan
