@@ -25,6 +25,7 @@ from pca_server import serving
 from pca_server.access import Access, bearer, is_loopback, key_file
 from pca_server.privacy import raise_unprinted
 from pca_server.routes import register_routes
+from pca_server.scripts import Dashboard
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with the one that this computer opens
 
@@ -35,7 +36,7 @@ def create_app(services: Services, *, on_loopback: bool = False) -> Dash:
     access = Access.of(settings, on_loopback=on_loopback)
     if access.key and not settings.upload_key:
         print(f"The upload key is in {key_file(settings)}", file=sys.stderr, flush=True)
-    app = Dash(
+    app = Dashboard(
         "pca_dashboard",
         title="PCA Dashboard",
         update_title=None,

@@ -29,7 +29,7 @@ def try_out(programs, folder):
         # A packed file is read by a child process, which must find the installed package too.
         dataset = json.loads(get("/api/datasets?name=survey.csv.gz", gzip.compress(SURVEY.encode())))["id"]
         assert round(json.loads(get(f"/api/datasets/{dataset}/pca"))["eigenvalues"][0], 6) == 2.430291
-        assert "assets/js/address.js" in get("/") and "pca.redraw" in get("/assets/js/address.js")
+        assert "assets/page.js" in get("/") and "pca.redraw" in get("/assets/page.js")
         assert "84.8%" in get(f"/api/datasets/{dataset}/export/report.html")
     example = "from pca_data.examples import EXAMPLES; assert EXAMPLES['grades'].content()"
     run(programs / "python", "-I", "-c", example)

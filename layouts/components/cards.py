@@ -7,6 +7,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components.controls import Child, aria, button, row
+from layouts.components.webgl import NeedsWebGl
 from layouts.figures.style import CONFIG
 
 
@@ -52,6 +53,7 @@ def chart(
 ) -> Component:
     body = graph(id, title, figure, height)
     body = scrolling(body, title) if scrolls else body
+    body = NeedsWebGl(body) if figure.layout.meta.get("turns") else body
     return card(title, above, body, below, about=about, id=id, tools=[_save_button(id, title)], span=span)
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import http.client
+import re
 import sqlite3
 import urllib.error
 import urllib.request
@@ -35,6 +36,15 @@ def test_every_answer_forbids_referrers_indexing_framing_and_outside_hosts(site)
         assert headers["Referrer-Policy"] == "no-referrer" and "noindex" in headers["X-Robots-Tag"]
         assert "Set-Cookie" not in headers and "Access-Control-Allow-Origin" not in headers
         assert path.startswith("/assets") or headers["Cache-Control"] == "no-store"
+
+
+def test_scripts_are_compressed_if_wanted_and_kept_only_under_their_version(client):
+    page = client.get("/").text
+    own, plotly = (re.search(f'"([^"]*{name}[^"]*)"', page)[1] for name in ("page.js", "plotly.min.js"))
+    packed = client.get(plotly, headers={"Accept-Encoding": "gzip"})
+    assert gzip.decompress(packed.data) == client.get(plotly).data
+    assert client.get(plotly, headers={"If-None-Match": packed.headers["ETag"]}).status_code == 304
+    assert client.get(own).cache_control.max_age and client.get(f"{own}0").cache_control.no_store
 
 
 def test_an_unknown_link_is_a_404_that_names_the_cause(visitor):
