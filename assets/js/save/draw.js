@@ -4,8 +4,9 @@
   const [MM, PT] = [96 / 25.4, 96 / 72]; // in pixels
   const [PAD, LEADING, SMALLEST_PLOT, TALLEST_PLOT] = [3, 1.25, 70, 120 * MM];
 
-  const shownTexts = (chart, selector) =>
-    [...chart.querySelectorAll(selector)].filter((text) => text.getBoundingClientRect().width && getComputedStyle(text).visibility !== "hidden");
+  // In WebKit, a label still has a box once Plotly has taken its group off display.
+  const isShown = (text) => text.parentNode.style.display !== "none" && text.getBoundingClientRect().width && getComputedStyle(text).visibility !== "hidden";
+  const shownTexts = (chart, selector) => [...chart.querySelectorAll(selector)].filter(isShown);
 
   // What the user should know before saving.
   function problemsOf(drawn, onScreen, covered) {
