@@ -25,9 +25,13 @@ class Server:
 
     def kill(self):
         """kill -9, with its workers and children."""
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL) if os.name == "posix" else self.process.kill()
-        self.process.wait()
+        _kill(self.process)
+
+
+def _kill(process):
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+    process.wait()
 
 
 def free_port():
@@ -37,8 +41,8 @@ def free_port():
 
 
 @contextmanager
-def started(command, port, log, *, settings=None, cwd=ROOT, probe="/healthz"):
-    """Runs `command` until it answers on `port`. `settings` replace any PCA_* variables of the caller's."""
+def launched(command, log, *, settings=None, cwd=ROOT):
+    """Runs `command`, and ends it with its children. `settings` replace the caller's PCA_* variables."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PCA_")}
     environment |= {name: str(value) for name, value in (settings or {}).items()}
     with log.open("ab") as output:
@@ -50,14 +54,21 @@ def started(command, port, log, *, settings=None, cwd=ROOT, probe="/healthz"):
             stderr=output,
             start_new_session=True,
         )
-    server, deadline = Server(f"http://127.0.0.1:{port}", process, log), time.monotonic() + 90
     try:
+        yield process
+    finally:
+        _kill(process)
+
+
+@contextmanager
+def started(command, port, log, *, settings=None, cwd=ROOT, probe="/healthz"):
+    """Launches `command`, and waits until it answers on `port`."""
+    with launched(command, log, settings=settings, cwd=cwd) as process:
+        server, deadline = Server(f"http://127.0.0.1:{port}", process, log), time.monotonic() + 90
         while not _answers(server.url + probe):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.05)
         yield server
-    finally:
-        server.kill()
 
 
 def _answers(url):
