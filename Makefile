@@ -6,17 +6,20 @@ IS_SUPPORTED := import platform, sys; \
 	sys.exit(not (3, 11) <= sys.version_info[:2] <= newest)
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest --numprocesses=logical --maxprocesses=6
+AXE := axe-core@4.14.1
 
-.PHONY: run test test-stress lint wheel-check bench simulations
+.PHONY: run test test-stress axe lint wheel-check bench simulations
 
 run: .venv/runtime
 	$(BIN)/python app.py $(ARGS)
 
-test: .venv/tools
+test: .venv/tools axe
 	$(PYTEST) -m "not stress" $(ARGS)
 
 test-stress: .venv/tools
 	$(PYTEST) -m stress $(ARGS)
+
+axe: node_modules/.$(AXE)
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -55,3 +58,7 @@ simulations: .venv/tools
 .venv/tools: .venv/runtime requirements-dev.txt
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
 	touch $@
+
+# Without npm, make goes on, and the tests that need axe say that it is missing.
+node_modules/.$(AXE):
+	-npm install --prefix . --no-save --no-package-lock --ignore-scripts --no-audit --no-fund $(AXE) && touch $@
