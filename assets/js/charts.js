@@ -39,7 +39,8 @@
   pca.chartMoved = (changes, { name }) => {
     const chart = pca.chart(name);
     if (!chart?.layout) return; // it has left the page meanwhile
-    if (changes.autosize) return watch(chart); // dcc.Graph's first word, once it has drawn
+    // dcc.Graph's first word, once it has drawn. A redraw of the page at that moment wipes it.
+    if (!changes || changes.autosize) return watch(chart);
     const { zooms, refines, turns } = chart.layout.meta;
     const eye = changes["scene.camera"]?.eye;
     if (turns && eye) return pca.record({ camera: rounded([eye.x, eye.y, eye.z], 3) });

@@ -53,6 +53,12 @@
     for (const part of document.querySelectorAll(".dash-checklist, .dash-checklist label")) part.role = part.ariaSelected = null;
   };
 
+  // Nor does a dropdown name what it opens, which takes the focus at once.
+  document.addEventListener("focusin", ({ target }) => {
+    const menu = target.closest(".dash-dropdown-content");
+    for (const part of menu ? [menu, ...menu.querySelectorAll("[role=listbox]")] : []) part.ariaLabel = menu.closest(".field").ariaLabel;
+  });
+
   // Left to itself, a slider's box takes a number out of range, or none, and the charts keep another.
   function typed(event) {
     const box = event.target;

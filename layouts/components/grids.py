@@ -49,7 +49,9 @@ def grid(
     ]
     id = {"type": "grid", "name": name, "version": _version(context, source)}
     use: dict[str, Any] = (
-        {"rowSelection": TICKS} if ticks else {"enableCellTextSelection": not source.samples}
+        {"rowSelection": TICKS, "selectionColumnDef": {"headerName": "Tick"}}
+        if ticks
+        else {"enableCellTextSelection": not source.samples}
     )
     of_samples: dict[str, Any] = {"getRowId": "params.data.sample", "eventListeners": SORTED}
     table = dash_ag_grid.AgGrid(

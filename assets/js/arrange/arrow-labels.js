@@ -43,7 +43,7 @@
     for (const text of texts) {
       const [box, point] = [text.getBoundingClientRect(), text.parentNode.__data__];
       const [[x, y], reach] = [at(point), point.mrc + 1];
-      if (!box.width) continue;
+      if (!box.width || text.parentNode.style.display === "none") continue; // WebKit gives a hidden label a box
       if (isArrow(text)) labels.push({ ...measured(text), tip: [x, y], reach: point.mrc, hasShaft: metaOf(text).shafts });
       else fixed.push({ left: box.left - left, right: box.right - left, top: box.top - top, bottom: box.bottom - top }, { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach });
     }
