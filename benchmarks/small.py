@@ -16,7 +16,7 @@ from benchmarks.tables import print_markdown
 from tests import running
 
 RELEASE, ROUNDS, TOGGLES = "ea77f66", 3, 6
-# To the end of the frame in which each selector first matched: from the last click, or else from the navigation.
+# Times run to the end of a frame: from the last click, or else from the navigation.
 WATCH = """{
     let start = 0;
     addEventListener("click", () => { start = performance.now() }, true);

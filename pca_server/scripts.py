@@ -13,6 +13,8 @@ from pca_data.store.files import digest
 
 OWN_SCRIPTS = Path(__file__).parents[1] / "assets" / "js"
 BUNDLE, LIBRARIES = "assets/page.js", "_dash-component-suites"
+PLOTLY_START = b'() => {\n"use strict";var Plotly=(()=>{'
+EAGER_START = b'(function () {\n"use strict";var Plotly=(function () {'
 YEAR = 365 * 24 * 3600
 
 
@@ -52,9 +54,20 @@ def _serve_bundle() -> Response:
     return response
 
 
+def eagerly_compiled(script: bytes) -> bytes:
+    """Plotly, with its two outermost functions written as `(function …)`. Any other script stays as it is.
+
+    Browsers take that form as a sign that it will run at once, and compile it as it downloads. Otherwise
+    they parse its 5 MB again for each of the two, while the page waits.
+    """
+    if PLOTLY_START not in script[:1000] or not script.rstrip().endswith(b"}));"):
+        return script
+    return script.replace(PLOTLY_START, EAGER_START, 1).rstrip().removesuffix(b";") + b");"
+
+
 @lru_cache(maxsize=32)
 def _compressed(script: bytes) -> bytes:
-    return gzip.compress(script, 6)
+    return gzip.compress(eagerly_compiled(script), 6)
 
 
 def _compress_library(response: Response) -> Response:
