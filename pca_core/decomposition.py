@@ -142,6 +142,8 @@ def decompose(
         found = solvers.by_gram(x, s, count)
     elif scatter is not None:
         found = solvers.by_covariance(scatter, measured.mean, s, count)
+    if not found and solver != "qr" and solvers.is_worth_deflating(n, p, count):
+        found = solvers.by_deflation(x, s, count)
     singular_values, axes, complete = found or solvers.by_qr(x, s, count)
 
     axes *= signs(axes)

@@ -13,6 +13,7 @@ Eigenpairs = tuple[Vector, Matrix]
 # A residual ‖Av − λv‖ bounds the error in λ, and, divided by the gap to its neighbour, that in v.
 TOLERANCE, ROUNDING = 1e-10, 100 * EPSILON  # of that eigenvalue; of the largest
 EQUAL = 1000  # tolerances, within which eigenvalues may be copies of one
+NEGLIGIBLE = 1e-8  # of the largest: a smaller eigenvalue has too few digits to tell copies from neighbours
 # Rules of thumb for speed alone.
 OVERSAMPLING = 2  # the vectors followed beyond those asked for
 NARROW_BLOCK, GROWTH = 10, 1.15  # its width; by which the space grows between two tests of convergence
@@ -82,7 +83,8 @@ def crowded_eigenpairs(times: Operator, size: int, count: int, *, vectors: int) 
     found = _converged(times, size, count, NARROW_BLOCK, vectors)
     if found and count > NARROW_BLOCK:
         first, last = found[0][: 1 - NARROW_BLOCK], found[0][NARROW_BLOCK - 1 :]
-        if (first - last <= EQUAL * _allowed(found[0])[: len(first)]).any():
+        are_equal = first - last <= EQUAL * _allowed(found[0])[: len(first)]
+        if (are_equal & (first > NEGLIGIBLE * first[0])).any():
             return _converged(times, size, count, count + OVERSAMPLING, vectors)
     return found
 

@@ -1,7 +1,7 @@
-"""Four ways to the singular values and axes of Z, and the choice among them.
+"""Five ways to the singular values and axes of Z, and the choice among them.
 
 Three work on ZᵀZ or ZZᵀ, which is fast but squares the condition number. Each returns None when the
-components asked for are too small for that, and QR takes over.
+components asked for are too small for that, and one of the two that work on Z takes over.
 """
 
 from functools import partial
@@ -23,6 +23,7 @@ MAX_QR_COST = 10**7
 LANCZOS_BLOCKS, LANCZOS_STEPS = 60, 12  # on the table
 PATIENT_SIDE, SIDE_PER_VECTOR = 2000, 8  # from this side on, it goes on until it has cost a cross-product
 DENSE_LANCZOS_BLOCKS, DENSE_LANCZOS_STEPS = 25, 10  # on a cross-product
+MAX_DEFLATED_ROWS = 10  # for each column; a taller table is left to QR, which needs no copy of it
 MIN_CROWDED_SIZE, CROWDED_SIZE_PER_COMPONENT = 1000, 20  # below them, all eigenpairs are found as quickly
 
 
@@ -82,6 +83,30 @@ def by_lanczos(x: Matrix, s: Standardizer, count: int) -> Spectrum | None:
     return found and (_from_right_vectors(s, *found) if n >= p else _from_left_vectors(x, s, *found))
 
 
+def by_deflation(x: Matrix, s: Standardizer, count: int) -> Spectrum:
+    """In rounds, each of which takes out of Z the components that its cross-product gives accurately.
+
+    For a few components of a table that is large both ways, on which QR and an SVD take far longer.
+    """
+    is_tall = len(x) >= x.shape[1]
+    z = s.standardize(x) if is_tall else s.standardize(x).T
+    values, axes = np.empty(0), np.empty((x.shape[1], 0))
+    while (rank := _numerical_rank(values, x)) == len(values) < count:
+        squares, v = largest_eigenpairs(z.T @ z, count - len(values))
+        u = np.linalg.qr(z @ v[:, squares >= MIN_EIGENVALUE_RATIO * squares[0]]).Q
+        part = u.T @ z
+        for rows in row_blocks(*z.shape, at_least=64):
+            z[rows] -= u[rows] @ part
+        left, found, right = np.linalg.svd(part, full_matrices=False)
+        values, axes = np.append(values, found), np.hstack([axes, right.T if is_tall else u @ left])
+    return Spectrum(values[:rank], np.linalg.qr(axes[:, :rank]).Q, rank < count or rank == s.max_rank)
+
+
+def is_worth_deflating(n: int, p: int, count: int) -> bool:
+    short = min(n, p)
+    return short >= max(MIN_CROWDED_SIZE, CROWDED_SIZE_PER_COMPONENT * count) and n <= MAX_DEFLATED_ROWS * p
+
+
 def by_qr(x: Matrix, s: Standardizer, count: int) -> Spectrum:
     """From the SVD of a triangular factor of Z: as accurate as the SVD of Z, in less memory."""
     n, p = x.shape
@@ -95,7 +120,7 @@ def by_qr(x: Matrix, s: Standardizer, count: int) -> Spectrum:
         z = s.standardize(x)
         basis, upper = scipy.linalg.qr(z.T, mode="economic", overwrite_a=True, check_finite=False)
         _, values, rotation = np.linalg.svd(upper.T)
-    rank = min(int((values > max(n, p) * EPSILON * values[0]).sum()), s.max_rank)
+    rank = min(_numerical_rank(values, x), s.max_rank)
     kept = min(count, rank)
     axes = rotation[:kept].T if basis is None else basis @ rotation[:kept].T
     return Spectrum(values[:kept], axes, kept == rank)
@@ -126,6 +151,10 @@ def _from_left_vectors(x: Matrix, s: Standardizer, squares: Vector, u: Matrix) -
     axes = s.transposed_times(x, u, tolerance=PRODUCT_TOLERANCE * singular_values[-1])
     axes /= singular_values
     return Spectrum(singular_values, axes, len(squares) == s.max_rank)
+
+
+def _numerical_rank(singular_values: Vector, x: Matrix) -> int:
+    return int((singular_values > max(x.shape) * EPSILON * singular_values.max(initial=0)).sum())
 
 
 def _is_accurate(squares: Vector) -> bool:

@@ -129,6 +129,23 @@ def test_components_within_the_noise_are_exact_without_a_full_eigendecomposition
     assert_allclose(d.axes, axes[:50].T * signs(axes[:50].T), atol=1e-7)
 
 
+@pytest.mark.parametrize("shape", [(420, 400), (400, 420)])
+@pytest.mark.parametrize("kind", ["one variable in large units", "rank 3", "an offset", "nine orders"])
+def test_a_large_ill_conditioned_table_is_exact_without_qr(shape, kind, monkeypatch):
+    monkeypatch.setattr(solvers, "MIN_CROWDED_SIZE", 400)
+    monkeypatch.setattr(solvers, "by_qr", None)
+    x, rank = planted(*shape, 3) * np.r_[1e7, np.ones(shape[1] - 1)], 6
+    if kind == "rank 3":
+        x, rank = with_singular_values(*shape, [100, 1, 1e-5]), 3
+    if kind == "nine orders":
+        x = with_singular_values(*shape, np.logspace(2, -7, 6))
+    x += 1e9 * (kind == "an offset")
+    d = decompose(x, n_components=6)
+    assert (d.rank, d.complete) == (rank, rank < 6)
+    assert_allclose(d.eigenvalues, lapack_eigenvalues(x)[:rank], rtol=1e-7)
+    assert_allclose(np.cov(d.scores(x, rank).T / np.sqrt(d.eigenvalues)[:, None]), np.eye(rank), atol=1e-5)
+
+
 @given(st.integers(1, 40), st.integers(0, 20), st.sampled_from([0, 1e-13, 1e-11, 1e-10, 1e-9, 1e-7, 1e-4]))
 def test_a_narrow_block_misses_no_copy_of_an_eigenvalue(copies, before, spread):
     values = np.r_[np.linspace(30, 20, before), 9 - spread * np.arange(copies), 5 * 0.8 ** np.arange(1100)]
