@@ -40,6 +40,10 @@ class Mds:
     coordinates: Matrix  # n×m, for the leading positive eigenvalues
 
     @property
+    def positive_count(self) -> int:
+        return _positive_count(self.eigenvalues)
+
+    @property
     def negative_count(self) -> int:
         """How many eigenvalues are negative beyond rounding: none if the distances are Euclidean."""
         return int((self.eigenvalues < -_zero_tolerance(self.eigenvalues)).sum())
@@ -163,8 +167,12 @@ def _checked_unit(largest: float) -> float:
     return largest
 
 
+def _positive_count(eigenvalues: Vector) -> int:
+    return int((eigenvalues > _zero_tolerance(eigenvalues)).sum())
+
+
 def _dimensions(eigenvalues: Vector) -> int:
-    return min(int((eigenvalues > _zero_tolerance(eigenvalues)).sum()), MAX_DIMENSIONS)
+    return min(_positive_count(eigenvalues), MAX_DIMENSIONS)
 
 
 def _mapped(eigenvalues: Vector, vectors: Matrix, unit: float) -> Mds:

@@ -1,4 +1,4 @@
-"""Whether variables stand in a meaningful order, and an order that puts similar ones together."""
+"""Whether variables or samples stand in a meaningful order, and an order that puts similar ones together."""
 
 import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
@@ -8,6 +8,7 @@ from pca_core.arrays import Indices, Matrix, ratio, row_blocks
 from pca_core.standardizing import Standardizer
 
 ROUNDING = 1e-9
+SERIAL_SDS, SERIAL_R = 3, 0.1  # a serial correlation counts beyond so many standard errors, and this size
 
 
 def roughness(x: Matrix) -> float:
@@ -25,6 +26,13 @@ def roughness(x: Matrix) -> float:
     between_all = 1 - (np.sum(z.sum(axis=1) ** 2) - p) / (p * (p - 1))
     between_neighbours = 1 - np.sum(z[:, 1:] * z[:, :-1]) / (p - 1)
     return float(between_neighbours / between_all) if between_all > ROUNDING else 1.0
+
+
+def is_serial(values: Matrix) -> bool:
+    """Whether some column of an n×m table goes with its value in the row before: a drift, a run or a step."""
+    z = values - values.mean(axis=0)
+    r = ratio(np.sum(z[1:] * z[:-1], axis=0), np.sum(z**2, axis=0))
+    return bool(r.max() > max(SERIAL_SDS / np.sqrt(len(values)), SERIAL_R))
 
 
 def correlation_matrix(x: Matrix, columns: Indices) -> Matrix:

@@ -72,10 +72,19 @@ def toolbar(id: str, *controls: Child) -> Component:
     return html.Div(row(*controls), id=id, className="toolbar")
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[Child]], label: str) -> Component:
-    head = html.Thead(html.Tr([html.Th(name, scope="col") for name in header]))
-    body = html.Tbody([html.Tr([html.Td(cell) for cell in cells]) for cells in rows])
-    return scrolling(html.Table([head, body]), label)
+def table(
+    header: Sequence[str], rows: Sequence[Sequence[Child]], label: str, words: int | None = None
+) -> Component:
+    """The columns after the first `words` hold numbers."""
+    kinds = [None if words is None or place < words else "number" for place in range(len(header))]
+    head = html.Tr(
+        [html.Th(name, scope="col", className=kind) for name, kind in zip(header, kinds, strict=True)]
+    )
+    body = [
+        html.Tr([html.Td(cell, className=kind) for cell, kind in zip(cells, kinds, strict=True)])
+        for cells in rows
+    ]
+    return scrolling(html.Table([html.Thead(head), html.Tbody(body)]), label)
 
 
 def scrolling(child: Child, label: str) -> Component:

@@ -19,6 +19,7 @@ OPTIONS: Any = {
     "headerHeight": 32,
     "suppressMovableColumns": True,
     "maxBlocksInCache": 20,
+    "suppressContentVisibilityAuto": True,  # or one far down the page is blank in a picture of the whole
 }
 TICKS = {
     "mode": "multiRow",

@@ -138,12 +138,12 @@ def heat_map(analysis: Analysis, compared: str) -> go.Figure:
         fixedrange=True,
         range=[-0.5, places - 0.5],
     )
+    under = ", under their commonest group" * bool(strips)
     caption = style.sentences(
         "Values are "
         f"{'standardised' if fit.model.is_scaled else 'centred' if fit.center else 'as prepared'}.",
         f"{shown} of {p:,} variables." * (shown < p),
-        f"Each column is the mean of about {n / places:,.0f} similar samples, under their commonest group."
-        * (places < n),
+        f"Each column is the mean of about {n / places:,.0f} similar samples{under}." * (places < n),
     )
     return style.figure(
         traces,

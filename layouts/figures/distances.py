@@ -21,13 +21,17 @@ def map_figure(analysis: Analysis, found: DistanceMap) -> go.Figure:
     traces, parts, captions = sample_traces(analysis, cloud, at, (names[0], names[-1]), len(plane))
     shares = found.eigenvalues[plane] / found.eigenvalues.clip(0).sum()
     titles = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
-    caption = style.sentences("Shares are of the positive eigenvalues.", *captions)
+    caption = style.sentences(
+        "Shares are of the positive eigenvalues." * bool(found.solution.result.negative_count), *captions
+    )
     meta = {"chart": "map", "zooms": True, "refines": 0 < cloud.labels < len(at)}
     return points.figure(cloud, traces, caption, meta, **equal_axes(titles, parts, analysis.view.zoom))
 
 
 def eigenvalues(found: DistanceMap) -> go.Figure:
     values, negative = found.eigenvalues, found.solution.result.negative_count
+    if not negative:  # the rest are 0, and a tall table has hundreds
+        values = values[: found.solution.result.positive_count]
     unused = len(values) - found.k - negative
     colours = [style.ACCENT] * found.k + [style.PALE] * unused + [style.ALERT] * negative
     trace: style.Trace = {"type": "bar", "marker": {"color": colours}}

@@ -15,7 +15,7 @@ from pca_data.analysis.projection import Projected
 from pca_data.messages import number
 
 Measure = Literal["t2", "q"]
-TITLES = {"t2": "T²", "q": "Q"}
+TITLES: dict[Measure, str] = {"t2": "T²", "q": "Q"}
 MOST_POINTS = 3000  # four charts of samples share this tab
 
 

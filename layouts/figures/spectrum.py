@@ -58,12 +58,14 @@ def scree(components: Components, suggestion: Suggestion | None, stability: Stab
         top = high.max()
     if suggestion:
         noise = suggestion.noise_curve[:shown].tolist()
-        curve = style.line(at[: len(noise)], noise, style.ALERT, 1.2, "dot", mode="lines+text")
-        curve["text"] = [""] * (len(noise) - 1) + ["Noise"]
-        curve["textfont"] = style.font(10, style.ALERT)
-        curve["textposition"] = "bottom left" if noise[-1] > 0.15 * values[0] else "top left"
-        traces.append(curve)
         top = max(top, *noise)
+        above = max(noise[-max(2, shown // 4) :])  # the stretch of the curve that the word spans
+        traces += [
+            style.line(at[: len(noise)], noise, style.ALERT, 1.2, "dot"),
+            style.labels(
+                [shown + 0.5], [above], ["Noise"], style.font(10, style.ALERT), textposition="top left"
+            ),
+        ]
         label = f"Suggested k = {suggestion.k}"
         side = "right" if suggestion.k > shown / 2 else "left"
         shapes = [style.guide_line(suggestion.k + 0.5, label, style.INK, vertical=True, xanchor=side)]
@@ -137,8 +139,11 @@ def error_curve(model: Decomposition, k: int, held_out: Validation | None) -> go
     if power != 1:
         ticks = {"tickvals": np.sqrt(ROOT_TICKS).tolist(), "ticktext": [f"{tick:.0%}" for tick in ROOT_TICKS]}
         yaxis = _share_axis("Share missed (root scale)", yaxis["range"][1]) | ticks
-    caption = (
-        f"Held out in a seeded {held_out.used:,} samples." if held_out and held_out.used < held_out.of else ""
+    caption = style.sentences(
+        f"Held out in a seeded {held_out.used:,} samples."
+        if held_out and held_out.used < held_out.of
+        else "",
+        "No component predicts one variable from the others." * (best == 0),
     )
     # The legend's room is kept from the start, so that the axes stay put when the second curve comes.
     legend = style.LEGEND | {

@@ -28,7 +28,9 @@ class Steps:
     def pair(self) -> list[int]:
         """The two chosen variables. One that is not chosen stays at its default: the first two that vary."""
         names, view = self.analysis.variables, self.analysis.view
-        usual = np.argsort(self.analysis.fit.model.constant, kind="stable")[:2].tolist()
+        model = self.analysis.fit.model
+        is_later_level = np.diff(model.variable_of, prepend=-1) == 0  # it would only mirror the first
+        usual = np.lexsort([is_later_level, model.constant])[:2].tolist()
         wanted = zip((view.first, view.second), usual, strict=False)
         pair = [names.index(name) if name in names else default for name, default in wanted]
         return list(dict.fromkeys(pair + usual))[:2]

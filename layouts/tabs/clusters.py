@@ -15,6 +15,9 @@ CLUSTERS = (
     "without gaps. The silhouette, up to 1, says how much nearer samples are to their own cluster than to "
     "the next."
 )
+NO_GROUPS = (
+    "This table has no groups. To compare some, choose clusters, or draw around some points and name them."
+)
 SILHOUETTES = {
     0.7: "well apart",
     0.5: "fairly well apart",
@@ -52,6 +55,7 @@ def clusters_card(analysis: Analysis) -> Component:
             export_button("members.csv", "Members as CSV") if view.clusters else None,
         ),
         *(_found(analysis) if view.clusters else []),
+        None if analysis.columns.categorical else hint(NO_GROUPS),
         about=CLUSTERS,
         id="clusters",
     )

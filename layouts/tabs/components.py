@@ -38,12 +38,18 @@ STABILITY = (
 
 def components(context: PageContext) -> Component:
     analysis = context.analysis
+    reason = analysis.components.why_no_intervals
+    scree, below = scree_figure(analysis), hint(reason) if reason else None
     return cards.board(
         "components-tab",
         cards.card("How many components?", *_rules(analysis), id="rules", span=5, about=HOW_MANY),
-        cards.chart("scree", "Scree", scree_figure(analysis), SCREE, height=330, span=4),
-        cards.card("How stable are they?", *_stability(analysis), id="stability", span=3, about=STABILITY),
-        *_beyond_two(analysis),
+        cards.chart("scree", "Scree", scree, SCREE, height=330, span=7 if reason else 4, below=below),
+        None
+        if reason
+        else cards.card(
+            "How stable are they?", *_stability(analysis), id="stability", span=3, about=STABILITY
+        ),
+        *(_beyond_two(analysis) if analysis.components.rank > 2 else []),
     )
 
 
@@ -66,7 +72,7 @@ def _rules(analysis: Analysis) -> list[Child]:
     keep = view_button(f"Keep {suggestion.k}", {"k": suggestion.k}, name="suggestion", className="primary")
     return [
         html.Div([keep, html.P(suggestion.reason, id="suggestion")], className="lead"),
-        cards.table(["Rule", "Keeps the components", "k"], rows, "Rules for k"),
+        cards.table(["Rule", "Keeps the components", "k"], rows, "Rules for k", words=2),
         hint(" ".join(validation.notes) if validation else "Holding cells out…"),
         row(settings.threshold(analysis.view)),
     ]
@@ -74,7 +80,7 @@ def _rules(analysis: Analysis) -> list[Child]:
 
 def intervals_control(analysis: Analysis) -> Child:
     if analysis.components.why_no_intervals:
-        return hint(analysis.components.why_no_intervals)
+        return None
     return settings.toggle(analysis.view, "intervals", "95% intervals on the charts")
 
 
@@ -92,7 +98,7 @@ def _stability(analysis: Analysis) -> list[Child]:
     if found is None:
         invitation = "Would other samples give the same components? Resampling takes a moment."
         waiting = hint("Resampling…" if _is_resampled(analysis) else invitation)
-        return [intervals_control(analysis), None if components.why_no_intervals else waiting]
+        return [intervals_control(analysis), waiting]
     rows = [
         [components.name(j), percent(components.shares[j]), f"{percent(low)} to {percent(high)}"]
         for j, (low, high) in enumerate(zip(found.ratio_low, found.ratio_high, strict=True))
@@ -101,16 +107,13 @@ def _stability(analysis: Analysis) -> list[Child]:
     return [
         intervals_control(analysis),
         regions if analysis.view.intervals else None,
-        cards.table(["Axis", "Share", "Interval"], rows, "Intervals of the shares"),
+        cards.table(["Axis", "Share", "Interval"], rows, "Intervals of the shares", words=1),
         *(html.P(sentence) for sentence in interpretation.stability_sentences(analysis, found)),
     ]
 
 
 def _beyond_two(analysis: Analysis) -> list[Child]:
     view, rank = analysis.view, analysis.components.rank
-    if rank < 3:
-        reason = hint("This table has fewer than three, so the biplot already shows all of it.")
-        return [cards.card("More than two components", reason, id="space", span=12)]
     view = view.changed(z=distinct_axes([view.x, view.y, view.z], rank)[2] + 1, pairs=min(view.pairs, rank))
     names = analysis.components.names(range(min(rank, 50)))
     z = settings.menu(view, "z", "Third axis", dict(enumerate(names, 1)))

@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, settings
-from layouts.components.controls import Child, hint, row, view_button
+from layouts.components.controls import Child, hint
 from layouts.context import PageContext
 from layouts.figures import distances as figures
 from layouts.tabs.samples import selection_tools
@@ -56,15 +56,10 @@ def _comparison(analysis: Analysis, found: DistanceMap) -> Component:
     """What this tab adds to the Overview."""
     if _repeats_the_scores(analysis):
         text = (
-            f"With Euclidean distance, the map repeats the {_scores(analysis)}. What is new here is how well "
-            "they keep the distances, and the maps of other distances:"
+            f"With Euclidean distance, the map repeats the {_scores(analysis)}. Another distance gives "
+            "another map."
         )
-        others = [
-            view_button(name, {"distance": key})
-            for key, name in _metrics(analysis).items()
-            if key != "euclidean"
-        ]
-        return html.Div(row(html.P(text), *others), id="map-comparison", className="toolbar")
+        return html.P(text, id="map-comparison", className="toolbar")
     plane = figures.map_plane(analysis, found)
     r = mds.agreement(found.coordinates[:, plane], analysis.components.unrotated.scores(analysis.plane))
     verdict = "nearly repeats" if r >= 0.98 else "resembles" if r >= 0.8 else "differs from"
@@ -90,11 +85,12 @@ def distances(context: PageContext) -> Component:
     except (CannotAnalyse, TooLarge) as error:  # the menu stays, to choose another distance
         return cards.board("distances-tab", tools, cards.message(str(error)))
     absolute, positive = found.goodness_of_fit
-    fit = html.P(
-        f"Fit of {count(found.k, 'dimension')}: {percent(absolute)} of all the eigenvalues by size, "
-        f"{percent(positive)} of the positive ones.",
-        id="map-fit",
-    )
+    shares = f"{percent(positive)} of the eigenvalues"
+    if found.solution.result.negative_count:
+        shares = (
+            f"{percent(absolute)} of all the eigenvalues by size, {percent(positive)} of the positive ones"
+        )
+    fit = html.P(f"Fit of {count(found.k, 'dimension')}: {shares}.", id="map-fit")
     main, side = partial(cards.chart, height=630, span=8), partial(cards.chart, height=290)
     picture, shepard = figures.map_figure(analysis, found), figures.shepard(found)
     if _repeats_the_scores(analysis):

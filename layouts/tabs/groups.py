@@ -93,7 +93,7 @@ def compute_late_parts(analysis: Analysis) -> None:
             group_summary.verdict(analysis, comparison)
 
 
-def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> Component:
+def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> Child:
     analysis, names = context.analysis, context.analysis.columns.categorical
     name, adjusted = comparison.name if comparison else analysis.colour, analysis.prepared_table.recipe.batch
     can_adjust = name in analysis.columns.stored_groups and name != adjusted and analysis.fit.numbers
@@ -105,10 +105,10 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
         if can_adjust
         else None,
     )
+    if not names:
+        return None
     if not comparison:
-        return cards.card(
-            "Do the groups differ?", tools if names else None, hint(why_not), about=TEST, id="test"
-        )
+        return cards.card("Do the groups differ?", tools, hint(why_not), about=TEST, id="test")
     confounded = checks.confounding(analysis.changed(colour=name))
     return cards.card(
         "Do the groups differ?",
@@ -157,7 +157,7 @@ def _traits(comparison: Comparison) -> Component:
     table = traits_table(comparison)
     return cards.card(
         "What sets each group apart",
-        cards.table(table.header, table.rows, "What sets each group apart"),
+        cards.table(table.header, table.rows, "What sets each group apart", words=table.words),
         html.P(table.note, className="caption"),
         row(export_button("groups.csv", "All variables as CSV")),
         about=TRAITS,

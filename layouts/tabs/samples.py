@@ -90,11 +90,19 @@ def samples(context: PageContext) -> Component:
         cards.chart("t2-q", "Outliers: T² against Q", distances, T2_AND_Q, height=440, span=5),
         _ranking(context, span=7 if profile else 12),
         profile,
-        cards.chart("order-t2", "T² in order", figures.in_order(analysis, "t2"), IN_ORDER, height=220),
-        cards.chart("order-q", "Q in order", figures.in_order(analysis, "q"), IN_ORDER, height=220),
+        *(_in_order(analysis) if outliers.is_series(analysis) else []),
         _listed(context),
         _new_rows(context) if view.rows else None,
     )
+
+
+def _in_order(analysis: Analysis) -> list[Component]:
+    return [
+        cards.chart(
+            f"order-{measure}", f"{title} in order", figures.in_order(analysis, measure), IN_ORDER, height=220
+        )
+        for measure, title in figures.TITLES.items()
+    ]
 
 
 def _ranking(context: PageContext, span: int) -> Component:

@@ -19,11 +19,13 @@ from layouts.tabs.components import intervals_control
 from layouts.tabs.overview import LEVELS
 from pca_data.analysis import Analysis, relations
 from pca_data.analysis.item_checks import item_checks
+from pca_data.analysis.questionnaire import rating_scale
 from pca_data.analysis.variable_order import MOST_CORRELATED, is_ordered
 from pca_data.exports.loadings_table import LEVEL_LOADINGS, loadings_table
 from pca_data.exports.methods import bartlett
 
 ALL_ROWS, SOME_ROWS, MOST_COMPONENTS = 120, 30, 12  # in the loadings table
+MOST_ORDERED_BARS = 60  # variables; among more, the strongest are neighbours and their bars all alike
 CUTS = {0.0: "Show all"} | {cut / 100: f"{cut / 100:.2f}" for cut in (10, 20, 25, 30, 32, 35, 40, 45, 50, 60)}
 LOADINGS_TABLE = (
     "Variables stand under the component on which they load most. Communality is the share of a variable "
@@ -76,41 +78,48 @@ NO_ADEQUACY = (
 
 def variables(context: PageContext) -> Component:
     analysis = context.analysis
-    view, k = analysis.view, analysis.require_k()
-    plane = analysis.plane
-    loadings = figures.loadings_of(analysis, max(k, max(plane) + 1))
-    height = max(330, 90 + 17 * min(len(loadings.names), figures.MOST_ROWS))
-    tall = partial(cards.chart, height=height, span=4)
-    about_bars = style.sentences(
-        f"{PATTERN} {OVERLAP}" if analysis.components.is_oblique else BARS * bool(analysis.fit.numbers),
-        LEVEL_LOADINGS * bool(analysis.categories),
+    loadings = figures.loadings_of(analysis, max(analysis.require_k(), max(analysis.plane) + 1))
+    beside = (
+        []
+        if analysis.categories
+        else [one for one in (_item_checks(context), _adequacy(analysis)) if one is not None]
     )
-
-    def bars(axis: str, j: int) -> Component:
-        title = f"Loadings on {loadings.components[j]}"
-        return tall(f"loadings-{axis}", title, figures.bars(loadings, j), about_bars, span=8 // len(plane))
-
-    curves = None
-    if is_ordered(analysis.prepared_table):
-        figure = figures.curves(analysis, loadings)
-        curves = cards.chart("curves", "Loadings in file order", figure, CURVES, height=320, span=12)
-    if analysis.categories:
-        kept = tall("heat-map", "Variables on the kept components", figures.variable_shares(analysis), SHARES)
-    else:
-        kept = tall("heat-map", "All kept components", figures.heat_map(loadings, k), HEAT_MAP)
-    beside = [] if analysis.categories else [_item_checks(context), _adequacy(analysis)]
-    search, table = row(settings.entry(view, "find", "Find a variable")), grids.grid(context, "variables")
+    search = row(settings.entry(analysis.view, "find", "Find a variable"))
+    table = grids.grid(context, "variables")
     return cards.board(
         "variables-tab",
         _tools(analysis),
-        curves,
-        *map(bars, "xy", plane),
-        kept,
+        *_loading_charts(analysis, loadings),
         *_maps(analysis),
         _loadings_table(analysis, 7 if beside else 12),
         html.Div(beside, id="variables-side", className="stack span-5") if beside else None,
         cards.card("Contributions and quality", search, table, about=TABLE, id="quality", span=12),
     )
+
+
+def _loading_charts(analysis: Analysis, loadings: figures.Loadings) -> Iterator[Component]:
+    plane, k = analysis.plane, analysis.k
+    if is_ordered(analysis.prepared_table):
+        curves = figures.curves(analysis, loadings)
+        yield cards.chart("curves", "Loadings in file order", curves, CURVES, height=320, span=12)
+        if len(loadings.names) > MOST_ORDERED_BARS:
+            return
+    others = not set(range(k)) <= set(plane)  # or the heat map would repeat the bars
+    span = 12 // (len(plane) + bool(others or analysis.categories))
+    height = max(330, 90 + 17 * min(len(loadings.names), figures.MOST_ROWS))
+    tall = partial(cards.chart, height=height, span=span)
+    about_bars = style.sentences(
+        f"{PATTERN} {OVERLAP}" if analysis.components.is_oblique else BARS * bool(analysis.fit.numbers),
+        LEVEL_LOADINGS * bool(analysis.categories),
+    )
+    for axis, j in zip("xy", plane, strict=False):
+        yield tall(
+            f"loadings-{axis}", f"Loadings on {loadings.components[j]}", figures.bars(loadings, j), about_bars
+        )
+    if analysis.categories:
+        yield tall("heat-map", "Variables on the kept components", figures.variable_shares(analysis), SHARES)
+    elif others:
+        yield tall("heat-map", "All kept components", figures.heat_map(loadings, k), HEAT_MAP)
 
 
 def _maps(analysis: Analysis) -> Iterator[Component]:
@@ -155,14 +164,15 @@ def _loadings_table(analysis: Analysis, span: int) -> Component:
     )
 
 
-def _adequacy(analysis: Analysis) -> Component:
-    found, body = relations.adequacy(analysis.prepared_table), hint(NO_ADEQUACY)
-    if found:
-        lowest = int(np.nanargmin(found.variable_kmo))
-        rows = [
-            ["Kaiser–Meyer–Olkin (KMO)", f"{found.kmo:.3f}"],
-            [f"Lowest KMO of a variable: {analysis.variables[lowest]}", f"{found.variable_kmo[lowest]:.3f}"],
-            ["Bartlett's sphericity", bartlett(found)],
-        ]
-        body = cards.table(["Measure", "Value"], rows, "Adequacy")
-    return cards.card("Do the variables go together?", body, about=ADEQUACY, id="adequacy")
+def _adequacy(analysis: Analysis) -> Child:
+    card = partial(cards.card, "Do the variables go together?", about=ADEQUACY, id="adequacy")
+    if not (found := relations.adequacy(analysis.prepared_table)):
+        # A questionnaire's reader expects them, and would look for them.
+        return card(hint(NO_ADEQUACY)) if rating_scale(analysis.prepared_table) else None
+    lowest = int(np.nanargmin(found.variable_kmo))
+    rows = [
+        ["Kaiser–Meyer–Olkin (KMO)", f"{found.kmo:.3f}"],
+        [f"Lowest KMO of a variable: {analysis.variables[lowest]}", f"{found.variable_kmo[lowest]:.3f}"],
+        ["Bartlett's sphericity", bartlett(found)],
+    ]
+    return card(cards.table(["Measure", "Value"], rows, "Adequacy"))

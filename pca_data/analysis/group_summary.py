@@ -75,6 +75,8 @@ def traits(comparison: Comparison, most: int) -> list[list[Trait]]:
 
     own = np.isin(fit.model.variable_of, np.flatnonzero(np.array(fit.whole_variables) == comparison.name))
     sizes = np.where(own, 0, np.abs(found.v))
+    if len(sizes) == 2:  # they are equal but for rounding, which must not order them differently
+        sizes[1] = sizes[0]
     return [
         [
             Trait(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core import control_limits, samples
+from pca_core import control_limits, ordering, samples
 from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
@@ -60,6 +60,13 @@ def outlier_mask(analysis: Analysis) -> Mask:
     return _outlier_mask(analysis.fit, analysis.require_k())
 
 
+def is_series(analysis: Analysis) -> bool:
+    """Whether the rows' order says something: they have dates, new rows follow, or neighbours are alike."""
+    if analysis.table.dates is not None or analysis.view.rows:
+        return True
+    return _is_serial(analysis.fit, analysis.require_k())
+
+
 def contributions(analysis: Analysis, row: Vector) -> Matrix:
     """Two rows: each whole variable's share of a prepared row's T², and of its Q."""
     model, k = analysis.fit.model, analysis.k
@@ -85,6 +92,13 @@ def _fitted_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimi
 def _outlier_mask(fit: Fit, k: int) -> Mask:
     t2, q = _t2_and_q(fit, k)
     return Distances(t2, q, *control_limits.outlier_limits(fit.model, q, k)).excess > 1
+
+
+@cached("Finding outliers")
+def _is_serial(fit: Fit, k: int) -> bool:
+    # On a root scale, one gross error does not hide a run.
+    roots = np.column_stack(_t2_and_q(fit, k)) ** 0.25
+    return ordering.is_serial(np.hstack([roots, fit.model.scores(fit.x, 1)]))
 
 
 @cached("Projecting rows")

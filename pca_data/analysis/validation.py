@@ -38,7 +38,7 @@ class Validation:
         if self.best_k is None:
             return [TOO_SMALL]
         part = f"The held-out error is of a seeded {self.used:,} of the {count(self.of, 'sample')}."
-        falling = f"It still falls at k = {self.best_k}, the most that could be tried."
+        falling = f"The held-out error still falls at k = {self.best_k}, the most that could be tried."
         return [part] * (self.used < self.of) + [falling] * (1 < self.best_k == len(self.error) - 1)
 
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from pca_data.analysis.comparison import Comparison
-from pca_data.analysis.group_summary import traits
+from pca_data.analysis.group_summary import Trait, traits
 from pca_data.messages import count, fixed
 
 MOST_ROWS, MOST_LEVELS, MOST_EACH = 30, 15, 8
+NOTHING = "Nothing stands out"
 
 
 @dataclass(frozen=True)
@@ -14,28 +15,42 @@ class TraitsTable:
     header: list[str]
     rows: list[list[str]]
     note: str
+    words: int  # how many of the first columns hold no numbers
 
 
 def traits_table(comparison: Comparison) -> TraitsTable:
-    fit, shown = comparison.fit, min(len(comparison.levels), MOST_LEVELS)
-    tested, rows = not comparison.why_untested, []
-    for level, size, found in zip(
-        comparison.levels[:shown],
-        comparison.sizes,
-        traits(comparison, min(MOST_ROWS // shown, MOST_EACH)),
-        strict=False,
-    ):
-        lines = [[one.variable, one.mean, one.overall, fixed(one.v, 1), *_p_cell(one.p)] for one in found]
-        for place, line in enumerate(lines or [["Nothing stands out", *[""] * (3 + tested)]]):
-            rows.append([f"{level} ({size:,})" * (not place), *line])
+    tested, levels = not comparison.why_untested, comparison.levels
+    named = [
+        f"{level} ({size:,})" for level, size in zip(levels[:MOST_LEVELS], comparison.sizes, strict=False)
+    ]
+    if len(levels) == 2:  # each is the other's mirror image
+        header = ["Variable", *named, f"v-test of {levels[1]}"]
+        rows = [
+            [low.variable, low.mean, high.mean, *_test_cells(high)]
+            for low, high in zip(*traits(comparison, 2 * MOST_EACH), strict=True)
+        ]
+        rows = rows or [[NOTHING, *[""] * (3 + tested)]]
+    else:
+        header, rows = [comparison.name, "Variable", "Mean", "Overall", "v-test"], []
+        for name, found in zip(
+            named, traits(comparison, min(MOST_ROWS // len(named), MOST_EACH)), strict=False
+        ):
+            lines = [[one.variable, one.mean, one.overall, *_test_cells(one)] for one in found]
+            for place, line in enumerate(lines or [[NOTHING, *[""] * (3 + tested)]]):
+                rows.append([name * (not place), *line])
     said = [
         comparison.means()[1],
-        f"p is adjusted for testing {count(len(fit.variables), 'variable')} (Benjamini–Hochberg)." * tested,
-        f"The first {shown} of {len(comparison.levels)} groups; the CSV has all."
-        * (shown < len(comparison.levels)),
+        f"p is adjusted for testing {count(len(comparison.fit.variables), 'variable')} (Benjamini–Hochberg)."
+        * tested,
+        f"The first {len(named)} of {len(levels)} groups; the CSV has all." * (len(named) < len(levels)),
     ]
-    header = [comparison.name, "Variable", "Mean", "Overall", "v-test", *["Adjusted p"] * tested]
-    return TraitsTable(header, rows, " ".join(filter(None, said)))
+    return TraitsTable(
+        [*header, *["Adjusted p"] * tested], rows, " ".join(filter(None, said)), 1 if len(levels) == 2 else 2
+    )
+
+
+def _test_cells(trait: Trait) -> list[str]:
+    return [fixed(trait.v, 1), *_p_cell(trait.p)]
 
 
 def _p_cell(p: float | None) -> list[str]:

@@ -53,7 +53,7 @@ def test_varimax_rotates_the_loadings(user, visitor):
     expect(user["#variables-grid"]).to_contain_text("Software")
     colleague = visitor().open(user.pick("Rotation", "Varimax (uncorrelated)").page.url)
     # R's varimax gives 0.938 for Aesthetics and 0.993 for Software.
-    expect(colleague["#heat-map .textpoint"]).to_contain_text(["0.99", "0.94"])
+    expect(colleague["#loadings-table td"]).to_contain_text(["0.94", "0.99"])
 
 
 def test_a_distance_matrix_opens_on_its_map_and_can_be_overruled(user, visitor):
@@ -70,7 +70,7 @@ def test_a_tables_map_follows_its_distance_and_flips(user, visitor):
     user.upload(measurements()).press("Distances")
     expect(user["#map-comparison"]).to_contain_text("repeats the PCA scores")
     expect(user["#distances-tab h2"].first).to_have_text("Shepard plot")
-    expect(user.press("Manhattan")["#map-comparison"]).to_contain_text("Procrustes correlation")
+    expect(user.pick("Distance", "Manhattan")["#map-comparison"]).to_contain_text("Procrustes correlation")
     user.pick("Distance", "Bray–Curtis")["#more-plot summary"].click()
     before = user.figure("map", "calcdata[0][0].y")
     colleague = visitor().open(user.tick("Flip MDS2").page.url)

@@ -21,7 +21,7 @@ def test_lasso_leave_out_show_projected_and_undo(user, visitor):
     chosen = lapack_pca(x)[2][:, 0] > low + 0.6 * (high - low)
     expect(user["#selection-count"]).to_have_text(f"{chosen.sum()} selected")
     faded = "calcdata.flat().filter((point) => point.mo < 1).length"
-    assert user.figure("t2-q", faded) == user.figure("order-q", faded) == (~chosen).sum()
+    assert user.figure("t2-q", faded) == (~chosen).sum()
 
     user.press("Leave out and refit").tick("Show those left out")
     colleague = visitor().open(user.page.url)

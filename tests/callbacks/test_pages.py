@@ -115,8 +115,8 @@ def ids_of(page):
 CHARTS = {
     "overview": {"biplot", "scree", "cumulative", "reconstruction", "variable-errors"},
     "components": {"scree"},
-    "variables": {"loadings-x", "heat-map", "correlations"},
-    "samples": {"scores", "t2-q", "order-t2", "order-q"},
+    "variables": {"correlations"},
+    "samples": {"scores", "t2-q"},
     "groups": {"scores", "samples-heat-map"},
     "distances": {"map", "map-eigenvalues", "shepard"},
     "steps": {f"step-{number}" for number in range(1, 8)},
@@ -128,6 +128,7 @@ def check_tab(page, tab):
     assert page.status["alert"] is None and "message" not in ids_of(page), text_of(page)[-500:]
     maps = {"levels"} if "(MCA)" in text_of(page) else {"circle"}
     assert charts_of(page) >= CHARTS[tab] | (maps if tab == "variables" else set())
+    assert bool(charts_of(page) & {"loadings-x", "curves"}) == (tab == "variables")
     assert ("table-grid" in ids_of(page)) == (tab == "data")
 
 
@@ -352,6 +353,30 @@ def test_a_link_outlives_its_file_of_new_rows(analyse, show, services):
     services.store.delete(new.dataset.upload)
     page = show(analysis, f"rows={new.dataset.id}")
     assert "no longer stored" in page.status["alert"] and '"biplot"' in text_of(page)
+
+
+def drifting():
+    return measurements(groups=["one"]).sort_values("m1")
+
+
+@pytest.mark.parametrize(
+    ("part", "with_it", "without_it"),
+    [
+        ("order-q", (dated(), "tab=samples"), (measurements(groups=["one"]), "tab=samples")),
+        ("order-t2", (drifting(), "tab=samples"), (drifting().sample(frac=1, random_state=0), "tab=samples")),
+        ("heat-map", (SURVEY, "tab=variables&k=3"), (SURVEY, "tab=variables&k=2")),
+        ("heat-map", (SURVEY, "tab=variables&y=3"), (SURVEY, "tab=variables&k=1")),
+        ("loadings-x", (measurements(30, 100), "tab=variables"), (TABLES["spectra"], "tab=variables")),
+        ("adequacy-card", (questionnaire().head(11), "tab=variables"), (TABLES["wide"], "tab=variables")),
+        ("stability-card", (SURVEY, "tab=components"), (GRADES, "tab=components")),
+        ("space-card", (SURVEY, "tab=components"), (TABLES["rank one"], "tab=components")),
+        ("test-card", (measurements(), "tab=groups"), (SURVEY, "tab=groups")),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_card_shows_only_where_it_says_something(analyse, show, part, with_it, without_it):
+    shown = [part in ids_of(show(analyse(table), query)) for table, query in (with_it, without_it)]
+    assert shown == [True, False]
 
 
 def test_the_first_plot_does_not_wait_for_advice(analyse, show):

@@ -116,3 +116,14 @@ def test_a_clusters_colour_and_hiding_follow_it_through_a_new_name_or_number(ana
 
 def test_a_selection_may_be_called_the_rest(analyse):
     assert compared(analyse(TABLE, selections=["1-9:The rest"])).sizes.tolist() == [9, 81]
+
+
+def test_two_groups_stand_side_by_side_in_one_row_for_each_variable(analyse):
+    table = measurements(groups=["north", "south"])
+    found = traits_table(compared(analyse(table)))
+    assert found.header[:3] == ["Variable", "north (30)", "south (30)"]
+    assert len({row[0] for row in found.rows}) == len(found.rows) > 1
+    for name, north, south, v, _ in ([cell.replace("−", "-") for cell in row] for row in found.rows):
+        means = table[name].to_numpy().reshape(-1, 2).mean(axis=0)
+        assert [float(north), float(south)] == pytest.approx(means, rel=5e-3)
+        assert (float(v) > 0) == (means[1] > means[0])
