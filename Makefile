@@ -34,7 +34,9 @@ wheel-check: .venv/tools
 bench: .venv/tools
 	$(BIN)/python -m benchmarks.fit
 	$(BIN)/python -m benchmarks.page
+	$(BIN)/python -m benchmarks.small
 	$(BIN)/python -m benchmarks.tabs
+	$(BIN)/python -m benchmarks.first_plot
 	$(BIN)/python -m benchmarks.large
 
 simulations: .venv/tools

@@ -1,6 +1,7 @@
 """What the benchmarks of the page share: a browser, CSV files to give it, and a stopwatch."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,6 +50,12 @@ def seconds(page: Page, event: str, changing: str, act: Callable[[], object]) ->
     return float(page.evaluate("window.elapsed"))
 
 
+def stopwatch(act: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    act()
+    return time.perf_counter() - started
+
+
 def upload_seconds(page: Page, file: Path) -> float:
     return seconds(page, "change", "#biplot .xtitle", lambda: page.set_input_files("#drop-zone input", file))
 
@@ -63,10 +70,10 @@ def rest(page: Page, milliseconds: int = 1500) -> None:
     page.wait_for_timeout(milliseconds)
 
 
-def write_table(path: Path, n: int, p: int, groups: int = 0, missing: float = 0) -> Path:
-    """Rank 10 plus noise, to four decimals."""
+def write_table(path: Path, n: int, p: int, groups: int = 0, missing: float = 0, rank: int = 10) -> Path:
+    """A low rank plus noise, to four decimals."""
     rng = np.random.default_rng(0)
-    x, columns = low_rank_plus_noise(rng, n, p, np.linspace(2, 0.5, 10)), {}
+    x, columns = low_rank_plus_noise(rng, n, p, np.linspace(2, 0.5, rank)), {}
     if groups:
         codes = np.arange(n) % groups
         x += rng.normal(0, 2, (groups, p))[codes]

@@ -2,8 +2,7 @@
 
 import tempfile
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,15 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Browser, Page, expect
 
-from benchmarks.browsing import chromium, rest, start_page, toggle_seconds, upload_seconds, write_table
+from benchmarks.browsing import (
+    chromium,
+    rest,
+    start_page,
+    stopwatch,
+    toggle_seconds,
+    upload_seconds,
+    write_table,
+)
 from benchmarks.tables import print_markdown
 from tests import running
 
@@ -44,12 +51,6 @@ def memory_of(pid: int) -> Iterator[list[int]]:
         yield samples
     finally:
         done.set()
-
-
-def stopwatch(act: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    act()
-    return time.perf_counter() - started
 
 
 def open_tab(page: Page, tab: str) -> None:

@@ -15,7 +15,7 @@ from benchmarks.browsing import chromium, rest, write_table
 from benchmarks.tables import print_markdown
 from tests import running
 
-RELEASE, ROUNDS, TOGGLES = "ea77f66", 3, 6
+RELEASE, ROUNDS, TOGGLES = "ea77f66", 7, 6
 # Times run to the end of a frame: from the last click, or else from the navigation.
 WATCH = """{
     let start = 0;

@@ -200,7 +200,8 @@
   // Dash passes over a component that it has drawn before, though the user may have changed it since.
   function copied(node) {
     if (Array.isArray(node)) return node.map(copied);
-    if (node?.type === "AgGrid") return dash_component_api.getLayout(node.props.id) ?? node; // with its ticks
+    const shown = node?.type === "AgGrid" && dash_component_api.getLayout(node.props.id);
+    if (shown?.type === "AgGrid") return shown; // with its ticks; of one that has gone, Dash gives the whole page
     return node?.props ? { ...node, props: { ...node.props, children: copied(node.props.children) } } : node;
   }
 
@@ -223,8 +224,10 @@
 
   // The server stops a job once nobody asks for it.
   function cancel() {
-    pca.failed(null, true);
-    if (!drawn) pca.go("/");
+    write(drawn?.address ?? "/", "replaceState");
+    isEdit = false;
+    pca.progress("page", null);
+    pca.redraw();
   }
 
   // The renderer's hook (see app.py), and the only word that Dash gives of a request that failed.

@@ -148,7 +148,7 @@ class Analysis:
         view = self.view
         # Names and flips may belong to any component, and move among them all.
         is_first_look = self.deadline is not None and view.tab == "overview" and not (view.names or view.flip)
-        first = max(view.k, view.x, view.y) if is_first_look else None
+        first = max(view.k, view.x, view.y, 2) if is_first_look else None
         return Fit.of(self.prepared_table, view.center, view.scaling, view.ddof, first)
 
     @lazy

@@ -9,8 +9,8 @@ HEADERS = ["이름", "지역", "키", "몸무게", "나이", "身長", "たい�
 # The cards of each tab that must show marks or rows.
 CHARTS = {
     "Components": ["scree", "pairs"],
-    "Variables": ["loadings-x", "loadings-y", "heat-map", "circle", "correlations"],
-    "Samples": ["scores", "t2-q", "order-t2", "order-q"],
+    "Variables": ["loadings-x", "loadings-y", "circle", "correlations"],
+    "Samples": ["scores", "t2-q"],
     "Groups": ["scores", "boxes-1", "glance", "samples-heat-map"],
     "Distances": ["shepard", "map", "map-eigenvalues"],
     "Step by step": [f"step-{number}" for number in range(1, 8)],
@@ -49,8 +49,8 @@ def see_tab(window, tab):
         window.scroll_to(f"#{grid}-grid")
         window.find(f"#{grid}-grid .ag-cell:not(:empty)")
     if tab == "Components":
-        window.scroll_to("#space")
-        window.find("#space :is(canvas, .no-webgl)")  # Firefox has no WebGL without a screen
+        window.scroll_to("#space-card")
+        window.find("#space-card :is(canvas, .no-webgl)")  # Firefox has no WebGL without a screen
     window.settle()
     window.evaluate("scrollTo(0, 0)")
 

@@ -1,8 +1,14 @@
 """What is shown while code loads or work runs, and how work is broken off."""
 
+import numpy as np
+import pandas as pd
 import pytest
+from dash import html
 from playwright.sync_api import expect
+from scipy.sparse.linalg import eigsh
 
+from pca_data.analysis.fit import TWO_STEP_SIDE
+from tests.pca_core.examples import planted
 from tests.tables import measurements
 
 PAGE = "**/_dash-update-component*"
@@ -64,6 +70,31 @@ def test_a_slow_change_can_be_cancelled(user):
     expect(user["#progress, #alert"].locator("visible=true")).to_have_count(0)
 
 
+@pytest.mark.parametrize("end", ["cancelled", "failed"])
+def test_a_tab_that_was_left_waiting_gives_way_to_the_last_one_with_its_grids(visitor, end):
+    user = visitor(fresh=True).upload(measurements()).press("Samples")
+
+    def waiting(route):
+        if '"page-request"' not in route.request.post_data or "tab=distances" not in route.request.post_data:
+            return route.continue_()
+        if end == "failed" and user["#waiting"].count():
+            return route.fulfill(status=400)
+        reply = route.fetch().json()
+        reply["response"]["content"]["children"] = html.Div(id="waiting").to_plotly_json()
+        reply["response"]["page-status"]["data"]["pending"] = {"doing": "Mapping"}
+        return route.fulfill(json=reply)
+
+    user.page.route(PAGE, waiting)
+    user.page.get_by_role("button", name="Distances").click()
+    if end == "cancelled":
+        user["#waiting"].wait_for(state="attached")
+        user["#progress button"].click()
+    else:
+        user["#alert"].wait_for()
+    expect(user["#ranking-grid .ag-cell:not(:empty)"].first).to_be_visible()
+    assert user.settle().view["tab"] == "samples"
+
+
 @pytest.mark.parametrize("slow", ["upload", "export"])
 def test_a_slow_transfer_can_be_cancelled_and_leaves_the_analysis_open(user, slow):
     user.upload(measurements(), "first.csv")
@@ -78,3 +109,17 @@ def test_a_slow_transfer_can_be_cancelled_and_leaves_the_analysis_open(user, slo
     expect(user["#progress"]).to_be_hidden()
     expect(user["#alert p"]).to_have_text("second.csv: Reading was cancelled." if slow == "upload" else "")
     expect(user["h1"]).to_have_text("first.csv")
+
+
+@pytest.mark.stress
+def test_a_large_tables_other_components_follow_its_first_plot(visitor):
+    user = visitor(fresh=True)
+    x = planted(TWO_STEP_SIDE, TWO_STEP_SIDE, 3).round().astype(int)
+    user.open().page.evaluate("""new MutationObserver(() => {
+        const last = $("#k [role=slider]")?.ariaValueMax;
+        if (last) (window.ranks ??= new Set()).add(last);
+    }).observe(document.body, {subtree: true, childList: true, attributes: true})""")
+    user.upload(pd.DataFrame(x).add_prefix("v"))
+    assert user.page.evaluate("[...ranks]") == ["2", "50"]
+    largest = eigsh(np.corrcoef(x.T), 3, return_eigenvectors=False)
+    assert user.figure("scree", "data[0].y")[:3] == pytest.approx(sorted(largest, reverse=True))
