@@ -78,7 +78,7 @@ def test_a_tab_that_was_left_waiting_gives_way_to_the_last_one_with_its_grids(vi
         if '"page-request"' not in route.request.post_data or "tab=distances" not in route.request.post_data:
             return route.continue_()
         if end == "failed" and user["#waiting"].count():
-            return route.fulfill(status=400)
+            return route.abort()
         reply = route.fetch().json()
         reply["response"]["content"]["children"] = html.Div(id="waiting").to_plotly_json()
         reply["response"]["page-status"]["data"]["pending"] = {"doing": "Mapping"}
@@ -91,6 +91,7 @@ def test_a_tab_that_was_left_waiting_gives_way_to_the_last_one_with_its_grids(vi
         user["#progress button"].click()
     else:
         user["#alert"].wait_for()
+        user.errors[:] = [error for error in user.errors if "React" in error]  # not those of the request
     expect(user["#ranking-grid .ag-cell:not(:empty)"].first).to_be_visible()
     assert user.settle().view["tab"] == "samples"
 
