@@ -11,7 +11,7 @@ from benchmarks.tables import print_markdown
 from tests import running
 
 ROUNDS = 5
-LAST_CHARTS = {"Components": "#pairs .infolayer text", "Groups": "#samples-heat-map .xtitle"}
+LAST_CHARTS = {"Components": "#space .legendtext", "Groups": "#samples-heat-map .xtitle"}
 
 
 def opening(browser: Browser, url: str, file: Path, tab: str) -> float:
