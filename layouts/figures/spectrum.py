@@ -96,7 +96,7 @@ def _curve(values: Vector, k: int, hover: str, power: float = 1) -> tuple[list[s
     early, middle = ("bottom right", "top left") if values[0] < values[-1] else ("top right", "top right")
     places = ["top right"]
     for j in range(1, rank + 1):
-        places.append(early if j < 0.15 * rank else "top center" if j > 0.85 * rank else middle)
+        places.append(early if j < 0.3 * rank else "top center" if j > 0.85 * rank else middle)
     halo = {"color": "white", "width": 2}
     mark = style.cursor(k, float(heights[k]), shares[k], [places[k]], color=style.ACCENT, line=halo)
     meta = {"follows": "mark", "k": k, "texts": shares, "places": places}
