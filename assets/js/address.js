@@ -224,7 +224,7 @@
 
   // The server stops a job once nobody asks for it.
   function cancel() {
-    write(drawn?.address ?? "/", "replaceState");
+    write(drawn?.address ?? "/", drawn ? "replaceState" : "pushState"); // a link that never opened stays for Back
     isEdit = false;
     pca.progress("page", null);
     pca.redraw();

@@ -228,14 +228,15 @@ def curve(x: Vector, y: Vector, name: str, index: int, hovertext: list[str]) -> 
 
 
 def curves(analysis: Analysis, loadings: Loadings) -> go.Figure:
-    k, (at, axis) = analysis.k, along_variables(analysis)
+    at, axis = along_variables(analysis)
+    shown = sorted(list(dict.fromkeys([*analysis.plane, *range(analysis.k)]))[:MOST_CURVES])
     width = 1.6 if len(at) <= CURVE_POINTS else 0.6
     traces = []
-    for j in range(min(k, MOST_CURVES)):
+    for place, j in enumerate(shown):
         drawn = downsample(loadings.values[:, j])
         names = style.texts(loadings.names[i] for i in drawn)
-        trace = curve(at[drawn], loadings.values[drawn, j], loadings.titles[j], j, names)
-        line = {"width": width, "dash": DASHES[j] if analysis.view.grey else "solid"}
+        trace = curve(at[drawn], loadings.values[drawn, j], loadings.titles[j], place, names)
+        line = {"width": width, "dash": DASHES[place] if analysis.view.grey else "solid"}
         traces.append(trace | {"line": line, "hovertemplate": "%{hovertext}: %{y:.3~g}"})
     caption = "The highest and the lowest of each stretch of variables." if len(at) > CURVE_POINTS else ""
     return style.figure(traces, caption=caption, xaxis=axis, yaxis=style.titled("Loading"), showlegend=True)

@@ -102,7 +102,7 @@ def _loading_charts(analysis: Analysis, loadings: figures.Loadings) -> Iterator[
     if is_ordered(analysis.prepared_table):
         curves = figures.curves(analysis, loadings)
         yield cards.chart("curves", "Loadings in file order", curves, CURVES, height=320, span=12)
-        if len(loadings.names) > MOST_ORDERED_BARS:
+        if len(loadings.names) > MOST_ORDERED_BARS and not analysis.view.intervals:  # only bars show those
             return
     others = not set(range(k)) <= set(plane)  # or the heat map would repeat the bars
     span = 12 // (len(plane) + bool(others or analysis.categories))

@@ -367,6 +367,7 @@ def drifting():
         ("heat-map", (SURVEY, "tab=variables&k=3"), (SURVEY, "tab=variables&k=2")),
         ("heat-map", (SURVEY, "tab=variables&y=3"), (SURVEY, "tab=variables&k=1")),
         ("loadings-x", (measurements(30, 100), "tab=variables"), (TABLES["spectra"], "tab=variables")),
+        ("loadings-x", (spectra(70), "tab=variables&intervals=1"), (spectra(70), "tab=variables")),
         ("adequacy-card", (questionnaire().head(11), "tab=variables"), (TABLES["wide"], "tab=variables")),
         ("stability-card", (SURVEY, "tab=components"), (GRADES, "tab=components")),
         ("space-card", (SURVEY, "tab=components"), (TABLES["rank one"], "tab=components")),
@@ -377,6 +378,14 @@ def drifting():
 def test_a_card_shows_only_where_it_says_something(analyse, show, part, with_it, without_it):
     shown = [part in ids_of(show(analyse(table), query)) for table, query in (with_it, without_it)]
     assert shown == [True, False]
+
+
+def test_the_curves_are_of_the_plotted_components_as_well_as_the_kept(analyse, show):
+    page = show(analyse(TABLES["spectra"]), "tab=variables&k=2&y=9")
+    (graph,) = (
+        one for one in components_of(page) if getattr(one, "id", "") == {"type": "chart", "name": "curves"}
+    )
+    assert [trace.name.split()[0] for trace in graph.figure.data] == ["PC1", "PC2", "PC9"]
 
 
 def test_the_first_plot_does_not_wait_for_advice(analyse, show):
