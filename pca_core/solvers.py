@@ -103,8 +103,12 @@ def by_deflation(x: Matrix, s: Standardizer, count: int) -> Spectrum:
 
 
 def is_worth_deflating(n: int, p: int, count: int) -> bool:
-    short = min(n, p)
-    return short >= max(MIN_CROWDED_SIZE, CROWDED_SIZE_PER_COMPONENT * count) and n <= MAX_DEFLATED_ROWS * p
+    return _are_few_of_many(count, min(n, p)) and n <= MAX_DEFLATED_ROWS * p
+
+
+def _are_few_of_many(count: int, size: int) -> bool:
+    """Whether so many eigenpairs of a cross-product are quicker to find than all, even if crowded."""
+    return size >= max(MIN_CROWDED_SIZE, CROWDED_SIZE_PER_COMPONENT * count)
 
 
 def by_qr(x: Matrix, s: Standardizer, count: int) -> Spectrum:
@@ -129,7 +133,7 @@ def by_qr(x: Matrix, s: Standardizer, count: int) -> Spectrum:
 def largest_eigenpairs(product: Matrix, count: int) -> tuple[Vector, Matrix]:
     """Of a symmetric matrix, in descending order."""
     size, times, found = len(product), product.__matmul__, None
-    if size >= max(MIN_CROWDED_SIZE, CROWDED_SIZE_PER_COMPONENT * count):
+    if _are_few_of_many(count, size):
         found = crowded_eigenpairs(times, size, count, vectors=size // 2)
     elif size >= DENSE_LANCZOS_BLOCKS * (count + OVERSAMPLING):
         found = leading_eigenpairs(times, size, count, steps=DENSE_LANCZOS_STEPS)

@@ -229,10 +229,9 @@ def curve(x: Vector, y: Vector, name: str, index: int, hovertext: list[str]) -> 
 
 def curves(analysis: Analysis, loadings: Loadings) -> go.Figure:
     at, axis = along_variables(analysis)
-    shown = sorted(list(dict.fromkeys([*analysis.plane, *range(analysis.k)]))[:MOST_CURVES])
     width = 1.6 if len(at) <= CURVE_POINTS else 0.6
     traces = []
-    for place, j in enumerate(shown):
+    for place, j in enumerate(analysis.plotted_then_kept(MOST_CURVES)):
         drawn = downsample(loadings.values[:, j])
         names = style.texts(loadings.names[i] for i in drawn)
         trace = curve(at[drawn], loadings.values[drawn, j], loadings.titles[j], place, names)

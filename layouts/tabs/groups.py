@@ -95,6 +95,8 @@ def compute_late_parts(analysis: Analysis) -> None:
 
 def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> Child:
     analysis, names = context.analysis, context.analysis.columns.categorical
+    if not names:
+        return None
     name, adjusted = comparison.name if comparison else analysis.colour, analysis.prepared_table.recipe.batch
     can_adjust = name in analysis.columns.stored_groups and name != adjusted and analysis.fit.numbers
     tools = row(
@@ -105,8 +107,6 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
         if can_adjust
         else None,
     )
-    if not names:
-        return None
     if not comparison:
         return cards.card("Do the groups differ?", tools, hint(why_not), about=TEST, id="test")
     confounded = checks.confounding(analysis.changed(colour=name))
@@ -135,8 +135,7 @@ def _selections(analysis: Analysis) -> Child:
 
 
 def _boxes(analysis: Analysis, comparison: Comparison) -> list[Component]:
-    components = analysis.components
-    chosen = sorted(list(dict.fromkeys([*analysis.plane, *components.kept]))[:MOST_BOXES])
+    components, chosen = analysis.components, analysis.plotted_then_kept(MOST_BOXES)
     levels = len(comparison.levels)
     height = 90 + 34 * min(levels, 8) + 16 * min(max(levels - 8, 0), 16)
     span = 4 if len(chosen) in (3, 5, 6) else 6

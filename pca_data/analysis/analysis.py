@@ -179,6 +179,10 @@ class Analysis:
         """The components on the two axes; only one at rank 1."""
         return distinct_axes([self.view.x, self.view.y], self.components.rank)
 
+    def plotted_then_kept(self, most: int) -> list[int]:
+        """At most so many components, in rising order. Those on the two axes are the last to go."""
+        return sorted(list(dict.fromkeys([*self.plane, *self.components.kept]))[:most])
+
     def suggestion(self) -> Suggestion:
         return suggestion(self.fit)
 

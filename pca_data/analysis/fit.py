@@ -87,17 +87,8 @@ class Fit(PreparedTable):
         """If the plot needs only the `first` few components of a large table, it may get those alone."""
         if table.method == "MCA":  # these are for numbers alone
             center, scaling = True, "unit"
-        settings, count = (center, scaling, ddof), leading_count(*table.x.shape)
-        if not first or first > MOST_FIRST or min(table.x.shape) < TWO_STEP_SIDE:
-            first, model = None, _decompose(table, *settings, count)
-        else:
-            try:
-                first, model = None, _decompose_after_the_plot(table, *settings, count)
-            except Pending:
-                if not table.source.skip_optional:
-                    raise
-                model = _decompose(table, *settings, first)
-        return cls(table.source, table.recipe, table.prepared, *settings, first, model)
+        model, first = _all_or_first(table, (center, scaling, ddof), first)
+        return cls(table.source, table.recipe, table.prepared, center, scaling, ddof, first, model)
 
     @property
     def quantity(self) -> str:
@@ -107,6 +98,21 @@ class Fit(PreparedTable):
     def rebuilt(self, rows: Matrix, k: int) -> Matrix:
         """What k components make of prepared rows."""
         return self.model.reconstruct(self.model.scores(rows, k))
+
+
+def _all_or_first(
+    table: PreparedTable, settings: tuple[bool, Scaling, int], first: int | None
+) -> tuple[Decomposition, int | None]:
+    """The model; and `first`, if it has only those."""
+    count = leading_count(*table.x.shape)
+    if not first or first > MOST_FIRST or min(table.x.shape) < TWO_STEP_SIDE:
+        return _decompose(table, *settings, count), None
+    try:
+        return _decompose_after_the_plot(table, *settings, count), None
+    except Pending:
+        if not table.source.skip_optional:
+            raise
+    return _decompose(table, *settings, first), first
 
 
 def _decomposition(
