@@ -4,8 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
@@ -51,15 +50,11 @@ STEPS = [
 ]
 
 
-@contextmanager
-def released(folder: Path) -> Iterator[running.Server]:
+def released(folder: Path) -> AbstractContextManager[running.Server]:
     folder.mkdir()
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=running.ROOT)
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    port, settings = running.free_port(), {"PCA_DATA_DIR": folder / "data"}
-    command = [sys.executable, "app.py", "--no-browser", "--port", port]
-    with running.started(command, port, folder / "log", settings=settings, cwd=folder) as server:
-        yield server
+    return running.dashboard(folder, cwd=folder)
 
 
 def toggles(page: Page) -> list[float]:

@@ -3,8 +3,6 @@
 WebDriver cannot read a browser's console, and a listener that a test added would miss the errors of loading.
 """
 
-import sys
-
 from flask import Response
 
 import app
@@ -22,9 +20,7 @@ ERRORS = "sessionStorage.errors ?? ''"
 
 
 def dashboard(folder):
-    port = running.free_port()
-    command = [sys.executable, "-m", __name__, "--no-browser", "--port", port]
-    return running.started(command, port, folder / "server.log", settings={"PCA_DATA_DIR": folder / "data"})
+    return running.dashboard(folder, program=("-m", __name__))
 
 
 def _create_app(services, create=app.create_app, **options):

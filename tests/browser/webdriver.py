@@ -8,17 +8,19 @@ import json
 import re
 import shutil
 import socket
-import time
 from contextlib import contextmanager
+from functools import partial
 from urllib.error import HTTPError
 from urllib.request import Request
 
 from tests import running
 from tests.browser.driver import SETTLED
+from tests.pca_server import watching
 
 ARROW_RIGHT = "\ue014"
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"  # the standard's key for an element's id
 PATIENCE = 30  # seconds
+eventually = partial(watching.eventually, seconds=PATIENCE)
 
 # Each command's path in the standard, and its name in Marionette.
 COMMANDS = {
@@ -45,15 +47,6 @@ FIREFOX_PREFERENCES = {
 
 class Refused(Exception):
     """The browser could not carry out a command."""
-
-
-def eventually(read, missed):
-    """What `read` returns, once that is true. `missed` says what was seen instead."""
-    deadline = time.monotonic() + PATIENCE
-    while not (found := read()):
-        assert time.monotonic() < deadline, missed()
-        time.sleep(0.05)
-    return found
 
 
 class Window:

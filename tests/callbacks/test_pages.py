@@ -107,6 +107,11 @@ def charts_of(page):
     return {part.id["name"] for part in components_of(page) if isinstance(part, dcc.Graph)}
 
 
+def figure_of(page, name):
+    (graph,) = (one for one in components_of(page) if isinstance(one, dcc.Graph) and one.id["name"] == name)
+    return graph.figure
+
+
 def ids_of(page):
     return {str(getattr(part, "id", "")) for part in components_of(page)}
 
@@ -382,10 +387,7 @@ def test_a_card_shows_only_where_it_says_something(analyse, show, part, with_it,
 
 def test_the_curves_are_of_the_plotted_components_as_well_as_the_kept(analyse, show):
     page = show(analyse(TABLES["spectra"]), "tab=variables&k=2&y=9")
-    (graph,) = (
-        one for one in components_of(page) if getattr(one, "id", "") == {"type": "chart", "name": "curves"}
-    )
-    assert [trace.name.split()[0] for trace in graph.figure.data] == ["PC1", "PC2", "PC9"]
+    assert [trace.name.split()[0] for trace in figure_of(page, "curves").data] == ["PC1", "PC2", "PC9"]
 
 
 def test_the_first_plot_does_not_wait_for_advice(analyse, show):
@@ -403,10 +405,7 @@ def test_a_large_tables_first_plot_has_the_plotted_components_and_the_rest_follo
 
     def scree():
         page = draw(show.site, PageRequest(**address))
-        (graph,) = (
-            one for one in components_of(page) if getattr(one, "id", "") == {"type": "chart", "name": "scree"}
-        )
-        return page.status["partial"], graph.figure.data[0].y
+        return page.status["partial"], figure_of(page, "scree").data[0].y
 
     assert scree() == (True, pytest.approx(exact[:3]))
     assert overview.late_parts(show.site, overview.LateRequest(**address, partial=True)) == {"redraw": True}

@@ -10,10 +10,11 @@ import pytest
 from pca_data.jobs.runner import Pending
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
+def eventually(condition, missed=lambda: "It never happened.", seconds=60):
+    """What `condition` returns, once that is true. `missed` says what was seen instead."""
+    deadline = time.monotonic() + seconds
     while not (found := condition()):
-        assert time.monotonic() < deadline, "It never happened."
+        assert time.monotonic() < deadline, missed()
         time.sleep(0.02)
     return found
 
