@@ -27,7 +27,7 @@ def test_each_table_downloads_at_the_k_on_the_page(user):
     for label, header in headers.items():
         assert exported(user, label).path().read_text("utf-8-sig").splitlines()[0].replace('"', "") == header
     mapped = exported(user.press("Distances"), "MDS coordinates").path().read_text("utf-8-sig")
-    assert mapped.replace('"', "").startswith("Participant,MDS1,MDS2,MDS3")
+    assert mapped.splitlines()[0].replace('"', "") == "Participant,MDS1,MDS2,MDS3"
     with exported(user, "workbook").path().open("rb") as file:
         assert openpyxl.load_workbook(file)["Eigenvalues"]["B2"].value == pytest.approx(2.430291)
     assert {"pca.py", "pca.R", "prepared.csv"} < set(

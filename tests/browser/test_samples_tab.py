@@ -15,13 +15,13 @@ def title_of(x):
 
 def test_lasso_leave_out_show_projected_and_undo(user, visitor):
     x = numbers_of(measurements())
-    user.upload(measurements()).press("Samples")
+    user.upload(measurements().assign(date=np.datetime64("2024-01-01") + np.arange(60))).press("Samples")
     user.drag("#scores .nsewdrag", (0.6, 0.02), *EVERYTHING[1:3], (0.6, 0.98), (0.6, 0.05))
     low, high = user.wait_for_setting("selected").figure("scores", "layout.xaxis.range")
     chosen = lapack_pca(x)[2][:, 0] > low + 0.6 * (high - low)
     expect(user["#selection-count"]).to_have_text(f"{chosen.sum()} selected")
     faded = "calcdata.flat().filter((point) => point.mo < 1).length"
-    assert user.figure("t2-q", faded) == (~chosen).sum()
+    assert user.figure("t2-q", faded) == user.figure("order-q", faded) == (~chosen).sum()
 
     user.press("Leave out and refit").tick("Show those left out")
     colleague = visitor().open(user.page.url)

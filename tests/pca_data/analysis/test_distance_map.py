@@ -23,6 +23,15 @@ def test_euclidean_distance_gives_the_pca_scores_up_to_sign(analyse):
     assert found.notes == []
 
 
+@pytest.mark.parametrize("p", [3, 20], ids=["from the rows", "from their distances"])
+def test_the_shepard_plot_pairs_each_distance_with_that_on_the_map(analyse, p):
+    x = numbers_of(measurements(30, p))
+    given, mapped = distance_map(analyse(measurements(30, p), scale=False)).shepard()
+    order = np.argsort(pdist(x))
+    assert_allclose(np.sort(given), pdist(x)[order])
+    assert_allclose(mapped[np.argsort(given)], pdist(lapack_pca(x, scale=False)[2])[order])
+
+
 def test_bray_curtis_ignores_centring_and_scaling(analyse):
     expected = eigenvalues_of(squareform(pdist(numbers_of(measurements()), "braycurtis")))
     assert_allclose(
