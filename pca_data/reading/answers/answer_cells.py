@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_data.reading.answers.scores import LEAST_COLUMNS, Answers, Scores, likely_order
-from pca_data.reading.arrays import Indices, Strings
+from pca_data.reading.arrays import Floats, Indices, Strings
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import MISSING, NUMBER, WORD
 from pca_data.reading.cells.spelling import plain_spelling
@@ -15,7 +15,8 @@ from pca_data.reading.cells.value_labels import split_label
 from pca_data.table import Reading, Scale
 
 _MOST_ANSWERS = 25  # in a column's first rows, with slips and those that are no answer
-_MOST_COLUMNS = 3000  # of words; more are no questionnaire
+_PROBED = 3000  # columns of words; if these share no answers, the rest are not searched for any
+_GLANCE = 2000, 100  # the rows and columns from which the order of answers is told
 
 
 class AnswerCells:
@@ -33,11 +34,17 @@ class AnswerCells:
         return dict(zip(self._as_first_typed(_strings(scale.scores)), scale.scores.values(), strict=True))
 
     def in_likely_order(self, places: list[int], answers: list[str]) -> list[str]:
-        top = self._grid.top(2000)
-        counts = np.zeros((len(top.rows), len(answers) + 1))  # the last column takes all other cells
-        for rows, _, cells in top.cells_of(WORD | MISSING, np.array(places[:100])):
-            np.add.at(counts, (rows, self._index_in(cells, answers)), 1)
-        return [answers[at] for at in likely_order(counts[:, :-1])]
+        which = self.glance(places, answers)[1]
+        counts = np.column_stack([np.sum(which == at, axis=1) for at in range(len(answers))])
+        return [answers[at] for at in likely_order(counts.astype(float))]
+
+    def glance(self, places: list[int], answers: Iterable[str]) -> tuple[Floats, Indices]:
+        """Return the first of these columns' cells as numbers, and as places among the answers, or −1."""
+        top = self._grid.top(_GLANCE[0], np.array(places[: _GLANCE[1]]))
+        which = np.full(top.values.shape, -1)
+        for rows, columns, cells in top.cells_of(WORD | MISSING):
+            which[rows, columns] = self._index_in(cells, answers)
+        return top.values, which
 
     def write(self, places: list[int], scores: Scores) -> None:
         values = np.array(list(scores.values()), float)
@@ -56,32 +63,49 @@ class AnswerCells:
 
     def _candidates(self, *, lone: bool) -> Indices:
         """Columns with few distinct words. One or two count only if `lone`, or if they carry numbers."""
-        top = self._grid.top(100)
-        worded = np.flatnonzero(self._grid.words)[:_MOST_COLUMNS]
-        words = {
-            at: pc.unique(cells.filter(top.kinds[:, at] & WORD > 0))
-            for at, cells in zip(worded.tolist(), top.column_texts(worded), strict=True)
-        }
-        few = [at for at in words if len(words[at]) <= _MOST_ANSWERS]
-        if len(few) < LEAST_COLUMNS and not lone:
-            few = [at for at in few if not len(words[at]) or any(map(split_label, words[at].to_pylist()))]
-        return np.array(few, np.intp)
+        top, worded = self._grid.top(100), np.flatnonzero(self._grid.words)
+        if len(worded) > _PROBED and _is_free_text(top, worded[:_PROBED]):
+            worded = worded[:_PROBED]
+        words = _tally(top, WORD, worded, _MOST_ANSWERS)
+        if len(words) < LEAST_COLUMNS and not lone:
+            words = {at: own for at, own in words.items() if not own or any(map(split_label, own))}
+        return np.array(list(words), np.intp)
 
     def _count(self, places: Indices) -> dict[int, Answers]:
-        found = {}
-        for at, cells in zip(places.tolist(), self._grid.column_texts(places), strict=True):
-            worded = self._grid.kinds[:, at] & (WORD | MISSING) > 0
-            typed, counts = pc.value_counts(cells.filter(worded)).flatten()
-            if len(typed) <= 2 * _MOST_ANSWERS:
-                found[at] = Answers()
-                for answer, times in zip(self._as_first_typed(typed), counts.to_pylist(), strict=True):
-                    if answer not in self._missing_codes:
-                        found[at][answer] += times
+        typed = _tally(self._grid, WORD | MISSING, places, 2 * _MOST_ANSWERS)
+        texts = list(dict.fromkeys(text for own in typed.values() for text in own))
+        answer_of = dict(zip(texts, self._as_first_typed(_strings(texts)), strict=True))
+        found = {at: Answers() for at in typed}
+        for at, own in typed.items():
+            for text, times in own.items():
+                if answer_of[text] not in self._missing_codes:
+                    found[at][answer_of[text]] += times
         return found
 
     def _as_first_typed(self, answers: Strings) -> list[str]:
         keys = plain_spelling(answers).to_pylist()
         return [self._spellings.setdefault(*pair) for pair in zip(keys, answers.to_pylist(), strict=True)]
+
+
+def _is_free_text(grid: Grid, columns: Indices) -> bool:
+    """Return True if the columns have more different words than they could have by sharing their answers."""
+    return sum(len(pc.unique(cells)) for _, _, cells in grid.cells_of(WORD, columns)) > len(columns)
+
+
+def _tally(grid: Grid, kind: int, columns: Indices, most: int) -> dict[int, dict[str, int]]:
+    """Count each text among a column's cells of this kind, for the columns with at most `most` texts."""
+    found: dict[int, dict[str, int]] = {at: {} for at in columns.tolist()}
+    for _, places, cells in grid.cells_of(kind, columns):
+        # Without threads, the texts keep the order in which they first occur.
+        pairs = pa.table({"place": places, "text": cells}).group_by(["place", "text"], use_threads=False)
+        counts = pairs.aggregate([([], "count_all")])
+        is_varied = np.bincount(counts["place"].to_numpy()) > most
+        for at in np.flatnonzero(is_varied).tolist():
+            del found[at]
+        kept = counts.filter(~is_varied[counts["place"].to_numpy()]).to_pydict()
+        for at, text, times in zip(kept["place"], kept["text"], kept["count_all"], strict=True):
+            found[at][text] = times
+    return found
 
 
 def _strings(texts: Iterable[str]) -> Strings:

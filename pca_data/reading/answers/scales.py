@@ -19,6 +19,7 @@ from pca_data.reading.answers.scores import (
     topics_of,
     with_further_points,
 )
+from pca_data.reading.answers.worded_ends import MOST_WORDS, score_ends
 from pca_data.reading.cells.answer_words import is_graded, is_no_answer
 from pca_data.reading.cells.spelling import match_names
 from pca_data.reading.cells.value_labels import split_label
@@ -27,6 +28,7 @@ from pca_data.reading.structure.frame import Frame
 from pca_data.table import Reading, Scale, by_score
 
 _MOST_POINTS = 11
+_FEW_NUMBERS = 0.1  # for each word, in a column of words; they are slips or codes
 _MOST_ASKED = 3  # unknown scales
 
 
@@ -69,7 +71,7 @@ class _ScaleFinder:
         self.cells = AnswerCells(frame.grid, reading)
 
     def find(self, by_variable: bool) -> Iterator[_Found]:
-        kinds = [self._set_by_owner, self._labelled, self._known, self._unknown]
+        kinds = [self._set_by_owner, self._labelled, self._worded_at_the_ends, self._known, self._unknown]
         for kind in [*kinds, self._coded] if by_variable else kinds:
             for found in kind():
                 self.free[found[0]] = False
@@ -81,7 +83,7 @@ class _ScaleFinder:
             for at, answers in self.cells.by_column.items()
             if self.free[at]
             and _given(answers)
-            and (with_numbers or self.grid.numbers[at] <= 0.1 * answers.total())
+            and (with_numbers or self.grid.numbers[at] <= _FEW_NUMBERS * answers.total())
         }
 
     def _set_by_owner(self) -> Iterator[_Found]:
@@ -117,6 +119,30 @@ class _ScaleFinder:
                     )
                     self._ask(places, text, "Make them groups", scores, scored=False)
                 yield places, scores, True
+
+    def _worded_at_the_ends(self) -> Iterator[_Found]:
+        """Find the scales whose inner points are numbers. A word that one column alone has is a slip."""
+        columns = {at: _given(answers) for at, answers in self._open(with_numbers=True).items()}
+        if not self.grid.numbers[list(columns)].any():
+            return
+        uses = Counter(word for words in columns.values() for word in words)
+        columns = {at: {word for word in words if uses[word] > 1} for at, words in columns.items()}
+        for places in _sharing({at: words for at, words in columns.items() if 0 < len(words) <= MOST_WORDS}):
+            answers = self.cells.pooled(places)
+            if (
+                len(places) < LEAST_COLUMNS
+                or self.grid.numbers[places].sum() <= _FEW_NUMBERS * answers.total()
+            ):
+                continue
+            words = Answers({word: answers[word] for word in answers if uses[word] > 1})
+            if not (ends := score_ends(words, *self.cells.glance(places, words))):
+                continue
+            slips: Scores = dict.fromkeys(answers)
+            if not ends.sure:
+                read = listing(f"{quoted(word)} as {ends.scores[word]:g}" for word in words)
+                text = f"mix numbers with words, and are read with {read}. Is it the other way round?"
+                self._ask(places, text, "Turn the words round", slips | ends.reversed_scores, scored=True)
+            yield places, by_score(slips | ends.scores), True
 
     def _known(self) -> Iterator[_Found]:
         topics = {at: topics_of(answers) for at, answers in self._open().items()}
@@ -188,11 +214,15 @@ def _given(answers: Answers) -> set[str]:
 
 def _sharing(columns: dict[int, set[str]]) -> list[list[int]]:
     """The columns in sets, each with most of its answers among those of the first in its set."""
-    sets: list[tuple[set[str], list[int]]] = []
+    sets: list[list[int]] = []
+    sets_with: dict[str, list[int]] = {}  # by answer, the sets whose first column has it
     for at in sorted(columns, key=lambda at: -len(columns[at])):
         own = columns[at]
-        if found := next((one for one in sets if 2 * len(own & one[0]) > len(own)), None):
-            found[1].append(at)
-        else:
-            sets.append((own, [at]))
-    return sorted(sorted(places) for _, places in sets)
+        shared = Counter(index for answer in own for index in sets_with.get(answer, ()))
+        if fitting := [index for index, number in shared.items() if 2 * number > len(own)]:
+            sets[min(fitting)].append(at)
+            continue
+        for answer in own:
+            sets_with.setdefault(answer, []).append(len(sets))
+        sets.append([at])
+    return sorted(map(sorted, sets))

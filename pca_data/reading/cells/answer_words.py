@@ -164,6 +164,7 @@ def _key(answer: str) -> str:
 _MARKS = {_key(mark) for mark in (*MACHINE_MARKS, *TYPED_MARKS)} - _LOWEST
 
 
+@lru_cache(4096)
 def is_no_answer(answer: str) -> bool:
     return _key(answer) in _MARKS or bool(_NO_ANSWER.fullmatch(_key(answer)))
 
