@@ -22,8 +22,9 @@ def back_up(store: Store, target: Path) -> int:
         for dataset in copy.find():
             if not _copy_files(store, dataset):
                 copy.revoke(dataset)
-        if (store.root / layout.KEY).exists():
-            files.sync(Path(shutil.copy(store.root / layout.KEY, target)))
+        for key in (store.root / layout.KEY, store.root / layout.LOCAL_KEY):
+            if key.exists():
+                files.sync(Path(shutil.copy(key, target)))
         files.sync_tree(copy.uploads)
         (target / layout.UNFINISHED).unlink()
         files.sync(target)
