@@ -12,6 +12,8 @@ from pca_data.validation import describe_invalid
 # After a change to one of the first, other cells make the table; to any, its columns may have other names.
 ARRANGING = {"sheet", "side_by_side", "sample_columns", "variable_column", "value_column"}
 NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "transpose", "kind"}
+# These say where the table lies on one sheet, and what shape it has there.
+OF_ONE_SHEET = (ARRANGING - {"sheet"}) | {"skip", "header", "kind"}
 
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:

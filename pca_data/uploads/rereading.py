@@ -33,6 +33,8 @@ def reread(
     ticket: str = "",
 ) -> Dataset:
     """The old dataset stays as it is, and so do its links."""
+    if "sheet" in changes:
+        changes = {**_layout_of_sheet(services, dataset, changes["sheet"]), **changes}
     reading = options.changed(dataset.reading, changes, _roles_when_swapped(services, dataset))
     origin, limits = last_readable(services, dataset), services.settings.limits
     intake.admit(services, (sample_sheet and sample_sheet.length) or 0)
@@ -89,6 +91,14 @@ def same_cells(services: Services, old: Dataset, new: Reading) -> bool:
 def renames_columns(services: Services, old: Dataset, new: Reading) -> bool:
     """Whether the same columns may have other names, as under another encoding or header."""
     return same_cells(services, old, new) and not options.same_names(old.reading, new)
+
+
+def _layout_of_sheet(services: Services, dataset: Dataset, sheet: object) -> dict[str, Any]:
+    """Return the options, such as the lines to skip, that this sheet last had; or else their defaults."""
+    for one in [dataset, *reversed(services.store.readings_of(dataset.upload))]:
+        if sheet in (one.reading.sheet, table_files.load_preview(one.folder).used.sheet):
+            return one.reading.model_dump(include=options.OF_ONE_SHEET)
+    return Reading().model_dump(include=options.OF_ONE_SHEET)
 
 
 def _roles_when_swapped(services: Services, dataset: Dataset) -> dict[str, Role]:
