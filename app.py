@@ -33,7 +33,7 @@ EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with the one that 
 def create_app(services: Services, *, on_loopback: bool = False) -> Dash:
     """`on_loopback` is for the command alone: under any other server, uploading needs the key."""
     settings = services.settings
-    access = Access.of(settings, on_loopback=on_loopback)
+    access = Access.of(services, on_loopback=on_loopback)
     if access.key and not settings.upload_key:
         print(f"The upload key is in {key_file(settings)}", file=sys.stderr, flush=True)
     app = Dashboard(
@@ -92,11 +92,11 @@ def _arguments() -> argparse.Namespace:
 def _serve(services: Services, arguments: argparse.Namespace) -> None:
     settings, host = services.settings, arguments.host
     app = create_app(services, on_loopback=is_loopback(host))
-    access = Access.of(settings, on_loopback=is_loopback(host))
+    access = Access.of(services, on_loopback=is_loopback(host))
 
     def admit(authorization: str, size: int) -> None:
         # An owner may send a sample sheet without the key.
-        if access.key and not access.owned(bearer(authorization), services.store):
+        if access.key and not access.owned(bearer(authorization)):
             access.require_key(bearer(authorization))
         intake.admit(services, size)
 

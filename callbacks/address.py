@@ -9,10 +9,13 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from layouts.context import PageContext
 from pca_data.analysis import Analysis
+from pca_data.analysis.sharing import finding_view
 from pca_data.errors import NOT_UNDERSTOOD, NotFound, UserError
 from pca_data.examples import open_example
 from pca_data.services import Services
-from pca_data.view import View
+from pca_data.store.records import Dataset
+from pca_data.view import View, links
+from pca_data.view.view import pairs_of
 from pca_server.access import Access
 
 T = TypeVar("T")
@@ -40,14 +43,19 @@ class Site:
     services: Services
     access: Access
 
+    def view_of(self, dataset: Dataset, query: str) -> View:
+        return links.read(self.services.store, dataset, pairs_of(query))
+
     def context(self, address: Address) -> PageContext:
         if match := re.fullmatch(r"/examples/(\w+)", address.path):
             dataset, view = open_example(self.services, match[1])
         elif match := re.fullmatch(r"/d/([^/]+)/?", address.path):
-            dataset, view = self.services.store.get(match[1]), View.from_query(address.query)
+            dataset = self.services.store.get(match[1])
+            view = self.view_of(dataset, address.query)
         elif match := re.fullmatch(r"/f/([^/]+)/?", address.path):
             finding = self.services.findings.get(match[1])
-            dataset, view = self.services.store.get(finding.dataset), View.of_finding(finding)
+            dataset = self.services.store.get(finding.dataset)
+            view = finding_view(self.services, finding)
         else:
             raise NotFound("There is no page at this address.")
         is_owner = self.access.owns(address.token, dataset)

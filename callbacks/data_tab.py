@@ -19,7 +19,7 @@ def register(app: Dash, site: Site) -> None:
     clientside(app, "reread", Input(each("reread"), "n_clicks"), State(each("reread"), "value"))
     scores = {**each("score"), "place": ALL}
     presses = Input(each("set-scores"), "n_clicks"), Input(scores, "n_submit")
-    clientside(app, "setScores", *presses, State(each("set-scores"), "value"), State(scores, "value"))
+    clientside(app, "setScores", *presses, State(each("set-scores"), "value"))
     clientside(app, "setRole", Input(each("role"), "n_clicks"), State(each("role"), "id"), TICKED)
     clientside(app, "removeSampleSheet", Input("remove-sample-sheet", "n_clicks"))
     clientside(app, "rename", Input("dataset-name", "value"))

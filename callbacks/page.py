@@ -10,6 +10,7 @@ from callbacks.wrappers import clientside, each
 from layouts.page.dataset import dataset_page
 from layouts.page.frame import REGIONS, Page
 from layouts.page.start import Upload, refused_page, start_page
+from pca_data.analysis.editing import Past
 from pca_data.errors import CannotAnalyse, Gone, UserError
 from pca_data.view import View
 
@@ -18,6 +19,7 @@ class PageRequest(Address):
     serial: int = 0
     last: str | None = None  # the query of this dataset's view now on the screen, to fall back on
     is_edit: bool = False  # whether a control led from that to this one
+    dropped: tuple[str, ...] = ()  # the queries of earlier views, whose names a change has dropped
     decimal: str = ""  # the browser's choice for CSV
     uploads: tuple[Upload, ...] = ()  # the browser's own, for the start page
     warm: bool = False  # whether it has loaded Plotly
@@ -45,26 +47,25 @@ def register(app: Dash, site: Site) -> None:
 def draw(site: Site, request: PageRequest) -> Page:
     if request.path == "/":
         return start_page(site.services, request.uploads, request.warm)
-    context = None
+    context, last = None, None
     try:
         context = site.context(request)
         analysis = context.analysis.within(WAIT_SECONDS, skip_optional=True)
-        last = None if request.last is None else View.from_query(request.last)
-        return dataset_page(
-            replace(context, analysis=analysis, decimal=request.decimal), last, request.is_edit
-        )
+        last = None if request.last is None else site.view_of(analysis.dataset, request.last)
+        past = Past(last, request.is_edit, [View.from_query(query) for query in request.dropped])
+        return dataset_page(replace(context, analysis=analysis, decimal=request.decimal), past)
     except UserError as error:
         if request.last is not None and not isinstance(error, Gone):  # the change is undone
             as_it_was = request.model_copy(update={"query": request.last, "last": None})
-            return draw(site, as_it_was).with_status(alert=str(error), offers=_offers(error, request))
+            offers = _offers(error, last, context.analysis.view) if context and last else {}
+            return draw(site, as_it_was).with_status(alert=str(error), offers=offers)
         # Once there is a context, what is gone may be the new rows alone.
         is_gone = isinstance(error, Gone) and not context
         return refused_page(site.services.settings, error, request.path).with_status(gone=is_gone)
 
 
-def _offers(error: UserError, request: PageRequest) -> dict[str, dict[str, Any]]:
+def _offers(error: UserError, last: View, refused: View) -> dict[str, dict[str, Any]]:
     """Changes to the last view: those that were refused, with what would make them work."""
     if not isinstance(error, CannotAnalyse):
         return {}
-    last, refused = View.from_query(request.last or ""), View.from_query(request.query)
     return {label: refused.changed(**changes).changes_from(last) for label, changes in error.offers.items()}

@@ -12,9 +12,10 @@ from filelock import FileLock
 from flask import request
 
 from pca_data.errors import Forbidden, KeyNeeded
+from pca_data.services import Services
 from pca_data.settings import Settings
 from pca_data.store import layout
-from pca_data.store.files import sync
+from pca_data.store.files import digest, sync
 from pca_data.store.records import Dataset, Store, Upload, new_token
 
 FORWARDING = ("Forwarded", "Via", "X-Real-Ip", "Cf-Connecting-Ip")
@@ -54,17 +55,20 @@ def _same(given: str, secret: str) -> bool:
 @dataclass(frozen=True, repr=False)
 class Access:
     settings: Settings
+    store: Store
     is_local: bool  # the app's own command serves loopback, with no public URL
     key: str  # "" where uploading needs none
     local_key: str  # owns the whole data folder; "" unless `is_local`
 
     @classmethod
-    def of(cls, settings: Settings, *, on_loopback: bool) -> "Access":
+    def of(cls, services: Services, *, on_loopback: bool) -> "Access":
+        settings, store = services.settings, services.store
         is_local = on_loopback and not settings.public_url
         local_key = _stored_key(settings.data_dir / layout.LOCAL_KEY) if is_local else ""
         if settings.open_uploads or (is_local and not settings.upload_key):
-            return cls(settings, is_local, "", local_key)
-        return cls(settings, is_local, settings.upload_key or _stored_key(key_file(settings)), local_key)
+            return cls(settings, store, is_local, "", local_key)
+        key = settings.upload_key or _stored_key(key_file(settings))
+        return cls(settings, store, is_local, key, local_key)
 
     def check_request(self) -> None:
         if self.is_local and not self.key:
@@ -111,12 +115,27 @@ class Access:
         ).hexdigest()[:48]
 
     def owns(self, token: str, dataset: Dataset) -> bool:
-        is_local = self.is_local and not dataset.upload.example
-        local_secrets = (self.local_key, self.local_token(dataset.upload)) if is_local else ()
-        return dataset.is_owned_by(token) or any(_same(token, secret) for secret in local_secrets)
+        """Return whether the token is the dataset's own, or that of a file whose owner projected it."""
+        upload = dataset.upload
+        if not token:
+            return False
+        local_secrets = (
+            (self.local_key, self.local_token(upload)) if self.is_local and not upload.example else ()
+        )
+        if _same(digest(token), upload.owner) or any(_same(token, secret) for secret in local_secrets):
+            return True
+        parents = self.store.find("d.id = ?", upload.parent) if upload.projected_by == "owner" else []
+        return any(self.owns(token, parent) for parent in parents)
 
-    def owned(self, token: str, store: Store) -> list[Dataset]:
-        candidates = store.find() if self.is_local else store.owned_by(token)
+    def owned(self, token: str) -> list[Dataset]:
+        if self.is_local:
+            candidates = self.store.find()
+        else:
+            own = self.store.owned_by(token)
+            new_rows = [
+                one for upload in {one.upload for one in own} for one in self.store.new_rows_of(upload)
+            ]
+            candidates = list({one.id: one for one in own + new_rows}.values())
         return [dataset for dataset in candidates if self.owns(token, dataset)]
 
     def require_owner(self, dataset: Dataset) -> Dataset:

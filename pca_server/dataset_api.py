@@ -1,6 +1,7 @@
 """HTTP routes that make, change and delete datasets."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, request
@@ -12,13 +13,14 @@ from pca_data.analysis.column_roles import ColumnRoles
 from pca_data.analysis.repeat import repeat
 from pca_data.errors import KeyNeeded, UserError
 from pca_data.services import Services
-from pca_data.store.records import Dataset, Upload
+from pca_data.store.records import Dataset, Projector, Upload
 from pca_data.uploads import intake
 from pca_data.uploads.options import parse_reading
 from pca_data.uploads.rereading import reread
-from pca_data.uploads.revealing import revealing_readings
-from pca_data.view import View
+from pca_data.uploads.revealing import revoke_revealing
+from pca_data.view import View, links
 from pca_server.access import Access, bearer
+from pca_server.requested import requested_analysis
 
 Reply = tuple[dict[str, Any], int]
 # Repeatable parameters.
@@ -27,6 +29,7 @@ LISTS = {"ignore": "ignore", "missing_code": "missing_codes", "sample_column": "
 
 def routes(services: Services, access: Access) -> Blueprint:
     api = Blueprint("datasets", __name__, url_prefix="/api")
+    analysis_of = partial(requested_analysis, services)
 
     def owned(dataset_id: str) -> Dataset:
         return access.require_owner(services.store.get(dataset_id))
@@ -42,7 +45,7 @@ def routes(services: Services, access: Access) -> Blueprint:
     def created(dataset: Dataset, view: View, **more: object) -> Reply:
         reply: dict[str, Any] = {
             "id": dataset.id,
-            "url": f"{base_url(services)}/d/{dataset.id}?{view.query()}",
+            "url": f"{base_url(services)}/d/{dataset.id}?{links.write(services.store, dataset, view).query}",
             **more,
         }
         if dataset.error:
@@ -56,11 +59,6 @@ def routes(services: Services, access: Access) -> Blueprint:
         new = reread(services, old.dataset, changes, ticket=request.headers.get("X-Progress", ""), **options)
         view, lost = carry_over(old, new)
         return created(new, view, lost=lost)
-
-    def analysis_of(dataset: Dataset, *own_parameters: str) -> Analysis:
-        """The query is its view, but for the route's own parameters. A bad setting is refused here."""
-        settings = (pair for pair in request.args.items(multi=True) if pair[0] not in own_parameters)
-        return Analysis(services, dataset, View.from_pairs(settings))
 
     @api.post("/datasets")
     def upload() -> Reply:
@@ -132,10 +130,17 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/revoke")
     def revoke(dataset_id: str) -> Reply:
-        revealing = revealing_readings(services, owned(dataset_id))
-        for dataset in revealing:
-            services.store.revoke(dataset)
-        return {"revoked": [dataset.id for dataset in revealing]}, 200
+        return {"revoked": [one.id for one in revoke_revealing(services, owned(dataset_id))]}, 200
+
+    @api.post("/datasets/<dataset_id>/projected-by")
+    def name_projector(dataset_id: str) -> Reply:
+        """A viewer may project rows too, and the dataset's owner must not get that viewer's file."""
+        upload, token = owned(dataset_id).upload, json_object().get("like_token", "")
+        if not upload.parent or not isinstance(token, str):
+            raise UserError("This is for new rows. Give the first dataset's owner token as “like_token”.")
+        who: Projector = "owner" if access.owns(token, services.store.get(upload.parent)) else "viewer"
+        services.store.set_projector(upload, who)
+        return {"projected_by": who}, 200
 
     @api.delete("/datasets/<dataset_id>")
     def delete(dataset_id: str) -> tuple[str, int]:
@@ -147,7 +152,7 @@ def routes(services: Services, access: Access) -> Blueprint:
         """The uploads that the request's token owns, as assets/js/ownership.js keeps them."""
         token, whole_folder = bearer(), access.is_local_key(bearer())
         readings: dict[Upload, list[Dataset]] = {}
-        for dataset in access.owned(token, services.store):
+        for dataset in access.owned(token):
             readings.setdefault(dataset.upload, []).append(dataset)
         uploads = [
             {

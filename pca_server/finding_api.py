@@ -1,13 +1,13 @@
 """HTTP routes that list, save, edit and delete a dataset's findings."""
 
 import re
-from dataclasses import replace
 from typing import Annotated, Any
 
 from flask import Blueprint, request
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from pca_data.analysis import Analysis
+from pca_data.analysis.sharing import finding_version, finding_view, shareable_view
 from pca_data.errors import NotFound, UserError
 from pca_data.services import Services
 from pca_data.store.findings import Finding
@@ -16,9 +16,12 @@ from pca_data.validation import describe_invalid
 from pca_data.view import View
 from pca_server.access import Access
 from pca_server.dataset_api import Reply, base_url, json_object
+from pca_server.requested import requested_analysis
 
 OneLine = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
 Paragraphs = Annotated[str, AfterValidator(lambda text: re.sub(r"\r\n?", "\n", text).strip())]
+
+EDITED_ELSEWHERE = "This finding was edited elsewhere in the meantime, so your changes are not saved yet."
 
 
 class Words(BaseModel):
@@ -41,11 +44,16 @@ def routes(services: Services, access: Access) -> Blueprint:
         return finding
 
     def described(finding: Finding) -> dict[str, Any]:
-        fields = {name: getattr(finding, name) for name in ("id", "title", "text", "query", "chart")}
-        return {**fields, "url": f"{base_url(services)}/f/{finding.id}"}
+        view = finding_view(services, finding)
+        return {
+            **{name: getattr(finding, name) for name in ("id", "title", "text", "chart")},
+            "query": view.changed(finding="").query(),
+            "version": finding_version(finding, view),
+            "url": f"{base_url(services)}/f/{finding.id}",
+        }
 
     def view_of(dataset: Dataset) -> str:
-        return _drawable(Analysis(services, dataset, View.from_pairs(request.args.items(multi=True)))).query()
+        return _drawable(requested_analysis(services, dataset)).query()
 
     @api.get("")
     def list_findings(dataset_id: str) -> Reply:
@@ -54,18 +62,22 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("")
     def save(dataset_id: str) -> Reply:
-        dataset, words = owned(dataset_id), _words(Words())
+        dataset, words = owned(dataset_id), _words(json_object())
         finding = services.findings.add(dataset.id, words.title, words.text, view_of(dataset), words.chart)
         return described(finding), 201
 
     @api.patch("/<finding_id>")
     def edit(dataset_id: str, finding_id: str) -> Reply:
         dataset = owned(dataset_id)
-        old = one_of(dataset, finding_id)
-        words = _words(Words(title=old.title, text=old.text, chart=old.chart))
-        finding = replace(old, **words.model_dump(), query=view_of(dataset) if request.args else old.query)
-        services.findings.update(finding)
-        return described(finding), 200
+        old, sent = one_of(dataset, finding_id), json_object()
+        version = sent.pop("version", None)  # of the finding that the edit was begun on
+        changes = _words({"title": old.title, **sent}).model_dump(include=set(sent))
+        if request.args:
+            changes["query"] = view_of(dataset)
+        is_current = version in (None, described(old)["version"])
+        if is_current and (finding := services.findings.update(old.id, changes, old if version else None)):
+            return described(finding), 200
+        return {"error": EDITED_ELSEWHERE, "finding": described(services.findings.get(old.id))}, 409
 
     @api.delete("/<finding_id>")
     def delete(dataset_id: str, finding_id: str) -> tuple[str, int]:
@@ -75,9 +87,9 @@ def routes(services: Services, access: Access) -> Blueprint:
     return api
 
 
-def _words(before: Words) -> Words:
+def _words(sent: dict[str, Any]) -> Words:
     try:
-        words = Words.model_validate(before.model_dump() | json_object())
+        words = Words.model_validate(sent)
     except ValidationError as error:
         if (problem := error.errors()[0])["type"] == "extra_forbidden":
             raise UserError(
@@ -91,8 +103,8 @@ def _words(before: Words) -> Words:
 
 def _drawable(analysis: Analysis) -> View:
     """The view as the page will spell it. One that would not open is refused."""
-    view = analysis.view.changed(finding="")
     analysis.check_columns()
+    view = shareable_view(analysis).changed(finding="")
     if analysis.table.is_distances:
         return view.of_distances()
     return view if view.tab == "distances" else view.changed(k=analysis.k)

@@ -3,6 +3,7 @@
   // A zoom is a window on one picture. These settings leave the picture as it is.
   const SAME_PICTURE = /^(zoom|colours?|order|grey|size|(cluster_)?names|clusters|selections|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|rank_by|sort|find|finding)$/;
   const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
+  const LONGEST_ADDRESS = 8000; // that a hosted server accepts
   const FAILURES = {
     400: "That request was not understood. Reload the page and try again.",
     500: "Something went wrong on the server. Its log has the details.",
@@ -18,27 +19,43 @@
   let timers = [];
   let focused = ""; // the id of the control in use, which a redraw may move
   let isInSteps = false; // whether that control is a step's, which may go with it
+  let privateSearch = null; // the owner's search, if it finds nothing that a viewer is shown
+  const storedSettings = new Map(); // the settings that each `stored=…` in an address stands for, as a query
 
-  const inBar = () => location.pathname.slice(pca.prefix.length) + location.search;
+  const inBar = () => history.state?.address ?? location.pathname.slice(pca.prefix.length) + location.search;
   const here = () => (burst?.written === inBar() ? burst.latest : inBar());
   const partsOf = (address) => ({ path: address.split("?")[0] || "/", query: address.replace(/^[^?]*\??/, "") });
   const addressOf = (path, query) => path + (query && `?${query}`);
 
   pca.datasetId = () => here().match(/^\/d\/([^/?]+)/)?.[1];
   pca.query = () => partsOf(here()).query;
-  pca.view = () => new URLSearchParams(pca.query());
+  const storedIn = (view) => new URLSearchParams(storedSettings.get(view.get("stored")));
+  // All the settings, also those that are too long for a link and are kept on the server.
+  pca.view = () => {
+    const given = new URLSearchParams(pca.query());
+    const stored = [...storedIn(given)].filter(([name]) => !given.has(name));
+    if (storedSettings.has(given.get("stored"))) given.delete("stored");
+    return new URLSearchParams([...given, ...stored]);
+  };
   // Whether another k gives other points or colours.
   pca.dependsOnK = () => (pca.view().get("rotation") ?? "none") !== "none" || +pca.view().get("clusters") > 0;
   pca.site = () => document.body.dataset.publicUrl || location.origin;
-  pca.link = () => pca.site() + here();
+  pca.link = () => pca.site() + (privateSearch && pca.view().get("find") === privateSearch ? changed({ find: null }) : here());
   pca.request = () => ({ ...partsOf(here()), token: pca.tokenOf(pca.datasetId()), serial });
   pca.isCurrent = (answer) => answer.serial === serial && here() === asked;
+
+  // An address that is too long waits in the history's state, until the server has given a shorter one.
+  function put(address, how) {
+    const isTooLong = address.length > LONGEST_ADDRESS;
+    const state = { dropped: history.state?.dropped, address: isTooLong ? address : null };
+    history[how](state, "", isTooLong ? location.pathname + location.search : pca.prefix + address);
+  }
 
   // dcc.Location can only push, so the history is written here and it is told.
   function write(address, how) {
     burst = null;
     asked = address;
-    history[how](null, "", pca.prefix + address);
+    put(address, how);
     dispatchEvent(new PopStateEvent("popstate"));
   }
 
@@ -48,7 +65,7 @@
   }
 
   function changed(changes) {
-    const view = pca.view();
+    const [short, whole] = [new URLSearchParams(pca.query()), pca.view()];
     const isSamePicture = (name) => (name === "k" ? !pca.dependsOnK() : SAME_PICTURE.test(name));
     const implied = {
       ...(!Object.keys(changes).every(isSamePicture) && { zoom: null }),
@@ -56,9 +73,11 @@
       ...(+changes.clusters > 0 && { colour: null }), // which is then the clusters
       ...(("colour" in changes || "clusters" in changes) && { hide: null }),
       ...("rank_by" in changes && { sort: null }),
-      ...("flip" in changes && { map_flip: view.get("map_flip") ?? view.get("flip") ?? "" }),
+      ...("flip" in changes && { map_flip: whole.get("map_flip") ?? whole.get("flip") ?? "" }),
     };
-    for (const [name, value] of Object.entries({ ...implied, ...changes })) {
+    const entries = Object.entries({ ...implied, ...changes });
+    const view = entries.some(([name]) => storedIn(short).has(name)) ? whole : short;
+    for (const [name, value] of entries) {
       view.delete(name);
       for (const one of [value ?? []].flat()) view.append(name, typeof one === "boolean" ? +one : one);
     }
@@ -92,7 +111,7 @@
     if (pca.isBusy("page")) return pca.change(changes);
     asked = changed(changes);
     if (!burst || performance.now() - writtenAt > BURST_MS / 2) {
-      history[burst ? "replaceState" : "pushState"](null, "", pca.prefix + asked);
+      put(asked, burst ? "replaceState" : "pushState");
       writtenAt = performance.now();
     }
     const current = { written: inBar(), latest: asked };
@@ -126,6 +145,7 @@
     pca.alert(null);
     if (token) await pca.claim(token);
     if (token || isFirst || here() === "/") await pca.listWholeFolder();
+    if (token || isFirst) await pca.nameProjectors();
     pca.offerLatestRows();
     pca.redraw();
   };
@@ -148,8 +168,9 @@
     const last = before.path === request.path ? before.query : null;
     const decimal = pca.storage.get("pca-decimal") ?? "";
     const uploads = request.path === "/" ? pca.earlierUploads() : [];
+    const dropped = history.state?.dropped ?? [];
     setProps("address", { data: request });
-    setProps("page-request", { data: { ...request, last, is_edit: isEdit, uploads, decimal, warm: !!window.Plotly } });
+    setProps("page-request", { data: { ...request, last, dropped, is_edit: isEdit, uploads, decimal, warm: !!window.Plotly } });
   };
 
   pca.pageDrawn = (status) => {
@@ -160,6 +181,7 @@
     timers.forEach(clearTimeout);
     const address = status.path ? addressOf(status.path, status.query) : asked;
     const wasShortLink = asked.startsWith("/f/") && !!status.path;
+    if (status.stored) storedSettings.set(new URLSearchParams(status.query).get("stored"), status.stored);
     if (address !== asked) replace(address);
     if (wasShortLink && pca.tokenOf(pca.datasetId())) return pca.redraw(); // only now is it known whose token to send
     if (status.name) pca.rememberName(pca.datasetId(), status.name);
@@ -172,6 +194,8 @@
       setTimeout(() => pca.isCurrent(status) && pca.redraw(), 150);
       return;
     }
+    privateSearch = status.private_search;
+    if (status.dropped?.length || history.state?.dropped?.length) history.replaceState({ ...history.state, dropped: status.dropped }, "");
     document.body.classList.toggle("grey", pca.view().get("grey") === "1");
     pca.showK(+pca.view().get("k"));
     pca.askLateParts(status);

@@ -59,10 +59,20 @@
     for (const part of menu ? [menu, ...menu.querySelectorAll("[role=listbox]")] : []) part.ariaLabel = menu.closest(".field").ariaLabel;
   });
 
+  // A dropdown gives the focus to a button that is no tab stop. From the last of those in a <details>, Chromium's
+  // Tab goes round to the first, so the button is a stop for as long as it has the focus.
+  for (const [type, tabIndex] of [["focusin", 0], ["focusout", -1]]) {
+    document.addEventListener(type, ({ target }) => {
+      if (target.matches("button.dash-dropdown")) target.tabIndex = tabIndex;
+    });
+  }
+
   // Left to itself, a slider's box takes a number out of range, or none, and the charts keep another.
   function typed(event) {
     const box = event.target;
     if (!box.matches(".slider input[type=number]")) return;
+    // On the way to 10, a 1 would be fitted and drop the other components' names. Such a k waits for Enter.
+    if (event.type === "input" && box.closest("#k") && pca.dependsOnK()) return;
     event.stopPropagation();
     if (!box.value) return;
     box.value = Math.min(Math.max(Math.round(box.value), +box.min), +box.max);

@@ -1,5 +1,6 @@
 // Puts the loadings table on the clipboard, formatted for a word processor and plain for anything else.
-pca.copyLoadings = () => {
+pca.copyLoadings = async () => {
+  if (!(await pca.pageInForce()) || !$("#loadings-table")) return;
   const table = $("#loadings-table").cloneNode(true);
   const note = $("#loadings-table-card .caption");
   table.removeAttribute("id");

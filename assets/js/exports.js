@@ -11,7 +11,10 @@ pca.copy = async (address, place) => {
     status.textContent = document.execCommand("copy") ? "Link copied." : "Copy this link:";
   }
 };
-pca.whenOpened("share", () => pca.copy(pca.linkToShare(), "share"));
+pca.whenOpened("share", async () => {
+  $("#share-link").textContent = $("#share-status").textContent = "";
+  if ((await pca.pageInForce()) && $("#share")?.open) pca.copy(pca.linkToShare(), "share");
+});
 
 pca.rememberDecimal = (mark) => {
   pca.storage.set("pca-decimal", mark);
@@ -25,6 +28,7 @@ pca.download = (blob, download) => {
 };
 
 pca.export = async (_clicks, file, mark) => {
+  if (!(await pca.pageInForce())) return;
   const decimal = mark || ((1.5).toLocaleString().includes(",") ? "," : ".");
   const url = `${pca.prefix}/api/datasets/${pca.datasetId()}/export/${JSON.parse(file)}?${pca.query()}&decimal=${decimal}`;
   const [stopper, headers] = [new AbortController(), { "X-Progress": pca.ticket() }];

@@ -2,14 +2,15 @@
 {
   const dialog = $("#finding-dialog");
   const form = dialog.querySelector("form");
-  let draft = null; // where the words in the dialog belong; they are kept until they are saved
+  // Where the words in the dialog belong, and the `base` that they were begun from. They are kept until they are saved.
+  let draft = null;
 
-  const settingsOf = (query) => {
-    const view = new URLSearchParams(query);
+  const settingsOf = (settings) => {
+    const view = new URLSearchParams(settings);
     view.sort();
     return view.toString();
   };
-  const isAsSaved = () => !!$("#finding") && settingsOf($("#finding").dataset.query) === settingsOf(pca.query());
+  const isAsSaved = () => !!$("#finding") && settingsOf($("#finding").dataset.query) === settingsOf(pca.view());
   const routeOf = (dataset, id) => `/datasets/${dataset}/findings${id ? `/${id}` : ""}`;
   const shortLink = () => `${pca.site()}/f/${pca.view().get("finding")}`;
 
@@ -17,17 +18,31 @@
   pca.linkToShare = () => (isAsSaved() ? shortLink() : pca.link());
   pca.copyFinding = () => pca.copy(shortLink(), "finding");
 
-  const takesThisView = () => !draft.id || isAsSaved() || form.replace.checked;
+  const takesThisView = () => !draft.id || form.replace.checked;
+  const choosesChart = () => takesThisView() || isAsSaved();
   const offerCharts = () => {
-    form.chart.closest("label").hidden = !takesThisView() || !form.chart.length;
+    form.chart.closest("label").hidden = !choosesChart() || !form.chart.length;
   };
   form.replace.onchange = offerCharts;
 
-  pca.writeFinding = (_clicks, sent) => {
+  const wordsOf = (finding) => [finding?.title ?? "", finding?.text ?? ""];
+  const hasTyped = () => JSON.stringify([form.heading.value, form.words.value]) !== JSON.stringify(wordsOf(draft.base));
+
+  function showNewer(finding) {
+    $("#finding-newer").hidden = !finding;
+    form.newer.value = wordsOf(finding).join("\n\n");
+    form.save.textContent = finding ? "Replace it with mine" : "Save finding";
+  }
+
+  pca.writeFinding = async (_clicks, sent) => {
+    if (!(await pca.pageInForce())) return;
     const saved = JSON.parse(sent);
-    const place = { dataset: pca.datasetId(), id: saved && pca.view().get("finding"), sent };
-    if (JSON.stringify(place) !== JSON.stringify(draft)) [form.heading.value, form.words.value] = [saved?.title ?? "", saved?.text ?? ""];
-    draft = place;
+    const [dataset, id] = [pca.datasetId(), saved && pca.view().get("finding")];
+    if (!(draft?.dataset === dataset && draft.id === id && hasTyped())) {
+      [form.heading.value, form.words.value] = wordsOf(saved);
+      draft = { dataset, id, base: saved };
+    }
+    showNewer(null);
     form.chart.replaceChildren(...[...document.querySelectorAll(".plot")].map(({ id, ariaLabel }) => new Option(ariaLabel, id, false, id === saved?.chart)));
     form.replace.checked = false;
     form.replace.closest("label").hidden = !saved || isAsSaved();
@@ -41,14 +56,19 @@
 
   form.onsubmit = async (event) => {
     event.preventDefault(); // the dialog stays, with its words, unless they are stored
-    const { dataset, id } = draft;
-    const words = { title: form.heading.value, text: form.words.value, ...(takesThisView() && { chart: form.chart.value }) };
+    const { dataset, id, base, newer } = draft;
+    const words = { title: form.heading.value, text: form.words.value, ...(choosesChart() && { chart: form.chart.value }) };
+    if (id) words.version = ($("#finding-newer").hidden ? base : newer).version;
     const route = routeOf(dataset, id) + (takesThisView() ? `?${pca.query()}` : "");
     pca.busy("finding", true);
     form.save.disabled = true;
     const reply = await pca.api(id ? "PATCH" : "POST", route, pca.tokenOf(dataset), words, { isReading: false });
     form.save.disabled = false;
     form.problem.value = reply.error ?? "";
+    if (reply.status === 409) {
+      draft.newer = reply.finding;
+      showNewer(reply.finding);
+    }
     if (!reply.error) {
       draft = null;
       dialog.close();
@@ -65,7 +85,7 @@
     const saved = JSON.parse($("#finding button[id*=finding-edit]")?.value ?? null);
     if (!saved && draft?.dataset !== pca.datasetId()) return;
     if (saved) [form.heading.value, form.words.value] = [saved.title, saved.text];
-    draft = { dataset, id: null, sent: "null" };
+    draft = { dataset, id: null, base: null };
   };
 
   pca.deleteFinding = async () => {

@@ -10,6 +10,14 @@
     document.body.classList.toggle("busy", reasons.size > 0);
   };
 
+  // Leaving a text field changes the view, so the button that was pressed to leave it must wait for the new page.
+  // It resolves to false if the user has gone to another dataset meanwhile.
+  pca.pageInForce = async () => {
+    const dataset = pca.datasetId();
+    while (reasons.has("page") || reasons.has("edit")) await new Promise((resolve) => setTimeout(resolve, 50));
+    return dataset === pca.datasetId();
+  };
+
   // Dash runs a control's callback a few tasks after its event. Scripts that wait on `busy` need it at once.
   function expectCallback({ key = "Enter", target }) {
     if (key !== "Enter" || !target.closest("#frame :is(button, a, label, input):not(.slider *), dialog .primary")) return;

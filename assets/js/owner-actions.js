@@ -53,9 +53,10 @@
     reread({ [id.name]: id.name === "missing_codes" ? codes() : value });
   };
 
-  pca.setScores = (_clicks, _enters, scale, typed) => {
-    const { columns, answers } = JSON.parse(scale);
-    const scores = answers.map((answer, at) => [answer, typed[at]?.trim().replace(",", ".").replace("−", "-") || null]);
+  pca.setScores = (_clicks, _enters, scale) => {
+    const { place, columns, answers } = JSON.parse(scale);
+    const boxes = document.querySelectorAll(".scale")[place].querySelectorAll("input");
+    const scores = answers.map((answer, at) => [answer, boxes[at].value.trim().replace(",", ".").replace("−", "-") || null]);
     reread({ scales: [{ columns, scores: Object.fromEntries(scores) }] });
   };
 
@@ -63,12 +64,15 @@
     if (await asOwner(pca.datasetId(), "PATCH", "", { name })) pca.redraw();
   };
 
-  pca.copyOwnerLink = () => pca.copy(`${pca.link()}#owner=${pca.tokenOf(pca.datasetId())}`, "owner");
+  pca.copyOwnerLink = async () => {
+    if (await pca.pageInForce()) pca.copy(`${pca.link()}#owner=${pca.tokenOf(pca.datasetId())}`, "owner");
+  };
 
   pca.revoke = async () => {
-    if (!confirm("Revoke the links to the other readings? They stop working for everyone, and their new rows and findings are deleted.")) return;
+    if (!confirm("Revoke the links to the other readings? They stop working for everyone, and their findings are deleted. So are new rows that show what is hidden here.")) return;
     const reply = await asOwner(pca.datasetId(), "POST", "/revoke");
     if (!reply) return;
+    pca.moveNewRows(reply.revoked, pca.datasetId());
     pca.forget(...reply.revoked);
     pca.redraw();
   };
@@ -77,7 +81,8 @@
     const id = pca.datasetId();
     if (!confirm("Delete this file, every reading of it, its new rows and its findings? All their links will stop working.")) return;
     if (!(await asOwner(id, "DELETE", ""))) return;
-    pca.forget(...pca.readingsOf(id));
+    const readings = pca.readingsOf(id);
+    pca.forget(...readings, ...pca.uploads().flatMap(({ parent, ids }) => (readings.includes(parent) ? ids : [])));
     pca.go("/");
   };
 }

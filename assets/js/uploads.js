@@ -45,6 +45,7 @@
     if (repeats) options.set("like", repeats.id);
     const reply = await pca.api("POST", `/datasets?${options}`, key, file);
     if (reply.id) pca.remember({ name: file.name, token: reply.owner_token, at: Date.now(), ids: [reply.id], parent, repeats });
+    await pca.nameProjectors();
     if (reply.error && (!reply.id || $("#export"))) {
       // An analysis is open, and stays so.
       pca.alert(`${file.name}: ${reply.error}`, reply.id && { address: pca.pageOf(reply), text: "Correct how it is read" });

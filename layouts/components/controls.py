@@ -8,6 +8,8 @@ from typing import Any
 from dash import dcc, html, stringify_id
 from dash.development.base_component import Component
 
+from layouts.components.text_box import TextBox
+
 MOST_OPTIONS = 200
 SEARCH_FROM = 12  # options
 Child = Component | str | None
@@ -96,14 +98,16 @@ def entry(
     id: Id, label: str, value: object, *, hint: str = "", debounce: bool = True, **more: Any
 ) -> Component:
     """Text that takes effect on Enter or on leaving the field; without `debounce`, as it is typed."""
-    box = dcc.Input(
-        "" if value is None else str(value),
-        id=id,
-        placeholder=hint,
-        autoComplete="off",
-        debounce=debounce,
-        **more,
-    )
+    text = "" if value is None else str(value)
+    return _text_field(id, label, TextBox(id=id, value=text, placeholder=hint, live=not debounce, **more))
+
+
+def draft_entry(id: Id, label: str, text: str, *, hint: str = "", **more: Any) -> Component:
+    """Text that waits for a button. What is typed stays through redraws."""
+    return _text_field(id, label, TextBox(id=id, draft=text, placeholder=hint, **more))
+
+
+def _text_field(id: Id, label: str, box: Component) -> Component:
     return html.Div([html.Label(label, htmlFor=stringify_id(id)), box], className="field entry")
 
 

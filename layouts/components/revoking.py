@@ -1,23 +1,43 @@
-"""The offer to revoke links that show too much, on the Data tab and under Share."""
+"""For the owner, on the Data tab and under Share: which links show a column that another one hides."""
 
-from dash import html
+from dash import dcc, html
 
 from layouts.components.controls import Child, button
 from layouts.context import PageContext
 from pca_data.messages import count
-from pca_data.uploads.revealing import revealing_readings
+from pca_data.uploads.revealing import hiding_reading, revealing_new_rows, revealing_readings
 
 
 def revoke_offer(context: PageContext, place: str) -> Child:
-    analysis = context.analysis
-    earlier = revealing_readings(analysis.services, analysis.dataset) if context.is_owner else []
+    services, dataset = context.analysis.services, context.analysis.dataset
+    earlier = revealing_readings(services, dataset) if context.is_owner else []
     if not earlier:
         return None
-    text = (
+    sentences = [
         f"Links to {count(len(earlier), 'other reading')} of this file may still show a column that is "
         "ignored or hidden here."
-    )
-    if findings := analysis.services.findings.of(one.id for one in earlier):
-        text += f" Revoking them also ends the {count(len(findings), 'finding')} saved there."
+    ]
+    if findings := services.findings.of(one.id for one in earlier):
+        sentences.append(f"Revoking them also ends the {count(len(findings), 'finding')} saved there.")
+    if deleted := _deleted_files(context):
+        sentences.append(f"It deletes {count(deleted, 'projected file')} that only those links can use.")
     revoke = button({"type": "revoke", "name": place}, "Revoke those links")
-    return html.Div([html.P(text), revoke], className="warning")
+    return html.Div([html.P(" ".join(sentences)), revoke], className="warning")
+
+
+def _deleted_files(context: PageContext) -> int:
+    """Count the projected files of which no reading would be left."""
+    services, dataset = context.analysis.services, context.analysis.dataset
+    revealing = revealing_new_rows(services, dataset)
+    kept = {one.upload for one in services.store.new_rows_of(dataset.upload) if one not in revealing}
+    return len({one.upload for one in revealing} - kept)
+
+
+def hidden_elsewhere(context: PageContext) -> Child:
+    """Warn the owner who is about to share a reading that shows what they hid in another."""
+    other = hiding_reading(context.analysis.services, context.analysis.dataset) if context.is_owner else None
+    if not other:
+        return None
+    text = "This link may show a column that you ignored or hid in another reading of this file."
+    way_out = dcc.Link("Open the reading that hides it", href=f"{context.home}d/{other.id}")
+    return html.Div([html.P(text), way_out], id="hidden-elsewhere", className="warning")

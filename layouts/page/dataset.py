@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from dash import html, no_update
@@ -19,10 +19,11 @@ from layouts.page.sidebar import sidebar
 from layouts.tabs import components, data, distances, groups, overview, samples, steps, variables
 from pca_data.analysis import Analysis, projection
 from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.naming import follow_clusters, move_names
+from pca_data.analysis.editing import Past, with_names_in_place
+from pca_data.analysis.sharing import shareable_view
 from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge
 from pca_data.jobs.runner import Pending
-from pca_data.view import Tab, View
+from pca_data.view import Tab, View, links
 
 TABS: dict[Tab, Callable[[PageContext], Component]] = {
     "overview": overview.overview,
@@ -36,25 +37,26 @@ TABS: dict[Tab, Callable[[PageContext], Component]] = {
 }
 
 
-def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page:
-    """`last` is the view now on the screen. If a change from it cannot be analysed, that error is raised.
-
-    `is_edit` is whether a control made the change. Back and links bring a view that is whole as it is.
-    """
+def dataset_page(context: PageContext, past: Past) -> Page:
+    """Draw the page. If a change from the view on the screen cannot be analysed, that error is raised."""
     if context.analysis.dataset.error:
         return _page(context, None, [], data.data_tab(context), 0)
     context, alerts = without_what_is_gone(context)
+    context.analysis.check_columns()
+    shareable, last, dropped = shareable_view(context.analysis), past.last, past.dropped
+    if last is None:  # a link from an earlier release may speak of a column that is ignored
+        context = _with_view(context, shareable)
     analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
-    analysis.check_columns()
     shape, selection, notes, is_partial = None, None, table.notes, False
     rank = min(len(table.values), len(table.variables) + len(analysis.categories), 50)
     try:
-        named, moved = _with_names_in_place(context, last if is_edit else None)
+        with_names, moved, now_dropped = with_names_in_place(analysis, past)
+        named = _with_view(context, with_names)
         shape, rank, notes = _fit(named.analysis)
         content, selection = _tab(named), selection_line(named.analysis)
         is_partial = not table.is_distances and bool(named.analysis.fit.first)
         # Not sooner: a page that is pending is asked for again, and its names would move twice.
-        context, view, alerts = named, named.analysis.view, alerts + moved
+        context, view, alerts, dropped = named, with_names, alerts + moved, now_dropped
     except (Pending, Busy) as waiting:
         same_tab = last and last.tab == view.tab
         page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
@@ -70,7 +72,13 @@ def dataset_page(context: PageContext, last: View | None, is_edit: bool) -> Page
     page = _page(context, shape, notes, content, rank, selection)
     is_late = is_partial or bool(analysis.postponed)
     return page.with_status(
-        query=view.query(), alert=" ".join(alerts) or None, late=is_late, partial=is_partial
+        **_link(analysis, view),
+        alert=" ".join(alerts) or None,
+        late=is_late,
+        partial=is_partial,
+        dropped=[earlier.query() for earlier in dropped],
+        # The owner may search for an ignored column, which Share must then leave out of the link.
+        private_search=None if shareable.find else view.find,
     )
 
 
@@ -94,19 +102,14 @@ def _what_is_computed(view: View) -> list[object]:
     return [view.component_settings, view.cluster_settings, view.rows]
 
 
-def _with_names_in_place(context: PageContext, last: View | None) -> tuple[PageContext, list[str]]:
-    """The names were given to the components and the clusters of the `last` view."""
-    analysis, view, said = context.analysis, context.analysis.view, list[str]()
-    if last and view.names and last.component_settings != view.component_settings:
-        view, said = move_names(analysis.changed(**last.component_settings), analysis)
-    if last and view.dresses_clusters and _of_clusters(last) != _of_clusters(view):
-        view, more = follow_clusters(analysis.changed(**_of_clusters(last)), replace(analysis, view=view))
-        said += more
-    return context if view is analysis.view else replace(context, analysis=replace(analysis, view=view)), said
+def _with_view(context: PageContext, view: View) -> PageContext:
+    if view == context.analysis.view:
+        return context
+    return replace(context, analysis=replace(context.analysis, view=view))
 
 
-def _of_clusters(view: View) -> dict[str, Any]:
-    return view.cluster_settings | {"cluster_names": view.cluster_names}
+def _link(analysis: Analysis, view: View) -> dict[str, str]:
+    return asdict(links.write(analysis.services.store, analysis.dataset, view))
 
 
 def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
@@ -142,5 +145,5 @@ def _page(
     analysis, dataset = context.analysis, context.analysis.dataset
     settings = None if dataset.error else sidebar(analysis, rank)
     tabs = header.tab_bar(context, [] if dataset.error else [*notes, *context.owner_notes()])
-    status = {"path": f"/d/{dataset.id}", "query": analysis.view.query(), "name": dataset.upload.name}
+    status = {"path": f"/d/{dataset.id}", **_link(analysis, analysis.view), "name": dataset.upload.name}
     return Page([header.header(context, shape), settings, tabs, notices(context, selection), content], status)

@@ -9,8 +9,8 @@ from dash.development.base_component import Component
 
 from layouts.components.controls import Child, aria, button, hint, popover, view_button
 from layouts.context import PageContext
+from pca_data.analysis.sharing import finding_version, finding_view
 from pca_data.store.findings import Finding
-from pca_data.view import View
 
 
 def paragraphs(text: str) -> list[str]:
@@ -53,7 +53,9 @@ def banner(context: PageContext) -> Child:
     if not (finding := context.open_finding):
         return None
     way_back = dcc.Link("Back to the saved view", href=f"{context.home}f/{finding.id}")
-    words = {"title": finding.title, "text": finding.text, "chart": finding.chart}
+    view = finding_view(context.analysis.services, finding)
+    version = finding_version(finding, view)
+    words = {"title": finding.title, "text": finding.text, "chart": finding.chart, "version": version}
     tools = [
         html.P(["This text was written for another view. ", way_back], id="finding-changed"),
         _action("finding-copy", "Copy link"),
@@ -61,7 +63,7 @@ def banner(context: PageContext) -> Child:
         _action("finding-delete", "Delete finding…") if context.is_owner else None,
         view_button("×", {"finding": None}, name="close-finding", **aria(label="Close the finding")),
     ]
-    saved: dict[str, Any] = {"data-query": View.of_finding(finding).query()}
+    saved: dict[str, Any] = {"data-query": view.query()}
     return html.Article(
         [
             html.Div([html.H2(finding.title), html.Div(tools, className="tools")], className="top"),

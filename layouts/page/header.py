@@ -13,7 +13,7 @@ from layouts.components.controls import (
     select,
     view_button,
 )
-from layouts.components.revoking import revoke_offer
+from layouts.components.revoking import hidden_elsewhere, revoke_offer
 from layouts.context import PageContext
 from layouts.page import findings
 from pca_data.analysis.columns import Columns
@@ -107,6 +107,7 @@ def _share(context: PageContext) -> Component:
     items = [
         html.P(id="share-status", role="status"),
         html.Code(id="share-link"),
+        hidden_elsewhere(context),
         html.P(local, className="warning") if context.is_local else None,
         html.P(
             f"Anyone with the link sees the file's name; {_revealed(context.analysis.table)}. They never "

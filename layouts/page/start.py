@@ -21,6 +21,7 @@ from pca_data.services import Services
 from pca_data.settings import Settings
 from pca_data.store.findings import Finding
 from pca_data.store.records import Dataset
+from pca_data.uploads.revealing import hiding_reading
 
 
 class Upload(BaseModel):
@@ -82,7 +83,6 @@ def start_page(services: Services, uploads: Sequence[Upload], is_warm: bool) -> 
 
 
 def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
-    """Each upload opens as it was last seen; a refused reading only if it has no other."""
     ids = json.dumps([id for upload in uploads for id, _ in upload.readings])
     stored = {one.id: one for one in services.store.find("d.id IN (SELECT value FROM json_each(?))", ids)}
     saved: dict[str, list[Finding]] = {}
@@ -92,7 +92,7 @@ def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
     removed: list[Child] = []
     for upload in uploads:
         if readings := [(stored[id], query) for id, query in upload.readings if id in stored]:
-            dataset, query = min(readings, key=lambda reading: bool(reading[0].error))
+            dataset, query = _to_reopen(services, readings)
             entry = _entry(services.settings, upload, dataset, query, saved.get(dataset.upload.folder, []))
             (removed if upload.removed else listed).append(entry)
     parts: list[Child] = [html.H2("Your files"), html.Ul(listed)] if listed else []
@@ -100,6 +100,17 @@ def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
         kept = hint("They are still stored, and their links open. To delete one, go to its Data tab.")
         parts.append(more("removed", [kept, html.Ul(removed)], f"Removed from this list ({len(removed):,})"))
     return parts
+
+
+def _to_reopen(services: Services, readings: list[tuple[Dataset, str]]) -> tuple[Dataset, str]:
+    """Choose the last seen of a file's readings, each with its query.
+
+    One that was refused, or that shows what the owner hid in another, is chosen only if all are so.
+    """
+    readable = [reading for reading in readings if not reading[0].error] or readings
+    if len(readable) == 1:
+        return readable[0]
+    return next((one for one in readable if not hiding_reading(services, one[0])), readable[0])
 
 
 def _entry(

@@ -10,6 +10,7 @@ from layouts.components import cards
 from layouts.components.controls import (
     Child,
     button,
+    draft_entry,
     entry,
     hint,
     reread_button,
@@ -105,9 +106,11 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
 def scales_card(scales: list[Scale], dataset_id: str) -> Component | None:
     if not scales:
         return None
-    # A new key empties the boxes of what was typed for another reading.
+    # A new key refills the boxes. So what was typed for one scale stays until that scale's own scores change.
     parts = [
-        html.Div(_scale(str(at), scale), className="scale", key=f"{dataset_id} {at}")
+        html.Div(
+            _scale(str(at), scale), className="scale", key=f"{at} {list(by_score(scale.scores).values())}"
+        )
         for at, scale in enumerate(scales[:MOST_SCALES])
     ]
     more = (
@@ -121,10 +124,10 @@ def scales_card(scales: list[Scale], dataset_id: str) -> Component | None:
 def _scale(name: str, scale: Scale) -> list[Child]:
     scores = by_score(scale.scores)
     boxes = [
-        entry(
+        draft_entry(
             {"type": "score", "name": name, "place": place},
             answer,
-            None if score is None else f"{score:g}",
+            "" if score is None else f"{score:g}",
             hint="missing",
             inputMode="decimal",
         )
@@ -138,7 +141,7 @@ def _scale(name: str, scale: Scale) -> list[Child]:
     def instead(label: str, **changes: Any) -> Component:
         return reread_button(f"{label} {name}", label, {"scales": [scale.model_dump() | changes]})
 
-    sent = {"columns": scale.columns, "answers": list(scores)}
+    sent = {"place": int(name), "columns": scale.columns, "answers": list(scores)}
     state = "scored" if scale.scored else "not scored yet"
     return [
         html.H3(f"{count(len(scale.columns), 'column')}, {state}: {quote_list(scale.columns)}"),

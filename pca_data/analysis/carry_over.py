@@ -14,6 +14,7 @@ from pca_data.analysis.columns import Columns, levels_of
 from pca_data.analysis.naming import clusters_of_rows, follow_clusters, move_names
 from pca_data.analysis.projection import match_groups, match_variables
 from pca_data.analysis.recipe import Recipe
+from pca_data.analysis.sharing import shareable_view
 from pca_data.analysis.subtable import sample_names
 from pca_data.errors import UserError
 from pca_data.lazy import lazy
@@ -41,7 +42,7 @@ def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
     cleared = view.changed(**{name: View.model_fields[name].default for name in POSITIONS})
     origin = rereading.last_readable(analysis.services, analysis.dataset)
     if origin is None:
-        return cleared, []
+        return shareable_view(replace(analysis, dataset=dataset, view=cleared)), []
     match = Match(replace(analysis, dataset=origin), replace(analysis, dataset=dataset))
     lost = [FINDING_STAYS] * bool(analysis.view.finding)
     view = cleared.changed(**carry_columns(match, lost), **_positions(match, lost))
@@ -55,7 +56,7 @@ def carry_over(analysis: Analysis, dataset: Dataset) -> tuple[View, list[str]]:
         lost += said
     if view.rows:
         view = view.changed(rows=_new_rows(match, view, lost))
-    return view, list(dict.fromkeys(lost))
+    return shareable_view(replace(match.new, view=view)), list(dict.fromkeys(lost))
 
 
 @dataclass
@@ -212,11 +213,16 @@ def _positions(match: Match, lost: list[str]) -> dict[str, Any]:
 
 
 def _new_rows(match: Match, view: View, lost: list[str]) -> str:
-    """The projected file, with the new roles for the columns that it shows. Its ignored ones stay ignored."""
+    """Return the id of the projected file, read with the new roles for the columns that it shows.
+
+    A column that only the old reading has is ignored, and one that the file already ignores stays so.
+    """
     services, new = match.new.services, match.new
     with suppress(UserError):
         rows, roles = services.store.get(view.rows), services.report(new.dataset).roles
         shown, before = Columns(services.table(rows)).roles, services.report(match.old.dataset).roles
+        gone = before.keys() - match_names(before, roles).keys()
+        roles = roles | dict.fromkeys(gone, "ignored")
         changes = {
             theirs: roles[name]
             for name, theirs in match_names(roles, shown).items()

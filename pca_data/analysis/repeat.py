@@ -13,6 +13,7 @@ from pca_data.analysis.carry_over import POSITIONS, Match, carry_columns
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.naming import REACH, SIMILAR, follow_clusters
 from pca_data.analysis.projection import match_variables
+from pca_data.analysis.sharing import shareable_view
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
 from pca_data.messages import count, listing
@@ -85,6 +86,7 @@ def repeat(old: Analysis, dataset: Dataset, known: Collection[str]) -> Repeated:
     roles = old.services.report(dataset).roles
     matched = {*match.columns.values(), *match_names(known, roles).values()}
     missing = [name for name in Columns(old.table).roles if name not in match.columns]
+    view = shareable_view(replace(new, view=view))
     return Repeated(view, [name for name in roles if name not in matched], missing, components, lost)
 
 

@@ -19,6 +19,7 @@ from pca_data.table import Table
 from pca_data.view import positions
 
 LONGEST_CATEGORIES = 2000  # bytes of a link
+STORED_LIST = re.compile("~[0-9a-f]{32}")  # in place of the names of the categories
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Source:
     def categories(self, setting: tuple[str, ...]) -> tuple[str, ...]:
         """The groups that take part, in the table's order. In a table without numbers, all do by default."""
         columns = Columns(self.table)
-        if len(setting) == 1 and re.fullmatch("~[0-9a-f]{32}", setting[0]):
+        if len(setting) == 1 and STORED_LIST.fullmatch(setting[0]):
             return tuple(compress(columns.groups, self.mask(setting[0], len(columns.groups))))
         for name in setting:
             columns.require_group(name, "take part as a category")

@@ -3,8 +3,8 @@
 import json
 import secrets
 import time
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 
 from pca_data.errors import UserError
 from pca_data.store import files
@@ -57,9 +57,14 @@ class Findings:
             )
         return finding
 
-    def update(self, finding: Finding) -> None:
-        with self.store.writing() as db:
-            if (growth := finding.size - self.get(finding.id).size) > 0:
+    def update(self, id: str, changes: Mapping[str, str], expected: Finding | None = None) -> Finding | None:
+        """Change these fields alone and return the finding, or None if it is no longer as `expected`."""
+        with self.store.writing() as db:  # no other edit can come between the reading and the writing
+            before = self.get(id)
+            if expected and before != expected:
+                return None
+            finding = replace(before, **changes)
+            if (growth := finding.size - before.size) > 0:
                 self.store.check_room_in(db, growth)
             db.execute(
                 "UPDATE findings SET (title, text, query, chart) = (:title, :text, :query, :chart)"
@@ -67,6 +72,7 @@ class Findings:
                 asdict(finding),
             )
         self.store.empty_log()
+        return finding
 
     def delete(self, finding: Finding) -> None:
         def delete_record() -> None:

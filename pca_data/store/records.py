@@ -1,6 +1,5 @@
 """The store: which datasets exist, whose they are, and where their files lie."""
 
-import hmac
 import secrets
 import shutil
 import sqlite3
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 
@@ -31,6 +31,8 @@ GONE = {
     "withdrawn": "Its owner deleted this finding.",
 }
 
+Projector = Literal["owner", "viewer"]  # who projected a file of new rows on a dataset
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -42,6 +44,7 @@ class Upload:
     example: str | None = None
     min_samples: int = 2
     parent: str | None = None  # for new rows, the dataset that they belong to
+    projected_by: Projector | None = None  # None until their uploader has said which they are
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,6 @@ class Dataset:
     def sample_sheet(self) -> Path | None:
         path = self.folder / "sample-sheet"
         return path if path.exists() else None
-
-    def is_owned_by(self, token: str) -> bool:
-        return bool(token) and hmac.compare_digest(files.digest(token), self.upload.owner)
 
 
 def new_token() -> str:
@@ -144,15 +144,15 @@ class Store:
     def find(self, where: str = "1", *values: object) -> list[Dataset]:
         """The datasets that meet an SQL condition, oldest first."""
         query = (
-            "SELECT u.folder, name, owner, example, min_samples, parent, d.id, reading, error,"
+            "SELECT u.folder, name, owner, example, min_samples, parent, who, d.id, reading, error,"
             " d.bytes + u.bytes AS bytes, d.created"
             " FROM datasets d JOIN uploads u ON u.folder = d.upload LEFT JOIN new_rows USING (folder)"
-            f" WHERE {where} ORDER BY d.created"
+            f" LEFT JOIN projected_by USING (folder) WHERE {where} ORDER BY d.created"
         )
         return [
             Dataset(
                 id=row["id"],
-                upload=Upload(*row[:6]),
+                upload=Upload(*row[:7]),
                 reading=Reading.model_validate_json(row["reading"]),
                 error=row["error"],
                 folder=self.uploads / row["folder"] / files.digest(row["id"]),
@@ -181,6 +181,10 @@ class Store:
 
     def readings_of(self, upload: Upload) -> list[Dataset]:
         return self.find("d.upload = ?", upload.folder)
+
+    def new_rows_of(self, upload: Upload) -> list[Dataset]:
+        """Return every reading of every file that was projected on a reading of this one."""
+        return self.find("parent IN (SELECT id FROM datasets WHERE upload = ?)", upload.folder)
 
     def deletions(self) -> int:
         """Grows with each deletion, by any process."""
@@ -244,11 +248,31 @@ class Store:
             db.execute("UPDATE uploads SET name = ? WHERE folder = ?", [name, upload.folder])
 
     def replace_owner(self, upload: Upload) -> str:
-        """A new owner's token for a file and its readings. The old one stops working."""
+        """Return a new owner's token for a file and its new rows, but for those that a viewer projected.
+
+        Their old tokens stop working.
+        """
         token = new_token()
+        new_rows = {one.upload for one in self.new_rows_of(upload) if one.upload.projected_by != "viewer"}
         with self.writing() as db:
-            db.execute("UPDATE uploads SET owner = ? WHERE folder = ?", [files.digest(token), upload.folder])
+            for one in (upload, *new_rows):
+                db.execute("UPDATE uploads SET owner = ? WHERE folder = ?", [files.digest(token), one.folder])
         return token
+
+    def set_projector(self, new_rows: Upload, who: Projector) -> None:
+        with self.writing() as db:
+            require_row(db, "uploads", "folder", new_rows.folder)
+            db.execute("INSERT OR REPLACE INTO projected_by VALUES (?, ?)", [new_rows.folder, who])
+
+    def move_new_rows(self, source: Dataset, target: Dataset) -> None:
+        """Make the new rows of one reading belong to another, so that they outlive the first."""
+
+        def update_records() -> None:
+            with self.writing() as db:
+                require_row(db, "datasets", "id", target.id)
+                db.execute("UPDATE new_rows SET parent = ? WHERE parent = ?", [target.id, source.id])
+
+        self.using_reserve(update_records)
 
     def delete(self, upload: Upload) -> None:
         """Remove a file, every reading of it, and the new rows that belong to those."""

@@ -1,5 +1,6 @@
 """Which readings of a file still show what its owner has since hidden."""
 
+from pca_data.reading import match_names
 from pca_data.services import Services
 from pca_data.store.records import Dataset
 from pca_data.uploads.options import same_names
@@ -40,3 +41,70 @@ def revealing_readings(services: Services, dataset: Dataset) -> list[Dataset]:
         return any(theirs.roles.get(name, "ignored") != "ignored" for name in hidden)
 
     return list(filter(reveals, others))
+
+
+def revealing_new_rows(services: Services, dataset: Dataset) -> list[Dataset]:
+    """Return the readings of projected files that show a column which this reading hides.
+
+    That is one which it ignores, or which only the revealing readings of its own file show.
+    """
+    hidden = {name for name, role in services.report(dataset).roles.items() if role == "ignored"}
+    hidden.update(dataset.reading.ignore)
+    shown_here = _shown_names(services, dataset)
+    for other in revealing_readings(services, dataset):
+        theirs = _shown_columns(services, other)
+        hidden |= theirs - match_names(theirs, shown_here).keys()
+    return [
+        rows
+        for rows in services.store.new_rows_of(dataset.upload)
+        if not rows.error and match_names(hidden, _shown_names(services, rows))
+    ]
+
+
+def revoke_revealing(services: Services, dataset: Dataset) -> list[Dataset]:
+    """End the links that show what this reading hides, and return their datasets.
+
+    New rows that show nothing of the kind stay, since this reading's links and findings may use them.
+    """
+    readings, new_rows = revealing_readings(services, dataset), revealing_new_rows(services, dataset)
+    for rows in new_rows:
+        services.store.revoke(rows)
+    for reading in readings:
+        services.store.move_new_rows(reading, dataset)
+        services.store.revoke(reading)
+    return readings + new_rows
+
+
+def hiding_reading(services: Services, dataset: Dataset) -> Dataset | None:
+    """Return a reading of the same sheet in which the owner chose to hide something that this one shows.
+
+    The owner's latest choice about a column counts.
+    """
+    if dataset.error:
+        return None
+    used, shown = services.report(dataset).used, _shown_names(services, dataset)
+    settled = _ignored_by_choice(dataset)
+    for other in reversed(services.store.readings_of(dataset.upload)):
+        if not other.error and other.id != dataset.id and services.report(other).used.sheet == used.sheet:
+            ignored, is_later = _ignored_by_choice(other) - settled, other.created > dataset.created
+            may_be_renamed = is_later and not _same_layout(services, dataset, other)
+            skips_more = is_later and other.reading.hidden == "skip" and used.hidden == "read"
+            if ignored & shown or (ignored and may_be_renamed) or skips_more:
+                return other
+        settled |= other.reading.roles.keys()
+    return None
+
+
+def _ignored_by_choice(dataset: Dataset) -> set[str]:
+    reading = dataset.reading
+    return {*reading.ignore, *(name for name, role in reading.roles.items() if role == "ignored")}
+
+
+def _shown_columns(services: Services, dataset: Dataset) -> set[str]:
+    return {name for name, role in services.report(dataset).roles.items() if role != "ignored"}
+
+
+def _shown_names(services: Services, dataset: Dataset) -> set[str]:
+    """Return the names of the columns that a link shows. After a swap, the file's columns are samples."""
+    samples = services.table(dataset).samples if dataset.reading.transpose else ()
+    return {*_shown_columns(services, dataset), *samples}

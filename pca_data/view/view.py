@@ -1,6 +1,7 @@
 """Every setting of an analysis. A view is the link's query string, and the API's parameters."""
 
 from collections.abc import Iterable, Mapping
+from enum import Enum
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qsl, urlencode
 
@@ -10,10 +11,24 @@ from pca_core.decomposition import Scaling
 from pca_core.mds import Metric
 from pca_core.rotation import Method
 from pca_data.errors import UserError
-from pca_data.store.findings import Finding
 from pca_data.validation import describe_invalid
 
 Tab = Literal["overview", "components", "variables", "samples", "groups", "distances", "steps", "data"]
+
+
+class Text(Enum):
+    """What the free text of a setting stands for. Every setting that takes such text is annotated with one.
+
+    `pca_data.analysis.sharing` uses this to keep a column that a link does not show out of the link's view.
+    """
+
+    COLUMN = "the name of a column"
+    LEVEL = "a level of a group, alone or as in “site: north”"
+    COLOURED_LEVEL = "a colour and a level, as in “1c64a8:north”"
+    SORT_KEY = "a column of the ranking, as in “-group:site”"
+    SEARCH = "a part of a name"
+    OWN_WORDS = "a name that the user made up"
+
 
 _RANGE = r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})?"
 _NUMBER = r"-?[0-9]+(\.[0-9]+)?(e-?[0-9]{1,2})?"
@@ -81,9 +96,10 @@ class FitSettings(BaseModel):
     without_rows: Positions = ""
     without_variables: Positions = ""
     # The groups that take part, or "~" and the hash of a stored list of them. See `Source.categories`.
-    category: tuple[Name, ...] = Field(default=(), max_length=1000)
-    only: tuple[Name, ...] = Field(default=(), max_length=200)  # the levels that are fitted, as "site: north"
-    adjust: Name = ""  # the group whose means are removed
+    category: Annotated[tuple[Name, ...], Text.COLUMN] = Field(default=(), max_length=1000)
+    # The levels that are fitted, as "site: north".
+    only: Annotated[tuple[Name, ...], Text.LEVEL] = Field(default=(), max_length=200)
+    adjust: Annotated[Name, Text.COLUMN] = ""  # the group whose means are removed
 
     @field_validator("window")
     @classmethod
@@ -115,33 +131,34 @@ class View(FitSettings):
     y: Ordinal = 2
     z: Ordinal = 3
     flip: Positions = ""
-    names: tuple[ComponentName, ...] = Field(
+    names: Annotated[tuple[ComponentName, ...], Text.OWN_WORDS] = Field(
         default=(),
         max_length=50,
         description=f"a component's number and up to {LONGEST_NAME} letters, as 1:Size",
     )
     clusters: int = Field(default=0, ge=0, le=MOST_CLUSTERS)
-    cluster_names: tuple[ComponentName, ...] = Field(
+    cluster_names: Annotated[tuple[ComponentName, ...], Text.OWN_WORDS] = Field(
         default=(),
         max_length=MOST_CLUSTERS,
         description=f"a cluster's number and up to {LONGEST_NAME} letters, as 1:Rural",
     )
-    selections: tuple[Selection, ...] = Field(
+    selections: Annotated[tuple[Selection, ...], Text.OWN_WORDS] = Field(
         default=(),
         max_length=12,
         description=f"positions and up to {LONGEST_NAME} letters, as 3,7-9:Odd ones",
     )
     map_flip: Positions | None = None  # of the map of distances; None follows `flip`
-    colour: Name | None = None  # None is the first group, "" no column
-    colours: tuple[GroupColour, ...] = Field(
+    colour: Annotated[Name | None, Text.COLUMN] = None  # None is the first group, "" no column
+    colours: Annotated[tuple[GroupColour, ...], Text.COLOURED_LEVEL] = Field(
         default=(), max_length=100, description="a colour and a group, as 1c64a8:north"
     )
-    order: tuple[Name, ...] = Field(default=(), max_length=100)  # of groups, in the legend
+    order: Annotated[tuple[Name, ...], Text.LEVEL] = Field(default=(), max_length=100)  # in the legend
     grey: bool = False
     size: float | None = Field(default=None, ge=1, le=30, title="Point size")
-    shape: Name = ""
-    hide: tuple[Name, ...] = Field(default=(), max_length=100)  # the legend entries that are switched off
-    label: Name | None = None  # None is the samples' names, "" no labels
+    shape: Annotated[Name, Text.COLUMN] = ""
+    # The legend entries that are switched off.
+    hide: Annotated[tuple[Name, ...], Text.LEVEL] = Field(default=(), max_length=100)
+    label: Annotated[Name | None, Text.COLUMN] = None  # None is the samples' names, "" no labels
     labels: int | None = Field(default=None, ge=0, le=200, title="Labels, at most")
     arrows: int | None = Field(default=None, ge=0, le=100, title="Arrows, at most")
     biplot: Literal["scores", "loadings"] = "scores"
@@ -159,14 +176,14 @@ class View(FitSettings):
     sample: Ordinal | None = None
     sample_is_new: bool = False
     rank_by: Ordinal | None = None  # None follows `x`
-    sort: Name = ""  # a column of the ranking; a minus in front reverses it
+    sort: Annotated[Name, Text.SORT_KEY] = ""  # a minus in front reverses it
     show_left_out: bool = False
     rows: str = Field(default="", pattern=r"^\w{0,64}$")  # the dataset of new rows
     distance: Metric = "euclidean"
-    first: Name = ""
-    second: Name = ""
+    first: Annotated[Name, Text.COLUMN] = ""
+    second: Annotated[Name, Text.COLUMN] = ""
     angle: int = Field(default=0, ge=0, le=180)
-    find: Name = Field(default="", title="Name contains")
+    find: Annotated[Name, Text.SEARCH] = Field(default="", title="Name contains")
     span: str = Field(
         default="", pattern=rf"^(|{_RANGE})$", title="Range", description="positions such as 5-20"
     )
@@ -234,7 +251,7 @@ class View(FitSettings):
 
     @classmethod
     def from_query(cls, query: str) -> Self:
-        return cls.from_pairs(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
+        return cls.from_pairs(pairs_of(query))
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -244,11 +261,6 @@ class View(FitSettings):
             repeats = name in cls.model_fields and cls.model_fields[name].default == ()
             settings[name] = [*settings.get(name, []), value] if repeats else value
         return cls.parse(settings)
-
-    @classmethod
-    def of_finding(cls, finding: Finding) -> Self:
-        """As its short link opens."""
-        return cls.from_query(finding.query).changed(finding=finding.id)
 
     def of_distances(self) -> Self:
         """A distance matrix has only two tabs."""
@@ -272,4 +284,20 @@ class View(FitSettings):
         ]
 
     def query(self) -> str:
-        return urlencode(self.settings(), safe=",~")
+        return query_of(self.settings())
+
+
+TEXT_SETTINGS = {
+    name: kind
+    for name, field in View.model_fields.items()
+    for kind in field.metadata
+    if isinstance(kind, Text)
+}
+
+
+def pairs_of(query: str) -> list[tuple[str, str]]:
+    return parse_qsl(query.removeprefix("?"), keep_blank_values=True)
+
+
+def query_of(pairs: list[tuple[str, str]]) -> str:
+    return urlencode(pairs, safe=",~")

@@ -61,7 +61,7 @@ TABLES = {
 def show(services, monkeypatch):
     for module in (page_callbacks, overview):
         monkeypatch.setattr(module, "WAIT_SECONDS", 300)
-    site = Site(services, Access.of(services.settings, on_loopback=True))
+    site = Site(services, Access.of(services, on_loopback=True))
 
     def show(analysis, query="", **more):
         address = {"path": f"/d/{analysis.dataset.id}", "query": query}

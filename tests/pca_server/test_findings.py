@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -54,8 +55,34 @@ def test_an_edit_keeps_what_it_does_not_name(visitor, owned):
     saved = save(visitor, *owned, "scale=0").json
     route = f"/api/datasets/{owned[0]}/findings/{saved['id']}"
     edited = visitor.ask("PATCH", route, owned[1], json={"title": " Two\nlines "}).json
-    assert edited == saved | {"title": "Two lines"}
+    assert edited == saved | {"title": "Two lines", "version": edited["version"]}
     assert "scale=1" in visitor.ask("PATCH", f"{route}?k=3", owned[1], json={}).json["query"]
+
+
+def edit_at_once(visitor, route, token, edits):
+    with ThreadPoolExecutor(len(edits)) as pool:
+        return list(pool.map(lambda words: visitor.ask("PATCH", route, token, json=words), edits))
+
+
+def test_simultaneous_edits_of_different_parts_are_all_kept(visitor, owned):
+    route = f"/api/datasets/{owned[0]}/findings"
+    finding = save(visitor, *owned).json["id"]
+    for turn in map(str, range(10)):
+        edit_at_once(
+            visitor, f"{route}/{finding}", owned[1], [{"title": turn}, {"text": turn}, {"chart": turn}]
+        )
+        (stored,) = visitor.get(route).json["findings"]
+        assert [stored["title"], stored["text"], stored["chart"]] == [turn] * 3
+
+
+def test_of_two_edits_of_one_version_the_later_is_refused_and_gets_the_newer_text(visitor, owned):
+    saved = save(visitor, *owned).json
+    route = f"/api/datasets/{owned[0]}/findings/{saved['id']}"
+    for turn in range(10):
+        edits = [{"text": f"{who} {turn}", "version": saved["version"]} for who in ("mine", "yours")]
+        kept, refused = sorted(edit_at_once(visitor, route, owned[1], edits), key=lambda reply: reply.status)
+        assert (kept.status, refused.status) == (200, 409) and refused.json["finding"] == kept.json
+        saved = kept.json
 
 
 @pytest.mark.parametrize(

@@ -90,3 +90,28 @@ def test_a_draft_can_be_corrected(visitor):
     draft = visitor.send(SMALL, "skip=4").json
     assert holds(visitor.pca(visitor.reread(draft["id"], draft["owner_token"], skip=0)), SMALL_VALUES)
     assert visitor.pca(draft["id"]).status == 422
+
+
+def test_lines_to_skip_stay_with_their_sheet(visitor, monkeypatch):
+    monkeypatch.setattr(read_request, "is_packed", lambda path: False)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("one.csv", b"n,p,q,r\nx,1,2,3\n" + SMALL)
+        archive.writestr("two.csv", SMALL)
+    first, token = visitor.upload(packed.getvalue(), "skip=2")
+    second = visitor.reread(first, token, sheet="two.csv")
+    for id in (first, second, visitor.reread(second, token, sheet="one.csv")):
+        assert variables(visitor, id) == ["a", "b", "c"] and holds(visitor.pca(id), SMALL_VALUES)
+
+
+def test_share_warns_while_the_owners_latest_choice_hides_a_column_that_the_link_shows(visitor):
+    def warned(id, token):
+        return "hidden-elsewhere" in text_of(visitor.page(f"/d/{id}", token=token)["header"])
+
+    first, token = visitor.upload(SMALL)
+    private = visitor.reread(first, token, roles={"c": "ignored"})
+    branch = visitor.reread(first, token, decimal=".")
+    assert [warned(id, token) for id in (first, private, branch)] == [True, False, True]
+    assert not warned(first, "")
+    shown_again = visitor.reread(private, token, roles={"c": "variable"})
+    assert not warned(first, token) and not warned(shown_again, token)

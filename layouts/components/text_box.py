@@ -1,0 +1,22 @@
+"""A field for one line of text. assets/js/text-box.js draws it."""
+
+from typing import Any
+
+from dash.development.base_component import Component
+
+PROPERTIES = ["id", "value", "draft", "live", "n_submit", "placeholder", "maxLength", "inputMode"]
+
+
+class TextBox(Component):
+    """It reports its `value` on Enter or when it is left or, if it is `live`, after every letter.
+
+    A box with a `draft` in place of a `value` starts with that text, and keeps whatever is typed over it.
+    """
+
+    _namespace, _type = "pca_components", "TextBox"
+    _children_props: Any = ()
+
+    def __init__(self, **properties: Any) -> None:
+        self._prop_names = self.available_properties = PROPERTIES
+        self._valid_wildcard_attributes = self.available_wildcard_properties = list[str]()
+        super().__init__(**properties)
