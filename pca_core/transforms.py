@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core.arrays import CellError, Indices, Mask, Matrix, Vector, first_cell, ratio, row_blocks
 
-ROUNDING = 1e-14  # a covariance under this share of the product of the typical sizes is 0
+ROUNDING = 1e-14  # relative: a covariance is 0 if errors of this size in the values could account for it
 
 
 class CannotTransform(CellError):
@@ -63,7 +63,7 @@ def clr(x: Matrix, zero: float) -> Matrix:
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
         logs = np.log(np.where(x[rows] == 0, zero, x[rows]))
-        out[rows] = logs - _row_means(logs)
+        out[rows] = logs - row_means(logs)
     return out
 
 
@@ -78,7 +78,7 @@ def snv(x: Matrix) -> Matrix:
             raise CannotTransform(reason, row=rows.start + int(flat.argmax()))
         block = (block - low[:, None]) / (high - low)[:, None]
         counts = np.sum(~np.isnan(block), axis=1, keepdims=True)
-        block -= _row_means(block)
+        block -= row_means(block)
         out[rows] = block / np.sqrt(ratio(np.nansum(block**2, axis=1, keepdims=True), counts - 1))
     return out
 
@@ -98,11 +98,12 @@ def msc(x: Matrix, reference: Vector) -> Matrix:
 def _regressed(x: Matrix, reference: Vector) -> tuple[Matrix, Matrix]:
     """Each row's intercept and slope, as columns, from the cells that it has. An empty row's slope is NaN."""
     known = np.where(np.isnan(x), np.nan, reference)
-    known_means, means = _row_means(known), _row_means(x)
+    known_means, means = row_means(known), row_means(x)
     across, up = known - known_means, x - means
-    covariances = _row_means(across * up)
-    covariances[np.abs(covariances) <= ROUNDING * _row_means(np.abs(known)) * _row_means(np.abs(x))] = 0
-    slopes = ratio(covariances, _row_means(across**2))
+    covariances = row_means(across * up)
+    rounding = ROUNDING * row_means(np.abs(across * x) + np.abs(known * up))
+    covariances[np.abs(covariances) <= rounding] = 0
+    slopes = ratio(covariances, row_means(across**2))
     slopes[np.isnan(x).all(axis=1)] = np.nan
     return means - slopes * known_means, slopes
 
@@ -115,12 +116,24 @@ def savgol(x: Matrix, window: int, derivative: int) -> Matrix:
         raise CannotTransform(f"A window of {window} needs as many variables, but there are {x.shape[1]}.")
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape, cells=1 << 19):
-        gaps = np.isnan(x[rows])
-        block = np.where(gaps, 0, x[rows])
-        for row in np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)):
-            known = np.flatnonzero(~gaps[row])
-            block[row] = np.interp(np.arange(x.shape[1]), known, block[row, known])
-        out[rows] = np.where(gaps, np.nan, savgol_filter(block, window, 2, derivative, mode="interp"))
+        block = bridged(x[rows])
+        # Without its lowest value a row loses no digits to its offset, and a flat one stays exactly flat.
+        lowest = block.min(axis=1, keepdims=True)
+        block -= lowest
+        filtered = savgol_filter(block, window, 2, derivative, mode="interp")
+        if derivative == 0:
+            filtered += lowest
+        out[rows] = np.where(np.isnan(x[rows]), np.nan, filtered)
+    return out
+
+
+def bridged(x: Matrix) -> Matrix:
+    """Return a copy in which each row crosses its gaps on straight lines. An empty row becomes zeros."""
+    gaps = np.isnan(x)
+    out = np.where(gaps, 0, x)
+    for row in np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)):
+        known = np.flatnonzero(~gaps[row])
+        out[row] = np.interp(np.arange(x.shape[1]), known, out[row, known])
     return out
 
 
@@ -139,8 +152,8 @@ def _refuse_cells(x: Matrix, test: Callable[[Matrix], Mask], rule: str) -> None:
         raise CannotTransform(f"{rule}, but this one is {x[cell]:g}.", row=cell[0], column=cell[1])
 
 
-def _row_means(x: Matrix) -> Matrix:
-    """As a column, over the cells that each row has; 0 for an empty one."""
+def row_means(x: Matrix) -> Matrix:
+    """Return a column of each row's mean over the cells that it has, with 0 for an empty row."""
     return ratio(np.nansum(x, axis=1, keepdims=True), np.sum(~np.isnan(x), axis=1, keepdims=True))
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_core.arrays import Mask, Matrix, Progress, Vector, row_blocks
+from pca_core import rounding
+from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, row_blocks
 from pca_core.groups import level_means
 from pca_data.analysis.categories import Category, unknown_levels
 from pca_data.analysis.columns import Columns, is_numeric
@@ -27,7 +28,26 @@ class Adjust(Step):
         codes = batch.codes(part, part.batch)
         first, rest = level_means(numbers, codes)
         step = RemoveMeans(batch, first, rest, np.bincount(codes) @ (first + rest) / len(codes))
-        return step, step.apply(part)
+        adjusted = step.apply(part)
+        return step, replace(adjusted, bounds=_bounds(part, adjusted, codes))
+
+
+def _bounds(before: Subtable, after: Subtable, codes: Indices) -> rounding.Bounds:
+    """Return the bounds on the rounding in adjusted numbers: a cell's own, and that of its level's mean."""
+    sizes, p = np.bincount(codes), len(before.columns)
+
+    def own_errors(positions: Indices) -> Matrix:
+        return np.fmax(before.errors(positions), 0)  # a cell that was filled in has NaN
+
+    def bounds(positions: Indices) -> Matrix:
+        arithmetic = rounding.ARITHMETIC * np.abs(after.values[positions, :p])
+        return own_errors(positions) + of_means[codes[positions]] + arithmetic
+
+    of_means = np.zeros((len(sizes), p))
+    for rows in row_blocks(len(codes), p):
+        np.add.at(of_means, codes[rows], own_errors(np.arange(rows.start, rows.stop)))
+    of_means /= sizes[:, None]
+    return bounds
 
 
 @dataclass(frozen=True)

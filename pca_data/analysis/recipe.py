@@ -10,7 +10,7 @@ from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import Category, FindLevels, Indicators
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.source import Source
-from pca_data.analysis.steps import DropIncomplete, Impute, MostVariable, SetAsideEmpty, Step
+from pca_data.analysis.steps import DropIncomplete, Impute, MostVariable, RemoveRounding, SetAsideEmpty, Step
 from pca_data.analysis.subtable import Subtable, sample_names
 from pca_data.analysis.transforms import TRANSFORMS, Refused, Transform, ZerosAsMissing
 from pca_data.errors import CannotAnalyse
@@ -38,6 +38,8 @@ class Recipe:
         for name in settings.transforms:
             transform = TRANSFORMS[name].of(settings)
             steps += [transform, SetAsideEmpty()] if transform.makes_gaps else [transform]
+        if settings.transforms:  # before anything is chosen or filled in by its variance
+            steps.append(RemoveRounding())
         if settings.top:
             steps.append(MostVariable(settings.top))
         if settings.missing == "drop":
@@ -50,6 +52,8 @@ class Recipe:
         if settings.adjust:
             Columns(source.table).require_group(settings.adjust, "be adjusted for")
             steps.append(Adjust())
+        if settings.adjust or (settings.transforms and settings.missing == "drop"):
+            steps.append(RemoveRounding())
         return cls(*chosen, settings.adjust, tuple(steps))
 
     @property

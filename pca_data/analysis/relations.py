@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core import variables
+from pca_core import rounding, variables
 from pca_core.arrays import Matrix, Vector
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
@@ -63,7 +63,7 @@ def _like_the_fit(analysis: Analysis, index: int) -> Vector:
             with suppress(CannotAnalyse):  # often the very reason that it was left out
                 part = step.apply(part)
     cells = np.full(len(analysis.table.values), np.nan)
-    cells[part.rows] = part.values[:, 0]
+    cells[part.rows] = rounding.without_rounding(part.values, part.errors)[:, 0]
     return cells[analysis.prepared.rows]
 
 

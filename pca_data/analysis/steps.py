@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from pca_core import missing, transforms
+from pca_core import missing, rounding, transforms
 from pca_core.arrays import Indices, Mask, Progress
 from pca_core.decomposition import Scaling
 from pca_data.analysis.subtable import Subtable
@@ -66,6 +66,17 @@ class SetAsideEmpty(Step):
         return step, step.apply(part).keep_rows(~blank | bool(part.categories)).require_enough(
             "once the mostly empty ones are set aside"
         )
+
+
+@dataclass(frozen=True)
+class RemoveRounding(Step):
+    """Makes a variable exactly constant where earlier steps have left it constant but for rounding.
+
+    Other rows pass unchanged, since the fit does not scale up what it has found to be constant.
+    """
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        return self, replace(part, values=rounding.without_rounding(part.values, part.errors))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pca_core import rounding
 from pca_core.arrays import CellError, Indices, Mask, Matrix
 from pca_data.errors import CannotAnalyse
 from pca_data.messages import listing
@@ -19,22 +20,36 @@ class Subtable:
     categories: tuple[str, ...] = ()  # the table's groups that take part
     batch: str = ""  # the one that is adjusted for
     level_counts: tuple[int, ...] = ()  # of each category, once their levels are among the columns
+    bounds: rounding.Bounds | None = None  # on the rounding in the numbers; None while they are the file's
 
     @classmethod
     def whole(cls, table: Table, categories: tuple[str, ...] = (), batch: str = "") -> "Subtable":
         n, p = table.values.shape
         return cls(table, table.values, np.arange(n), np.arange(p), categories, batch)
 
+    def errors(self, positions: Indices) -> Matrix:
+        """Return bounds on the rounding errors in these rows' numbers."""
+        if self.bounds is None:
+            return rounding.as_read(self.values[positions, : len(self.columns)])
+        return self.bounds(positions)
+
     def keep_rows(self, keep: Mask | Indices) -> "Subtable":
         if keep.dtype == bool and keep.all():
             return self
-        return replace(self, values=self.values[keep], rows=self.rows[keep])
+        kept = replace(self, values=self.values[keep], rows=self.rows[keep])
+        if (bounds := self.bounds) is None:
+            return kept
+        chosen = np.arange(len(self.rows))[keep]
+        return replace(kept, bounds=lambda positions: bounds(chosen[positions]))
 
     def keep_columns(self, keep: Mask | Indices) -> "Subtable":
         if keep.dtype == bool and keep.all():
             return self
         chosen = np.arange(len(self.columns))[keep]
-        return replace(self, values=self.values.take(chosen, axis=1), columns=self.columns[chosen])
+        kept = replace(self, values=self.values.take(chosen, axis=1), columns=self.columns[chosen])
+        if (bounds := self.bounds) is None:
+            return kept
+        return replace(kept, bounds=lambda positions: bounds(positions).take(chosen, axis=1))
 
     def sample_names(self, which: Mask) -> str:
         return sample_names(self.table, self.rows[which])

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from pca_core import transforms
-from pca_core.arrays import Mask, Matrix, Progress, Vector
+from pca_core import rounding, transforms
+from pca_core.arrays import EPSILON, Indices, Mask, Matrix, Progress, Vector
 from pca_data.analysis.steps import Step
 from pca_data.analysis.subtable import Subtable
 from pca_data.errors import CannotAnalyse
@@ -31,6 +31,7 @@ class Transform(Step):
     use: ClassVar[str]  # ends "Log, for …"
     advice: ClassVar[str] = "Leave that out, or choose another step."  # when it refuses a table
     function: ClassVar[Callable[..., Matrix]]
+    error_bounds: ClassVar[Callable[..., Matrix]]  # on the rounding in its function's results
     inverse: ClassVar[Callable[[Matrix], Matrix] | None] = None  # takes a mean back to the file's units
     makes_gaps: ClassVar[bool] = False  # whether it can add missing values
 
@@ -51,9 +52,15 @@ class Transform(Step):
 
     def apply(self, part: Subtable) -> Subtable:
         try:
-            return replace(part, values=type(self).function(part.values, **vars(self)))
+            values = type(self).function(part.values, **vars(self))
         except transforms.CannotTransform as error:
             raise Refused(f"{part.located(error)} {self.advice}", self.alternatives(part)) from None
+
+        def bounds(positions: Indices) -> Matrix:
+            before, errors, after = part.values[positions], part.errors(positions), values[positions]
+            return type(self).error_bounds(before, errors, after, **vars(self))
+
+        return replace(part, values=values, bounds=bounds)
 
     def usable(self, part: Subtable) -> Mask:
         return ~transforms.undefined_rows(type(self).function, part.values, **vars(self))
@@ -68,6 +75,7 @@ class Log(Transform):
     method = "Values were replaced by their natural logarithms."
     unusable = "with a value of 0 or less, which has no logarithm"
     function = transforms.log
+    error_bounds = rounding.log
     inverse = transforms.inverse_log
 
     def alternatives(self, part: Subtable) -> dict[str, list[str]]:
@@ -81,12 +89,14 @@ class Log1p(Transform):
     method = "Each value x was replaced by ln(1 + x)."
     unusable = "with a value of −1 or less"
     function = transforms.log1p
+    error_bounds = rounding.log1p
 
 
 class ZerosAsMissing(Transform):
     name, title, use = "zeros_as_missing", "Zeros as missing", "what was not detected"
     method = "Zeros were treated as missing."
     function = transforms.zeros_as_missing
+    error_bounds = rounding.unchanged
     makes_gaps = True
 
 
@@ -95,6 +105,7 @@ class LogCpm(Transform):
     method = "Counts were converted to log2(counts per million + 1)."
     unusable = "with a negative count, or with no counts at all"
     function = transforms.log_cpm
+    error_bounds = rounding.log_cpm
     across_variables = True
 
 
@@ -103,6 +114,7 @@ class Hellinger(Transform):
     method = "Each value was replaced by the root of its share of the sample's total (Hellinger)."
     unusable = "with a negative value, or with zeros alone"
     function = transforms.hellinger
+    error_bounds = rounding.hellinger
     across_variables = True
 
 
@@ -114,6 +126,7 @@ class Clr(Transform):
     method = "Values were replaced by their centred log-ratios."
     unusable = "with a negative value"
     function = transforms.clr
+    error_bounds = rounding.clr
     across_variables = True
 
     def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
@@ -132,6 +145,7 @@ class Snv(Transform):
     method = "Each sample was standardised across its variables (standard normal variate)."
     unusable = "whose values are all equal, which SNV cannot scale"
     function = transforms.snv
+    error_bounds = rounding.snv
     across_variables = True
 
 
@@ -143,6 +157,7 @@ class Msc(Transform):
     method = "Each sample was corrected against the mean spectrum (multiplicative scatter correction)."
     unusable = "with no slope against the mean spectrum, which MSC divides by"
     function = transforms.msc
+    error_bounds = rounding.msc
     across_variables = True
 
     def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
@@ -158,6 +173,7 @@ class Savgol(Transform):
     name, title, use = "savgol", "Savitzky–Golay", "derivatives and smoothing"
     advice = "Choose a smaller one."  # it refuses nothing but a window
     function = transforms.savgol
+    error_bounds = rounding.savgol
     across_variables = True
 
     @property
@@ -202,7 +218,12 @@ class Differences(Transform):
             part = part.keep_rows(np.argsort(part.table.dates[part.rows], kind="stable"))
         if len(part.rows) < 2:
             return part.keep_rows(np.arange(0))
-        return replace(part, values=transforms.differences(part.values), rows=part.rows[1:])
+        values = transforms.differences(part.values)
+
+        def bounds(positions: Indices) -> Matrix:
+            return part.errors(positions) + part.errors(positions + 1) + EPSILON * np.abs(values[positions])
+
+        return replace(part, values=values, rows=part.rows[1:], bounds=bounds)
 
     def usable(self, part: Subtable) -> Mask:
         dates = part.table.dates

@@ -149,11 +149,13 @@ savgol <- function(x, window, derivative) {
     x[i, ] <- if (length(known) > 1) approx(known, x[i, known], seq_len(p), rule = 2)$y else x[i, known]
   }
   weights <- savgol_weights(window, derivative)
-  out <- x
+  lowest <- apply(x, 1, min)  # without it, a flat row stays exactly flat
+  out <- x <- x - lowest
   for (j in seq_len(p)) {
     before <- min(max(j - (window + 1) / 2, 0), p - window)
     out[, j] <- x[, before + seq_len(window), drop = FALSE] %*% weights[j - before, ]
   }
+  if (derivative == 0) out <- out + lowest
   replace(out, gaps, NA)
 }
 
@@ -176,10 +178,11 @@ transformed <- function(x, step) {
     msc = {
       reference <- sweep(0 * x, 2, step$reference, "+")
       across <- reference - row_means(reference)
-      covariance <- row_means(across * (x - row_means(x)))
-      covariance[abs(covariance) <= 1e-14 * row_means(abs(reference)) * row_means(abs(x))] <- 0  # rounding
+      up <- x - row_means(x)
+      covariance <- row_means(across * up)
+      covariance[abs(covariance) <= 1e-14 * row_means(abs(across * x) + abs(reference * up))] <- 0  # rounding
       slope <- covariance / row_means(across^2)
-      (x - row_means(x)) / slope + row_means(reference)
+      up / slope + row_means(reference)
     },
     savgol = savgol(x, step$window, step$derivative),
     fail("This script does not know the step ", step$step, ".")

@@ -190,17 +190,21 @@ def transformed(x: np.ndarray, step: Model) -> np.ndarray:
         case "msc":
             reference = np.where(np.isnan(x), np.nan, step["reference"])
             across = reference - row_means(reference)
-            covariance = row_means(across * (x - row_means(x)))
-            rounding = 1e-14 * row_means(abs(reference)) * row_means(abs(x))
+            up = x - row_means(x)
+            covariance = row_means(across * up)
+            rounding = 1e-14 * row_means(abs(across * x) + abs(reference * up))
             covariance[abs(covariance) <= rounding] = 0
             slope = covariance / row_means(across**2)
-            return (x - row_means(x)) / slope + row_means(reference)
+            return up / slope + row_means(reference)
         case "savgol":
             at, gaps = np.arange(x.shape[1]), np.isnan(x)
             out = np.full(x.shape, np.nan)
             for i in np.flatnonzero(~gaps.all(axis=1)):
                 bridged = np.interp(at, at[~gaps[i]], x[i, ~gaps[i]])
-                out[i] = savgol_filter(bridged, step["window"], 2, step["derivative"])
+                lowest = bridged.min()  # without it, a flat row stays exactly flat
+                out[i] = savgol_filter(bridged - lowest, step["window"], 2, step["derivative"])
+                if step["derivative"] == 0:
+                    out[i] += lowest
             return np.where(gaps, np.nan, out)
     raise ValueError(f"This script does not know the step {step['step']}.")
 
