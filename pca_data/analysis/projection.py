@@ -63,6 +63,9 @@ def _prepare(source: Source, fit: Fit, k: int, is_new: bool) -> tuple[Matrix, In
     columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
     whole = Subtable.whole(table, *match_groups(fit.recipe, table))
     chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
+    if fit.recipe.across_rows and not is_new:  # a left-out row has its neighbour among the filtered rows
+        series = fit.recipe.first_rows(source)
+        whole, chosen = whole.keep_rows(series), chosen & series
     part, skipped = fit.prepared.apply(whole, columns, chosen, "new row" if is_new else "left-out row")
     if not (gaps := np.isnan(part.values).sum()):
         return part.values, part.rows, notes + skipped

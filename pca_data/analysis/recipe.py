@@ -10,7 +10,15 @@ from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import Category, FindLevels, Indicators
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.source import Source
-from pca_data.analysis.steps import DropIncomplete, Impute, MostVariable, RemoveRounding, SetAsideEmpty, Step
+from pca_data.analysis.steps import (
+    DropIncomplete,
+    Impute,
+    MostVariable,
+    RemoveRounding,
+    SetAsideEmpty,
+    SkipEmptyRows,
+    Step,
+)
 from pca_data.analysis.subtable import Subtable, sample_names
 from pca_data.analysis.transforms import TRANSFORMS, Refused, Transform, ZerosAsMissing
 from pca_data.errors import CannotAnalyse
@@ -37,6 +45,8 @@ class Recipe:
         steps: list[Step] = [SetAsideEmpty()]
         for name in settings.transforms:
             transform = TRANSFORMS[name].of(settings)
+            if transform.across_rows and not categories:  # with a category, no row is empty
+                steps.append(SkipEmptyRows())
             steps += [transform, SetAsideEmpty()] if transform.makes_gaps else [transform]
         if settings.transforms:  # before anything is chosen or filled in by its variance
             steps.append(RemoveRounding())
@@ -60,10 +70,23 @@ class Recipe:
     def transforms(self) -> list[Transform]:
         return [step for step in self.steps if isinstance(step, Transform)]
 
+    @property
+    def across_rows(self) -> bool:
+        """Whether a step needs each row's neighbour."""
+        return any(step.across_rows for step in self.steps)
+
+    def first_rows(self, source: Source) -> Mask:
+        """Return the rows that the first step gets.
+
+        A filter chooses the series, so it always comes first. But a left-out row stays until differences
+        are taken. If it went before that, its jump would only move to the next row.
+        """
+        return source.fitted_rows("" if self.across_rows else self.without_rows, self.only)
+
     def start(self, source: Source) -> Subtable:
         """What the first step gets."""
         part = Subtable.whole(source.table, self.categories, self.batch)
-        part = part.keep_rows(source.fitted_rows(self.without_rows, self.only))
+        part = part.keep_rows(self.first_rows(source))
         part = part.keep_columns(~source.variable_mask(self.without_variables))
         return part.require_enough("after those that you left out")
 
@@ -127,15 +150,20 @@ def _has_missing_values(source: Source) -> bool:
 
 @cached("Preparing the table")
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
-    part = recipe.start(source)
+    part, left_out = recipe.start(source), source.row_mask(recipe.without_rows)
     notes: list[str] = []
     fitted, needed, candidates, gaps = [], None, 0, None
     for place, step in enumerate(recipe.steps):
         before = part
         try:
-            learnt, part = step.fit(before, notes, progress)
+            if step.across_rows:
+                learnt, part = step.fit(before, notes, progress)
+            else:
+                learnt, part = _fit_without(left_out, step, before, notes, progress)
         except Refused as error:
             raise CannotAnalyse(str(error), recipe.offers(place, error)) from None
+        if step.across_rows and not any(later.across_rows for later in recipe.steps[place + 1 :]):
+            part = _leave_out(left_out, part, notes)
         fitted.append(learnt)
         if step.across_variables and needed is None:
             needed = before.columns
@@ -154,3 +182,33 @@ def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) ->
         filled_cells=0 if gaps is None else int(gaps.sum()),
         notes=notes,
     )
+
+
+def _fit_without(
+    left_out: Mask, step: Step, part: Subtable, notes: list[str], progress: Progress
+) -> tuple[Step, Subtable]:
+    """Fit a step to the rows that are not left out. Any others go through it too, if it can take them."""
+    is_out = left_out[part.rows]
+    if not is_out.any():
+        return step.fit(part, notes, progress)
+    kept = part.keep_rows(~is_out).require_enough("after those that you left out")
+    learnt, result = step.fit(kept, notes, progress)
+    goes_on = np.isin(part.rows, result.rows)
+    goes_on[is_out] = learnt.usable(part.keep_rows(is_out))
+    if (refused := is_out & ~goes_on).any():
+        notes.append(
+            f"Took the differences across {count(refused.sum(), 'left-out sample')} "
+            f"{learnt.why_unusable(part.keep_rows(refused))}: {part.sample_names(refused)}."
+        )
+    return learnt, learnt.apply(part.keep_rows(goes_on))
+
+
+def _leave_out(left_out: Mask, part: Subtable, notes: list[str]) -> Subtable:
+    """Return the differences without those of the left-out rows."""
+    is_out = left_out[part.rows]
+    if is_out.any():
+        notes.append(
+            f"Took the differences before leaving out {count(is_out.sum(), 'sample')}, so every other sample "
+            "keeps its own change."
+        )
+    return part.keep_rows(~is_out).require_enough("after those that you left out")

@@ -57,11 +57,12 @@ def supplementary(analysis: Analysis, chosen: list[int]) -> Relations:
 def _like_the_fit(analysis: Analysis, index: int) -> Vector:
     """A variable on the fitted rows, under those of the fit's transforms that work on a column alone."""
     part = Subtable.whole(analysis.table).keep_columns(np.array([index]))
-    part = part.keep_rows(analysis.source.fitted_rows(analysis.view.without_rows, analysis.view.only))
+    part = part.keep_rows(analysis.prepared_table.recipe.first_rows(analysis.source))
+    left_out = analysis.row_mask(analysis.view.without_rows)
     for step in analysis.prepared.steps:
         if isinstance(step, Transform) and not step.across_variables:
             with suppress(CannotAnalyse):  # often the very reason that it was left out
-                part = step.apply(part)
+                part = step.apply(part.keep_rows(step.usable(part) | ~left_out[part.rows]))
     cells = np.full(len(analysis.table.values), np.nan)
     cells[part.rows] = rounding.without_rounding(part.values, part.errors)[:, 0]
     return cells[analysis.prepared.rows]

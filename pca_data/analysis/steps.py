@@ -69,6 +69,16 @@ class SetAsideEmpty(Step):
 
 
 @dataclass(frozen=True)
+class SkipEmptyRows(Step):
+    """Rows outside the fit skip an empty row as the fitted ones do, so that it spoils no difference."""
+
+    unusable = "with no value"
+
+    def usable(self, part: Subtable) -> Mask:
+        return np.asarray(~np.isnan(part.values).all(axis=1))
+
+
+@dataclass(frozen=True)
 class RemoveRounding(Step):
     """Makes a variable exactly constant where earlier steps have left it constant but for rounding.
 

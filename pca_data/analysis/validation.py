@@ -96,7 +96,7 @@ def _before_learning(fit: Fit) -> tuple[Subtable, list[Step]]:
     """The table once its rows are settled, and the steps that remain. The fit's columns stay as they are."""
     pairs = list(zip(fit.recipe.steps, fit.prepared.steps, strict=True))
     start = max((place + 1 for place, (step, _) in enumerate(pairs) if step.across_rows), default=0)
-    part = _fitted(fit.recipe.steps[:start], fit.recipe.start(fit.source))[1]
+    part = _applied(fit.prepared.steps[:start], fit.recipe.start(fit.source))
     steps = [learnt if isinstance(learnt, KeepVariables | Indicators) else step for step, learnt in pairs]
     return part, steps[start:]
 

@@ -13,7 +13,7 @@ from pca_core.samples import t2_deviations
 from pca_data.analysis import Analysis, outliers
 from pca_data.analysis.adjusting import RemoveMeans
 from pca_data.analysis.categories import Indicators
-from pca_data.analysis.steps import DropIncomplete, Impute, KeepVariables
+from pca_data.analysis.steps import DropIncomplete, Impute, KeepVariables, SkipEmptyRows
 from pca_data.analysis.transforms import Differences, Transform
 from pca_data.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding, summary_names
 from pca_data.store.table_files import load_choices
@@ -106,7 +106,7 @@ def _steps(analysis: Analysis) -> list[dict[str, Any]]:
                 columns = columns[kept]
             case DropIncomplete():
                 steps.append({"step": "require_all"})
-            case Impute():
+            case Impute() | SkipEmptyRows():
                 steps.append({"step": "require_any"})
             case Indicators():
                 steps += [
