@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core import rounding
-from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, row_blocks
+from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, row_blocks, seeded_rows
 from pca_core.groups import level_means
 from pca_data.analysis.categories import Category, unknown_levels
 from pca_data.analysis.columns import Columns, is_numeric
@@ -13,6 +13,8 @@ from pca_data.analysis.steps import Step
 from pca_data.analysis.subtable import Subtable
 from pca_data.errors import CannotAnalyse
 from pca_data.messages import quoted
+
+SAMPLED_ROWS = 1000  # enough to tell the size of the rounding in a level's mean
 
 
 @dataclass(frozen=True)
@@ -34,19 +36,22 @@ class Adjust(Step):
 
 def _bounds(before: Subtable, after: Subtable, codes: Indices) -> rounding.Bounds:
     """Return the bounds on the rounding in adjusted numbers: a cell's own, and that of its level's mean."""
-    sizes, p = np.bincount(codes), len(before.columns)
+    p = len(before.columns)
 
     def own_errors(positions: Indices) -> Matrix:
         return np.fmax(before.errors(positions), 0)  # a cell that was filled in has NaN
+
+    one_of_each = np.unique(codes, return_index=True)[1]
+    sampled = np.union1d(one_of_each, seeded_rows(len(codes), SAMPLED_ROWS))
+    of_means = np.zeros((len(one_of_each), p))
+    for block in row_blocks(len(sampled), p):
+        np.add.at(of_means, codes[sampled[block]], own_errors(sampled[block]))
+    of_means /= np.bincount(codes[sampled])[:, None]
 
     def bounds(positions: Indices) -> Matrix:
         arithmetic = rounding.ARITHMETIC * np.abs(after.values[positions, :p])
         return own_errors(positions) + of_means[codes[positions]] + arithmetic
 
-    of_means = np.zeros((len(sizes), p))
-    for rows in row_blocks(len(codes), p):
-        np.add.at(of_means, codes[rows], own_errors(np.arange(rows.start, rows.stop)))
-    of_means /= sizes[:, None]
     return bounds
 
 
