@@ -1,5 +1,6 @@
 """Groups that take part: each level becomes a column of 0 and 1."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,9 @@ from pca_data.messages import count, listing, quoted
 from pca_data.reading import plain_spelling
 
 MOST_LEVELS = 60
+# A level that is a number. "1,000" may be one or a thousand, and "1E5" may be a well, so neither is.
+NUMBERED_LEVEL = re.compile(r"[+-]?[0-9]+(\.[0-9]+|,[0-9]{1,2})?(e[+-][0-9]+)?")
+MOST_DIGITS = 15  # that a float keeps apart
 
 
 @dataclass(frozen=True)
@@ -34,13 +38,20 @@ class Category:
     def codes(self, part: Subtable, name: str) -> Indices:
         """Each row's level, or −1, from the column `name`. Another file may write North as "north"."""
         codes, levels = levels_of(Columns(part.table)[name].take(part.rows))
-        ours, theirs = (
-            plain_spelling(pa.array(names, pa.string())).to_pylist() for names in (self.levels, levels)
-        )
+        ours, theirs = _level_keys(self.levels), _level_keys(levels)
         exact, uses = {level: place for place, level in enumerate(self.levels)}, Counter(ours)
         loose = {level: place for place, level in enumerate(ours) if uses[level] == 1}
         places = [exact.get(a, loose.get(b, -1)) for a, b in zip(levels, theirs, strict=True)]
         return np.array(places, np.intp)[codes]
+
+
+def _level_keys(levels: list[str]) -> list[str]:
+    """Return what two spellings of a level share, such as "01" and "1.0". The scorers have the same rule."""
+    keys = []
+    for text in plain_spelling(pa.array(levels, pa.string())).to_pylist():
+        is_number = len(text) <= MOST_DIGITS and NUMBERED_LEVEL.fullmatch(text)
+        keys.append(f"{float(text.replace(',', '.')):.{MOST_DIGITS}g}" if is_number else text)
+    return keys
 
 
 def unknown_levels(part: Subtable, categories: list[Category], names: Sequence[str]) -> str:

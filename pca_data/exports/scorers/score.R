@@ -3,8 +3,12 @@
 #     Rscript score.R rows.csv [scored.csv]
 #
 # Needs jsonlite. From R: source("score.R"), then score(table, load_model()), with a data frame of raw rows.
+# The exit status is 1 if no row could be scored.
 
 NUMBER <- "^[+-]?(([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\\.[0-9]*)?|\\.[0-9]+)(e[+-]?[0-9]+)?$"
+NUMBERED_LEVEL <- "^[+-]?[0-9]+(\\.[0-9]+|,[0-9]{1,2})?(e[+-][0-9]+)?$"
+MOST_DIGITS <- 15  # that a float keeps apart
+GENOTYPE <- "^(([a-z])\\2)+$"  # AA, Aa and aa are three levels
 FORMULA <- "^\\s*[=@\uff1d\uff20]|^\\s*[-+\uff0b\uff0d].*[(|]|^[\t\r]"  # text that a spreadsheet could run
 
 fail <- function(...) stop(..., call. = FALSE)
@@ -16,8 +20,30 @@ load_model <- function(path = "model.json") {
   model
 }
 
-# Names and answers match in any letter case, and whatever their blanks.
+# Names match in any letter case, and whatever their blanks.
 plain <- function(text) tolower(gsub("[[:space:]\u00a0\u3000]", "", replace(text, is.na(text), "")))
+
+# An answer in one letter case and width, without blanks or a full stop, and with 1 for 1.0.
+spelling <- function(text) {
+  text <- chartr("\uff01-\uff5e", "!-~", text)
+  text <- ifelse(grepl(GENOTYPE, tolower(text), perl = TRUE), text, plain(text))
+  sub("^(-?[0-9]+)\\.0+$", "\\1", sub("([^.])[.\u3002]$", "\\1", text))
+}
+
+# What two spellings of a level share, such as "01" and "1.0".
+level_keys <- function(cells) {
+  text <- spelling(cells)
+  is_number <- nchar(text) <= MOST_DIGITS & grepl(NUMBERED_LEVEL, text)
+  replace(text, is_number, sprintf("%.*g", MOST_DIGITS, as.numeric(chartr(",", ".", text[is_number]))))
+}
+
+# Each cell's place among the levels, or NA. Another spelling counts if it fits only one.
+level_codes <- function(cells, levels) {
+  keys <- level_keys(levels)
+  keys[keys %in% keys[duplicated(keys)]] <- NA
+  exact <- match(cells, levels)
+  ifelse(is.na(exact), match(level_keys(cells), keys), exact)
+}
 
 # Where each wanted text is among those present, or NA. An exact match comes first.
 places <- function(wanted, present) {
@@ -74,7 +100,8 @@ read_rows <- function(path, model) {
       }
     }
   }
-  fail("The rows lack ", length(lacking), " of the model's columns: ", toString(head(lacking, 12)), ".")
+  fail("Read as ", file$encoding, ", the rows lack ", length(lacking), " of the model's columns: ",
+       toString(head(lacking, 12)), ". If the file has them, it is in another encoding: set that in model.json.")
 }
 
 columns <- function(table, names) {
@@ -108,8 +135,9 @@ numbers <- function(table, model, decimal) {
   is_mark <- texts %in% plain(c("", file$missing, file$missing_numbers))
   is_odd <- !is.finite(x) & !is_mark
   x[is_mark | x %in% parsed(file$missing, decimal)] <- NA
+  answers <- if (length(file$scales)) spelling(c(cells))
   for (scale in file$scales) {
-    found <- match(texts, plain(scale$answers))
+    found <- match(answers, spelling(scale$answers))
     listed <- !is.na(found) & model$variables[col(x)] %in% scale$variables
     x[listed] <- as.numeric(scale$scores)[found[listed]]
     is_odd[listed] <- FALSE
@@ -196,7 +224,7 @@ prepared <- function(state, step, table, file) {
   refuse <- function(rows, why) notes[rows & notes == ""] <<- why
   codes <- function() {
     cells <- columns(table, step$column)[, 1]
-    found <- places(replace(cells, plain(cells) %in% plain(c("", file$missing)), "(blank)"), step$levels)
+    found <- level_codes(replace(cells, plain(cells) %in% plain(c("", file$missing)), "(blank)"), step$levels)
     refuse(is.na(found), paste0("Its ", step$column, " is a level that the model lacks"))
     found
   }
@@ -283,11 +311,20 @@ if (sys.nframe() == 0) {
   files <- commandArgs(trailingOnly = TRUE)
   if (!length(files) %in% 1:2) fail("Run it as: Rscript score.R rows.csv [scored.csv]")
   script <- gsub("~+~", " ", sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)), fixed = TRUE)
-  model <- load_model(file.path(dirname(script), "model.json"))
-  rows <- read_rows(files[1], model)
-  scored <- score(rows$table, model, rows$decimal)
+  model_path <- file.path(dirname(script), "model.json")
   target <- c(files, "scored-r.csv")[2]
+  for (needed in c(files[1], model_path, script)) {
+    if (file.exists(target) && normalizePath(target) == normalizePath(needed, mustWork = FALSE))
+      fail("The result would overwrite ", needed, ". Give it another name.")
+  }
+  model <- load_model(model_path)
+  rows <- read_rows(files[1], model)
+  if (!nrow(rows$table)) fail("The file has no row under its header.")
+  scored <- score(rows$table, model, rows$decimal)
   write_rows(scored, target)
   beyond <- na.omit(scored[[ncol(scored) - 1]])
+  if (!length(beyond))
+    fail("No row could be scored from the file, read as ", model$file$encoding, ". ",
+         target, " has each row's reason. The last is: ", scored[nrow(scored), ncol(scored)], ".")
   cat(sprintf("Scored %d of %d rows into %s; %d beyond a limit.\n", length(beyond), nrow(scored), target, sum(beyond)))
 }

@@ -3,6 +3,7 @@
     python score.py rows.csv [scored.csv]
 
 Needs numpy, pandas and scipy. From Python: `score(table, load_model())`, with a DataFrame of raw rows.
+The exit status is 1 if no row could be scored.
 """
 
 import csv
@@ -10,6 +11,7 @@ import io
 import json
 import re
 import sys
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -22,6 +24,9 @@ Model = dict[str, Any]
 
 MODEL = Path(__file__).with_name("model.json")
 NUMBER = re.compile(r"[+-]?(([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?")
+NUMBERED_LEVEL = re.compile(r"[+-]?[0-9]+(\.[0-9]+|,[0-9]{1,2})?(e[+-][0-9]+)?")
+MOST_DIGITS = 15  # that a float keeps apart
+GENOTYPE = re.compile(r"(([a-z])\2)+")  # AA, Aa and aa are three levels
 SWAP_MARKS = str.maketrans(".,", ",.")
 FORMULA = r"^\s*[=@＝＠]|^\s*[+\-＋－].*[(|]|^[\t\r]"  # text that a spreadsheet could run
 
@@ -34,8 +39,34 @@ def load_model(path: Path = MODEL) -> Model:
 
 
 def plain(text: Any) -> str:
-    """Names and answers match in any letter case, and whatever their blanks."""
+    """Names match in any letter case, and whatever their blanks."""
     return "" if pd.isna(text) else "".join(str(text).lower().split())
+
+
+def spelling(cell: Any) -> str:
+    """Return an answer in one letter case and width, without blanks or a full stop, and with 1 for 1.0."""
+    text = "" if pd.isna(cell) else unicodedata.normalize("NFKC", str(cell))
+    if not GENOTYPE.fullmatch(text.lower()):
+        text = plain(text)
+    text = re.sub(r"([^.])[.。]$", r"\1", text)
+    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", text)
+
+
+def level_key(cell: Any) -> str:
+    """Return what two spellings of a level share, such as "01" and "1.0"."""
+    text = spelling(cell)
+    if len(text) <= MOST_DIGITS and NUMBERED_LEVEL.fullmatch(text):
+        return f"{float(text.replace(',', '.')):.{MOST_DIGITS}g}"
+    return text
+
+
+def level_codes(cells: list[Any], levels: list[str]) -> np.ndarray:
+    """Return each cell's place among the levels, or −1. Another spelling counts if it fits only one."""
+    keys = [level_key(level) for level in levels]
+    uses = Counter(keys)
+    exact = {level: place for place, level in enumerate(levels)}
+    loose = {key: place for place, key in enumerate(keys) if uses[key] == 1}
+    return np.array([exact.get(cell, loose.get(level_key(cell), -1)) for cell in cells], int)
 
 
 def places(wanted: list[Any], present: list[Any]) -> list[int]:
@@ -71,7 +102,7 @@ def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
     file, needed = model["file"], needed_columns(model)
     try:
         text = Path(path).read_text(file["encoding"]).removeprefix("\ufeff")
-    except UnicodeError:
+    except (UnicodeError, LookupError):
         raise ValueError(
             f"The file is no text in {file['encoding']}. Save it as CSV, and set its encoding in model.json."
         ) from None
@@ -89,7 +120,10 @@ def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
                     require_one_table(table[top:], model)
                     return pd.DataFrame(table[top + 1 :], columns=names, dtype=object), decimal
                 lacking = min(lacking, absent, key=len)
-    raise ValueError(f"The rows lack {len(lacking)} of the model's columns: {', '.join(lacking[:12])}.")
+    raise ValueError(
+        f"Read as {file['encoding']}, the rows lack {len(lacking)} of the model's columns: "
+        f"{', '.join(lacking[:12])}. If the file has them, it is in another encoding: set that in model.json."
+    )
 
 
 def require_one_table(cells: np.ndarray, model: Model) -> None:
@@ -135,21 +169,23 @@ def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) 
     decimal = decimal or ("," if "," in "".join(some) else ".")
     decimal = max([decimal, ".", ","], key=lambda mark: np.isfinite(parsed(some, mark)).sum())
 
-    missing = dict.fromkeys(map(plain, ["", *file["missing"], *file["missing_numbers"]]))
+    missing = set(map(plain, ["", *file["missing"], *file["missing_numbers"]]))
     answers = {
-        name: dict(zip(map(plain, scale["answers"]), scale["scores"], strict=True))
+        name: dict(zip(map(spelling, scale["answers"]), scale["scores"], strict=True))
         for scale in file["scales"]
         for name in scale["variables"]
     }
     x, codes = np.empty((len(table), len(at))), parsed(file["missing"], decimal)
     for j, (name, cells) in enumerate(zip(variables, raw.T, strict=True)):
-        texts, meanings = list(map(plain, cells)), missing | answers.get(name, {})
+        texts, scores = list(map(plain, cells)), answers.get(name, {})
         x[:, j] = parsed(texts, decimal)
         is_odd = ~np.isfinite(x[:, j])
         x[np.isin(x[:, j], codes), j] = np.nan
         for i, text in enumerate(texts):
-            if text in meanings:
-                x[i, j] = np.nan if meanings[text] is None else meanings[text]
+            if scores and (answer := spelling(cells[i])) in scores:
+                x[i, j] = np.nan if scores[answer] is None else scores[answer]
+            elif text in missing:
+                x[i, j] = np.nan
             elif is_odd[i]:
                 notes[i] = f"{name} is no plain number: {cells[i]}"
     return x
@@ -229,7 +265,7 @@ def prepared(x: np.ndarray, step: Model, table: pd.DataFrame, file: Model, notes
         case "levels" | "adjust":
             blank = set(map(plain, ["", *file["missing"]]))
             cells = ["(blank)" if plain(cell) in blank else cell for cell in column(table, step["column"])]
-            codes = np.array(places(cells, step["levels"]), int)
+            codes = level_codes(cells, step["levels"])
             refuse(codes < 0, f"Its {step['column']} is a level that the model lacks")
             if step["step"] == "levels":
                 return np.hstack([x, np.eye(len(step["levels"]))[codes]])
@@ -294,18 +330,30 @@ def guarded(cell: Any) -> Any:
 
 
 def main(rows: str, target: str = "scored-python.csv") -> None:
+    for needed in (rows, MODEL, __file__):
+        if Path(target).exists() and Path(target).samefile(needed):
+            raise ValueError(f"The result would overwrite {needed}. Give it another name.")
     model = load_model()
     table, decimal = read_rows(Path(rows), model)
+    if not len(table):
+        raise ValueError("The file has no row under its header.")
     scored = score(table, model, decimal)
     scored.map(guarded).rename(columns=guarded).to_csv(target, index=False, encoding="utf-8-sig")
     done, beyond = scored.iloc[:, -2].count(), scored.iloc[:, -2].sum()
+    if not done:
+        raise ValueError(
+            f"No row could be scored from the file, read as {model['file']['encoding']}. "
+            f"{target} has each row's reason. The last is: {scored.iloc[-1, -1]!s}."
+        )
     print(f"Scored {done} of {len(scored)} rows into {target}; {beyond:.0f} beyond a limit.")
 
 
 if __name__ == "__main__":
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a file's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         main(*sys.argv[1:])
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, csv.Error) as error:
         sys.exit(str(error))

@@ -231,3 +231,57 @@ def test_under_another_separator_three_decimals_are_not_taken_for_thousands(
         analyse(table[:60]), as_csv(table[60:], sep=separator, decimal=decimal, float_format="%.3f")
     )
     assert_allclose(scored[["PC1", "PC2"]], expected_scores(numbers_of(table[:60]), numbers_of(table[60:])))
+
+
+@pytest.mark.parametrize("settings", [{"adjust": "batch"}, {"category": ["batch"]}])
+@pytest.mark.parametrize(
+    ("levels", "respelled", "unknown"),
+    [
+        (["1", "2", "100000"], ["1.0", "02", "1e+05"], "3"),
+        (["01.0", "2.0", "1000"], ["+1", "2,0", "1000.00"], "100"),
+        (["1.5 mg", "North", "B7"], ["1.5mg", "north.", "Ｂ７"], "1.5"),
+        (["AA", "Aa", "12345678901234567"], ["AA", "Aa", "12345678901234567.0"], "aa"),
+    ],
+)
+def test_a_level_is_known_in_another_spelling(analyse, run_scorer, settings, levels, respelled, unknown):
+    table = measurements(groups=levels).rename(columns={"site": "batch"})
+    analysis = analyse(table, Reading(roles={"batch": "group"}), **settings)
+    content = as_csv(table[:4].assign(batch=[*respelled, unknown]))
+    scored = run_scorer(analysis, content)
+    assert_allclose(scored[["PC1", "PC2"]][:3], analysis.components.scores([0, 1])[:3])
+    assert scored["Not scored"][3] == "Its batch is a level that the model lacks"
+    assert_like_the_page(scored, analysis, content)
+
+
+def test_a_code_for_no_answer_is_known_with_decimals(analyse, run_scorer):
+    table = questionnaire(80)
+    table.iloc[::9, 1:4] = 99
+    analysis, content = analyse(table[:60]), as_csv(table[60:].set_index("name").astype(float).reset_index())
+    scored = run_scorer(analysis, content)
+    assert scored.PC1.abs().max() < 10
+    assert_like_the_page(scored, analysis, content)
+
+
+def test_where_columns_are_not_found_the_encoding_is_named(analyse, services, run_scorer):
+    table = measurements().rename(columns={"m1": "Größe"})
+    first = upload(services, table.to_csv(index=False).encode("cp1252"), Reading(encoding="windows-1252"))
+    with pytest.raises(ValueError, match=r"Read as cp1252, .* another encoding"):
+        run_scorer(replace(analyse(table), dataset=first), as_csv(table))
+
+
+@pytest.mark.parametrize("transform", ["savgol", "savgol,snv", "differences,savgol", "msc"])
+def test_a_baseline_and_a_flat_row_are_scored_as_on_the_page(analyse, run_scorer, transform):
+    table = measurements(70, 24).drop(columns="site")
+    table.iloc[:, 1:13] = np.tile(table[["m1"]], 12)
+    table.iloc[65, 1:] = 50.1
+    analysis, content = analyse(table[:60], transform=transform, window=5), as_csv(table[60:])
+    assert_like_the_page(run_scorer(analysis, content), analysis, content)
+
+
+def test_a_difference_is_taken_across_an_empty_row(analyse, run_scorer):
+    table = measurements(70).drop(columns="site")
+    table.iloc[64, 1:] = np.nan
+    analysis = analyse(table[:60], transform="differences", without_rows="9")
+    fitted = np.delete(np.diff(numbers_of(table[:60]), axis=0), 7, axis=0)
+    expected = expected_scores(fitted, np.diff(numbers_of(table[60:].dropna()), axis=0))
+    assert_allclose(run_scorer(analysis, as_csv(table[60:]))[["PC1", "PC2"]].dropna(), expected)
