@@ -63,7 +63,8 @@ R_START = """\
 loadings <- sweep(axes, 2, sqrt(eigenvalues), "*")
 size <- sqrt(rowSums(loadings^2))
 normalized <- (loadings / size)[size > 1e-12 * max(size), , drop = FALSE]
-start <- read.csv("start.csv", encoding = "UTF-8", check.names = FALSE)
+start <- read.csv("start.csv", encoding = "UTF-8", check.names = FALSE,
+                  colClasses = c("character", rep("numeric", k)))
 turn <- qr.solve(loadings, as.matrix(start[-1]), tol = 1e-15)
 """
 R_VARIMAX = """\
@@ -111,8 +112,8 @@ axes <- sweep(axes, 2, sqrt(eigenvalues), "/") %*% for_scores  # so that the sco
 loadings <- sweep(loadings %*% turn, 2, signs, "*")
 correlations <- crossprod(for_scores) * outer(signs, signs)
 colnames(loadings) <- colnames(correlations) <- rownames(correlations) <- component_names
-write.csv(loadings, "loadings-r.csv")
-write.csv(correlations, "correlations-r.csv")
+write_table(loadings, "loadings-r.csv")
+write_table(correlations, "correlations-r.csv")
 """
 
 

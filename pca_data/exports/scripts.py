@@ -17,11 +17,10 @@ SCORERS = Path(__file__).with_name("scorers")
 GUARDED_NAME = "^'([+-][^(|]*)$"
 
 PYTHON = """\
-# Repeats the dashboard's {method} of prepared.csv. Needs numpy, pandas and scikit-learn.
+# Repeats the dashboard's {method} of prepared.csv. Needs {needs}.
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import {estimator}
-
+{imports}
 k, ddof = {k}, {ddof}
 flip = [{flips}]  # components that you flipped, counted from 1
 
@@ -36,24 +35,38 @@ samples, variables, names = (
 )
 
 {prepare}
-model = {estimator}(k, {options}).fit(z)
-eigenvalues = model.singular_values_**2 / (len(z) - ddof)
+{decompose}
+eigenvalues = singular_values**2 / (len(z) - ddof)
 
 # In each axis the first of the largest weights is positive.
-axes = model.components_.T
 first = (abs(axes) >= abs(axes).max(axis=0) * (1 - 1e-9)).argmax(axis=0)
 axes = axes * np.sign(axes[first, range(k)])
 signs = np.where(np.isin(range(1, k + 1), flip), -1, 1)
 
-shares = model.singular_values_**2 / (z**2).sum()
-summary = pd.DataFrame({{"eigenvalue": eigenvalues, "share": shares}}, {unrotated})
-print(summary)
-summary.to_csv("eigenvalues-python.csv")
+shares = singular_values**2 / (z**2).sum()
+summary = pd.DataFrame({{"eigenvalue": eigenvalues, "share": shares}}, [f"PC{{j + 1}}" for j in range(k)])
+print(summary)  # without your names for the components, whose letters a console may lack
+summary{named}.to_csv("eigenvalues-python.csv")
 {rotate}
 axes = axes * signs
 pd.DataFrame(axes, variables, names).to_csv("axes-python.csv")
 pd.DataFrame(z @ axes, samples, names).to_csv("scores-python.csv")
 """
+PYTHON_CENTRED = {
+    "needs": "numpy, pandas and scikit-learn",
+    "imports": "from sklearn.decomposition import PCA\n",
+    "decompose": """\
+model = PCA(k, svd_solver="full").fit(z)
+singular_values, axes = model.singular_values_, model.components_.T""",
+}
+# In scikit-learn, PCA always centres, and TruncatedSVD refuses a single variable.
+PYTHON_UNCENTRED = {
+    "needs": "numpy and pandas",
+    "imports": "",
+    "decompose": """\
+_, singular_values, directions = np.linalg.svd(z, full_matrices=False)
+singular_values, axes = singular_values[:k], directions[:k].T""",
+}
 
 R = """\
 # Repeats the dashboard's {method} of prepared.csv. Needs base R only.
@@ -66,6 +79,14 @@ table <- read.csv("prepared.csv", check.names = FALSE, encoding = "UTF-8",
 components <- read.csv("components.csv", encoding = "UTF-8", colClasses = "character", na.strings = "")
 z <- as.matrix(table[, -1, drop = FALSE])
 n <- nrow(z)
+
+# write.csv would lose the letters that the computer's own language lacks.
+write_table <- function(values, path) {{
+  quoted <- function(text) paste0('"', gsub('"', '""', replace(text, is.na(text), "")), '"')
+  header <- paste(quoted(c("", colnames(values))), collapse = ",")
+  rows <- paste(quoted(rownames(values)), apply(values, 1, paste, collapse = ","), sep = ",")
+  writeLines(enc2utf8(c(header, rows)), path, useBytes = TRUE)
+}}
 
 # The file guards names such as -ctrl from spreadsheets with a '. Only what could be a formula keeps it.
 samples <- sub("{guarded}", "\\\\1", table[[1]])
@@ -82,16 +103,16 @@ first <- apply(model$rotation, 2, function(v) v[abs(v) >= max(abs(v)) * (1 - 1e-
 axes <- sweep(model$rotation, 2, sign(first), "*")
 signs <- ifelse(1:k %in% flip, -1, 1)
 
-summary <- data.frame(eigenvalue = eigenvalues, share = squares / (n - 1) / sum(model$sdev^2),
-                      row.names = {unrotated})
+summary <- cbind(eigenvalue = eigenvalues, share = squares / (n - 1) / sum(model$sdev^2))
+rownames(summary) <- {unrotated}
 print(summary)
-write.csv(summary, "eigenvalues-r.csv")
+write_table(summary, "eigenvalues-r.csv")
 {rotate}
 axes <- sweep(axes, 2, signs, "*")
 colnames(axes) <- component_names
 rownames(z) <- samples
-write.csv(axes, "axes-r.csv")
-write.csv(z %*% axes, "scores-r.csv")
+write_table(axes, "axes-r.csv")
+write_table(z %*% axes, "scores-r.csv")
 """
 
 
@@ -145,16 +166,14 @@ def _scripts(analysis: Analysis) -> dict[str, str]:
     flips = ", ".join(str(j + 1) for j in analysis.components.flipped if j < k)
     shared = {"method": fit.method, "k": k, "ddof": fit.ddof, "flips": flips, "guarded": GUARDED_NAME}
     prepare_python, prepare_r = _preparation(fit)
-    python = {"prepare": prepare_python, "rotate": "", "unrotated": "names"}
+    python = {"prepare": prepare_python, "rotate": "", "named": ".set_axis(names)"}
     r = {"prepare": prepare_r, "rotate": "", "unrotated": "component_names"}
     if method:
-        python |= {"rotate": rotation_scripts.python(method), "unrotated": '[f"PC{j + 1}" for j in range(k)]'}
+        python |= {"rotate": rotation_scripts.python(method), "named": ""}
         r |= {"rotate": rotation_scripts.r(method), "unrotated": 'paste0("PC", 1:k)'}
-    estimator, options = "PCA", 'svd_solver="full"'
-    if not fit.center:  # Only TruncatedSVD leaves the data uncentred. Oversampled to full rank, it is exact.
-        estimator, options = "TruncatedSVD", "n_oversamples=min(z.shape), random_state=0"
+    python |= PYTHON_CENTRED if fit.center else PYTHON_UNCENTRED
     return {
-        "pca.py": PYTHON.format(estimator=estimator, options=options, **python, **shared),
+        "pca.py": PYTHON.format(**python, **shared),
         "pca.R": R.format(p=len(analysis.variables), center=str(fit.center).upper(), **r, **shared),
     }
 
