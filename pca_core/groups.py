@@ -1,6 +1,8 @@
 """How groups of samples differ. Codes count from 0 and leave none out; −1 is no group."""
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -39,9 +41,15 @@ def _sums(codes: Indices, count: int, x: Matrix) -> Matrix:
 
 
 def contingency_table(rows: Indices, columns: Indices) -> Matrix:
-    """How many samples have each pair of codes, none of which is −1."""
-    table = np.zeros((rows.max(initial=-1) + 1, columns.max(initial=-1) + 1))
-    np.add.at(table, (rows, columns), 1)
+    """Count the samples that have each pair of codes, none of which is −1. It suits few levels only."""
+    return _pair_counts(rows, columns).toarray()
+
+
+def _pair_counts(rows: Indices, columns: Indices) -> "sparse.csr_array[np.float64]":
+    """Return the contingency table without its zeros, so that it never outgrows the samples."""
+    shape = int(rows.max(initial=-1)) + 1, int(columns.max(initial=-1)) + 1
+    table = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape)
+    table.sum_duplicates()  # which also sorts each row's entries
     return table
 
 
@@ -105,9 +113,14 @@ def separation(z: Matrix, codes: Indices) -> Separation:
 
 def smallest_p(codes: Indices, strata: Indices) -> float:
     """The chance that a permutation within the strata gives the same partition: no p can be lower."""
-    table = contingency_table(codes, strata)
-    arrangements = gammaln(table.sum(axis=0) + 1).sum() - gammaln(table + 1).sum()
-    relabellings = gammaln(np.unique(table, axis=0, return_counts=True)[1] + 1).sum()
+    table = _pair_counts(codes, strata)
+    arrangements = gammaln(np.bincount(strata) + 1).sum() - gammaln(table.data + 1).sum()
+    # Groups with the same count in every stratum can swap their labels.
+    alike = Counter(
+        (table.indices[start:stop].tobytes(), table.data[start:stop].tobytes())
+        for start, stop in pairwise(table.indptr)
+    )
+    relabellings = gammaln(np.array(list(alike.values())) + 1).sum()
     return min(float(np.exp(relabellings - arrangements)), 1.0)
 
 
@@ -138,6 +151,7 @@ def permanova_p(
 def confounding(codes: Indices, batches: Indices) -> float:
     """The share of the groups' differences that lies between batches, from 0 to 1: φ² / (groups − 1)."""
     known = codes >= 0
-    table = contingency_table(codes[known], batches[known])
-    phi2 = ratio(table**2, np.outer(table.sum(axis=1), table.sum(axis=0))).sum() - 1
-    return float(np.clip(phi2 / max(len(table) - 1, 1), 0, 1))
+    group_sizes, batch_sizes = np.bincount(codes[known]), np.bincount(batches[known])
+    pairs = _pair_counts(codes[known], batches[known]).tocoo()
+    phi2 = np.sum(pairs.data**2 / (group_sizes[pairs.row] * batch_sizes[pairs.col])) - 1
+    return float(np.clip(phi2 / max(len(group_sizes) - 1, 1), 0, 1))
