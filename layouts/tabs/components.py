@@ -13,7 +13,6 @@ from pca_core.stability import Stability
 from pca_data.analysis import Analysis, distinct_axes, interpretation
 from pca_data.messages import percent
 
-QUICK_CELLS = 100_000  # resampled in about a second
 RULES = {
     "parallel": ("Parallel analysis", "Above what shuffled data give"),
     "broken_stick": ("Broken stick", "Above a random split of the whole"),
@@ -85,8 +84,8 @@ def intervals_control(analysis: Analysis) -> Child:
 
 
 def _is_resampled(analysis: Analysis) -> bool:
-    """A small table is, unasked."""
-    return analysis.view.intervals or analysis.x.size <= QUICK_CELLS
+    """Return True if the intervals were asked for, or are quick enough to be given unasked."""
+    return analysis.view.intervals or analysis.components.is_quick_to_resample
 
 
 def stability_of(analysis: Analysis) -> Stability | None:
@@ -96,7 +95,7 @@ def stability_of(analysis: Analysis) -> Stability | None:
 def _stability(analysis: Analysis) -> list[Child]:
     found, components = stability_of(analysis), analysis.components
     if found is None:
-        invitation = "Would other samples give the same components? Resampling takes a moment."
+        invitation = "Would other samples give the same components? Resampling takes seconds to minutes."
         waiting = hint("Resampling…" if _is_resampled(analysis) else invitation)
         return [intervals_control(analysis), waiting]
     rows = [

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core import clusters
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
-from pca_data.analysis.caching import cached
+from pca_data.analysis.caching import cached, table_cells
 from pca_data.analysis.columns import coded_column
 from pca_data.analysis.components import Components
 from pca_data.analysis.fit import Fit
@@ -63,7 +63,13 @@ def plain_scores(fit: Fit, k: int) -> Matrix:
     return Components(fit, k, ()).scores(range(k))
 
 
-@cached("Clustering")
+def tree_cells(fit: Fit, k: int) -> int:
+    """Return the size of growing the tree, which holds the distance of every pair of its leaves."""
+    leaves = len(fit.x) if len(fit.x) <= clusters.MOST_EXACT else clusters.LEAVES
+    return max(table_cells(fit), leaves * (leaves - 1) // 2)
+
+
+@cached("Clustering", cells=tree_cells)
 def tree(fit: Fit, k: int) -> clusters.Tree:
     return clusters.ward_tree(plain_scores(fit, k))
 

@@ -20,6 +20,8 @@ from pca_data.lazy import lazy
 from pca_data.messages import component, percent
 
 FEWEST_INTERVALS = 5  # components, so that k can move without a new bootstrap
+# Up to these, resampling takes a few seconds at most. The second is of p·k², the cost of a step of rotating.
+QUICK_CELLS, QUICK_ROTATION = 100_000, 50_000
 OWN_HEADINGS = ("Sample", "Variable", "Description", "Communality", "Rank", "T2", "Q")
 LEVEL_HEADINGS = ("Level", "Samples")  # of a table that only categories have
 
@@ -176,6 +178,11 @@ class Components:
     @property
     def why_no_intervals(self) -> str | None:
         return stability.why_no_intervals(*self.fit.x.shape)
+
+    @property
+    def is_quick_to_resample(self) -> bool:
+        """Whether the intervals cost little. Every resample is fitted again, and then rotated again."""
+        return self.fit.x.size <= QUICK_CELLS and self.fit.width * self.rotated**2 <= QUICK_ROTATION
 
     def intervals(self, at_least: int = 0) -> stability.Stability:
         """Bootstrap intervals of the first few."""

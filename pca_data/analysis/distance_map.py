@@ -93,7 +93,7 @@ def _of_matrix(source: Source, without_rows: str, progress: Progress = no_progre
     return _solve(source.table.values[np.ix_(kept, kept)], progress)
 
 
-@cached("Mapping the distances", cells=lambda table: max(table.x.size, len(table.x) ** 2))
+@cached("Mapping the distances", cells=lambda table, metric: max(table.x.size, len(table.x) ** 2))
 def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_progress) -> Solution:
     """A fit's distances are measured after its centring and scaling."""
     values = table.model.standardize(table.x) if isinstance(table, Fit) else table.x

@@ -37,6 +37,11 @@ class PreparedTable:
         """n×p, before centring and scaling."""
         return self.source.table.values if self.prepared.values is None else self.prepared.values
 
+    @property
+    def width(self) -> int:
+        """The number of columns of x, which has one for each level of a category."""
+        return self.x.shape[1]
+
     @lazy
     def samples(self) -> "pd.Series[str]":
         return self.source.table.names_of(self.prepared.rows)
@@ -145,7 +150,7 @@ def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggest
     return rank_rules.suggest(fit.x, fit.model, progress=progress)
 
 
-@cached("Rebuilding the table", cells=lambda fit: fit.model.axes.size)
+@cached("Rebuilding the table", cells=lambda fit, most: fit.model.axes.size)
 def worst_errors(fit: Fit, most: int) -> tuple[Indices, Matrix, Matrix]:
     """For each k, the variables that add most to the error, the share of each that is lost, and its RMSE.
 

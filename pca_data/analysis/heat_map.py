@@ -7,7 +7,7 @@ import numpy as np
 from pca_core import ordering
 from pca_core.arrays import Indices, Matrix, row_blocks
 from pca_data.analysis.caching import cached
-from pca_data.analysis.clustering import plain_scores, tree
+from pca_data.analysis.clustering import plain_scores, tree, tree_cells
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.variable_order import is_ordered, representative
 
@@ -21,7 +21,7 @@ class HeatMap:
     values: Matrix  # columns × places
 
 
-@cached("Ordering the table")
+@cached("Ordering the table", cells=tree_cells)
 def heat_map(fit: Fit, k: int) -> HeatMap:
     model, n, in_order = fit.model, len(fit.x), is_ordered(fit)
     columns = representative(np.sum(model.leading_loadings(k) ** 2, axis=1), MOST_VARIABLES, in_order)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core import ordering
 from pca_core.arrays import Indices, Matrix, Vector, evenly_spread
-from pca_data.analysis.caching import cached
+from pca_data.analysis.caching import cached, table_cells
 from pca_data.analysis.fit import Fit, PreparedTable
 
 # Of `ordering.roughness`. Real spectra and curves gave 0 to 0.38; questionnaires, in their blocks, 0.8.
@@ -68,7 +68,13 @@ def representative(strength: Vector, most: int, in_order: bool) -> Indices:
     return np.sort(np.argsort(-strength, kind="stable")[:most])
 
 
-@cached("Correlating the variables")
+def _correlation_cells(fit: Fit, k: int) -> int:
+    """Return the size of correlating the shown variables, where each level is paired with every other."""
+    columns_of_each = np.sort(np.bincount(fit.model.variable_of))
+    return max(table_cells(fit), int(columns_of_each[-MOST_CORRELATED:].sum()) ** 2)
+
+
+@cached("Correlating the variables", cells=_correlation_cells)
 def correlations(fit: Fit, k: int) -> tuple[Indices, Matrix]:
     """The `representative` variables on k components, and their correlations. Unless they are ordered,
     similar ones stand together. A category counts as one variable."""
