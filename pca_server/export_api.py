@@ -1,6 +1,5 @@
 """HTTP routes that give an analysis as a file."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -15,11 +14,13 @@ from pca_data.analysis import Analysis
 from pca_data.errors import NotFound, UserError
 from pca_data.exports import sheets
 from pca_data.exports.csv_file import csv_chunks
+from pca_data.exports.file_names import file_stem
 from pca_data.exports.scripts import write_scripts
 from pca_data.exports.workbook import write_workbook
 from pca_data.jobs.progress import reporter
 from pca_data.services import Services
 from pca_data.view import View
+from pca_server.streaming import begun
 
 
 def _write_workbook(analysis: Analysis, path: Path) -> None:
@@ -67,9 +68,9 @@ def routes(services: Services) -> Blueprint:
             else:
                 known = [*BUNDLES, *(f"{sheet}.csv" for sheet in sheets.SHEETS)]
                 raise NotFound(f"There is no such export. Ask for one of: {', '.join(known)}.")
-            response = Response(_checked(chunks, require_stored), mimetype=mimetype)
+            response = Response(begun(_checked(chunks, require_stored)), mimetype=mimetype)
             response.call_on_close(held.pop_all().close)
-        stem = re.sub(r'[\\/:*?"<>|]', "_", analysis.dataset.upload.name.rsplit(".", 1)[0])[:80]
+        stem = file_stem(analysis.dataset.upload.name)
         response.headers["Content-Disposition"] = (
             f"attachment; filename={name}; filename*=UTF-8''{quote(f'{stem}-{name}', safe='')}"
         )

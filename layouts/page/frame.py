@@ -11,6 +11,7 @@ from dash.development.base_component import Component
 
 from layouts.components.controls import aria
 from pca_data.errors import Busy
+from pca_data.exports.file_names import EXTENSIONS
 from pca_data.jobs.runner import Pending
 from pca_data.settings import Settings
 
@@ -53,6 +54,7 @@ def index_template(settings: Settings) -> str:
         "prefix": settings.path_prefix,
         "public_url": settings.public_url,
         "limit": settings.limits.file_bytes,
+        "extensions": EXTENSIONS,
     }
     # Inline, since a browser asks for a linked icon again at every change of the address.
     values["icon"] = quote((Path(__file__).parents[2] / "assets" / "icon.svg").read_text("utf-8"))

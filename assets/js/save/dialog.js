@@ -2,6 +2,7 @@
 {
   const REMEMBERED = ["preset", "width", "height", "font", "legend", "format"]; // so that a paper's figures match
   const [START_MM, PAGE_MM] = [150, 240]; // a column's figure is as tall as its contents need, up to a page
+  const EXTENSIONS = new RegExp(document.body.dataset.extensions, "i"); // those that the server's exports drop
   const dialog = $("#save-dialog");
   const form = dialog.querySelector("form");
   const preview = $("#save-preview img");
@@ -99,7 +100,7 @@
     event.preventDefault();
     const file = await drawing;
     if (!file) return;
-    const name = `${$("h1").textContent.replace(/\.\w+$/, "")}-${chartId}`;
+    const name = `${$("h1").textContent.replace(EXTENSIONS, "")}-${chartId}`;
     const [kind, dpi] = form.format.value.split("-");
     if (kind === "svg") return pca.download(file, `${name}.svg`);
     if (kind === "pdf") return printAs(name);
