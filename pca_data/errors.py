@@ -1,7 +1,12 @@
 """Failures that are the user's to see. Each message says what is wrong, where, and what to do."""
 
+import errno
+
 SERVER_FAULT = "Something went wrong on the server. Its log has the details."
 NOT_UNDERSTOOD = "That request was not understood. Reload the page and try again."
+OUT_OF_MEMORY = (
+    "The server ran out of memory. Try again later or with fewer samples or variables, or tell its operator."
+)
 
 
 class UserError(Exception):
@@ -58,3 +63,18 @@ class Busy(UserError):
 
 class StorageFull(UserError):
     status = 507
+
+
+class OutOfMemory(UserError):
+    """Its status is not 503, since clients would then repeat the very request that took the memory."""
+
+    status = 507
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Return True if the system refused memory: for an object, a mapped file, a process or a thread."""
+    if isinstance(error, OSError):
+        return error.errno == errno.ENOMEM
+    if isinstance(error, RuntimeError):  # Python has no class of error for a thread that gets no stack
+        return str(error) == "can't start new thread"
+    return isinstance(error, MemoryError)

@@ -30,6 +30,7 @@ from pca_data.exports import sheets
 from pca_data.jobs.concurrency import SMALL_CELLS
 from pca_data.services import Services
 from pca_data.view import View
+from pca_server.streaming import begun
 
 Result = dict[str, Any]
 
@@ -232,7 +233,7 @@ def routes(services: Services) -> Blueprint:
             cells = sum(getattr(value, "size", 0) for value in found.values())
             if cells > SMALL_CELLS:  # long to write out
                 held.enter_context(services.jobs.limits.waiting(cells))
-            response = Response(_json_chunks(found), mimetype="application/json")
+            response = Response(begun(_json_chunks(found)), mimetype="application/json")
             response.call_on_close(held.pop_all().close)
         return response
 

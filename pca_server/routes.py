@@ -7,10 +7,21 @@ from typing import Any, NoReturn
 
 from dash import Dash
 from flask import Response, jsonify, request
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge
 
 from pca_core.cancellation import cancellable
-from pca_data.errors import NOT_UNDERSTOOD, SERVER_FAULT, Busy, KeyNeeded, NotFound, UserError
+from pca_data.errors import (
+    NOT_UNDERSTOOD,
+    OUT_OF_MEMORY,
+    SERVER_FAULT,
+    Busy,
+    Gone,
+    KeyNeeded,
+    NotFound,
+    OutOfMemory,
+    UserError,
+    is_out_of_memory,
+)
 from pca_data.services import Services
 from pca_server import dataset_api, export_api, finding_api, result_api
 from pca_server.access import Access
@@ -66,8 +77,26 @@ def register_routes(app: Dash, services: Services, access: Access) -> None:
 
     @server.errorhandler(HTTPException)
     def fail(error: HTTPException) -> tuple[Response, int]:
-        text = SERVER_FAULT if error.code == 500 else error.description
-        return jsonify(error=text), error.code or 500
+        return jsonify(error=error.description), error.code or 500
+
+    @server.errorhandler(InternalServerError)
+    def explain(error: InternalServerError) -> tuple[Response, int]:
+        """Answer for an error that nothing caught. Flask has already logged it."""
+        if cause := _known_cause(error.original_exception, services):
+            return jsonify(error=str(cause)), cause.status
+        return jsonify(error=SERVER_FAULT), 500
+
+
+def _known_cause(error: BaseException | None, services: Services) -> UserError | None:
+    """Return the reason for a failure, if it is one that can strike anywhere in any request."""
+    if is_out_of_memory(error):
+        return OutOfMemory(OUT_OF_MEMORY)
+    dataset_id = (request.view_args or {}).get("dataset_id")
+    if isinstance(error, FileNotFoundError) and dataset_id:
+        reason = services.store.missing(dataset_id, "dataset")
+        if isinstance(reason, Gone):  # its files went while the request was using them
+            return reason
+    return None
 
 
 def _check_callback(app: Dash) -> None:

@@ -13,7 +13,7 @@ from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit, PreparedTable
 from pca_data.analysis.source import Source
 from pca_data.analysis.subtable import Subtable
-from pca_data.errors import CannotAnalyse, TooLarge
+from pca_data.errors import CannotAnalyse, OutOfMemory, TooLarge
 from pca_data.jobs.child_process import call_in_child
 from pca_data.messages import count, percent
 
@@ -109,9 +109,15 @@ def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_
 
 
 def _solve(between: Matrix, progress: Progress) -> Solution:
-    if len(between) > MOST_IN_PROCESS:
+    if len(between) <= MOST_IN_PROCESS:
+        return _solve_here(between, progress)
+    try:
         return call_in_child(_solve_here, between, no_progress)
-    return _solve_here(between, progress)
+    except ChildProcessError:  # a system that is short of memory kills a process without a word
+        raise OutOfMemory(
+            "The map could not be finished, most likely because the server ran out of memory. Try again "
+            "later or with fewer samples, or tell its operator."
+        ) from None
 
 
 def _solve_here(between: Matrix, progress: Progress) -> Solution:

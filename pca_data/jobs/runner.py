@@ -1,5 +1,6 @@
 """Runs computations: each at most once at a time, only while it is wanted, and never again while cached."""
 
+import logging
 import threading
 import time
 import traceback
@@ -14,7 +15,7 @@ import pca_core
 import pca_data
 from pca_core.arrays import Progress
 from pca_core.cancellation import CHECK_INTERVAL, cancellable, checkpoint
-from pca_data.errors import Busy, Cancelled
+from pca_data.errors import OUT_OF_MEMORY, Busy, Cancelled, OutOfMemory, is_out_of_memory
 from pca_data.jobs.cache import MISSING, DiskCache, MemoryCache, memory_size
 from pca_data.jobs.concurrency import BUSY, MEDIUM_CELLS, SMALL_CELLS, AdmissionControl
 from pca_data.jobs.progress import ProgressFiles, reporter
@@ -132,8 +133,9 @@ class JobRunner:
             if len(queued) >= MAX_JOBS:
                 raise Busy(BUSY)
             # Asked for again once cancelled, it has a slow client, which would otherwise never get it.
-            run = self._runs[job.name] = Run(job.queue, min(2 * last.lease, MAX_LEASE) if last else LEASE)
+            run = Run(job.queue, min(2 * last.lease, MAX_LEASE) if last else LEASE)
             threading.Thread(target=self._run, args=(job, run), name=job.queue).start()
+            self._runs[job.name] = run  # not sooner: if its thread cannot start, it would never end
             return run
 
     def _wait(self, job: Job[T], run: Run, until: float) -> bool:
@@ -163,7 +165,11 @@ class JobRunner:
         except BaseException as error:
             traceback.clear_frames(error.__traceback__)  # or the error would keep their arrays alive
             run.failed = time.monotonic()
-            run.future.set_exception(error)
+            if is_out_of_memory(error):
+                logging.getLogger(__name__).error("%s ran out of memory. %s", job.doing, error)
+                run.future.set_exception(OutOfMemory(OUT_OF_MEMORY))
+            else:
+                run.future.set_exception(error)
         else:
             with self._lock:
                 del self._runs[job.name]

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pca_data.errors import TooLarge, Unreadable
+from pca_data.errors import TooLarge, Unreadable, is_out_of_memory
 from pca_data.limits import MB, Limits
 
 SAVE_AS = "Save the table as CSV or xlsx and upload that."
@@ -27,6 +27,8 @@ def refusing_damage(message: str = _DAMAGED_ARCHIVE, *errors: type[Exception]) -
     try:
         yield
     except BaseException as error:
+        if is_out_of_memory(error):
+            raise  # Arrow's error for it is also an ArrowException
         if isinstance(error, OSError) and error.errno not in (None, 22):
             raise  # a fault of our disk, not of the file
         # A panic in Rust code arrives as a BaseException that cannot be imported.
