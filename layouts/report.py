@@ -21,10 +21,13 @@ from layouts.tabs.overview import error_figure, scree_figure
 from pca_data.analysis import Analysis, checks, group_summary, interpretation
 from pca_data.analysis.comparison import compared
 from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.fit import METHOD_NAMES
 from pca_data.analysis.headline import headline
+from pca_data.analysis.loading_order import by_loading
 from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.exports import methods, sheets
 from pca_data.exports.loadings_table import loadings_table
+from pca_data.exports.sheet import Sheet
 from pca_data.exports.traits_table import traits_table
 from pca_data.messages import number
 from pca_data.store.findings import Finding
@@ -54,14 +57,6 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
         lead, table = headline(analysis), loadings_table(analysis, MOST_ROWS, MOST_COLUMNS)
         summary = [interpretation.summaries(analysis)[analysis.k], *interpretation.sentences(analysis)]
         warnings = [check.text for check in checks.run_checks(analysis)]
-    if analysis.table.is_distances or analysis.view.tab == "distances":
-        found = distance_map(analysis)
-        charts += [
-            ("Map of the distances", distances.map_figure(analysis, found)),
-            ("Eigenvalues of the map", distances.eigenvalues(found)),
-            ("Shepard plot", distances.shepard(found)),
-        ]
-        names.append("mds")
     saved = analysis.services.findings.of([analysis.dataset.id])
     template = jinja2.Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
     return template.render(
@@ -70,6 +65,8 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
         findings=[
             _finding(analysis, one) for one in saved if all_findings or one.id == analysis.view.finding
         ],
+        map=_map(analysis) if _shows_the_map(analysis) else None,
+        method_name=None if analysis.table.is_distances else METHOD_NAMES[analysis.fit.method],
         lead=lead,
         summary=summary,
         checks=warnings,
@@ -86,6 +83,26 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
     )
 
 
+def _shows_the_map(analysis: Analysis) -> bool:
+    return analysis.table.is_distances or analysis.view.tab == "distances"
+
+
+def _map(analysis: Analysis) -> dict[str, Any]:
+    """The map has a section of its own, since its methods and its shares are not those of the PCA."""
+    found = distance_map(analysis)
+    charts = [
+        ("Map of the distances", distances.map_figure(analysis, found)),
+        ("Eigenvalues of the map", distances.eigenvalues(found)),
+        ("Shepard plot", distances.shepard(found)),
+    ]
+    return {
+        "charts": [_chart(*pair, analysis.view) for pair in charts],
+        "methods": methods.map_paragraph(analysis),
+        "notes": found.notes,
+        "table": _table(analysis, "mds"),
+    }
+
+
 def _chart(title: str, figure: go.Figure, view: View) -> dict[str, Any]:
     # Plotly's JSON escapes "<", so no label can close the script that holds it.
     drawing = plotly.io.to_json(figure, validate=False)
@@ -97,8 +114,9 @@ def _finding(analysis: Analysis, finding: Finding) -> dict[str, Any]:
     saved = replace(analysis, view=View.from_query(finding.query))
     context, notes = without_what_is_gone(PageContext(saved, is_owner=False, is_local=False))
     words = {"title": finding.title, "paragraphs": paragraphs(finding.text)}
+    describe = methods.map_paragraph if _shows_the_map(saved) else methods.paragraph
     try:
-        tab, method = TABS[saved.view.tab](context), methods.paragraph(context.analysis)
+        tab, method = TABS[saved.view.tab](context), describe(context.analysis)
     except (CannotAnalyse, TooLarge) as error:
         return {**words, "methods": f"Its chart cannot be drawn. {error}"}
     drawn = [id["name"] for id in tab if isinstance(id, dict) and id["type"] == "chart"]
@@ -149,11 +167,20 @@ def _groups(analysis: Analysis) -> dict[str, Any] | None:
 def _table(analysis: Analysis, name: str) -> dict[str, Any]:
     title, make = sheets.SHEETS[name]
     sheet = make(analysis)
+    height, columns, cut = len(sheet.leading), len(sheet.headers), ""
+    if name in ("loadings", "structure"):
+        sheet = _by_loading(analysis, sheet)
     width = len(sheet.leading.columns) + MOST_COLUMNS
     rows = []
     for cells in sheet.rows(slice(MOST_ROWS)):
         rows.append([number(cell) if isinstance(cell, float) else cell for cell in cells[:width]])
-    height, columns, cut = len(sheet.leading), len(sheet.headers), ""
     if height > MOST_ROWS or columns > MOST_COLUMNS:
-        cut = f"The start of {height:,} rows by {columns:,} columns; the CSV export has all."
+        cut = f"A part of {height:,} rows by {columns:,} columns; the CSV export has all."
     return {"title": title, "header": sheet.header[:width], "rows": rows, "cut": cut}
+
+
+def _by_loading(analysis: Analysis, sheet: Sheet) -> Sheet:
+    """Return the rows of a sheet of variables that the loadings table has, in that table's order."""
+    order = by_loading(analysis.components.loadings(analysis.components.kept), MOST_ROWS, MOST_COLUMNS)
+    values = sheet.numbers(slice(None))[order]
+    return Sheet(sheet.leading.iloc[order], sheet.headers, values.__getitem__)

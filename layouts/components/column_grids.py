@@ -9,6 +9,7 @@ from layouts.components.grid_source import GridColumn, GridSource, numbers, widt
 from layouts.context import PageContext
 from pca_core.arrays import Indices
 from pca_data.analysis import quality, relations
+from pca_data.analysis.loading_order import by_loading
 from pca_data.messages import decimals_for
 
 COLUMNS_AT_ONCE = 50
@@ -71,9 +72,9 @@ def variables_grid(context: PageContext) -> GridSource:
     analysis = context.analysis
     components, plane, variables = analysis.components, analysis.plane, analysis.fit.whole_variables
     wanted, kept = analysis.view.find.strip().casefold(), quality.communalities(components)
-    order = np.array(
-        [i for i in np.argsort(-kept, kind="stable").tolist() if wanted in variables[i].casefold()], np.intp
-    )
+    # A category has no loading of its own, so its levels' squared loadings are added up.
+    sizes = np.sqrt(analysis.fit.model.by_variable(components.loadings(components.kept or plane) ** 2))
+    order = np.array([i for i in by_loading(sizes).tolist() if wanted in variables[i].casefold()], np.intp)
 
     def names(rows: Indices) -> list[str]:
         return [variables[i] for i in order[rows]]

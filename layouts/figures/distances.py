@@ -19,7 +19,7 @@ def map_figure(analysis: Analysis, found: DistanceMap) -> go.Figure:
     plane, cloud = map_plane(analysis, found), cloud_of(analysis, found.rows)
     at, names = flat(found.coordinates[:, plane]), [f"MDS{index + 1}" for index in plane]
     traces, parts, captions = sample_traces(analysis, cloud, at, (names[0], names[-1]), len(plane))
-    shares = found.eigenvalues[plane] / found.eigenvalues.clip(0).sum()
+    shares = found.shares[plane]
     titles = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
     caption = style.sentences(
         "Shares are of the positive eigenvalues." * bool(found.solution.result.negative_count), *captions

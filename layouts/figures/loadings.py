@@ -12,6 +12,7 @@ from layouts.figures.levels import LEVELS, level_marks
 from layouts.figures.style import flat
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_data.analysis import Analysis, relations, variable_order
+from pca_data.analysis.loading_order import by_loading
 from pca_data.analysis.quality import Quality
 from pca_data.messages import fixed, number
 
@@ -67,8 +68,7 @@ def _of_all(shown: int, total: int, rows: str = "variables") -> str:
 
 def bars(loadings: Loadings, column: int) -> go.Figure:
     values, low, high = loadings.values[:, column], loadings.low, loadings.high
-    shown = largest(np.abs(values), MOST_BARS)
-    shown = shown[np.argsort(-values[shown], kind="stable")]
+    shown = by_loading(loadings.values[:, [column]], MOST_BARS)
     names = [loadings.names[i] for i in shown]
     colours = [style.ACCENT if value >= 0 else style.ALERT for value in values[shown]]
     hover = "%{hovertext}: %{x:.3~g}<extra></extra>"
@@ -172,7 +172,7 @@ def correlation_matrix(analysis: Analysis) -> go.Figure:
 
 def heat_map(loadings: Loadings, k: int) -> go.Figure:
     values = loadings.values[:, : min(k, MOST_COLUMNS)]
-    shown = np.sort(largest((values**2).sum(axis=1), MOST_ROWS))
+    shown = by_loading(loadings.values[:, :k], MOST_ROWS, MOST_COLUMNS)
     columns = loadings.components[: values.shape[1]]
     cut = f"The first {MOST_COLUMNS} components." if k > MOST_COLUMNS else ""
     caption = style.sentences(_of_all(len(shown), len(values), loadings.rows), cut)
@@ -245,6 +245,8 @@ def circle(analysis: Analysis) -> go.Figure:
     components, plane = analysis.components, analysis.plane
     tips = flat(components.correlations(plane)[: len(analysis.fit.numbers)])
     chosen, caption = strongest(tips, analysis.view.arrows or None)
+    if caption and not analysis.fit.is_standardized:  # so they are other variables than the bars have
+        caption = style.sentences(caption, "They are chosen by their arrows' lengths, not by their loadings.")
     outside = relations.supplementary(analysis, plane)
 
     def details(rows: Matrix) -> list[list[str]]:

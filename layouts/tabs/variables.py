@@ -151,9 +151,10 @@ def _loadings_table(analysis: Analysis, span: int) -> Component:
     most = ALL_ROWS if len(analysis.variables) <= ALL_ROWS else SOME_ROWS
     table = loadings_table(analysis, most, MOST_COMPONENTS)
     matrices = settings.menu(analysis.view, "structure", "Matrix", {0: "Pattern", 1: "Structure"})
+    cut = "Leave blank under" if analysis.fit.is_standardized else "Blank under (× spread)"
     tools = row(
         matrices if analysis.components.is_oblique else None,
-        settings.menu(analysis.view, "cut", "Leave blank under", CUTS),
+        settings.menu(analysis.view, "cut", cut, CUTS),
         button("copy-loadings", "Copy table"),
         html.Span(id="loadings-status", role="status"),
     )

@@ -48,6 +48,11 @@ class DistanceMap:
         return self.solution.result.eigenvalues
 
     @property
+    def shares(self) -> Vector:
+        """Each eigenvalue over the sum of the positive ones."""
+        return np.asarray(self.eigenvalues / self.eigenvalues.clip(0).sum())
+
+    @property
     def goodness_of_fit(self) -> tuple[float, float]:
         return self.solution.result.goodness_of_fit(self.k)
 

@@ -100,6 +100,11 @@ class Fit(PreparedTable):
         """What the shares are shares of."""
         return "variance" if self.center else "sum of squares"
 
+    @property
+    def is_standardized(self) -> bool:
+        """Whether every number has mean 0 and variance 1, so that its loadings are correlations."""
+        return self.center and self.scaling == "unit"
+
     def rebuilt(self, rows: Matrix, k: int) -> Matrix:
         """What k components make of prepared rows."""
         return self.model.reconstruct(self.model.scores(rows, k))

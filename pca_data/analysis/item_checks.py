@@ -31,9 +31,10 @@ def item_checks(analysis: Analysis) -> list[Check]:
     found = leave_out(np.flatnonzero(~scale.is_item), "is", "are", why)
     if components.rotated:
         misfits = items.misfits(components.standardized(components.loadings(components.kept)))
+        unit = "" if fit.is_standardized else ", in units of the item's spread"
         whys = (
-            f"on no component, with every loading under {items.PRIMARY:.2f}.",
-            f"on two components, with loadings less than {items.GAP:.2f} apart.",
+            f"on no component, with every loading under {items.PRIMARY:.2f}{unit}.",
+            f"on two components, with loadings less than {items.GAP:.2f} apart{unit}.",
         )
         for columns, why in zip(misfits, whys, strict=True):
             found += leave_out(columns[scale.is_item[columns]], "loads", "load", why)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, Vector
+from pca_core.arrays import Mask, Matrix, Vector
 from pca_core.items import scoring_key
 from pca_data.analysis import Analysis
 from pca_data.analysis.fit import METHOD_NAMES
+from pca_data.analysis.loading_order import by_loading
 from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.messages import count, decimals_for, fixed, percent
 
@@ -34,15 +35,19 @@ class LoadingsTable:
     header: list[str]
     words: list[list[str]]  # the columns of text: the variables' names, and any descriptions
     loadings: Matrix
+    is_blank: Mask  # for each loading
+    decimals: int | None
     communalities: Vector
-    cut: float
     footer: list[list[Cell]]
     note: str
 
     def body(self) -> Iterator[list[Cell]]:
         for index, row in enumerate(self.loadings.tolist()):
             largest = max(map(abs, row))
-            cells = [Cell(one, bold=abs(one) == largest) if abs(one) >= self.cut else Cell() for one in row]
+            cells = [
+                Cell() if is_blank else Cell(one, self.decimals, bold=abs(one) == largest)
+                for one, is_blank in zip(row, self.is_blank[index], strict=True)
+            ]
             yield [
                 *(Cell(column[index]) for column in self.words),
                 *cells,
@@ -56,9 +61,7 @@ def loadings_table(
     """Past `most_rows`, the strongest variables; past `most_columns`, the first components."""
     components, view, kept = analysis.components, analysis.view, list(range(analysis.require_k()))
     pattern, names, shown = components.loadings(kept), components.names(kept), slice(most_columns)
-    standardised = components.standardized(pattern)
-    strongest = np.argsort(-(pattern**2).sum(axis=1), kind="stable")[:most_rows]
-    order = strongest[_by_component(standardised[strongest])]
+    order = by_loading(pattern, most_rows, most_columns)
     variables, described = [analysis.variables[i] for i in order], analysis.table.descriptions
     is_reversed = (scoring_key(pattern).sum(axis=1) < 0)[order] & bool(rating_scale(analysis.prepared_table))
     words = {
@@ -68,13 +71,14 @@ def loadings_table(
         "Description": [described.get(name, "") for name in variables],
     }
     words = {title: column for title, column in words.items() if any(column)}
-    entries = components.standardized(components.structure(kept)) if view.structure else standardised
+    entries = components.structure(kept) if view.structure else pattern
     return LoadingsTable(
         header=[*words, *names[shown], "Communality"],
         words=list(words.values()),
         loadings=entries[order, shown],
+        is_blank=np.abs(components.standardized(entries)[order, shown]) < view.cut,
+        decimals=2 if analysis.fit.is_standardized else decimals_for(np.abs(entries).max(), 3),
         communalities=components.communalities[order],
-        cut=view.cut,
         footer=[
             [Cell(title), *[Cell()] * (len(words) - 1), *cells, Cell()]
             for title, cells in _footer(analysis, kept[shown])
@@ -107,10 +111,14 @@ def _footer(analysis: Analysis, shown: list[int]) -> Iterator[tuple[str, list[Ce
             yield components.name(j), [Cell(r) if i <= j else Cell() for i, r in enumerate(row)]
 
 
-def _by_component(loadings: Matrix) -> Indices:
-    """Under the component on which each loads most, from the largest down."""
-    sizes = np.abs(loadings)
-    return np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))
+def _about_the_cut(analysis: Analysis) -> str:
+    """Return the sentence on blank cells. One cut serves any units, since it is relative to each spread."""
+    fit, cut = analysis.fit, f"{analysis.view.cut:.2f}"
+    if fit.is_standardized:
+        return f"Loadings under {cut} in size are left blank."
+    spread = "standard deviation" if fit.center else "root mean square"
+    said = f"Loadings under {cut} times their variable's {spread} are left blank."
+    return f"{said} For a level, the cut is {cut} itself." if fit.recipe.categories else said
 
 
 def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> str:
@@ -123,17 +131,14 @@ def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> st
             if view.structure
             else "This is the pattern matrix: each component's weight, with the others held fixed."
         )
-    if not fit.center or fit.scaling != "unit":
-        measure = (
-            "standardised weights"
-            if components.is_oblique and not view.structure
-            else "correlations with the components"
+    if not fit.is_standardized:
+        said.append(
+            "Loadings are in the units in which the variables were analysed, and are not correlations."
         )
-        said.append(f"Loadings are rescaled to {measure if fit.center else 'variables of unit length'}.")
     if fit.recipe.categories:
         said.append(LEVEL_LOADINGS)
     if view.cut:
-        said.append(f"Loadings under {view.cut:.2f} in size are left blank.")
+        said.append(_about_the_cut(analysis))
     said.append("Each variable's largest is in bold.")
     if has_reversed:
         said.append("(R) marks an item that runs against its component, and is reversed for α.")

@@ -7,7 +7,7 @@ from pca_data.analysis import Analysis, projection, relations
 from pca_data.analysis.clustering import silhouettes
 from pca_data.analysis.comparison import Comparison
 from pca_data.analysis.components import Components
-from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.distance_map import METRIC_NAMES, distance_map
 from pca_data.analysis.fit import METHOD_NAMES, Fit
 from pca_data.analysis.questionnaire import alphas, rating_scale
 from pca_data.analysis.subtable import sample_names
@@ -39,14 +39,9 @@ def all_notes(analysis: Analysis) -> list[str]:
 
 
 def paragraph(analysis: Analysis) -> str:
+    """Describe the PCA or, for a distance matrix, which has none, the map."""
     if analysis.table.is_distances:
-        found = distance_map(analysis)
-        absolute, positive = found.goodness_of_fit
-        return (
-            f"Classical multidimensional scaling was applied to the distances between {len(found.rows):,} "
-            f"items, using the positive eigenvalues only. {count(found.k, 'dimension')} had a goodness of "
-            f"fit of {absolute:.3f} (over the absolute eigenvalues) and {positive:.3f} (over the positive)."
-        )
+        return map_paragraph(analysis)
     components, fit, k = analysis.components, analysis.fit, analysis.k
     shares = listing((f"{components.code(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
     flips = listing(components.names(components.flipped))
@@ -71,6 +66,35 @@ def paragraph(analysis: Analysis) -> str:
     if stability := analysis.shown_stability():
         said.append(f"95% intervals come from {stability.replicates:,} bootstrap resamples of the samples.")
     return " ".join(said)
+
+
+def map_paragraph(analysis: Analysis) -> str:
+    """Describe the map of distances: what was measured, on which values, and how well the map holds it."""
+    found, metric = distance_map(analysis), analysis.view.distance
+    if analysis.table.is_distances:
+        between, before, after = f"distances between {len(found.rows):,} items", [], []
+    else:
+        between = (
+            f"{METRIC_NAMES[metric]} distances between {count(len(found.rows), 'sample')} on "
+            f"{count(len(analysis.prepared_table.whole_variables), 'variable')}"
+        )
+        as_they_are = ["Variables were neither centred nor scaled."]
+        before = preparation(analysis) + (
+            as_they_are if metric == "braycurtis" else _standardizing(analysis.fit)
+        )
+        after = _clusters(analysis)
+    absolute, positive = found.goodness_of_fit
+    said = [
+        f"Classical multidimensional scaling was applied to the {between}, using the positive eigenvalues "
+        "only.",
+        *before,
+        f"The map in {count(found.k, 'dimension')} had a goodness of fit of {absolute:.3f} (over the "
+        f"absolute eigenvalues) and {positive:.3f} (over the positive).",
+    ]
+    if found.k:
+        shares = listing((f"MDS{j + 1} {percent(found.shares[j])}" for j in range(found.k)), most=6)
+        said.append(f"The shares of the positive eigenvalues were {shares}.")
+    return " ".join(said + after)
 
 
 def _standardizing(fit: Fit) -> list[str]:

@@ -26,12 +26,13 @@ def test_the_survey_is_sorted_by_component_with_small_loadings_blank(analyse):
     assert printed(loadings_table(analyse(SURVEY, cut=0.25)))[3] == ["Software", "−0.28", "0.96", "0.99"]
 
 
-def test_without_scaling_the_entries_are_still_correlations(analyse):
+def test_without_scaling_the_entries_are_loadings_and_the_cut_is_on_their_correlations(analyse):
     data = measurements().assign(m2=lambda table: table.m2 * 30)
     table, scores = loadings_table(analyse(data, scale=False)), lapack_pca(numbers_of(data), scale=False)[2]
-    expected = [[data[name].corr(pd.Series(column)) for column in scores.T] for name in table.words[0]]
-    assert_allclose(table.loadings, expected)
-    assert "rescaled to correlations" in table.note
+    r = np.array([[data[name].corr(pd.Series(column)) for column in scores.T] for name in table.words[0]])
+    assert_allclose(table.loadings, r * data[table.words[0]].std().to_numpy()[:, None])
+    assert [[not text for text in row[1:3]] for row in printed(table)[:5]] == (np.abs(r) < 0.3).tolist()
+    assert "not correlations" in table.note and "0.30 times their variable's standard deviation" in table.note
 
 
 def test_a_rotation_moves_the_loadings_and_keeps_the_communalities(analyse):
