@@ -57,6 +57,11 @@ def arrows(
     return [shafts, *([_guards(u, v)] if guarded else []), labels]
 
 
+def ends(tips: Matrix) -> Matrix:
+    """Return the points that the axes must hold to show these arrows whole: their tips and the origin."""
+    return np.vstack([tips, np.zeros(2)]) if len(tips) else tips
+
+
 def labelled_marks(
     at: Matrix, names: list[str], details: list[list[str]], marker: Trace, font: Trace, *, shafts: bool
 ) -> Trace:

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import points, style
-from layouts.figures.arrows import CROWD, arrows, strongest
+from layouts.figures.arrows import CROWD, arrows, ends, strongest
 from layouts.figures.cloud import ALL_LABELS, MOST_POINTS, Cloud, Window, cloud_of
 from layouts.figures.levels import LEVELS, level_marks
 from layouts.figures.outlines import outlines
@@ -101,7 +101,7 @@ def biplot(analysis: Analysis, *, with_arrows: bool = True, dragmode: str = "zoo
             about = style.sentences(about, LEVELS * bool(marks), how_many)
         if len(at) > ALL_LABELS:  # Plotly paints points over arrows, and so many would bury them
             traces = [{"zorder": -1, **trace} for trace in traces]
-        traces, parts, captions = [*traces, *more], [*parts, tips], [about, *captions]
+        traces, parts, captions = [*traces, *more], [*parts, ends(tips)], [about, *captions]
     captions.append(about_rotation(analysis))
     if len(plane) == 1:
         captions.append("The table has only one component, so all the samples lie on one line.")

@@ -17,7 +17,7 @@ from pca_data.view import View
 class Lasso(BaseModel):
     chart: Literal["map", "biplot", "pairs", "t2-q", "order-t2", "order-q"]  # from the figure's meta
     outline: list[tuple[FiniteFloat, FiniteFloat]] = Field(min_length=1)
-    panel: int = Field(default=0, ge=0)  # of the pairs
+    panel: int = Field(default=0, ge=0)  # of the pairs; or 1 for the new rows of a chart in order
 
 
 def select_outline(analysis: Analysis, drawn: Lasso) -> View:
@@ -33,6 +33,8 @@ def select_outline(analysis: Analysis, drawn: Lasso) -> View:
         if drawn.panel >= len(pairs):
             raise UserError(NOT_UNDERSTOOD)
         rows, (x, y) = analysis.prepared.rows, analysis.components.scores(pairs[drawn.panel]).T
+    elif drawn.panel:  # a selection holds no new rows
+        return edits.select_rows(analysis, analysis.prepared.rows[:0])
     else:
         rows, fitted = analysis.prepared.rows, fitted_distances(analysis, analysis.view.level)
         x = fitted.t2 if chart == "t2-q" else outliers.order_of(analysis)[0]

@@ -1,6 +1,6 @@
 """Which samples are odd, when, and through which variables."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import plotly.graph_objects as go
@@ -17,6 +17,8 @@ from pca_data.messages import number
 Measure = Literal["t2", "q"]
 TITLES: dict[Measure, str] = {"t2": "T²", "q": "Q"}
 MOST_POINTS = 3000  # four charts of samples share this tab
+NARROWEST_PANEL, PANEL_GAP = 0.25, 0.04  # of the chart's width
+FEW_ROWS = 8  # among fewer, Plotly would put ticks between whole rows
 
 
 def _distances(analysis: Analysis) -> tuple[Distances, list[tuple[Projected, Distances]]]:
@@ -92,21 +94,41 @@ def in_order(analysis: Analysis, measure: Measure) -> go.Figure:
     traces, _ = points.scatter(
         cloud, order, values, titles, labels=0, far=values, most=MOST_POINTS, small=True
     )
-    for rows, found in others:
-        dates, at = rows.table.dates, rows.rows
-        after = len(analysis.table.values) if rows.is_new else 0
-        x = _milliseconds(dates[at]) if dated and dates is not None else at + 1.0 + after
-        traces.append(points.projected_trace(cloud, rows, x, getattr(found, measure), titles))
-    for trace in traces:
-        if dated and "hovertemplate" in trace:
-            trace["hovertemplate"] = trace["hovertemplate"].replace("%{x:.4~g}", "%{x}")
-            trace["x"] = list(trace["x"])
-    continued = "The new rows follow the first file's." if analysis.view.rows and not dated else ""
-    caption = style.sentences(_density_caption(len(values)), continued)
-    xaxis = style.titled(titles[0], type="date" if dated else "linear", zeroline=False, exponentformat="none")
+    own_rows = len(analysis.table.values)
+    xaxis = style.titled("Date", type="date", zeroline=False) if dated else _row_axis("Row", own_rows)
     yaxis, limits = _axis_and_limits(analysis, measure)
     layout = {"xaxis": xaxis, "yaxis": yaxis, "shapes": limits, "showlegend": False, "dragmode": "lasso"}
+    for rows, found in others:
+        dates, y = rows.table.dates, getattr(found, measure)
+        x = _milliseconds(dates[rows.rows]) if dated and dates is not None else (rows.rows + 1).astype(float)
+        if rows.is_new and not dated:  # they have row numbers of their own, and so an axis of their own
+            trace = points.projected_trace(cloud, rows, x, y, ("New row", titles[1]))
+            traces.append(trace | {"xaxis": "x2"})
+            layout |= _side_by_side(own_rows, len(rows.table.values))
+        else:
+            traces.append(points.projected_trace(cloud, rows, x, y, titles))
+    for trace in traces:
+        if "hovertemplate" in trace:  # neither a date nor a row number may be rounded
+            trace["hovertemplate"] = trace["hovertemplate"].replace(
+                "%{x:.4~g}", "%{x}" if dated else "%{x:d}"
+            )
+            trace["x"] = list(trace["x"]) if dated else trace["x"]
+    caption = _density_caption(len(values))
     return style.figure(traces, caption=caption, meta={"chart": f"order-{measure}"}, **layout)
+
+
+def _row_axis(title: str, rows: int) -> dict[str, Any]:
+    axis = style.titled(title, type="linear", zeroline=False, exponentformat="none")
+    return axis | {"dtick": 1} if rows < FEW_ROWS else axis
+
+
+def _side_by_side(own_rows: int, new_rows: int) -> dict[str, Any]:
+    """Return an axis for the first file's rows and one for the new rows, each about as wide as its share."""
+    split = float(np.clip(own_rows / (own_rows + new_rows), NARROWEST_PANEL, 1 - NARROWEST_PANEL))
+    return {
+        "xaxis": _row_axis("Row", own_rows) | {"domain": [0, split - PANEL_GAP / 2]},
+        "xaxis2": _row_axis("New row", new_rows) | {"domain": [split + PANEL_GAP / 2, 1], "anchor": "y"},
+    }
 
 
 def profile(analysis: Analysis, row: Vector) -> go.Figure:

@@ -57,10 +57,16 @@ def scatter(
     size *= 0.7 if small or crowded else 1
     traces += group_traces(cloud, drawn, {"x": x, "y": y}, titles, size, named)
     if labels and len(named) < len(seen):
-        captions.append(f"The {len(named)} outermost are labelled.")
+        captions.append(_about_labels(cloud, named))
     if cloud.hollow[drawn].any():
         captions.append("Hollow points had missing values, which were estimated.")
     return traces, " ".join(captions)
+
+
+def _about_labels(cloud: Cloud, named: dict[int, tuple[int, str]]) -> str:
+    """Say which points have labels. How many fit is known only to the browser, and changes with the size."""
+    which = "selected and outermost" if cloud.selected[list(named)].any() else "outermost"
+    return f"The {which} samples are labelled where there is room."
 
 
 def _ranked_labels(cloud: Cloud, points: Indices, far: Vector, count: int) -> dict[int, tuple[int, str]]:

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import style
-from layouts.figures.arrows import arrows
+from layouts.figures.arrows import arrows, ends
 from layouts.figures.biplot import equal_axes
 from layouts.figures.loadings import matrix
 from layouts.figures.style import Trace, flat, titled
@@ -118,7 +118,7 @@ class Steps:
             self._dots(self.z, style.PALE, zorder=-1),
             *arrows(tips, names, [["Drawn 2√λ long"]] * count),
         ]
-        return self._plot(traces, [self.z, tips], true_angles=True)
+        return self._plot(traces, [self.z, ends(tips)], true_angles=True)
 
     def projected(self, components: Components) -> go.Figure:
         count = min(components.rank, 2)

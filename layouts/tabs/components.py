@@ -33,6 +33,10 @@ STABILITY = (
     "intervals hold what 95% of such draws give. They can be drawn as whiskers on the scree plot and "
     "on the loading bars."
 )
+INVITATION = (
+    "Would other samples give the same components? Resampling takes a moment, or minutes for a very large "
+    "table or many rotated components."
+)
 
 
 def components(context: PageContext) -> Component:
@@ -95,8 +99,7 @@ def stability_of(analysis: Analysis) -> Stability | None:
 def _stability(analysis: Analysis) -> list[Child]:
     found, components = stability_of(analysis), analysis.components
     if found is None:
-        invitation = "Would other samples give the same components? Resampling takes seconds to minutes."
-        waiting = hint("Resampling…" if _is_resampled(analysis) else invitation)
+        waiting = hint("Resampling…" if _is_resampled(analysis) else INVITATION)
         return [intervals_control(analysis), waiting]
     rows = [
         [components.name(j), percent(components.shares[j]), f"{percent(low)} to {percent(high)}"]

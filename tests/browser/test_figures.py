@@ -124,6 +124,12 @@ def test_a_png_has_the_pixels_and_the_resolution_of_its_size(user, dpi):
     user.press("Close")
 
 
+@pytest.mark.parametrize("name", ["Trial 2.5", "Trial 2.5.CSV.gz"])
+def test_a_saved_figure_is_named_after_its_dataset_without_the_extensions(user, name):
+    user.upload(measurements(), name)
+    assert saved(user, user.figure_dialog("Scree", Format="SVG")).suggested_filename == "Trial 2.5-scree.svg"
+
+
 def test_the_dialog_says_what_does_not_fit(user):
     dialog = user.upload(measurements(60)).figure_dialog("Biplot", Width=45, Height=45)
     expect(dialog.locator("output")).to_contain_text("no room")

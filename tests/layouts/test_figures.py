@@ -203,3 +203,36 @@ class TestLargeTables:
     def test_what_is_sent_stops_growing_with_the_table(self, analyse, draw):
         small, big = (len(plotly.io.to_json(draw(analyse(measurements(n, 4))))) for n in (12_000, 60_000))
         assert big < 1.15 * small
+
+
+def test_without_centring_the_axes_hold_the_arrows_from_their_origin(analyse):
+    analysis = analyse(measurements(), center=False)  # every value lies near 50
+    for figure in (biplot(analysis), Steps(analysis).eigenvectors()):
+        quiver = trace_of(figure, "quiver")
+        for (low, high), tips in zip(figure.layout.meta["window"], (quiver.u, quiver.v), strict=True):
+            assert low < min(0, *tips) and max(0, *tips) < high
+
+
+def test_a_caption_does_not_count_labels_which_the_browser_may_hide(analyse):
+    analysis = analyse(measurements(300), colour="")
+    assert (
+        biplot(analysis)
+        .layout.meta["caption"]
+        .endswith("The outermost samples are labelled where there is room.")
+    )
+    assert "The selected and outermost" in biplot(analysis.changed(selected="7")).layout.meta["caption"]
+
+
+def test_new_rows_are_drawn_in_order_at_their_own_numbers(analyse):
+    new = analyse(measurements(20, seed=1))
+    analysis = analyse(measurements(), rows=new.dataset.id)
+    figure = outliers.in_order(analysis, "q")
+    (theirs,) = (trace for trace in figure.data if trace.name == "New rows: table.csv")
+    assert list(theirs.x) == list(range(1, 21)) and "New row: %{x:d}" in theirs.hovertemplate
+    assert theirs.xaxis == "x2" and figure.layout.xaxis2.title.text == "New row"
+    everything = [(0, -1), (99, -1), (99, 999), (0, 999)]
+    selected = [
+        lasso.select_outline(analysis, lasso.Lasso(chart="order-q", outline=everything, panel=panel)).selected
+        for panel in (0, 1)
+    ]
+    assert selected == ["1-60", ""]

@@ -32,12 +32,11 @@
   }
 
   function fitAxes(layout, { width, height, font }) {
-    const isPanelled = "xaxis2" in layout;
     for (const [name, axis] of Object.entries(layout).filter(([key]) => /^[xy]axis\d*$/.test(key))) {
-      const share = isPanelled ? axis.domain[1] - axis.domain[0] : 1;
+      const [start, end] = axis.domain ?? [0, 1]; // of its panel
       axis.automargin = true;
       if (name === "yaxis") axis.ticktext &&= (layout.meta.row_names ?? axis.ticktext).map((text) => pca.wrapMarkup(text, 0.4 * width, font));
-      if (axis.title?.text) axis.title.text = pca.wrapMarkup(axis.title.text, 0.75 * share * (name[0] === "x" ? width : height), font);
+      if (axis.title?.text) axis.title.text = pca.wrapMarkup(axis.title.text, 0.75 * (end - start) * (name[0] === "x" ? width : height), font);
     }
     // The errors' numbers are a trace that stands in the margin.
     const { l, r } = layout.meta.follows === "errors" ? layout.margin : { l: 2, r: 12 };
