@@ -105,6 +105,8 @@ def _read(
 
     frame, used = find_frame(grid, used, notes)
     frame = replace(frame, descriptions=frame.descriptions | source.descriptions)
+    frame = replace(frame, meanings=frame.meanings | source.meanings)
+    _note_weight(frame, notes)
     del grid  # each step may copy a large table, so the one before it must be free to go
     unseen: list[str] = []
     if source.hidden:
@@ -144,6 +146,15 @@ def _read(
     table, report = build_table(frame, contents, headers, sheet, asked, min_samples, notes)
     table.notes.extend(about_scales(notes.choices.scales, None if used.transpose else set(table.variables)))
     return table, replace(report, used=used.model_copy(update={"kind": "table"})), empty
+
+
+def _note_weight(frame: Frame, notes: Notes) -> None:
+    for name, meaning in frame.meanings.items():
+        if meaning == "weight":
+            notes.shared.append(
+                "The file declares a weight, but the analysis is unweighted: every sample counts the same."
+            )
+            notes.private.append(f"{quoted(name)} is the file's weight, so it starts out ignored.")
 
 
 def _one_table(frame: Frame, reading: Reading, limits: Limits, notes: Notes) -> Frame:

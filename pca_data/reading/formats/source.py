@@ -14,6 +14,8 @@ from pca_data.table import Reading
 RowBatch = Any  # an Arrow list<string> array: an entry for each row, as long as the row is
 RowBatches = Generator[tuple[RowBatch, float], None, None]  # each with the share of the file read so far
 Decimal = Literal[".", ","]
+# What a file may declare a column of numbers to be, other than a measurement.
+Meaning = Literal["year", "code", "weight"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Source:
     first_row: int = 1  # the number by which the user's editor knows the first row
     hidden: Callable[[], tuple[Indices, Indices]] | None = None  # rows and columns that the sheet hides
     descriptions: dict[str, str] = field(default_factory=dict)  # the labels that a file has for its columns
+    meanings: dict[str, Meaning] = field(default_factory=dict)  # by name
 
     def batches(self) -> closing[RowBatches]:
         """To use in `with`: Windows cannot remove a file that a reader left open half-way."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from datetime import MAXYEAR, MINYEAR
 from functools import partial
 from typing import Literal
 
@@ -16,6 +17,7 @@ from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import CODE, MISSING, TIME, UNIT, WORD, unit_of
 from pca_data.reading.cells.value_labels import without_codes
 from pca_data.reading.cells.vocabulary import is_called
+from pca_data.reading.formats.source import Meaning
 from pca_data.reading.roles.bookkeeping import find_bookkeeping
 from pca_data.reading.structure.frame import Frame
 from pca_data.reading.structure.numeric_header import mirrors_first_column
@@ -65,6 +67,10 @@ def find_contents(frame: Frame, language: str | None, annotations: Collection[st
         at: ("annotation", None) for at, name in enumerate(frame.names) if name in annotations and numeric[at]
     }
     found |= dict.fromkeys(np.flatnonzero(bookkeeping).tolist(), ("bookkeeping", None))
+    for at in np.flatnonzero(numeric).tolist() if frame.meanings else ():
+        if meaning := frame.meanings.get(frame.names[at]):
+            found[at] = _as_declared(meaning, grid.values[:, at])
+            bookkeeping[at] = meaning == "weight"
     measured[list(found)] = False
     first = int(np.argmax(measured)) if measured.any() else len(measured)
     others = {}
@@ -78,6 +84,14 @@ def find_contents(frame: Frame, language: str | None, annotations: Collection[st
             frame.names[at], found[at][0], without_codes(cells), found[at][1], at < first, values
         )
     return Contents(measured, bookkeeping, others)
+
+
+def _as_declared(meaning: Meaning, values: Floats) -> tuple[Content, Dates | None]:
+    """Return the content and the dates of a column of numbers whose meaning the file declares."""
+    if meaning == "year":
+        years = np.where((values >= MINYEAR) & (values <= MAXYEAR), np.floor(values), np.nan)
+        return "year", Dates(years_as_dates(years))
+    return ("bookkeeping" if meaning == "weight" else "text"), None
 
 
 def take_columns(frame: Frame, contents: Contents, places: Indices) -> list[Column]:

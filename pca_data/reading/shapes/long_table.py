@@ -121,7 +121,8 @@ def _pivot(
     _combine_repeats(wide, samples, len(carried) + variables, column.values[:, 0], reading, notes)
     _fill_absent(wide, (sources < 0) & (np.arange(sources.shape[1]) >= len(carried)), column.values, notes)
     typed = [*(frame.typed[at] for at in carried), *names]
-    return Frame(wide, unique_names(typed), typed, [typed], len(typed))
+    meanings = {name: frame.meanings[name] for name in typed[: len(carried)] if name in frame.meanings}
+    return Frame(wide, unique_names(typed), typed, [typed], len(typed), meanings=meanings)
 
 
 def _firsts(codes: Indices) -> Indices:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pca_data.reading.arrays import Indices
 from pca_data.reading.cells.grid import Grid
+from pca_data.reading.formats.source import Meaning
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,7 @@ class Frame:
     header: list[list[str]] = field(default_factory=list)
     header_length: int = 0  # cells in the longest of them
     descriptions: dict[str, str] = field(default_factory=dict)  # by name: a question's text, or a unit
+    meanings: dict[str, Meaning] = field(default_factory=dict)  # by name, where the file declares one
 
     @property
     def height(self) -> int:
