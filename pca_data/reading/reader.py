@@ -28,6 +28,7 @@ from pca_data.reading.roles.assign_roles import refuse_unknown
 from pca_data.reading.roles.build_table import build_table
 from pca_data.reading.roles.column_types import Column, find_contents
 from pca_data.reading.roles.column_warnings import about_lost_letters
+from pca_data.reading.roles.flagged_rows import drop_flagged_rows
 from pca_data.reading.roles.sample_sheet import SheetReader
 from pca_data.reading.roles.transpose import transpose
 from pca_data.reading.sample_sheet_file import SampleSheetFile
@@ -135,8 +136,8 @@ def _read(
         contents = find_contents(frame, used.language, annotations)
     else:
         _refuse_too_few(frame, min_samples)
-        if is_called(frame.typed[0], FEATURES):
-            text = f"Each {quoted(frame.typed[0])} is read as a sample. Are the samples in the columns?"
+        if frame.gct or is_called(frame.typed[0], FEATURES):
+            text = f"Each {quoted(frame.names[0])} is read as a sample. Are the samples in the columns?"
             notes.ask("transpose", text, "Samples are in columns", transpose=True)
     substitute_limits(frame.grid, used.decimal or ".")
     roles = used.roles
@@ -161,7 +162,9 @@ def _one_table(frame: Frame, reading: Reading, limits: Limits, notes: Notes) -> 
     """Whatever the file's shape, a table with a row for each sample, or with a column for each."""
     frame.grid.fix_decimal_marks()
     read_suffixes(frame.grid)
-    frame = pivot_if_long(join_side_by_side(frame, notes), reading, limits, notes)
+    frame = drop_flagged_rows(frame, notes)
+    if not frame.gct:
+        frame = pivot_if_long(join_side_by_side(frame, notes), reading, limits, notes)
     return drop_totals(frame, notes)
 
 

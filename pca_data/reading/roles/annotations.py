@@ -23,7 +23,9 @@ def count_annotations(frame: Frame, samples: Mask, describing: Mask, names: list
         return 0, 0
     worded = cells.has(WORD).sum(axis=1) > cells.has(NUMBER).sum(axis=1)
     described = np.asarray((top.kinds[:, describing] & (NUMBER | WORD)).any(axis=1))
-    bare = ~described & described[np.argmax(described) :].all()
+    first = int(np.argmax(described))
+    # A column that is filled in the last few rows only, as one of flags is, does not set the others apart.
+    bare = ~described & (described[first:].all() and 2 * first <= len(described))
     whole = ~np.asarray((cells.values % 1 > 0).any(axis=1))
     levels = 1 + (np.diff(np.sort(cells.values), axis=1) > 0).sum(axis=1)
     classes = whole & (levels >= 2) & (levels <= min(_MOST_CLASSES, len(cells.columns) // 2))

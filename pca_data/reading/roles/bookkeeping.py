@@ -1,5 +1,6 @@
 """Columns that a tool writes for itself, and columns that locate a person. They start out ignored."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,12 @@ class Tool:
     columns: str  # its bookkeeping
     least: int = 2  # names of either kind
     measurements: tuple[str, ...] = ()  # if the first that occurs does, every other number is bookkeeping
+    flags: str = ""  # columns in which `FLAGGED` marks a row that is to be left out
+    total_times: str = ""  # the names that open its block of timings, which follows the answers
 
+
+FLAGGED = "+"
+_TIMING = re.compile(r"(?P<question>.*\S) ?time(?:\s.*)?")  # a question's code, and perhaps then its text
 
 # fmt: off
 _TOOLS = {
@@ -31,15 +37,17 @@ _TOOLS = {
     ),
     "LimeSurvey": Tool(
         """submitdate.* lastpage.* startlanguage.* date_submitted last_page start_language letzte_seite
-        datum_abgeschickt dernière_page date_de_soumission última_página fecha_de_envío""",
+        datum_abgeschickt dernière_page date_de_soumission última_página fecha_de_envío
+        interviewtime.*""",
         r"""
             (?:submitdate|lastpage|startlanguage|seed|token|startdate|datestamp|ipaddr|refurl|interviewtime)(?:\s.*)?
             date_(?:submitted|started|last_action) last_page start_language access_code referrer_url
-            total_time (?:group|question)_time.* \S*\d\S*_time datum_(?:abgeschickt|gestartet|letzte).*
+            total_time (?:group|question)_time.* datum_(?:abgeschickt|gestartet|letzte).*
             letzte_seite start_sprache zufalls.* gesamtzeit (?:gruppen|fragen?)zeit.*
             date_de_(?:soumission|lancement|la_dernière).* dernière_page langue_de_départ tête_de_série
             (?:durée|temps)_totale? durée_pour.* fecha_de_(?:envío|inicio|la_última).* última_página
             (?:lenguaje|idioma)_inicial semilla tiempo_(?:total|del_grupo|de_la_pregunta).*""",
+        total_times=r"interviewtime.* group_time_\d.*",
     ),
     "SurveyMonkey": Tool(
         "collector_(?:id|nm)",
@@ -80,8 +88,8 @@ _TOOLS = {
     "MaxQuant": Tool(
         r"(?:majority)?_protein_ids razor_\+_unique_peptides leading_razor_protein",
         r"""peptides.* peptide_counts.* (?:razor_\+)?_unique_peptides.* .*sequence_(?:coverage|length).*
-            mol_weight.* number_of_proteins q_value score ms_ms_count.* reverse potential_contaminant
-            only_identified_by_site""",
+            mol_weight.* number_of_proteins q_value score ms_ms_count.*""",
+        flags=r"(?:c\s)?(?:reverse|decoy|(?:potential)?_contaminant|only_identified_by_site)",
         measurements=(
             r"lfq_intensity\s.+", r"reporter_intensity_corrected\s\d+\s.+",
             r"reporter_intensity_corrected\s.+", r"ratio_h_l_normalized\s.+", r"intensity\s.+",
@@ -106,7 +114,9 @@ def find_bookkeeping(names: Strings, numeric: Mask) -> Mask:
         return found
     for tool in _TOOLS.values():
         if (marks := matches(names, any_of(tool.marks))).any():
-            own = matches(names, any_of(tool.columns))
+            own = matches(names, any_of(f"{tool.columns} {tool.flags}"))
+            if tool.total_times:
+                own |= _find_timings(names, tool)
             if (marks | own).sum() >= tool.least:
                 kinds = (matches(names, any_of(pattern)) for pattern in tool.measurements)
                 found |= own | next((numeric & ~kind for kind in kinds if kind.any()), False)
@@ -115,3 +125,27 @@ def find_bookkeeping(names: Strings, numeric: Mask) -> Mask:
         found |= north | east
     found[1:] |= matches(names[1:], _ADDRESS)  # in the first column, postcodes are the samples
     return found
+
+
+def find_flags(names: Strings) -> Mask:
+    """Return which columns flag rows. "Reverse" alone proves nothing: it needs a mark or a second flag."""
+    found = np.zeros(len(names), bool)
+    for tool in _TOOLS.values():
+        if tool.flags and (flags := matches(names, any_of(tool.flags))).any():
+            marks = matches(names, any_of(tool.marks))
+            if (marks | flags).sum() >= tool.least:
+                found |= flags
+    return found
+
+
+def _find_timings(names: Strings, tool: Tool) -> Mask:
+    """Return which columns hold the time spent on a question. "bedTime" may be a question itself.
+
+    They follow the total time or, where that was not exported, are named after another column.
+    """
+    timings = [_TIMING.fullmatch(name) for name in names.to_pylist()]
+    totals = matches(names, any_of(tool.total_times))
+    if totals.any():
+        return np.array([bool(one) for one in timings]) & np.logical_or.accumulate(totals)
+    questions = {name.partition("[")[0].strip() for name in names.to_pylist()}
+    return np.array([one is not None and one["question"] in questions for one in timings])

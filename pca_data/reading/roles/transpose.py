@@ -1,5 +1,7 @@
 """Turning a table whose samples are in columns."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 
@@ -25,17 +27,11 @@ def transpose(
     Also gives the names of the rows under the header that describe the samples.
     """
     grid, ignored = frame.grid, np.array([name in ignore for name in frame.names], bool)
-    roles = default_roles(contents.others.values())
-    labels = [frame.names.index(name) for name, role in roles.items() if role == "label"]
-    leading = [at for at, column in contents.others.items() if column.leading and column.content == "text"]
-    samples = _sample_columns(frame, contents)
-    naming = next((at for at in labels + leading if not samples[at]), None)
-    if naming is None and samples[0] and _is_axis(frame):
-        naming, samples[0] = 0, False
-        if not ignored[0]:
-            notes.shared.append(
-                "The first column runs like a scale, so it names the variables and is no sample."
-            )
+    if frame.gct:
+        samples = grid.columns >= frame.gct.first_sample
+        naming = next(iter(np.flatnonzero(grid.columns == frame.gct.id_column).tolist()), None)
+    else:
+        samples, naming = _find_samples_and_names(frame, contents, ignored, notes)
     if unused := [frame.names[at] for at in np.flatnonzero(~samples & ~ignored) if at != naming]:
         notes.shared.append(
             f"{were(len(unused), 'column', 'without measurements')} left out before the swap."
@@ -53,7 +49,7 @@ def transpose(
     turned = Frame(grid.take(None, np.flatnonzero(samples & ~ignored)).swap(), names[: len(typed)], typed)
 
     describing = ~samples & (np.arange(len(samples)) != naming)
-    sure, likely = count_annotations(frame, samples, describing, typed)
+    sure, likely = (0, 0) if frame.gct else count_annotations(frame, samples, describing, typed)
     if doubtful := [name for name in names[sure:likely] if name not in reading.roles]:
         notes.ask(
             "annotations",
@@ -71,7 +67,27 @@ def transpose(
         rows = [row.take(turned.grid.rows) for row in rows]
         rows[0] = pa.array([full[at] for at in turned.grid.rows.tolist()], pa.large_string())
     headers = [_column(name, row, reading) for name, row in zip(names[len(typed) :], rows, strict=True)]
+    if frame.gct:
+        headers[1:] = map(_as_annotation, headers[1:])
     return turned, headers, names[:likely]
+
+
+def _find_samples_and_names(
+    frame: Frame, contents: Contents, ignored: Mask, notes: Notes
+) -> tuple[Mask, int | None]:
+    """Return which columns are samples, and the one that names the variables, if there is one."""
+    roles = default_roles(contents.others.values())
+    labels = [frame.names.index(name) for name, role in roles.items() if role == "label"]
+    leading = [at for at, column in contents.others.items() if column.leading and column.content == "text"]
+    samples = _sample_columns(frame, contents)
+    naming = next((at for at in labels + leading if not samples[at]), None)
+    if naming is None and samples[0] and _is_axis(frame):
+        naming, samples[0] = 0, False
+        if not ignored[0]:
+            notes.shared.append(
+                "The first column runs like a scale, so it names the variables and is no sample."
+            )
+    return samples, naming
 
 
 def _without_key(corner: str, row: list[str]) -> tuple[str, list[str]]:
@@ -90,10 +106,6 @@ def _sample_columns(frame: Frame, contents: Contents) -> Mask:
     # Only a column in front can be an id. Further right, "Sample no" or "Year" is a sample's name.
     ids = [at for at, column in contents.others.items() if column.leading and column.values is not None]
     samples[ids] = False
-    # GCT has "na" where its rows of annotations cross the first columns, which tell of the variables.
-    if len(frame.header) > 1:
-        crossed = (np.array(frame.header[1:], object)[:, grid.columns] == "na").all(axis=0)
-        samples[: np.argmax(samples & ~crossed)] = False
     return samples & ~contents.bookkeeping
 
 
@@ -105,6 +117,13 @@ def _is_axis(frame: Frame) -> bool:
     if is_called(frame.typed[0], AXIS) or (frame.header and is_called(frame.typed[0], "")):
         return True
     return len(steps) >= 10 and np.allclose(steps, np.median(steps), rtol=0.05)
+
+
+def _as_annotation(column: Column) -> Column:
+    """Make a declared annotation a group if its numbers vary, even if no two samples share one."""
+    if column.values is not None and np.fmin.reduce(column.values) < np.fmax.reduce(column.values):
+        return replace(column, content="annotation")
+    return column
 
 
 def _column(name: str, cells: Strings, reading: Reading) -> Column:

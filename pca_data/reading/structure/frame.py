@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pca_data.reading.arrays import Indices
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.formats.source import Meaning
+from pca_data.reading.structure.gct import Gct
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,7 @@ class Frame:
     header_length: int = 0  # cells in the longest of them
     descriptions: dict[str, str] = field(default_factory=dict)  # by name: a question's text, or a unit
     meanings: dict[str, Meaning] = field(default_factory=dict)  # by name, where the file declares one
+    gct: Gct | None = None  # if the file declares which rows and columns are annotations
 
     @property
     def height(self) -> int:

@@ -5,13 +5,15 @@ from itertools import accumulate
 
 import numpy as np
 
-from pca_data.messages import listing, quoted, were
+from pca_data.messages import count, listing, quoted, were
 from pca_data.reading.arrays import matches
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import NUMBER, UNIT
 from pca_data.reading.cells.vocabulary import NAME, is_called, is_heading
+from pca_data.reading.formats.source import Meaning
 from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame, unique_names
+from pca_data.reading.structure.gct import NO_ANNOTATION, Gct
 from pca_data.reading.structure.layout import Layout, content_rows
 
 _ANNOTATION = "!Sample_"  # GEO's
@@ -19,6 +21,8 @@ _ANNOTATION = "!Sample_"  # GEO's
 
 def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
     note_skipped(grid, np.arange(min(layout.skip, len(grid.rows))), "above", notes)
+    if layout.gct:
+        return _name_as_declared(grid, layout.gct, notes)
     first_sample = layout.header[-1] + 1 if layout.header else layout.skip
     body = grid.take(np.arange(first_sample, len(grid.rows)))
     if not layout.header:
@@ -43,6 +47,23 @@ def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
     header += _annotations_above(grid, layout.header[0])
     descriptions = _descriptions(names, rows[main + 1 :]) if rows[main + 1 :] else {}
     return Frame(body, names, typed, header, int(grid.lengths[layout.header].max()), descriptions)
+
+
+def _name_as_declared(grid: Grid, gct: Gct, notes: Notes) -> Frame:
+    """Name the columns of a GCT file, whose annotation rows go with the header."""
+    typed = [" ".join(name.split()) for name in grid.row_text(gct.header)]
+    names, header = unique_names(typed), [typed]
+    for row in gct.annotation_rows:
+        header.append(["" if cell in NO_ANNOTATION else cell for cell in grid.row_text(row)])
+    body = grid.take(np.arange(max([gct.header, *gct.annotation_rows]) + 1, len(grid.rows)))
+    rows, samples = int(body.kinds.any(axis=1).sum()), sum(map(bool, typed[gct.first_sample :]))
+    if (rows, samples) != (gct.rows, gct.samples):
+        notes.shared.append(
+            f"The file declares {count(gct.rows, 'row')} and {count(gct.samples, 'sample')}, but has "
+            f"{rows:,} and {samples:,}. It may have been edited or cut short."
+        )
+    meanings: dict[str, Meaning] = dict.fromkeys(names[: gct.first_sample], "code")
+    return Frame(body, names, typed, header, int(grid.lengths[gct.header]), meanings=meanings, gct=gct)
 
 
 def _descriptions(names: list[str], rows: list[list[str]]) -> dict[str, str]:

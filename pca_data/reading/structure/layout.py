@@ -12,6 +12,7 @@ from pca_data.reading.arrays import Indices, Mask, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
 from pca_data.reading.cells.numbers import ACCOUNTING, FLAG, MISSING, NUMBER, TIME, UNIT, WORD
+from pca_data.reading.structure.gct import Gct, find_gct
 from pca_data.reading.structure.numeric_header import is_numeric_header, is_second_scale
 from pca_data.table import Reading
 
@@ -29,6 +30,7 @@ _UNIT = re.compile(r"[(\[].*[)\]]|.*[%°/].*|[kcmµμn]?[gmlsLVAWN]|units?|einhe
 class Layout:
     skip: int
     header: list[int]  # the header's rows
+    gct: Gct | None = None  # if the file declares its layout
 
     def fill_in(self, reading: Reading) -> Reading:
         skip = self.skip if self.skip <= _MOST_SKIPPED else None
@@ -36,6 +38,9 @@ class Layout:
 
 
 def find_layout(grid: Grid, reading: Reading) -> Layout:
+    gct = find_gct(grid)
+    if gct and reading.skip in (None, gct.header) and reading.header in (None, 1):
+        return Layout(gct.header, [gct.header], gct)
     start = reading.skip or 0
     top = grid.take(np.arange(start, min(start + _SEARCHED, len(grid.rows))))
     content = np.flatnonzero(content_rows(top))

@@ -78,6 +78,22 @@ def test_bookkeeping_and_locations_start_out_ignored(read, tool):
     assert table.groups.empty and not any(name in " ".join(table.notes) for name in report.ignored)
 
 
+@pytest.mark.parametrize(
+    "timings",
+    [
+        ["interviewtime", "trustTime", "CALMTime", "introTime"],
+        ["groupTime7", "trustTime", "CALMTime", "bedTimeTime"],
+        ["interviewtime. Gesamtzeit", "trustTime. Fragenzeit: trust"],
+        ["trustTime", "CALMTime", "bedTimeTime"],
+    ],
+)
+def test_limesurveys_timings_are_ignored_but_not_a_question_about_a_time(read, timings):
+    questions = ["trust", "CALM[SQ001]", "bedTime"]
+    rows = ([at + 1, day(at), 2, *row, *LEVELS[at, : len(timings)]] for at, row in enumerate(ITEMS))
+    table, _ = read(lines(["id", "submitdate", "lastpage", *questions, *timings], *rows))
+    assert table.variables == questions
+
+
 def test_surveymonkey_has_its_items_on_a_second_row(read):
     columns = {
         "Respondent ID": lambda at: 11800000000 + 7 * at,
@@ -185,6 +201,30 @@ def test_only_samples_are_samples_and_only_genes_variables(read, tool):
     values, text = FILES[tool]
     table, report = read(text, transpose=True)
     assert np.array_equal(table.values, values.T) and table.variables[0] == "g0" and not report.questions
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("Protein IDs", ["Reverse", "Potential contaminant", "Only identified by site"]),
+        ("Protein IDs", ["Contaminant"]),
+        ("protein", ["C: Decoy", "Potential.contaminant"]),
+    ],
+)
+def test_rows_that_maxquant_flags_are_left_out(read, name, flags):
+    rows = genes(COUNTS)
+    for at, row in enumerate(rows):
+        row += ["+" if at == 13 - place else "" for place in range(len(flags))]
+    text = lines([name, *SAMPLES, *flags], *rows)
+    table, report = read(text, transpose=True)
+    assert np.array_equal(table.values, COUNTS[: -len(flags)].T) and report.used.totals == "skip"
+    assert not any(flag.lower() in " ".join(table.notes).lower() for flag in flags)
+    assert np.array_equal(read(text, transpose=True, totals="read")[0].values, COUNTS.T)
+
+
+def test_a_plus_is_no_flag_away_from_its_tool(read):
+    columns = {"who": "p{}".format, "Reverse": lambda at: "+" if at % 3 else ""}
+    assert np.array_equal(read(survey(columns))[0].values, ITEMS)
 
 
 def test_a_table_of_genes_that_is_not_swapped_asks(read):
