@@ -113,12 +113,14 @@ def _read(
     if source.hidden:
         frame, used, unseen = apply_hidden(frame, source.hidden(), used, notes)
     in_file = frame.names
-    frame = _one_table(frame, used, limits, notes)
+    score = partial(score_answers, reading=used, notes=notes, by_variable=not used.transpose)
+    frame = _one_table(frame, used, limits, score, notes)
     # In a few new rows, a variable may be missing throughout.
     frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2 and not used.transpose)
     empty += [*unseen, *set(in_file).difference(frame.names)]
     refuse_unknown(list(used.ignore), frame.names, empty)
-    score_answers(frame, used, notes, by_variable=not used.transpose)
+    if not notes.choices.scales:  # a long table with repeats has had its answers scored, to combine them
+        score(frame)
     mark_ticked_boxes(frame, {*used.roles, *used.ignore, *(frame.names if template else ())}, notes)
     contents = find_contents(frame, used.language)
     may_be_matrix &= notes.used.get("kind") != "long"
@@ -158,13 +160,15 @@ def _note_weight(frame: Frame, notes: Notes) -> None:
             notes.private.append(f"{quoted(name)} is the file's weight, so it starts out ignored.")
 
 
-def _one_table(frame: Frame, reading: Reading, limits: Limits, notes: Notes) -> Frame:
+def _one_table(
+    frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], notes: Notes
+) -> Frame:
     """Whatever the file's shape, a table with a row for each sample, or with a column for each."""
     frame.grid.fix_decimal_marks()
     read_suffixes(frame.grid)
     frame = drop_flagged_rows(frame, notes)
     if not frame.gct:
-        frame = pivot_if_long(join_side_by_side(frame, notes), reading, limits, notes)
+        frame = pivot_if_long(join_side_by_side(frame, limits, notes), reading, limits, score, notes)
     return drop_totals(frame, notes)
 
 

@@ -17,6 +17,7 @@ from pca_data.reading.arrays import Floats, Indices, Mask, Strings
 from pca_data.reading.cells.numbers import AMBIGUOUS, GROUPED, MISSING, NUMBER, OTHER_MARK, WORD, Kinds, parse
 from pca_data.reading.formats.refusals import check_shape
 from pca_data.reading.formats.source import RowBatch, Source
+from pca_data.reading.formats.sparseness import is_nearly_empty
 from pca_data.table import Reading
 
 _IN_MEMORY = 100 * MB  # of text; the rest waits on disk
@@ -32,6 +33,7 @@ class CellTexts:
         self.first_row = first_row
         self.starts = [0]  # the first row of each batch, and then the number of rows
         self.width = self.table_rows = 0  # a row of a table has more than one cell
+        self.cells = 0  # that the rows have, empty ones included
         self._folder, self._size = folder, 0
         self._batches: list[RowBatch | Path] = []
 
@@ -39,6 +41,7 @@ class CellTexts:
         self.starts.append(self.starts[-1] + len(batch))
         self.width = max(self.width, pc.max(batch.value_lengths()).as_py())
         self.table_rows += int(np.count_nonzero(batch.value_lengths().to_numpy() > 1))
+        self.cells += pc.sum(batch.value_lengths()).as_py()
         self._size += batch.nbytes
         if self._size > _IN_MEMORY:
             with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
@@ -116,7 +119,9 @@ class Grid:
         absent = rows < 0
         values, kinds = self.values[rows, columns], self.kinds[rows, columns]
         values[absent], kinds[absent] = np.nan, 0
-        places = np.broadcast_arrays(np.where(absent, -1, self.rows[rows]), self.columns[columns])
+        down = self.rows.astype(np.int32)[rows]  # half the memory, for a table that may be mostly gaps
+        down[absent] = -1
+        places = np.broadcast_arrays(down, self.columns[columns])
         height, width = values.shape
         moved = MovedTexts(self.texts, *places)
         return Grid(values, kinds, np.full(height, width), np.arange(height), np.arange(width), moved)
@@ -126,6 +131,14 @@ class Grid:
     ) -> None:
         """Read these cells anew. Their text stays."""
         self.values[rows, columns], self.kinds[rows, columns] = values, kinds
+        self._forget_counts()
+
+    def fill(self, cells: Mask, value: float, kind: int) -> None:
+        """Write one value into the cells of a mask, which takes far less memory than their indices."""
+        self.values[cells], self.kinds[cells] = value, kind
+        self._forget_counts()
+
+    def _forget_counts(self) -> None:
         for cached in ("_present", "numbers", "words"):
             vars(self).pop(cached, None)
 
@@ -254,6 +267,11 @@ def read_grid(
     if not anything:
         raise Unreadable("The file is empty. Upload a table with a row for each sample.")
     height, width = text.starts[-1], text.width
+    if is_nearly_empty(height * width, text.cells):
+        raise TooLarge(
+            f"The file has {height:,} rows, and its longest has {width:,} cells, but most have far fewer, so "
+            "the table would be over 99% empty. Check the separator, and delete any stray line."
+        )
     values, kinds = np.empty((height, width)), np.zeros((height, width), np.uint16)
     lengths = np.empty(height, np.intp)
     odd = np.zeros(width, bool)  # columns that have held more than plain numbers

@@ -25,8 +25,9 @@ WIDEST = 100  # columns
 _MOST_KEYS = 10
 _MOST_NUMERIC = 4  # columns, where no heading says that a table is long: its values, and ids or dates
 _FULL = 0.5  # of the pivoted table must have values, likewise
+_MOST_REPEATED = 0.25  # of the names that are written once may follow themselves, as a date of two sites does
 
-KeyCodes = Callable[[int], Indices]  # `key_codes` of a column, computed once
+TextCodes = Callable[[int], Indices]  # `text_codes` of a column, computed once
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,31 @@ class LongColumns:
     verdict: Literal["certain", "likely", "possible"]  # that the table is long
 
 
-def key_codes(grid: Grid, at: int) -> Indices:
-    """A number for each text of a column, by first appearance, and −1 for none.
-
-    A name that is written on the first of its rows only goes on to the next name.
-    """
+def text_codes(grid: Grid, at: int) -> Indices:
+    """Return a number for each text of a column, by first appearance, and −1 for none."""
     cells = grid.column_text(at)
     found = pc.dictionary_encode(pc.if_else(pc.equal(cells, ""), None, cells))
-    codes = found.indices.fill_null(-1).to_numpy().astype(np.intp)
-    if codes[0] >= 0 and np.mean(codes < 0) >= 0.5:
-        return codes[np.maximum.accumulate(np.where(codes >= 0, np.arange(len(codes)), 0))]
-    return codes
+    return np.asarray(found.indices.fill_null(-1).to_numpy(), np.intp)
+
+
+def fill_down(codes: Indices) -> Indices:
+    """Carry each name on to the next one, if the column has its names on the first of their rows only.
+
+    In a column that repeats its texts from row to row, a blank is a missing value.
+    """
+    written = codes >= 0
+    if not written[0] or written.mean() > 0.5:
+        return codes
+    repeated = written[1:] & (codes[1:] == codes[:-1])
+    if repeated.sum() >= _MOST_REPEATED * written.sum():
+        return codes
+    return codes[np.maximum.accumulate(np.where(written, np.arange(len(codes)), 0))]
+
+
+def first_rows(codes: Indices) -> Indices:
+    """Return the row in which each code from 0 first occurs."""
+    present, rows = np.unique(codes, return_index=True)
+    return rows[present >= 0]
 
 
 def combine(*keys: Indices) -> Indices:
@@ -59,7 +74,7 @@ def combine(*keys: Indices) -> Indices:
 
 
 def find_long_columns(
-    frame: Frame, codes: KeyCodes, reading: Reading, *, certain: bool
+    frame: Frame, codes: TextCodes, reading: Reading, *, certain: bool
 ) -> LongColumns | None:
     """The owner's choices, and the likeliest columns for the rest. None if it has no such columns."""
     if not 3 <= len(frame.names) <= WIDEST or (not certain and frame.height < 6):
@@ -96,7 +111,7 @@ class _Headings:
 
 class _Finder:
     def __init__(
-        self, frame: Frame, headings: _Headings, codes: KeyCodes, reading: Reading, *, certain: bool
+        self, frame: Frame, headings: _Headings, codes: TextCodes, reading: Reading, *, certain: bool
     ) -> None:
         self.frame, self.called, self.certain = frame, headings, certain
         self.contents = find_contents(frame.with_rows(np.arange(min(frame.height, 1000))), reading.language)
@@ -105,7 +120,7 @@ class _Finder:
         # The texts of the variables' column become names, which the link shows.
         ignored = {*reading.ignore, *(name for name, role in reading.roles.items() if role == "ignored")}
         self.hidden = headings.private | self.contents.bookkeeping | [name in ignored for name in frame.names]
-        self.count = cache(lambda *places: int(combine(*map(codes, places)).max()) + 1)
+        self.count = cache(lambda *places: int(combine(*(fill_down(codes(at)) for at in places)).max()) + 1)
 
     def find(self, samples: tuple[int, ...], variable: int | None, value: int | None) -> LongColumns | None:
         if not (self.certain or self.called.say_long or self.measured.sum() <= 2):

@@ -8,10 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_data.errors import Unreadable
+from pca_data.limits import Limits
 from pca_data.messages import quote_list, quoted, were
 from pca_data.reading.arrays import Indices, Strings
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.spelling import match_rows
+from pca_data.reading.formats.refusals import check_shape
+from pca_data.reading.formats.sparseness import is_nearly_empty
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import is_counter
 from pca_data.reading.structure.frame import Frame, unique_names
@@ -69,7 +72,7 @@ def _heading(frame: Frame, at: int) -> str:
     return frame.header[0][frame.grid.columns[at]] if frame.header else ""
 
 
-def join_side_by_side(frame: Frame, notes: Notes) -> Frame:
+def join_side_by_side(frame: Frame, limits: Limits, notes: Notes) -> Frame:
     """Joined by their samples' names or, where those do not match, the first table alone."""
     tables, way = _tables(frame), notes.asked.side_by_side
     if len(tables) < 2 or way == "one":
@@ -89,7 +92,7 @@ def join_side_by_side(frame: Frame, notes: Notes) -> Frame:
         )
         notes.ask("side_by_side", text, "Read all as one table", side_by_side="one")
     if way == "join":
-        return _join(frame, kept, notes)
+        return _join(frame, kept, limits, notes)
     return frame.with_columns(kept[0].columns).with_rows(kept[0].rows)
 
 
@@ -127,14 +130,9 @@ def _continues(first: _Table, other: _Table) -> bool:
     return same and not pc.any(pc.is_in(other.names, first.names)).as_py()
 
 
-def _join(frame: Frame, tables: list[_Table], notes: Notes) -> Frame:
-    """A sample that only one of the tables has is kept, with missing values for the others' variables."""
-    first, names = tables[0], pa.array([], pa.large_string())
-    stacked = [table is first or _continues(first, table) for table in tables]
-    added = [table.added for table, more_samples in zip(tables, stacked, strict=True) if not more_samples]
-    kept = np.concatenate([first.columns, *added])
-    rows = np.full((sum(len(table.rows) for table in tables), len(kept)), -1)
-    columns, key = np.zeros_like(rows), np.flatnonzero(kept == first.key)
+def _match_samples(tables: list[_Table], stacked: list[bool], notes: Notes) -> list[Indices]:
+    """Return, for each table, the joined table's row for each of its own, or −1 for one without a name."""
+    names, matched = pa.array([], pa.large_string()), []
     for table, more_samples in zip(tables, stacked, strict=True):
         if not more_samples and (repeated := _repeated(table.names) or _repeated(names)):
             raise Unreadable(
@@ -147,6 +145,28 @@ def _join(frame: Frame, tables: list[_Table], notes: Notes) -> Frame:
         names = pa.concat_arrays([names, table.names.take(new)])
         if nameless := int(np.count_nonzero(samples < 0)):
             notes.shared.append(f"{were(nameless, 'row', 'without a name to join it by')} left out.")
+        matched.append(samples)
+    return matched
+
+
+def _join(frame: Frame, tables: list[_Table], limits: Limits, notes: Notes) -> Frame:
+    """A sample that only one of the tables has is kept, with missing values for the others' variables."""
+    first = tables[0]
+    stacked = [table is first or _continues(first, table) for table in tables]
+    added = [table.added for table, more_samples in zip(tables, stacked, strict=True) if not more_samples]
+    kept = np.concatenate([first.columns, *added])
+    matched = _match_samples(tables, stacked, notes)
+    height = max(int(samples.max()) for samples in matched) + 1
+    if is_nearly_empty(height * len(kept), sum(len(table.rows) * len(table.columns) for table in tables)):
+        raise Unreadable(
+            f"Joined, the tables that stand side by side would have {height:,} samples and {len(kept):,} "
+            "columns, and be over 99% empty. Put the one that you want into a file of its own."
+        )
+    check_shape(height, len(kept), limits)
+    rows = np.full((height, len(kept)), -1)
+    columns, key = np.zeros_like(rows), np.flatnonzero(kept == first.key)[0]
+    for table, more_samples, samples in zip(tables, stacked, matched, strict=True):
+        new = (samples >= 0) & (rows[samples, key] < 0)
         rows[samples[new], key], columns[samples[new], key] = table.rows[new], table.key
         own = table.others if more_samples else table.added
         down, across = (
@@ -155,7 +175,7 @@ def _join(frame: Frame, tables: list[_Table], notes: Notes) -> Frame:
         )
         rows[down, across], columns[down, across] = table.rows[samples >= 0, None], own
     notes.shared.append(f"{len(tables)} tables stand side by side, and were joined by their samples' names.")
-    grid = frame.grid.gather(rows[: len(names)], columns[: len(names)])
+    grid = frame.grid.gather(rows, columns)
     typed = [frame.typed[at] for at in kept]
     header = [[row[frame.grid.columns[at]] for at in kept] for row in frame.header]
     return replace(frame, grid=grid, names=unique_names(typed), typed=typed, header=header)

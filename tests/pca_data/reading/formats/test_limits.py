@@ -109,3 +109,7 @@ def test_small_files_that_unpack_to_gigabytes_are_refused_within_a_cap(tmp_path)
     )
     assert peak_mb < 500
     assert len(list(tmp_path.iterdir())) == len(bombs)
+
+
+def test_one_long_line_among_many_short_ones_is_refused(refusal):
+    assert "over 99% empty" in refusal("a,b\n" + "1,2\n" * 4000 + "3," * 4000, TooLarge)

@@ -1,4 +1,5 @@
 import tempfile
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -148,3 +149,73 @@ def test_answers_in_words_are_scored_after_the_pivot(read):
 def test_a_pivot_past_the_limits_is_refused(refusal):
     text = "id,item,value\n" + "".join(f"s{at // 2},v{at // 2 + at % 2},{at}.5\n" for at in range(200))
     assert "limit of 1,000 cells" in refusal(text, TooLarge, limits=Limits(cells=1000))
+
+
+BY_WELL = np.repeat([5, np.nan, np.nan, 20, np.nan, np.nan], 4)
+
+
+@pytest.mark.parametrize("place", [0, 3])
+def test_a_mostly_blank_column_keeps_its_gaps(read, place):
+    long = LONG.copy()
+    long.insert(place, "dose", BY_WELL)
+    table, _ = read(long.to_csv(index=False))
+    assert np.array_equal(table.values[:, table.variables.index("dose")], BY_WELL[::4], equal_nan=True)
+
+
+def test_a_value_on_a_samples_first_row_is_that_samples_alone(read):
+    table, _ = read(LONG.assign(dose=np.where(LONG.index % 4, np.nan, BY_WELL)).to_csv(index=False))
+    assert np.array_equal(table.values[:, 0], BY_WELL[::4], equal_nan=True)
+
+
+def test_a_name_in_an_outline_goes_on_to_the_next(read):
+    long = LONG.copy()
+    long.insert(0, "zone", ["dry", *[""] * 11, "wet", *[""] * 11])
+    assert read(long.to_csv(index=False))[0].groups["zone"].tolist() == ["dry"] * 3 + ["wet"] * 3
+
+
+OFTEN = np.array(["Don't know", "Never", "Rarely", "Sometimes", "Often", "Always"])
+
+
+def asked_repeatedly(answers):
+    """A long table of an array of occasions × people × questions."""
+    rows = (f"p{person},q{item},{answer}\n" for (_, person, item), answer in np.ndenumerate(answers))
+    return "person,question,answer\n" + "".join(rows)
+
+
+@given(st.integers(0, 2**32 - 1), st.sampled_from(["mean", "median", "sum", "first", "last"]), st.booleans())
+def test_repeated_answers_are_scored_before_they_are_combined(seed, how, in_words):
+    scores = np.random.default_rng(seed).integers(0, 6, (3, 40, 4))
+    scores[1, :5] = np.arange(1, 6)[:, None]
+    scores[1] = scores[1].clip(1)  # every cell has an answer
+    answers = OFTEN[scores] if in_words else np.where(scores, scores, 99)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "upload")).write_text(asked_repeatedly(answers))
+        table, _ = read_table(path, Reading(repeats=how))
+    by_cell = pd.Series(np.where(scores, scores, np.nan).ravel()).groupby(np.tile(np.arange(160), 3))
+    assert np.allclose(table.values.ravel(), by_cell.agg(how))
+
+
+def test_an_answer_that_only_an_earlier_repeat_has_is_on_the_scale(read):
+    later = np.arange(24).reshape(6, 4) % 3 + 3
+    table, _ = read(asked_repeatedly(OFTEN[np.array([later - 2, later])]))
+    assert np.array_equal(table.values, later - 1)
+
+
+def test_repeats_in_words_without_a_score_are_noted(read):
+    colours = np.array(["red", "blue"])[np.arange(24).reshape(6, 4) // 4 % 2]
+    earlier = colours.copy()
+    earlier[0, 0] = "blue"
+    table, _ = read(asked_repeatedly(np.array([earlier, colours])))
+    assert table.groups["q0"][0] == "red" and "(1 case), the last is used" in " ".join(table.notes)
+
+
+def test_a_nearly_empty_pivot_is_refused_before_it_takes_memory(refusal):
+    text = "id,item,value\n" + "".join(f"s{at // 2},v{at // 2 + at % 2},{at}.5\n" for at in range(8000))
+    tracemalloc.start()
+    try:
+        message = refusal(text)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert "4,000 samples and 4,001 variables, but only 8,000 values" in message
+    assert peak < 4000 * 4001  # a byte for each cell

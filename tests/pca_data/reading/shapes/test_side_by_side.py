@@ -3,6 +3,9 @@ from itertools import zip_longest
 import numpy as np
 import pytest
 
+from pca_data.errors import TooLarge
+from pca_data.limits import Limits
+
 SOIL = ["plot,N,P", "a,1.5,7", "b,2.5,3", "c,0.5,9", "d,4.5,1", "e,3.5,4"]
 CROP = ["plot,yield,straw", "d,40,4.4", "a,10,1.1", "e,50,5.5", "c,30,3.3", "b,20,2.2"]
 LEFT = [[1.5, 7], [2.5, 3], [0.5, 9], [4.5, 1], [3.5, 4]]
@@ -86,3 +89,22 @@ def test_a_name_that_occurs_twice_is_not_joined_by_position(read, refusal):
     left = ["plot,N,P", *(f"p{at},{at}.5,{at * at % 7}" for at in range(12))]
     right = ["plot,rain,sun", *(f"p{at or 5},{at}.25,{at % 5}" for at in reversed(range(12)))]
     assert "“p5” twice" in refusal(beside(left, right))
+
+
+def test_a_join_past_the_limit_is_refused(refusal):
+    # Each table has 7 of the first one's 10 names, and 3 of its own.
+    rows = [
+        ",,".join(f"{'p' if row < 7 else 'abcdef'[at]}{row}x,{row * at}.5" for at in range(6))
+        for row in range(10)
+    ]
+    text = "\n".join([",,".join(f"plot,v{at}" for at in range(6)), *rows])
+    assert "limit of 172 cells" in refusal(text, TooLarge, limits=Limits(cells=172))
+
+
+def test_a_nearly_empty_join_is_refused(refusal):
+    # Long narrow tables under the same headings, and then one with many variables of a few samples.
+    rows = [[f"{letter}{row}x,{row}.5" for letter in "abcdefghij"] for row in range(3500)]
+    rows = [["plot,v"] * 10 + [",".join(["plot", *(f"w{at}" for at in range(300))])], *rows]
+    for row in range(3):
+        rows[row + 1].append(",".join([f"a{row}x", *[f"{row}.5"] * 300]))
+    assert "35,000 samples and 302 columns" in refusal("\n".join(map(",,".join, rows)))
