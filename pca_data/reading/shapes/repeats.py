@@ -84,7 +84,7 @@ def _hidden_answers(entries: Entries, answers: Indices, shown: Indices) -> tuple
     is_fraction = values[hidden] % 1 > 0
     hidden = hidden[~is_fraction & ~np.isin(answers[hidden], answers[shown])]
     hidden = hidden[np.argsort(np.isfinite(values[hidden]), kind="stable")]  # words come first
-    depth = pd.Series(hidden).groupby(entries.across[hidden]).cumcount().to_numpy(np.intp)
+    depth = pd.Series(hidden).groupby(entries.across[hidden]).cumcount().to_numpy().astype(np.intp)
     kept = depth < _MOST_HIDDEN_ANSWERS
     return hidden[kept], depth[kept]
 
