@@ -141,11 +141,10 @@ def find_flags(names: Strings) -> Mask:
 def _find_timings(names: Strings, tool: Tool) -> Mask:
     """Return which columns hold the time spent on a question. "bedTime" may be a question itself.
 
-    They follow the total time or, where that was not exported, are named after another column.
+    A timing follows the total time, or is named after another column.
     """
     timings = [_TIMING.fullmatch(name) for name in names.to_pylist()]
-    totals = matches(names, any_of(tool.total_times))
-    if totals.any():
-        return np.array([bool(one) for one in timings]) & np.logical_or.accumulate(totals)
     questions = {name.partition("[")[0].strip() for name in names.to_pylist()}
-    return np.array([one is not None and one["question"] in questions for one in timings])
+    after_total = np.logical_or.accumulate(matches(names, any_of(tool.total_times)))
+    named_after = np.array([one is not None and one["question"] in questions for one in timings])
+    return np.asarray(named_after | (after_total & [one is not None for one in timings]))

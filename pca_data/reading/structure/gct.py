@@ -11,6 +11,7 @@ Version 1.2 gives the first two sizes only. It has one annotation column, and no
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,12 +38,18 @@ class Gct:
 def find_gct(grid: Grid) -> Gct | None:
     """Return the parts of the file, or None if it does not open as a GCT file does."""
     top = np.flatnonzero(grid.kinds[:_SEARCHED].any(axis=1)).tolist()
-    for version, second, header in zip(top, top[1:], top[2:], strict=False):
-        if re.fullmatch(_VERSION, grid.line(version)) and re.fullmatch(_SIZES, sizes := grid.line(second)):
-            rows, samples, *annotations = map(int, sizes.split())
-            annotation_columns, annotation_rows = annotations or (1, 0)
-            below = header + 1 + np.flatnonzero(grid.kinds[header + 1 :].any(axis=1))
-            id_column = int(np.argmax(grid.kinds[second] > 0))
-            first_sample = id_column + 1 + annotation_columns
-            return Gct(header, below[:annotation_rows].tolist(), id_column, first_sample, rows, samples)
+    for version, second in pairwise(top[:-1]):
+        if re.fullmatch(_VERSION, grid.line(version)) and re.fullmatch(_SIZES, grid.line(second)):
+            return _locate_parts(grid, second, [row for row in top if row > second])
     return None
+
+
+def _locate_parts(grid: Grid, sizes_row: int, following: list[int]) -> Gct:
+    """Count off the parts. A remark in between names no sample, and a row of units has no id."""
+    rows, samples, *annotations = map(int, grid.line(sizes_row).split())
+    annotation_columns, annotation_rows = annotations or (1, 0)
+    id_column = int(np.argmax(grid.kinds[sizes_row] > 0))
+    first_sample = id_column + 1 + annotation_columns
+    header = next((row for row in following if grid.kinds[row, first_sample:].any()), following[0])
+    named = header + 1 + np.flatnonzero(grid.kinds[header + 1 :, id_column])
+    return Gct(header, named[:annotation_rows].tolist(), id_column, first_sample, rows, samples)

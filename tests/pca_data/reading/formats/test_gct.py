@@ -65,6 +65,14 @@ def test_the_description_of_version_1_2_may_be_a_number(read):
     assert np.array_equal(read(text, transpose=True)[0].values, MATRIX.T)
 
 
+def test_lines_that_were_typed_around_the_header_do_not_count(read):
+    text = "Trial 4\n" + NUMERIC.replace("id\t", "checked by us\n\nid\t").replace(
+        "dose", "\t" + "\tmg" * 6 + "\ndose"
+    )
+    table, _ = read(text, transpose=True)
+    assert np.array_equal(table.values, MATRIX.T) and list(table.groups) == ["dose", "age"]
+
+
 def test_without_a_swap_it_reads_the_matrix_and_asks(read):
     table, report = read(NUMERIC)
     assert np.array_equal(table.values, MATRIX)

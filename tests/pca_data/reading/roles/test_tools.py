@@ -85,6 +85,7 @@ def test_bookkeeping_and_locations_start_out_ignored(read, tool):
         ["groupTime7", "trustTime", "CALMTime", "bedTimeTime"],
         ["interviewtime. Gesamtzeit", "trustTime. Fragenzeit: trust"],
         ["trustTime", "CALMTime", "bedTimeTime"],
+        ["trustTime", "interviewtime"],
     ],
 )
 def test_limesurveys_timings_are_ignored_but_not_a_question_about_a_time(read, timings):
