@@ -7,6 +7,7 @@
   const FAILURES = {
     400: "That request was not understood. Reload the page and try again.",
     500: "Something went wrong on the server. Its log has the details.",
+    507: "The server ran out of memory. Try again later or with fewer samples or variables, or tell its operator.",
   };
 
   let asked; // the address that the page shows, or is about to

@@ -27,10 +27,18 @@ pca.download = (blob, download) => {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 };
 
+// A download that has begun can only break off, without a reason. The dataset's page still tells if it is gone.
+pca.whyExportBroke = async (datasetId) => {
+  const reply = await fetch(`${pca.prefix}/d/${datasetId}`, { method: "HEAD" }).catch(() => null);
+  if (reply?.status === 410) return "The export stopped, since its dataset was deleted or its link revoked.";
+  return reply?.ok ? "The export broke off before its end. Try again; if it recurs, see the server's log." : pca.UNREACHABLE;
+};
+
 pca.export = async (_clicks, file, mark) => {
   if (!(await pca.pageInForce())) return;
   const decimal = mark || ((1.5).toLocaleString().includes(",") ? "," : ".");
-  const url = `${pca.prefix}/api/datasets/${pca.datasetId()}/export/${JSON.parse(file)}?${pca.query()}&decimal=${decimal}`;
+  const datasetId = pca.datasetId();
+  const url = `${pca.prefix}/api/datasets/${datasetId}/export/${JSON.parse(file)}?${pca.query()}&decimal=${decimal}`;
   const [stopper, headers] = [new AbortController(), { "X-Progress": pca.ticket() }];
   const timer = setInterval(async () => {
     const done = await pca.progressOf(headers["X-Progress"]);
@@ -41,7 +49,7 @@ pca.export = async (_clicks, file, mark) => {
     if (!reply.ok) return pca.alert((await reply.json()).error);
     pca.download(await reply.blob(), decodeURIComponent(reply.headers.get("Content-Disposition").split("UTF-8''")[1]));
   } catch {
-    if (!stopper.signal.aborted) pca.alert(pca.UNREACHABLE);
+    if (!stopper.signal.aborted) pca.alert(await pca.whyExportBroke(datasetId));
   } finally {
     clearInterval(timer);
     stopper.abort();

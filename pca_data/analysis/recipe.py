@@ -9,6 +9,7 @@ from pca_data.analysis.adjusting import Adjust, RemoveMeans
 from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import Category, FindLevels, Indicators
 from pca_data.analysis.columns import Columns
+from pca_data.analysis.level_counts import expanded_cells
 from pca_data.analysis.source import Source
 from pca_data.analysis.steps import (
     DropIncomplete,
@@ -148,7 +149,7 @@ def _has_missing_values(source: Source) -> bool:
     return bool(np.isnan(source.table.values.min()))
 
 
-@cached("Preparing the table")
+@cached("Preparing the table", cells=lambda source, recipe: expanded_cells(source, recipe.categories))
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
     part, left_out = recipe.start(source), source.row_mask(recipe.without_rows)
     notes: list[str] = []

@@ -72,6 +72,10 @@ def test_jobs_on_categories_are_sized_with_a_column_for_each_level(expanded, siz
     assert sizes["_decomposition"] == sizes["_scores"] == sizes["suggestion"] == EXPANDED
 
 
+def test_preparing_is_sized_by_the_levels_before_they_are_expanded(expanded, sizes):
+    assert expanded.x.size == sizes["prepare"] == EXPANDED
+
+
 def test_new_rows_are_sized_by_their_own_number_and_the_fits_width(analyse, expanded, sizes):
     new = analyse(with_many_levels().head(100))
     projection.new_rows(expanded.changed(rows=new.dataset.id)).scores([0])
