@@ -13,7 +13,7 @@ from dash import Dash
 from callbacks.address import Site
 from callbacks.register import register_callbacks
 from layouts.page import frame
-from pca_data.errors import UserError
+from pca_data.errors import OUT_OF_MEMORY, UserError
 from pca_data.messages import count
 from pca_data.services import Services
 from pca_data.settings import Settings
@@ -178,6 +178,8 @@ def main() -> None:
         services.stop()
     except (UserError, OSError) as error:
         sys.exit(str(error))
+    except MemoryError:
+        sys.exit(OUT_OF_MEMORY)
 
 
 if __name__ == "__main__":

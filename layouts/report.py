@@ -24,6 +24,7 @@ from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.fit import METHOD_NAMES
 from pca_data.analysis.headline import headline
 from pca_data.analysis.loading_order import by_loading
+from pca_data.analysis.sharing import finding_view
 from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.exports import methods, sheets
 from pca_data.exports.loadings_table import loadings_table
@@ -111,7 +112,7 @@ def _chart(title: str, figure: go.Figure, view: View) -> dict[str, Any]:
 
 def _finding(analysis: Analysis, finding: Finding) -> dict[str, Any]:
     """Its chart is taken from its tab, drawn as a viewer would see it."""
-    saved = replace(analysis, view=View.from_query(finding.query))
+    saved = replace(analysis, view=finding_view(analysis.services, finding))
     context, notes = without_what_is_gone(PageContext(saved, is_owner=False, is_local=False))
     words = {"title": finding.title, "paragraphs": paragraphs(finding.text)}
     describe = methods.map_paragraph if _shows_the_map(saved) else methods.paragraph

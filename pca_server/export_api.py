@@ -19,7 +19,7 @@ from pca_data.exports.scripts import write_scripts
 from pca_data.exports.workbook import write_workbook
 from pca_data.jobs.progress import reporter
 from pca_data.services import Services
-from pca_data.view import View
+from pca_server.requested import requested_analysis
 from pca_server.streaming import begun
 
 
@@ -46,13 +46,10 @@ def routes(services: Services) -> Blueprint:
 
     @api.get("/api/datasets/<dataset_id>/export/<name>")
     def export(dataset_id: str, name: str) -> Response:
-        settings = request.args.copy()
-        decimal = settings.pop("decimal", ".")
+        decimal = request.args.get("decimal", ".")
         if decimal not in (".", ","):
             raise UserError("The decimal mark must be a point or a comma.")
-        analysis = Analysis(
-            services, services.store.get(dataset_id), View.from_pairs(settings.items(multi=True))
-        )
+        analysis = requested_analysis(services, services.store.get(dataset_id), "decimal")
         require_stored = partial(services.store.get, dataset_id)
         with cancellable(require_stored), ExitStack() as held:
             # Even a small table's workbook takes seconds.

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from pca_core import reconstruction, samples
 from pca_core.arrays import Matrix, Vector, row_blocks
@@ -29,7 +29,7 @@ from pca_data.errors import CannotAnalyse, NotFound
 from pca_data.exports import sheets
 from pca_data.jobs.concurrency import SMALL_CELLS
 from pca_data.services import Services
-from pca_data.view import View
+from pca_server.requested import requested_analysis
 from pca_server.streaming import begun
 
 Result = dict[str, Any]
@@ -226,9 +226,7 @@ def routes(services: Services) -> Blueprint:
     def result(dataset_id: str, name: str) -> Response:
         if name not in RESULTS:
             raise NotFound(f"There is no such result. Ask for one of: {', '.join(RESULTS)}.")
-        view = View.from_pairs(request.args.items(multi=True))
-        analysis = Analysis(services, services.store.get(dataset_id), view)
-        found = RESULTS[name](analysis)
+        found = RESULTS[name](requested_analysis(services, services.store.get(dataset_id)))
         with ExitStack() as held:
             cells = sum(getattr(value, "size", 0) for value in found.values())
             if cells > SMALL_CELLS:  # long to write out

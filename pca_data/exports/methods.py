@@ -10,6 +10,7 @@ from pca_data.analysis.components import Components
 from pca_data.analysis.distance_map import METRIC_NAMES, distance_map
 from pca_data.analysis.fit import METHOD_NAMES, Fit
 from pca_data.analysis.questionnaire import alphas, rating_scale
+from pca_data.analysis.sharing import shareable_view
 from pca_data.analysis.subtable import sample_names
 from pca_data.analysis.validation import validate
 from pca_data.messages import count, fixed, listing, number, p_value, percent
@@ -24,7 +25,7 @@ ROTATIONS = {
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:
     """An id is all that viewing a file or a finding needs, so none is listed."""
-    get, view = analysis.services.store.get, analysis.view
+    get, view = analysis.services.store.get, shareable_view(analysis)
     shown = [
         (name, get(value).upload.name if name == "rows" else value)
         for name, value in view.changed(finding="", category=analysis.categories[:1000]).settings()

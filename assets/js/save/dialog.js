@@ -67,7 +67,8 @@
       });
   }
 
-  pca.saveChart = (_clicks, which) => {
+  pca.saveChart = async (_clicks, which) => {
+    if (!(await pca.pageInForce())) return;
     const chart = pca.chart(JSON.parse(which));
     if (!chart?.layout) return; // it is not drawn yet
     chartId = JSON.parse(which);

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import pyarrow.compute as pc
 
@@ -23,6 +24,7 @@ _FORMS = [
 _LOOSE_FORMS = [re.compile(pattern) for pattern in (rf"{_CODE} ?{_LABEL}", rf"{_LABEL} ?[-–=:]? ?{_CODE}")]
 
 
+@lru_cache(4096)
 def split_label(answer: str) -> tuple[float, str] | None:
     """The answer's number and its words, if it has both."""
     answer = " ".join(unicodedata.normalize("NFKC", answer).split())  # ① is 1
