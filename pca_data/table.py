@@ -55,6 +55,7 @@ class Reading(BaseModel):
     spellings: Literal["merge", "keep"] | None = None  # of one group, such as "Male" and "male"
     scales: tuple[Scale, ...] = Field(default=(), title="Score")  # those that the owner has set
     sample_sheet: str | None = None  # which sheet of the sample sheet's workbook
+    sample_sheet_column: str | None = None  # the sample sheet's column that names the samples
     hidden: Literal["read", "skip"] | None = None  # a sheet's hidden rows and columns; None reads and asks
     ignore: tuple[str, ...] = ()  # columns as they stand in the file, before any swap
     roles: dict[str, Role] = {}  # columns of the table, after any swap; the sample sheet's too
@@ -95,7 +96,7 @@ class Question(BaseModel):
     """Asked where a file can be read in two ways."""
 
     text: str
-    label: str  # of the other way
+    label: str  # of the other way; empty if there is none, and the text is a warning
     reading: dict[str, Any]  # the changes that take it
     keep: dict[str, Any]  # those that settle on the present one
 
@@ -106,6 +107,7 @@ class Choices(BaseModel):
     columns: list[str] = []  # of a long table, as they stand in the file
     scales: list[Scale] = []
     sample_sheets: list[str] = []
+    sample_sheet_columns: list[str] = []  # those that match any sample
     unmatched_codes: list[str] = []
 
 

@@ -104,6 +104,13 @@ def _columns(context: PageContext) -> Component:
 
 def _sample_sheet(context: PageContext, used: Reading, choices: Choices) -> Component:
     sheets = {name: name for name in choices.sample_sheets}
+    columns = {name: name for name in choices.sample_sheet_columns}
+    column_menu = select(
+        option_id("sample_sheet_column"),
+        "Joined by its column",
+        {None: "Automatic", **columns},
+        used.sample_sheet_column,
+    )
     joined = context.analysis.dataset.sample_sheet is not None
     return cards.card(
         "Sample sheet",
@@ -115,6 +122,7 @@ def _sample_sheet(context: PageContext, used: Reading, choices: Choices) -> Comp
             select(option_id("sample_sheet"), "Its sheet", sheets, used.sample_sheet)
             if len(sheets) > 1
             else None,
+            column_menu if columns else None,
             file_button("Replace the sample sheet…" if joined else "Add a sample sheet…", "sample-sheet"),
             button("remove-sample-sheet", "Remove") if joined else None,
         ),

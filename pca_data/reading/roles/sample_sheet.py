@@ -10,15 +10,15 @@ import pyarrow.compute as pc
 from pca_data.errors import Unreadable
 from pca_data.messages import count, quote_list, quoted
 from pca_data.reading.arrays import Strings
-from pca_data.reading.cells.spelling import as_in_r, match_rows, plain_spelling
+from pca_data.reading.cells.spelling import match_rows
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
+from pca_data.reading.roles.sample_sheet_key import Join, choose_join, find_joins
 from pca_data.reading.structure.frame import Frame, unique_names
 from pca_data.table import Role
 
 _LISTED = 10
 _TRIED = 20  # sheets of a workbook
-_COMPARED = 2000  # names of each column, to find the one that matches in another spelling
 
 
 class SheetReader(Protocol):
@@ -38,10 +38,13 @@ def join_sheet(
             "The samples have no names to match the sample sheet with. Give a column of names the role "
             "“label”, or swap the table if its samples are in columns."
         )
-    sheet, frame, key, at = _choose_sheet(file, keys, roles, notes)
-    if frame.typed[at] and pc.is_in(pa.scalar(frame.typed[at], pa.large_string()), key.cells).as_py():
+    sheet, frame, joins = _choose_sheet(file, keys, roles, notes)
+    heading = frame.typed[joins[0].at]
+    if heading and pc.is_in(pa.scalar(heading, pa.large_string()), joins[0].key.cells).as_py():
         frame = file.read(sheet, 0)  # what passed for its header is a sample
-        key, at = _best_match(frame, keys)
+        joins = find_joins(frame, keys)
+    join = choose_join(frame, joins, notes)
+    key, at = join.key, join.at
     names = frame.grid.column_text(at)
     if len(frame.names) < 2:
         raise Unreadable("The sample sheet has only names. Add a column of groups next to them.")
@@ -68,6 +71,10 @@ def join_sheet(
     if spare := names.filter(pc.invert(pc.is_in(names, matched))).to_pylist():
         notes.shared.append(f"{count(len(spare), 'row')} of the sample sheet matched no sample.")
         notes.private.append(f"Only in the sample sheet: {quote_list(spare, _LISTED)}.")
+    # Private, since the heading may be that of an ignored column.
+    notes.private.append(
+        f"The sample sheet was joined by matching its column {quoted(frame.names[at])} with {quoted(key.name)}."
+    )
     titles = [f"{column.name} (sheet)" if column.name in roles else column.name for column in columns]
     titles = unique_names([*roles, *titles])[len(roles) :]
     return [column.take(rows, title) for column, title in zip(columns, titles, strict=True)]
@@ -75,19 +82,19 @@ def join_sheet(
 
 def _choose_sheet(
     file: SheetReader, keys: list[Column], roles: dict[str, Role], notes: Notes
-) -> tuple[str | None, Frame, Column, int]:
+) -> tuple[str | None, Frame, list[Join]]:
     """The owner's, or the first whose names match. A sheet that is the table itself comes last."""
     sheets, refusals = file.sheets, []
     notes.choices.sample_sheets = sheets
 
-    def matching() -> Iterator[tuple[str | None, Frame, Column, int]]:
+    def matching() -> Iterator[tuple[str | None, Frame, list[Join]]]:
         itself = []
         for sheet in (
             [notes.asked.sample_sheet] if notes.asked.sample_sheet or not sheets else sheets[:_TRIED]
         ):
             try:
                 frame = file.read(sheet)
-                found = sheet, frame, *_best_match(frame, keys)
+                found = sheet, frame, find_joins(frame, keys)
             except Unreadable as error:
                 refusals.append(error)
                 continue
@@ -101,28 +108,6 @@ def _choose_sheet(
         raise refusals[0]
     notes.used["sample_sheet"] = chosen[0]
     return chosen
-
-
-def _best_match(frame: Frame, keys: list[Column]) -> tuple[Column, int]:
-    """The table's column and the sheet's that have the most names in common."""
-    candidates = [pc.unique(frame.grid.column_text(at)) for at in range(min(len(frame.names), EXAMINED))]
-    candidates = [names.filter(pc.not_equal(names, "")) for names in candidates]
-    common = np.array([[pc.is_in(names, key.cells).true_count for names in candidates] for key in keys])
-    for loosen in (plain_spelling, as_in_r) if common.max(initial=0) < len(keys[0].cells) else ():
-        theirs, ours = (
-            [loosen(names[:_COMPARED]) for names in candidates],
-            [loosen(key.cells) for key in keys],
-        )
-        common = np.maximum(common, [[pc.is_in(names, key).true_count for names in theirs] for key in ours])
-    if not common.any():
-        first = quote_list(candidates[0].to_pylist()) if candidates else "is empty"
-        raise Unreadable(
-            "No name in the sample sheet matches a sample. "
-            f"The samples are {quote_list(keys[0].cells.to_pylist())}, and the sheet's first column "
-            f"{first}. Spell them alike, or swap the table if its samples are in columns."
-        )
-    key, at = divmod(int(common.argmax()), len(candidates))
-    return keys[key], at
 
 
 def _refuse_conflicts(names: Strings, samples: Strings, columns: list[Column]) -> None:

@@ -2,6 +2,8 @@ import io
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 TABLE = "name,x,y\nA,1,2\nB,3,1\nC,2,7\nD,5,5\n"
 
@@ -88,3 +90,71 @@ def test_of_a_workbook_the_sheet_of_groups_is_found_or_chosen(read, refusal):
     assert table.groups.to_dict("list") == {"kind": list("uuvv")} and report.used.sample_sheet == "Groups"
     assert list(read(book, groups=book, sample_sheet="Batches")[0].groups) == ["batch"]
     assert "No name" in refusal(book, groups=book, sample_sheet="About")
+
+
+def numbered(ids, heading="ID"):
+    return f"{heading},x,y\n" + "".join(f"{id},{at * at}.5,{at % 3}.25\n" for at, id in enumerate(ids))
+
+
+def arm_of(id):
+    return "drug" if int(id) % 2 else "placebo"
+
+
+def counted_sheet(ids, counter="", start=1, heading="ID"):
+    rows = "".join(f'"{row}",{id},"{arm_of(id)}"\n' for row, id in enumerate(ids, start))
+    return f'"{counter}","{heading}","Arm"\n{rows}'
+
+
+SHUFFLED = [4, 1, 6, 8, 3, 2, 7, 5]
+
+
+@given(
+    ids=st.lists(st.integers(1, 12), min_size=6, unique=True),
+    counter=st.sampled_from(["", "No.", "#", "X", "...1", "Unnamed: 0", "index", "Row", "번호"]),
+    start=st.sampled_from([0, 1]),
+    heading=st.sampled_from(["ID", "Sample", "patient_id"]),
+    written=st.sampled_from(["{}", "{:03}", "{}.0"]),
+)
+def test_a_sheet_is_not_joined_on_its_row_numbers(read, ids, counter, start, heading, written):
+    sheet = counted_sheet(ids, counter, start, heading)
+    table, report = read(numbered(map(written.format, range(1, 9))), groups=sheet)
+    assert table.groups["Arm"].tolist() == [arm_of(id) if id in ids else "" for id in range(1, 9)]
+    assert report.used.sample_sheet_column == heading and not report.questions
+
+
+def test_row_names_that_r_kept_through_sorting_are_not_joined_on(read):
+    rows = "".join(f'"{row}",{id},{arm_of(id)}\n' for id, row in enumerate(SHUFFLED, 1))
+    table, _ = read(numbered(range(1, 9)), groups=f'"","ID","Arm"\n{rows}')
+    assert table.groups["Arm"].tolist() == ["drug", "placebo"] * 4
+
+
+def test_ids_in_order_are_not_taken_for_row_numbers(read):
+    rows = "".join(f"{order},{id},{arm_of(id)}\n" for id, order in enumerate(SHUFFLED, 1))
+    table, report = read(numbered(range(1, 9)), groups=f"Run order,Sample,Arm\n{rows}")
+    assert table.groups["Arm"].tolist() == ["drug", "placebo"] * 4 and not report.questions
+
+
+def test_row_names_are_joined_on_where_nothing_else_names_the_samples(read):
+    rows = "".join(f"{id},{id % 4 + 1},{arm_of(id)}\n" for id in SHUFFLED)
+    table, report = read(numbered(range(1, 9)), groups=f",Batch,Arm\n{rows}")
+    assert table.groups["Arm"].tolist() == ["drug", "placebo"] * 4 and not report.questions
+
+
+def test_the_owner_is_told_which_column_was_joined_on_and_may_choose_another(read, refusal):
+    table, sheet = numbered(range(1, 9)), counted_sheet(SHUFFLED, "No.", heading="Sample")
+    found, report = read(table, groups=sheet)
+    assert "its column “Sample” with “ID”" in " ".join(report.notes) and "Sample" not in str(found.notes)
+    by_position, _ = read(table, groups=sheet, sample_sheet_column="No.")
+    assert by_position.groups["Arm"].tolist() == list(map(arm_of, SHUFFLED))
+    assert "“No.” and “Sample”" in refusal(table, groups=sheet, sample_sheet_column="Arm")
+
+
+def test_a_doubt_between_two_columns_is_a_question(read):
+    _, report = read(numbered(range(1, 9)), groups=counted_sheet(SHUFFLED, heading="Vial"))
+    assert report.used.sample_sheet_column == "Vial"
+    assert [question.reading["sample_sheet_column"] for question in report.questions] == ["V1"]
+
+
+def test_a_join_on_row_numbers_beside_ids_that_match_nothing_is_warned_of(read):
+    _, report = read(numbered(range(1, 9)), groups=counted_sheet(range(101, 109)))
+    assert "may only number its rows" in report.questions[0].text
