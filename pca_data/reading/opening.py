@@ -4,19 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pca_data.errors import Unreadable, UserError
+from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.messages import quote_list, quoted
-from pca_data.reading.cells.numbers import NUMBER, choose_decimal, parse
+from pca_data.reading.cells.numbers import choose_decimal
 from pca_data.reading.formats.delimited import open_text
 from pca_data.reading.formats.file_type import find_format, members, unpack
+from pca_data.reading.formats.formulas import describe_uncomputed
 from pca_data.reading.formats.refusals import check_bytes
 from pca_data.reading.formats.source import Source
+from pca_data.reading.notes import Notes
+from pca_data.reading.sheet_choice import choose_sheet
 from pca_data.table import Reading
 
 _DEPTH = 3  # archives within archives
-_TRIED = 20  # sheets that are searched for a table
-_TABLE = 3  # rows of numbers that make one
 _LAYOUT = {"decimal", "skip", "header", "kind"}
 
 
@@ -27,6 +28,8 @@ class Opener:
     enough: int | None = None  # bytes of packed text to unpack, for a preview
     sheets: list[str] = field(default_factory=list)  # known even if opening then fails
     options: set[str] = field(default_factory=set)  # the reading options that apply to its format, likewise
+    rival: str | None = None  # a sheet that may hold the table instead of the one that was chosen
+    uncomputed: dict[str, str] = field(default_factory=dict)  # by sheet: a warning of its formulas
 
     def open(self, path: Path, reading: Reading, depth: int = 0) -> Source:
         check_bytes(path.stat().st_size, self.limits)
@@ -49,16 +52,35 @@ class Opener:
                 self.options |= {"encoding", "kind"}
                 return open_statistical(path, kind, reading, self.limits)
             case "xlsx" | "xls" | "ods":
-                from pca_data.reading.formats.workbook import Workbook
-
-                book = Workbook(path, kind, self.limits)
-                self.options |= _LAYOUT
-                return self._choose(book.sheets, reading, lambda one: _with_decimal(book.open(one, reading)))
+                return self._open_workbook(path, kind, reading)
             case "zip":
                 return self._open_zip(path, reading, depth + 1)
             case _:
                 unpacked = unpack(path, None, self.folder, self.limits, self.enough)
                 return self.open(unpacked, reading, depth + 1)
+
+    def note_sheet(self, source: Source, notes: Notes) -> None:
+        """Say which of several sheets was read, and ask if another may be meant."""
+        if len(self.sheets) < 2 or not (name := source.used.sheet):
+            return
+        notes.shared.append(f"One of the file's {len(self.sheets)} sheets was read.")
+        notes.private.append(f"The sheet that was read is {quoted(name)}.")
+        if self.rival:
+            text = f"The sheet {quoted(name)} is read, but {quoted(self.rival)} holds a table too."
+            notes.ask("sheet", text, f"Read {quoted(self.rival)}", sheet=self.rival)
+
+    def _open_workbook(self, path: Path, kind: str, reading: Reading) -> Source:
+        from pca_data.reading.formats.workbook import Workbook
+
+        def open_sheet(name: str) -> Source:
+            source, uncomputed = book.open(name, reading)
+            if len(uncomputed):
+                self.uncomputed[name] = describe_uncomputed(name, uncomputed)
+            return _with_decimal(source)
+
+        book = Workbook(path, kind, self.limits)
+        self.options |= _LAYOUT
+        return self._choose(book.sheets, reading, open_sheet)
 
     def _open_zip(self, path: Path, reading: Reading, depth: int) -> Source:
         def open_member(name: str, sheet: str | None = None) -> Source:
@@ -76,8 +98,13 @@ class Opener:
         self.sheets = self.sheets or names
         if not names:
             raise Unreadable("The file is empty: it holds no sheet or table. Upload one that does.")
-        if (name := reading.sheet) is None:
-            name, source = _first_table(names, open_one) if len(names) > 1 else (names[0], open_one(names[0]))
+        name = names[0] if reading.sheet is None else reading.sheet
+        if reading.sheet is None and len(names) > 1:
+            choice = choose_sheet(names, open_one)
+            name, source = choice.chosen.name, choice.chosen.source
+            # Only the outermost sheets can be asked for, and not those of a workbook among several files.
+            if choice.rival and names is self.sheets:
+                self.rival = choice.rival.name
         elif name in names:
             source = open_one(name)
         else:
@@ -88,31 +115,3 @@ class Opener:
 def _with_decimal(source: Source) -> Source:
     decimal = source.used.decimal or choose_decimal(source.typed, source.used.separator)
     return replace(source, used=source.used.model_copy(update={"decimal": decimal}))
-
-
-def _first_table(names: list[str], open_one: Callable[[str], Source]) -> tuple[str, Source]:
-    """The first that holds a table of numbers, or else the one that comes closest."""
-    tried: list[tuple[tuple[int, int, int], str, Source]] = []
-    refusals: list[UserError] = []
-    for name in names[:_TRIED]:
-        try:
-            source = open_one(name)
-            score = _table_score(source)
-        except Unreadable as error:
-            refusals.append(error)
-            continue
-        if score[0] >= _TABLE:
-            return name, source
-        tried.append((score, name, source))
-    if not tried:
-        raise refusals[0]
-    return max(tried, key=lambda entry: entry[0])[1:]
-
-
-def _table_score(source: Source) -> tuple[int, int, int]:
-    """Near the top: how many rows have several numbers, any number, and several cells."""
-    rows = [row.values for batch in source.head() for row in batch[:200]][:200]
-    kinds = [parse(row[:200], source.used.decimal or ".")[1] for row in rows]
-    numbers = [int((row & NUMBER).sum()) for row in kinds]
-    several_cells = sum(int((row > 0).sum()) > 1 for row in kinds)
-    return sum(n > 1 for n in numbers), sum(n > 0 for n in numbers), several_cells

@@ -27,6 +27,10 @@ class SampleSheetFile:
             self._opener.open(self._path, Reading())
         return self._opener.sheets
 
+    def uncomputed(self, sheet: str | None) -> list[str]:
+        found = self._opener.uncomputed
+        return [text for name, text in found.items() if sheet in (name, None)]
+
     def read(self, sheet: str | None, header: int | None = None) -> Frame:
         opener = self._opener
         try:

@@ -1,12 +1,10 @@
 """Sheets of xlsx, xls and ods workbooks as rows of text."""
 
 import datetime
-import io
 import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -14,15 +12,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import xlrd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pca_data.limits import Limits
-from pca_data.reading.arrays import Indices
+from pca_data.reading.arrays import Indices, Mask
 from pca_data.reading.formats.ods import scan_ods
 from pca_data.reading.formats.refusals import DAMAGED_WORKBOOK, check_bytes, check_shape, refusing_damage
+from pca_data.reading.formats.sheet_facts import Cells, SheetFacts, Spans
 from pca_data.reading.formats.source import Decimal, RowBatches, Source, row_batch
-from pca_data.reading.formats.workbook_xml import Spans
+from pca_data.reading.formats.xls import scan_xls
 from pca_data.reading.formats.xlsx import scan_xlsx
 from pca_data.table import Reading
 
@@ -39,16 +37,16 @@ class Workbook:
                 check_bytes(sum(entry.file_size for entry in archive.infolist()), limits, unpacked=True)
                 if archive.testzip():  # also fails if an entry is larger than it claims
                     raise zipfile.BadZipFile
-        self._hidden = scan_ods(path, limits) if kind == "ods" else {}
+        self._ods_facts = scan_ods(path, limits) if kind == "ods" else {}
         # Given a path, calamine would trust its extension.
         with _calamine(), path.open("rb") as file:
             self._book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = [s.name for s in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
 
-    def open(self, name: str, reading: Reading) -> Source:
-        if self._kind == "xlsx":
-            self._hidden[name] = scan_xlsx(self._path, name, self._limits)
+    def open(self, name: str, reading: Reading) -> tuple[Source, Cells]:
+        """Return a sheet's rows, and the cells whose formulas have no saved result."""
+        facts = self._facts(name)
         with _calamine():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._kind != "ods")
         check_shape(sheet.height - 1, sheet.width, self._limits)
@@ -57,19 +55,27 @@ class Workbook:
         typed = [[c if isinstance(c, str) else "" for c in row] for row in islice(_rows(sheet), step)]
         top, left = sheet.start or (0, 0)
         merged = sheet.merged_cell_ranges if self._kind != "ods" else []
+        percentages, uncomputed = _marked(facts.percentages, sheet), _marked(facts.uncomputed, sheet)
+        hidden = (
+            _positions(facts.hidden_rows, top, sheet.height),
+            _positions(facts.hidden_columns, left, sheet.width),
+        )
 
         def read(decimal: Decimal) -> RowBatches:
-            rows, done = _text_rows(sheet, decimal, merged), 0
+            rows, done = _text_rows(sheet, decimal, merged, percentages, uncomputed), 0
             while batch := list(islice(rows, step)):
                 done += len(batch)
                 yield row_batch(batch), min(done / sheet.height, 1.0)
 
-        def hidden() -> tuple[Indices, Indices]:
-            rows, columns = self._hidden.get(name) or _hidden_in_xls(self._path, name)
-            return _positions(rows, top, sheet.height), _positions(columns, left, sheet.width)
-
         used = reading.model_copy(update={"encoding": None, "separator": None})
-        return Source(read, used, typed, first_row=top + 1, hidden=hidden)
+        return Source(read, used, typed, first_row=top + 1, hidden=lambda: hidden), facts.uncomputed
+
+    def _facts(self, name: str) -> SheetFacts:
+        if self._kind == "xlsx":
+            return scan_xlsx(self._path, name, self._limits)
+        if self._kind == "xls":
+            return scan_xls(self._path, name)
+        return self._ods_facts.get(name, SheetFacts())
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
@@ -80,13 +86,20 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
             yield from islice(rows, sheet.start[0], None)
 
 
-def _text_rows(sheet: CalamineSheet, decimal: str, merged: Sequence[Any]) -> Iterator[list[str]]:
+def _text_rows(
+    sheet: CalamineSheet, decimal: str, merged: Sequence[Any], percentages: Mask, uncomputed: Mask
+) -> Iterator[list[str]]:
     """A name merged over several rows belongs to each. A number does not: it was measured once."""
     top, left = sheet.start or (0, 0)
     waiting = sorted((area for area in merged if 0 <= area[0][1] - left < sheet.width), reverse=True)
     spreading: list[tuple[int, int, str]] = []  # the column, last row and text of each merged name
     for at, row in enumerate(_rows(sheet), top):
-        cells = [_text(cell, decimal) for cell in row]
+        shown = zip(row, percentages[at - top].tolist(), strict=True)
+        cells = [
+            _percent(cell, decimal) if is_percent else _text(cell, decimal) for cell, is_percent in shown
+        ]
+        for column in uncomputed[at - top].nonzero()[0].tolist():
+            cells[column] = ""  # it may hold a placeholder
         spreading = [entry for entry in spreading if entry[1] >= at]
         while waiting and waiting[-1][0][0] <= at:
             (first, column), (last, _) = waiting.pop()
@@ -95,6 +108,14 @@ def _text_rows(sheet: CalamineSheet, decimal: str, merged: Sequence[Any]) -> Ite
         for column, _, text in spreading if any(cells) else ():
             cells[column] = text
         yield cells
+
+
+def _percent(cell: object, decimal: str) -> str:
+    """Write 0.12 as 12%, as the sheet shows it and as its CSV has it, but without rounding it for show."""
+    if isinstance(cell, bool) or not isinstance(cell, float | int):
+        return _text(cell, decimal)
+    # A spreadsheet keeps 15 digits. With more, 100 × 0.07 would be 7.000000000000001.
+    return f"{100 * cell:.15g}%".replace(".", decimal)
 
 
 def _text(cell: object, decimal: str) -> str:
@@ -122,13 +143,10 @@ def _positions(spans: Spans, first: int, length: int) -> Indices:
     return np.flatnonzero(marked)
 
 
-def _hidden_in_xls(path: Path, sheet: str) -> tuple[Spans, Spans]:
-    options = {"formatting_info": True, "on_demand": True, "ragged_rows": True, "logfile": io.StringIO()}
-    # Programs other than Excel write files whose cells calamine reads, and whose formats xlrd does not.
-    with suppress(Exception), xlrd.open_workbook(file_contents=path.read_bytes(), **options) as book:
-        found = book.sheet_by_name(sheet)
-        return (
-            [(at, at + 1) for at, row in found.rowinfo_map.items() if row.hidden],
-            [(at, at + 1) for at, column in found.colinfo_map.items() if column.hidden or not column.width],
-        )
-    return [], []
+def _marked(cells: Cells, sheet: CalamineSheet) -> Mask:
+    """Return a mask of these cells over the part of the sheet that holds anything."""
+    marked = np.zeros((sheet.height, sheet.width), bool)
+    places = cells - (sheet.start or (0, 0))
+    rows, columns = places[((places >= 0) & (places < marked.shape)).all(axis=1)].T
+    marked[rows, columns] = True
+    return marked

@@ -1,6 +1,6 @@
 """Streaming the XML inside an xlsx or ods file, for two things that calamine does not do.
 
-It does not tell which rows and columns are hidden. And it holds a sheet as a full rectangle, so one far-away
+It does not give the facts of sheet_facts.py. And it holds a sheet as a full rectangle, so one far-away
 cell in a file of 5 kB can ask for terabytes: a sheet must be measured before it is loaded.
 """
 
@@ -12,8 +12,6 @@ from pca_data.errors import TooLarge
 from pca_data.limits import Limits
 from pca_data.messages import quoted
 from pca_data.reading.formats.refusals import DAMAGED_WORKBOOK, refusing_damage
-
-Spans = list[tuple[int, int]]  # of rows or columns: start and stop, counted from 0 at A1
 
 _SPARSE = 10_000_000  # a rectangle larger than this must be at least a hundredth full
 

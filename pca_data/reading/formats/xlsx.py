@@ -1,4 +1,7 @@
-"""Measuring a sheet of an xlsx file, and finding what it hides. Patterns are far quicker than a parser."""
+"""Measuring a sheet of an xlsx file, and finding the facts about its cells.
+
+Patterns are far quicker than a parser.
+"""
 
 import re
 import zipfile
@@ -9,22 +12,48 @@ import numpy as np
 
 from pca_data.limits import Limits
 from pca_data.reading.formats.refusals import check_bytes, check_cells, refusing_damage
-from pca_data.reading.formats.workbook_xml import Spans, check_rectangle, parse_entry
+from pca_data.reading.formats.sheet_facts import (
+    BUILT_IN_PERCENT_FORMATS,
+    Cells,
+    SheetFacts,
+    Spans,
+    as_cells,
+    column_letters,
+    is_percent_format,
+)
+from pca_data.reading.formats.workbook_xml import check_rectangle, parse_entry
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^>/]*>""")
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)\b([^>]*)>")
 _UNSEEN = re.compile(rb"""\s(?:hidden=["'](?:1|true)|(?:ht|width)=["']0(?:\.0*)?)["']""")
 _POSITION = re.compile(rb"""\s(r|min|max)=["'](\d{1,9})["']""")
+_UNPLACED_CELL = re.compile(rb"<(?:\w+:)?c(?:>|\s(?!r=)(?![^>]*\sr=))")
+_ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(row|c)(?=[\s/>])([^>]*)>")
+_REFERENCE = rb"""\sr=["']([A-Za-z]{1,3})(\d{1,9})["']"""
+_FORMULA = re.compile(rb"<(?:\w+:)?f[\s/>]")
+# The reference, the other attributes, and any value element's start and content.
+_FORMULA_CELL = re.compile(
+    rb"<(?:\w+:)?c(?=[^>]*?%s)([^>]*)>\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*"
+    rb"(?:(<(?:\w+:)?(?:v|is)\b)[^>]*>\s*([^<\s]*))?" % _REFERENCE
+)
+_TEXT_RESULT = re.compile(rb"""\st=["'](?:str|inlineStr)["']""")
 
 
-def scan_xlsx(path: Path, name: str, limits: Limits) -> tuple[Spans, Spans]:
-    """The sheet's hidden rows and columns. Raises `TooLarge` if it must not be loaded."""
+def scan_xlsx(path: Path, name: str, limits: Limits) -> SheetFacts:
+    """Return the sheet's facts. Raises `TooLarge` if it must not be loaded."""
     hidden: tuple[Spans, Spans] = [], []
+    percentages, formulas = [as_cells()], _Formulas()
     row = rows = columns = filled = text = 0
     with refusing_damage(), zipfile.ZipFile(path) as archive:
         lengths = np.array([*_shared_lengths(archive), 0])
+        percent_cell = _percent_cell_pattern(archive)
         for piece in _pieces(archive, _sheet_entries(archive, name), b"row>"):
+            if _UNPLACED_CELL.search(piece):
+                piece = _with_references(piece, row)
+            if percent_cell:
+                percentages.append(_cells_at(percent_cell.findall(piece)))
+            formulas.add(piece)
             if cells := _FILLED_CELL.findall(piece):
                 letters, digits = zip(*cells, strict=True)
                 rows = max(rows, *map(int, set(digits)))
@@ -43,8 +72,100 @@ def scan_xlsx(path: Path, name: str, limits: Limits) -> tuple[Spans, Spans]:
                         hidden[0].append((row - 1, row))
                 elif _UNSEEN.search(attributes):
                     hidden[1].append((place.get(b"min", 1) - 1, place.get(b"max", 0)))
+        uncomputed = formulas.uncomputed(archive)
     check_rectangle(name, rows, columns, filled, limits)
-    return hidden
+    return SheetFacts(*hidden, np.concatenate(percentages), uncomputed)
+
+
+class _Formulas:
+    """Collects the formulas that have no result, or the 0 that XlsxWriter saves in place of one."""
+
+    def __init__(self) -> None:
+        self._empty, self._zero = [as_cells()], [as_cells()]
+        self._computed: set[bytes] = set()  # the letters of the columns in which a formula has a result
+
+    def add(self, piece: bytes) -> None:
+        if not _FORMULA.search(piece):
+            return
+        empty, zero = [], []
+        for letters, digits, attributes, element, result in _FORMULA_CELL.findall(piece):
+            if result == b"0":
+                zero.append((letters, digits))
+            elif result or (element and _TEXT_RESULT.search(attributes)):
+                self._computed.add(letters)
+            else:
+                empty.append((letters, digits))
+        self._empty.append(_cells_at(empty))
+        self._zero.append(_cells_at(zero))
+
+    def uncomputed(self, archive: zipfile.ZipFile) -> Cells:
+        """Return the cells. A 0 counts only in a workbook that asks to be calculated when it is opened."""
+        asks: list[bool] = []
+
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            if tag == "calcPr":
+                asks.append(attributes.get("fullCalcOnLoad") in ("1", "true"))
+
+        parse_entry(archive, "xl/workbook.xml", start)
+        zeros = np.concatenate(self._zero) if any(asks) else as_cells()
+        if self._computed:  # then only a column of nothing but zeros is suspect
+            columns, counts = np.unique(zeros[:, 1], return_counts=True)
+            computed = [_column_number(letters) - 1 for letters in self._computed]
+            zeros = zeros[np.isin(zeros[:, 1], np.setdiff1d(columns[counts > 1], computed))]
+        return np.concatenate([*self._empty, zeros])
+
+
+def _percent_cell_pattern(archive: zipfile.ZipFile) -> re.Pattern[bytes] | None:
+    """Return a pattern that finds the references of filled cells with a percent format, if there is one."""
+    is_percent = dict.fromkeys(map(str, BUILT_IN_PERCENT_FORMATS), True)
+    formats: list[str] = []  # of each cell style, in the order by which cells refer to them
+    section = ""
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal section
+        if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
+            section = tag
+        elif tag == "numFmt" and section == "numFmts":
+            is_percent[attributes.get("numFmtId", "")] = is_percent_format(attributes.get("formatCode", ""))
+        elif tag == "xf" and section == "cellXfs":
+            formats.append(attributes.get("numFmtId", "0"))
+
+    for entry in archive.namelist():
+        if entry.lower() == "xl/styles.xml":
+            parse_entry(archive, entry, start)
+    if not (styles := [b"%d" % at for at, id in enumerate(formats) if is_percent.get(id)]):
+        return None
+    has_style = rb"""(?=[^>]*?\ss=["'](?:%s)["'])""" % b"|".join(styles)
+    return re.compile(rb"<(?:\w+:)?c(?=\s)%s[^>]*?%s[^>/]*>" % (has_style, _REFERENCE))
+
+
+def _with_references(piece: bytes, row: int) -> bytes:
+    """Give every cell its reference, which is optional. `row` is the number of the row before the piece."""
+    column = 0
+
+    def place(found: re.Match[bytes]) -> bytes:
+        nonlocal row, column
+        tag, attributes = found.groups()
+        if tag == b"row":
+            row, column = int(dict(_POSITION.findall(attributes)).get(b"r", row + 1)), 0
+            return found[0]
+        if reference := re.search(_REFERENCE, attributes):
+            column = _column_number(reference[1])
+            return found[0]
+        column += 1
+        return b'<c r="%s%d"%s>' % (column_letters(column - 1).encode(), row, attributes)
+
+    return _ROW_OR_CELL.sub(place, piece)
+
+
+def _cells_at(references: list[tuple[bytes, bytes]]) -> Cells:
+    """Return the cells that these letters and digits refer to."""
+    if not references:
+        return as_cells()
+    letters, digits = zip(*references, strict=True)
+    numbers = {one: _column_number(one) for one in set(letters)}
+    rows, columns = list(map(int, digits)), [numbers[one] for one in letters]
+    return np.column_stack([rows, columns]) - 1
 
 
 def _column_number(letters: bytes) -> int:

@@ -11,6 +11,7 @@ from pca_data.errors import Unreadable
 from pca_data.messages import count, quote_list, quoted
 from pca_data.reading.arrays import Strings
 from pca_data.reading.cells.spelling import match_rows
+from pca_data.reading.formats.formulas import warn_of_uncomputed
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
 from pca_data.reading.roles.sample_sheet_key import Join, choose_join, find_joins
@@ -26,6 +27,9 @@ class SheetReader(Protocol):
     def sheets(self) -> list[str]:
         """Those of a workbook; none for a plain file."""
 
+    def uncomputed(self, sheet: str | None) -> list[str]:
+        """Return the warnings of formulas without a result in this sheet or, for None, in any."""
+
     def read(self, sheet: str | None, header: int | None = None) -> Frame: ...
 
 
@@ -39,6 +43,7 @@ def join_sheet(
             "“label”, or swap the table if its samples are in columns."
         )
     sheet, frame, joins = _choose_sheet(file, keys, roles, notes)
+    warn_of_uncomputed(file.uncomputed(sheet), "sample_sheet_formulas", notes)
     heading = frame.typed[joins[0].at]
     if heading and pc.is_in(pa.scalar(heading, pa.large_string()), joins[0].key.cells).as_py():
         frame = file.read(sheet, 0)  # what passed for its header is a sample
@@ -47,7 +52,8 @@ def join_sheet(
     key, at = join.key, join.at
     names = frame.grid.column_text(at)
     if len(frame.names) < 2:
-        raise Unreadable("The sample sheet has only names. Add a column of groups next to them.")
+        refusal = "The sample sheet has only names. Add a column of groups next to them."
+        raise Unreadable(" ".join([*file.uncomputed(sheet), refusal]))
     places = np.arange(min(len(frame.names), EXAMINED))
     columns = take_columns(frame, find_contents(frame, language), places[places != at])
     if len(frame.names) > EXAMINED:
@@ -73,7 +79,8 @@ def join_sheet(
         notes.private.append(f"Only in the sample sheet: {quote_list(spare, _LISTED)}.")
     # Private, since the heading may be that of an ignored column.
     notes.private.append(
-        f"The sample sheet was joined by matching its column {quoted(frame.names[at])} with {quoted(key.name)}."
+        f"The sample sheet was joined by matching its column {quoted(frame.names[at])} "
+        f"with {quoted(key.name)}."
     )
     titles = [f"{column.name} (sheet)" if column.name in roles else column.name for column in columns]
     titles = unique_names([*roles, *titles])[len(roles) :]
@@ -105,7 +112,7 @@ def _choose_sheet(
         yield from itself
 
     if not (chosen := next(matching(), None)):
-        raise refusals[0]
+        raise Unreadable(" ".join([*file.uncomputed(None), str(refusals[0])]))
     notes.used["sample_sheet"] = chosen[0]
     return chosen
 

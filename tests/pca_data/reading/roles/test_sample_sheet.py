@@ -2,7 +2,7 @@ import io
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 TABLE = "name,x,y\nA,1,2\nB,3,1\nC,2,7\nD,5,5\n"
@@ -108,6 +108,7 @@ def counted_sheet(ids, counter="", start=1, heading="ID"):
 SHUFFLED = [4, 1, 6, 8, 3, 2, 7, 5]
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(
     ids=st.lists(st.integers(1, 12), min_size=6, unique=True),
     counter=st.sampled_from(["", "No.", "#", "X", "...1", "Unnamed: 0", "index", "Row", "번호"]),
