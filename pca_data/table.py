@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Role = Literal["variable", "label", "group", "ignored"]
 Repeats = Literal["mean", "median", "sum", "first", "last"]
+# The edition of the rules by which files are read. Raise it in a release that reads a cell as another number.
+RULES = 2
 
 
 class Scale(BaseModel):
@@ -57,6 +59,9 @@ class Reading(BaseModel):
     sample_sheet: str | None = None  # which sheet of the sample sheet's workbook
     sample_sheet_column: str | None = None  # the sample sheet's column that names the samples
     hidden: Literal["read", "skip"] | None = None  # a sheet's hidden rows and columns; None reads and asks
+    # 12% is 12 in "points" and 0.12 in "fractions". "match" is points, and converts 0.12 where it is 12%.
+    percentages: Literal["match", "points", "fractions"] | None = None
+    label_column: str | None = None  # of a second file: holds the first's names under another heading
     ignore: tuple[str, ...] = ()  # columns as they stand in the file, before any swap
     roles: dict[str, Role] = {}  # columns of the table, after any swap; the sample sheet's too
     answered: tuple[str, ...] = ()  # the topics of questions that are not to be asked again
@@ -75,6 +80,13 @@ class Table:
     is_distances: bool = False  # then `values` is a symmetric matrix and `variables` names its items
     notes: list[str] = field(default_factory=list)
     descriptions: dict[str, str] = field(default_factory=dict)  # of variables: a question's text, or a unit
+    percent_units: dict[str, float] = field(default_factory=dict)  # of those with percentages: what 1% is
+    rescaled: list[str] = field(default_factory=list)  # variables put on a first file's scale by their size
+    rules: int = RULES  # under which it was read
+
+    @property
+    def has_earlier_rules(self) -> bool:
+        return self.rules < RULES
 
     @property
     def cells(self) -> int:

@@ -2,6 +2,7 @@
 
 from pca_data.reading.cells.spelling import match_names, plain_spelling
 from pca_data.reading.cells.vocabulary import MACHINE_MARKS, TYPED_MARKS
+from pca_data.reading.first_scale import FirstScale, about_earlier_rules, about_rescaled, rescaling_questions
 from pca_data.reading.formats.encoding import ENCODINGS, lookup_encoding
 from pca_data.reading.formats.file_type import is_packed
 from pca_data.reading.preview import RawPreview, raw_preview
@@ -13,13 +14,17 @@ __all__ = [
     "ENCODINGS",
     "MACHINE_MARKS",
     "TYPED_MARKS",
+    "FirstScale",
     "RawPreview",
     "Template",
+    "about_earlier_rules",
+    "about_rescaled",
     "is_packed",
     "lookup_encoding",
     "match_names",
     "plain_spelling",
     "raw_preview",
     "read_table",
+    "rescaling_questions",
     "summary_names",
 ]

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
+import numpy as np
 from pydantic import BaseModel
 
 from pca_data.errors import Unreadable, UserError
-from pca_data.messages import count, quote_list, were
+from pca_data.messages import count, quote_list, quoted, were
 from pca_data.reading.arrays import Mask
 from pca_data.reading.cells.numbers import evident_decimal
 from pca_data.reading.cells.spelling import match_names
+from pca_data.reading.first_scale import FirstScale
 from pca_data.reading.notes import Notes
 from pca_data.reading.preview import RawPreview
+from pca_data.reading.renamed_label import FirstLabel, rename_column
+from pca_data.reading.roles.column_types import Column, Contents, take_columns
 from pca_data.reading.structure.frame import Frame
 from pca_data.table import Reading, ReadingReport, Role, Scale, Table
 
@@ -29,6 +34,11 @@ _HABITS = {
     "absent",
     "answered",
 }
+# The answers to these questions are about one file's cells, so a second file is asked anew.
+_ASKED_ANEW = {"formulas", "percentages", "label_column"}
+_READ_AGAIN = (
+    "The first file was read by an earlier version: if both are written alike, upload it anew and use that."
+)
 
 
 class Template(BaseModel):
@@ -39,6 +49,9 @@ class Template(BaseModel):
     roles: dict[str, Role]  # of the columns that it shows
     last_column: str | None  # such as "V12", if it has no header
     scales: tuple[Scale, ...] = ()  # a few new rows do not show their own
+    first_scale: FirstScale = FirstScale()
+    label: FirstLabel | None = None
+    has_earlier_rules: bool = False
 
     @classmethod
     def of(cls, asked: Reading, table: Table, report: ReadingReport, scales: list[Scale]) -> Self:
@@ -50,6 +63,9 @@ class Template(BaseModel):
             asked=asked,
             used=report.used,
             roles=shown,
+            first_scale=FirstScale.of(table, report.used),
+            label=FirstLabel.of(asked, table, report),
+            has_earlier_rules=table.has_earlier_rules,
             last_column=numbered[-1] if numbered and not table.has_header else None,
             scales=tuple(
                 one for one in scales if asked.transpose or not shown.keys().isdisjoint(one.columns)
@@ -60,6 +76,7 @@ class Template(BaseModel):
         """The readings to try in turn. The first under which the variables are found is the right one."""
         shared = self.asked.model_dump(include=_HABITS)
         shared["kind"] = self.used.kind
+        shared["answered"] = [topic for topic in self.asked.answered if topic not in _ASKED_ANEW]
         layouts = [
             self.asked.model_dump(include=_LAYOUT),
             {},  # it was saved in another way
@@ -94,13 +111,35 @@ class Template(BaseModel):
             update=first.model_dump(include=open_choices) | {"scales": reading.scales + self.scales}
         )
 
+    def rename_label(
+        self, frame: Frame, contents: Contents, headers: list[Column], notes: Notes
+    ) -> tuple[Frame, Contents, list[Column]]:
+        """Give the samples' names the first file's heading, by which roles and views know them."""
+        header_names = [column.name for column in headers]
+        matched = self._matched(frame, contents.measured, header_names)
+        if not self.label or match_names([self.label.heading], [*header_names, *frame.names]):
+            return frame, contents, headers
+        columns = [*headers, *contents.others.values()]
+        if contents.measured[0]:  # numbers under a heading that is not known as one of ids
+            columns.append(replace(take_columns(frame, contents, np.array([0]))[0], leading=True))
+        taken = {*matched, *notes.asked.roles, *notes.asked.ignore}
+        if not (found := self.label.find([one for one in columns if one.name not in taken], notes)):
+            return frame, contents, headers
+        # Private, since the column may come to be ignored.
+        notes.private.append(
+            f"The samples are named by {quoted(found.name)}, which takes the first file's heading "
+            f"{quoted(self.label.heading)}."
+        )
+        return rename_column(found.name, self.label.heading, frame, contents, headers)
+
     def assign_roles(
         self, frame: Frame, measured: Mask, headers: list[str], reading: Reading, notes: Notes
     ) -> dict[str, Role]:
         """A role for every column: the owner's choice, or else its namesake's, or else ignored."""
         names, found = [*headers, *frame.names], self._matched(frame, measured, headers)
         if self._analysed not in [*found.values(), *reading.roles.values()]:
-            raise Unreadable(self._mismatch(frame, measured))
+            refusal = self._mismatch(frame, measured)
+            raise Unreadable(f"{refusal} {_READ_AGAIN}" if self.has_earlier_rules else refusal)
         if reading.transpose != self.asked.transpose:
             where = "columns" if reading.transpose else "rows"
             notes.shared.append(f"Unlike the first file, this one was read with its samples in {where}.")

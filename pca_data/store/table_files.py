@@ -12,6 +12,18 @@ from pca_data.reading import RawPreview
 from pca_data.store.array_files import file_bytes, load_array, save_array
 from pca_data.table import Choices, Question, Reading, ReadingReport, Table
 
+_JSON_FIELDS = (
+    "variables",
+    "has_header",
+    "is_distances",
+    "notes",
+    "descriptions",
+    "percent_units",
+    "rescaled",
+    "rules",
+)
+_FIRST_RULES = 1  # of a table that does not name its rules
+
 
 def save(folder: Path, table: Table, report: ReadingReport) -> None:
     save_array(folder / "values.npy", np.ascontiguousarray(table.values))
@@ -21,10 +33,7 @@ def save(folder: Path, table: Table, report: ReadingReport) -> None:
     for name, frame in (("labels", table.labels), ("groups", table.groups), ("ignored", report.ignored)):
         columns = pa.table({str(column): pa.array(cells) for column, cells in frame.items()})
         feather.write_feather(columns, folder / f"{name}.arrow", compression="uncompressed")
-    public = {
-        name: getattr(table, name)
-        for name in ("variables", "has_header", "is_distances", "notes", "descriptions")
-    }
+    public = {name: getattr(table, name) for name in _JSON_FIELDS}
     private = {
         "used": report.used.model_dump(),
         "sheets": report.sheets,
@@ -44,7 +53,7 @@ def load_table(folder: Path) -> Table:
         labels=_load_frame(folder / "labels.arrow", len(values)),
         groups=_load_frame(folder / "groups.arrow", len(values)),
         dates=load_array(dates) if dates.exists() else None,
-        **json.loads((folder / "table.json").read_text("utf-8")),
+        **{"rules": _FIRST_RULES, **json.loads((folder / "table.json").read_text("utf-8"))},
     )
 
 

@@ -12,7 +12,7 @@ from pca_data import errors
 from pca_data.jobs.child_process import call_in_child
 from pca_data.jobs.progress import reporter
 from pca_data.limits import MB, Limits
-from pca_data.reading import Template, is_packed, raw_preview, read_table
+from pca_data.reading import Template, is_packed, raw_preview, read_table, rescaling_questions
 from pca_data.store import table_files
 from pca_data.store.files import refusing_when_full
 from pca_data.table import Choices, Reading
@@ -83,6 +83,9 @@ def _read_here(request: ReadRequest) -> None:
             )
         finally:  # a file that is refused may need them most
             table_files.save_choices(request.staged, choices)
+        if template:
+            table = template.first_scale.apply(table, reading)
+            report.questions.extend(rescaling_questions(table, reading))
         table_files.save(request.staged, table, report)
 
 

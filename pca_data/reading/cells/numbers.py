@@ -27,6 +27,7 @@ SIZE = 512  # 820K, which passes for a flag until its whole column is known
 TIME = 1024  # 1:05:30, in seconds
 LIMIT = 2048  # <0.05 or <LOD, which are missing until their whole column is known
 CODE = 4096  # written like a number, in a column that is none: seat 12B, or the ticked boxes 1,3
+PERCENT = 8192  # 12%, which has a unit too
 
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -82,7 +83,7 @@ def parse(
     if len(rest):
         distinct = pc.dictionary_encode(cells.take(rest))  # answers and rounded values repeat
         values[rest], kinds[rest] = (
-            part[distinct.indices.to_numpy()] for part in _parse_unusual(distinct.dictionary, decimal)
+            part[distinct.indices.to_numpy()] for part in _parse_distinct(distinct.dictionary, decimal)
         )
     if missing_codes:
         codes = pa.array([code.strip() for code in missing_codes], cells.type)
@@ -106,6 +107,17 @@ def _cast(cells: Strings, chosen: Mask) -> Floats:
     buffers = [pa.py_buffer(valid), *cells.buffers()[1:]]
     masked = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
     return np.asarray(masked.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True))
+
+
+def _parse_distinct(cells: Strings, decimal: Decimal) -> tuple[Floats, Kinds]:
+    """Parse plain percentages by one cast: a workbook's have all their digits, so they seldom repeat."""
+    values, kinds = np.full(len(cells), np.nan), np.full(len(cells), NUMBER | UNIT | PERCENT, np.uint16)
+    pointed = _pointed(cells, decimal)
+    if (signed := matches(pointed, f"{_PLAIN}%")).any():
+        values = _cast(pc.utf8_rtrim(pointed, "%"), signed)
+    if len(rest := np.flatnonzero(~np.isfinite(values))):
+        values[rest], kinds[rest] = _parse_unusual(cells.take(rest), decimal)
+    return values, kinds
 
 
 def _parse_unusual(cells: Strings, decimal: Decimal) -> tuple[Floats, Kinds]:
@@ -157,12 +169,14 @@ def _unwrap(cells: Strings) -> tuple[Strings, Kinds]:
         cells = pc.replace_substring_regex(pc.utf8_lower(cells), "[−–—‐‒]", "-")
         cells = pc.replace_substring(cells, "’", "'")
     kinds = np.zeros(len(cells), np.uint16)
+    has_percent_sign = np.asarray(pc.match_substring(cells, "%"))
     for pattern, rest, kind in _WRAPPINGS:
         fits = np.asarray(pc.match_substring_regex(cells, pattern))
         if fits.any():
             bare = pc.replace_substring_regex(cells.filter(fits), pattern, rest)
             cells = pc.replace_with_mask(cells, fits, bare)
             kinds[fits] |= kind
+    kinds[has_percent_sign & (kinds & UNIT > 0)] |= PERCENT
     return cells, kinds
 
 

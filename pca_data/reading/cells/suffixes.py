@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from pca_data.reading.arrays import Indices
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import CODE, FLAG, NUMBER, SIZE, UNIT
+from pca_data.reading.cells.numbers import CODE, FLAG, NUMBER, PERCENT, SIZE, UNIT
 from pca_data.reading.cells.vocabulary import SIZES
 
 _LARGEST_CODE = 99  # 12 B is a seat, a class or a well, but 1234 p is a provisional count
@@ -18,7 +18,8 @@ _SUFFIX = rf"(?s)^.*\d( ?(?:[A-Za-z]+|{_MYRIADS}))?\D*$"
 
 def read_suffixes(grid: Grid) -> None:
     """Multiply sizes out, and mark codes. Flags have been dropped already."""
-    for rows, columns, cells in grid.cells_of(FLAG | UNIT):
+    lettered = (grid.count(FLAG) > 0) | (grid.count(UNIT) > grid.count(PERCENT))
+    for rows, columns, cells in grid.cells_of(FLAG | UNIT, np.flatnonzero(lettered)):
         distinct = pc.dictionary_encode(cells)
         found = pc.dictionary_encode(pc.replace_substring_regex(distinct.dictionary, _SUFFIX, r"\1"))
         suffixes, codes = found.dictionary.to_pylist(), found.indices.take(distinct.indices).to_numpy()

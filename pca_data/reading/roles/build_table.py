@@ -18,6 +18,7 @@ from pca_data.reading.roles import column_warnings
 from pca_data.reading.roles.assign_roles import Assignment, assign_roles
 from pca_data.reading.roles.column_types import EXAMINED, Column, Contents, take_columns
 from pca_data.reading.roles.default_roles import group_text
+from pca_data.reading.roles.percentages import read_percentages
 from pca_data.reading.roles.sample_sheet import SheetReader
 from pca_data.reading.structure.frame import Frame
 from pca_data.table import Reading, ReadingReport, Role, Table
@@ -43,6 +44,7 @@ def build_table(
     assigned = assign_roles(roles, columns, take_columns(frame, contents, moved), sheet, reading, notes)
     chosen = np.array([assigned.roles[name] == "variable" for name in frame.names], bool)
     _refuse_text(frame, chosen & ~contents.measured)
+    percent_units = read_percentages(frame, chosen, notes)
     names = list(compress(frame.names, chosen))
     pa.default_memory_pool().release_unused()  # the copy below is the peak of a reading's memory
     values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
@@ -71,7 +73,7 @@ def build_table(
         name: text for name, text in frame.descriptions.items() if assigned.roles.get(name) == "variable"
     }
     table = label_table(values, names, assigned, reading, notes)
-    table = replace(table, has_header=any(frame.typed), descriptions=described)
+    table = replace(table, has_header=any(frame.typed), descriptions=described, percent_units=percent_units)
     hidden = text_frame(ignored, frame.height)
     return table, ReadingReport(reading, [], assigned.roles, hidden, notes.private, notes.questions)
 

@@ -1,0 +1,23 @@
+"""Doubts about whether a link's new rows are on the scale of its table."""
+
+from dash import dcc
+
+from layouts.components.controls import Child, reread_button
+from layouts.context import PageContext
+from pca_data.analysis.new_rows_scale import scaled_rows
+
+
+def new_rows_notices(context: PageContext) -> list[tuple[str, Child]]:
+    """Return each doubt's text, with the control that acts on it if this visitor has one."""
+    analysis = context.analysis
+    if not analysis.view.rows or (rows := analysis.services.store.get(analysis.view.rows)).error:
+        return []
+    scaled = scaled_rows(analysis.source, rows)
+    found: list[tuple[str, Child]] = []
+    if scaled.conversion:
+        address = f"{context.home}d/{rows.id}?tab=data"
+        found.append((scaled.conversion, dcc.Link("See how the new rows were read", href=address)))
+    if scaled.warning:
+        button = reread_button("again", "Read it again", {}) if context.is_owner else None
+        found.append((scaled.warning, button))
+    return found

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.workbooks import WRITERS, Formatted, edited, xls, xlsx
+
+ROWS = [
+    ["name", "share", "mass"],
+    ["A", Formatted(0.07), 3],
+    ["B", Formatted(0.125), 1],
+    ["C", Formatted(-0.29), 8],
+]
+POINTS = [[7, 3], [12.5, 1], [-29, 8]]
+
+
+@pytest.mark.parametrize("write", WRITERS)
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@given(
+    tenths=st.lists(
+        st.tuples(*[st.sampled_from([0, 70, 125, -290, 1000, 12345])] * 2), min_size=3, max_size=6
+    ),
+    top=st.integers(0, 3),
+    left=st.sampled_from([0, 2, 25]),
+)
+def test_a_workbook_and_its_csv_give_the_same_percentages(read, write, tenths, top, left):
+    tenths = [*tenths, (10, 20)]
+    rows = [[f"S{at}", Formatted(a / 1000), Formatted(b / 1000), 0.5] for at, (a, b) in enumerate(tenths)]
+    lines = [f"S{at},{a / 10}%,{b / 10}%,0.5\n" for at, (a, b) in enumerate(tenths)]
+    for content in (write([["name", "a", "b", "c"], *rows], top, left), "name,a,b,c\n" + "".join(lines)):
+        assert read(content)[0].values.tolist() == [[a / 10, b / 10, 0.5] for a, b in tenths]
+
+
+@pytest.mark.parametrize("write", [xlsx, xls])
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [("0.00%", 25), ("#,##0.0 %;[Red]-0.0 %", 25), ('0.00"%"', 0.25), (r"0.00\%", 0.25), ("0.00_%", 0.25)],
+)
+def test_only_a_format_that_multiplies_makes_a_percentage(read, write, code, shown):
+    table, _ = read(write([["x", "y"], [Formatted(0.25, code), 3], [Formatted(0.5, code), 1]]))
+    assert table.values[0, 0] == shown
+
+
+@pytest.mark.parametrize("dropped", [rb' r="[A-Z]+\d+"', rb' r="[A-Z]*\d+"', rb' r="B\d+"'])
+def test_percentages_are_found_in_cells_that_do_not_say_where_they_are(read, dropped):
+    assert read(edited(xlsx(ROWS), dropped, b""))[0].values.tolist() == POINTS
+
+
+def test_percentages_may_be_read_as_fractions(read):
+    for content in (xlsx(ROWS), "name;share;mass\nA;7 %;3\nB;12,5 %;1\nC;-29 %;8\n"):
+        assert read(content, percentages="fractions")[0].values[:, 0].tolist() == [0.07, 0.125, -0.29]
+
+
+def test_cells_that_lack_the_format_are_put_on_their_columns_scale_with_a_question(read):
+    content = xlsx([*ROWS, ["D", 0.25, 2]])
+    table, report = read(content)
+    assert table.values[:, 0].tolist() == [7, 12.5, -29, 25]
+    assert read(content, **report.questions[0].reading)[0].values[3, 0] == 0.25
+    assert read("x,y\n0.5,1\n0.25,2\n75%,4\n")[0].values[:, 0].tolist() == [0.5, 0.25, 0.75]
+
+
+def test_a_percentage_typed_without_its_sign_stays_as_it_is(read):
+    table, report = read("x,y\n12%,1\n15,2\n9%,4\n")
+    assert table.values[:, 0].tolist() == [12, 15, 9] and not report.questions
