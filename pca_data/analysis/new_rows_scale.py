@@ -30,4 +30,6 @@ def scaled_rows(first: Source, rows: Dataset) -> ScaledRows:
         table = scale.apply(table, rows.reading)
     is_in_doubt = table.rescaled and not rows.reading.percentages
     conversion = about_rescaled(table.rescaled) if is_in_doubt else None
-    return ScaledRows(table, conversion, about_earlier_rules(first.table, table))
+    # An example has no owner to read it again, and only plain numbers.
+    warning = None if first.dataset.upload.example else about_earlier_rules(first.table, table)
+    return ScaledRows(table, conversion, warning)

@@ -207,5 +207,7 @@ def choose_decimal(rows: Sequence[Sequence[str]], separator: str | None) -> Deci
 
 def unit_of(cells: Strings) -> Strings:
     """What is left of each cell without its number."""
+    if pc.all(pc.ends_with(cells, "%")).as_py():  # a workbook's percentages are many, and all differ
+        return pc.utf8_slice_codeunits(cells, -1)
     cells = pc.replace_substring_regex(pc.utf8_lower(cells), rf"{vocabulary.FLAG}$", "")
     return pc.replace_substring_regex(cells, r"[\d０-９ \x{a0}\x{202f}.,'’()+\-−–▲△]", "")

@@ -6,6 +6,7 @@ Patterns are far quicker than a parser.
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -23,7 +24,9 @@ from pca_data.reading.formats.sheet_facts import (
 )
 from pca_data.reading.formats.workbook_xml import check_rectangle, parse_entry
 
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^>/]*>""")
+# The attributes before the reference, its letters and digits, and the attributes after it.
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c(\s|\s[^>]*?\s)r=["']([A-Za-z]+)(\d{1,18})["']([^>/]*)>""")
+_STYLE = re.compile(rb"""\ss=["'](\d{1,9})["']""")
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)\b([^>]*)>")
 _UNSEEN = re.compile(rb"""\s(?:hidden=["'](?:1|true)|(?:ht|width)=["']0(?:\.0*)?)["']""")
@@ -47,19 +50,22 @@ def scan_xlsx(path: Path, name: str, limits: Limits) -> SheetFacts:
     row = rows = columns = filled = text = 0
     with refusing_damage(), zipfile.ZipFile(path) as archive:
         lengths = np.array([*_shared_lengths(archive), 0])
-        percent_cell = _percent_cell_pattern(archive)
+        percent_styles = _percent_styles(archive)
         for piece in _pieces(archive, _sheet_entries(archive, name), b"row>"):
             if _UNPLACED_CELL.search(piece):
                 piece = _with_references(piece, row)
-            if percent_cell:
-                percentages.append(_cells_at(percent_cell.findall(piece)))
             formulas.add(piece)
             if cells := _FILLED_CELL.findall(piece):
-                letters, digits = zip(*cells, strict=True)
+                letters, digits = [cell[1] for cell in cells], [cell[2] for cell in cells]
                 rows = max(rows, *map(int, set(digits)))
                 columns = max(columns, *map(_column_number, set(letters)))
                 filled += len(cells)
                 check_cells(filled - columns, limits)
+                if percent_styles:
+                    styled = _have_style([cell[0] + cell[3] for cell in cells], percent_styles)
+                    percentages.append(
+                        _cells_at(list(compress(letters, styled)), list(compress(digits, styled)))
+                    )
             # One long text, stored once, is copied into every cell that uses it.
             shared = np.array(_SHARED_CELL.findall(piece), "S9").astype(np.intp)
             text += int(lengths.take(shared, mode="clip").sum())
@@ -95,8 +101,8 @@ class _Formulas:
                 self._computed.add(letters)
             else:
                 empty.append((letters, digits))
-        self._empty.append(_cells_at(empty))
-        self._zero.append(_cells_at(zero))
+        for cells, found in ((self._empty, empty), (self._zero, zero)):
+            cells.append(_cells_at([letters for letters, _ in found], [digits for _, digits in found]))
 
     def uncomputed(self, archive: zipfile.ZipFile) -> Cells:
         """Return the cells. A 0 counts only in a workbook that asks to be calculated when it is opened."""
@@ -115,8 +121,8 @@ class _Formulas:
         return np.concatenate([*self._empty, zeros])
 
 
-def _percent_cell_pattern(archive: zipfile.ZipFile) -> re.Pattern[bytes] | None:
-    """Return a pattern that finds the references of filled cells with a percent format, if there is one."""
+def _percent_styles(archive: zipfile.ZipFile) -> set[int]:
+    """Return the numbers of the cell styles that have a percent format."""
     is_percent = dict.fromkeys(map(str, BUILT_IN_PERCENT_FORMATS), True)
     formats: list[str] = []  # of each cell style, in the order by which cells refer to them
     section = ""
@@ -133,10 +139,14 @@ def _percent_cell_pattern(archive: zipfile.ZipFile) -> re.Pattern[bytes] | None:
     for entry in archive.namelist():
         if entry.lower() == "xl/styles.xml":
             parse_entry(archive, entry, start)
-    if not (styles := [b"%d" % at for at, id in enumerate(formats) if is_percent.get(id)]):
-        return None
-    has_style = rb"""(?=[^>]*?\ss=["'](?:%s)["'])""" % b"|".join(styles)
-    return re.compile(rb"<(?:\w+:)?c(?=\s)%s[^>]*?%s[^>/]*>" % (has_style, _REFERENCE))
+    return {at for at, id in enumerate(formats) if is_percent.get(id)}
+
+
+def _have_style(attributes: list[bytes], styles: set[int]) -> list[bool]:
+    """Return, for the attributes of each cell, whether they give it one of these styles."""
+    stated = {own: _STYLE.search(own) for own in set(attributes)}  # few differ
+    has_style = {own: (int(found[1]) if found else 0) in styles for own, found in stated.items()}
+    return [has_style[own] for own in attributes]
 
 
 def _with_references(piece: bytes, row: int) -> bytes:
@@ -158,14 +168,11 @@ def _with_references(piece: bytes, row: int) -> bytes:
     return _ROW_OR_CELL.sub(place, piece)
 
 
-def _cells_at(references: list[tuple[bytes, bytes]]) -> Cells:
+def _cells_at(letters: list[bytes], digits: list[bytes]) -> Cells:
     """Return the cells that these letters and digits refer to."""
-    if not references:
-        return as_cells()
-    letters, digits = zip(*references, strict=True)
     numbers = {one: _column_number(one) for one in set(letters)}
     rows, columns = list(map(int, digits)), [numbers[one] for one in letters]
-    return np.column_stack([rows, columns]) - 1
+    return np.array([rows, columns], np.int64).T - 1
 
 
 def _column_number(letters: bytes) -> int:
