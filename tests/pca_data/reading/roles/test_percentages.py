@@ -61,3 +61,38 @@ def test_cells_that_lack_the_format_are_put_on_their_columns_scale_with_a_questi
 def test_a_percentage_typed_without_its_sign_stays_as_it_is(read):
     table, report = read("x,y\n12%,1\n15,2\n9%,4\n")
     assert table.values[:, 0].tolist() == [12, 15, 9] and not report.questions
+
+
+def test_a_total_that_lacks_the_format_is_still_left_out(read):
+    rows = [
+        [name, Formatted(share), Formatted(2 * share)]
+        for name, share in zip("ABC", [0.5, 0.9, 1.1], strict=True)
+    ]
+    table, _ = read(xlsx([["name", "x", "y"], *rows, ["Total", 2.5, 5]]))
+    assert table.values.tolist() == [[50, 100], [90, 180], [110, 220]]
+
+
+@pytest.mark.parametrize("at", [0, 1, 2])
+def test_with_samples_in_columns_a_row_of_percentages_is_a_variable(read, at):
+    rows = [["mass", 0.5, 0.25, 0.75, 1], ["length", 31, 45, 38, 52]]
+    rows.insert(at, ["share", *map(Formatted, [0.12, 0.3, 0.07, 0.45])])
+    table, _ = read(xlsx([["name", *"ABCD"], *rows]), transpose=True)
+    found = dict(zip(table.variables, table.values[0].tolist(), strict=True))
+    assert found == {"share": 12, "mass": 0.5, "length": 31}
+
+
+def test_percentages_under_the_name_of_their_group_are_a_header(read):
+    table, _ = read(",Dose,Dose\nplot,10%,50%\nA,1.5,2\nB,3,1.5\nC,2,7\n")
+    assert table.values.tolist() == [[1.5, 2], [3, 1.5], [2, 7]]
+
+
+def test_a_first_sample_that_alone_has_the_format_is_no_header(read):
+    rows = [["A", Formatted(0.12), Formatted(0.3)], ["B", 0.25, 0.5], ["C", 0.07, 0.4], ["D", 0.2, 0.1]]
+    assert read(xlsx([["name", "x", "y"], *rows]))[0].values[0].tolist() == [0.12, 0.3]
+
+
+def test_in_a_long_table_each_variable_keeps_its_own_scale(read):
+    rows = [["sample", "variable", "value"]]
+    for name, share, mass in [("A", 0.12, 0.5), ("B", 0.3, 0.25), ("C", 0.07, 0.75), ("D", 0.2, 0.1)]:
+        rows += [[name, "share", Formatted(share)], [name, "mass", mass]]
+    assert read(xlsx(rows))[0].values[0].tolist() == [12, 0.5]
