@@ -113,8 +113,12 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/sample-sheet")
     def add_sample_sheet(dataset_id: str) -> Reply:
-        old = analysis_of(owned(dataset_id), "sheet")
-        return read_again(old, {"sample_sheet": request.args.get("sheet")}, sample_sheet=incoming())
+        old = analysis_of(owned(dataset_id), "sheet", "column")
+        changes = {
+            "sample_sheet": request.args.get("sheet"),
+            "sample_sheet_column": request.args.get("column"),
+        }
+        return read_again(old, changes, sample_sheet=incoming())
 
     @api.delete("/datasets/<dataset_id>/sample-sheet")
     def remove_sample_sheet(dataset_id: str) -> Reply:

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 from layouts.components.controls import Child, button, reread_button
 from layouts.context import PageContext
 from layouts.page import findings
+from layouts.page.new_rows_notices import new_rows_notices
 
 
 def notices(context: PageContext, selection: Child) -> list[Child] | None:
@@ -13,6 +14,7 @@ def notices(context: PageContext, selection: Child) -> list[Child] | None:
         return None
     found: list[Child] = [
         *(_for_the_owner(context) if context.is_owner else []),
+        *(_notice(text, control) for text, control in new_rows_notices(context)),
         findings.banner(context),
         selection,
     ]
@@ -26,7 +28,7 @@ def _for_the_owner(context: PageContext) -> list[Component]:
     found = [
         _notice(
             question.text + (f" (1 of {len(questions)} questions)" if questions[1:] else ""),
-            reread_button("answer", question.label, question.reading),
+            reread_button("answer", question.label, question.reading) if question.label else None,
             reread_button("keep", "Keep it as read", question.keep),
         )
         for question in questions[:1]

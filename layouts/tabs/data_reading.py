@@ -34,6 +34,10 @@ OCCASIONAL = {
         {"join": "Join by name", "first": "The first", "second": "The second", "one": "Are one table"},
     ),
     "spellings": ("Groups' spellings", {"merge": "Merge", "keep": "Keep apart"}),
+    "percentages": (
+        "Percentages",
+        {"match": "Match the other numbers", "points": "12% is 12", "fractions": "12% is 0.12"},
+    ),
 }
 REPEATS = {name: name.capitalize() for name in get_args(Repeats)}
 MOST_SCALES = 30

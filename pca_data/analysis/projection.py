@@ -14,6 +14,7 @@ from pca_data.analysis.clustering import cluster_column
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.components import Chosen, Components
 from pca_data.analysis.fit import Fit
+from pca_data.analysis.new_rows_scale import scaled_rows
 from pca_data.analysis.recipe import Recipe
 from pca_data.analysis.source import Source
 from pca_data.analysis.subtable import Subtable, sample_name
@@ -61,6 +62,9 @@ def _scores(projected: Projected, chosen: list[int]) -> Matrix:
 def _prepare(source: Source, fit: Fit, k: int, is_new: bool) -> tuple[Matrix, Indices, list[str]]:
     table, needed = source.table, fit.prepared.needed
     columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
+    if is_new:
+        scaled = scaled_rows(fit.source, source.dataset)
+        table, notes = scaled.table, notes + scaled.notes
     whole = Subtable.whole(table, *match_groups(fit.recipe, table))
     chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
     if fit.recipe.across_rows and not is_new:  # a left-out row has its neighbour among the filtered rows

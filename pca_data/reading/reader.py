@@ -17,6 +17,7 @@ from pca_data.reading.cells.detection_limits import substitute_limits
 from pca_data.reading.cells.grid import Grid, read_grid, unmatched_codes
 from pca_data.reading.cells.suffixes import read_suffixes
 from pca_data.reading.cells.vocabulary import FEATURES, is_called
+from pca_data.reading.formats.formulas import blaming_uncomputed, warn_of_uncomputed
 from pca_data.reading.formats.refusals import check_shape
 from pca_data.reading.formats.source import Source
 from pca_data.reading.matrices.distance_matrix import build_distance_table
@@ -65,12 +66,13 @@ def read_table(
         folder, notes = Path(name), Notes(reading, choices or Choices())
         opener = Opener(folder, limits)
         source = opener.open(path, reading)
-        if len(opener.sheets) > 1 and source.used.sheet:
-            notes.shared.append(f"One of the file's {len(opener.sheets)} sheets was read.")
-            notes.private.append(f"The sheet that was read is {quoted(source.used.sheet)}.")
+        opener.note_sheet(source, notes)
+        uncomputed = list(opener.uncomputed.values())
+        warn_of_uncomputed(uncomputed, "formulas", notes)
         sheet = SampleSheetFile(sample_sheet, folder, limits) if sample_sheet else None
         load = partial(read_grid, source, folder, limits, progress)
-        table, report, empty = _read(source, load, sheet, template, limits, min_samples, notes)
+        with blaming_uncomputed(uncomputed):
+            table, report, empty = _read(source, load, sheet, template, limits, min_samples, notes)
     refuse_unknown(list(reading.roles), list(report.roles), empty)
     if report.used.encoding:
         table.notes.extend(about_lost_letters(table, report.used.encoding))
@@ -144,6 +146,7 @@ def _read(
     substitute_limits(frame.grid, used.decimal or ".")
     roles = used.roles
     if template:
+        frame, contents, headers = template.rename_label(frame, contents, headers, notes)
         roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, notes)
     asked = used.model_copy(update={"roles": roles})
     table, report = build_table(frame, contents, headers, sheet, asked, min_samples, notes)

@@ -40,6 +40,9 @@ def renamed(old_columns: list[str], columns: list[str]) -> dict[str, str]:
 
 def changed(old: Reading, changes: Mapping[str, Any], roles_when_swapped: dict[str, Role]) -> Reading:
     """The old reading with `changes`. Before a swap, an ignored column has a role; after it, it is listed."""
+    if "sample_sheet" in changes:  # what was chosen or answered for one sheet says nothing of another
+        answered = tuple(topic for topic in old.answered if not topic.startswith("sample_sheet"))
+        old = old.model_copy(update={"sample_sheet_column": None, "answered": answered})
     new = parse_reading({**old.model_dump(), **changes})
     asked = new.roles if "roles" in changes else {}
     roles = old.roles if new.transpose == old.transpose else roles_when_swapped

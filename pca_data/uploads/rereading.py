@@ -18,6 +18,7 @@ from pca_data.uploads import intake, options, read_request
 from pca_data.uploads.read_request import ReadRequest
 
 ORIGIN = "origin"  # a file of a draft's: the id of the last reading before it that gave a table
+SAMPLE_SHEET_OPTIONS = {"sample_sheet", "sample_sheet_column"}
 NOT_JOINED = (
     "The sample sheet does not fit this reading, so it is not joined. It is kept for one that it fits."
 )
@@ -54,7 +55,7 @@ def reread(
             intake.receive(sample_sheet, request.sample_sheet, limits.file_bytes)
         elif keep_sample_sheet and dataset.sample_sheet:
             _link(dataset.sample_sheet, request.sample_sheet)
-            if "sample_sheet" not in changes:
+            if SAMPLE_SHEET_OPTIONS.isdisjoint(changes):
                 attempts.append(replace(request, join_sample_sheet=False))
         with intake.reading_turn(services, request):
             error = intake.try_reading(request)
@@ -62,7 +63,11 @@ def reread(
                 with suppress(Unreadable):
                     reading, error = _read_what_applies(services, origin, attempts.pop(0), changes), None
         # Getting a layout right may take two steps, so its failure is kept as a draft to go on from.
-        if error and not dataset.error and (sample_sheet or changes.keys() & {"roles", "sample_sheet"}):
+        if (
+            error
+            and not dataset.error
+            and (sample_sheet or changes.keys() & {"roles", *SAMPLE_SHEET_OPTIONS})
+        ):
             raise Unreadable(error)
         if error and origin:
             (request.staged / ORIGIN).write_text(origin.id)

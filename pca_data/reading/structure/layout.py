@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pca_data.reading.arrays import Indices, Mask, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import ACCOUNTING, FLAG, MISSING, NUMBER, TIME, UNIT, WORD
+from pca_data.reading.cells.numbers import ACCOUNTING, FLAG, MISSING, NUMBER, PERCENT, TIME, UNIT, WORD
 from pca_data.reading.structure.gct import Gct, find_gct
 from pca_data.reading.structure.numeric_header import is_numeric_header, is_second_scale
 from pca_data.table import Reading
@@ -89,6 +89,7 @@ class _HeaderFinder:
         at_top = np.arange(len(sizes)) <= np.argmax(sizes >= _typical(sizes) - 1)
         naming = _odd_ones(grid.has(UNIT | ACCOUNTING), number)
         naming |= _odd_ones(grid.has(FLAG | TIME), number) & at_top[:, None]
+        naming[_percentages_under_names(grid, naming)] = False
         if len(grid.rows) > 2 or naming.sum() >= _LONG_ROW:
             number, word = number & ~naming, word | naming
         answers = _answers(grid)
@@ -295,6 +296,17 @@ def _odd_ones(cells: Mask, number: Mask) -> Mask:
     return np.asarray(
         cells & (cells.sum(axis=0) == 1) & (2 * cells.sum(axis=1) > number.sum(axis=1))[:, None]
     )
+
+
+def _percentages_under_names(grid: Grid, naming: Mask) -> list[int]:
+    """Return the rows whose percentages are values, since each has a name of its own right above it."""
+    percentages, rows = naming & grid.has(PERCENT), []
+    for row in (np.flatnonzero(percentages[1:].any(axis=1)) + 1).tolist():
+        columns = np.flatnonzero(percentages[row])
+        are_words = (grid.kinds[row - 1, columns] & WORD).all()
+        if are_words and grid.follows(row) and len(pc.unique(grid.text(row - 1, columns))) == len(columns):
+            rows.append(row)
+    return rows
 
 
 def _answers(grid: Grid) -> Mask:

@@ -9,7 +9,7 @@ from pca_data.messages import listing, quoted, were
 from pca_data.reading.arrays import Floats, Indices, Mask, Strings, matches
 from pca_data.reading.cells import vocabulary
 from pca_data.reading.cells.grid import Grid
-from pca_data.reading.cells.numbers import WORD
+from pca_data.reading.cells.numbers import PERCENT, WORD
 from pca_data.reading.notes import Notes
 from pca_data.reading.structure.frame import Frame
 from pca_data.reading.structure.summaries import (
@@ -63,7 +63,10 @@ def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Fra
         return frame
     named = _named_rows(grid, names)
     columns = numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), _COLUMNS)).astype(np.intp)]
-    found, certain = _find(grid.values[:, columns], named)
+    values, is_percent = grid.values[:, columns], grid.kinds[:, columns] & PERCENT > 0
+    found, certain = _find(values, named)
+    if is_percent.any() and not found.any():  # a total may lack its column's format: 0.45 under 20% and 25%
+        found, certain = _find(np.where(is_percent, values / 100, values), named)
     if len(doubtful := np.flatnonzero(named.summary & ~found)):
         notes.private.append(
             "Named like a total or summary, but kept because the numbers are not one: "
