@@ -79,6 +79,7 @@ class Table:
     has_header: bool = True  # whether the variables' names come from the file
     is_distances: bool = False  # then `values` is a symmetric matrix and `variables` names its items
     notes: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)  # those of the notes that stand open above every tab
     descriptions: dict[str, str] = field(default_factory=dict)  # of variables: a question's text, or a unit
     percent_units: dict[str, float] = field(default_factory=dict)  # of those with percentages: what 1% is
     rescaled: list[str] = field(default_factory=list)  # variables put on a first file's scale by their size

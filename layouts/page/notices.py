@@ -13,6 +13,7 @@ def notices(context: PageContext, selection: Child) -> list[Child] | None:
     if context.analysis.dataset.error:
         return None
     found: list[Child] = [
+        *map(_notice, context.analysis.table.cautions),
         *(_for_the_owner(context) if context.is_owner else []),
         *(_notice(text, control) for text, control in new_rows_notices(context)),
         findings.banner(context),

@@ -90,9 +90,7 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
         menu("variable_column", "Variables are named by", columns),
         menu("value_column", "Values are in", columns),
         menu("repeats", "Repeats give their", REPEATS) if used.repeats else None,
-        menu("absent", "Values without a row are", {"missing": "Missing", "zero": "Zero"})
-        if used.absent
-        else None,
+        menu("absent", "Values without a row are", {"missing": "Missing", "zero": "Zero"}),
     )
     unmatched = f"No cell matches {quote_list(choices.unmatched_codes)}. Write codes as in -999, -99, none."
     return cards.card(

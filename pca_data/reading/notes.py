@@ -16,6 +16,12 @@ class Notes:
     shared: list[str] = field(default_factory=list)
     private: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+
+    def caution(self, text: str) -> None:
+        """Add a shared note that could change the result, so that the page shows it without a click."""
+        self.shared.append(text)
+        self.cautions.append(text)
 
     def ask(self, topic: str, text: str, label: str, **other_way: Any) -> None:
         """Ask unless the owner has answered, or has set the reading option that `topic` names."""

@@ -76,6 +76,7 @@ def read_table(
     refuse_unknown(list(reading.roles), list(report.roles), empty)
     if report.used.encoding:
         table.notes.extend(about_lost_letters(table, report.used.encoding))
+    table.cautions.extend(notes.cautions)
     progress(1.0)
     return table, replace(report, sheets=opener.sheets, used=report.used.model_copy(update=notes.used))
 
@@ -157,7 +158,7 @@ def _read(
 def _note_weight(frame: Frame, notes: Notes) -> None:
     for name, meaning in frame.meanings.items():
         if meaning == "weight":
-            notes.shared.append(
+            notes.caution(
                 "The file declares a weight, but the analysis is unweighted: every sample counts the same."
             )
             notes.private.append(f"{quoted(name)} is the file's weight, so it starts out ignored.")

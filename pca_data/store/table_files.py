@@ -17,6 +17,7 @@ _JSON_FIELDS = (
     "has_header",
     "is_distances",
     "notes",
+    "cautions",
     "descriptions",
     "percent_units",
     "rescaled",

@@ -18,6 +18,7 @@ from pca_data.store.files import refusing_when_full
 from pca_data.table import Choices, Reading
 
 IN_PROCESS_BYTES = 64 * MB
+IN_PROCESS_CELLS = 10_000_000
 MINUTES = 15
 
 
@@ -53,10 +54,24 @@ class ReadRequest:
 
 
 def read(request: ReadRequest) -> None:
-    if request.may_exceed(IN_PROCESS_BYTES):
+    if request.may_exceed(IN_PROCESS_BYTES) or not _read_if_small(request):
         _read_in_child(request)
-    else:
+
+
+def _read_if_small(request: ReadRequest) -> bool:
+    """Read the file here, unless its table turns out far larger than it is, as a pivoted one may.
+
+    A plain table has no more cells than bytes, and the reader checks its limits before it allocates.
+    """
+    cells = max(IN_PROCESS_CELLS, request.size)
+    if request.limits.cells <= cells:
         _read_here(request)
+        return True
+    try:
+        _read_here(dataclasses.replace(request, limits=dataclasses.replace(request.limits, cells=cells)))
+    except errors.TooLarge:
+        return False
+    return True
 
 
 def _read_here(request: ReadRequest) -> None:

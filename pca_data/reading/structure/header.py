@@ -58,7 +58,7 @@ def _name_as_declared(grid: Grid, gct: Gct, notes: Notes) -> Frame:
     body = grid.take(np.arange(max([gct.header, *gct.annotation_rows]) + 1, len(grid.rows)))
     rows, samples = int(body.kinds.any(axis=1).sum()), sum(map(bool, typed[gct.first_sample :]))
     if (rows, samples) != (gct.rows, gct.samples):
-        notes.shared.append(
+        notes.caution(
             f"The file declares {count(gct.rows, 'row')} and {count(gct.samples, 'sample')}, but has "
             f"{rows:,} and {samples:,}. It may have been edited or cut short."
         )
