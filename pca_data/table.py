@@ -22,6 +22,9 @@ class Scale(BaseModel):
     columns: tuple[str, ...]  # as they stand in the file
     scores: dict[str, float | None]  # None is a missing value; a number that is not listed stays as it is
     scored: bool = True  # else the columns stay as they are, and the scores are a proposal
+    encoding: str | None = (
+        None  # in which its columns and answers were spelled, if that has been changed since
+    )
 
 
 def by_score(scores: dict[str, float | None]) -> dict[str, float | None]:
@@ -83,6 +86,7 @@ class Table:
     descriptions: dict[str, str] = field(default_factory=dict)  # of variables: a question's text, or a unit
     percent_units: dict[str, float] = field(default_factory=dict)  # of those with percentages: what 1% is
     rescaled: list[str] = field(default_factory=list)  # variables put on a first file's scale by their size
+    scales: list[Scale] = field(default_factory=list)  # with only the columns and answers that it shows
     rules: int = RULES  # under which it was read
 
     @property

@@ -43,7 +43,10 @@ def data_tab(context: PageContext) -> Component:
         preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
         used = context.analysis.services.report(dataset).used
         raw = more("raw", [_raw_rows(preview.rows)], "The start of the file")
-        reading, scales = reading_card(preview, used, choices, raw), scales_card(choices.scales, dataset.id)
+        reading, scales = (
+            reading_card(preview, used, choices, raw),
+            scales_card(choices.scales, dataset.upload),
+        )
         sample_sheet = _sample_sheet(context, used, choices)
     rows = grids.grid(context, "table", most_rows=16)
     table = cards.card("The table as read", _pager(context), rows, id="table", span=7)
@@ -58,7 +61,7 @@ def _draft(context: PageContext) -> Component:
         raw = cards.card("The start of the file", _raw_rows(preview.rows), id="raw", span=12)
     message = cards.message(dataset.error or "", hint(advice))
     reading = reading_card(preview, preview.used, choices, None)
-    scales = scales_card(choices.scales, dataset.id)
+    scales = scales_card(choices.scales, dataset.upload)
     sample_sheet = _sample_sheet(context, preview.used, choices) if dataset.sample_sheet else None
     return cards.board("data-tab", message, reading, scales, raw, sample_sheet, _dataset(context))
 

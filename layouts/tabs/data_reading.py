@@ -21,6 +21,7 @@ from layouts.components.controls import (
 )
 from pca_data.messages import count, quote_list
 from pca_data.reading import ENCODINGS, RawPreview
+from pca_data.store.records import Upload
 from pca_data.table import Choices, Reading, Repeats, Scale, by_score
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
@@ -105,13 +106,15 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
     )
 
 
-def scales_card(scales: list[Scale], dataset_id: str) -> Component | None:
+def scales_card(scales: list[Scale], upload: Upload) -> Component | None:
     if not scales:
         return None
     # A new key refills the boxes. So what was typed for one scale stays until that scale's own scores change.
     parts = [
         html.Div(
-            _scale(str(at), scale), className="scale", key=f"{at} {list(by_score(scale.scores).values())}"
+            _scale(str(at), scale),
+            className="scale",
+            key=f"{upload.folder} {at} {list(by_score(scale.scores).values())}",
         )
         for at, scale in enumerate(scales[:MOST_SCALES])
     ]

@@ -16,7 +16,6 @@ from pca_data.analysis.categories import Indicators
 from pca_data.analysis.steps import DropIncomplete, Impute, KeepVariables, SkipEmptyRows
 from pca_data.analysis.transforms import Differences, Transform
 from pca_data.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding, summary_names
-from pca_data.store.table_files import load_choices
 from pca_data.table import Table
 
 VERSION = 1  # docs/recipes.md describes it; the scorers refuse any other
@@ -63,7 +62,7 @@ def _file(analysis: Analysis, variables: list[str]) -> dict[str, Any]:
     table, report = analysis.table, analysis.services.report(analysis.dataset)
     used, wanted = report.used, set(variables)
     numbered = [int(name[1:]) for name in report.roles if re.fullmatch(r"V\d+", name)]
-    scales = [one for one in load_choices(analysis.dataset.folder).scales if one.scored]
+    scales = [one for one in table.scales if one.scored]
     described = [name for name in variables if name in table.descriptions][:3]
     answers = [
         {"variables": columns, "answers": list(one.scores), "scores": list(one.scores.values())}

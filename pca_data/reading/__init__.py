@@ -1,5 +1,6 @@
 """Reading a file into a table: formats → cells → structure → roles. `reader.py` lists the steps in order."""
 
+from pca_data.reading.answers.stored_scales import with_shown_scales, without_first_files_words
 from pca_data.reading.cells.spelling import match_names, plain_spelling
 from pca_data.reading.cells.vocabulary import MACHINE_MARKS, TYPED_MARKS
 from pca_data.reading.first_scale import FirstScale, about_earlier_rules, about_rescaled, rescaling_questions
@@ -27,4 +28,6 @@ __all__ = [
     "read_table",
     "rescaling_questions",
     "summary_names",
+    "with_shown_scales",
+    "without_first_files_words",
 ]

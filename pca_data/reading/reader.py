@@ -11,7 +11,8 @@ import numpy as np
 from pca_data.errors import Unreadable
 from pca_data.limits import Limits
 from pca_data.messages import count, quote_list, quoted
-from pca_data.reading.answers.scales import about_scales, score_answers
+from pca_data.reading.answers.scales import score_answers
+from pca_data.reading.answers.shown_scales import about_scales, shown_scales
 from pca_data.reading.answers.ticked_boxes import mark_ticked_boxes
 from pca_data.reading.cells.detection_limits import substitute_limits
 from pca_data.reading.cells.grid import Grid, read_grid, unmatched_codes
@@ -151,7 +152,8 @@ def _read(
         roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, notes)
     asked = used.model_copy(update={"roles": roles})
     table, report = build_table(frame, contents, headers, sheet, asked, min_samples, notes)
-    table.notes.extend(about_scales(notes.choices.scales, None if used.transpose else set(table.variables)))
+    table.scales.extend(shown_scales(notes.choices.scales, frame, report.roles, used))
+    table.notes.extend(about_scales(table.scales, table.variables, used))
     return table, replace(report, used=used.model_copy(update={"kind": "table"})), empty
 
 

@@ -54,7 +54,7 @@ class Template(BaseModel):
     has_earlier_rules: bool = False
 
     @classmethod
-    def of(cls, asked: Reading, table: Table, report: ReadingReport, scales: list[Scale]) -> Self:
+    def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
         if table.is_distances:
             raise UserError("A distance matrix has no variables to match, so no file can be read like it.")
         numbered = [name for name in report.roles if re.fullmatch(r"V\d+", name)]
@@ -67,9 +67,7 @@ class Template(BaseModel):
             label=FirstLabel.of(asked, table, report),
             has_earlier_rules=table.has_earlier_rules,
             last_column=numbered[-1] if numbered and not table.has_header else None,
-            scales=tuple(
-                one for one in scales if asked.transpose or not shown.keys().isdisjoint(one.columns)
-            ),
+            scales=tuple(table.scales),
         )
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:

@@ -2,15 +2,16 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import feather
 
-from pca_data.reading import RawPreview
+from pca_data.reading import RawPreview, Template, with_shown_scales, without_first_files_words
 from pca_data.store.array_files import file_bytes, load_array, save_array
-from pca_data.table import Choices, Question, Reading, ReadingReport, Table
+from pca_data.table import Choices, Question, Reading, ReadingReport, Scale, Table
 
 _JSON_FIELDS = (
     "variables",
@@ -23,6 +24,7 @@ _JSON_FIELDS = (
     "rescaled",
     "rules",
 )
+TEMPLATE = "template.json"  # of a dataset that was read like another
 _FIRST_RULES = 1  # of a table that does not name its rules
 
 
@@ -35,6 +37,7 @@ def save(folder: Path, table: Table, report: ReadingReport) -> None:
         columns = pa.table({str(column): pa.array(cells) for column, cells in frame.items()})
         feather.write_feather(columns, folder / f"{name}.arrow", compression="uncompressed")
     public = {name: getattr(table, name) for name in _JSON_FIELDS}
+    public["scales"] = [scale.model_dump() for scale in table.scales]
     private = {
         "used": report.used.model_dump(),
         "sheets": report.sheets,
@@ -49,13 +52,18 @@ def save(folder: Path, table: Table, report: ReadingReport) -> None:
 def load_table(folder: Path) -> Table:
     values = load_array(folder / "values.npy")
     dates = folder / "dates.npy"
-    return Table(
+    fields = {"rules": _FIRST_RULES, **json.loads((folder / "table.json").read_text("utf-8"))}
+    fields["scales"] = [Scale(**scale) for scale in fields.get("scales", [])]
+    table = Table(
         values=values,
         labels=_load_frame(folder / "labels.arrow", len(values)),
         groups=_load_frame(folder / "groups.arrow", len(values)),
         dates=load_array(dates) if dates.exists() else None,
-        **{"rules": _FIRST_RULES, **json.loads((folder / "table.json").read_text("utf-8"))},
+        **fields,
     )
+    if table.rules == _FIRST_RULES and (scales := load_choices(folder).scales):
+        return with_shown_scales(table, scales, load_report(folder))
+    return table
 
 
 def load_report(folder: Path) -> ReadingReport:
@@ -91,7 +99,29 @@ def save_choices(folder: Path, choices: Choices) -> None:
 
 def load_choices(folder: Path) -> Choices:
     path = folder / "choices.json"
-    return Choices.model_validate_json(path.read_bytes()) if path.exists() else Choices()
+    choices = Choices.model_validate_json(path.read_bytes()) if path.exists() else Choices()
+    if choices.scales and (folder / TEMPLATE).exists() and _has_pooled_answers(_template_fields(folder)):
+        choices.scales = list(map(without_first_files_words, choices.scales))
+    return choices
+
+
+def load_template(folder: Path) -> Template | None:
+    if not (folder / TEMPLATE).exists():
+        return None
+    fields = _template_fields(folder)
+    template = Template.model_validate(fields)
+    if _has_pooled_answers(fields):
+        template.scales = tuple(map(without_first_files_words, template.scales))
+    return template
+
+
+def _template_fields(folder: Path) -> dict[str, Any]:
+    return dict(json.loads((folder / TEMPLATE).read_text("utf-8")))
+
+
+def _has_pooled_answers(template: dict[str, Any]) -> bool:
+    """Return True for a template from before the first file's scales were cleared of its ignored columns."""
+    return "has_earlier_rules" not in template
 
 
 def _load_frame(path: Path, rows: int) -> pd.DataFrame:

@@ -14,7 +14,6 @@ from pca_data.reading import Template
 from pca_data.services import Services
 from pca_data.store.files import digest
 from pca_data.store.records import Dataset, Upload, new_token
-from pca_data.store.table_files import load_choices
 from pca_data.table import Reading
 from pca_data.uploads import read_request
 from pca_data.uploads.read_request import ReadRequest
@@ -88,8 +87,7 @@ def upload(
 
 
 def _template_of(services: Services, dataset: Dataset) -> Template:
-    table, report = services.table(dataset), services.report(dataset)
-    return Template.of(dataset.reading, table, report, load_choices(dataset.folder).scales)
+    return Template.of(dataset.reading, services.table(dataset), services.report(dataset))
 
 
 def _read_like(request: ReadRequest, template: Template) -> tuple[Reading, str | None]:

@@ -12,7 +12,7 @@ from pca_data import errors
 from pca_data.jobs.child_process import call_in_child
 from pca_data.jobs.progress import reporter
 from pca_data.limits import MB, Limits
-from pca_data.reading import Template, is_packed, raw_preview, read_table, rescaling_questions
+from pca_data.reading import is_packed, raw_preview, read_table, rescaling_questions
 from pca_data.store import table_files
 from pca_data.store.files import refusing_when_full
 from pca_data.table import Choices, Reading
@@ -38,7 +38,7 @@ class ReadRequest:
 
     @property
     def template(self) -> Path:
-        return self.staged / "template.json"
+        return self.staged / table_files.TEMPLATE
 
     @property
     def _sources(self) -> list[Path]:
@@ -75,11 +75,10 @@ def _read_if_small(request: ReadRequest) -> bool:
 
 
 def _read_here(request: ReadRequest) -> None:
-    sheet, reading, template = request.sample_sheet, request.reading, None
+    sheet, reading = request.sample_sheet, request.reading
     with refusing_when_full():
         preview = raw_preview(request.file, reading, limits=request.limits)
-        if request.template.exists():
-            template = Template.model_validate_json(request.template.read_bytes())
+        if template := table_files.load_template(request.staged):
             reading = template.complete(reading, preview)
         if reading != request.reading:
             preview = raw_preview(request.file, reading, limits=request.limits)

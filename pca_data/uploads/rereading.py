@@ -36,7 +36,8 @@ def reread(
     """The old dataset stays as it is, and so do its links."""
     if "sheet" in changes:
         changes = {**_layout_of_sheet(services, dataset, changes["sheet"]), **changes}
-    reading = options.changed(dataset.reading, changes, _roles_when_swapped(services, dataset))
+    before = _with_spelling_of_scales(dataset) if "encoding" in changes else dataset.reading
+    reading = options.changed(before, changes, _roles_when_swapped(services, dataset))
     origin, limits = last_readable(services, dataset), services.settings.limits
     intake.admit(services, (sample_sheet and sample_sheet.length) or 0)
     with (
@@ -96,6 +97,13 @@ def same_cells(services: Services, old: Dataset, new: Reading) -> bool:
 def renames_columns(services: Services, old: Dataset, new: Reading) -> bool:
     """Whether the same columns may have other names, as under another encoding or header."""
     return same_cells(services, old, new) and not options.same_names(old.reading, new)
+
+
+def _with_spelling_of_scales(dataset: Dataset) -> Reading:
+    """Return the reading with each scale's encoding noted, so that its answers are found under another."""
+    encoding = table_files.load_preview(dataset.folder).used.encoding
+    scales = (one.model_copy(update={"encoding": one.encoding or encoding}) for one in dataset.reading.scales)
+    return dataset.reading.model_copy(update={"scales": tuple(scales)})
 
 
 def _layout_of_sheet(services: Services, dataset: Dataset, sheet: object) -> dict[str, Any]:

@@ -3,8 +3,11 @@
 import io
 import zipfile
 
+import numpy as np
+import pandas as pd
 import pytest
 
+from pca_data.store.table_files import load_choices
 from pca_data.uploads import read_request
 from tests.pca_server.tables import SMALL, SMALL_VALUES, holds
 from tests.pca_server.visitor import text_of
@@ -115,3 +118,19 @@ def test_share_warns_while_the_owners_latest_choice_hides_a_column_that_the_link
     assert not warned(first, "")
     shown_again = visitor.reread(private, token, roles={"c": "variable"})
     assert not warned(first, token) and not warned(shown_again, token)
+
+
+@pytest.mark.parametrize("wrong", ["windows-1252", "shift_jis", "utf-8"])
+def test_typed_scores_go_along_when_the_encoding_is_corrected(visitor, services, wrong):
+    answers = ["a 순한 맛", "b 매운 맛", "c 불타는 맛"]
+    points = np.random.default_rng(0).integers(0, 3, (20, 3))
+    table = pd.DataFrame(np.array(answers)[points], columns=["1 국물", "2 찌개", "3 볶음"])
+    id, token = visitor.upload(table.to_csv(index=False).encode("cp949"), f"encoding={wrong}")
+    (garbled,) = load_choices(services.store.get(id).folder).scales
+    scores = {answer: {"a": 10, "b": 20, "c": 35}[answer[0]] for answer in garbled.scores}
+    id = visitor.reread(id, token, scales=[{"columns": garbled.columns, "scores": scores}])
+    for encoding in ("euc-kr", wrong, "euc-kr"):
+        id = visitor.reread(id, token, encoding=encoding)
+        assert (
+            services.table(services.store.get(id)).values.tolist() == np.array([10, 20, 35])[points].tolist()
+        )

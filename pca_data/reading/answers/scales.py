@@ -1,13 +1,14 @@
 """Finding the columns that share a set of answers, and scoring them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from pca_data.messages import count, listing, quote_list, quoted, were
+from pca_data.messages import count, listing, quote_list, quoted
 from pca_data.reading.answers.answer_cells import AnswerCells
 from pca_data.reading.answers.no_answer import find_codes
+from pca_data.reading.answers.respelling import respelled
 from pca_data.reading.answers.scores import (
     LEAST_COLUMNS,
     Answers,
@@ -45,20 +46,6 @@ def score_answers(frame: Frame, reading: Reading, notes: Notes, *, by_variable: 
             finder.cells.write(places, scores)
 
 
-def about_scales(scales: list[Scale], shown: Collection[str] | None) -> Iterator[str]:
-    """For the scales that the link shows a column of. With samples in columns, `shown` is None."""
-    for scale in scales:
-        columns = [name for name in scale.columns if shown is None or name in shown]
-        points = [
-            f"{quoted(answer)} {score:g}"
-            for answer, score in scale.scores.items()
-            if score is not None and answer != f"{score:g}"
-        ]
-        if scale.scored and columns and points:
-            listed = listing(points, most=_MOST_POINTS)
-            yield f"{were(len(columns), 'column', 'of answers')} scored: {listed}."
-
-
 _Found = tuple[list[int], Scores, bool]  # the columns, their scores, and whether those apply
 
 
@@ -69,6 +56,8 @@ class _ScaleFinder:
         self.frame, self.grid, self.reading, self.notes = frame, frame.grid, reading, notes
         self.free = np.ones(len(frame.names), bool)
         self.cells = AnswerCells(frame.grid, reading)
+        answers = {answer for own in self.cells.by_column.values() for answer in own}
+        self.owners = [respelled(scale, reading.encoding, frame.names, answers) for scale in reading.scales]
 
     def find(self, by_variable: bool) -> Iterator[_Found]:
         kinds = [self._set_by_owner, self._labelled, self._worded_at_the_ends, self._known, self._unknown]
@@ -87,8 +76,8 @@ class _ScaleFinder:
         }
 
     def _set_by_owner(self) -> Iterator[_Found]:
-        place_of = {name: at for at, name in enumerate(self.frame.names)} if self.reading.scales else {}
-        for scale in self.reading.scales:
+        place_of = {name: at for at, name in enumerate(self.frame.names)} if self.owners else {}
+        for scale in self.owners:
             named = sorted(place_of[name] for name in match_names(scale.columns, place_of).values())
             if places := [at for at in named if self.free[at]]:
                 yield places, extended(self.cells.scores_of(scale), self.cells.pooled(places)), scale.scored
@@ -174,9 +163,7 @@ class _ScaleFinder:
             if not 2 <= len(given := [one for one in answers if not is_no_answer(one)]) <= _MOST_POINTS:
                 continue
             # The owner may have scored them under other names of the columns.
-            if scale := next(
-                (s for s in self.reading.scales if self.cells.scores_of(s).keys() >= set(given)), None
-            ):
+            if scale := next((s for s in self.owners if self.cells.scores_of(s).keys() >= set(given)), None):
                 yield places, self.cells.scores_of(scale), scale.scored
                 continue
             order = self.cells.in_likely_order(places, given)

@@ -1,0 +1,80 @@
+"""Scales that an earlier release stored together with the answers of ignored columns.
+
+It did not store which column each answer came from. So an answer that may be an ignored column's is kept only
+if it is a stock phrase, or if a shown value can have come from no other answer.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from pca_data.reading.answers.shown_scales import (
+    about_scales,
+    is_number,
+    spellings,
+    with_shown_columns,
+    without_answers,
+)
+from pca_data.reading.cells.answer_words import is_no_answer, ranks_of
+from pca_data.reading.cells.value_labels import split_label
+from pca_data.table import ReadingReport, Scale, Table
+
+_STORED_NOTE = re.compile(r"[\d,]+ columns? of answers (was|were) scored: ")
+_LONGEST_REFUSAL = len("Prefer not to answer")  # a longer one goes on in somebody's own words
+
+
+def with_shown_scales(table: Table, scales: list[Scale], report: ReadingReport) -> Table:
+    """Return a stored table with the scales that its link may show, and with notes about those alone."""
+    reading, shown = report.used, {name for name, role in report.roles.items() if role != "ignored"}
+    # Columns that were ignored before a swap are not stored, so any answer may be theirs.
+    is_unknown = reading.transpose and bool(reading.ignore)
+    in_scales = {name for scale in (*scales, *reading.scales) for name in scale.columns}
+    hidden = set[str]()
+    for name, cells in report.ignored.items():
+        if reading.transpose or name in in_scales:
+            hidden.update(spellings(cells.unique()))
+    kept = []
+    for scale in with_shown_columns(scales, shown, reading):
+        places = [at for at, name in enumerate(table.variables) if reading.transpose or name in scale.columns]
+        suspects = [one for one in scale.scores if is_unknown or hidden.intersection(_forms(one))]
+        unproven = {
+            one for one in suspects if not _is_stock(one) and not _is_proven(one, scale, table, places)
+        }
+        kept.append(without_answers(scale, unproven))
+    notes = [note for note in table.notes if not _STORED_NOTE.match(note)]
+    return replace(table, scales=kept, notes=[*notes, *about_scales(kept, table.variables, reading)])
+
+
+def without_first_files_words(scale: Scale) -> Scale:
+    """Return a second file's scale without the comments and value labels that it may have from a first.
+
+    Where the second file has such answers itself, they are read in the same way without being listed.
+    """
+    suspects = (one for one, score in scale.scores.items() if score is None or split_label(one))
+    return without_answers(scale, {one for one in suspects if not _is_stock(one)})
+
+
+def _words(answer: str) -> str:
+    """Return the answer without any number that it carries."""
+    return labelled[1] if (labelled := split_label(answer)) else answer
+
+
+def _forms(answer: str) -> list[str]:
+    return spellings([answer, _words(answer)])
+
+
+def _is_stock(answer: str) -> bool:
+    words = _words(answer)
+    return (
+        is_number(answer) or bool(ranks_of(words)) or (is_no_answer(words) and len(words) <= _LONGEST_REFUSAL)
+    )
+
+
+def _is_proven(answer: str, scale: Scale, table: Table, places: list[int]) -> bool:
+    """Return True if these variables have the answer's score, and nothing else can have given it to them."""
+    score = scale.scores[answer]
+    if score is None or split_label(answer):  # a bare number gives the same score as a labelled one
+        return False
+    is_sole = list(scale.scores.values()).count(score) == 1
+    return is_sole and any(np.any(table.values[:, at] == score) for at in places)
