@@ -22,9 +22,7 @@ class Scale(BaseModel):
     columns: tuple[str, ...]  # as they stand in the file
     scores: dict[str, float | None]  # None is a missing value; a number that is not listed stays as it is
     scored: bool = True  # else the columns stay as they are, and the scores are a proposal
-    encoding: str | None = (
-        None  # in which its columns and answers were spelled, if that has been changed since
-    )
+    encoding: str | None = None  # that its columns and answers are spelled in, if another was chosen since
 
 
 def by_score(scores: dict[str, float | None]) -> dict[str, float | None]:

@@ -67,16 +67,22 @@
     });
   }
 
-  // Left to itself, a slider's box takes a number out of range, or none, and the charts keep another.
+  // Left to itself, a slider's box takes a number out of range, or none, and the charts keep another. While a
+  // change is on its way the slider also writes its old value into the box, so the box is read only as it is typed.
+  let waiting = null; // a number that was typed and is not yet set
   function typed(event) {
     const box = event.target;
-    if (!box.matches(".slider input[type=number]")) return;
-    // On the way to 10, a 1 would be fitted and drop the other components' names. Such a k waits for Enter.
-    if (event.type === "input" && box.closest("#k") && pca.dependsOnK()) return;
+    if (!box.matches?.(".slider input[type=number]")) return;
     event.stopPropagation();
-    if (!box.value) return;
-    box.value = Math.min(Math.max(Math.round(box.value), +box.min), +box.max);
-    setProps(box.closest("[id]").id, { value: +box.value });
+    const { id } = box.closest("[id]");
+    if (event.type === "input") waiting = box.value ? Math.min(Math.max(Math.round(box.value), +box.min), +box.max) : null;
+    // On the way to 10, a 1 would be fitted and drop the other components' names. Such a k waits for Enter.
+    if (event.type === "input" && id === "k" && pca.dependsOnK() && 10 * waiting <= +box.max) return;
+    if (waiting !== null) {
+      box.value = waiting;
+      setProps(id, { value: waiting });
+      waiting = null;
+    } else if (event.type === "focusout" && !box.value) box.value = dash_component_api.getLayout(id).props.value;
   }
-  for (const type of ["input", "change"]) document.addEventListener(type, typed, true);
+  for (const type of ["input", "change", "focusout"]) document.addEventListener(type, typed, true);
 }

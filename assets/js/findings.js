@@ -30,7 +30,7 @@
 
   function showNewer(finding) {
     $("#finding-newer").hidden = !finding;
-    form.newer.value = wordsOf(finding).join("\n\n");
+    $("#finding-newer").textContent = ["It now reads:", ...wordsOf(finding)].join("\n");
     form.save.textContent = finding ? "Replace it with mine" : "Save finding";
   }
 

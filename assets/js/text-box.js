@@ -6,15 +6,20 @@
   window.pca_components.TextBox = ({ id, value, draft, live, n_submit = 0, setProps, placeholder, maxLength, inputMode }) => {
     const box = useRef();
     const isTyping = useRef(false); // whether it holds letters that have not been reported yet
+    const reported = useRef([]); // the texts that are on their way back as `value`, by when it may hold more
 
     useEffect(() => {
-      const isInUse = isTyping.current || (live && document.activeElement === box.current);
-      if (value !== undefined && !isInUse) box.current.value = value;
-    }, [value, live]);
+      const echo = reported.current.indexOf(value);
+      reported.current = echo < 0 ? [] : reported.current.slice(echo + 1);
+      if (value !== undefined && echo < 0 && !isTyping.current) box.current.value = value;
+    }, [value]);
 
     function report() {
-      if (isTyping.current) setProps({ value: box.current.value });
+      if (!isTyping.current) return;
       isTyping.current = false;
+      if (box.current.value === value && !reported.current.length) return;
+      reported.current.push(box.current.value);
+      setProps({ value: box.current.value });
     }
 
     function onInput() {

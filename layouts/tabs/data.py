@@ -43,10 +43,8 @@ def data_tab(context: PageContext) -> Component:
         preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
         used = context.analysis.services.report(dataset).used
         raw = more("raw", [_raw_rows(preview.rows)], "The start of the file")
-        reading, scales = (
-            reading_card(preview, used, choices, raw),
-            scales_card(choices.scales, dataset.upload),
-        )
+        reading = reading_card(preview, used, choices, raw)
+        scales = scales_card(choices.scales, dataset.upload)
         sample_sheet = _sample_sheet(context, used, choices)
     rows = grids.grid(context, "table", most_rows=16)
     table = cards.card("The table as read", _pager(context), rows, id="table", span=7)

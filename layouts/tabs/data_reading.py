@@ -109,15 +109,11 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
 def scales_card(scales: list[Scale], upload: Upload) -> Component | None:
     if not scales:
         return None
-    # A new key refills the boxes. So what was typed for one scale stays until that scale's own scores change.
-    parts = [
-        html.Div(
-            _scale(str(at), scale),
-            className="scale",
-            key=f"{upload.folder} {at} {list(by_score(scale.scores).values())}",
-        )
-        for at, scale in enumerate(scales[:MOST_SCALES])
-    ]
+    parts = []
+    for at, scale in enumerate(scales[:MOST_SCALES]):
+        # A new key refills the boxes. So what was typed for a scale stays until its own scores change.
+        key = f"{upload.folder} {at} {list(by_score(scale.scores).values())}"
+        parts.append(html.Div(_scale(str(at), scale), className="scale", key=key))
     more = (
         hint(f"{count(len(scales) - MOST_SCALES, 'more scale')} can be set through the API.")
         if len(scales) > MOST_SCALES

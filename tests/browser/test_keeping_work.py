@@ -50,13 +50,14 @@ def test_a_text_field_leaves_the_caret_where_the_user_put_it(user):
     assert user.settle()["#variable-tools input"].first.evaluate("(box) => box.selectionStart") == 1
 
 
-def test_typing_a_k_of_two_digits_does_not_pass_through_its_first(user):
-    with_view(user, questionnaire(), "k=9&rotation=varimax&names=2:Warm&names=3:Tidy")
+@pytest.mark.parametrize("pause", [0, 800])
+def test_typing_a_k_of_two_digits_does_not_pass_through_its_first(visitor, pause):
+    user = with_view(visitor(fresh=True), questionnaire(), "k=9&rotation=varimax&names=2:Warm&names=3:Tidy")
+    throttle(user)
     asked = []
     user.page.on("request", lambda request: asked.append(request.post_data or ""))
     user["#k input"].select_text()
-    user.page.keyboard.type("1")
-    user.settle().page.keyboard.type("0")
+    user.page.keyboard.type("10", delay=pause)
     user.page.keyboard.press("Enter")
     user.wait_for_setting("k=10")
     assert not [body for body in asked if "k=1&" in body or 'k=1"' in body]
@@ -102,7 +103,7 @@ def test_a_stale_tab_keeps_what_was_typed_and_overwrites_nothing_unasked(visitor
 
     stale.press("Edit…")["#finding-dialog [name=words]"].fill("From the stale tab")
     expect(stale.press("Save finding")["#finding-dialog"]).to_contain_text("edited elsewhere")
-    expect(stale["#finding-dialog [name=newer]"]).to_have_value("First\n\nNewer text")
+    expect(stale["#finding-newer"]).to_contain_text("Newer text")
     expect(stale["#finding-dialog [name=words]"]).to_have_value("From the stale tab")
     user.page.reload()
     expect(user["#finding"]).to_contain_text("Newer text")

@@ -4,6 +4,7 @@ A marker is planted in a column's name, cells and labels. The column is used in 
 and then ignored. Settings, routes, tabs, grids and exports are found from the code, so a new one is covered.
 """
 
+import json
 import re
 from typing import get_args
 from urllib.parse import unquote_plus, urlencode
@@ -194,6 +195,46 @@ def test_nothing_of_an_ignored_column_reaches_a_viewer(visitor, services, tmp_pa
         "model": visitor.get(f"/api/datasets/{later}/export/scripts.zip").unpacked,
     }
     assert leaks(theirs) == {}
+
+
+def rewrite(path, change):
+    path.write_text(json.dumps(change(json.loads(path.read_text("utf-8")))), "utf-8")
+
+
+def store_as_format_1_did(dataset, scales):
+    """With the answers of all the scale's columns in its notes, its choices and any template."""
+    points = ", ".join(f"“{answer}” {score}" for answer, score in scales[0]["scores"].items() if score)
+    kept = ("variables", "has_header", "is_distances", "descriptions")
+    notes = {"notes": [f"3 columns of answers were scored: {points}."]}
+    rewrite(dataset.folder / "table.json", lambda table: {name: table[name] for name in kept} | notes)
+    pooled = {"scores": scales[0]["scores"]}
+    rewrite(dataset.folder / "choices.json", lambda choices: {"scales": [choices["scales"][0] | pooled]})
+    if (template := dataset.folder / "template.json").exists():
+        kept = ("asked", "used", "roles", "last_column")
+        rewrite(template, lambda fields: {name: fields[name] for name in kept} | {"scales": scales})
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown"), [("comments", "“Agree” 4"), ("value labels", "“5 = always” 5")], ids=range(2)
+)
+def test_a_dataset_stored_with_pooled_answers_shows_none_of_an_ignored_column(serve, tmp_path, kind, shown):
+    services, visitor = serve()
+    first, _ = visitor.upload(FILES[kind](tmp_path), f"ignore={COLUMN}")
+    own = measurements(ROWS, 3).join(pd.DataFrame(AGREE[points(5)[:, :3]], columns=["q1", "q2", "q3"]))
+    own = own if kind == "comments" else own.assign(q1=3, q2=4, q3=5)
+    later, its_token = visitor.upload(csv(own), f"like={first}")
+    scales = json.loads((services.store.get(first).folder / "choices.json").read_text("utf-8"))["scales"]
+    assert MARKER in text_of(scales)
+    for id in (first, later):
+        store_as_format_1_did(services.store.get(id), scales)
+
+    _, visitor = serve()  # with nothing in its memory
+    seen = everything_at(visitor, first, f"rows={later}&clusters=2")
+    assert shown in seen["tab overview"]
+    for id in (later, visitor.reread(later, its_token, decimal=".")):
+        seen[id] = text_of(visitor.page(f"/d/{id}", "tab=data", its_token))
+        seen[f"model of {id}"] = visitor.get(f"/api/datasets/{id}/export/scripts.zip").unpacked
+    assert leaks(seen) == {}
 
 
 def test_every_setting_that_takes_free_text_says_what_it_names():

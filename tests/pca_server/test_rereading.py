@@ -131,6 +131,5 @@ def test_typed_scores_go_along_when_the_encoding_is_corrected(visitor, services,
     id = visitor.reread(id, token, scales=[{"columns": garbled.columns, "scores": scores}])
     for encoding in ("euc-kr", wrong, "euc-kr"):
         id = visitor.reread(id, token, encoding=encoding)
-        assert (
-            services.table(services.store.get(id)).values.tolist() == np.array([10, 20, 35])[points].tolist()
-        )
+        values = services.table(services.store.get(id)).values
+        assert values.tolist() == np.array([10, 20, 35])[points].tolist()

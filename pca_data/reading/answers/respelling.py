@@ -13,9 +13,11 @@ def respelled(scale: Scale, encoding: str | None, names: Collection[str], answer
         return scale
     columns = _counterparts(scale.columns, scale.encoding, names, encoding)
     earlier = _counterparts(scale.scores, scale.encoding, answers, encoding)
-    scores = {
-        now: score for answer, score in scale.scores.items() for now in earlier if earlier[now] == answer
-    }
+    scores: dict[str, float | None] = {}
+    for answer, score in scale.scores.items():
+        # One that is not found, such as a code in digits, stays as it is.
+        spelled_now = [now for now, then in earlier.items() if then == answer] or [answer]
+        scores |= dict.fromkeys(spelled_now, score)
     return Scale(columns=tuple(columns), scores=scores, scored=scale.scored)
 
 
@@ -33,8 +35,7 @@ def _counterparts(
 
     as_then = dict(zip(spellings(earlier), earlier, strict=True))
     as_now = dict(zip(decoded_otherwise(earlier, earlier_encoding, encoding), earlier, strict=True))
-    forms = zip(
-        present, spellings(present), decoded_otherwise(present, encoding, earlier_encoding), strict=True
-    )
+    present_then = decoded_otherwise(present, encoding, earlier_encoding)
+    forms = zip(present, spellings(present), present_then, strict=True)
     found = {text: as_then.get(then) or as_now.get(now) for text, now, then in forms}
     return {text: counterpart for text, counterpart in found.items() if counterpart}

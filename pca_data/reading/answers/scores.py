@@ -137,7 +137,9 @@ def extended(scores: Scores, answers: Collection[str]) -> Scores:
     further = [answer for answer in answers if answer not in scores]
     listed = {answer: score for answer, score in scores.items() if score is not None}
     everything = Answers([*listed, *further])
-    ways = [own_numbers(further) or {}]
+    # If the owner has reversed "1 = low", then "3 = medium" is not scored by its own number either.
+    keeps_numbers = all(found[0] == score for one, score in listed.items() if (found := split_label(one)))
+    ways = [own_numbers(further) or {}] if keeps_numbers else []
     for topic in topics_of(everything) if further else ():
         if (known := known_scores(everything, topic)).items() >= listed.items():
             ways.append(known)

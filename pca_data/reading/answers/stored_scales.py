@@ -1,7 +1,7 @@
 """Scales that an earlier release stored together with the answers of ignored columns.
 
 It did not store which column each answer came from. So an answer that may be an ignored column's is kept only
-if it is a stock phrase, or if a shown value can have come from no other answer.
+if it is a stock phrase, or if the owner scored it and a shown column bears that out.
 """
 
 import re
@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pca_data.reading.answers.scores import own_numbers
 from pca_data.reading.answers.shown_scales import (
     about_scales,
     is_number,
@@ -38,10 +39,8 @@ def with_shown_scales(table: Table, scales: list[Scale], report: ReadingReport) 
     for scale in with_shown_columns(scales, shown, reading):
         places = [at for at, name in enumerate(table.variables) if reading.transpose or name in scale.columns]
         suspects = [one for one in scale.scores if is_unknown or hidden.intersection(_forms(one))]
-        unproven = {
-            one for one in suspects if not _is_stock(one) and not _is_proven(one, scale, table, places)
-        }
-        kept.append(without_answers(scale, unproven))
+        secret = {one for one in suspects if not (_is_stock(one) or _is_needed(one, scale, table, places))}
+        kept.append(without_answers(scale, secret))
     notes = [note for note in table.notes if not _STORED_NOTE.match(note)]
     return replace(table, scales=kept, notes=[*notes, *about_scales(kept, table.variables, reading)])
 
@@ -51,8 +50,8 @@ def without_first_files_words(scale: Scale) -> Scale:
 
     Where the second file has such answers itself, they are read in the same way without being listed.
     """
-    suspects = (one for one, score in scale.scores.items() if score is None or split_label(one))
-    return without_answers(scale, {one for one in suspects if not _is_stock(one)})
+    implied = (answer for answer in scale.scores if _is_implied(answer, scale))
+    return without_answers(scale, {answer for answer in implied if not _is_stock(answer)})
 
 
 def _words(answer: str) -> str:
@@ -66,15 +65,21 @@ def _forms(answer: str) -> list[str]:
 
 def _is_stock(answer: str) -> bool:
     words = _words(answer)
-    return (
-        is_number(answer) or bool(ranks_of(words)) or (is_no_answer(words) and len(words) <= _LONGEST_REFUSAL)
-    )
+    is_refusal = is_no_answer(words) and len(words) <= _LONGEST_REFUSAL
+    return is_number(answer) or bool(ranks_of(words)) or is_refusal
 
 
-def _is_proven(answer: str, scale: Scale, table: Table, places: list[int]) -> bool:
-    """Return True if these variables have the answer's score, and nothing else can have given it to them."""
+def _is_implied(answer: str, scale: Scale) -> bool:
+    """Return True if the answer gets the same score when it is not listed: its own number, or none."""
+    return scale.scores[answer] == (own_numbers([answer]) or {}).get(answer)
+
+
+def _is_needed(answer: str, scale: Scale, table: Table, places: list[int]) -> bool:
+    """Return True if the owner gave the answer its score, and these variables' values depend on that."""
     score = scale.scores[answer]
-    if score is None or split_label(answer):  # a bare number gives the same score as a labelled one
+    if _is_implied(answer, scale):
         return False
+    if score is None:
+        return any(np.isnan(table.values[:, at]).any() for at in places)
     is_sole = list(scale.scores.values()).count(score) == 1
     return is_sole and any(np.any(table.values[:, at] == score) for at in places)

@@ -12,14 +12,15 @@ from pca_data.errors import TooLarge
 from pca_data.limits import Limits
 from pca_data.messages import quoted
 from pca_data.reading.formats.refusals import DAMAGED_WORKBOOK, refusing_damage
-
-_SPARSE = 10_000_000  # a rectangle larger than this must be at least a hundredth full
+from pca_data.reading.formats.sparseness import MOST_SPARSE_CELLS, is_nearly_empty
 
 
 def check_rectangle(name: str, rows: int, columns: int, filled: int, limits: Limits) -> None:
     cells = (rows - 1) * columns
-    if cells > limits.cells or cells > max(_SPARSE, 100 * filled):
-        most, which = (limits.cells, "") if cells > limits.cells else (_SPARSE, " for a nearly empty sheet")
+    if cells > limits.cells or is_nearly_empty(cells, filled):
+        most, which = (
+            (limits.cells, "") if cells > limits.cells else (MOST_SPARSE_CELLS, " for a nearly empty sheet")
+        )
         raise TooLarge(
             f"Sheet {quoted(name)} reaches to row {rows:,} and column {columns:,}, "
             f"past the limit of {most:,} cells{which}. "

@@ -321,3 +321,20 @@ def test_answers_are_scored_in_however_many_columns(read):
     scores = ratings(5, columns=3200, rows=10)
     table, _ = read(survey(words(AGREE, scores)), transpose=True)
     assert table.values.tolist() == scores.T.tolist()
+
+
+@pytest.mark.parametrize(
+    "options", [{"ignore": ["q4"]}, {"roles": {"P0": "ignored"}}], ids=["sample", "variable"]
+)
+def test_with_samples_in_columns_the_shown_scale_has_no_comment_from_what_is_ignored(read, options):
+    cells = words(AGREE, ratings(5))
+    cells[0, 3], cells[5, 0] = "ask my doctor", "no idea really"
+    (scale,) = read(survey(cells), transpose=True, **options)[0].scales
+    assert set(scale.scores) == {*AGREE.split("|"), "no idea really"}
+
+
+def test_an_unlisted_label_does_not_keep_its_number_on_a_reversed_scale(read):
+    scores = ratings(4)
+    reversed_in_part = {"columns": ["q1", "q2", "q3", "q4"], "scores": {"1 = a": 4, "2 = b": 3, "4 = d": 1}}
+    table, _ = read(survey(words("1 = a|2 = b|3 = c|4 = d", scores)), scales=[reversed_in_part])
+    np.testing.assert_array_equal(table.values, np.where(scores == 3, np.nan, 5 - scores))
