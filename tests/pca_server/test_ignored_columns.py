@@ -173,6 +173,8 @@ def test_nothing_of_an_ignored_column_reaches_a_viewer(visitor, services, tmp_pa
     )
     assert saved.status == 201 and "colours" in stale
     assert leaks({"link": link} | everything_at(visitor, private, link)) == {}
+    its_rows = View.from_query(link).rows  # the link gives their id away, and that opens them
+    assert leaks(everything_at(visitor, its_rows, f"rows={its_rows}&clusters=2")) == {}
     old_link = {"page": text_of(visitor.page(f"/d/{private}", f"{link}&{stale}&tab=data"))}
     old_link |= {
         name: visitor.get(f"/api/datasets/{private}/export/{name}?{link}&{stale}").unpacked
