@@ -1,4 +1,4 @@
-"""For the owner, on the Data tab and under Share: which links show a column that another one hides."""
+"""Tells the owner, on the Data tab and under Share, which links show a column that another one hides."""
 
 from dash import dcc, html
 

@@ -96,14 +96,17 @@ def _tally(grid: Grid, kind: int, columns: Indices, most: int) -> dict[int, dict
     """Count each text among a column's cells of this kind, for the columns with at most `most` texts."""
     found: dict[int, dict[str, int]] = {at: {} for at in columns.tolist()}
     for _, places, cells in grid.cells_of(kind, columns):
-        # Without threads, the texts keep the order in which they first occur.
-        pairs = pa.table({"place": places, "text": cells}).group_by(["place", "text"], use_threads=False)
-        counts = pairs.aggregate([([], "count_all")])
-        is_varied = np.bincount(counts["place"].to_numpy()) > most
+        encoded = pc.dictionary_encode(cells)
+        texts = encoded.dictionary
+        # One number for each pair of column and text. They are counted in the order of first occurrence.
+        pairs, counts = pc.value_counts(places * len(texts) + encoded.indices.to_numpy()).flatten()
+        owners, codes = np.divmod(pairs.to_numpy(), max(len(texts), 1))
+        is_varied = np.bincount(owners) > most
         for at in np.flatnonzero(is_varied).tolist():
             del found[at]
-        kept = counts.filter(~is_varied[counts["place"].to_numpy()]).to_pydict()
-        for at, text, times in zip(kept["place"], kept["text"], kept["count_all"], strict=True):
+        kept = ~is_varied[owners]
+        tallies = owners[kept].tolist(), texts.take(codes[kept]).to_pylist(), counts.filter(kept).to_pylist()
+        for at, text, times in zip(*tallies, strict=True):
             found[at][text] = times
     return found
 

@@ -21,7 +21,7 @@ from pca_data.reading.answers.scores import (
     with_further_points,
 )
 from pca_data.reading.answers.worded_ends import MOST_WORDS, score_ends
-from pca_data.reading.cells.answer_words import is_graded, is_no_answer
+from pca_data.reading.cells.answer_words import is_graded, is_no_answer, ranks_of
 from pca_data.reading.cells.spelling import match_names
 from pca_data.reading.cells.value_labels import split_label
 from pca_data.reading.notes import Notes
@@ -98,7 +98,7 @@ class _ScaleFinder:
             graded = len(points) >= 3 and sum(is_graded(words) for _, words in labels) >= 2
             shared = len(places) >= LEAST_COLUMNS and points and points[-1] - points[0] < _MOST_POINTS
             asked = any(self.reading.roles.get(self.frame.names[at]) == "variable" for at in places)
-            scores = by_score(scores)
+            scores = by_score(scores | self._bare_points(places, scores))
             if graded or asked or self.grid.numbers[places].any():
                 yield places, scores, True
             elif shared:
@@ -110,28 +110,38 @@ class _ScaleFinder:
                 yield places, scores, True
 
     def _worded_at_the_ends(self) -> Iterator[_Found]:
-        """Find the scales whose inner points are numbers. A word that one column alone has is a slip."""
+        """Find the scales whose inner points are numbers. An unknown word in one column alone is a slip."""
         columns = {at: _given(answers) for at, answers in self._open(with_numbers=True).items()}
         if not self.grid.numbers[list(columns)].any():
             return
         uses = Counter(word for words in columns.values() for word in words)
-        columns = {at: {word for word in words if uses[word] > 1} for at, words in columns.items()}
+        likely = {word for word in uses if uses[word] > 1 or ranks_of(word)}
+        columns = {at: words & likely for at, words in columns.items()}
         for places in _sharing({at: words for at, words in columns.items() if 0 < len(words) <= MOST_WORDS}):
             answers = self.cells.pooled(places)
-            if (
-                len(places) < LEAST_COLUMNS
-                or self.grid.numbers[places].sum() <= _FEW_NUMBERS * answers.total()
-            ):
+            has_numbers = self.grid.numbers[places].sum() > _FEW_NUMBERS * answers.total()
+            if len(places) < LEAST_COLUMNS or not has_numbers:
                 continue
-            words = Answers({word: answers[word] for word in answers if uses[word] > 1})
+            known = [word for word in answers if word in likely and ranks_of(word)]
+            named = known if len(known) > 1 else [word for word in answers if word in likely]
+            words = Answers({word: answers[word] for word in named})
             if not (ends := score_ends(words, *self.cells.glance(places, words))):
                 continue
-            slips: Scores = dict.fromkeys(answers)
+            rest = dict.fromkeys(answers) | self._bare_points(places, ends.scores)
             if not ends.sure:
                 read = listing(f"{quoted(word)} as {ends.scores[word]:g}" for word in words)
                 text = f"mix numbers with words, and are read with {read}. Is it the other way round?"
-                self._ask(places, text, "Turn the words round", slips | ends.reversed_scores, scored=True)
-            yield places, by_score(slips | ends.scores), True
+                self._ask(places, text, "Turn the words round", rest | ends.reversed_scores, scored=True)
+            yield places, by_score(rest | ends.scores), True
+
+    def _bare_points(self, places: list[int], scores: Scores) -> Scores:
+        """Return the numbers between a scale's words. They are listed so that they are reversed with them."""
+        points = [score for score in scores.values() if score is not None]
+        if not points or max(points) - min(points) >= _MOST_POINTS:
+            return {}
+        values = self.grid.values[:, [at for at in places if self.grid.numbers[at]]]
+        between = np.arange(min(points), max(points) + 1).tolist()
+        return {f"{number:g}": number for number in between if (values == number).any()}
 
     def _known(self) -> Iterator[_Found]:
         topics = {at: topics_of(answers) for at, answers in self._open().items()}

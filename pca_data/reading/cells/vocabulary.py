@@ -133,6 +133,13 @@ ID = rf"{_THING} ?{_NUMBERED}|(?:no|nr|n°) {_THING}|(?:.* )?id|id [a-z]{{3}}.*|
 MAYBE_ID = f"{_NUMBERED}|{_THING}|" + any_of("n° s[lr]?_no s_n lp num[eé]ro número номер key probe proband")
 # These need the most proof: "Index" may be a price index, and "NO" a gas.
 ALSO_A_MEASURE = any_of("no num number index key test order line product response part land lot samples sn")
+# What programs and people write over row numbers. Read back, R's empty heading is "X" or "...1".
+ROW_NUMBER = any_of(r"""
+    x? x_\d \d unnamed_0(?:_\d)? level_0 column_1 index idx # n no nr num number n° s[lr]?_no s_n lp lfd_nr
+    (?:row|line|serial|seq)_(?:id|no|nr|num|number|names?)? obs 번호 연번 순번 番号 連番 序号
+""")
+# These head ids in some tables, but in a sample sheet they tell when a sample was measured.
+RUN_ORDER = "(?:.* )?" + any_of("run order seq sequence batch lot trial test injection") + "(?: .*)?"
 NAME = f"(?:.* )?names?|{_THING}|" + any_of("""
     samples label country city state company nom nombre nome naam navn namn nazwa probe proband land stadt
     pays ville país échantillon muestra имя .*이름 .*성명 시료명? 샘플명? 국가명? 지역명? 구분

@@ -14,20 +14,13 @@ from pca_data.errors import Unreadable
 from pca_data.messages import quote_list, quoted
 from pca_data.reading.arrays import Indices, Strings
 from pca_data.reading.cells.spelling import as_in_r, match_rows, plain_spelling
-from pca_data.reading.cells.vocabulary import ID, MAYBE_ID, NAME, any_of, is_called, plain_name
+from pca_data.reading.cells.vocabulary import ID, MAYBE_ID, NAME, ROW_NUMBER, RUN_ORDER, is_called, plain_name
 from pca_data.reading.notes import Notes
 from pca_data.reading.roles.column_types import EXAMINED, Column
 from pca_data.reading.structure.frame import Frame
 
 _COMPARED = 2000  # names of each column, to find the one that matches in another spelling
 _MOSTLY_DISTINCT = 0.9  # share of a column's cells; a sheet may list a few samples twice
-# What programs and people write over row numbers. Read back, R's empty heading is "X" or "...1".
-_ROW_NUMBER = any_of(r"""
-    x? x_\d \d unnamed_0(?:_\d)? level_0 column_1 index idx # n no nr num number n° s[lr]?_no s_n lp lfd_nr
-    (?:row|line|serial|seq)_(?:id|no|nr|num|number|names?)? obs 번호 연번 순번 番号 連番 序号
-""")
-# These head ids in some tables, but in a sample sheet they tell when a sample was measured.
-_RUN_ORDER = "(?:.* )?" + any_of("run order seq sequence batch lot trial test injection") + "(?: .*)?"
 
 
 class Evidence(IntEnum):
@@ -111,10 +104,10 @@ def _evidence(frame: Frame, at: int, key: Column) -> Evidence:
         return Evidence.WORDS
     if heading and plain_name(heading) == plain_name(key.name):
         # Two files may each number their own rows under "No.", or the samples may go by that number.
-        return Evidence.ID_HEADING if is_called(heading, _ROW_NUMBER) else Evidence.SAME_HEADING
-    if is_called(heading, _ROW_NUMBER):
+        return Evidence.ID_HEADING if is_called(heading, ROW_NUMBER) else Evidence.SAME_HEADING
+    if is_called(heading, ROW_NUMBER):
         return Evidence.ROW_NUMBERS
-    if is_called(heading, ID, MAYBE_ID, NAME) and not is_called(heading, _RUN_ORDER):
+    if is_called(heading, ID, MAYBE_ID, NAME) and not is_called(heading, RUN_ORDER):
         return Evidence.ID_HEADING
     return Evidence.NONE
 
@@ -153,7 +146,7 @@ def _ask_if_doubtful(frame: Frame, joins: list[Join], notes: Notes) -> None:
         )
         notes.ask("sample_sheet_column", text, f"Join by {quoted(rival)}", sample_sheet_column=rival)
         return
-    ids = [one for one in frame.typed[:EXAMINED] if is_called(one, ID) and not is_called(one, _ROW_NUMBER)]
+    ids = [one for one in frame.typed[:EXAMINED] if is_called(one, ID) and not is_called(one, ROW_NUMBER)]
     if best.evidence == Evidence.ROW_NUMBERS and ids:
         text = (
             f"The sample sheet is joined by its column {quoted(name)}, which may only number its rows, and "

@@ -338,3 +338,21 @@ def test_an_unlisted_label_does_not_keep_its_number_on_a_reversed_scale(read):
     reversed_in_part = {"columns": ["q1", "q2", "q3", "q4"], "scores": {"1 = a": 4, "2 = b": 3, "4 = d": 1}}
     table, _ = read(survey(words("1 = a|2 = b|3 = c|4 = d", scores)), scales=[reversed_in_part])
     np.testing.assert_array_equal(table.values, np.where(scores == 3, np.nan, 5 - scores))
+
+
+@pytest.mark.parametrize("scale", ["Strongly disagree|2|3|4|Strongly agree", "1 = never|2|3|4|5 = always"])
+def test_a_scale_lists_the_numbers_between_its_words_so_that_all_are_reversed(read, scale):
+    scores = ratings(5)
+    (found,) = read(survey(words(scale, scores)))[0].scales
+    mirrored = {
+        "columns": found.columns,
+        "scores": {answer: 6 - score for answer, score in found.scores.items()},
+    }
+    assert read(survey(words(scale, scores)), scales=[mirrored])[0].values.tolist() == (6 - scores).tolist()
+
+
+def test_a_remark_in_several_columns_does_not_hide_known_ends(read):
+    scores = ratings(5).astype(float)
+    cells = words("Strongly disagree|2|3|4|Strongly agree", scores.astype(int))
+    cells[0, :2], scores[0, :2] = "see my note", np.nan
+    np.testing.assert_array_equal(read(survey(cells))[0].values, scores)
