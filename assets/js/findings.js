@@ -68,6 +68,7 @@
     if (reply.status === 409) {
       draft.newer = reply.finding;
       showNewer(reply.finding);
+      pca.redraw(); // so that the page has the newer text too, should these words be given up
     }
     if (!reply.error) {
       draft = null;

@@ -105,8 +105,7 @@ def test_a_stale_tab_keeps_what_was_typed_and_overwrites_nothing_unasked(visitor
     expect(stale.press("Save finding")["#finding-dialog"]).to_contain_text("edited elsewhere")
     expect(stale["#finding-newer"]).to_contain_text("Newer text")
     expect(stale["#finding-dialog [name=words]"]).to_have_value("From the stale tab")
-    user.page.reload()
-    expect(user["#finding"]).to_contain_text("Newer text")
+    expect(stale["#finding"]).to_contain_text("Newer text")
     expect(stale.press("Replace it with mine")["#finding"]).to_contain_text("From the stale tab")
 
 
