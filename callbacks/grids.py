@@ -33,6 +33,8 @@ def register(app: Dash, site: Site) -> None:
         if not request:
             return no_update
         address = parse(Address, sent)
+        if address.path == "/":  # the grid had only just loaded when its page was left
+            return no_update
         status: dict[str, Any]
         try:
             context = site.context(address)

@@ -109,3 +109,9 @@ def test_a_viewer_makes_a_new_link_and_leaves_the_old_one(visitor):
 def test_share_says_what_the_link_reveals(visitor, staff):
     header = text_of(visitor.page(f"/d/{staff[0]}")["header"])
     assert all(part in header for part in ("3 variables", "labels in person", "groups in team"))
+
+
+def test_a_grid_that_asks_after_its_page_was_left_raises_no_alert(visitor):
+    id = {"type": "grid", "name": "table", "version": "1"}
+    reply = visitor.call("grid", {"startRow": 0, "endRow": 100}, id, {"path": "/"}, changed=id)
+    assert reply.status in (200, 204) and b"alert" not in reply.content
