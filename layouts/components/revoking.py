@@ -5,6 +5,7 @@ from dash import dcc, html
 from layouts.components.controls import Child, button
 from layouts.context import PageContext
 from pca_data.messages import count
+from pca_data.store.records import Dataset
 from pca_data.uploads.revealing import hiding_reading, revealing_new_rows, revealing_readings
 
 
@@ -19,16 +20,16 @@ def revoke_offer(context: PageContext, place: str) -> Child:
     ]
     if findings := services.findings.of(one.id for one in earlier):
         sentences.append(f"Revoking them also ends the {count(len(findings), 'finding')} saved there.")
-    if deleted := _deleted_files(context):
+    if deleted := _deleted_files(context, earlier):
         sentences.append(f"It deletes {count(deleted, 'projected file')} that only those links can use.")
     revoke = button({"type": "revoke", "name": place}, "Revoke those links")
     return html.Div([html.P(" ".join(sentences)), revoke], className="warning")
 
 
-def _deleted_files(context: PageContext) -> int:
-    """Count the projected files of which no reading would be left."""
+def _deleted_files(context: PageContext, readings: list[Dataset]) -> int:
+    """Count the projected files of which no reading would be left once these readings are revoked."""
     services, dataset = context.analysis.services, context.analysis.dataset
-    revealing = revealing_new_rows(services, dataset)
+    revealing = revealing_new_rows(services, dataset, readings)
     kept = {one.upload for one in services.store.new_rows_of(dataset.upload) if one not in revealing}
     return len({one.upload for one in revealing} - kept)
 

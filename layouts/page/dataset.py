@@ -40,7 +40,8 @@ TABS: dict[Tab, Callable[[PageContext], Component]] = {
 def dataset_page(context: PageContext, past: Past) -> Page:
     """Draw the page. If a change from the view on the screen cannot be analysed, that error is raised."""
     if context.analysis.dataset.error:
-        return _page(context, None, [], data.data_tab(context), 0)
+        page = _page(context, None, [], data.data_tab(context), 0)
+        return page.with_status(**_link(context.analysis, context.analysis.view))
     context, alerts = without_what_is_gone(context)
     context.analysis.check_columns()
     shareable, last, dropped = shareable_view(context.analysis), past.last, past.dropped
@@ -60,7 +61,7 @@ def dataset_page(context: PageContext, past: Past) -> Page:
     except (Pending, Busy) as waiting:
         same_tab = last and last.tab == view.tab
         page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
-        return page.with_status(pending=progress_of(waiting))
+        return page.with_status(**_link(analysis, view), pending=progress_of(waiting))
     except CannotAnalyse as error:
         if last and _what_is_computed(last) != _what_is_computed(view):
             raise
@@ -145,5 +146,5 @@ def _page(
     analysis, dataset = context.analysis, context.analysis.dataset
     settings = None if dataset.error else sidebar(analysis, rank)
     tabs = header.tab_bar(context, [] if dataset.error else [*notes, *context.owner_notes()])
-    status = {"path": f"/d/{dataset.id}", **_link(analysis, analysis.view), "name": dataset.upload.name}
+    status = {"path": f"/d/{dataset.id}", "name": dataset.upload.name}
     return Page([header.header(context, shape), settings, tabs, notices(context, selection), content], status)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pca_data.analysis import Analysis
-from pca_data.analysis.naming import follow_clusters, move_names
+from pca_data.analysis.naming import follow_clusters, move_names, name_entries, with_flips
 from pca_data.view import View
 
 MOST_REMEMBERED = 5  # views
@@ -59,10 +59,6 @@ def _missing(earlier: dict[int, str], now: dict[int, str]) -> dict[int, str]:
     return {j: name for j, name in earlier.items() if j not in now and name not in now.values()}
 
 
-def _entries(names: dict[int, str]) -> list[str]:
-    return [f"{j + 1}:{name}" for j, name in sorted(names.items())]
-
-
 def _with_component_names_of(earlier: View, analysis: Analysis) -> View:
     """Give back the earlier view's names, each with its component facing the way that it did."""
     view = analysis.view
@@ -71,9 +67,7 @@ def _with_component_names_of(earlier: View, analysis: Analysis) -> View:
     rank = analysis.components.rank
     flips, places = analysis.source.mask(view.flip, rank), [j for j in missing if j < rank]
     flips[places] = analysis.source.mask(earlier.flip, rank)[places]
-    if (flip := analysis.written(flips)) != view.flip:
-        view = view.changed(flip=flip, map_flip=view.map_flips)
-    return view.changed(names=_entries(view.named | missing))
+    return with_flips(analysis, flips).changed(names=name_entries(view.named | missing))
 
 
 def _with_cluster_names_of(earlier: View, view: View) -> View:
@@ -81,5 +75,5 @@ def _with_cluster_names_of(earlier: View, view: View) -> View:
     missing = _missing(earlier.named_clusters, view.named_clusters)
     colours = [entry for entry in earlier.colours if entry.partition(":")[2] in missing.values()]
     return view.changed(
-        cluster_names=_entries(view.named_clusters | missing), colours=[*view.colours, *colours]
+        cluster_names=name_entries(view.named_clusters | missing), colours=[*view.colours, *colours]
     )

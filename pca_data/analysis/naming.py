@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, ratio
+from pca_core.arrays import Indices, Mask, Matrix, ratio
 from pca_core.groups import contingency_table
 from pca_core.variables import congruence
 from pca_data.analysis import Analysis
@@ -19,6 +19,17 @@ FEWEST_SHARED = 10  # samples; on fewer, some candidate would correlate by chanc
 
 # In another reading, where each of the table's samples and variables stands, or −1.
 Places = tuple[Indices, Indices] | None
+
+
+def name_entries(names: dict[int, str]) -> list[str]:
+    """Return names, by their places from 0, as a view holds them: “1:Size”."""
+    return [f"{j + 1}:{name}" for j, name in sorted(names.items())]
+
+
+def with_flips(analysis: Analysis, flips: Mask) -> View:
+    """Return the view with these components flipped, and with its distance map facing as it does now."""
+    view, flip = analysis.view, analysis.written(flips)
+    return view if flip == view.flip else view.changed(flip=flip, map_flip=view.map_flips)
 
 
 def move_names(old: Analysis, new: Analysis, places: Places = None) -> tuple[View, list[str]]:
@@ -39,10 +50,7 @@ def move_names(old: Analysis, new: Analysis, places: Places = None) -> tuple[Vie
         flips[now] ^= alike[row, now] < 0
         if now != before:
             said.append(f"“{name}” is now {new.components.code(now)}.")
-    view = new.view.changed(names=[f"{j + 1}:{name}" for j, name in sorted(names.items())])
-    if (flip := new.written(flips)) != view.flip:
-        view = view.changed(flip=flip, map_flip=view.map_flips)
-    return view, said
+    return with_flips(new, flips).changed(names=name_entries(names)), said
 
 
 def _likeness(old: Analysis, new: Analysis, named: list[int], places: Places) -> Matrix:
@@ -93,8 +101,8 @@ def follow_clusters(
             for j, name in named.items()
             if j not in places
         ]
-    names = sorted((places[j], name) for j, name in named.items() if j in places)
-    view = view.changed(cluster_names=[f"{j + 1}:{name}" for j, name in names])
+    names = {places[j]: name for j, name in named.items() if j in places}
+    view = view.changed(cluster_names=name_entries(names))
     now = replace(new, view=view).cluster_levels
 
     def renamed(entries: tuple[str, ...], start: int = 0) -> list[str]:

@@ -43,22 +43,21 @@ def revealing_readings(services: Services, dataset: Dataset) -> list[Dataset]:
     return list(filter(reveals, others))
 
 
-def revealing_new_rows(services: Services, dataset: Dataset) -> list[Dataset]:
+def revealing_new_rows(services: Services, dataset: Dataset, readings: list[Dataset]) -> list[Dataset]:
     """Return the readings of projected files that show a column which this reading hides.
 
-    That is one which it ignores, or which only the revealing readings of its own file show.
+    That is one which it ignores, or which only `readings`, the revealing readings of its own file, show.
     """
+    projected = [rows for rows in services.store.new_rows_of(dataset.upload) if not rows.error]
+    if not projected:
+        return []
     hidden = {name for name, role in services.report(dataset).roles.items() if role == "ignored"}
     hidden.update(dataset.reading.ignore)
     shown_here = _shown_names(services, dataset)
-    for other in revealing_readings(services, dataset):
+    for other in readings:
         theirs = _shown_columns(services, other)
         hidden |= theirs - match_names(theirs, shown_here).keys()
-    return [
-        rows
-        for rows in services.store.new_rows_of(dataset.upload)
-        if not rows.error and match_names(hidden, _shown_names(services, rows))
-    ]
+    return [rows for rows in projected if match_names(hidden, _shown_names(services, rows))]
 
 
 def revoke_revealing(services: Services, dataset: Dataset) -> list[Dataset]:
@@ -66,7 +65,8 @@ def revoke_revealing(services: Services, dataset: Dataset) -> list[Dataset]:
 
     New rows that show nothing of the kind stay, since this reading's links and findings may use them.
     """
-    readings, new_rows = revealing_readings(services, dataset), revealing_new_rows(services, dataset)
+    readings = revealing_readings(services, dataset)
+    new_rows = revealing_new_rows(services, dataset, readings)
     for rows in new_rows:
         services.store.revoke(rows)
     for reading in readings:
@@ -80,11 +80,12 @@ def hiding_reading(services: Services, dataset: Dataset) -> Dataset | None:
 
     The owner's latest choice about a column counts.
     """
-    if dataset.error:
+    readings = services.store.readings_of(dataset.upload)
+    if dataset.error or len(readings) == 1:
         return None
     used, shown = services.report(dataset).used, _shown_names(services, dataset)
     settled = _ignored_by_choice(dataset)
-    for other in reversed(services.store.readings_of(dataset.upload)):
+    for other in reversed(readings):
         if not other.error and other.id != dataset.id and services.report(other).used.sheet == used.sheet:
             ignored, is_later = _ignored_by_choice(other) - settled, other.created > dataset.created
             may_be_renamed = is_later and not _same_layout(services, dataset, other)

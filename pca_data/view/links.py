@@ -23,7 +23,8 @@ class Link:
 
 def write(store: Store, dataset: Dataset, view: View) -> Link:
     """Return the link for a view of this dataset, with a query that every documented server accepts."""
-    pairs, whole = view.settings(), view.query()
+    pairs = view.settings()
+    whole = query_of(pairs)
     if len(whole) <= LONGEST_QUERY:
         return Link(whole)
     long_names = {
