@@ -149,7 +149,7 @@ class Analysis:
         # Names and flips may belong to any component, and move among them all.
         is_first_look = self.deadline is not None and view.tab == "overview" and not (view.names or view.flip)
         first = max(view.k, view.x, view.y, 2) if is_first_look else None
-        return Fit.of(self.prepared_table, view.center, view.scaling, view.ddof, first)
+        return Fit.of(self.prepared_table, view, first)
 
     @lazy
     def components(self) -> Components:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core import rank_rules, reconstruction
-from pca_core.arrays import Indices, Matrix, Progress, no_progress, ratio
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio
 from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
 from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import short_names
@@ -16,6 +16,7 @@ from pca_data.analysis.source import Source
 from pca_data.errors import CannotAnalyse
 from pca_data.jobs.runner import Pending
 from pca_data.lazy import lazy
+from pca_data.view import View
 
 # From this short side on, the leading components take many times as long as the first few.
 TWO_STEP_SIDE, MOST_FIRST = 2500, 10
@@ -41,6 +42,16 @@ class PreparedTable:
     def width(self) -> int:
         """The number of columns of x, which has one for each level of a category."""
         return self.x.shape[1]
+
+    def measured(self, rows: Indices | slice = slice(None)) -> Matrix:
+        """Return these rows of x with NaN in place of every estimated cell, since those are no evidence."""
+        estimated = self.prepared.estimated
+        return self.x[rows] if estimated is None else np.where(estimated[rows], np.nan, self.x[rows])
+
+    @property
+    def measured_shares(self) -> Vector:
+        """The share of each sample's variables that were measured, and not estimated."""
+        return 1 - self.prepared.gaps_per_row / len(self.whole_variables)
 
     @lazy
     def samples(self) -> "pd.Series[str]":
@@ -82,18 +93,18 @@ class Fit(PreparedTable):
     center: bool
     scaling: Scaling
     ddof: int
+    unit: str | None  # the view's setting, which `units.units_of` resolves
     first: int | None  # the components that it has for now, while the others are on their way
     model: Decomposition = field(compare=False)
 
     @classmethod
-    def of(
-        cls, table: PreparedTable, center: bool, scaling: Scaling, ddof: int, first: int | None = None
-    ) -> "Fit":
+    def of(cls, table: PreparedTable, view: View, first: int | None = None) -> "Fit":
         """If the plot needs only the `first` few components of a large table, it may get those alone."""
+        center, scaling, ddof = view.center, view.scaling, view.ddof
         if table.method == "MCA":  # these are for numbers alone
             center, scaling = True, "unit"
         model, first = _all_or_first(table, (center, scaling, ddof), first)
-        return cls(table.source, table.recipe, table.prepared, center, scaling, ddof, first, model)
+        return cls(table.source, table.recipe, table.prepared, center, scaling, ddof, view.unit, first, model)
 
     @property
     def quantity(self) -> str:

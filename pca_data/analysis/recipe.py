@@ -23,6 +23,7 @@ from pca_data.analysis.steps import (
 from pca_data.analysis.subtable import Subtable, sample_names
 from pca_data.analysis.transforms import TRANSFORMS, Refused, Transform, ZerosAsMissing
 from pca_data.errors import CannotAnalyse
+from pca_data.lazy import lazy
 from pca_data.messages import count
 from pca_data.view import FitSettings
 
@@ -114,9 +115,21 @@ class Prepared:
     columns: Indices  # the table's variable behind each column here, up to the levels
     needed: Indices  # the variables that other rows must have: these, or all that a step combined
     candidates: int  # how many variables the most variable were chosen from; 0 if none were
-    filled_rows: Mask
-    filled_cells: int
+    estimated: Mask | None  # the cells that were missing and are filled in; None if there are none
     notes: list[str]
+
+    @lazy
+    def gaps_per_row(self) -> Indices:
+        """The number of estimated cells in each row."""
+        return np.zeros(len(self.rows), np.intp) if self.estimated is None else self.estimated.sum(axis=1)
+
+    @property
+    def filled_rows(self) -> Mask:
+        return self.gaps_per_row > 0
+
+    @property
+    def filled_cells(self) -> int:
+        return int(self.gaps_per_row.sum())
 
     @property
     def categories(self) -> list[Category]:
@@ -153,7 +166,7 @@ def _has_missing_values(source: Source) -> bool:
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
     part, left_out = recipe.start(source), source.row_mask(recipe.without_rows)
     notes: list[str] = []
-    fitted, needed, candidates, gaps = [], None, 0, None
+    fitted, needed, candidates, estimated = [], None, 0, None
     for place, step in enumerate(recipe.steps):
         before = part
         try:
@@ -171,7 +184,7 @@ def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) ->
         if isinstance(step, MostVariable) and part is not before:
             candidates = len(before.columns)
         if isinstance(step, Impute) and part is not before:
-            gaps = np.isnan(before.values).sum(axis=1)
+            estimated = np.isnan(before.values)
     return Prepared(
         steps=fitted,
         values=None if part.values is source.table.values else part.values,
@@ -179,8 +192,7 @@ def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) ->
         columns=part.columns,
         needed=part.columns if needed is None else needed,
         candidates=candidates,
-        filled_rows=np.zeros(len(part.rows), bool) if gaps is None else gaps > 0,
-        filled_cells=0 if gaps is None else int(gaps.sum()),
+        estimated=estimated,
         notes=notes,
     )
 

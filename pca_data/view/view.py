@@ -56,6 +56,7 @@ TRANSFORM_NAMES = (
     "log1p",
     "zeros_as_missing",
     "logcpm",
+    "logdepth",
     "hellinger",
     "clr",
     "snv",
@@ -126,6 +127,8 @@ class View(FitSettings):
 
     k: int = Field(default=2, ge=0)
     rotation: Literal["none", Method] = "none"  # of the k kept
+    # The column whose rows are replicates of each other. None has it found, and "" says that there is none.
+    unit: Annotated[Name | None, Text.COLUMN] = None
     tab: Tab = "overview"
     x: Ordinal = 1
     y: Ordinal = 2

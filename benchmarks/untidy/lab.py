@@ -1,0 +1,51 @@
+"""Makes tables, and has them read and analysed as an uploaded file is."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Matrix
+from pca_data.analysis import Analysis
+from pca_data.services import Services
+from pca_data.table import Reading
+from pca_data.uploads import intake
+from pca_data.view import View
+
+
+@dataclass
+class Lab:
+    services: Services
+    rng: np.random.Generator
+
+    def noise(self, n: int, p: int) -> Matrix:
+        """Return unrelated standard normal variables."""
+        return self.rng.standard_normal((n, p))
+
+    def traits(self, n: int, p: int, count: int, correlation: float = 0.5) -> Matrix:
+        """Return standard normal variables in `count` blocks, with this correlation inside each block."""
+        shared = self.noise(n, count)[:, np.arange(p) * count // p]
+        return np.sqrt(correlation) * shared + np.sqrt(1 - correlation) * self.noise(n, p)
+
+    def with_gaps(self, x: Matrix, share: float) -> Matrix:
+        """Return a copy in which each cell is missing with this probability."""
+        return np.where(self.rng.random(x.shape) < share, np.nan, x)
+
+    def analyse(self, x: Matrix, **columns: Sequence[str]) -> Analysis:
+        """Return the default analysis of a table with these columns of text. Row i is named "row i"."""
+        text = pd.DataFrame({"name": [f"row {i}" for i in range(len(x))], **columns})
+        content = text.join(pd.DataFrame(x).add_prefix("v")).to_csv(index=False, float_format="%.8g").encode()
+        incoming = intake.Incoming(io.BytesIO(content), len(content))
+        return Analysis(self.services, intake.upload(self.services, incoming, "t.csv", Reading())[0], View())
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One row of the table of rates."""
+
+    table: str
+    outcome: str
+    aim: str
+    run: Callable[[Lab], float]  # makes one table, and gives 0, 1 or a share
