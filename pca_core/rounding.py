@@ -48,6 +48,12 @@ def log_cpm(x: Matrix, error: Matrix, y: Matrix) -> Matrix:
     return share_error / (shares + 1e-6) / np.log(2) + ARITHMETIC * (1 + y)
 
 
+def log_depth(x: Matrix, error: Matrix, y: Matrix, depth: float) -> Matrix:
+    """Return the bounds on log₂(depth · share + 2). The depth's own error moves all rows alike."""
+    shares, share_error = _shares(x, error)
+    return share_error / (shares + transforms.PRIOR_COUNT / depth) / np.log(2) + ARITHMETIC * (1 + y)
+
+
 def hellinger(x: Matrix, error: Matrix, y: Matrix) -> Matrix:
     """Return the bounds on the root of a share. It has no derivative at 0, so a difference is taken."""
     shares, share_error = _shares(x, error)

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.arrays import CellError, Indices, Mask, Matrix, Vector, first_cell, ratio, row_blocks
 
 ROUNDING = 1e-14  # relative: a covariance is 0 if errors of this size in the values could account for it
+PRIOR_COUNT = 2  # added before the logarithm of counts at equal depth, to damp the noise of small counts
 
 
 class CannotTransform(CellError):
@@ -37,6 +38,15 @@ def zeros_as_missing(x: Matrix) -> Matrix:
 def log_cpm(x: Matrix) -> Matrix:
     """log2(counts per million + 1), with each sample's total taken over the counts that it has."""
     return _of_shares(x, lambda shares: np.log2(shares * 1e6 + 1), "Counts per million need")
+
+
+def log_depth(x: Matrix, depth: float) -> Matrix:
+    """Return log2(share × depth + 2), the logarithm of each count as if its sample's total were `depth`.
+
+    Among counts per million, a single count lies far above 0, and the farther the shallower its sample. So
+    the zeros give away each sample's depth. At the smallest depth, a single count is close to 0 everywhere.
+    """
+    return _of_shares(x, lambda shares: np.log2(shares * depth + PRIOR_COUNT), "Counts at equal depth need")
 
 
 def hellinger(x: Matrix) -> Matrix:
@@ -143,7 +153,7 @@ def undefined_rows(transform: Callable[..., Matrix], x: Matrix, **parameters: An
         return _regressed(x, **parameters)[1][:, 0] == 0
     low, high = np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1)
     undefined: dict[object, Mask] = {log: low <= 0, log1p: low <= -1, clr: low < 0, snv: low == high}
-    undefined |= dict.fromkeys([log_cpm, hellinger], (low < 0) | (high == 0))
+    undefined |= dict.fromkeys([log_cpm, log_depth, hellinger], (low < 0) | (high == 0))
     return undefined.get(transform, np.zeros(len(x), bool))
 
 

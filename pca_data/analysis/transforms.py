@@ -109,6 +109,29 @@ class LogCpm(Transform):
     across_variables = True
 
 
+@dataclass(frozen=True)
+class LogDepth(Transform):
+    depth: float = 1.0
+
+    name, title, use = "logdepth", "Log counts at equal depth", "shallow or uneven sequencing"
+    method = "Counts were scaled to the smallest sample total, and converted to log2(count + 2)."
+    unusable = LogCpm.unusable
+    function = transforms.log_depth
+    error_bounds = rounding.log_depth
+    across_variables = True
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        totals = np.sum(part.values, axis=1, where=~np.isnan(part.values))
+        if not (totals > 0).any():
+            return self, self.apply(part)
+        step = LogDepth(float(totals[totals > 0].min()))
+        notes.append(
+            f"Scaled each sample's counts to a total of {number(step.depth)}, the smallest, which is that of "
+            f"{part.sample_names(totals == step.depth)}."
+        )
+        return step, step.apply(part)
+
+
 class Hellinger(Transform):
     name, title, use = "hellinger", "Hellinger", "species counts"
     method = "Each value was replaced by the root of its share of the sample's total (Hellinger)."
@@ -232,5 +255,5 @@ class Differences(Transform):
 
 TRANSFORMS: dict[str, type[Transform]] = {
     kind.name: kind
-    for kind in (Log, Log1p, ZerosAsMissing, LogCpm, Hellinger, Clr, Snv, Msc, Savgol, Differences)
+    for kind in (Log, Log1p, ZerosAsMissing, LogCpm, LogDepth, Hellinger, Clr, Snv, Msc, Savgol, Differences)
 }

@@ -41,6 +41,7 @@ EXACT = {
     "log": (ln, {}),
     "log1p": (lambda row: ln(row + 1), {}),
     "log_cpm": (lambda row: ln(row / sum(row) * 10**6 + 1) / Decimal(2).ln(), {}),
+    "log_depth": (lambda row: ln(row / sum(row) * 300 + 2) / Decimal(2).ln(), {"depth": 300.0}),
     "hellinger": (lambda row: [(cell / sum(row)).sqrt() for cell in row], {}),
     "clr": (lambda row: ln(row) - mean(ln(row)), {"zero": 1.0}),
     "snv": (exact_snv, {}),

@@ -17,6 +17,7 @@ from pca_core.transforms import (
     log,
     log1p,
     log_cpm,
+    log_depth,
     most_variable,
     msc,
     savgol,
@@ -36,6 +37,11 @@ def test_log_is_natural_and_keeps_gaps():
 def test_log_cpm_divides_by_each_samples_total():
     x = np.array([[0, 2, 1_999_998], [7, nan, 999_993], [nan, nan, nan]])
     assert_allclose(log_cpm(x), [[0, 1, np.log2(1e6)], [3, nan, np.log2(999_994)], [nan] * 3])
+
+
+def test_log_depth_brings_each_sample_to_the_given_total():
+    x = np.array([[0, 2, 6], [0, 200, 600], [5, nan, 15], [nan, nan, nan]])
+    assert_allclose(log_depth(x, 8), [[1, 2, 3], [1, 2, 3], [2, nan, 3], [nan] * 3])
 
 
 def test_snv_is_each_rows_z_score():
@@ -90,6 +96,7 @@ def test_an_empty_variable_is_the_least_variable():
     st.sampled_from(
         [
             *map(partial, (log, log1p, log_cpm, hellinger, snv)),
+            partial(log_depth, depth=10),
             partial(clr, zero=0.5),
             partial(msc, reference=np.array([1.0, 2, 4])),
         ]

@@ -194,6 +194,7 @@ transformed <- function(x, step) {
     log = log(x),
     log1p = log1p(x),
     logcpm = log2(shares() * 1e6 + 1),
+    logdepth = log2(shares() * step$depth + 2),
     hellinger = sqrt(shares()),
     clr = {
       logs <- log(replace(x, x == 0, step$zero))

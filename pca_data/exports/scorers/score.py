@@ -206,6 +206,11 @@ def row_means(x: np.ndarray) -> np.ndarray:
     return np.nansum(x, axis=1, keepdims=True) / np.sum(~np.isnan(x), axis=1, keepdims=True)
 
 
+def shares(x: np.ndarray) -> np.ndarray:
+    """Return each cell's share of its row's total, or NaN for a negative cell."""
+    return np.where(x < 0, np.nan, x) / np.nansum(x, axis=1, keepdims=True)
+
+
 def transformed(x: np.ndarray, step: Model) -> np.ndarray:
     """Of a step that takes each row by itself. Where it is undefined, the result is not finite."""
     match step["step"]:
@@ -213,9 +218,12 @@ def transformed(x: np.ndarray, step: Model) -> np.ndarray:
             return np.log(x)
         case "log1p":
             return np.log1p(x)
-        case "logcpm" | "hellinger":
-            shares = np.where(x < 0, np.nan, x) / np.nansum(x, axis=1, keepdims=True)
-            return np.log2(shares * 1e6 + 1) if step["step"] == "logcpm" else np.sqrt(shares)
+        case "logcpm":
+            return np.log2(shares(x) * 1e6 + 1)
+        case "logdepth":
+            return np.log2(shares(x) * step["depth"] + 2)
+        case "hellinger":
+            return np.sqrt(shares(x))
         case "clr":
             logs = np.log(np.where(x == 0, step["zero"], x))
             return logs - row_means(logs)

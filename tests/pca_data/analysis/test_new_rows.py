@@ -32,6 +32,15 @@ def test_new_rows_keep_the_first_files_most_variable_after_a_row_wise_transform(
     assert_allclose(projection.new_rows(analysis).scores([0, 1]), expected, atol=1e-9)
 
 
+def test_new_rows_are_brought_to_the_first_files_smallest_total(analyse):
+    depth = numbers_of(FIRST).sum(axis=1).min()
+    fitted, new = (
+        np.log2(x / x.sum(axis=1, keepdims=True) * depth + 2) for x in map(numbers_of, (FIRST, SECOND))
+    )
+    analysis = analyse(FIRST, transform="logdepth", rows=analyse(SECOND).dataset.id)
+    assert_allclose(projection.new_rows(analysis).scores([0, 1]), expected_scores(fitted, new), atol=1e-9)
+
+
 def test_files_without_headers_match_by_position(analyse):
     bare = [table.iloc[:, 2:].to_csv(index=False, header=False) for table in (FIRST, SECOND)]
     analysis = analyse(bare[0], rows=analyse(bare[1]).dataset.id)
@@ -87,6 +96,7 @@ def test_an_undefined_limit_is_none_with_a_note(analyse, settings, note):
     [
         ("log", [0, 1, 2, 3, 4], "no logarithm"),
         ("logcpm", [0] * 5, "no counts"),
+        ("logdepth", [0] * 5, "no counts"),
         ("snv", [3] * 5, "all equal"),
     ],
 )
