@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_core import pairwise
 from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
+from pca_core.decomposition import Decomposition
 
 # Howard's (2016) rule: an item loads 0.40 or more, and any other loading is under 0.30 or 0.20 below that.
 PRIMARY, SECONDARY, GAP = 0.4, 0.3, 0.2
@@ -12,6 +14,8 @@ PRIMARY, SECONDARY, GAP = 0.4, 0.3, 0.2
 LOWEST, HIGHEST, SLIDER = -5, 11, 100  # the ends of rating scales
 FEWEST_ITEMS, ITEM_SHARE = 3, 0.6  # the last: of all the variables
 WHOLE_SHARE = 0.9  # of an item's answers; some gaps may have been filled with a mean
+MOST_PAIRED = 1000  # items in a scale with gaps. Every pair is looked at, and no real scale is as long.
+CANCELLED = 1e-12  # a sum whose variance is under this share of its items' is constant
 
 
 @dataclass(frozen=True)
@@ -51,16 +55,66 @@ def scoring_key(loadings: Matrix) -> Matrix:
     return np.sign(loadings) * (np.abs(loadings).argmax(axis=1)[:, None] == np.arange(loadings.shape[1]))
 
 
-def cronbach_alphas(x: Matrix, key: Matrix) -> Vector:
-    """Of the sum that each column of the `key` makes of an n×p table; NaN for fewer than two items."""
+def cronbach_alphas(x: Matrix, key: Matrix, estimated: Mask | None = None) -> Vector:
+    """Return Cronbach's (1951) α of the sum that each column of the `key` makes of an n×p table.
+
+    For m items with the mean variance v and the mean covariance c, it is m·c / (v + (m − 1)·c). It is NaN
+    for fewer than two items. The `estimated` cells take no part.
+    """
+    m = np.abs(key).sum(axis=0)
+    if estimated is None:
+        variances, covariances = _mean_moments(x, key)
+    else:
+        variances, covariances = np.transpose([_mean_measured_moments(x, one, estimated) for one in key.T])
+    of_sums = variances + (m - 1) * covariances
+    # Covariances that rest on different rows can exceed the variances, as those of complete rows cannot.
+    alphas = np.minimum(ratio(m * covariances, of_sums), 1)
+    return np.where((m > 1) & (of_sums > CANCELLED * variances), alphas, np.nan)
+
+
+def _mean_moments(x: Matrix, key: Matrix) -> tuple[Vector, Vector]:
+    """Return each scale's mean variance and covariance, from the variance of its sum, with no p×p matrix."""
     mean, of_items, of_sums = x.mean(axis=0), np.zeros(len(key)), np.zeros(key.shape[1])
     for rows in row_blocks(*x.shape):
         centered = x[rows] - mean
-        of_items += np.sum(centered**2, axis=0)
-        of_sums += np.sum((centered @ key) ** 2, axis=0)
-    m = np.abs(key).sum(axis=0)
-    alphas = ratio(m, m - 1) * (1 - ratio(of_items @ np.abs(key), of_sums))
-    return np.where((m > 1) & (of_sums > 0), alphas, np.nan)
+        of_items += np.sum(centered**2, axis=0) / (len(x) - 1)
+        of_sums += np.sum((centered @ key) ** 2, axis=0) / (len(x) - 1)
+    m, variances = np.abs(key).sum(axis=0), of_items @ np.abs(key)
+    return ratio(variances, m), ratio(of_sums - variances, m * (m - 1))
+
+
+def _mean_measured_moments(x: Matrix, signs: Vector, estimated: Mask) -> tuple[float, float]:
+    """Return one scale's mean variance, and its mean covariance over the pairs that have one."""
+    columns = np.flatnonzero(signs)
+    if not 2 <= len(columns) <= MOST_PAIRED:
+        return np.nan, np.nan
+    covariances = pairwise.pairs(x, columns, estimated).covariances * np.outer(signs[columns], signs[columns])
+    between = covariances[np.triu_indices(len(columns), 1)]
+    if np.isnan(between).all():
+        return np.nan, np.nan
+    return float(np.nanmean(covariances.diagonal())), float(np.nanmean(between))
+
+
+def measured_loadings(x: Matrix, estimated: Mask, d: Decomposition, k: int) -> Matrix | None:
+    """Return the first k loadings that the measured cells give, over each item's spread.
+
+    Filling strengthens an item's loadings, the more so the more often it was skipped. These come from the
+    pairwise correlations instead, and are turned to face the fit's own (orthogonal Procrustes), so that the
+    fit's rotation applies to them. The result is None if two items were not measured together.
+    """
+    found = pairwise.pairs(x, np.arange(x.shape[1]), estimated)
+    deviations, means = np.sqrt(found.covariances.diagonal().clip(0)), found.means.diagonal()
+    products = found.correlations * np.outer(deviations, deviations)
+    if not d.centered:
+        products += np.outer(means, means)
+    if np.isnan(products).any():
+        return None
+    spreads = np.sqrt(products.diagonal().clip(0))
+    weights = ratio(d.active.astype(float), spreads) if d.scaling == "unit" else d.weights
+    eigenvalues, axes = np.linalg.eigh(products * np.outer(weights, weights))
+    loadings = axes[:, -k:] * np.sqrt(eigenvalues[-k:].clip(0))
+    left, _, right = np.linalg.svd(loadings.T @ d.leading_loadings(k))
+    return ratio(loadings @ left @ right, (spreads * weights)[:, None])
 
 
 def misfits(loadings: Matrix) -> tuple[Indices, Indices]:

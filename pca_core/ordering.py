@@ -4,7 +4,8 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from pca_core.arrays import Indices, Matrix, ratio, row_blocks
+from pca_core import pairwise
+from pca_core.arrays import Indices, Mask, Matrix, ratio
 from pca_core.standardizing import Standardizer
 
 ROUNDING = 1e-9
@@ -35,37 +36,28 @@ def is_serial(values: Matrix) -> bool:
     return bool(r.max() > max(SERIAL_SDS / np.sqrt(len(values)), SERIAL_R))
 
 
-def correlation_matrix(x: Matrix, columns: Indices) -> Matrix:
-    """Of these columns of an n×p table, without a copy of them. A constant one has 0 throughout."""
-    size, origin = len(columns), x[0, columns]
-    sums, reach, products = np.zeros(size), np.zeros(size), np.zeros((size, size))
-    for rows in row_blocks(len(x), size):
-        shifted = x[rows, columns] - origin
-        sums, reach = sums + shifted.sum(axis=0), np.maximum(reach, np.abs(shifted).max(axis=0))
-    for rows in row_blocks(len(x), size):
-        z = (x[rows, columns] - origin - sums / len(x)) / np.where(reach > 0, reach, 1)
-        products += z.T @ z
-    lengths = np.sqrt(products.diagonal())
-    return ratio(products, np.outer(lengths, lengths)).clip(-1, 1)
-
-
 def similarity_order(correlations: Matrix, *, signed: bool = False) -> Indices:
     """The leaves of an average-linkage tree on 1 − |r| or 1 − r, turned so that neighbours are most alike."""
     if len(correlations) < 3:
         return np.arange(len(correlations))
-    distances = squareform(1 - (correlations if signed else np.abs(correlations)), checks=False)
+    known = np.nan_to_num(correlations)  # a pair that was not measured together counts as unrelated
+    distances = squareform(1 - (known if signed else np.abs(known)), checks=False)
     return leaves_list(linkage(distances, "average", optimal_ordering=True)).astype(np.intp)
 
 
-def association_matrix(x: Matrix, d: Standardizer, variables: Indices) -> Matrix:
+def association_matrix(
+    x: Matrix, d: Standardizer, variables: Indices, estimated: Mask | None = None
+) -> Matrix:
     """Between these variables, in rising order: r for two numbers, η with a category, Cramér's V for two.
 
     Each is the root of a sum over the correlations of their columns, a level's weighted by 1 − its share.
+    The `estimated` cells take no part, and two variables that were not measured together get NaN.
     """
     columns = np.flatnonzero(np.isin(d.variable_of, variables))
     starts = np.flatnonzero(np.diff(d.variable_of[columns], prepend=-1))
-    r, weights = correlation_matrix(x, columns), d.correlation_weights[columns]
-    squares = np.add.reduceat(np.add.reduceat(r**2 * np.outer(weights, weights), starts), starts, axis=1)
+    found = pairwise.pairs(x, columns, estimated)
+    r, weights = found.correlations, np.where(d.is_level[columns, None], 1 - found.means, 1)
+    squares = np.add.reduceat(np.add.reduceat(r**2 * weights * weights.T, starts), starts, axis=1)
     sizes = np.sqrt(ratio(squares, np.minimum.outer(d.freedoms[variables], d.freedoms[variables])))
     is_number = variables < d.n_numbers
     return np.where(np.outer(is_number, is_number), r[np.ix_(starts, starts)], sizes.clip(0, 1))

@@ -18,8 +18,8 @@ from pca_data.analysis import (
     group_summary,
     interpretation,
     outliers,
-    relations,
 )
+from pca_data.analysis.adequacy import adequacy_of
 from pca_data.analysis.components import sample_cos2
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.projection import new_rows
@@ -87,7 +87,7 @@ def mds(analysis: Analysis) -> Result:
 
 def diagnostics(analysis: Analysis) -> Result:
     components, k = analysis.components, analysis.require_k()
-    found, adequacy = outliers.fitted_distances(analysis, 0.95), relations.adequacy(analysis.prepared_table)
+    found, adequacy = outliers.fitted_distances(analysis, 0.95), adequacy_of(analysis.fit)
     contributions, model = components.contributions(components.kept), analysis.fit.model
     of_categories = model.by_variable(contributions)[model.n_numbers :]
     return {

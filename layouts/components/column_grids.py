@@ -8,7 +8,8 @@ import numpy as np
 from layouts.components.grid_source import GridColumn, GridSource, numbers, width_of
 from layouts.context import PageContext
 from pca_core.arrays import Indices
-from pca_data.analysis import quality, relations
+from pca_data.analysis import quality
+from pca_data.analysis.adequacy import adequacy_of
 from pca_data.analysis.loading_order import by_loading
 from pca_data.messages import decimals_for
 
@@ -94,7 +95,7 @@ def variables_grid(context: PageContext) -> GridSource:
         for name, column in zip(components.names(plane), values.T, strict=True)
     ]
     overall = [numbers(f"Communality, k = {analysis.k}", kept[order].take, 3)]
-    if adequacy := relations.adequacy(analysis.prepared_table):
+    if adequacy := adequacy_of(analysis.fit):
         overall.append(numbers("KMO", adequacy.variable_kmo[order].take, 3))
     named = GridColumn("Variable", names, width=width_of(variables[i] for i in order))
     return GridSource([named, *_described(context, names), *overall, *measured], len(order))

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from layouts.figures import points, style
 from layouts.figures.groups import Grouping, coloured, grouping
-from pca_core.arrays import Indices
+from pca_core.arrays import Indices, Mask
 from pca_core.groups import contingency_table
 from pca_data.analysis import Analysis, clustering, relations
 from pca_data.analysis.heat_map import heat_map as ordered_table
@@ -103,6 +103,23 @@ def _strip(groups: Grouping, bin_of: Indices, row: float, legend: str) -> list[s
     ]
 
 
+def _estimate_marks(is_estimate: Mask) -> list[style.Trace]:
+    """Return a dot for each cell of the heat map that holds no measured value."""
+    if not is_estimate.any():
+        return []
+    rows, places = np.nonzero(is_estimate)
+    size = 6 if is_estimate.shape[1] <= MOST_NAMED else 3.5
+    dot = {"size": size, "color": style.INK, "line": {"color": "white", "width": 0.5}}
+    return [style.markers(places, rows, dot, name="Estimated", **style.NO_HOVER_OR_LEGEND)]
+
+
+def _about_estimates(analysis: Analysis, is_estimate: Mask) -> str:
+    if is_estimate.any():
+        return "A dot marks an estimate, where nothing was measured."
+    has_means = is_estimate.shape[1] < len(analysis.x)
+    return "The means are of measured values." if has_means and analysis.prepared.filled_cells else ""
+
+
 def heat_map(analysis: Analysis, compared: str) -> go.Figure:
     fit, strips = analysis.fit, _strips(analysis, compared)
     found = ordered_table(fit, analysis.require_k())
@@ -119,10 +136,12 @@ def heat_map(analysis: Analysis, compared: str) -> go.Figure:
         else ["Mean"] * places
     )
     cells["hovertext"] = [[f"{sample}<br>{name}" for sample in samples] for name in style.texts(names, 60)]
+    for variable, place in np.argwhere(found.is_estimate):
+        cells["hovertext"][variable][place] += " (estimated)"
     cells["hovertemplate"] = "%{hovertext}: %{z:.3~g}<extra></extra>"
     rows = [place - len(strips) - 0.4 for place in range(len(strips))]
     legends = dict(zip(("legend", "legend2", "legend3"), strips, strict=False))
-    traces = [cells]
+    traces = [cells, *_estimate_marks(found.is_estimate)]
     for (legend, groups), row in zip(legends.items(), rows, strict=True):
         traces += _strip(groups, found.bin_of, row, legend)
     every = [*(groups.name for groups in strips), *names]
@@ -144,6 +163,7 @@ def heat_map(analysis: Analysis, compared: str) -> go.Figure:
         f"{'standardised' if fit.model.is_scaled else 'centred' if fit.center else 'as prepared'}.",
         f"{shown} of {p:,} variables." * (shown < p),
         f"Each column is the mean of about {n / places:,.0f} similar samples{under}." * (places < n),
+        _about_estimates(analysis, found.is_estimate),
     )
     return style.figure(
         traces,

@@ -95,7 +95,7 @@ def matrix(
     caption: str = "",
 ) -> go.Figure:
     """A heat map with its numbers. Those under the share `muted` of the largest, or of `top`, recede."""
-    top = top or float(np.abs(values).max()) or 1.0
+    top = top or float(np.nan_to_num(np.abs(values)).max()) or 1.0
     top = 1.0 if 0.5 < top < 1 else top
     small = np.abs(values) < muted * top
     y, x = np.indices(values.shape).reshape(2, -1)
@@ -143,6 +143,10 @@ def correlation_matrix(analysis: Analysis) -> go.Figure:
         caption = f"{len(shown)} of {p:,} variables, evenly spread." if len(shown) < p else ""
     else:
         caption = style.sentences(caption, "Similar variables stand together.")
+    if analysis.prepared.filled_cells:
+        caption = style.sentences(caption, "Each cell is over the samples that have both values.")
+    if np.isnan(values).any():
+        caption = style.sentences(caption, "It is empty where too few do.")
     if len(names) <= MOST_COLUMNS:
         return matrix(values, names, names, caption=caption)
     texts = style.texts(names)
@@ -157,7 +161,7 @@ def correlation_matrix(analysis: Analysis) -> go.Figure:
         hovertext=hover,
         showscale=True,
     )
-    cells["hovertemplate"] = "%{hovertext}: %{z:.2f}<extra></extra>"
+    cells |= {"hovertemplate": "%{hovertext}: %{z:.2f}<extra></extra>", "hoverongaps": False}
     cells["colorbar"] = {
         "title": {"text": "" if analysis.categories else "r"},
         "thickness": 10,

@@ -17,12 +17,12 @@ from layouts.figures import style
 from layouts.figures.biplot import OVERLAP
 from layouts.tabs.components import intervals_control
 from layouts.tabs.overview import LEVELS
-from pca_data.analysis import Analysis, relations
+from pca_data.analysis import Analysis
+from pca_data.analysis.adequacy import adequacy_of
 from pca_data.analysis.item_checks import item_checks
 from pca_data.analysis.questionnaire import rating_scale
 from pca_data.analysis.variable_order import MOST_CORRELATED, is_ordered
 from pca_data.exports.loadings_table import LEVEL_LOADINGS, loadings_table
-from pca_data.exports.methods import bartlett
 
 ALL_ROWS, SOME_ROWS, MOST_COMPONENTS = 120, 30, 12  # in the loadings table
 MOST_ORDERED_BARS = 60  # variables; among more, the strongest are neighbours and their bars all alike
@@ -74,6 +74,7 @@ NO_ADEQUACY = (
     "KMO and Bartlett's test need more samples than variables, from 2 to 2,000 variables, and none that is "
     "a combination of others."
 )
+NO_PAIRS = "Every two variables must also have been measured together, in three samples or more."
 
 
 def variables(context: PageContext) -> Component:
@@ -167,13 +168,14 @@ def _loadings_table(analysis: Analysis, span: int) -> Component:
 
 def _adequacy(analysis: Analysis) -> Child:
     card = partial(cards.card, "Do the variables go together?", about=ADEQUACY, id="adequacy")
-    if not (found := relations.adequacy(analysis.prepared_table)):
+    if not (found := adequacy_of(analysis.fit)):
         # A questionnaire's reader expects them, and would look for them.
-        return card(hint(NO_ADEQUACY)) if rating_scale(analysis.prepared_table) else None
+        why = f"{NO_ADEQUACY} {NO_PAIRS}" if analysis.prepared.filled_cells else NO_ADEQUACY
+        return card(hint(why)) if rating_scale(analysis.prepared_table) else None
     lowest = int(np.nanargmin(found.variable_kmo))
     rows = [
         ["Kaiser–Meyer–Olkin (KMO)", f"{found.kmo:.3f}"],
         [f"Lowest KMO of a variable: {analysis.variables[lowest]}", f"{found.variable_kmo[lowest]:.3f}"],
-        ["Bartlett's sphericity", bartlett(found)],
+        ["Bartlett's sphericity", found.bartlett],
     ]
-    return card(cards.table(["Measure", "Value"], rows, "Adequacy"))
+    return card(cards.table(["Measure", "Value"], rows, "Adequacy"), *map(hint, found.notes))

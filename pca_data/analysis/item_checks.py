@@ -6,12 +6,14 @@ from pca_core import items
 from pca_core.arrays import Indices
 from pca_data.analysis import Analysis
 from pca_data.analysis.check import Check, Fix
-from pca_data.analysis.questionnaire import rating_scale
+from pca_data.analysis.questionnaire import item_loadings, rating_scale
 from pca_data.messages import listing, number
+
+WITHOUT_ESTIMATES = "This is judged by the answers that were given, so the table's loadings may differ."
 
 
 def item_checks(analysis: Analysis) -> list[Check]:
-    """Unrotated, nearly every item loads twice."""
+    """Return checks of columns that are off the scale and, under a rotation, of items that fit badly."""
     fit, components, scale = analysis.fit, analysis.components, rating_scale(analysis.prepared_table)
     if scale is None:
         return []
@@ -29,13 +31,13 @@ def item_checks(analysis: Analysis) -> list[Check]:
         "scales."
     )
     found = leave_out(np.flatnonzero(~scale.is_item), "is", "are", why)
-    if components.rotated:
-        misfits = items.misfits(components.standardized(components.loadings(components.kept)))
+    if (loadings := item_loadings(components)) is not None:
         unit = "" if fit.is_standardized else ", in units of the item's spread"
         whys = (
             f"on no component, with every loading under {items.PRIMARY:.2f}{unit}.",
             f"on two components, with loadings less than {items.GAP:.2f} apart{unit}.",
         )
-        for columns, why in zip(misfits, whys, strict=True):
-            found += leave_out(columns[scale.is_item[columns]], "loads", "load", why)
+        for columns, why in zip(items.misfits(loadings), whys, strict=True):
+            text = f"{why} {WITHOUT_ESTIMATES}" if fit.prepared.filled_cells else why
+            found += leave_out(columns[scale.is_item[columns]], "loads", "load", text)
     return found

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_core import items
-from pca_core.arrays import Vector
+from pca_core.arrays import Matrix, Vector
 from pca_data.analysis.caching import cached
 from pca_data.analysis.components import Components
 from pca_data.analysis.fit import PreparedTable
@@ -21,9 +21,38 @@ def rating_scale(table: PreparedTable) -> items.RatingScale | None:
     return items.rating_scale(table.source.table.values[np.ix_(rows, prepared.columns)])
 
 
+def has_scales(components: Components) -> bool:
+    """Return True if the components can be read as scales: they are rotated, or there is only one.
+
+    Unrotated components mix unrelated scales, and so many items reach a high α by their number alone.
+    """
+    return not components.fit.recipe.categories and (components.k == 1 or bool(components.rotated))
+
+
+def shows_alpha(components: Components) -> bool:
+    """Return True if tables and sentences give α, which they do for a questionnaire's scales."""
+    return has_scales(components) and rating_scale(components.fit) is not None
+
+
 @cached("Adding up the items")
 def alphas(components: Components) -> Vector:
-    """Cronbach's α of each kept component, or NaN. Levels are no items, so beside categories it is NaN."""
-    if components.fit.recipe.categories or not components.k:
+    """Return Cronbach's α of each kept component, from the measured answers; NaN where it is no scale."""
+    if not has_scales(components):
         return np.full(components.k, np.nan)
-    return items.cronbach_alphas(components.fit.x, items.scoring_key(components.loadings(components.kept)))
+    fit, key = components.fit, items.scoring_key(components.loadings(components.kept))
+    return items.cronbach_alphas(fit.x, key, fit.prepared.estimated)
+
+
+@cached("Checking the items")
+def item_loadings(components: Components) -> Matrix | None:
+    """Return the standardised, rotated loadings by which items are judged: those of the measured answers.
+
+    The result is None without a rotation, since nearly every item then loads twice.
+    """
+    fit, rotation = components.fit, components.rotation
+    if rotation is None:
+        return None
+    if fit.prepared.estimated is None:
+        return components.standardized(components.loadings(components.kept))
+    unrotated = items.measured_loadings(fit.x, fit.prepared.estimated, fit.model, components.k)
+    return None if unrotated is None else unrotated @ rotation.matrix

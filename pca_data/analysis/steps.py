@@ -102,6 +102,9 @@ class MostVariable(Step):
 
 @dataclass(frozen=True)
 class DropIncomplete(Step):
+    missing_cells: int = 0  # of the fitted table
+    dropped_rows: int = 0
+
     unusable = "with missing values"
 
     def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
@@ -112,7 +115,8 @@ class DropIncomplete(Step):
                 f"{part.sample_names(~complete)}."
             )
         when = "once incomplete samples are dropped; fill the missing values instead"
-        return self, part.keep_rows(complete).require_enough(when)
+        learnt = DropIncomplete(int(np.isnan(part.values).sum()), int((~complete).sum()))
+        return learnt, part.keep_rows(complete).require_enough(when)
 
     def usable(self, part: Subtable) -> Mask:
         return np.asarray(~np.isnan(part.values).any(axis=1))

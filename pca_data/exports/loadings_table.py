@@ -10,8 +10,9 @@ from pca_core.items import scoring_key
 from pca_data.analysis import Analysis
 from pca_data.analysis.fit import METHOD_NAMES
 from pca_data.analysis.loading_order import by_loading
-from pca_data.analysis.questionnaire import alphas, rating_scale
-from pca_data.messages import count, decimals_for, fixed, percent
+from pca_data.analysis.questionnaire import alphas, rating_scale, shows_alpha
+from pca_data.analysis.steps import DropIncomplete
+from pca_data.messages import count, decimals_for, fixed, percent, were
 
 LEVEL_LOADINGS = "A level's loading weighs how far out its samples lie by the root of how common it is."
 
@@ -63,7 +64,7 @@ def loadings_table(
     pattern, names, shown = components.loadings(kept), components.names(kept), slice(most_columns)
     order = by_loading(pattern, most_rows, most_columns)
     variables, described = [analysis.variables[i] for i in order], analysis.table.descriptions
-    is_reversed = (scoring_key(pattern).sum(axis=1) < 0)[order] & bool(rating_scale(analysis.prepared_table))
+    is_reversed = (scoring_key(pattern).sum(axis=1) < 0)[order] & shows_alpha(components)
     words = {
         "Variable": [
             name + " (R)" * marked for name, marked in zip(variables, is_reversed.tolist(), strict=True)
@@ -100,7 +101,7 @@ def _footer(analysis: Analysis, shown: list[int]) -> Iterator[tuple[str, list[Ce
     yield title, [Cell(one, decimals_for(variances.max(), 3)) for one in variances.tolist()]
     yield f"Share of {analysis.fit.quantity}", [Cell(one, is_share=True) for one in shares.tolist()]
     yield "Cumulative share", [Cell(one, is_share=True) for one in shares.cumsum().tolist()]
-    if rating_scale(analysis.prepared_table):
+    if shows_alpha(components):
         yield (
             "Cronbach's α",
             [Cell("–" if np.isnan(one) else one) for one in alphas(components)[shown].tolist()],
@@ -121,10 +122,28 @@ def _about_the_cut(analysis: Analysis) -> str:
     return f"{said} For a level, the cut is {cut} itself." if fit.recipe.categories else said
 
 
+def _about_gaps(analysis: Analysis) -> list[str]:
+    """Return the sentences on missing cells: how many there were, and how they were treated."""
+    prepared, fit = analysis.prepared, analysis.fit
+    for step in prepared.steps:
+        if isinstance(step, DropIncomplete) and step.missing_cells:
+            dropped = were(step.dropped_rows, "further sample")
+            return [f"{dropped} left out for missing cells ({step.missing_cells:,} in all)."]
+    if not prepared.filled_cells:
+        return []
+    cells = len(fit.x) * len(fit.numbers)
+    method = "by iterative PCA" if analysis.view.missing == "iterative" else "with their variables' means"
+    said = [f"Missing cells ({prepared.filled_cells:,} of {cells:,}) were imputed {method}."]
+    if shows_alpha(analysis.components):
+        said.append("Cronbach's α uses the measured answers alone, pair by pair.")
+    return said
+
+
 def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> str:
     view, fit, components, (n, p) = analysis.view, analysis.fit, analysis.components, analysis.x.shape
     rotated = f", rotated by {components.method} with Kaiser normalisation" if components.rotated > 1 else ""
     said = [f"{METHOD_NAMES[fit.method]} of {count(n, 'sample')}{rotated}."]
+    said += _about_gaps(analysis)
     if components.is_oblique:
         said.append(
             "This is the structure matrix: how each variable goes with each component."
@@ -142,6 +161,8 @@ def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> st
     said.append("Each variable's largest is in bold.")
     if has_reversed:
         said.append("(R) marks an item that runs against its component, and is reversed for α.")
+    if rating_scale(analysis.prepared_table) and not shows_alpha(components):
+        said.append("Cronbach's α is given under a rotation, or for a single component.")
     if rows < p:
         said.append(f"The {rows:,} strongest of {p:,} variables are listed; the workbook has all.")
     if columns < analysis.k:

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Matrix, row_blocks
-from pca_data.analysis import Analysis, distinct_axes, outliers, projection, quality, ranking, relations
+from pca_data.analysis import Analysis, distinct_axes, outliers, projection, quality, ranking
+from pca_data.analysis.adequacy import adequacy_of
 from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.questionnaire import alphas, rating_scale
+from pca_data.analysis.questionnaire import alphas, shows_alpha
 from pca_data.exports.group_sheets import group_differences, members
 from pca_data.exports.sheet import Sheet
 from pca_data.view import View
@@ -94,7 +95,7 @@ def eigenvalues(analysis: Analysis) -> Sheet:
 def kept_components(analysis: Analysis) -> Sheet:
     components, kept = analysis.components, list(range(analysis.require_k()))
     columns = {"Variance": components.variances[kept], "Share": components.shares[kept]}
-    if rating_scale(analysis.prepared_table):
+    if shows_alpha(components):
         columns["Cronbach's alpha"] = alphas(components)
     if components.is_oblique:
         headers = [f"r with {name}" for name in components.names(kept)]
@@ -104,10 +105,7 @@ def kept_components(analysis: Analysis) -> Sheet:
 
 def variable_quality(analysis: Analysis) -> Sheet:
     chosen, names = _components(analysis)
-    found, adequacy = (
-        quality.Quality.of(analysis.components, chosen),
-        relations.adequacy(analysis.prepared_table),
-    )
+    found, adequacy = quality.Quality.of(analysis.components, chosen), adequacy_of(analysis.fit)
     titles = "Contribution %", "cos2 or eta2" if analysis.categories else "cos2"
     headers = [
         *(f"{title} {name}" for title in titles for name in names),

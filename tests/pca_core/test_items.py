@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from pca_core import items
+from pca_core.decomposition import decompose
 from tests.pca_core.examples import CEMENT, blanked, planted
 from tests.tables import numbers_of, questionnaire
 
@@ -13,6 +15,33 @@ def test_alpha_matches_psych_and_needs_two_items():
     key = np.column_stack([np.kron(np.eye(3), [[1], [1], [1], [-1]]), np.eye(12)[0], np.zeros(12)])
     expected = [0.91113408, 0.87164672, 0.81038615, np.nan, np.nan]
     assert_allclose(items.cronbach_alphas(ANSWERS + 1e9, key), expected, rtol=1e-6)
+
+
+def test_alpha_with_gaps_comes_from_pairwise_covariances_whatever_fills_them():
+    gappy, signs = blanked(ANSWERS[:, :4], 0.25), np.array([1, 1, 1, -1])
+    covariances = pd.DataFrame(gappy * signs).cov().to_numpy()
+    expected = 4 / 3 * (1 - np.trace(covariances) / covariances.sum())
+    found = items.cronbach_alphas(np.nan_to_num(gappy, nan=40), signs[:, None], np.isnan(gappy))
+    assert_allclose(found, [expected])
+
+
+def test_alpha_survives_two_items_that_nobody_was_asked_together():
+    x, estimated = ANSWERS[:, :3], np.zeros((300, 3), bool)
+    estimated[:150, 0] = estimated[150:, 1] = True
+    key = np.array([[1, 1], [1, 1], [1, 0]])
+    found = items.cronbach_alphas(x, key, estimated)
+    complete = 3 / 2 * (1 - x.var(axis=0).sum() / x.sum(axis=1).var())
+    assert found[0] == pytest.approx(complete, abs=0.03) and np.isnan(found[1])
+
+
+def test_measured_loadings_are_those_of_the_pairwise_correlations():
+    gappy = blanked(ANSWERS, 0.2)
+    filled = np.where(np.isnan(gappy), 3, gappy)
+    d = decompose(filled, scaling="unit")
+    found = items.measured_loadings(filled, np.isnan(gappy), d, 3)
+    eigenvalues, axes = np.linalg.eigh(pd.DataFrame(gappy).corr())
+    assert_allclose(found @ found.T, (axes * eigenvalues)[:, -3:] @ axes[:, -3:].T, atol=1e-10)
+    assert np.abs(found - d.leading_loadings(3)).max() < 0.15
 
 
 def test_an_item_counts_under_its_largest_loading_and_a_constant_nowhere():

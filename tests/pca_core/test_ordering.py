@@ -42,12 +42,6 @@ def test_the_agreement_of_two_maps_is_scipys_procrustes_fit(seed):
     assert mds.agreement(a, b) ** 2 == pytest.approx(1 - spatial.procrustes(a, b)[2])
 
 
-def test_correlations_hold_over_many_blocks_with_a_large_offset_and_a_constant():
-    x = np.random.default_rng(0).normal(size=(50_000, 4)).cumsum(axis=1)
-    found = ordering.correlation_matrix(np.column_stack([x + 1e9, np.ones(len(x))]), np.array([3, 0, 2, 4]))
-    np.testing.assert_allclose(found, np.pad(np.corrcoef(x[:, [3, 0, 2]].T), (0, 1)), atol=1e-6)
-
-
 def test_a_step_in_one_column_makes_a_series_and_chance_seldom_does():
     draws = np.random.default_rng(0).normal(size=(300, 100, 3))
     assert sum(map(is_serial, draws)) <= 4  # three tests at 3 deviations: about 1 in 300

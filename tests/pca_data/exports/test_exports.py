@@ -228,9 +228,7 @@ def test_the_methods_paragraph_says_what_was_done(analyse):
         "and scaled to unit variance, with the divisor n − 1. The Kaiser–Meyer–Olkin measure was 0.68, "
         "and Bartlett's test of sphericity gave χ²(6) = 23.83, p < 0.001. "
         "We kept 2 components, holding 84.8% of the "
-        "variance (PC1 60.8% and PC2 24.0%). Each axis was signed so that its largest weight is positive. "
-        "With each item under the component on which it loads most, and reversed if that loading is "
-        "negative, Cronbach's α was 0.86 for PC1."
+        "variance (PC1 60.8% and PC2 24.0%). Each axis was signed so that its largest weight is positive."
     )
     changed = methods.paragraph(analyse(SURVEY, without_rows="3", transform="log", top=3, flip="1"))
     for words in ("excluded 1 sample (P3)", "natural logarithms", "3 most variable of 4", "PC1 was flipped"):

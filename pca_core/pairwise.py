@@ -1,0 +1,67 @@
+"""Covariances and correlations from measured cells alone: each pair of variables on the rows that have both.
+
+This is pairwise deletion, or available-case analysis (Little and Rubin, 2002, section 3.4). Imputed cells
+would not do, since they are made from the very correlations that they would then seem to confirm.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
+
+FEWEST_SHARED = 3  # rows; on two, any variables correlate perfectly
+ROUNDING = 1e-12  # a variation under this share of its sum of squares is none
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Square matrices, whose entry (i, j) is taken over the rows in which both i and j were measured."""
+
+    counts: Matrix
+    means: Matrix  # of variable i
+    covariances: Matrix  # NaN where too few rows have both
+    correlations: Matrix  # NaN likewise, and 0 where either is constant on those rows
+
+
+def pairs(x: Matrix, columns: Indices, estimated: Mask | None = None) -> Pairs:
+    """Relate these columns of an n×p table to each other, without its `estimated` cells."""
+    origin, reach = _origin_and_reach(x, columns)
+    counts, sums, squares, products = np.zeros((4, len(columns), len(columns)))
+    for rows in _blocks(len(x), len(columns)):
+        z = (x[rows, columns] - origin) / reach
+        if estimated is None:
+            counts += len(z)
+            sums += z.sum(axis=0)[:, None]
+            squares += np.sum(z**2, axis=0)[:, None]
+        else:
+            is_measured = (~estimated[rows, columns]).astype(float)
+            z *= is_measured
+            counts += is_measured.T @ is_measured
+            sums += z.T @ is_measured
+            squares += (z**2).T @ is_measured
+        products += z.T @ z
+    means = ratio(sums, counts)
+    variation = squares - sums * means
+    lengths = np.sqrt(np.where(variation > ROUNDING * squares, variation, 0))
+    scatter = np.where(counts < min(FEWEST_SHARED, len(x)), np.nan, products - sums * means.T)
+    correlations = np.where(np.isnan(scatter), np.nan, ratio(scatter, lengths * lengths.T)).clip(-1, 1)
+    with np.errstate(over="ignore"):  # values too large to square still have correlations
+        covariances = scatter / np.maximum(counts - 1, 1) * reach * reach[:, None]
+    return Pairs(counts, origin[:, None] + means * reach[:, None], covariances, correlations)
+
+
+def _blocks(n: int, p: int) -> Iterator[slice]:
+    """Return blocks with enough rows to outweigh the p² that it costs to add each to a total."""
+    return row_blocks(n, p, at_least=p)
+
+
+def _origin_and_reach(x: Matrix, columns: Indices) -> tuple[Vector, Vector]:
+    """Return a centre and a unit for each column, in which sums of squares neither cancel nor overflow."""
+    first, sums, reach = x[0, columns], np.zeros(len(columns)), np.zeros(len(columns))
+    for rows in _blocks(len(x), len(columns)):
+        shifted = x[rows, columns] - first
+        sums += shifted.sum(axis=0)
+        reach = np.maximum(reach, np.abs(shifted).max(axis=0))
+    return first + sums / len(x), np.where(reach > 0, reach, 1)
