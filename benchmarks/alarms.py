@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.tables import low_rank_plus_noise, print_markdown
-from pca_core.control_limits import fitted_limits, new_row_limits, outlier_limits
+from pca_core.control_limits import fitted_limits, new_row_limits
 from pca_core.decomposition import Scaling, decompose
-from pca_core.samples import cross_validated_q, t2_and_q
+from pca_core.distances import Gauge, Rows
+from pca_core.held_out import cross_validated_q
+from pca_core.outliers import find_outliers
 
 SHAPES = [(15, 8), (30, 10), (100, 20), (500, 50), (20, 500), (60, 400), (250, 1000)]
 LEVELS = (0.95, 0.99)
@@ -35,12 +37,13 @@ def alarm_rates(n: int, p: int, k: int, scaling: Scaling, runs: int) -> list[flo
     rates = []
     for _ in range(runs):
         rows = low_rank_plus_noise(rng, n + NEW_ROWS, p, np.ones(RANK))
-        x, new = rows[:n], rows[n:]
-        d = decompose(x, scaling=scaling, n_components=k + 1)
-        held_out = cross_validated_q(x, d, k)
-        t2, q = t2_and_q(d, new, k)
+        fitted, new = Rows(rows[:n]), Rows(rows[n:])
+        d = decompose(fitted.x, scaling=scaling, n_components=k + 1)
+        gauge = Gauge.of(d, fitted, k)
+        held_out = cross_validated_q(gauge, fitted).q
+        t2, q = gauge.t2_and_q(new)
         limits = [limit for level in LEVELS for limit in new_row_limits(d, held_out, k, level)]
-        limits.append(fitted_limits(d, t2_and_q(d, x, k)[1], k, LEVELS[0])[1])
+        limits.append(fitted_limits(d, gauge.t2_and_q(fitted)[1], k, LEVELS[0])[1])
         rates.append(
             [np.mean(values > limit) for values, limit in zip([t2, q, t2, q, q], limits, strict=True)]
         )
@@ -65,9 +68,10 @@ def outlier_rates(n: int, p: int, rank: int) -> list[float]:
         for factor in (1, 10):
             x[0, 0] *= factor
             d = decompose(x, scaling="unit")
-            t2, q = t2_and_q(d, x, 2)
-            named = (np.column_stack([t2, q]) > outlier_limits(d, q, 2)).any(axis=1)
-            found += [np.mean(q > fitted_limits(d, q, 2, 0.95)[1]), named.any() if factor == 1 else named[0]]
+            gauge = Gauge.of(d, Rows(x), 2)
+            q, named = gauge.t2_and_q(Rows(x))[1], find_outliers(gauge, Rows(x)).rows
+            found.append(np.mean(q > fitted_limits(d, q, 2, 0.95)[1]))
+            found.append(len(named) > 0 if factor == 1 else 0 in named)
         rates.append(found)
     return np.mean(rates, axis=0).tolist()
 

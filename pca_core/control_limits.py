@@ -1,11 +1,14 @@
-"""Control limits for Hotelling's T² and for Q, the squared prediction error. An undefined one is None."""
+"""Control limits for Hotelling's T² and for Q, the squared prediction error. An undefined one is None.
+
+A Q of NaN is that of a row with no residual to judge by, and takes no part.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import betaincinv, chdtri, fdtri, ndtr, stdtrit
 
-from pca_core.arrays import Vector
+from pca_core.arrays import Indices, Vector
 from pca_core.decomposition import Decomposition
 
 ControlLimits = tuple[float | None, float | None]  # of T², and of Q
@@ -26,6 +29,10 @@ class ScaledChiSquared:
     g: float
     h: float
     n: int
+
+    @property
+    def mean(self) -> float:
+        return self.g * self.h
 
     def upper_quantile(self, tail: float, skew_df: float = np.inf) -> float:
         """The value exceeded with probability `tail`, at no less than χ²(`skew_df`)'s skew (Pearson)."""
@@ -50,38 +57,55 @@ def outlier_limits(d: Decomposition, q: Vector, k: int) -> ControlLimits:
     return _fitted_t2(d, k, 1 - tail), fit.upper_quantile(tail, skew_df) if fit else None
 
 
-def new_row_limits(d: Decomposition, cv_q: Vector, k: int, level: float) -> ControlLimits:
-    """As `fitted_limits`, for rows that took no part in the fit, from `samples.cross_validated_q`."""
+def new_row_limits(
+    d: Decomposition, cv_q: Vector, k: int, level: float, units: Indices | None = None
+) -> ControlLimits:
+    """Return the T² and Q that a share `level` of new rows stay under.
+
+    `cv_q` is from `held_out.cross_validated_q`, and `units` has the unit of each of its rows.
+    """
     _check(d, k, level)
-    n = d.n_samples
+    n, free = d.n_samples, d.free_samples
     t2_limit = None
-    if d.centered and 0 < k < n:
-        t2_limit = float(k * (n**2 - 1) / (n * (n - k)) * fdtri(k, n - k, level))
+    if d.centered and 0 < k <= free:
+        means = n - free  # the overall mean, or one for each batch
+        factor = k * (n - 1) * (n + means) / (n * (free - k + 1))
+        t2_limit = float(factor * fdtri(k, free - k + 1, level))
     # Fitted rows that span fewer directions than they could leave no residual to measure.
-    exhausted = d.complete and k == d.rank and (k < d.free_samples or k == d.dimensions)
-    fit = _robust_fit(cv_q) if d.centered and not exhausted else None
+    exhausted = d.complete and k == d.rank and (k < free or k == d.dimensions)
+    fit = robust_fit(cv_q) if d.centered and not exhausted else None
     if fit is None:
         return t2_limit, None
     # A new row had no part in g and h, and from few rows they are rough. As in a prediction interval,
     # Student's t allows for that.
-    df = max((fit.n - 1) / (VALUES_PER_DF + SKEW_PENALTY / fit.h), MIN_DF)
-    tail = ndtr(-stdtrit(df, level) * np.sqrt(1 + 1 / fit.n))
+    values = fit.n if units is None else fit.n / _design_effect(cv_q, units)
+    df = max((values - 1) / (VALUES_PER_DF + SKEW_PENALTY / fit.h), MIN_DF)
+    tail = ndtr(-stdtrit(df, level) * np.sqrt(1 + 1 / values))
     return t2_limit, fit.upper_quantile(max(float(tail), 1e-300))
 
 
+def _design_effect(q: Vector, units: Indices) -> float:
+    """Return how many replicates are worth one independent value of Q (Kish's design effect)."""
+    known = ~np.isnan(q)
+    deviations = q[known] / q[known].mean() - 1
+    of_units = np.bincount(units[known], deviations)
+    return max(float(np.sum(of_units**2) / np.sum(deviations**2)), 1.0)
+
+
 def _fitted_t2(d: Decomposition, k: int, level: float) -> float | None:
-    n = d.n_samples
-    if not d.centered or not 0 < k < n - 1:
+    n, free = d.n_samples, d.free_samples
+    if not d.centered or not 0 < k < free:
         return None
-    return float((n - 1) ** 2 / n * betaincinv(k / 2, (n - k - 1) / 2, level))
+    return float((n - 1) * free / n * betaincinv(k / 2, (free - k) / 2, level))
 
 
 def _fitted_q(d: Decomposition, q: Vector, k: int, skew_df: float = np.inf) -> ScaledChiSquared | None:
-    return _robust_fit(q, skew_df) if d.centered and not (d.complete and k == d.rank) else None
+    return robust_fit(q, skew_df) if d.centered and not (d.complete and k == d.rank) else None
 
 
-def _robust_fit(q: Vector, skew_df: float = np.inf) -> ScaledChiSquared | None:
-    """From the mean and variance of the ordinary rows. One gross error would be nearly all the variance."""
+def robust_fit(q: Vector, skew_df: float = np.inf) -> ScaledChiSquared | None:
+    """Match the mean and variance of the ordinary rows. One gross error would be nearly all the variance."""
+    q = q[~np.isnan(q)]
     if len(q) > 1 and (rough := _fit_to_quartiles(q)):
         q = q[q <= TRIMMING_MARGIN * rough.upper_quantile(FAMILYWISE_ERROR_RATE / len(q), skew_df)]
     if len(q) < 2 or not (mean := q.mean()) > 0:

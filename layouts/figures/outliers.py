@@ -7,12 +7,11 @@ import plotly.graph_objects as go
 
 from layouts.figures import points, style
 from layouts.figures.cloud import cloud_of
-from layouts.figures.loadings import along_variables, curve, downsample, largest
-from pca_core.arrays import Vector
+from layouts.figures.loadings import largest
+from pca_core.arrays import Mask, Vector
 from pca_data.analysis import Analysis, outliers, projection
 from pca_data.analysis.outliers import Distances
 from pca_data.analysis.projection import Projected
-from pca_data.messages import number
 
 Measure = Literal["t2", "q"]
 TITLES: dict[Measure, str] = {"t2": "T²", "q": "Q"}
@@ -131,26 +130,9 @@ def _side_by_side(own_rows: int, new_rows: int) -> dict[str, Any]:
     }
 
 
-def profile(analysis: Analysis, row: Vector) -> go.Figure:
-    """One sample as it is and as k components rebuild it; in standard units where the fit is scaled."""
-    model, k, names = analysis.fit.model, analysis.k, analysis.variables
-    own = np.vstack([row, analysis.fit.rebuilt(row[None], k)])
-    values, (at, axis) = model.standardize(own) if model.is_scaled else own, along_variables(analysis)
-    drawn, traces = downsample(values[0]), []
-    width = 1.5 if len(at) < 1000 else 0.6
-    looks = [("Original", style.INK, "solid"), (f"Rebuilt at k = {k}", style.ACCENT, "dot")]
-    for index, (name, colour, dash) in enumerate(looks):
-        hover = [f"{style.text(names[i])}: {number(own[index, i])}" for i in drawn]
-        trace = curve(at[drawn], values[index, drawn], name, index, hover)
-        trace |= {"line": {"color": colour, "width": width, "dash": dash}, "hovertemplate": "%{hovertext}"}
-        traces.append(trace)
-    yaxis = style.titled("Scaled value" if model.is_scaled else "Value")
-    return style.figure(traces, xaxis=axis, yaxis=yaxis, hovermode="x")
-
-
-def contributions(analysis: Analysis, row: Vector) -> go.Figure:
+def contributions(analysis: Analysis, row: Vector, estimated: Mask) -> go.Figure:
     """Each variable's share of the sample's T² and of its Q."""
-    shares = outliers.contributions(analysis, row)
+    shares = outliers.contributions(analysis, row, estimated)
     shown = largest(shares.max(axis=0), 8)
     bar = {"type": "bar", "orientation": "h", "y": list(range(len(shown))), "hovertemplate": "%{x:.1%}"}
     traces = [{**bar, "x": shares[0, shown], "name": "of T²"}, {**bar, "x": shares[1, shown], "name": "of Q"}]

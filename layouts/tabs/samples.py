@@ -19,7 +19,8 @@ from layouts.components.sample_grids import lists_the_selection
 from layouts.context import PageContext
 from layouts.figures import outliers as figures
 from layouts.figures.biplot import biplot
-from pca_data.analysis import Analysis, outliers, projection
+from layouts.figures.profile import profile
+from pca_data.analysis import Analysis, outlier_verdict, outliers, projection
 from pca_data.analysis.ranking import Ranking
 from pca_data.analysis.subtable import sample_names
 from pca_data.messages import count, listing, number
@@ -35,8 +36,10 @@ T2_AND_Q = (
     "sample in 20 passes each limit by chance."
 )
 OUTLIERS = (
-    "In a large table, some ordinary samples pass a limit by chance. An outlier lies so far out that only "
-    "about 1 normal table in 100 of this size has such a sample. Look for its cause before you leave it out."
+    "Some ordinary samples pass a limit by chance, and more do if the values are skewed. An outlier lies "
+    "farther out than a normal table of this size would put any sample, in T², in Q or in one cell, and a "
+    "wide gap sets it apart from the rest. Only measured cells count. Look for the cause before you leave "
+    "it out."
 )
 RANKING = (
     "Rank 1 has the highest score; flip the component to count from its other end. Click a heading to sort, "
@@ -46,7 +49,7 @@ PROFILE = (
     "The sample's values, and what the k kept components make of them. Where the two part, it breaks the "
     "pattern."
 )
-CONTRIBUTIONS = "The variables with the largest share in this sample's T² and Q."
+CONTRIBUTIONS = "The measured variables with the largest share in this sample's T² and Q."
 NEW_ROWS = (
     "New rows are read like the first file, and placed with its steps, means, scales and axes; nothing "
     "is refitted. Their limits are wider, since the model has not seen them. Click the file's name to "
@@ -82,14 +85,14 @@ def samples(context: PageContext) -> Component:
         file_button("Project new rows…", "new-rows"),
     )
     scores, distances = biplot(analysis, with_arrows=False, dragmode="lasso"), figures.t2_against_q(analysis)
-    profile = _profile(analysis)
+    focused = _profile(analysis)
     return cards.board(
         "samples-tab",
         tools,
         cards.chart("scores", "Scores", scores, SCORES, height=440, span=7),
         cards.chart("t2-q", "Outliers: T² against Q", distances, T2_AND_Q, height=440, span=5),
-        _ranking(context, span=7 if profile else 12),
-        profile,
+        _ranking(context, span=7 if focused else 12),
+        focused,
         *(_in_order(analysis) if outliers.is_series(analysis) else []),
         _listed(context),
         _new_rows(context) if view.rows else None,
@@ -123,10 +126,12 @@ def _profile(analysis: Analysis) -> Child:
     found = projection.focused_sample(analysis)
     if found is None:
         return None
-    name, values = found
-    profile, shares = figures.profile(analysis, values), figures.contributions(analysis, values)
+    name, values, estimated = found
+    shares = figures.contributions(analysis, values, estimated)
     charts = [
-        cards.chart("profile", f"Profile of {name}", profile, PROFILE, height=240),
+        cards.chart(
+            "profile", f"Profile of {name}", profile(analysis, values, estimated), PROFILE, height=240
+        ),
         cards.chart("contributions", "Contributions to T² and Q", shares, CONTRIBUTIONS, height=220),
     ]
     return html.Div(charts, id="sample-side", className="stack span-5")
@@ -143,20 +148,17 @@ def _alarms(found: outliers.Distances, noun: str, level: float) -> str:
     expected = f"about {by_chance:,.0f}" if by_chance >= 1 else "fewer than 1"
     counts = (
         f"Of {count(len(found.q), noun)}: {', '.join(beyond)}. "
-        f"Chance alone puts {expected} beyond each {level * 100:g}% limit."
+        f"Chance alone puts {expected} beyond each {level * 100:g}% limit, if the values are normal."
     )
     return " ".join([counts] * bool(beyond) + found.notes)
 
 
-def _verdict(analysis: Analysis, found: outliers.Distances) -> Child:
-    if not (found.t2_limit or found.q_limit):
-        return None
-    is_outlier, whole = outliers.outlier_mask(analysis), count(len(found.q), "sample")
-    if not is_outlier.any():
-        return html.P(f"No outlier: none lies farther out than chance allows among {whole}.", id="verdict")
-    names = sample_names(analysis.table, analysis.prepared.rows[is_outlier])
-    text = f"{count(is_outlier.sum(), 'outlier')}, farther out than chance allows among {whole}: {names}."
-    return row(html.P(text, id="verdict"), button("select-outliers", "Select the outliers"))
+def _verdict(analysis: Analysis) -> list[Child]:
+    verdict = outlier_verdict.verdict(analysis)
+    if verdict is None:
+        return []
+    select = button("select-outliers", "Select the outliers") if verdict.count else None
+    return [row(html.P(verdict.summary, id="verdict"), select), *(html.P(text) for text in verdict.cells)]
 
 
 def _selected_outside_the_fit(analysis: Analysis) -> Child:
@@ -172,7 +174,7 @@ def _listed(context: PageContext) -> Component:
     found = outliers.fitted_distances(analysis, view.level)
     return cards.card(
         "Selected samples" if lists_the_selection(analysis) else "Samples beyond a limit",
-        _verdict(analysis, found),
+        *_verdict(analysis),
         html.P(_alarms(found, "sample", view.level)),
         _selected_outside_the_fit(analysis),
         grids.grid(context, "samples", most_rows=8, hide_empty=True),

@@ -77,3 +77,8 @@ class RemoveMeans(Step):
 
     def why_unusable(self, part: Subtable) -> str:
         return unknown_levels(part, [self.batch], [part.batch])
+
+
+def adjustment(steps: list[Step]) -> RemoveMeans | None:
+    """Return the step of a fitted recipe that adjusts for a batch, if it has one."""
+    return next((step for step in steps if isinstance(step, RemoveMeans)), None)

@@ -4,12 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core import control_limits, ordering, samples
-from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress
+from pca_core import control_limits, distances, held_out, ordering
+from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, no_progress, ratio
+from pca_core.control_limits import ScaledChiSquared
+from pca_core.distances import Gauge, Rows
+from pca_core.outliers import Outliers, find_outliers
 from pca_data.analysis import Analysis
+from pca_data.analysis.adjusting import adjustment
 from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.projection import Projected
+from pca_data.analysis.subtable import Subtable
+from pca_data.analysis.units import unit_codes
+
+NO_RESIDUAL = 1e-16  # a Q under this share of the row's sum of squares is rounding
 
 
 @dataclass(frozen=True)
@@ -41,12 +49,13 @@ class Distances:
 
 def fitted_distances(analysis: Analysis, level: float) -> Distances:
     fit, k = analysis.fit, analysis.require_k()
-    return Distances(*_t2_and_q(fit, k), *_fitted_limits(fit, k, level), fit.center)
+    t2, q = _t2_and_q(fit, k)
+    return Distances(t2, np.nan_to_num(q), *_fitted_limits(fit, k, level), fit.center)
 
 
 def new_row_limits(analysis: Analysis, level: float) -> control_limits.ControlLimits:
     fit, k = analysis.fit, analysis.require_k()
-    _cross_validated_q(fit, k)  # a job of its own, so that it serves every level
+    cross_validated_q(fit, k)  # a job of its own, so that it serves every level
     return _new_row_limits(fit, k, level)
 
 
@@ -55,9 +64,18 @@ def projected_distances(analysis: Analysis, projected: Projected, level: float) 
     return Distances(*_projected_t2_and_q(projected), *limits, analysis.fit.center)
 
 
+def named(analysis: Analysis) -> Outliers | None:
+    """Return the outliers among the fitted samples, or None without centring, where there is no test."""
+    fit, k = analysis.fit, analysis.require_k()
+    return _outliers(fit, k) if fit.center else None
+
+
 def outlier_mask(analysis: Analysis) -> Mask:
-    """The fitted samples that lie farther out than chance would put any of so many."""
-    return _outlier_mask(analysis.fit, analysis.require_k())
+    """Return which of the fitted samples are outliers."""
+    mask = np.zeros(len(analysis.x), bool)
+    if found := named(analysis):
+        mask[found.rows] = True
+    return mask
 
 
 def is_series(analysis: Analysis) -> bool:
@@ -67,20 +85,48 @@ def is_series(analysis: Analysis) -> bool:
     return _is_serial(analysis.fit, analysis.require_k())
 
 
-def contributions(analysis: Analysis, row: Vector) -> Matrix:
-    """Two rows: each whole variable's share of a prepared row's T², and of its Q."""
-    model, k = analysis.fit.model, analysis.k
-    z, axes = model.standardize(row[None])[0], model.axes[:, :k]
-    scores = z @ axes
-    parts = np.array([z * (axes @ (scores / model.eigenvalues[:k])), (z - axes @ scores) ** 2])
+def contributions(analysis: Analysis, row: Vector, estimated: Mask) -> Matrix:
+    """Return two rows: each whole variable's share of a prepared row's T², and of its Q.
+
+    The shares are among the measured cells, so an estimated one has none.
+    """
+    model = analysis.fit.model
+    parts = gauge(analysis.fit, analysis.k).parts(Rows(row[None], estimated[None])) * ~estimated
     parts = model.by_variable(parts.T).T
     totals = parts.sum(axis=1, keepdims=True)
-    return np.divide(parts, totals, out=np.zeros_like(parts), where=totals > [[0], [1e-20 * (z @ z)]])
+    rounding = [[0], [NO_RESIDUAL * np.sum(model.standardize(row[None]) ** 2)]]
+    return ratio(parts, np.where(totals > rounding, totals, 0))
+
+
+def _batches(fit: Fit) -> Indices | None:
+    """Return each fitted row's batch, or None if no differences between batches were removed."""
+    step = adjustment(fit.prepared.steps)
+    if step is None or len(step.batch.levels) < 2 or not fit.center:
+        return None
+    return step.batch.codes(Subtable.whole(fit.source.table), fit.recipe.batch)[fit.prepared.rows]
+
+
+def _fitted_rows(fit: Fit) -> Rows:
+    batches = _batches(fit)
+    variances = None if batches is None else distances.fitted_variances(batches)
+    return Rows(fit.x, fit.prepared.estimated, variances)
+
+
+def batch_variances(fit: Fit) -> Vector | None:
+    """Return the variance of a new row in each batch, relative to the one that the limits are for."""
+    batches = _batches(fit)
+    return None if batches is None else distances.new_row_variances(fit.model, np.bincount(batches))
+
+
+@cached("Finding outliers")
+def gauge(fit: Fit, k: int) -> Gauge:
+    return Gauge.of(fit.model, _fitted_rows(fit), k)
 
 
 @cached("Finding outliers")
 def _t2_and_q(fit: Fit, k: int) -> tuple[Vector, Vector]:
-    return samples.t2_and_q(fit.model, fit.x, k)
+    """Return the fitted rows' T² and Q. A row with no residual to judge by has a Q of NaN."""
+    return gauge(fit, k).t2_and_q(_fitted_rows(fit))
 
 
 @cached("Finding outliers")
@@ -89,28 +135,38 @@ def _fitted_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimi
 
 
 @cached("Finding outliers")
-def _outlier_mask(fit: Fit, k: int) -> Mask:
-    t2, q = _t2_and_q(fit, k)
-    return Distances(t2, q, *control_limits.outlier_limits(fit.model, q, k)).excess > 1
+def _outliers(fit: Fit, k: int) -> Outliers:
+    return find_outliers(gauge(fit, k), _fitted_rows(fit), unit_codes(fit), _batches(fit))
 
 
 @cached("Finding outliers")
 def _is_serial(fit: Fit, k: int) -> bool:
     # On a root scale, one gross error does not hide a run.
-    roots = np.column_stack(_t2_and_q(fit, k)) ** 0.25
+    roots = np.nan_to_num(np.column_stack(_t2_and_q(fit, k))) ** 0.25
     return ordering.is_serial(np.hstack([roots, fit.model.scores(fit.x, 1)]))
 
 
 @cached("Projecting rows")
 def _projected_t2_and_q(projected: Projected) -> tuple[Vector, Vector]:
-    return samples.t2_and_q(projected.components.fit.model, projected.values, projected.components.k)
+    fit, k = projected.components.fit, projected.components.k
+    of_batches = batch_variances(fit)
+    variances = None if of_batches is None else of_batches[projected.batches]
+    t2, residuals = gauge(fit, k).measure(Rows(projected.values, projected.estimated, variances))
+    return t2, np.nan_to_num(residuals.as_complete(cross_validated_q(fit, k)[1]))
 
 
 @cached("Cross-validating")
-def _cross_validated_q(fit: Fit, k: int, progress: Progress = no_progress) -> Vector:
-    return samples.cross_validated_q(fit.x, fit.model, k, progress)
+def cross_validated_q(
+    fit: Fit, k: int, progress: Progress = no_progress
+) -> tuple[Vector, ScaledChiSquared | None]:
+    """Return the Q that each fitted row would have as a complete new row, and its distribution."""
+    residuals = held_out.cross_validated_q(
+        gauge(fit, k), _fitted_rows(fit), unit_codes(fit), _batches(fit), progress
+    )
+    distribution = residuals.distribution()
+    return residuals.as_complete(distribution), distribution
 
 
 @cached("Cross-validating")
 def _new_row_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimits:
-    return control_limits.new_row_limits(fit.model, _cross_validated_q(fit, k), k, level)
+    return control_limits.new_row_limits(fit.model, cross_validated_q(fit, k)[0], k, level, unit_codes(fit))

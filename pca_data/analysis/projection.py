@@ -9,6 +9,7 @@ import pandas as pd
 from pca_core import missing
 from pca_core.arrays import Indices, Mask, Matrix, Vector
 from pca_data.analysis import Analysis
+from pca_data.analysis.adjusting import adjustment
 from pca_data.analysis.caching import cached
 from pca_data.analysis.clustering import cluster_column
 from pca_data.analysis.columns import Columns
@@ -31,6 +32,8 @@ class Projected:
     is_new: bool
     values: Matrix = field(compare=False)  # prepared like the fit, with missing values estimated
     rows: Indices = field(compare=False)
+    estimated: Mask | None = field(compare=False)  # the cells that were missing; None if there are none
+    batches: Indices | None = field(compare=False)  # each row's place among the batches adjusted for
     notes: list[str] = field(compare=False)
 
     @classmethod
@@ -59,7 +62,10 @@ def _scores(projected: Projected, chosen: list[int]) -> Matrix:
 
 
 @cached("Projecting rows")
-def _prepare(source: Source, fit: Fit, k: int, is_new: bool) -> tuple[Matrix, Indices, list[str]]:
+def _prepare(
+    source: Source, fit: Fit, k: int, is_new: bool
+) -> tuple[Matrix, Indices, Mask | None, Indices | None, list[str]]:
+    """Return the fields of a `Projected` that follow from its source and its fit."""
     table, needed = source.table, fit.prepared.needed
     columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
     if is_new:
@@ -71,10 +77,14 @@ def _prepare(source: Source, fit: Fit, k: int, is_new: bool) -> tuple[Matrix, In
         series = fit.recipe.first_rows(source)
         whole, chosen = whole.keep_rows(series), chosen & series
     part, skipped = fit.prepared.apply(whole, columns, chosen, "new row" if is_new else "left-out row")
-    if not (gaps := np.isnan(part.values).sum()):
-        return part.values, part.rows, notes + skipped
-    filled = f"Filled {count(gaps, 'missing cell')} of the projected rows from the model."
-    return missing.fill_new_rows(fit.model, part.values, max(k, 1)), part.rows, [*notes, *skipped, filled]
+    adjusted = adjustment(fit.prepared.steps)
+    batches = None if adjusted is None else adjusted.batch.codes(part, part.batch)
+    gaps = np.isnan(part.values)
+    if not gaps.any():
+        return part.values, part.rows, None, batches, notes + skipped
+    values = missing.fill_new_rows(fit.model, part.values, max(k, 1))
+    filled = f"Filled {count(gaps.sum(), 'missing cell')} of the projected rows from the model."
+    return values, part.rows, gaps, batches, [*notes, *skipped, filled]
 
 
 def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices, list[str]]:
@@ -155,14 +165,19 @@ def notes(analysis: Analysis) -> list[str]:
     return [note for projected in _asked_for(analysis) for note in projected.notes]
 
 
-def focused_sample(analysis: Analysis) -> tuple[str, Vector] | None:
-    """The name and prepared values of the sample that the view looks at: fitted, left out or new."""
-    view = analysis.view
+def focused_sample(analysis: Analysis) -> tuple[str, Vector, Mask] | None:
+    """Return the name, prepared values and estimated cells of the sample that the view looks at.
+
+    It may be a fitted, a left-out or a new one.
+    """
+    view, prepared = analysis.view, analysis.prepared
     if view.sample is None:
         return None
-    sources = [(False, analysis.table, analysis.prepared.rows, analysis.x)]
-    sources += [(found.is_new, found.table, found.rows, found.values) for found in shown(analysis)]
-    for is_new, table, rows, values in sources:
+    sources = [(False, analysis.table, prepared.rows, analysis.x, prepared.estimated)]
+    sources += [(one.is_new, one.table, one.rows, one.values, one.estimated) for one in shown(analysis)]
+    for is_new, table, rows, values, estimated in sources:
         if is_new == view.sample_is_new and (rows == view.sample - 1).any():
-            return sample_name(table, view.sample - 1), values[int((rows == view.sample - 1).argmax())]
+            place = int((rows == view.sample - 1).argmax())
+            gaps = np.zeros(values.shape[1], bool) if estimated is None else estimated[place]
+            return sample_name(table, view.sample - 1), values[place], gaps
     return None

@@ -9,7 +9,6 @@ import pandas as pd
 
 from pca_core.arrays import Indices
 from pca_core.missing import filling_factor
-from pca_core.samples import t2_deviations
 from pca_data.analysis import Analysis, outliers
 from pca_data.analysis.adjusting import RemoveMeans
 from pca_data.analysis.categories import Indicators
@@ -18,7 +17,7 @@ from pca_data.analysis.transforms import Differences, Transform
 from pca_data.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding, summary_names
 from pca_data.table import Table
 
-VERSION = 1  # docs/recipes.md describes it; the scorers refuse any other
+VERSION = 2  # docs/recipes.md describes it; the scorers refuse any other
 LOOKED_AT = 200  # dates
 
 
@@ -26,6 +25,7 @@ def model_json(analysis: Analysis) -> str:
     table, model, components = analysis.table, analysis.fit.model, analysis.components
     k, level = analysis.require_k(), analysis.view.level
     t2_limit, q_limit = outliers.new_row_limits(analysis, level)
+    gauge, q_distribution = outliers.gauge(analysis.fit, k), outliers.cross_validated_q(analysis.fit, k)[1]
     variables = [table.variables[column] for column in analysis.prepared.needed]
     clusters = analysis.view.clusters and {
         "names": analysis.cluster_levels,
@@ -43,7 +43,11 @@ def model_json(analysis: Analysis) -> str:
         "components": components.names(components.kept),
         "score_weights": components.axes(components.kept),
         "axes": model.axes[:, :k],
-        "deviations": t2_deviations(model, k),
+        "deviations": gauge.deviations,
+        "dimensions": model.dimensions,
+        "residual_shares": gauge.residual_shares,
+        "q_mean": q_distribution and q_distribution.mean,
+        "q_degrees": q_distribution and q_distribution.h,
         "level": level,
         "t2_limit": t2_limit,
         "q_limit": q_limit,
@@ -113,12 +117,14 @@ def _steps(analysis: Analysis) -> list[dict[str, Any]]:
                 ]
             case RemoveMeans():
                 offsets = step.first + step.rest - step.overall
+                variances = outliers.batch_variances(analysis.fit)
                 steps.append(
                     {
                         "step": "adjust",
                         "column": step.batch.name,
                         "levels": step.batch.levels,
                         "offsets": offsets,
+                        "variances": np.ones(len(offsets)) if variances is None else variances,
                     }
                 )
     return steps

@@ -3,26 +3,26 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from pca_core import samples
 from pca_core.control_limits import fitted_limits, new_row_limits, outlier_limits
 from pca_core.decomposition import decompose
+from tests.pca_core.distances import cross_validated_q, t2_and_q
 from tests.pca_core.examples import GRADES, SURVEY, planted
 
 SCALED = decompose(SURVEY, scaling="unit")
 
 
 def test_the_limits_of_a_clean_table_match_r():
-    q = samples.t2_and_q(SCALED, SURVEY, 2)[1]
+    q = t2_and_q(SCALED, SURVEY, 2)[1]
     assert_allclose(fitted_limits(SCALED, q, 2, 0.95), [5.192899182, 1.570831180])
 
 
 def test_limits_are_none_where_they_are_undefined():
     def limits(x, k, **options):
         d = decompose(x, **options)
-        q = samples.t2_and_q(d, x, k)[1]
+        q = t2_and_q(d, x, k)[1]
         fitted = fitted_limits(d, q, k, 0.95)
         assert [limit is None for limit in outlier_limits(d, q, k)] == [limit is None for limit in fitted]
-        new = new_row_limits(d, samples.cross_validated_q(x, d, k), k, 0.95)
+        new = new_row_limits(d, cross_validated_q(x, d, k), k, 0.95)
         return [limit is not None for limit in (*fitted, *new)]
 
     assert limits(SURVEY, 2, center=False) == [False] * 4
@@ -51,8 +51,8 @@ def test_normal_new_rows_alarm_near_the_nominal_rate(n, p):
     for seed in range(10):
         x, new = np.split(planted(n + 500, p, 3, seed=seed), [n])
         d = decompose(x, scaling="unit")
-        limits = new_row_limits(d, samples.cross_validated_q(x, d, 3), 3, 0.95)
-        rates.append(np.mean(np.transpose(samples.t2_and_q(d, new, 3)) > limits, axis=0))
+        limits = new_row_limits(d, cross_validated_q(x, d, 3), 3, 0.95)
+        rates.append(np.mean(np.transpose(t2_and_q(d, new, 3)) > limits, axis=0))
     assert_allclose(np.mean(rates, axis=0), 0.055, atol=0.045)
 
 
@@ -61,11 +61,11 @@ def test_one_typo_flags_its_own_row_and_leaves_the_limits_of_the_others(seed):
     x, new = np.split(planted(2000, 8, 2, seed=seed) + 50, [1000])
     x[7, 3] *= 10
     d = decompose(x, scaling="unit")
-    q = samples.t2_and_q(d, x, 2)[1]
+    q = t2_and_q(d, x, 2)[1]
     assert 0.03 < np.mean(q > fitted_limits(d, q, 2, 0.95)[1]) < 0.08
     assert np.flatnonzero(q > outlier_limits(d, q, 2)[1]).tolist() == [7]
-    limit = new_row_limits(d, samples.cross_validated_q(x, d, 2), 2, 0.95)[1]
-    assert 0.02 < np.mean(samples.t2_and_q(d, new, 2)[1] > limit) < 0.09
+    limit = new_row_limits(d, cross_validated_q(x, d, 2), 2, 0.95)[1]
+    assert 0.02 < np.mean(t2_and_q(d, new, 2)[1] > limit) < 0.09
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_at_most_one_clean_table_in_twenty_names_an_outlier(n, p, rank):
     def names_one(seed):
         x = planted(n, p, rank, seed=seed)
         d = decompose(x, scaling="unit")
-        t2, q = samples.t2_and_q(d, x, 2)
+        t2, q = t2_and_q(d, x, 2)
         return (np.column_stack([t2, q]) > outlier_limits(d, q, 2)).any()
 
     assert np.mean([names_one(seed) for seed in range(200)]) <= 0.05

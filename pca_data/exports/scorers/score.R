@@ -10,12 +10,13 @@ NUMBERED_LEVEL <- "^[+-]?[0-9]+(\\.[0-9]+|,[0-9]{1,2})?(e[+-][0-9]+)?$"
 MOST_DIGITS <- 15  # that a float keeps apart
 GENOTYPE <- "^(([a-z])\\2)+$"  # AA, Aa and aa are three levels
 FORMULA <- "^\\s*[=@\uff1d\uff20]|^\\s*[-+\uff0b\uff0d].*[(|]|^[\t\r]"  # text that a spreadsheet could run
+RIDGE <- 1e-9  # keeps least squares solvable where a row's cells say nothing about a component
 
 fail <- function(...) stop(..., call. = FALSE)
 
 load_model <- function(path = "model.json") {
   model <- jsonlite::read_json(path, simplifyVector = TRUE, simplifyDataFrame = FALSE)
-  if (model$version != 1) fail("This script reads version 1 of the model, not ", model$version, ".")
+  if (model$version != 2) fail("This script reads version 2 of the model, not ", model$version, ".")
   model$variables <- as.character(model$variables)
   model
 }
@@ -218,14 +219,19 @@ transformed <- function(x, step) {
   )
 }
 
+# Each row's place among the levels of a step's category or batch, or NA.
+step_codes <- function(step, table, file) {
+  cells <- columns(table, step$column)[, 1]
+  level_codes(replace(cells, plain(cells) %in% plain(c("", file$missing)), "(blank)"), step$levels)
+}
+
 # After one step. A row that it cannot take gets a note, and takes no further part.
 prepared <- function(state, step, table, file) {
   x <- state$x
   notes <- state$notes
   refuse <- function(rows, why) notes[rows & notes == ""] <<- why
   codes <- function() {
-    cells <- columns(table, step$column)[, 1]
-    found <- level_codes(replace(cells, plain(cells) %in% plain(c("", file$missing)), "(blank)"), step$levels)
+    found <- step_codes(step, table, file)
     refuse(is.na(found), paste0("Its ", step$column, " is a level that the model lacks"))
     found
   }
@@ -256,6 +262,44 @@ prepared <- function(state, step, table, file) {
   list(x = x, notes = notes)
 }
 
+# Z without the extra variance that the rough mean of a small batch gives its new rows.
+at_common_variance <- function(z, table, model) {
+  for (step in model$steps) {
+    if (step$step != "adjust") next
+    at <- seq_len(ncol(step$offsets))
+    z[, at] <- z[, at, drop = FALSE] / sqrt(step$variances[step_codes(step, table, model$file)])
+  }
+  z
+}
+
+# The Q of a row's measured cells, on the scale of complete rows; 0 if they are too few.
+q_with_gaps <- function(z, gaps, model) {
+  axes <- model$axes[!gaps, , drop = FALSE]
+  p <- model$dimensions
+  k <- ncol(axes)
+  scores <- solve(crossprod(axes) + RIDGE * diag(k), crossprod(axes, z[!gaps]))
+  q <- sum((z[!gaps] - axes %*% scores)^2)
+  m <- p - sum(model$residual_shares[gaps] > 0)
+  held <- sum(model$residual_shares[!gaps])
+  if (m == p) return(q)
+  if (m <= k || held == 0) return(0)
+  q <- q / (held * (1 - k / m) / (1 - k / p))
+  if (is.null(model$q_mean)) return(q)
+  # The cube root of Q is close to normal, and varies more for fewer cells. The row keeps its deviate.
+  v <- 2 / (9 * model$q_degrees)
+  own_v <- v + 2 / 9 * (1 / (m - k) - 1 / (p - k))
+  deviate <- ((q / model$q_mean)^(1 / 3) - (1 - own_v)) / sqrt(own_v)
+  model$q_mean * max(1 - v + deviate * sqrt(v), 0)^3
+}
+
+# Each row's distance from the centre within the components, and its distance off them.
+t2_and_q <- function(z, gaps, model) {
+  scores <- z %*% model$axes
+  q <- rowSums((z - tcrossprod(scores, model$axes))^2)
+  for (i in which(rowSums(gaps) > 0)) q[i] <- q_with_gaps(z[i, ], gaps[i, ], model)
+  list(t2 = rowSums(sweep(scores, 2, model$deviations, "/")^2), q = q)
+}
+
 # A row for each of the table's. One that cannot be scored is empty, but for the reason.
 score <- function(table, model, decimal = ".") {
   if (is.data.frame(table)) table <- do.call(cbind, lapply(table, as.character))
@@ -274,18 +318,18 @@ score <- function(table, model, decimal = ".") {
 
   # A missing cell gets its expected value, given the rest of its row.
   filling <- matrix(as.numeric(unlist(model$filling)), ncol(z))
-  for (i in which(rowSums(is.na(z)) > 0)) {
-    gaps <- is.na(z[i, ])
+  is_gap <- is.na(z)
+  for (i in which(rowSums(is_gap) > 0)) {
+    gaps <- is_gap[i, ]
     part <- filling[gaps, , drop = FALSE]
     known <- crossprod(filling[!gaps, , drop = FALSE], z[i, !gaps])
     z[i, gaps] <- if (length(known)) part %*% solve(diag(length(known)) - crossprod(part), known) else 0
   }
 
   unrotated <- z %*% model$axes
-  t2 <- rowSums(sweep(unrotated, 2, model$deviations, "/")^2)
-  q <- rowSums((z - tcrossprod(unrotated, model$axes))^2)
-  beyond <- t2 > min(model$t2_limit, Inf) | q > min(model$q_limit, Inf)
-  scored <- data.frame(z %*% model$score_weights, t2, q, as.integer(beyond))
+  found <- t2_and_q(at_common_variance(z, table, model), is_gap, model)
+  beyond <- found$t2 > min(model$t2_limit, Inf) | found$q > min(model$q_limit, Inf)
+  scored <- data.frame(z %*% model$score_weights, found$t2, found$q, as.integer(beyond))
   headings <- c(model$components, "T2", "Q", "Beyond a limit")
   if (length(model$clusters)) {
     nearest <- apply(unrotated, 1, function(row) which.min(colSums((t(model$clusters$centres) - row)^2)))

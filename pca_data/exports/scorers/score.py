@@ -29,12 +29,13 @@ MOST_DIGITS = 15  # that a float keeps apart
 GENOTYPE = re.compile(r"(([a-z])\2)+")  # AA, Aa and aa are three levels
 SWAP_MARKS = str.maketrans(".,", ",.")
 FORMULA = r"^\s*[=@＝＠]|^\s*[+\-＋－].*[(|]|^[\t\r]"  # text that a spreadsheet could run
+RIDGE = 1e-9  # keeps least squares solvable where a row's cells say nothing about a component
 
 
 def load_model(path: Path = MODEL) -> Model:
     model = json.loads(Path(path).read_text("utf-8"))
-    if model["version"] != 1:
-        raise ValueError(f"This script reads version 1 of the model, not {model['version']}.")
+    if model["version"] != 2:
+        raise ValueError(f"This script reads version 2 of the model, not {model['version']}.")
     return model
 
 
@@ -253,6 +254,13 @@ def transformed(x: np.ndarray, step: Model) -> np.ndarray:
     raise ValueError(f"This script does not know the step {step['step']}.")
 
 
+def step_codes(step: Model, table: pd.DataFrame, file: Model) -> np.ndarray:
+    """Return each row's place among the levels of a step's category or batch, or −1."""
+    blank = set(map(plain, ["", *file["missing"]]))
+    cells = ["(blank)" if plain(cell) in blank else cell for cell in column(table, step["column"])]
+    return level_codes(cells, step["levels"])
+
+
 def prepared(x: np.ndarray, step: Model, table: pd.DataFrame, file: Model, notes: np.ndarray) -> np.ndarray:
     """After one step. A row that it cannot take gets a note, and takes no further part."""
 
@@ -271,9 +279,7 @@ def prepared(x: np.ndarray, step: Model, table: pd.DataFrame, file: Model, notes
             refuse(np.isnan(x).all(axis=1), "It has no value")
             return x
         case "levels" | "adjust":
-            blank = set(map(plain, ["", *file["missing"]]))
-            cells = ["(blank)" if plain(cell) in blank else cell for cell in column(table, step["column"])]
-            codes = level_codes(cells, step["levels"])
+            codes = step_codes(step, table, file)
             refuse(codes < 0, f"Its {step['column']} is a level that the model lacks")
             if step["step"] == "levels":
                 return np.hstack([x, np.eye(len(step["levels"]))[codes]])
@@ -293,6 +299,47 @@ def prepared(x: np.ndarray, step: Model, table: pd.DataFrame, file: Model, notes
     return out
 
 
+def at_common_variance(z: np.ndarray, table: pd.DataFrame, model: Model) -> np.ndarray:
+    """Return Z without the extra variance that the rough mean of a small batch gives its new rows."""
+    z = z.copy()
+    for step in model["steps"]:
+        if step["step"] == "adjust":
+            variances = np.array(step["variances"])[step_codes(step, table, model["file"])]
+            z[:, : len(step["offsets"][0])] /= np.sqrt(variances)[:, None]
+    return z
+
+
+def q_with_gaps(z: np.ndarray, gaps: np.ndarray, all_axes: np.ndarray, model: Model) -> float:
+    """Return the Q of a row's measured cells, on the scale of complete rows; 0 if they are too few."""
+    axes, weights = all_axes[~gaps], np.array(model["residual_shares"])
+    p, k = model["dimensions"], axes.shape[1]
+    scores = np.linalg.solve(axes.T @ axes + RIDGE * np.eye(k), axes.T @ z[~gaps])
+    q = np.sum((z[~gaps] - axes @ scores) ** 2)
+    m, held = p - np.sum(weights[gaps] > 0), weights[~gaps].sum()
+    if m == p:
+        return float(q)
+    if m <= k or held == 0:
+        return 0.0
+    q /= held * (1 - k / m) / (1 - k / p)
+    if model["q_mean"] is None:
+        return float(q)
+    # The cube root of Q is close to normal, and varies more for fewer cells. The row keeps its deviate.
+    v = 2 / (9 * model["q_degrees"])
+    own_v = v + 2 / 9 * (1 / (m - k) - 1 / (p - k))
+    deviate = (np.cbrt(q / model["q_mean"]) - (1 - own_v)) / np.sqrt(own_v)
+    return float(model["q_mean"] * max(1 - v + deviate * np.sqrt(v), 0) ** 3)
+
+
+def t2_and_q(z: np.ndarray, gaps: np.ndarray, model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's distance from the centre within the components, and its distance off them."""
+    axes = np.array(model["axes"])
+    scores = z @ axes
+    q = np.sum((z - scores @ axes.T) ** 2, axis=1)
+    for i in np.flatnonzero(gaps.any(axis=1)):
+        q[i] = q_with_gaps(z[i], gaps[i], axes, model)
+    return np.sum((scores / model["deviations"]) ** 2, axis=1), q
+
+
 @np.errstate(all="ignore")
 def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame:
     """A row for each of the table's. One that cannot be scored is empty, but for the reason."""
@@ -309,18 +356,13 @@ def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame
     z = np.where((notes == "")[:, None], (x - model["origin"]) * model["weights"], 0)
 
     # A missing cell gets its expected value, given the rest of its row.
-    filling = np.array(model["filling"])
-    for i in np.flatnonzero(np.isnan(z).any(axis=1)):
-        gaps = np.isnan(z[i])
-        part, known = filling[gaps], z[i, ~gaps] @ filling[~gaps]
-        z[i, gaps] = part @ np.linalg.solve(np.eye(len(known)) - part.T @ part, known)
+    filling, gaps = np.array(model["filling"]), np.isnan(z)
+    for i in np.flatnonzero(gaps.any(axis=1)):
+        part, known = filling[gaps[i]], z[i, ~gaps[i]] @ filling[~gaps[i]]
+        z[i, gaps[i]] = part @ np.linalg.solve(np.eye(len(known)) - part.T @ part, known)
 
-    axes = np.array(model["axes"])
-    unrotated = z @ axes
-    t2, q = (
-        np.sum((unrotated / model["deviations"]) ** 2, axis=1),
-        np.sum((z - unrotated @ axes.T) ** 2, axis=1),
-    )
+    unrotated = z @ np.array(model["axes"])
+    t2, q = t2_and_q(at_common_variance(z, table, model), gaps, model)
     beyond = (t2 > (model["t2_limit"] or np.inf)) | (q > (model["q_limit"] or np.inf))
     values = np.column_stack([z @ np.array(model["score_weights"]), t2, q, beyond])
     scored = pd.DataFrame(values, columns=[*model["components"], "T2", "Q", "Beyond a limit"])

@@ -176,7 +176,7 @@ def test_the_model_has_a_version_and_nothing_of_an_ignored_column(analyse, tmp_p
     analysis = analyse(table, Reading(ignore=("salary",)))
     write_scripts(analysis, tmp_path / "scripts.zip")
     text = zipfile.ZipFile(tmp_path / "scripts.zip").read("model.json").decode()
-    assert json.loads(text)["version"] == 1
+    assert json.loads(text)["version"] == 2
     assert not any(secret in text for secret in ("salary", "Sometimes", analysis.dataset.id))
 
 

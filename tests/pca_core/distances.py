@@ -1,0 +1,12 @@
+"""T² and Q of complete rows, for tests."""
+
+from pca_core import held_out
+from pca_core.distances import Gauge, Rows
+
+
+def t2_and_q(d, x, k):
+    return Gauge.of(d, Rows(x), k).t2_and_q(Rows(x))
+
+
+def cross_validated_q(x, d, k, **options):
+    return held_out.cross_validated_q(Gauge.of(d, Rows(x), k), Rows(x), **options).q
