@@ -28,7 +28,7 @@ from pca_data.analysis.sharing import finding_view
 from pca_data.errors import CannotAnalyse, TooLarge
 from pca_data.exports import methods, sheets
 from pca_data.exports.loadings_table import loadings_table
-from pca_data.exports.sheet import Sheet
+from pca_data.exports.sheet import MEASURED_SHARE, Sheet
 from pca_data.exports.traits_table import traits_table
 from pca_data.messages import number
 from pca_data.store.findings import Finding
@@ -171,13 +171,16 @@ def _table(analysis: Analysis, name: str) -> dict[str, Any]:
     height, columns, cut = len(sheet.leading), len(sheet.headers), ""
     if name in ("loadings", "structure"):
         sheet = _by_loading(analysis, sheet)
-    width = len(sheet.leading.columns) + MOST_COLUMNS
+    header, width = sheet.header, len(sheet.leading.columns) + MOST_COLUMNS
+    # However wide a table of samples is, it keeps the column that tells estimates from measurements.
+    shown = [place for place, heading in enumerate(header) if place < width or heading == MEASURED_SHARE]
     rows = []
-    for cells in sheet.rows(slice(MOST_ROWS)):
-        rows.append([number(cell) if isinstance(cell, float) else cell for cell in cells[:width]])
-    if height > MOST_ROWS or columns > MOST_COLUMNS:
+    for every in sheet.rows(slice(MOST_ROWS)):
+        cells = [every[place] for place in shown]
+        rows.append([number(cell) if isinstance(cell, float) else cell for cell in cells])
+    if height > MOST_ROWS or len(shown) < len(header):
         cut = f"A part of {height:,} rows by {columns:,} columns; the CSV export has all."
-    return {"title": title, "header": sheet.header[:width], "rows": rows, "cut": cut}
+    return {"title": title, "header": [header[place] for place in shown], "rows": rows, "cut": cut}
 
 
 def _by_loading(analysis: Analysis, sheet: Sheet) -> Sheet:

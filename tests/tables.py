@@ -80,3 +80,17 @@ def coded(table, numbers, categories):
     """x with a column of 0 and 1 for each level, and how many each category has."""
     levels = [pd.get_dummies(table[name]).to_numpy(float) for name in categories]
     return np.hstack([table[numbers].to_numpy(float), *levels]), tuple(one.shape[1] for one in levels)
+
+
+def with_gaps(table, share, seed=1):
+    """The table with about this share of its numbers missing."""
+    numbers = table.select_dtypes("number")
+    return table.assign(**numbers.mask(np.random.default_rng(seed).random(numbers.shape) < share))
+
+
+def with_a_sparse_row(n=60):
+    """Measurements of which the first sample has one in five, a high one, and the second lacks m2."""
+    table = measurements(n)
+    table.loc[0, "m1":] = [70, *[np.nan] * 4]
+    table.loc[1, "m2"] = np.nan
+    return table

@@ -48,6 +48,7 @@ class GridSource:
     selected: Callable[[Indices], Any] = np.zeros_like
     samples: Callable[[Indices], Indices] | None = None  # numbered as a chart's are, if a click selects one
     unfiltered: int = 0  # its length without a filter that the browser may lift
+    note: str = ""  # that stands under it
 
     def rows(self, start: int, stop: int) -> dict[str, Any]:
         page = np.arange(max(start, 0), min(stop, self.length, start + 200))

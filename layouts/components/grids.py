@@ -9,6 +9,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import column_grids, sample_grids
+from layouts.components.controls import hint
 from layouts.components.grid_source import GridColumn, GridSource
 from layouts.context import PageContext
 from pca_data.store.files import digest
@@ -66,9 +67,8 @@ def grid(
         **(of_samples if source.samples else {}),
     )
     status = dcc.Store({**id, "type": "grid-status"})  # why no rows have come
-    return html.Div(
-        [table, status], id=f"{name}-grid", className="grid of-samples" if source.samples else "grid"
-    )
+    parts = [table, status, hint(source.note)] if source.note else [table, status]
+    return html.Div(parts, id=f"{name}-grid", className="grid of-samples" if source.samples else "grid")
 
 
 def _definition(column: GridColumn, length: int, sort: str) -> dict[str, Any]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from layouts.components.grid_source import MEASURED, GridColumn, GridSource, numbers, width_of
 from layouts.context import PageContext
-from pca_core.arrays import Indices, Mask
+from pca_core.arrays import Indices, Mask, Vector
 from pca_data.analysis import Analysis, outliers, projection, ranking
 from pca_data.analysis.columns import is_numeric
-from pca_data.messages import decimals_for
+from pca_data.analysis.estimates import measured_percent, measured_shares
+from pca_data.messages import count, decimals_for
 
 
 def ranking_grid(context: PageContext) -> GridSource:
@@ -36,16 +37,35 @@ def ranking_grid(context: PageContext) -> GridSource:
 
     def ranks(page: Indices) -> list[str]:
         pairs = zip(ranking.ranks(found)[order[page]], found.kinds(order[page]), strict=True)
-        return [kind or f"{rank:,.0f}" for rank, kind in pairs]
+        return [kind or ("–" if np.isnan(rank) else f"{rank:,.0f}") for rank, kind in pairs]
 
     columns = [
         GridColumn("Rank", ranks, is_number=True, key="rank"),
         words("Sample", found.names, "sample"),
+        *_measured(found.measured_shares, order, "measured"),
         *map(scores, found.shown),
         *(words(name, partial(found.group, name), f"group:{name}") for name in found.groups),
     ]
     source = _of_samples(analysis, columns, np.where(found.is_new, -1 - found.rows, found.rows)[order])
-    return replace(source, unfiltered=len(found.rows))
+    return replace(source, unfiltered=len(found.rows), note=_about_unranked(found))
+
+
+def _measured(shares: Vector, order: Indices, key: str = "") -> list[GridColumn]:
+    """Return a column of the share of each sample that was measured, or none if all are complete."""
+    if (shares == 1).all():
+        return []
+    return [
+        GridColumn("Measured", lambda page: shares[order[page]], measured_percent, is_number=True, key=key)
+    ]
+
+
+def _about_unranked(found: ranking.Ranking) -> str:
+    if not (unranked := int(found.is_mostly_estimated.sum())):
+        return ""
+    return (
+        f"No rank is given where under half of the values were measured ({count(unranked, 'sample')}, listed "
+        "last), since such a score rests mostly on estimates."
+    )
 
 
 def lists_the_selection(analysis: Analysis) -> bool:
@@ -67,7 +87,9 @@ def samples_grid(context: PageContext) -> GridSource:
     order = order[np.argsort(~is_outlier[order], kind="stable")]
     columns = _distances(found, order, lambda at: analysis.table.names_of(rows[at]))
     verdicts = GridColumn("Outlier", lambda page: np.where(is_outlier[order[page]], "Yes", "No"))
-    return _of_samples(analysis, [*columns, verdicts], rows[order])
+    return _of_samples(
+        analysis, [*columns, verdicts, *_measured(analysis.fit.measured_shares, order)], rows[order]
+    )
 
 
 def new_rows_grid(context: PageContext) -> GridSource:
@@ -75,6 +97,7 @@ def new_rows_grid(context: PageContext) -> GridSource:
     found = outliers.projected_distances(analysis, projected, analysis.view.level)
     order = _farthest_first(found, found.excess > 1)
     columns = _distances(found, order, lambda at: projected.table.names_of(projected.rows[at]))
+    columns += _measured(measured_shares(projected), order)
     return _of_samples(analysis, columns, -1 - projected.rows[order])
 
 

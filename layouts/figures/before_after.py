@@ -36,9 +36,10 @@ def _of_all(shown: int, n: int, noun: str = "samples") -> str:
 
 
 def _tables(analysis: Analysis, rows: Indices) -> tuple[Matrix, Matrix]:
+    """Return these rows as they were read, and as they are prepared. Estimated cells are NaN in both."""
     prepared = analysis.prepared
     as_read = analysis.table.values[np.ix_(prepared.rows[rows], prepared.columns)]
-    return as_read, analysis.x[rows, : len(prepared.columns)]
+    return as_read, analysis.prepared_table.measured(rows)[:, : len(prepared.columns)]
 
 
 def _broken(lines: Matrix) -> np.ndarray:

@@ -9,6 +9,7 @@ from layouts.figures import style
 from layouts.figures.groups import Grouping, colour_groups, grouping
 from pca_core.arrays import Indices, Mask, Vector
 from pca_data.analysis import Analysis
+from pca_data.analysis.estimates import measured_percent
 from pca_data.lazy import lazy
 from pca_data.table import Table
 
@@ -28,7 +29,7 @@ class Cloud:
     shape: Grouping | None
     label: pd.Series | None  # for all the table's rows; None for the samples' names
     labels: int  # at most so many
-    hollow: Mask
+    measured_shares: Vector  # of each point's values; the rest are estimated
     selected: Mask
     hide: tuple[str, ...]  # the legend entries that are switched off
     grey: bool
@@ -41,6 +42,10 @@ class Cloud:
         colour, shape = self.colour, self.shape
         shapes = [f"{shape.name}: {level}" for level in shape.levels] if shape else []
         return [colour.levels if colour else [], shapes]
+
+    @lazy
+    def hollow(self) -> Mask:
+        return self.measured_shares < 1
 
     @lazy
     def visible(self) -> Mask:
@@ -71,13 +76,21 @@ def cloud_of(analysis: Analysis, rows: Indices | None = None) -> Cloud:
         shape=grouping(analysis, view.shape, rows, len(style.SHAPES)) if has_shapes else None,
         label=analysis.columns[view.label] if view.label else None,
         labels=_label_count(analysis, len(rows), bool(name)),
-        hollow=np.zeros(len(rows), bool) if table.is_distances else analysis.prepared.filled_rows,
+        measured_shares=np.ones(len(rows)) if table.is_distances else analysis.prepared_table.measured_shares,
         selected=analysis.row_mask(view.selected)[rows],
         hide=view.hide,
         grey=view.grey,
         size=view.size,
         new_row=view.sample - 1 if view.sample and view.sample_is_new else None,
     )
+
+
+def hover_names(table: Table, rows: Indices, measured_shares: Vector) -> list[str]:
+    """Return what a hover calls these rows of a table. One that had gaps says how much of it was measured."""
+    names = style.texts(table.names_of(rows).tolist(), 80)
+    for place in np.flatnonzero(measured_shares < 1):
+        names[place] += f" ({measured_percent(measured_shares[place])} measured)"
+    return names
 
 
 def _label_count(analysis: Analysis, points: int, coloured: bool) -> int:

@@ -7,10 +7,20 @@ import numpy as np
 import plotly.graph_objects as go
 
 from layouts.figures import style
-from layouts.figures.cloud import MOST_POINTS, SAMPLE, Cloud, Window, remoteness, subsample, within
+from layouts.figures.cloud import (
+    MOST_POINTS,
+    SAMPLE,
+    Cloud,
+    Window,
+    hover_names,
+    remoteness,
+    subsample,
+    within,
+)
 from layouts.figures.groups import Grouping
 from layouts.figures.style import Trace, text, texts
 from pca_core.arrays import Indices, Vector
+from pca_data.analysis.estimates import measured_shares
 from pca_data.analysis.projection import Projected
 from pca_data.messages import listing
 
@@ -104,7 +114,7 @@ def group_traces(
             "showlegend": False,
             "marker": _marker(cloud, points, code, size),
             "customdata": cloud.rows[points].astype(np.int32),
-            "hovertext": texts(cloud.table.names_of(cloud.rows[points]).tolist(), 80),
+            "hovertext": hover_names(cloud.table, cloud.rows[points], cloud.measured_shares[points]),
             "hovertemplate": f"<b>%{{hovertext}}</b>{details}{_hover(titles)}<extra></extra>",
         }
         if named:
@@ -226,7 +236,7 @@ def projected_trace(
     return trace | {
         "textfont": style.font(11, colour),
         "customdata": (-1 - rows[drawn] if is_new else rows[drawn]).astype(np.int32),
-        "hovertext": texts(names, 80),
+        "hovertext": hover_names(projected.table, rows[drawn], measured_shares(projected)[drawn]),
         "hovertemplate": f"<b>%{{hovertext}}</b> (projected){_hover(titles)}<extra></extra>",
     }
 

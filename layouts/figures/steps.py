@@ -11,7 +11,7 @@ from layouts.figures.arrows import arrows, ends
 from layouts.figures.biplot import equal_axes
 from layouts.figures.loadings import matrix
 from layouts.figures.style import Trace, flat, titled
-from pca_core.arrays import Indices, Matrix, seeded_rows
+from pca_core.arrays import Indices, Mask, Matrix, seeded_rows
 from pca_data.analysis import Analysis
 from pca_data.analysis.components import Components
 from pca_data.lazy import lazy
@@ -61,10 +61,25 @@ class Steps:
     def z(self) -> Matrix:
         return flat(self.standardized(self.pair, self.drawn))
 
-    def _dots(self, at: Matrix, colour: str = style.ACCENT, step: int = 1, **more: Any) -> Trace:
-        in_table = self.analysis.prepared.rows[self.drawn[::step]]
-        names = style.texts(self.analysis.table.names_of(in_table).tolist(), 80)
-        marker = {"size": 7 if len(at) <= 100 else 4, "color": colour, "opacity": 0.75}
+    def _estimated(self, rows: Indices, columns: list[int] | slice) -> Mask:
+        """Return which of these rows have an estimated cell in one of these columns."""
+        estimated = self.analysis.prepared.estimated
+        if estimated is None:
+            return np.zeros(len(rows), bool)
+        return np.asarray(estimated[rows][:, columns].any(axis=1))
+
+    def _dots(
+        self, at: Matrix, colour: str = style.ACCENT, step: int = 1, columns: slice | None = None, **more: Any
+    ) -> Trace:
+        """Draw samples, hollow if they rest on an estimate in `columns`, which by default are the pair."""
+        rows = self.drawn[::step]
+        names = style.texts(self.analysis.table.names_of(self.analysis.prepared.rows[rows]).tolist(), 80)
+        marker: dict[str, Any] = {"size": 7 if len(at) <= 100 else 4, "color": colour, "opacity": 0.75}
+        estimated = self._estimated(rows, self.pair if columns is None else columns)
+        if estimated.any():
+            marker["symbol"] = np.where(estimated, "circle-open", "circle").tolist()
+            for place in np.flatnonzero(estimated):
+                names[place] += " (partly estimated)"
         dots = style.markers(at[:, 0].copy(), at[:, 1].copy(), marker, hovertext=names, showlegend=False)
         return {**dots, "hovertemplate": "%{hovertext}: %{x:.4~g}, %{y:.4~g}<extra></extra>", **more}
 
@@ -78,6 +93,8 @@ class Steps:
     ) -> go.Figure:
         n, shown = len(self.analysis.x), len(traces[0]["x"])
         caption = f"{shown:,} of {n:,} samples are drawn; all are used." if shown < n else ""
+        if "symbol" in traces[0]["marker"]:
+            caption = style.sentences(caption, "Hollow points rest on an estimated value.")
         axes = equal_axes(titles or self.names, parts)
         spans = np.ptp(np.vstack(parts), axis=0)
         if spans.max() > 5 * spans.min() > 0 and not true_angles:  # on one scale the cloud would be a streak
@@ -106,6 +123,9 @@ class Steps:
             if len(names) > CORNER
             else ""
         )
+        estimated = self.analysis.prepared.estimated
+        if estimated is not None and estimated[:, corner].any():
+            caption = style.sentences(caption, "Estimated values count here, unlike on the Variables tab.")
         shown = [names[index] for index in corner]
         return matrix(self.covariance(corner), shown, shown, caption=caption)
 
@@ -123,7 +143,9 @@ class Steps:
     def projected(self, components: Components) -> go.Figure:
         count = min(components.rank, 2)
         at = flat(components.scores(range(count))[self.drawn])
-        return self._plot([self._dots(at)], [at], [components.title(j) for j in range(count)])
+        return self._plot(
+            [self._dots(at, columns=slice(None))], [at], [components.title(j) for j in range(count)]
+        )
 
     def rebuilt(self) -> go.Figure:
         fit, k = self.analysis.fit, self.analysis.k

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Indices, Mask, Vector
-from pca_data.analysis import Analysis, distinct_axes, projection
+from pca_data.analysis import Analysis, distinct_axes, estimates, projection
 from pca_data.analysis.caching import cached
 from pca_data.analysis.columns import Columns, codes_of, is_numeric
 from pca_data.analysis.components import Components
@@ -17,6 +17,7 @@ from pca_data.lazy import lazy
 
 MOST_COMPONENTS, MOST_GROUPS = 10, 4
 TIE_DIGITS = 9  # equal rows may differ in their scores' last digits
+LEAST_MEASURED = 0.5  # share of a sample's variables; below it, the score is mostly estimate and gets no rank
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,16 @@ class Ranking:
     def is_new(self) -> Mask:
         return np.concatenate([np.full(len(rows), kind == "New") for _, rows, kind in self._parts])
 
+    @lazy
+    def measured_shares(self) -> Vector:
+        """The share of each entry's variables that were measured, and not estimated."""
+        parts = [self.components.fit.measured_shares, *map(estimates.measured_shares, self.projected)]
+        return np.concatenate(parts)
+
+    @property
+    def is_mostly_estimated(self) -> Mask:
+        return self.measured_shares < LEAST_MEASURED
+
     @property
     def groups(self) -> list[str]:
         return self.columns[0].groups[:MOST_GROUPS]
@@ -95,9 +106,13 @@ class Ranking:
 
 @cached("Ranking")
 def ranks(ranking: Ranking) -> Vector:
-    """1 for the highest score. Equal scores share the best of their ranks."""
+    """Return each entry's rank, from 1 for the highest score. Equal scores share the best of their ranks.
+
+    Projected rows and mostly estimated samples have NaN, and take no rank away from the others.
+    """
     fitted = len(ranking.components.fit.x)
     scores = ranking.scores(ranking.by) / ranking.components.deviations([ranking.by])
+    scores[ranking.is_mostly_estimated] = np.nan
     found = pd.Series(scores[:fitted].round(TIE_DIGITS)).rank(method="min", ascending=False)
     return np.asarray(found.reindex(range(len(scores))), np.float64)
 
@@ -106,9 +121,10 @@ def ranks(ranking: Ranking) -> Vector:
 def order(ranking: Ranking, sort: str = "", find: str = "") -> Indices:
     """The entries that have `find` in their name or a group, by the column `sort` and then by rank.
 
-    `sort` is "rank", "sample", "group:NAME" or "score:NUMBER". A minus in front reverses it.
+    `sort` is "rank", "sample", "measured", "group:NAME" or "score:NUMBER". A minus in front reverses it.
+    By rank, the mostly estimated entries come last either way, since a place in the list reads as a rank.
     """
-    at, key = np.argsort(-ranking.scores(ranking.by), kind="stable"), sort.removeprefix("-")
+    at, key = np.lexsort([-ranking.scores(ranking.by), ranking.is_mostly_estimated]), sort.removeprefix("-")
     if wanted := find.strip():
         texts = [ranking.names(at), ranking.kinds(at), *(ranking.group(name, at) for name in ranking.groups)]
         hits = [one.str.contains(wanted, case=False, regex=False) for one in texts if not is_numeric(one)]
@@ -121,8 +137,10 @@ def _sort_values(ranking: Ranking, key: str, at: Indices) -> Vector:
     kind, _, name = key.partition(":")
     if kind == "score" and name in (str(j + 1) for j in ranking.shown):
         return ranking.scores(int(name) - 1)[at]
+    if key == "measured":
+        return ranking.measured_shares[at]
     if not (key == "sample" or (kind == "group" and name in ranking.groups)):
-        return np.arange(len(at), dtype=float)
+        return np.where(ranking.is_mostly_estimated[at], np.nan, np.arange(len(at)))
     cells = ranking.names(at) if key == "sample" else ranking.group(name, at)
     if is_numeric(cells):
         return cells.to_numpy()

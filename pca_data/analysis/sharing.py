@@ -25,7 +25,7 @@ from pca_data.view.view import TEXT_SETTINGS, Text
 
 # Legend entries and columns of the ranking that the page itself names.
 OWN_LEVELS = re.compile(rf"New rows|Left out|{re.escape(BLANK)}|\([\d,]+ others\)")
-OWN_SORT_KEYS = re.compile(r"rank|sample|score:\d+")
+OWN_SORT_KEYS = re.compile(r"rank|sample|measured|score:\d+")
 
 
 def shareable_view(analysis: Analysis) -> View:

@@ -28,6 +28,7 @@ def csv_chunks(sheet: Sheet, decimal: str = ".") -> Iterator[bytes]:
             offsets = np.arange(0, numbers.size + 1, numbers.shape[1], dtype=np.int32)
             rows = pa.ListArray.from_arrays(offsets, _numbers(numbers.ravel(), decimal))
             parts.append(pc.binary_join(rows, separator))
+        parts += map(_text, sheet.trailing(block))
         yield ("\r\n".join(pc.binary_join_element_wise(*parts, separator).to_pylist()) + "\r\n").encode()
 
 

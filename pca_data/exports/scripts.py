@@ -24,7 +24,7 @@ import pandas as pd
 k, ddof = {k}, {ddof}
 flip = [{flips}]  # components that you flipped, counted from 1
 
-table = pd.read_csv("prepared.csv", dtype={{0: str}}, keep_default_na=False)
+table = pd.read_csv("prepared.csv", dtype={{0: str}}, keep_default_na=False){skip}
 components = pd.read_csv("components.csv", dtype=str, keep_default_na=False)
 z = table.iloc[:, 1:].to_numpy(float, copy=True)
 
@@ -75,7 +75,7 @@ ddof <- {ddof}
 flip <- c({flips})  # components that you flipped
 
 table <- read.csv("prepared.csv", check.names = FALSE, encoding = "UTF-8",
-                  colClasses = c("character", rep("numeric", {p})), na.strings = "")
+                  colClasses = c("character", rep("numeric", {p}){skip}), na.strings = "")
 components <- read.csv("components.csv", encoding = "UTF-8", colClasses = "character", na.strings = "")
 z <- as.matrix(table[, -1, drop = FALSE])
 n <- nrow(z)
@@ -166,8 +166,13 @@ def _scripts(analysis: Analysis) -> dict[str, str]:
     flips = ", ".join(str(j + 1) for j in analysis.components.flipped if j < k)
     shared = {"method": fit.method, "k": k, "ddof": fit.ddof, "flips": flips, "guarded": GUARDED_NAME}
     prepare_python, prepare_r = _preparation(fit)
-    python = {"prepare": prepare_python, "rotate": "", "named": ".set_axis(names)"}
-    r = {"prepare": prepare_r, "rotate": "", "unrotated": "component_names"}
+    python = {"prepare": prepare_python, "skip": "", "rotate": "", "named": ".set_axis(names)"}
+    r = {"prepare": prepare_r, "skip": "", "rotate": "", "unrotated": "component_names"}
+    if fit.prepared.filled_cells:  # the table then ends with a column of text, which names the estimates
+        python["skip"], r["skip"] = (
+            "\ntable = table.iloc[:, :-1]  # without the names of the estimated cells",
+            ', "NULL"',
+        )
     if method:
         python |= {"rotate": rotation_scripts.python(method), "named": ""}
         r |= {"rotate": rotation_scripts.r(method), "unrotated": 'paste0("PC", 1:k)'}

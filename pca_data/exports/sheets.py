@@ -10,9 +10,10 @@ from pca_core.arrays import Matrix, row_blocks
 from pca_data.analysis import Analysis, distinct_axes, outliers, projection, quality, ranking
 from pca_data.analysis.adequacy import adequacy_of
 from pca_data.analysis.distance_map import distance_map
+from pca_data.analysis.estimates import measured_shares
 from pca_data.analysis.questionnaire import alphas, shows_alpha
 from pca_data.exports.group_sheets import group_differences, members
-from pca_data.exports.sheet import Sheet
+from pca_data.exports.sheet import Sheet, with_measured_shares
 from pca_data.view import View
 
 
@@ -40,19 +41,21 @@ def _components(analysis: Analysis) -> tuple[list[int], list[str]]:
 
 def scores(analysis: Analysis) -> Sheet:
     components, x, (chosen, headers) = analysis.components, analysis.x, _components(analysis)
-    return Sheet(_of_samples(analysis), headers, lambda rows: components.project(x[rows], chosen))
+    sheet = Sheet(_of_samples(analysis), headers, lambda rows: components.project(x[rows], chosen))
+    return with_measured_shares(sheet, analysis.fit.measured_shares)
 
 
 def ranked(analysis: Analysis) -> Sheet:
-    """The fitted samples' scores, from the highest on the component that ranks them."""
+    """The fitted samples' scores, from the highest on the component that ranks them; unranked ones last."""
     found = replace(ranking.Ranking.of(analysis), projected=())
     order, components = ranking.order(found), analysis.components
     ranks, values = ranking.ranks(found), components.scores(found.shown)
-    return Sheet(
+    sheet = Sheet(
         analysis.columns.describing(found.rows[order]),
         [f"Rank by {components.name(found.by)}", *components.names(found.shown)],
         lambda rows: np.column_stack([ranks[order[rows]], values[order[rows]]]),
     )
+    return with_measured_shares(sheet, found.measured_shares[order])
 
 
 def axes(analysis: Analysis) -> Sheet:
@@ -139,7 +142,8 @@ def diagnostics(analysis: Analysis) -> Sheet:
     level = analysis.view.level
     headers, values = _distance_columns(outliers.fitted_distances(analysis, level), level)
     values = np.column_stack([values, outliers.outlier_mask(analysis)])
-    return Sheet(_of_samples(analysis), [*headers, "Outlier"], values.__getitem__)
+    sheet = Sheet(_of_samples(analysis), [*headers, "Outlier"], values.__getitem__)
+    return with_measured_shares(sheet, analysis.fit.measured_shares)
 
 
 def new_rows(analysis: Analysis) -> Sheet:
@@ -148,7 +152,8 @@ def new_rows(analysis: Analysis) -> Sheet:
     headers, values = _distance_columns(outliers.projected_distances(analysis, projected, level), level)
     values = np.hstack([projected.scores(chosen), values])
     leading = projection.columns_of(analysis, projected).describing(projected.rows)
-    return Sheet(leading, [*names, *headers], values.__getitem__)
+    sheet = Sheet(leading, [*names, *headers], values.__getitem__)
+    return with_measured_shares(sheet, measured_shares(projected))
 
 
 def rebuilt(analysis: Analysis) -> Sheet:
@@ -163,13 +168,19 @@ def rebuilt(analysis: Analysis) -> Sheet:
             ]
         for one, likeliest in zip(categories, codes, strict=True):
             leading[f"{one.name} (rebuilt)"] = pd.Series(one.levels, dtype="str").take(likeliest).array
-    return Sheet(leading, fit.numbers, lambda rows: fit.rebuilt(fit.x[rows], k)[:, : len(fit.numbers)])
+    p, estimated = len(fit.numbers), fit.prepared.estimated
+    return Sheet(
+        leading,
+        fit.numbers,
+        lambda rows: fit.rebuilt(fit.x[rows], k)[:, :p],
+        estimated=None if estimated is None else estimated[:, :p],
+    )
 
 
 def prepared(analysis: Analysis) -> Sheet:
     """One column of names, then the variables: the form that the exported scripts read."""
     leading = _of_samples(analysis).iloc[:, :1]
-    return Sheet(leading, analysis.variables, analysis.x.__getitem__)
+    return Sheet(leading, analysis.variables, analysis.x.__getitem__, estimated=analysis.prepared.estimated)
 
 
 def component_names(analysis: Analysis) -> Sheet:
@@ -188,7 +199,10 @@ def mds(analysis: Analysis) -> Sheet:
     found = distance_map(analysis)
     chosen = _kept_or_plotted(analysis.view, found.k, found.coordinates.shape[1])
     headers = [f"MDS{j + 1}" for j in chosen]
-    return Sheet(analysis.columns.describing(found.rows), headers, found.coordinates[:, chosen].__getitem__)
+    sheet = Sheet(analysis.columns.describing(found.rows), headers, found.coordinates[:, chosen].__getitem__)
+    if analysis.table.is_distances:
+        return sheet
+    return with_measured_shares(sheet, analysis.prepared_table.measured_shares)
 
 
 SHEETS: dict[str, tuple[str, Callable[[Analysis], Sheet]]] = {

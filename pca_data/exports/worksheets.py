@@ -17,6 +17,7 @@ from pca_data.messages import decimals_for
 MEASURED = 200  # rows
 NARROWEST, WIDEST = 11, 60  # in letters
 PERCENT = "0.0%"
+ESTIMATE = {"italic": True, "bg_color": "#FDEBD9"}  # the look of a cell that was not measured
 
 
 class Worksheets:
@@ -29,11 +30,21 @@ class Worksheets:
         page, first, leading = self._add(title), slice(MEASURED), len(sheet.leading.columns)
         for column, (name, cells) in enumerate(sheet.leading.iloc[first].items()):
             page.set_column(column, column, _width([name, *cells]))
-        for index, (name, values) in enumerate(zip(sheet.headers, sheet.numbers(first).T, strict=True)):
-            look = self._format(num_format=PERCENT if index in sheet.shares else _number_format_of(values))
-            page.set_column(leading + index, leading + index, _width([name]), look)
+        digits = [
+            PERCENT if index in sheet.shares else _number_format_of(values)
+            for index, values in enumerate(sheet.numbers(first).T)
+        ]
+        for column, (name, shown) in enumerate(zip(sheet.headers, digits, strict=True), leading):
+            page.set_column(column, column, _width([name]), self._format(num_format=shown))
+        for column, texts in enumerate(sheet.trailing(first), leading + len(digits)):
+            page.set_column(column, column, _width([sheet.header[column], *texts]))
         self._write_header(page, sheet.header, leading)
-        self._write_rows(page, (row for block in sheet.blocks() for row in sheet.rows(block)))
+
+        def looks(row: int) -> dict[int, Any]:
+            marked = [] if sheet.estimated is None else np.flatnonzero(sheet.estimated[row]).tolist()
+            return {leading + index: self._format(num_format=digits[index], **ESTIMATE) for index in marked}
+
+        self._write_rows(page, (row for block in sheet.blocks() for row in sheet.rows(block)), looks)
 
     def add_words(self, title: str, header: list[str], rows: Iterable[Sequence[str]], width: int) -> None:
         page = self._add(title)
@@ -76,16 +87,20 @@ class Worksheets:
             look = self._format(bold=True, bottom=1, top=top, align="left" if column < words else "right")
             page.write_string(0, column, name, look)
 
-    def _write_rows(self, page: Any, rows: Iterable[Sequence[Any]]) -> None:
+    def _write_rows(
+        self, page: Any, rows: Iterable[Sequence[Any]], looks: Callable[[int], dict[int, Any]] | None = None
+    ) -> None:
+        """Write rows under the header. `looks` gives the formats of a row's numbers that have their own."""
         for row, cells in enumerate(rows, 1):
             checkpoint()
             self._report(self._written)
             self._written += len(cells)
+            own_looks = looks(row - 1) if looks else {}
             for column, cell in enumerate(cells):
                 if isinstance(cell, str):  # never `write`, which makes formulas and links of text
                     page.write_string(row, column, cell)
                 elif math.isfinite(cell):
-                    page.write_number(row, column, cell)
+                    page.write_number(row, column, cell, own_looks.get(column))
 
     def _write_cells(self, page: Any, row: int, cells: list[Cell], **borders: int) -> None:
         checkpoint()

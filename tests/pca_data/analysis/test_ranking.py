@@ -59,3 +59,16 @@ def test_new_rows_stand_among_the_samples_without_a_rank_and_are_found_by_name(a
     assert sorted(listed(analysis, "-group:site")[-5:]) == list("VWXYZ")
     view = edits.select_named(analysis, "x")
     assert (view.sample, view.sample_is_new) == (3, True)
+
+
+def test_only_samples_that_are_at_least_half_measured_are_ranked(analyse):
+    table = measurements(40, 6)
+    table.loc[0, "m1":] = [70, *[np.nan] * 5]
+    table.loc[1, "m4":] = np.nan
+    analysis = analyse(table)
+    scores = pd.Series(analysis.components.scores([0])[:, 0])
+    assert scores.idxmax() == 0
+    found = ranks(Ranking.of(analysis))
+    assert np.isnan(found[0]) and found[1:].tolist() == scores[1:].rank(ascending=False).tolist()
+    assert listed(analysis)[-1] == listed(analysis, "-rank")[-1] == "s1"
+    assert listed(analysis, "measured")[:2] == ["s1", "s2"] and listed(analysis, "-score:1")[0] == "s1"

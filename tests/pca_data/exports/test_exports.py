@@ -17,7 +17,7 @@ from pca_data.exports.csv_file import csv_chunks
 from pca_data.exports.scripts import write_scripts
 from pca_data.exports.workbook import write_workbook
 from tests.running import required
-from tests.tables import SURVEY, lapack_pca, measurements, mixed, numbers_of
+from tests.tables import SURVEY, lapack_pca, measurements, mixed, numbers_of, with_a_sparse_row
 
 AWKWARD = ["=1+1", "@SUM(A1)", "-2+3", "-5", 'a "b", c', "国語", "007", "NA", "https://example.org"]
 
@@ -169,6 +169,20 @@ def test_the_scripts_give_the_pages_numbers_and_signs(
     assert written[0][-7:] == AWKWARD[2:] and written[0][0] == "'=1+1"
     assert written[1][:4] == ["'=m1", "-ctrl", "'+SUM(A1)", "m4"]
     assert "m1" not in (tmp_path / script).read_text()
+
+
+@pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])
+def test_the_scripts_skip_the_column_that_names_estimated_cells(
+    analyse, run_script, tmp_path, language, script
+):
+    analysis = analyse(with_a_sparse_row())
+    write_scripts(analysis, tmp_path / "scripts.zip")
+    zipfile.ZipFile(tmp_path / "scripts.zip").extractall(tmp_path)
+    assert (
+        pd.read_csv(tmp_path / "prepared.csv").columns[-1] == "Estimated cells" and run_script(script) == ""
+    )
+    scores = pd.read_csv(tmp_path / f"scores-{language}.csv", index_col=0)
+    assert_allclose(scores, analysis.components.scores([0, 1]), atol=1e-7)
 
 
 @pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])

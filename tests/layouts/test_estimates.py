@@ -1,0 +1,66 @@
+"""An estimated value is known as one wherever it is drawn or listed."""
+
+import numpy as np
+import pytest
+
+from layouts.components.sample_grids import ranking_grid
+from layouts.context import PageContext
+from layouts.figures import clusters
+from layouts.figures.biplot import biplot
+from layouts.figures.profile import profile
+from layouts.figures.steps import Steps
+from pca_data.analysis.estimates import measured_percent
+from pca_data.analysis.projection import focused_sample
+from tests.tables import measurements, with_a_sparse_row
+
+
+def hovers(figure):
+    return [text for trace in figure.data if trace.type == "scatter" for text in trace.hovertext or []]
+
+
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_profile_draws_only_measured_values_as_the_original(analyse, is_new):
+    gappy = analyse(with_a_sparse_row(), sample=1, scale=False)
+    new = {"rows": gappy.dataset.id, "sample_is_new": True}
+    analysis = analyse(measurements(), sample=1, scale=False, **new) if is_new else gappy
+    figure = profile(analysis, *focused_sample(analysis)[1:])
+    original, _, estimates = figure.data
+    np.testing.assert_array_equal(original.y, [70, *[np.nan] * 4])
+    assert estimates.name == "Estimated" and list(estimates.x) == [1, 2, 3, 4]
+    assert "4 of 5" in figure.layout.meta["caption"]
+    assert {"s1 (20% measured)", "s2 (80% measured)", "s3"} <= set(hovers(biplot(analysis)))
+
+
+def test_a_complete_sample_has_no_marks(analyse):
+    analysis = analyse(with_a_sparse_row(), sample=3)
+    figure = profile(analysis, *focused_sample(analysis)[1:])
+    assert len(figure.data) == 2 and not figure.layout.meta["caption"]
+
+
+def test_the_ranking_shows_shares_and_explains_a_missing_rank_only_with_gaps(analyse):
+    complete, found = (
+        ranking_grid(PageContext(analyse(table), True, True))
+        for table in (measurements(), with_a_sparse_row())
+    )
+    assert "Measured" not in [column.title for column in complete.columns] and not complete.note
+    before, last = found.rows(58, 60)["rowData"]
+    assert before["c0"] == "59" and [last["c0"], last["c1"], last["c2"]] == ["–", "s1", "20%"]
+    assert "under half" in found.note and "1 sample" in found.note
+
+
+def test_a_share_is_never_rounded_up_to_complete_or_to_a_half():
+    assert list(map(measured_percent, [1, 0.9999, 0.499, 1 - 71 / 100])) == ["100%", "99%", "49%", "29%"]
+
+
+def test_the_heat_map_dots_each_estimate(analyse):
+    figure = clusters.heat_map(analyse(with_a_sparse_row()), "")
+    cells, dots = figure.data[:2]
+    dotted = sorted(cells.hovertext[row][place] for place, row in zip(dots.x, dots.y, strict=True))
+    assert dotted == [f"{cell} (estimated)" for cell in [*(f"s1<br>m{j}" for j in range(2, 6)), "s2<br>m2"]]
+
+
+def test_a_step_hollows_the_points_that_its_two_variables_do_not_place(analyse):
+    steps = Steps(analyse(with_a_sparse_row(), first="m1", second="m3"))
+    assert list(steps.data().data[0].marker.symbol[:3]) == ["circle-open", "circle", "circle"]
+    scores = steps.projected(steps.analysis.components).data[0]
+    assert list(scores.marker.symbol[:3]) == ["circle-open", "circle-open", "circle"]
