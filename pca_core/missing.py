@@ -8,7 +8,7 @@ from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, rati
 from pca_core.decomposition import Decomposition, decompose
 from pca_core.lanczos import OVERSAMPLING
 from pca_core.moments import moments
-from pca_core.rank_rules import suggest
+from pca_core.rank_rules import filling_rank
 from pca_core.reconstruction import error_curve, variable_rmse
 from pca_core.standardizing import Scaling, Standardizer, standardizer
 from pca_core.transforms import observed_means
@@ -82,7 +82,7 @@ def _conservative_fit(
     d = decompose(
         values, scaling=scaling, level_counts=level_counts, n_components=MOST_COMPONENTS + OVERSAMPLING
     )
-    return d, min(max(suggest(values, d).k, 1), MOST_COMPONENTS, d.max_rank - 1)
+    return d, min(max(filling_rank(values, d), 1), MOST_COMPONENTS, d.max_rank - 1)
 
 
 def _converge(values: Matrix, gaps: Gaps, start: Decomposition, rank: int, progress: Progress) -> bool:

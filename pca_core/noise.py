@@ -1,4 +1,7 @@
-"""The eigenvalues that a table would have if its variables were unrelated: Horn's parallel analysis."""
+"""The eigenvalues of unrelated variables on evenly noisy samples: Horn's parallel analysis.
+
+They choose the rank at which missing cells are filled, so a change here changes the scores of stored links.
+"""
 
 import numpy as np
 
@@ -32,28 +35,33 @@ def noise_spectra(x: Matrix, d: Decomposition, progress: Progress) -> Matrix:
         cost = 20 * z.size + z.size * min(z.shape) / 8
     else:
         shrink = max(1.0, d.max_rank / MAX_SIMULATED_SIDE)
-        shares, variable_of = _directions(d)
+        shares, variable_of = directions(d)
         kept = np.arange(0, len(shares) - 0.5, shrink).astype(int)
         shares, variable_of = shares[kept], variable_of[kept]
         df = round(d.free_samples / shrink)
         short = min(df, len(shares))
         cost = 40 * short**2 + short**3
-    draws = int(np.clip(COST_BUDGET / cost, MIN_DRAWS, MAX_DRAWS))
+    draws = draw_count(cost)
     spectra = np.empty((draws, d.rank))
     for i in range(draws):
         if shuffle:
             shuffled = np.take_along_axis(z, rng.permuted(places, axis=1)[variable_of], axis=1)
-            spectra[i] = _squared_singular_values(shuffled)[: d.rank]
+            spectra[i] = squared_singular_values(shuffled)[: d.rank]
         else:
-            values = _squared_singular_values(_normal_table(rng, shares, variable_of, df))
+            values = squared_singular_values(_normal_table(rng, shares, variable_of, df))
             spectra[i] = np.interp(np.arange(d.rank) / shrink, np.arange(len(values)), values)
         progress((i + 1) / draws)
     if not shuffle and shrink > 1:
         # A variable in large units is a component by itself. It gains a little from all the others, and
         # more by chance from one of like size, which the shrunken table may not have kept.
-        own = _directions(d)[0][: d.rank]
+        own = directions(d)[0][: d.rank]
         spectra = np.maximum(spectra, own * (1 + CHANCE_SDS / np.sqrt(d.free_samples)) + 1 / d.free_samples)
     return spectra * d.total
+
+
+def draw_count(cost: float) -> int:
+    """Return how many tables of noise to draw, if each takes so many operations."""
+    return int(np.clip(COST_BUDGET / cost, MIN_DRAWS, MAX_DRAWS))
 
 
 def _sorted_columns(x: Matrix, d: Decomposition) -> tuple[Matrix, Indices]:
@@ -65,7 +73,7 @@ def _sorted_columns(x: Matrix, d: Decomposition) -> tuple[Matrix, Indices]:
     return np.ascontiguousarray(z[d.active]), np.unique(d.variable_of[d.active], return_inverse=True)[1]
 
 
-def _directions(d: Decomposition) -> tuple[Vector, Indices]:
+def directions(d: Decomposition) -> tuple[Vector, Indices]:
     """The share of each degree of freedom in a row of Z, from the largest; and its variable."""
     variable_of = np.repeat(np.arange(len(d.freedoms)), d.freedoms.astype(int))
     shares = d.by_variable(d.sum_of_squares)[variable_of] / d.freedoms[variable_of] / d.total
@@ -73,7 +81,8 @@ def _directions(d: Decomposition) -> tuple[Vector, Indices]:
     return shares[order], variable_of[order]
 
 
-def _squared_singular_values(table: Matrix) -> Vector:
+def squared_singular_values(table: Matrix) -> Vector:
+    """Return them from the largest, by way of the smaller cross-product."""
     product = table @ table.T if len(table) <= table.shape[1] else table.T @ table
     return np.maximum(np.linalg.eigvalsh(product)[::-1], 0)
 
@@ -82,7 +91,7 @@ def _normal_table(rng: np.random.Generator, squares: Vector, variable_of: Indice
     """A small stand-in, variables in rows, for normal variables with these descending sums of squares."""
     p = len(squares)
     if p <= df:
-        rows = _wishart_factor(rng, p, df)
+        rows = wishart_factor(rng, p, df)
         # A category's contrasts are exactly uncorrelated.
         for category in np.flatnonzero(np.bincount(variable_of) > 1):
             rows[variable_of == category] = np.linalg.qr(rows[variable_of == category].T).Q.T
@@ -92,12 +101,12 @@ def _normal_table(rng: np.random.Generator, squares: Vector, variable_of: Indice
         return _with_squares(rng.standard_normal((p, df)), squares)
     # The many lesser variables together act as one Wishart matrix of the same mean and variance.
     rest = squares[own:]
-    pooled = _wishart_factor(rng, df, max(rest.sum() ** 2 / np.sum(rest**2), df)).T
+    pooled = wishart_factor(rng, df, max(rest.sum() ** 2 / np.sum(rest**2), df)).T
     pooled *= np.sqrt(rest.sum() / np.sum(pooled**2))
     return np.vstack([_with_squares(rng.standard_normal((own, df)), squares[:own]), pooled])
 
 
-def _wishart_factor(rng: np.random.Generator, size: int, df: float) -> Matrix:
+def wishart_factor(rng: np.random.Generator, size: int, df: float) -> Matrix:
     """Bartlett's triangle L: LLᵀ is distributed as the cross-product of `df` normal rows."""
     factor = np.tril(rng.standard_normal((size, size)), -1)
     np.fill_diagonal(factor, np.sqrt(rng.chisquare(df - np.arange(size))))

@@ -1,11 +1,13 @@
 """How many components to keep: five rules, and one suggestion drawn from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress
+from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress, row_blocks
 from pca_core.decomposition import Decomposition
+from pca_core.flipped_noise import flipped_spectra
+from pca_core.layers import INDEPENDENT, Design
 from pca_core.noise import noise_spectra
 from pca_core.reconstruction import error_curve
 
@@ -13,9 +15,12 @@ ROUNDING = 1e-9  # relative: a tie does not pass a rule
 NOISE_SDS = 1.645  # the standard normal's 95th percentile
 # The thresholds of the suggestion were chosen on tables of the kinds in benchmarks/rank_rules.py.
 SIGNAL_SDS = 3.5  # by which a cumulative share must pass that of noise, or there is no component
+# With many thousands of variables the draws hardly vary, and the least flaw in them would be a component.
+MODEL_ERROR = 0.02
 CLEAR_SDS, CLEAR_RATIO = 5, 1.2  # above noise, and times the noise curve, to count after one that fails
 MIN_SHARE = 0.01  # of a component that parallel analysis passes over
 MAX_HIDDEN = 5
+SAMPLE_GAP = 1.3  # times what the noisiest sample has left
 EDGE_MARGIN, MIN_GAP = 1.1, 1.5  # times the Marchenko–Pastur edge; times the next eigenvalue
 # Rules of thumb for estimating each variable's noise.
 WHITENING_STEPS, WHITENING_COMPONENTS = 3, 50  # the components are those beyond k
@@ -31,35 +36,94 @@ class Suggestion:
     reason: str
 
 
-def suggest(x: Matrix, d: Decomposition, *, progress: Progress = no_progress) -> Suggestion:
-    """Horn's parallel analysis of an n×p table, corrected where it is known to fail."""
-    noise = noise_spectra(x, d, progress) / d.total
-    shares = d.explained_ratio
+@dataclass(frozen=True)
+class Noise:
+    """The shares that unrelated variables give."""
 
-    def noise_curve(deviations: float) -> Vector:
-        return (noise.mean(axis=0) + deviations * noise.std(axis=0, ddof=1)) * (1 + ROUNDING)
+    draws: Matrix  # draws × r
+    model_error: float  # the standard deviation, as a part of each share, that the draws may have missed
 
-    curve = noise_curve(NOISE_SDS)
-    parallel = k = _count_leading(shares > curve)
-    together = noise.cumsum(axis=1)
-    if not (shares.cumsum() > together.mean(axis=0) + SIGNAL_SDS * together.std(axis=0, ddof=1))[:k].any():
-        k = 0  # or one table of pure noise in twenty would get a component
-    if d.scaling != "unit":
-        # A variable in large units is a component of its own, in the noise too, and stops the count early.
-        clear = (shares > np.maximum(noise_curve(CLEAR_SDS), CLEAR_RATIO * curve)) & (shares > MIN_SHARE)
-        k = max(k, _count_to_last(clear[: d.max_rank // 2]))
-    above_threshold = gavish_donoho(d)
-    if k and not d.level_counts:  # a level has no noise of its own
-        k = _with_hidden_components(d, k, above_threshold)
+    def curve(self, deviations: float) -> Vector:
+        """Return the shares that lie so many standard deviations above the mean of the draws."""
+        mean = self.draws.mean(axis=0)
+        spread = np.maximum(self.draws.std(axis=0, ddof=1), self.model_error * mean * (1 - mean))
+        return (mean + deviations * spread) * (1 + ROUNDING)
+
+    def far_above(self) -> Vector:
+        """Return the shares from which a component counts, even after one that does not."""
+        return np.maximum(np.maximum(self.curve(CLEAR_SDS), CLEAR_RATIO * self.curve(NOISE_SDS)), MIN_SHARE)
+
+
+def suggest(
+    x: Matrix, d: Decomposition, design: Design = INDEPENDENT, *, progress: Progress = no_progress
+) -> Suggestion:
+    """Return the result of parallel analysis of an n×p table, corrected where that is known to fail."""
+    noise = Noise(flipped_spectra(x, d, design, progress), MODEL_ERROR)
+    curve = noise.curve(NOISE_SDS)
+    parallel = _count_leading(d.explained_ratio > curve)
+    k = max(_count_significant(d, noise), _count_clear(d, noise))
+    if k and design.has_independent_rows:
+        k = _with_hidden_components(d, k)
+    if k > 1:
+        k = _count_beyond_one_sample(x, d, k)
     k = k or int(d.max_rank == 1)
-    by_rule = {
-        "elbow": elbow(d),
-        "kaiser": kaiser(d),
-        "broken_stick": broken_stick(d),
-        "parallel": parallel,
-        "gavish_donoho": above_threshold,
-    }
+    by_rule = scree_rules(d) | {"parallel": parallel, "gavish_donoho": gavish_donoho(d)}
     return Suggestion(k, by_rule, curve * d.total / (d.n_samples - d.ddof), _reason(d, k, parallel))
+
+
+def scree_rules(d: Decomposition) -> dict[str, int]:
+    """Return the counts of the rules that describe the scree plot, and make no claim about noise."""
+    return {"elbow": elbow(d), "kaiser": kaiser(d), "broken_stick": broken_stick(d)}
+
+
+def filling_rank(x: Matrix, d: Decomposition) -> int:
+    """Return the rank from which missing cells are first filled. The scores of stored links depend on it."""
+    noise = Noise(noise_spectra(x, d, no_progress) / d.total, 0)
+    k = _count_significant(d, noise)
+    if d.scaling != "unit":
+        k = max(k, _count_to_last((d.explained_ratio > noise.far_above())[: d.max_rank // 2]))
+    return _with_hidden_components(d, k) if k else 0
+
+
+def _count_significant(d: Decomposition, noise: Noise) -> int:
+    """Count the leading components above the noise curve, if together they are well above it.
+
+    Without that condition, one table of pure noise in twenty would get a component.
+    """
+    k = _count_leading(d.explained_ratio > noise.curve(NOISE_SDS))
+    together = replace(noise, draws=noise.draws.cumsum(axis=1)).curve(SIGNAL_SDS)
+    return k if (d.explained_ratio.cumsum() > together)[:k].any() else 0
+
+
+def _count_clear(d: Decomposition, noise: Noise) -> int:
+    """Count the components up to the last one that is far above the noise.
+
+    A variable in large units, or a very noisy sample, is a component of its own. It is one in the noise too,
+    so it fails, and hides those after it. A component that passes is not in the noise, and shifts the rest.
+    """
+    curve, far_above, count, in_noise = noise.curve(SIGNAL_SDS), noise.far_above(), 0, 0
+    for index, share in enumerate(d.explained_ratio[: d.max_rank // 2]):
+        if share > far_above[in_noise]:
+            count = index + 1
+        if share <= curve[index]:
+            in_noise += 1
+    return count
+
+
+def _count_beyond_one_sample(x: Matrix, d: Decomposition, k: int) -> int:
+    """Count up to the last of k components that holds clearly more than one noisy sample could give it.
+
+    Strong components hide in the noise curve how unevenly noisy the samples are. What each sample has left
+    after them shows it. The first component has none before it, and always counts.
+    """
+    largest = np.zeros(k - 1)
+    for rows in row_blocks(*x.shape, at_least=32):
+        z = d.standardize(x[rows])
+        squares = (z @ d.axes[:, : k - 1]) ** 2
+        left = np.sum(z**2, axis=1)[:, None] - squares.cumsum(axis=1)
+        leverage = np.cumsum(squares / d.singular_values[: k - 1] ** 2, axis=1)
+        largest = np.maximum(largest, np.max(left / np.maximum(1 - leverage, MIN_UNFITTED), axis=0))
+    return 1 + _count_to_last(d.singular_values[1:k] ** 2 > SAMPLE_GAP * largest)
 
 
 def _reason(d: Decomposition, k: int, parallel: int) -> str:
@@ -79,13 +143,15 @@ def _reason(d: Decomposition, k: int, parallel: int) -> str:
     )
 
 
-def _with_hidden_components(d: Decomposition, k: int, most: int) -> int:
+def _with_hidden_components(d: Decomposition, k: int) -> int:
     """Strong components raise the noise curve, which hides weaker ones. Look for a few of those.
 
     They count if, with the noise made equal in all variables, they are above the Marchenko–Pastur edge,
     everything after them is below it, and a clear drop lies between.
     """
-    worth = int(np.sum(d.explained_ratio > MIN_SHARE))
+    if d.level_counts:  # a level has no noise of its own
+        return k
+    most, worth = gavish_donoho(d), int(np.sum(d.explained_ratio > MIN_SHARE))
     for count in range(k, min(k + MAX_HIDDEN, most, worth, d.max_rank // 2 - 1, d.rank - 1) + 1):
         squares, total = _whitened_spectrum(d, count)
         n, p = d.free_samples - count, d.dimensions - count

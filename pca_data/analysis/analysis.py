@@ -13,10 +13,11 @@ from pca_core.stability import Stability
 from pca_data.analysis.clustering import Clustering, cluster_levels
 from pca_data.analysis.columns import Columns
 from pca_data.analysis.components import LEVEL_HEADINGS, Components, distinct_axes, distinct_names
-from pca_data.analysis.fit import Fit, PreparedTable, suggestion
+from pca_data.analysis.fit import Fit, PreparedTable
 from pca_data.analysis.recipe import Prepared, Recipe, prepare
 from pca_data.analysis.selections import selection_column
 from pca_data.analysis.source import Source
+from pca_data.analysis.suggestion import suggestion
 from pca_data.errors import CannotAnalyse
 from pca_data.jobs.runner import Pending
 from pca_data.lazy import lazy

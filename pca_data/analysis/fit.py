@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from pca_core import rank_rules, reconstruction
-from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio
+from pca_core import reconstruction
+from pca_core.arrays import Indices, Matrix, Vector, ratio
 from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
 from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import short_names
+from pca_data.analysis.columns import Columns, levels_of
 from pca_data.analysis.recipe import Prepared, Recipe
 from pca_data.analysis.source import Source
 from pca_data.errors import CannotAnalyse
@@ -52,6 +53,12 @@ class PreparedTable:
     def measured_shares(self) -> Vector:
         """The share of each sample's variables that were measured, and not estimated."""
         return 1 - self.prepared.gaps_per_row / len(self.whole_variables)
+
+    def batch_codes(self) -> Indices | None:
+        """Return each row's level of the group that was adjusted for, or None if there is none."""
+        if not self.recipe.batch:
+            return None
+        return levels_of(Columns(self.source.table)[self.recipe.batch].take(self.prepared.rows))[0]
 
     @lazy
     def samples(self) -> "pd.Series[str]":
@@ -159,11 +166,6 @@ def _decomposition(
 
 _decompose = cached("Finding the components")(_decomposition)
 _decompose_after_the_plot = cached("Finding the other components", optional=True)(_decomposition)
-
-
-@cached("Comparing with noise", optional=True)
-def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggestion:
-    return rank_rules.suggest(fit.x, fit.model, progress=progress)
 
 
 @cached("Rebuilding the table", cells=lambda fit, most: fit.model.axes.size)
