@@ -41,8 +41,9 @@ class Steps:
 
     @lazy
     def drawn(self) -> Indices:
-        n = len(self.analysis.x)
-        return seeded_rows(n, MOST_POINTS)
+        """The rows to draw. Hollow ones come last, because a legend shows a trace's first point."""
+        rows = seeded_rows(len(self.analysis.x), MOST_POINTS)
+        return rows[np.argsort(self._estimated(rows, self.pair), kind="stable")]
 
     def standardized(self, columns: list[int], rows: Indices | slice) -> Matrix:
         model, x = self.analysis.fit.model, self.analysis.x

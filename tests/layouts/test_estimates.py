@@ -61,6 +61,16 @@ def test_the_heat_map_dots_each_estimate(analyse):
 
 def test_a_step_hollows_the_points_that_its_two_variables_do_not_place(analyse):
     steps = Steps(analyse(with_a_sparse_row(), first="m1", second="m3"))
-    assert list(steps.data().data[0].marker.symbol[:3]) == ["circle-open", "circle", "circle"]
-    scores = steps.projected(steps.analysis.components).data[0]
-    assert list(scores.marker.symbol[:3]) == ["circle-open", "circle-open", "circle"]
+
+    def hollow(figure):
+        dots = figure.data[0]
+        return {
+            name for name, symbol in zip(dots.hovertext, dots.marker.symbol, strict=True) if "open" in symbol
+        }
+
+    assert hollow(steps.data()) == {"s1 (partly estimated)"}
+    assert hollow(steps.projected(steps.analysis.components)) == {
+        "s1 (partly estimated)",
+        "s2 (partly estimated)",
+    }
+    assert steps.rebuilt().data[0].marker.symbol[0] == "circle"
