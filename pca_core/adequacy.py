@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import chdtrc, digamma, polygamma
 
 from pca_core import pairwise
-from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
+from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio
+from pca_core.cancellation import checkpoint
 from pca_core.decomposition import decompose
 from pca_core.moments import moments
 
@@ -137,25 +138,34 @@ def sphericity(found: Correlations, absorbed: int = 0) -> Sphericity | None:
 
 
 def correlations_of_units(x: Matrix, units: Indices, estimated: Mask | None = None) -> Correlations | None:
-    """Return the correlations between the means of units of replicates, over their measured cells.
+    """Return the correlations between the means of units of replicates, over their measured cells."""
+    whole, count = moments(x), int(units.max()) + 1
+    means = np.zeros((count, x.shape[1]))
+    for column in np.flatnonzero(~whole.constant):
+        checkpoint()
+        rows = slice(None) if estimated is None else ~estimated[:, column]
+        values = (x[rows, column] - whole.mean[column]) / whole.spread[column]
+        means[:, column] = _evened_means(values, units[rows], count)
+    is_empty = np.isnan(means)
+    means[is_empty] = 0
+    return correlations(means, is_empty if is_empty.any() else None)
+
+
+def _evened_means(values: Vector, units: Indices, count: int) -> Vector:
+    """Return each unit's centred mean over its standard deviation, or NaN for a unit without a value.
 
     A mean of few rows is noisier than one of many, and rows of unequal noise look correlated to Bartlett's
-    test. So each mean is divided by its standard deviation under a one-way random-effects model.
+    test. The deviations are those of a one-way random-effects model, with moment estimates of its variances.
     """
-    whole, shape = moments(x), (units.max() + 1, x.shape[1])
-    counts, sums, squares = np.zeros(shape), np.zeros(shape), np.zeros(x.shape[1])
-    for rows in row_blocks(*x.shape):
-        is_measured = np.ones(x[rows].shape) if estimated is None else (~estimated[rows]).astype(float)
-        z = ratio(x[rows] - whole.mean, whole.spread) * is_measured
-        np.add.at(counts, units[rows], is_measured)
-        np.add.at(sums, units[rows], z)
-        squares += np.sum(z**2, axis=0)
-    means, is_known = ratio(sums, counts), counts > 0
-    known = is_known.sum(axis=0)
-    within = ratio(np.maximum(squares - np.sum(sums * means, axis=0), 0), counts.sum(axis=0) - known)
-    noise = ratio(within, counts)
-    deviations = (means - ratio(means.sum(axis=0), known)) * is_known
-    deviations[:, np.abs(deviations).max(axis=0) < ROUNDING] = 0
-    between = ratio(np.sum(deviations**2, axis=0), known - 1) - ratio(noise.sum(axis=0), known)
-    evened = ratio(deviations, np.sqrt(np.maximum(between, 0) + noise))
-    return correlations(evened, None if is_known.all() else ~is_known)
+    all_sizes = np.bincount(units, minlength=count)
+    all_means = np.bincount(units, values, count) / np.maximum(all_sizes, 1)
+    present = np.flatnonzero(all_sizes)
+    sizes, means = all_sizes[present], all_means[present]
+    evened = np.full(count, np.nan)
+    if np.ptp(means) < ROUNDING:
+        evened[present] = 0
+        return evened
+    within = np.sum((values - all_means[units]) ** 2) / max(len(values) - len(present), 1)
+    between = max(means.var(ddof=1) - np.mean(within / sizes), 0)
+    evened[present] = (means - means.mean()) / np.sqrt(between + within / sizes)
+    return evened

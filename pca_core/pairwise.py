@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
+from pca_core.cancellation import checkpoint
 
 FEWEST_SHARED = 3  # rows; on two, any variables correlate perfectly
 ROUNDING = 1e-12  # a variation under this share of its sum of squares is none
@@ -65,3 +66,15 @@ def _origin_and_reach(x: Matrix, columns: Indices) -> tuple[Vector, Vector]:
         sums += shifted.sum(axis=0)
         reach = np.maximum(reach, np.abs(shifted).max(axis=0))
     return first + sums / len(x), np.where(reach > 0, reach, 1)
+
+
+def with_equal_means(x: Matrix, estimated: Mask, batches: Indices) -> Matrix:
+    """Return a copy in which each column with gaps has one mean in all batches, over its measured cells."""
+    values = np.array(x)
+    for column in np.flatnonzero(estimated.any(axis=0)):
+        checkpoint()
+        is_measured = ~estimated[:, column]
+        deviations = x[is_measured, column] - x[is_measured, column].mean()
+        codes = batches[is_measured]
+        values[is_measured, column] -= np.bincount(codes, deviations)[codes] / np.bincount(codes)[codes]
+    return values

@@ -66,6 +66,13 @@ def bartlett_with_replicates(lab: Lab, correlation: float = 0) -> float:
     return is_called_correlated(lab.analyse(lab.with_gaps(x, 0.1), plot=[f"plot {one}" for one in plot]))
 
 
+def bartlett_after_adjusting(lab: Lab) -> float:
+    run = np.arange(96) // 12
+    x = lab.with_gaps(lab.noise(96, 8) + 3 * lab.noise(8, 8)[run], 0.2)
+    analysis = lab.analyse(x, run=[f"run {one}" for one in run])
+    return is_called_correlated(analysis.changed(adjust="run", missing="mean"))
+
+
 def bartlett_in_a_series(lab: Lab) -> float:
     x = lab.noise(150, 5)
     for week in range(1, len(x)):
@@ -123,6 +130,9 @@ TRIALS = [
         BARTLETT,
         "high",
         partial(bartlett_with_replicates, correlation=0.6),
+    ),
+    Trial(
+        "8 unrelated variables, mean-filled, adjusted for 8 runs", BARTLETT, "5%", bartlett_after_adjusting
     ),
     Trial("5 unrelated weekly series", BARTLETT, "0%", bartlett_in_a_series),
     Trial("A weak item that 45% skip", "It is named as loading nowhere", "high", weak_item_is_named),

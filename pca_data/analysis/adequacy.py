@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pca_core import adequacy as core
 from pca_core.arrays import Vector
 from pca_data.analysis.caching import cached
+from pca_data.analysis.evidence import values_to_relate
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.series import is_series
 from pca_data.analysis.units import Units, units_of
@@ -44,8 +45,10 @@ class Adequacy:
 @cached("Testing the correlations")
 def adequacy_of(fit: Fit) -> Adequacy | None:
     """Return None beside categories, whose levels are no variables, and wherever KMO does not exist."""
-    estimated = fit.prepared.estimated
-    of_rows = None if fit.recipe.categories else core.correlations(fit.x, estimated)
+    if fit.recipe.categories:
+        return None
+    x, estimated = values_to_relate(fit), fit.prepared.estimated
+    of_rows = core.correlations(x, estimated)
     kmo = core.kmo(of_rows) if of_rows else None
     if not of_rows or not kmo:
         return None
@@ -56,7 +59,7 @@ def adequacy_of(fit: Fit) -> Adequacy | None:
         notes.append(SMOOTHED)
 
     units = units_of(fit)
-    independent = core.correlations_of_units(fit.x, units.codes, estimated) if units else of_rows
+    independent = core.correlations_of_units(x, units.codes, estimated) if units else of_rows
     test = core.sphericity(independent, fit.prepared.absorbed) if independent else None
     if test is None:
         return Adequacy(kmo.overall, kmo.by_variable, None, None, None, [*notes, _why_untested(units)])

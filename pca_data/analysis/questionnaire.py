@@ -6,6 +6,7 @@ from pca_core import items
 from pca_core.arrays import Matrix, Vector
 from pca_data.analysis.caching import cached
 from pca_data.analysis.components import Components
+from pca_data.analysis.evidence import values_to_relate
 from pca_data.analysis.fit import PreparedTable
 
 MOST_ITEMS, LOOKED_AT = 300, 5000  # columns, and rows
@@ -40,7 +41,7 @@ def alphas(components: Components) -> Vector:
     if not has_scales(components):
         return np.full(components.k, np.nan)
     fit, key = components.fit, items.scoring_key(components.loadings(components.kept))
-    return items.cronbach_alphas(fit.x, key, fit.prepared.estimated)
+    return items.cronbach_alphas(values_to_relate(fit), key, fit.prepared.estimated)
 
 
 @cached("Checking the items")
@@ -54,5 +55,7 @@ def item_loadings(components: Components) -> Matrix | None:
         return None
     if fit.prepared.estimated is None:
         return components.standardized(components.loadings(components.kept))
-    unrotated = items.measured_loadings(fit.x, fit.prepared.estimated, fit.model, components.k)
+    unrotated = items.measured_loadings(
+        values_to_relate(fit), fit.prepared.estimated, fit.model, components.k
+    )
     return None if unrotated is None else unrotated @ rotation.matrix

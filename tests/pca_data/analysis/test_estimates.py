@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_data.analysis.adequacy import adequacy_of
+from pca_data.analysis.evidence import values_to_relate
 from pca_data.analysis.heat_map import heat_map
 from pca_data.analysis.item_checks import item_checks
 from pca_data.analysis.questionnaire import alphas
@@ -52,6 +53,15 @@ def test_bartletts_test_loses_the_degrees_of_freedom_of_an_adjustment(analyse):
     within = numbers_of(table) - table.drop(columns="name").groupby("site").transform("mean").to_numpy()
     found = adequacy_of(analyse(table, adjust="site").fit)
     assert found.bartlett_chi2 == pytest.approx(bartletts_statistic(within, absorbed=2))
+
+
+def test_an_adjustment_leaves_no_batch_effect_in_the_measured_cells(analyse):
+    table = with_gaps(measurements(90), 0.2)
+    numbers = table.select_dtypes("number")
+    within = numbers - numbers.groupby(table.site).transform("mean")
+    fit = analyse(table, adjust="site", missing="mean").fit
+    found = pd.DataFrame(values_to_relate(fit)).mask(fit.prepared.estimated)
+    assert_allclose(found.corr(), within.corr())
 
 
 def test_a_series_gets_no_p_value_until_it_is_differenced(analyse):
