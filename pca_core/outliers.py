@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Indices, Mask, Matrix, Vector, evenly_spread, row_blocks, seeded_rows
+from pca_core.arrays import Indices, Matrix, Vector, evenly_spread, row_blocks, seeded_rows
 from pca_core.control_limits import FAMILYWISE_ERROR_RATE, outlier_limits
 from pca_core.distances import Gauge, Rows
 from pca_core.far_cells import CentralRanges, chance_limit, few_of
@@ -28,11 +28,13 @@ SAMPLED_ROWS = 5000  # enough for a median or a central range
 
 @dataclass(frozen=True)
 class Outliers:
-    """The outliers among the fitted rows, the farthest first."""
+    """What was found among the fitted rows. Rows are listed with the farthest first."""
 
     rows: Indices
-    columns: Indices  # of each one's cell that is far from the rest of its column, or −1 if none is
+    far_cells: Indices  # how many of each one's cells lie far from the rest of their columns
+    columns: Indices  # of each one's farthest cell
     ranges: CentralRanges  # of all the columns of numbers
+    unusual: Indices  # the other rows that are beyond a limit for normal tables
 
 
 def find_outliers(
@@ -43,14 +45,15 @@ def find_outliers(
     independent = n if units is None else int(units.max()) + 1
     ranges = CentralRanges.of(_numbers(gauge, fitted.take(seeded_rows(n, SAMPLED_ROWS))))
     cell_limit = chance_limit(n * max(p, 1), independent, FAMILYWISE_ERROR_RATE)
-    cells, columns = _farthest_cells(gauge, ranges, fitted)
+    cells, columns, counts = _far_cells(gauge, ranges, cell_limit, fitted)
 
-    excess = _excess(gauge, *gauge.t2_and_q(fitted), cells / cell_limit)
-    suspicion = np.maximum(excess.max(axis=0), _score_excess(gauge, fitted, independent))
+    excess = _excess(gauge, *gauge.t2_and_q(fitted), cells)
+    in_whole_fit = excess.max(axis=0)
+    suspicion = np.maximum(in_whole_fit, _score_excess(gauge, fitted, independent))
     suspects, named = np.empty(0, np.intp), np.zeros(n, bool)
     for _ in range(ROUNDS):
         suspicion[suspects] = 0
-        further = _farthest(suspicion, int(few_of(n)) - len(suspects))
+        further = _beyond(suspicion)[: int(few_of(n)) - len(suspects)]
         if not len(further):
             break
         suspects = np.union1d(suspects, further)
@@ -60,14 +63,16 @@ def find_outliers(
             alone = _about_batch_medians(gauge, fitted, batches, suspects)
             t2[suspects], residuals = central.measure(alone)
             q[suspects] = residuals.q
-            cells[suspects], columns[suspects] = _farthest_cells(gauge, ranges, alone)
-        excess = _excess(gauge, t2, q, cells / cell_limit)
-        named[suspects] = np.any([_beyond_both(one) for one in excess], axis=0)[suspects]
+            cells[suspects], columns[suspects], counts[suspects] = _far_cells(
+                gauge, ranges, cell_limit, alone
+            )
+        excess = _excess(gauge, t2, q, cells)
+        named[suspects] = np.any([one[suspects] > max(1, fence(one)) for one in excess], axis=0)
         if not named.any():
             break
         suspicion = excess.max(axis=0)
-    rows = _farthest(np.where(named, excess.max(axis=0), 0), n)
-    return Outliers(rows, np.where(cells[rows] > cell_limit, columns[rows], -1), ranges)
+    rows = _beyond(excess.max(axis=0) * named)
+    return Outliers(rows, counts[rows], columns[rows], ranges, _beyond(in_whole_fit * ~named))
 
 
 def _excess(gauge: Gauge, t2: Vector, q: Vector, of_cells: Vector) -> Matrix:
@@ -94,20 +99,24 @@ def _numbers(gauge: Gauge, rows: Rows) -> Matrix:
     return rows.measured()[:, : gauge.model.n_numbers]
 
 
-def _farthest_cells(gauge: Gauge, ranges: CentralRanges, rows: Rows) -> tuple[Vector, Indices]:
-    """Return the distance of each row's farthest cell, and its column."""
-    farthest, columns = np.zeros(len(rows)), np.zeros(len(rows), np.intp)
+def _far_cells(
+    gauge: Gauge, ranges: CentralRanges, limit: float, rows: Rows
+) -> tuple[Vector, Indices, Indices]:
+    """Return for each row its farthest cell over the limit, that cell's column, and its cells beyond it."""
+    farthest = np.zeros(len(rows))
+    columns, counts = np.zeros((2, len(rows)), np.intp)
     if gauge.model.n_numbers:
         for block in row_blocks(*rows.x.shape, at_least=8):
-            distances = ranges.distances(_numbers(gauge, rows.take(block)))
-            farthest[block], columns[block] = distances.max(axis=1), distances.argmax(axis=1)
-    return farthest, columns
+            excess = ranges.distances(_numbers(gauge, rows.take(block))) / limit
+            farthest[block], columns[block] = excess.max(axis=1), excess.argmax(axis=1)
+            counts[block] = np.sum(excess > 1, axis=1)
+    return farthest, columns, counts
 
 
-def _farthest(excess: Vector, most: int) -> Indices:
-    """Return at most so many of the rows whose excess is above 1, the farthest first."""
+def _beyond(excess: Vector) -> Indices:
+    """Return the rows whose excess is above 1, the farthest first."""
     beyond = np.flatnonzero(excess > 1)
-    return beyond[np.argsort(-excess[beyond], kind="stable")[:most]]
+    return beyond[np.argsort(-excess[beyond], kind="stable")]
 
 
 def _about_batch_medians(gauge: Gauge, fitted: Rows, batches: Indices, chosen: Indices) -> Rows:
@@ -124,11 +133,6 @@ def _about_batch_medians(gauge: Gauge, fitted: Rows, batches: Indices, chosen: I
         medians[place] = CentralRanges.of(_numbers(gauge, fitted.take(members))).median
     rows.x[:, :p] -= np.nan_to_num(medians[places] - gauge.model.origin[:p])
     return rows
-
-
-def _beyond_both(excess: Vector) -> Mask:
-    """Return the rows beyond the limit for a normal table, and beyond the fence."""
-    return excess > max(1, fence(excess))
 
 
 def fence(values: Vector) -> float:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from pca_core.far_cells import few_of
 from pca_core.outliers import Outliers
 from pca_data.analysis import Analysis, outliers
 from pca_data.analysis.subtable import sample_name, sample_names
 from pca_data.messages import count, number, quoted
 
-MOST_CELLS = 5  # that get a sentence each
+MOST_CELLS = 3  # that get a sentence each
 FEWEST_SAMPLES = 10  # among fewer, even a tenfold error often goes unnoticed (benchmarks/alarms.py)
 
 
@@ -23,7 +24,7 @@ def verdict(analysis: Analysis) -> Verdict | None:
     found = outliers.named(analysis)
     if found is None:
         return None
-    with_cells = (found.columns >= 0).nonzero()[0][:MOST_CELLS]
+    with_cells = found.far_cells.nonzero()[0][:MOST_CELLS]
     cells = [_far_cell(analysis, found, int(place)) for place in with_cells]
     return Verdict(len(found.rows), _summary(analysis, found), cells)
 
@@ -37,7 +38,14 @@ def _summary(analysis: Analysis, found: Outliers) -> str:
         )
     if n < FEWEST_SAMPLES:
         return f"No outlier was found, but {n} samples are too few to rule one out."
-    return f"No outlier was found: no single sample, nor a few, lie far apart from the rest of the {n:,}."
+    tested = (
+        f"No outlier was found among the {n:,} samples. The test looks for up to {few_of(n):,} that a wide "
+        "gap sets apart from the rest."
+    )
+    if not len(found.unusual):
+        return tested
+    names = sample_names(analysis.table, analysis.prepared.rows[found.unusual])
+    return f"{tested} Not set apart, but farther out than normal values would lie: {names}."
 
 
 def _far_cell(analysis: Analysis, found: Outliers, place: int) -> str:
@@ -46,7 +54,9 @@ def _far_cell(analysis: Analysis, found: Outliers, place: int) -> str:
     variable, value = quoted(analysis.variables[column]), number(analysis.x[row, column])
     low, high = number(found.ranges.low[column]), number(found.ranges.high[column])
     if recipe.transforms or recipe.batch:
-        return (
-            f"In {sample}, {variable} is {value} once prepared. Its central values run from {low} to {high}."
-        )
-    return f"In {sample}, {variable} is {value}. Its central values run from {low} to {high}."
+        farthest = f"In {sample}, {variable} is {value} once prepared, where most lie from {low} to {high}."
+    else:
+        farthest = f"In {sample}, {variable} is {value}, where most lie from {low} to {high}."
+    if others := int(found.far_cells[place]) - 1:
+        return f"{farthest} It is also far out in {count(others, 'other variable')}."
+    return farthest
