@@ -8,7 +8,7 @@ from benchmarks.tables import low_rank_plus_noise, print_markdown
 from pca_core.control_limits import fitted_limits, new_row_limits
 from pca_core.decomposition import Scaling, decompose
 from pca_core.distances import Gauge, Rows
-from pca_core.held_out import cross_validated_q
+from pca_core.held_out import FittedRows, cross_validated_q
 from pca_core.outliers import find_outliers
 
 SHAPES = [(15, 8), (30, 10), (100, 20), (500, 50), (20, 500), (60, 400), (250, 1000)]
@@ -37,7 +37,7 @@ def alarm_rates(n: int, p: int, k: int, scaling: Scaling, runs: int) -> list[flo
     rates = []
     for _ in range(runs):
         rows = low_rank_plus_noise(rng, n + NEW_ROWS, p, np.ones(RANK))
-        fitted, new = Rows(rows[:n]), Rows(rows[n:])
+        fitted, new = FittedRows(rows[:n]), Rows(rows[n:])
         d = decompose(fitted.x, scaling=scaling, n_components=k + 1)
         gauge = Gauge.of(d, fitted, k)
         held_out = cross_validated_q(gauge, fitted).q
@@ -69,7 +69,7 @@ def outlier_rates(n: int, p: int, rank: int) -> list[float]:
             x[0, 0] *= factor
             d = decompose(x, scaling="unit")
             gauge = Gauge.of(d, Rows(x), 2)
-            q, named = gauge.t2_and_q(Rows(x))[1], find_outliers(gauge, Rows(x)).rows
+            q, named = gauge.t2_and_q(Rows(x))[1], find_outliers(gauge, FittedRows(x)).rows
             found.append(np.mean(q > fitted_limits(d, q, 2, 0.95)[1]))
             found.append(len(named) > 0 if factor == 1 else 0 in named)
         rates.append(found)

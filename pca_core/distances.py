@@ -5,7 +5,7 @@ adjusted by the mean of a small batch varies less than others if it is in that m
 Both are taken out here.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -84,19 +84,23 @@ class Gauge:
     def of(cls, model: Decomposition, fitted: Rows, k: int) -> "Gauge":
         """Return the gauge of a model that was fitted to these rows."""
         model.check_count(k)
-        some, axes = fitted.take(seeded_rows(len(fitted), SAMPLED_ROWS)), model.axes[:, :k]
-        z = _standardized(model, k, some)
-        deviations = score_deviations(model, k)
-        if fitted.estimated is not None:
-            # Means in the gaps draw the fitted scores in, and complete rows would seem far out beside them.
-            as_fitted = _standardized(model, k, Rows(some.x, None, some.variances))
-            stretch = ratio(np.linalg.norm(z @ axes, axis=0), np.linalg.norm(as_fitted @ axes, axis=0))
-            deviations = deviations * np.where(stretch > 0, stretch, 1)
-        squares = _residuals(z, axes, some.estimated) ** 2
-        # Shares are averaged, and not squares, so that one gross error does not decide them.
-        shares = ratio(squares, squares.sum(axis=1, keepdims=True)).sum(axis=0) * model.active
-        if some.estimated is not None:
-            shares = ratio(shares, np.sum(~some.estimated, axis=0))
+        axes, p = model.axes[:, :k], fitted.x.shape[1]
+        sampled = seeded_rows(len(fitted), SAMPLED_ROWS)
+        shares, counts = np.zeros((2, p))
+        of_measured, as_fitted = np.zeros((2, k))  # the sums of the squared scores
+        for block in row_blocks(len(sampled), p, cells=1 << 18):
+            some = fitted.take(sampled[block])
+            z = _standardized(model, k, some)
+            of_measured += np.sum((z @ axes) ** 2, axis=0)
+            as_fitted += np.sum((_standardized(model, k, replace(some, estimated=None)) @ axes) ** 2, axis=0)
+            # Shares are averaged, and not squares, so that one gross error does not decide them.
+            squares = _residuals(z, axes, some.estimated) ** 2
+            shares += ratio(squares, squares.sum(axis=1, keepdims=True)).sum(axis=0)
+            counts += np.sum(~np.isnan(some.measured()), axis=0)
+        # Means in the gaps draw the fitted scores in, and complete rows would seem far out beside them.
+        stretch = np.sqrt(ratio(of_measured, as_fitted))
+        deviations = score_deviations(model, k) * np.where(stretch > 0, stretch, 1)
+        shares = ratio(shares, counts) * model.active
         return cls(model, k, deviations, ratio(shares, shares.sum()))
 
     def with_model(self, refit: Decomposition) -> "Gauge":

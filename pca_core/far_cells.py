@@ -8,12 +8,12 @@ from scipy.special import ndtri, stdtrit
 from pca_core.arrays import Indices, Matrix, Vector, ratio
 
 # Rules of thumb for how many values are "a few". More than that, far out together, are a group.
-FEW, FEW_SHARE, LARGEST_SHARE = 5, 0.05, 0.25
+FEW, FEW_SHARE, LARGEST_SHARE = 5, 0.1, 0.25
 RANGE_EFFICIENCY = 0.5  # the central range of n normal values is about as precise as the deviation of n/2
 
 
 def few_of(n: Indices | int) -> Indices:
-    """Return how many of n values may be outliers: five or a twentieth, but never over a quarter."""
+    """Return how many of n values may be outliers: five or a tenth, but never over a quarter."""
     return np.minimum(np.maximum(FEW, FEW_SHARE * n), LARGEST_SHARE * n).astype(np.intp)
 
 

@@ -1,13 +1,14 @@
 """The model fitted without some of its rows, and the Q that those rows then have."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pca_core.arrays import Indices, Matrix, Progress, no_progress, row_blocks
 from pca_core.decomposition import Decomposition
 from pca_core.distances import Gauge, Residuals, Rows, batch_growth
+from pca_core.missing import fill_new_rows
 from pca_core.moments import moments
 from pca_core.replicates import unit_means
 from pca_core.resampling import products_of_rows, refit_from_products
@@ -18,13 +19,16 @@ TALL_RATIO, TALL_ROWS, TALL_MAX_COLUMNS = 10, 200, 1000  # a tall table is refit
 COST_BUDGET, MIN_HELD_OUT = 1e11, 300  # folds are run up to this cost, but for at least so many rows
 
 
-def cross_validated_q(
-    gauge: Gauge,
-    fitted: Rows,
-    units: Indices | None = None,
-    batches: Indices | None = None,
-    progress: Progress = no_progress,
-) -> Residuals:
+@dataclass(frozen=True)
+class FittedRows(Rows):
+    """The rows of a fit, with the ways in which each of them tells about the others."""
+
+    units: Indices | None = None  # of which the rows are replicates
+    batches: Indices | None = None  # whose means were removed
+    filled_from_components: bool = False  # and not with means
+
+
+def cross_validated_q(gauge: Gauge, fitted: FittedRows, progress: Progress = no_progress) -> Residuals:
     """Return the Q that each row would have as a new row, from a fit without it or its unit's other rows.
 
     Means, scales and axes are all fitted again. Where that is slow, only some folds are run, and the rows
@@ -32,8 +36,8 @@ def cross_validated_q(
     """
     n, p = fitted.x.shape
     q, scatter = np.full(n, np.nan), np.zeros(n)
-    folds = _folds(np.arange(n) if units is None else units, p) if n >= 3 else []
-    refits = refits_without(folds, gauge, fitted.x, batches)
+    folds = _folds(np.arange(n) if fitted.units is None else fitted.units, p) if n >= 3 else []
+    refits = refits_without(folds, gauge, fitted)
     for done, (fold, refit) in enumerate(zip(folds, refits, strict=True), 1):
         if refit is not None:
             for block in row_blocks(len(fold), p, cells=1 << 20):
@@ -60,35 +64,42 @@ def _is_tall(n: int, p: int) -> bool:
     return n >= max(TALL_RATIO * p, TALL_ROWS) and p <= TALL_MAX_COLUMNS
 
 
-def refits_without(
-    folds: list[Indices], gauge: Gauge, x: Matrix, batches: Indices | None
-) -> Iterator[Gauge | None]:
+def refits_without(folds: list[Indices], gauge: Gauge, fitted: FittedRows) -> Iterator[Gauge | None]:
     """Yield the gauge of a fit without each fold in turn, or None if the other rows do not vary."""
-    d, k = gauge.model, max(gauge.k, 1)
+    d, k, x = gauge.model, max(gauge.k, 1), fitted.x
     if _is_tall(*x.shape):
         in_no_fold = np.delete(np.arange(len(x)), np.concatenate(folds))
         products = [products_of_rows(x, d, rows) for rows in [*folds, in_no_fold]]
         others = (np.sum(products[:i] + products[i + 1 :], axis=0) for i in range(len(folds)))
         refits = (_from_products(d, total, k) for total in others)
     else:
-        refits = (_from_rows(d, x, fold, batches, k) for fold in folds)
+        refits = (_from_rows(d, fitted, np.delete(np.arange(len(x)), fold), k) for fold in folds)
     for refit in refits:
         yield None if refit is None else gauge.with_model(refit)
 
 
-def _from_rows(
-    d: Decomposition, x: Matrix, without: Indices, batches: Indices | None, k: int
-) -> Decomposition | None:
-    rest = np.delete(x, without, axis=0)
-    if batches is not None:
-        # A batch's rows add up to its mean, so the others would give a held-out row away. In a tall table
-        # they have too little say in the axes for that to matter.
-        codes, numbers = (
-            np.unique(np.delete(batches, without), return_inverse=True)[1],
-            rest[:, : d.n_numbers],
-        )
+def _from_rows(d: Decomposition, fitted: FittedRows, kept: Indices, k: int) -> Decomposition | None:
+    """Return the fit of the kept rows, once they no longer give the others away.
+
+    They would through their batch's mean, and through their estimated cells. In a tall table a row has too
+    little say in the axes for that to matter.
+    """
+    if len(kept) < 2:
+        return None
+    rest = fitted.take(kept)
+    if fitted.batches is not None:
+        codes, numbers = np.unique(fitted.batches[kept], return_inverse=True)[1], rest.x[:, : d.n_numbers]
         numbers += d.origin[: d.n_numbers] - unit_means(numbers, codes)[codes]
-    return None if len(rest) < 2 or moments(rest).constant.all() else d.refit(rest, k)
+    if moments(rest.x).constant.all():
+        return None
+    refit = d.refit(rest.x, k)
+    if rest.estimated is None or not fitted.filled_from_components:
+        return refit
+    # Each estimate moves as its expected value does, which is one step of iterating the filling again.
+    for block in row_blocks(*rest.x.shape, cells=1 << 19):
+        measured = rest.take(block).measured()
+        rest.x[block] += fill_new_rows(refit, measured, refit.rank) - fill_new_rows(d, measured, k)
+    return d.refit(rest.x, k)
 
 
 def _from_products(d: Decomposition, products: Matrix, k: int) -> Decomposition | None:

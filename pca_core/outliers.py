@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, Vector, evenly_spread, row_blocks, seeded_rows
+from pca_core.arrays import Indices, Matrix, Vector, row_blocks, seeded_rows
 from pca_core.control_limits import FAMILYWISE_ERROR_RATE, outlier_limits
 from pca_core.distances import Gauge, Rows
 from pca_core.far_cells import CentralRanges, chance_limit, few_of
-from pca_core.held_out import refits_without
+from pca_core.held_out import FittedRows, refits_without
 
 # The tail is the largest 25 rows or the largest twentieth, whichever is more, but at most half of the rows.
 TAIL_ROWS, TAIL_SHARE = 25, 0.05
@@ -22,8 +22,10 @@ TAIL_ROWS, TAIL_SHARE = 25, 0.05
 # It was chosen on log-normal values, counts and rare answers.
 LONG_TAIL_MARGIN = 1.5
 TIED = 1e-6  # a tail this short, relative to its values, is a set of ties and cannot be continued
+MOST_SCORES = 10  # that are searched for suspects; rows that are far out take an early component
 ROUNDS = 3  # of refitting: once the worst rows are out, others may show
-SAMPLED_ROWS = 5000  # enough for a median or a central range
+# A median or a central range is taken from so many rows, or from fewer if the table is wide.
+SAMPLED_ROWS, SAMPLED_CELLS, FEWEST_SAMPLED_ROWS = 5000, 2_000_000, 200
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,11 @@ class Outliers:
     unusual: Indices  # the other rows that are beyond a limit for normal tables
 
 
-def find_outliers(
-    gauge: Gauge, fitted: Rows, units: Indices | None = None, batches: Indices | None = None
-) -> Outliers:
+def find_outliers(gauge: Gauge, fitted: FittedRows) -> Outliers:
     """Return the outliers among the rows that a centred model was fitted to. They are never over a few."""
     n, p = len(fitted), gauge.model.n_numbers
-    independent = n if units is None else int(units.max()) + 1
-    ranges = CentralRanges.of(_numbers(gauge, fitted.take(seeded_rows(n, SAMPLED_ROWS))))
+    independent = n if fitted.units is None else int(fitted.units.max()) + 1
+    ranges = _central_ranges(gauge, fitted, np.arange(n))
     cell_limit = chance_limit(n * max(p, 1), independent, FAMILYWISE_ERROR_RATE)
     cells, columns, counts = _far_cells(gauge, ranges, cell_limit, fitted)
 
@@ -57,17 +57,17 @@ def find_outliers(
         if not len(further):
             break
         suspects = np.union1d(suspects, further)
-        central = next(refits_without([suspects], gauge, fitted.x, batches)) or gauge
+        central = next(refits_without([suspects], gauge, fitted)) or gauge
         t2, q = central.t2_and_q(fitted)
-        if batches is not None:
-            alone = _about_batch_medians(gauge, fitted, batches, suspects)
+        if fitted.batches is not None:
+            alone = _about_batch_medians(gauge, fitted, fitted.batches, suspects)
             t2[suspects], residuals = central.measure(alone)
             q[suspects] = residuals.q
             cells[suspects], columns[suspects], counts[suspects] = _far_cells(
                 gauge, ranges, cell_limit, alone
             )
         excess = _excess(gauge, t2, q, cells)
-        named[suspects] = np.any([one[suspects] > max(1, fence(one)) for one in excess], axis=0)
+        named[suspects] |= np.any([one[suspects] > fence(one) for one in excess], axis=0)
         if not named.any():
             break
         suspicion = excess.max(axis=0)
@@ -86,17 +86,23 @@ def _score_excess(gauge: Gauge, fitted: Rows, independent: int) -> Vector:
     """Return each row's farthest score over its limit. A few rows that share a component hide from T²."""
     excess = np.zeros(len(fitted))
     if gauge.k:
-        some = fitted.x[seeded_rows(len(fitted), SAMPLED_ROWS)]
-        ranges = CentralRanges.of(gauge.model.scores(some, gauge.k))
-        for block in row_blocks(*fitted.x.shape, cells=1 << 20):
-            excess[block] = ranges.distances(gauge.model.scores(fitted.x[block], gauge.k)).max(axis=1)
-        excess /= chance_limit(len(fitted) * gauge.k, independent, FAMILYWISE_ERROR_RATE)
+        scores = gauge.model.scores(fitted.x, min(gauge.k, MOST_SCORES))
+        ranges = CentralRanges.of(scores[seeded_rows(len(scores), SAMPLED_ROWS)])
+        for block in row_blocks(*scores.shape):
+            excess[block] = ranges.distances(scores[block]).max(axis=1)
+        excess /= chance_limit(scores.size, independent, FAMILYWISE_ERROR_RATE)
     return excess
 
 
 def _numbers(gauge: Gauge, rows: Rows) -> Matrix:
     """Return the measured numbers, without the levels of categories."""
     return rows.measured()[:, : gauge.model.n_numbers]
+
+
+def _central_ranges(gauge: Gauge, fitted: Rows, among: Indices) -> CentralRanges:
+    """Return the central ranges of the measured numbers in these rows, or in a sample of very many."""
+    most = np.clip(SAMPLED_CELLS // fitted.x.shape[1], FEWEST_SAMPLED_ROWS, SAMPLED_ROWS)
+    return CentralRanges.of(_numbers(gauge, fitted.take(among[seeded_rows(len(among), int(most))])))
 
 
 def _far_cells(
@@ -129,25 +135,25 @@ def _about_batch_medians(gauge: Gauge, fitted: Rows, batches: Indices, chosen: I
     needed, places = np.unique(batches[chosen], return_inverse=True)
     medians = np.empty((len(needed), p))
     for place, batch in enumerate(needed):
-        members = by_batch[batch][evenly_spread(len(by_batch[batch]), SAMPLED_ROWS)]
-        medians[place] = CentralRanges.of(_numbers(gauge, fitted.take(members))).median
+        medians[place] = _central_ranges(gauge, fitted, by_batch[batch]).median
     rows.x[:, :p] -= np.nan_to_num(medians[places] - gauge.model.origin[:p])
     return rows
 
 
-def fence(values: Vector) -> float:
-    """Return the value beyond which a gap sets the largest values apart, or infinity if there is no such gap.
+def fence(excess: Vector) -> float:
+    """Return the excess from which rows are beyond their limit of 1 and also set apart by a gap.
 
-    In an exponential tail of m values with the mean excess s, the gap to one more exceeds c·s with the
-    probability (1 + c/m)⁻ᵐ. Several outliers would hide each other, so the gap under the j largest values is
-    tried for each j up to a few, and the largest j that passes counts, as in Rosner's (1983) test.
+    It is infinite if there is no such gap. In an exponential tail of m values that exceed the next by s on
+    average, the gap to one more is over c·s with the probability (1 + c/m)⁻ᵐ. Several outliers would hide
+    each other, so the gap under the j largest values is tried for each j up to a few, and the largest j that
+    passes counts, as in Rosner's (1983) test.
     """
-    ordered, n = np.sort(values), len(values)
+    ordered, n = np.sort(excess), len(excess)
     below = np.arange(n - int(few_of(n)), n)  # how many values lie under each gap
     m = np.minimum(below // 2, max(TAIL_ROWS, int(TAIL_SHARE * n)))
     sums = np.append(0, np.cumsum(ordered))
-    mean_excess = (sums[below] - sums[below - m]) / m - ordered[below - m - 1]
+    s = (sums[below] - sums[below - m]) / m - ordered[below - m - 1]
     c = m * ((FAMILYWISE_ERROR_RATE / 2) ** (-1 / m) - 1)
-    fences = ordered[below - 1] + LONG_TAIL_MARGIN * c * mean_excess
-    passes = (ordered[below] > fences) & (mean_excess > TIED * ordered[below - 1])
+    fences = np.maximum(ordered[below - 1] + LONG_TAIL_MARGIN * c * s, 1)
+    passes = (ordered[below] > fences) & (s > TIED * ordered[below - 1])
     return float(fences[passes.argmax()]) if passes.any() else np.inf

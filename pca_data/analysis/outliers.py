@@ -8,12 +8,14 @@ from pca_core import control_limits, distances, held_out, ordering
 from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, no_progress, ratio
 from pca_core.control_limits import ScaledChiSquared
 from pca_core.distances import Gauge, Rows
+from pca_core.held_out import FittedRows
 from pca_core.outliers import Outliers, find_outliers
 from pca_data.analysis import Analysis
 from pca_data.analysis.adjusting import adjustment
 from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.projection import Projected
+from pca_data.analysis.steps import Impute
 from pca_data.analysis.subtable import Subtable
 from pca_data.analysis.units import unit_codes
 
@@ -112,6 +114,13 @@ def _fitted_rows(fit: Fit) -> Rows:
     return Rows(fit.x, fit.prepared.estimated, variances)
 
 
+def _related_rows(fit: Fit) -> FittedRows:
+    """Return the fitted rows with what ties them to each other, which matters once some are held out."""
+    is_iterative = any(isinstance(step, Impute) and step.scaling for step in fit.recipe.steps)
+    rows = _fitted_rows(fit)
+    return FittedRows(rows.x, rows.estimated, rows.variances, unit_codes(fit), _batches(fit), is_iterative)
+
+
 def batch_variances(fit: Fit) -> Vector | None:
     """Return the variance of a new row in each batch, relative to the one that the limits are for."""
     batches = _batches(fit)
@@ -136,7 +145,7 @@ def _fitted_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimi
 
 @cached("Finding outliers")
 def _outliers(fit: Fit, k: int) -> Outliers:
-    return find_outliers(gauge(fit, k), _fitted_rows(fit), unit_codes(fit), _batches(fit))
+    return find_outliers(gauge(fit, k), _related_rows(fit))
 
 
 @cached("Finding outliers")
@@ -160,9 +169,7 @@ def cross_validated_q(
     fit: Fit, k: int, progress: Progress = no_progress
 ) -> tuple[Vector, ScaledChiSquared | None]:
     """Return the Q that each fitted row would have as a complete new row, and its distribution."""
-    residuals = held_out.cross_validated_q(
-        gauge(fit, k), _fitted_rows(fit), unit_codes(fit), _batches(fit), progress
-    )
+    residuals = held_out.cross_validated_q(gauge(fit, k), _related_rows(fit), progress)
     distribution = residuals.distribution()
     return residuals.as_complete(distribution), distribution
 

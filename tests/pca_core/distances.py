@@ -9,4 +9,4 @@ def t2_and_q(d, x, k):
 
 
 def cross_validated_q(x, d, k, **options):
-    return held_out.cross_validated_q(Gauge.of(d, Rows(x), k), Rows(x), **options).q
+    return held_out.cross_validated_q(Gauge.of(d, Rows(x), k), held_out.FittedRows(x, **options)).q

@@ -101,6 +101,17 @@ def test_a_scorer_gives_the_pages_scores_distances_and_alarms(analyse, run_score
     assert_like_the_page(scored, analysis, content)
 
 
+@pytest.mark.parametrize("settings", [{}, {"scale": False, "k": 3}, {"category": ["drink"]}], ids=str)
+def test_a_scorer_gives_the_pages_alarms_for_many_gaps_and_uneven_batches(analyse, run_scorer, settings):
+    table = measurements(120, 6).assign(drink=mixed(120).drink, m7=4.5)
+    table["site"] = ["alone", *["pair"] * 2, *["many", "more"] * 28, "many", *["alone", "pair", "many"] * 20]
+    names = [f"m{j + 1}" for j in range(7)]
+    shares = np.repeat([0.1, 0.5], 60)[:, None]
+    table[names] = table[names].mask(np.random.default_rng(0).random((120, 7)) < shares)
+    analysis, content = analyse(table[:60], adjust="site", **settings), as_csv(table[60:])
+    assert_like_the_page(run_scorer(analysis, content), analysis, content)
+
+
 def test_the_scores_are_lapacks_and_a_fault_raises_the_alarm(analyse, run_scorer):
     table = measurements(70)
     table.loc[69, "m2"] += 9
