@@ -33,7 +33,7 @@ SCORES = (
 T2_AND_Q = (
     "T² is how far a sample lies from the centre within the k kept components: an extreme case of the "
     "usual pattern. Q is how far it lies off them: it breaks the pattern. At a level of 95%, 1 ordinary "
-    "sample in 20 passes each limit by chance."
+    "sample in 20 passes each limit by chance. A sample with gaps is judged by its measured values."
 )
 OUTLIERS = (
     "Some ordinary samples pass a limit by chance, and more do if the values are skewed. An outlier lies "

@@ -18,6 +18,7 @@ from pca_data.analysis.projection import Projected
 from pca_data.analysis.steps import Impute
 from pca_data.analysis.subtable import Subtable
 from pca_data.analysis.units import unit_codes
+from pca_data.messages import count
 
 NO_RESIDUAL = 1e-16  # a Q under this share of the row's sum of squares is rounding
 
@@ -31,6 +32,12 @@ class Distances:
     t2_limit: float | None
     q_limit: float | None
     centred: bool = True
+    without_q: int = 0  # the samples that leave no residual to judge by, whose Q is given as 0
+
+    @classmethod
+    def of(cls, t2: Vector, q: Vector, limits: control_limits.ControlLimits, centred: bool) -> "Distances":
+        """Return the distances of samples whose Q is NaN where there is no residual to judge by."""
+        return cls(t2, np.nan_to_num(q), *limits, centred, int(np.isnan(q).sum()))
 
     @property
     def excess(self) -> Vector:
@@ -46,13 +53,18 @@ class Distances:
             "T² has no limit at this k, as too few samples are left over": self.t2_limit,
             "Q has no limit at this k, as no residual is left to judge by": self.q_limit,
         }
-        return [f"{reason}. Keep fewer components." for reason, limit in reasons.items() if limit is None]
+        notes = [f"{reason}. Keep fewer components." for reason, limit in reasons.items() if limit is None]
+        if self.without_q and self.q_limit:
+            notes.append(
+                f"Q cannot be judged for {count(self.without_q, 'sample')}, and is given as 0. It needs more "
+                "than k measured values and, after adjusting, a batch of two or more."
+            )
+        return notes
 
 
 def fitted_distances(analysis: Analysis, level: float) -> Distances:
     fit, k = analysis.fit, analysis.require_k()
-    t2, q = _t2_and_q(fit, k)
-    return Distances(t2, np.nan_to_num(q), *_fitted_limits(fit, k, level), fit.center)
+    return Distances.of(*_t2_and_q(fit, k), _fitted_limits(fit, k, level), fit.center)
 
 
 def new_row_limits(analysis: Analysis, level: float) -> control_limits.ControlLimits:
@@ -63,7 +75,7 @@ def new_row_limits(analysis: Analysis, level: float) -> control_limits.ControlLi
 
 def projected_distances(analysis: Analysis, projected: Projected, level: float) -> Distances:
     limits = new_row_limits(analysis, level)
-    return Distances(*_projected_t2_and_q(projected), *limits, analysis.fit.center)
+    return Distances.of(*_projected_t2_and_q(projected), limits, analysis.fit.center)
 
 
 def named(analysis: Analysis) -> Outliers | None:
@@ -161,7 +173,7 @@ def _projected_t2_and_q(projected: Projected) -> tuple[Vector, Vector]:
     of_batches = batch_variances(fit)
     variances = None if of_batches is None else of_batches[projected.batches]
     t2, residuals = gauge(fit, k).measure(Rows(projected.values, projected.estimated, variances))
-    return t2, np.nan_to_num(residuals.as_complete(cross_validated_q(fit, k)[1]))
+    return t2, residuals.as_complete(cross_validated_q(fit, k)[1])
 
 
 @cached("Cross-validating")

@@ -78,6 +78,13 @@ def test_an_estimated_cell_has_no_share_in_either_distance(analyse):
     assert_allclose(shares.sum(axis=1), 1)
 
 
+def test_a_row_with_too_few_values_for_a_q_is_counted_in_a_note(analyse):
+    table = measurements()
+    table.loc[4, ["m1", "m2", "m3"]] = np.nan
+    found = outliers.fitted_distances(analyse(table), 0.95)
+    assert found.q[4] == 0 and found.notes[0].startswith("Q cannot be judged for 1 sample,")
+
+
 def test_the_verdict_names_the_wrong_cell_and_the_usual_values(analyse):
     table = measurements(30).assign(m3=np.random.default_rng(0).permutation(30) + 100.5)
     table.loc[table.m3.idxmax(), ["name", "m3"]] = "odd", 129_500
