@@ -47,6 +47,7 @@ simulations: .venv/tools
 	$(BIN)/python -m benchmarks.groups
 	$(BIN)/python -m benchmarks.alarms
 	$(BIN)/python -m benchmarks.filling
+	$(BIN)/python -m benchmarks.untidy
 
 .venv/runtime: requirements.txt
 	@for python in $(PYTHON); do \

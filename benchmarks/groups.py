@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 from benchmarks.tables import print_markdown
 from pca_core.arrays import Matrix
-from pca_core.clusters import suggest_count
+from pca_core.cluster_count import suggest_count
 from pca_core.decomposition import decompose
 from pca_core.groups import level_means, permanova_p
 
@@ -15,7 +15,7 @@ VARIABLES, APART = 8, 6  # the nearest centres lie so many standard deviations a
 
 
 def suggested(x: Matrix, k: int) -> int:
-    return suggest_count(decompose(x).scores(x, k))
+    return suggest_count(decompose(x).scores(x, k)).count
 
 
 def cloud(rng: np.random.Generator, n: int) -> Matrix:

@@ -155,7 +155,7 @@ def _groups(analysis: Analysis) -> dict[str, Any] | None:
     ]
     if (tree := clusters.dendrogram(analysis)) is not None:
         charts.append(("Dendrogram", tree))
-    said = [group_summary.verdict(analysis, comparison), *group_summary.cautions(comparison)]
+    said = [group_summary.verdict(analysis, comparison), *group_summary.cautions(analysis, comparison)]
     return {
         "methods": methods.comparing(comparison),
         "name": comparison.name,

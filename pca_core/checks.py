@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Mask, Matrix, first_cell
+from pca_core.arrays import Mask, Matrix
 from pca_core.decomposition import Decomposition
 from pca_core.dependence import dependent_variables as dependent_variables
+from pca_core.table_kinds import holds_counts
 from pca_core.variables import group_shares, supplementary_correlations
 
 MOST_CLASSES = 10
@@ -18,9 +19,6 @@ MIN_FOR_INFLUENCE = 8  # samples
 MAX_INFLUENTIAL, SAMPLES_PER_INFLUENTIAL = 5, 20  # what counts as a few samples
 INFLUENTIAL_SHARE, INFLUENTIAL_SHARE_EACH = 0.5, 0.05  # of a component's variance: together, and singly
 INFLUENTIAL_SDS = 6  # standard deviations of the other samples' scores
-MIN_COUNT_SAMPLES, MIN_COUNT_VARIABLES = 5, 10  # of a table that is taken for counts
-ABUNDANCE_RATIO = 5  # between the last and the first decile of the variables' means
-TOTALS_CV, TOTALS_CORRELATION = 0.05, 0.9  # how much the row totals vary, and how closely PC1 follows them
 WIDE_RATIO, WIDE_COLUMNS, ROW_SIZE_RATIO = 2, 10, 4  # columns to rows; columns; largest row to smallest
 MIN_GENES, GENES_PER_SAMPLE, ZERO_GENE_SHARE = 2000, 20, 0.05  # the shape of a count matrix of genes
 ROW_VARIANCE_SHARE, ROW_VARIANCE_RATIO = 0.5, 10  # between rows, in logs: of all; to that between columns
@@ -84,20 +82,6 @@ def rare_levels(d: Decomposition, k: int) -> Mask:
     return d.is_level & d.active & is_rare
 
 
-def follows_row_totals(x: Matrix, d: Decomposition) -> float | None:
-    """|r| between PC1 and the row totals, where it is high and the table looks like counts."""
-    n, p = x.shape
-    if n < MIN_COUNT_SAMPLES or p < MIN_COUNT_VARIABLES or not _holds_counts(x):
-        return None
-    # Answers and marks share one bounded scale, whereas some things are counted far more often than others.
-    low, high = np.quantile(x.mean(axis=0)[~d.constant], [0.1, 0.9]) if not d.constant.all() else (1, 1)
-    totals = np.asarray(x.sum(axis=1))
-    if high < ABUNDANCE_RATIO * low or totals.std() < TOTALS_CV * totals.mean():
-        return None
-    r = abs(float(supplementary_correlations(totals, d.scores(x, 1))[0]))
-    return r if r >= TOTALS_CORRELATION else None
-
-
 def class_codes(x: Matrix, *, named: Sequence[int] = ()) -> list[int]:
     """Variables that number a few classes from 0 or 1, in a table that is otherwise of measurements.
 
@@ -153,16 +137,12 @@ def looks_transposed(x: Matrix) -> bool:
         shaped = size.max() > ROW_SIZE_RATIO * size.min()
     else:
         tall = n >= max(MIN_GENES, GENES_PER_SAMPLE * p)
-        shaped = tall and np.mean(size == 0) > ZERO_GENE_SHARE and _holds_counts(np.nan_to_num(some))
+        shaped = tall and np.mean(size == 0) > ZERO_GENE_SHARE and holds_counts(np.nan_to_num(some))
     if not shaped:
         return False
     logs = np.log(some + np.quantile(some[some > 0], 0.05))
     by_row, by_column = np.nanmean(logs, axis=1).var(), np.nanmean(logs, axis=0).var()
     return bool(by_row > max(ROW_VARIANCE_SHARE * np.nanvar(logs), ROW_VARIANCE_RATIO * by_column))
-
-
-def _holds_counts(x: Matrix) -> bool:
-    return first_cell(x, lambda block: (block < 0) | (block != np.rint(block))) is None
 
 
 def _spaced(x: Matrix, most: int) -> Matrix:

@@ -1,4 +1,4 @@
-"""Clusters of n×k scores: Ward's tree, consolidated by k-means; their silhouettes; and how many there are."""
+"""Clusters of n×k scores: Ward's tree, consolidated by k-means; and their silhouettes."""
 
 from dataclasses import dataclass
 
@@ -7,16 +7,13 @@ from scipy.cluster import hierarchy
 from scipy.cluster.vq import vq
 from scipy.spatial.distance import cdist
 
-from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio, row_blocks, seeded_rows
+from pca_core.arrays import Indices, Matrix, Vector, ratio, row_blocks, seeded_rows
 from pca_core.cancellation import checkpoint
 
 MOST_EXACT = 5000  # samples; for more, nothing here looks at every pair
 # Rules of thumb that bound the time.
 LEAVES, LEAF_SAMPLE, LEAF_STEPS = 100, 5000, 10  # the k-means centres that a long table's tree starts from
 MAX_STEPS, SILHOUETTE_SAMPLE = 1000, 2000
-GAP_SAMPLE, REFERENCES, MOST_SUGGESTED = 400, 12, 10
-# Rules of thumb, tried in benchmarks/groups.py: the gap in deviations and by itself; a cluster's size.
-GAP_SDS, MIN_GAP, MIN_MEMBERS = 2, 0.1, 3
 
 
 @dataclass(frozen=True)
@@ -83,39 +80,6 @@ def silhouettes(scores: Matrix, codes: Indices) -> tuple[Indices, Vector]:
         )
         widths[block] = ratio(others - inside, np.maximum(inside, others)) * (sizes[own[block]] > 1)
     return rows, widths
-
-
-def suggest_count(scores: Matrix, *, progress: Progress = no_progress) -> int:
-    """By the gap statistic (Tibshirani, Walther and Hastie), or 0 if there are no real clusters.
-
-    The references are uniform with the scores' variances. Of all clouds without gaps, those split best.
-    """
-    some = scores[seeded_rows(len(scores), GAP_SAMPLE)]
-    counts = range(2, min(MOST_SUGGESTED, len(some) // MIN_MEMBERS) + 1)
-    if not counts:
-        return 0
-    rng, references = np.random.default_rng(0), []
-    for done in range(REFERENCES):
-        uniform = rng.random(some.shape)
-        references.append(_log_within(uniform / uniform.std(axis=0) * some.std(axis=0), counts)[0])
-        progress((done + 1) / REFERENCES)
-    observed, smallest = _log_within(some, counts)
-    gaps, errors = np.mean(references, axis=0) - observed, np.std(references, axis=0, ddof=1)
-    gaps[(gaps < np.maximum(GAP_SDS * errors, MIN_GAP)) | (smallest < MIN_MEMBERS)] = -np.inf
-    if np.isinf(gaps).all():
-        return 0
-    return counts[int(np.argmax(gaps >= gaps.max() - errors[gaps.argmax()]))]
-
-
-def _log_within(scores: Matrix, counts: range) -> tuple[Vector, Indices]:
-    """For each count, the log of the share of variance within the clusters, and the least one's size."""
-    tree, total = ward_tree(scores), np.sum((scores - scores.mean(axis=0)) ** 2)
-    found = [find_clusters(scores, tree, count) for count in counts]
-    within = np.array([np.sum((scores - one.centres[one.codes]) ** 2) for one in found])
-    smallest = [
-        np.bincount(one.codes, minlength=count).min() for one, count in zip(found, counts, strict=True)
-    ]
-    return np.log(np.maximum(ratio(within, total), 1e-12)), np.array(smallest)
 
 
 def _nearest(scores: Matrix, centres: Matrix) -> Indices:

@@ -5,14 +5,16 @@ cell, so unevenly noisy samples, skew and gaps are all in the noise too.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from pca_core import noise
-from pca_core.arrays import Matrix, Progress, Vector, ratio, row_blocks
+from pca_core.arrays import Matrix, Vector, ratio, row_blocks
+from pca_core.cancellation import checkpoint
 from pca_core.decomposition import Decomposition
-from pca_core.layers import Design, Layer, independent_layers, single_layer
+from pca_core.layers import Design, Layer, single_layer, split_into_layers
 
 # All rules of thumb. A larger table has a normal stand-in, with the same sums of squares in rows and columns.
 MAX_FLIPPED_COST, MAX_FLIPPED_COST_UNTIDY = (
@@ -20,39 +22,66 @@ MAX_FLIPPED_COST, MAX_FLIPPED_COST_UNTIDY = (
     2e8,
 )  # operations in a draw; with categories or dependent rows
 BALANCING_STEPS = 4
+MIN_UNFITTED = 0.05  # a floor on 1 − leverage, for a sample that is a component by itself
 
 Draw = Callable[[np.random.Generator], Vector]
 
 
-def flipped_spectra(x: Matrix, d: Decomposition, design: Design, progress: Progress) -> Matrix:
-    """Return draws × r shares of the total, which the components of noise like this table have."""
+def flipped_spectra(x: Matrix, d: Decomposition, design: Design, known: int) -> Matrix:
+    """Return draws × r shares of the total, which the components of noise like this table have.
+
+    The first `known` components are taken to be real, so a high score on them does not make a sample noisy.
+    That applies to independent rows.
+    """
     cost = 20 * x.size + x.size * min(x.shape) / 8
     is_untidy = bool(d.level_counts) or not design.has_independent_rows
-    if cost <= (MAX_FLIPPED_COST_UNTIDY if is_untidy else MAX_FLIPPED_COST):
-        draw = _flipping(x, d, design)
+    is_flipped = cost <= (MAX_FLIPPED_COST_UNTIDY if is_untidy else MAX_FLIPPED_COST)
+    if design.has_independent_rows:  # then a large table need not be copied
+        rows = d.standardize(x) if is_flipped else x[:0]
+        layers = [single_layer(_row_squares(x, d, known), design, d.centered)]
     else:
-        draw, cost = _standing_in(x, d, design)
+        rows, layers = split_into_layers(d.standardize(x), design, d.centered)
+    draw, cost = (
+        (_flipping(rows, layers, d), cost)
+        if is_flipped
+        else _standing_in(layers, _variable_shares(rows, layers, d))
+    )
     rng, spectra = np.random.default_rng(0), np.zeros((noise.draw_count(cost), d.rank))
-    for done, spectrum in enumerate(spectra, 1):
+    for spectrum in spectra:
+        checkpoint()
         values = draw(rng)[: d.rank]
         spectrum[: len(values)] = values
-        progress(done / len(spectra))
     return spectra
 
 
-def _flipping(x: Matrix, d: Decomposition, design: Design) -> Draw:
+def _row_squares(x: Matrix, d: Decomposition, known: int) -> Vector:
+    """Return each row's sum of squares in Z, with that of the known components shared out evenly."""
+    left = np.empty(len(x))
+    for rows in row_blocks(*x.shape, at_least=32):
+        z = d.standardize(x[rows])
+        squares = (z @ d.axes[:, :known]) ** 2
+        leverage = squares @ d.singular_values[:known] ** -2.0  # the part of a row's noise that they took up
+        left[rows] = np.maximum(np.sum(z**2, axis=1) - squares.sum(axis=1), 0) / np.maximum(
+            1 - leverage, MIN_UNFITTED
+        )
+    return left + max(d.total - left.sum(), 0) / len(x)
+
+
+def _flipping(stacked: Matrix, layers: list[Layer], d: Decomposition) -> Draw:
     """Return a function that flips signs at random. The levels of a category share one sign."""
-    stacked, layers = independent_layers(d.standardize(x) / np.sqrt(d.total), design, d.centered)
     variable_of, parts = d.variable_of, []
     for layer in layers:
-        rows = stacked[layer.rows]
-        uncentred = rows * np.sqrt(ratio(layer.variances(), layer.squares))[:, None]
-        parts.append((layer, uncentred, np.linalg.norm(rows, axis=0)))
+        rows = stacked[layer.rows] / np.sqrt(d.total)
+        squares = np.where(layer.is_in_a_pair, layer.squares, layer.variances())
+        resized = rows * np.sqrt(ratio(squares / d.total, np.sum(rows**2, axis=1)))[:, None]
+        parts.append((layer, resized, np.linalg.norm(rows, axis=0)))
 
     def draw(rng: np.random.Generator) -> Vector:
         table = []
         for layer, rows, lengths in parts:
             signs = rng.integers(2, size=(len(rows), variable_of[-1] + 1), dtype=np.int8) * 2 - 1
+            pairs = np.flatnonzero(layer.is_in_a_pair)
+            signs[pairs[1::2]] = signs[pairs[::2]]
             flipped = layer.centred(rows * signs[:, variable_of])
             table.append(flipped * ratio(lengths, np.linalg.norm(flipped, axis=0)))
         return noise.squared_singular_values(np.vstack(table))
@@ -60,15 +89,20 @@ def _flipping(x: Matrix, d: Decomposition, design: Design) -> Draw:
     return draw
 
 
-def _standing_in(x: Matrix, d: Decomposition, design: Design) -> tuple[Draw, float]:
+def _variable_shares(stacked: Matrix, layers: list[Layer], d: Decomposition) -> Vector:
+    """Return the variables' descending shares of the table or, if those are more uneven, of the units' means.
+
+    A stand-in has one set of shares for all its rows, and uneven ones give it the larger eigenvalues.
+    """
+    of_layers = [replace(d, sum_of_squares=np.sum(stacked[layer.rows] ** 2, axis=0)) for layer in layers[1:]]
+    shares = [noise.directions(one)[0] for one in [d, *of_layers] if one.total]
+    return max(shares, key=lambda some: float(np.sum(some**2)))
+
+
+def _standing_in(layers: list[Layer], variables: Vector) -> tuple[Draw, float]:
     """Return a function that draws a small normal table in place of a large one, and its cost."""
-    if design.has_independent_rows:  # then the table need not be copied
-        squares = [np.sum(d.standardize(x[rows]) ** 2, axis=1) for rows in row_blocks(*x.shape)]
-        layers = [single_layer(np.concatenate(squares), design, d.centered)]
-    else:
-        layers = independent_layers(d.standardize(x), design, d.centered)[1]
     samples = np.sort(np.concatenate([_free_squares(layer) for layer in layers]))[::-1]
-    short, long = sorted([samples / samples.sum(), noise.directions(d)[0]], key=len)
+    short, long = sorted([samples / samples.sum(), variables], key=len)
     shrink = max(1.0, len(short) / noise.MAX_SIMULATED_SIDE)
     short_kept, long_kept = (
         side[np.arange(0, len(side) - 0.5, shrink).astype(int)] for side in (short, long)
@@ -82,9 +116,9 @@ def _standing_in(x: Matrix, d: Decomposition, design: Design) -> tuple[Draw, flo
         values = noise.squared_singular_values(stand_in(rng))
         if shrink == 1:
             return values
-        return np.maximum(
-            np.interp(np.arange(len(short)) / shrink, np.arange(len(values)), values) / shrink, own
-        )
+        # Each row and column of the shrunken table keeps the share that it has of the whole one.
+        values *= max(long_kept.sum(), short_kept.sum())
+        return np.maximum(np.interp(np.arange(len(short)) / shrink, np.arange(len(values)), values), own)
 
     return draw, 80 * len(short_kept) ** 2 + len(short_kept) ** 3
 

@@ -6,34 +6,31 @@ from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
-from scipy.special import betainc, gammaln
+from scipy.special import gammaln
 
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio, row_blocks
 from pca_core.variables import group_shares, share_p_value
 
 # Rules of thumb: permutations, within the cells that they may visit in all; and the cells held at once.
 MOST_PERMUTATIONS, FEWEST_PERMUTATIONS, CELL_BUDGET, BATCH_CELLS = 999, 199, 1e9, 2e6
+FEWEST_FOR_SPREAD = 3  # a smaller group says too little of its spread, and is given the pooled one
 TIE = 1e-9  # relative: a permutation that gives the observed partition again counts as no smaller
-
-
-@dataclass(frozen=True)
-class Differences:
-    means: Matrix  # groups × p
-    overall: Vector
-    v: Matrix  # groups × p
-    varies: np.ndarray  # p: whether a variable can be tested
 
 
 @dataclass(frozen=True)
 class Separation:
     f: float | None  # None if nothing varies within the groups
     r2: float
-    spreads: Vector  # each group's mean distance from its own centre; NaN for a single sample
-    spreads_p: float  # that they are equal
 
 
-def _sums(codes: Indices, count: int, x: Matrix) -> Matrix:
-    """Of each group's rows. `codes` is n, or draws × n for a row of groups from each draw."""
+@dataclass(frozen=True)
+class Spreads:
+    sizes: Vector  # each group's root mean squared distance from its centre; NaN if it is too small to tell
+    p: float  # that they are equal
+
+
+def level_sums(codes: Indices, count: int, x: Matrix) -> Matrix:
+    """Return the sum of each group's rows. `codes` is n, or draws × n for the groups of each draw in turn."""
     draws = np.atleast_2d(codes)
     rows = (draws + count * np.arange(len(draws))[:, None]).T.ravel()
     starts = np.arange(0, draws.size + 1, len(draws))
@@ -60,55 +57,41 @@ def level_means(x: Matrix, codes: Indices) -> tuple[Matrix, Matrix]:
     sums = np.zeros(first.shape)
     for block in row_blocks(len(known), x.shape[1], at_least=4 * count):
         rows = known[block]
-        sums += _sums(codes[rows], count, x[rows] - first[codes[rows]])
+        sums += level_sums(codes[rows], count, x[rows] - first[codes[rows]])
     return first, sums / np.bincount(codes[known])[:, None]
 
 
-def differences(x: Matrix, codes: Indices) -> Differences:
-    """Lebart's v-test of each group on each variable: (its mean − the mean) / √(s²/m · (n − m)/(n − 1))."""
-    known = np.flatnonzero(codes >= 0)
-    n, sizes, (first, rest) = len(known), np.bincount(codes[known])[:, None], level_means(x, codes)
-    means = (first - first[0]) + rest
-    overall, squares = (sizes * means).sum(axis=0) / n, np.zeros(x.shape[1])
-    for block in row_blocks(n, x.shape[1]):
-        squares += np.sum((x[known[block]] - first[0] - overall) ** 2, axis=0)
-    v = ratio(means - overall, np.sqrt(squares / n / sizes * (n - sizes) / max(n - 1, 1)))
-    return Differences(first + rest, first[0] + overall, v, squares > 0)
-
-
-def adjusted_p_values(found: Differences, n: int, absorbed: int = 0) -> Matrix:
-    """Of the t-test that each v stands for, adjusted over the variables (Benjamini and Hochberg).
-
-    `absorbed` are the degrees of freedom that an adjustment has used up.
-    """
-    adjusted, freedom = np.ones(found.v.shape), n - 2 - absorbed
-    if freedom < 1:
-        return adjusted
-    for row, v in zip(adjusted, found.v[:, found.varies], strict=True):
-        p = betainc(freedom / 2, 0.5, (1 - v**2 / (n - 1)).clip(0, 1))
-        order = np.argsort(-p)
-        p[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-        row[found.varies] = p
-    return adjusted
-
-
 def separation(z: Matrix, codes: Indices) -> Separation:
-    """PERMANOVA's statistics on Euclidean distances, and Anderson's comparison of the groups' spreads.
-
-    Every row of `z` is in a group.
-    """
+    """Return PERMANOVA's F and R² on Euclidean distances. Every row of `z` is in a group."""
     n, sizes, means = len(z), np.bincount(codes), np.add(*level_means(z, codes))
-    between, squares = float(sizes @ np.sum((means - sizes @ means / n) ** 2, axis=1)), np.empty(n)
-    for rows in row_blocks(*z.shape):
-        squares[rows] = np.sum((z[rows] - means[codes[rows]]) ** 2, axis=1)
-    within = float(squares.sum())
+    between = float(sizes @ np.sum((means - sizes @ means / n) ** 2, axis=1))
+    within = float(_squared_distances(z, means, codes).sum())
     f = between / (len(sizes) - 1) / (within / (n - len(sizes))) if within > TIE**2 * between else None
-    # A sample pulls its own group's centre towards itself.
-    distances, several = np.sqrt(squares * (sizes / np.maximum(sizes - 1, 1))[codes]), sizes > 1
-    share = group_shares(np.where(several[codes], codes, -1), distances[:, None])[0]
-    equal = share_p_value(share, int(sizes[several].sum()), int(several.sum())) if several.sum() > 1 else 1.0
-    spreads = np.where(several, np.bincount(codes, distances) / sizes, np.nan)
-    return Separation(f, between / (between + within or 1), spreads, equal)
+    return Separation(f, between / (between + within or 1))
+
+
+def spreads(z: Matrix, codes: Indices) -> Spreads:
+    """Compare the groups' spreads by O'Brien's test (1979), on the squared distances to their centres.
+
+    Plain distances within a small group depend on each other, and a test of those finds differences in noise.
+    """
+    sizes, squares = np.bincount(codes), _squared_distances(z, np.add(*level_means(z, codes)), codes)
+    totals, enough = np.bincount(codes, squares), sizes >= FEWEST_FOR_SPREAD
+    found = np.where(enough, np.sqrt(totals / np.maximum(sizes - 1, 1)), np.nan)
+    if enough.sum() < 2:
+        return Spreads(found, 1.0)
+    m = sizes[codes].astype(float)
+    transformed = ratio((m - 1.5) * m * squares - totals[codes] / 2, (m - 1) * (m - 2))
+    share = group_shares(np.where(enough[codes], codes, -1), ratio(transformed, totals.sum())[:, None])[0]
+    return Spreads(found, share_p_value(share, int(sizes[enough].sum()), int(enough.sum())))
+
+
+def _squared_distances(z: Matrix, centres: Matrix, codes: Indices) -> Vector:
+    """Return each row's squared distance from the centre of its group."""
+    squares = np.empty(len(z))
+    for rows in row_blocks(*z.shape):
+        squares[rows] = np.sum((z[rows] - centres[codes[rows]]) ** 2, axis=1)
+    return squares
 
 
 def smallest_p(codes: Indices, strata: Indices) -> float:
@@ -127,23 +110,36 @@ def smallest_p(codes: Indices, strata: Indices) -> float:
 def permanova_p(
     z: Matrix, codes: Indices, strata: Indices, *, progress: Progress = no_progress
 ) -> tuple[float, int]:
-    """From seeded permutations of the codes within the strata, and their number. `z` is about centred."""
+    """Return PERMANOVA's p-value, and the number of seeded permutations within the strata that gave it.
+
+    The statistic is F₂ of Anderson, Walsh, Clarke, Gorley and Guerra-Castro (2017), which allows each group
+    a spread of its own. For groups of one size it is the usual F. `z` is about centred.
+    """
     (n, p), sizes = z.shape, np.bincount(codes)
     count = int(np.clip(CELL_BUDGET // z.size, FEWEST_PERMUTATIONS, MOST_PERMUTATIONS))
     count -= (count + 1) % 100  # so that p is a round number
-    centre, rng = z.mean(axis=0), np.random.default_rng(0)
+    centre, lengths, rng = z.mean(axis=0), np.einsum("ij,ij->i", z, z), np.random.default_rng(0)
 
-    def between(draws: Indices) -> Vector:
-        sums = _sums(draws, len(sizes), z).reshape(-1, len(sizes), p) - sizes[:, None] * centre
-        return np.asarray(np.sum(sums**2, axis=2) @ (1 / sizes))
+    def statistic(draws: Indices) -> Vector:
+        """Return F₂/(1 + F₂) of each draw, which is finite even if nothing varies within the groups."""
+        sums = level_sums(draws, len(sizes), z).reshape(-1, len(sizes), p)
+        between = np.sum((sums - sizes[:, None] * centre) ** 2, axis=2) @ (1 / sizes)
+        squares = level_sums(draws, len(sizes), lengths[:, None]).reshape(-1, len(sizes))
+        squares = np.maximum(squares - np.sum(sums**2, axis=2) / sizes, 0)
+        pooled = ratio(squares.sum(axis=1, keepdims=True), n - len(sizes))
+        variances = np.where(sizes >= FEWEST_FOR_SPREAD, squares / np.maximum(sizes - 1, 1), pooled)
+        return ratio(between, between + variances @ (1 - sizes / n))
 
-    observed, as_large = between(codes)[0], 0
-    members = np.split(np.argsort(strata, kind="stable"), np.cumsum(np.bincount(strata))[:-1])
+    observed, as_large = statistic(codes)[0], 0
+    # Sorted by stratum and then at random, each stratum's rows come in a new order.
+    places = np.argsort(strata, kind="stable")
     for batch in row_blocks(count, max(n, len(sizes) * p), cells=int(BATCH_CELLS)):
         draws = np.tile(codes, (batch.stop - batch.start, 1))
-        for rows in members:
-            draws[:, rows] = rng.permuted(draws[:, rows], axis=1)
-        as_large += int(np.sum(between(draws) >= observed * (1 - TIE)))
+        if strata.any():
+            draws[:, places] = codes[np.argsort(strata + rng.random(draws.shape), axis=1)]
+        else:
+            rng.permuted(draws, axis=1, out=draws)
+        as_large += int(np.sum(statistic(draws) >= observed * (1 - TIE)))
         progress(batch.stop / count)
     return max((as_large + 1) / (count + 1), smallest_p(codes, strata)), count
 

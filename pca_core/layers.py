@@ -5,11 +5,12 @@ Stacked, the layers have the cross-product of the table, and so its components.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.fft import dct
 
-from pca_core.arrays import Indices, Matrix, Vector, ratio
+from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio
 from pca_core.replicates import is_nested, unit_means
 
 
@@ -53,6 +54,13 @@ class Layer:
         """The degrees of freedom in each column."""
         return len(self.rows) - len(self.counts)
 
+    @cached_property
+    def is_in_a_pair(self) -> Mask:
+        """The rows in blocks of two. They mirror each other, and are one observation."""
+        return (
+            np.repeat(self.counts == 2, self.counts) if len(self.counts) else np.zeros(len(self.rows), bool)
+        )
+
     def centred(self, values: Matrix) -> Matrix:
         """Return a table with this layer's rows, less the mean of each block."""
         if not len(self.counts):
@@ -73,16 +81,15 @@ class Layer:
         return np.where(m > 2, np.maximum(own, 0), 2 * self.squares)
 
 
-def independent_layers(z: Matrix, design: Design, centred: bool) -> tuple[Matrix, list[Layer]]:
+def split_into_layers(z: Matrix, design: Design, centred: bool) -> tuple[Matrix, list[Layer]]:
     """Return the stacked rows that stand for the centred and scaled table `z`, and their layers."""
     if design.order is not None:
         # The cosine transform makes the rows of a random walk exactly uncorrelated, and those of any
         # stationary series nearly so (Ahmed, Natarajan and Rao, 1974). Its first row is the mean.
         waves = np.asarray(dct(z[design.order], norm="ortho", axis=0))[int(centred) :]
         return waves, [Layer.of(np.arange(len(waves)), None, _squares(waves))]
-    if design.units is None:
-        return z, [single_layer(_squares(z), design, centred)]
-    units, means = design.units, unit_means(z, design.units)
+    units = np.arange(len(z)) if design.units is None else design.units
+    means = unit_means(z, units)
     stacked = np.vstack([z - means[units], means * np.sqrt(np.bincount(units))[:, None]])
     squares, blocks = _squares(stacked), np.zeros(len(means), np.intp) if centred else None
     if design.batches is not None and is_nested(units, design.batches):

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress, row_blocks
+from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress, ratio, row_blocks
 from pca_core.decomposition import Decomposition
 from pca_core.flipped_noise import flipped_spectra
 from pca_core.layers import INDEPENDENT, Design
 from pca_core.noise import noise_spectra
 from pca_core.reconstruction import error_curve
+from pca_core.replicates import unit_means
 
 ROUNDING = 1e-9  # relative: a tie does not pass a rule
 NOISE_SDS = 1.645  # the standard normal's 95th percentile
@@ -19,7 +20,7 @@ SIGNAL_SDS = 3.5  # by which a cumulative share must pass that of noise, or ther
 MODEL_ERROR = 0.02
 CLEAR_SDS, CLEAR_RATIO = 5, 1.2  # above noise, and times the noise curve, to count after one that fails
 MIN_SHARE = 0.01  # of a component that parallel analysis passes over
-MAX_HIDDEN = 5
+MOST_ROUNDS, MAX_HIDDEN = 4, 5
 SAMPLE_GAP = 1.3  # times what the noisiest sample has left
 EDGE_MARGIN, MIN_GAP = 1.1, 1.5  # times the Marchenko–Pastur edge; times the next eigenvalue
 # Rules of thumb for estimating each variable's noise.
@@ -58,10 +59,16 @@ def suggest(
     x: Matrix, d: Decomposition, design: Design = INDEPENDENT, *, progress: Progress = no_progress
 ) -> Suggestion:
     """Return the result of parallel analysis of an n×p table, corrected where that is known to fail."""
-    noise = Noise(flipped_spectra(x, d, design, progress), MODEL_ERROR)
+    k = 0
+    for done in range(MOST_ROUNDS):  # each component that is found makes the samples look less uneven
+        plain = Noise(flipped_spectra(x, d, design, k), MODEL_ERROR)
+        noise = _behind_real_components(plain, x, d, design)
+        known, k = k, max(k, _count_significant(d, noise), _count_clear(d, plain))
+        progress((done + 1) / MOST_ROUNDS)
+        if k == known or not design.has_independent_rows:
+            break
     curve = noise.curve(NOISE_SDS)
     parallel = _count_leading(d.explained_ratio > curve)
-    k = max(_count_significant(d, noise), _count_clear(d, noise))
     if k and design.has_independent_rows:
         k = _with_hidden_components(d, k)
     if k > 1:
@@ -69,6 +76,25 @@ def suggest(
     k = k or int(d.max_rank == 1)
     by_rule = scree_rules(d) | {"parallel": parallel, "gavish_donoho": gavish_donoho(d)}
     return Suggestion(k, by_rule, curve * d.total / (d.n_samples - d.ddof), _reason(d, k, parallel))
+
+
+def _behind_real_components(noise: Noise, x: Matrix, d: Decomposition, design: Design) -> Noise:
+    """Return the noise that each component must pass if all those before it are real.
+
+    Behind a weak real component, the second is the largest of the noise, and would pass the noise's second.
+    So it must also pass the noise's first, shrunk to what the earlier components leave. Without scaling that
+    does not hold, since the first may be a variable in large units, which an earlier component has taken.
+    """
+    if d.scaling != "unit":
+        return noise
+    left = error_curve(d)
+    if (
+        design.units is not None
+    ):  # the noise's first lies among the units' means, so what is left of those counts
+        means = d.standardize(unit_means(x, design.units)) * np.sqrt(np.bincount(design.units))[:, None]
+        held = ratio(np.sum((means @ d.axes) ** 2, axis=0), np.sum(means**2))
+        left = 1 - np.append(0, held.cumsum())
+    return replace(noise, draws=np.maximum(noise.draws, noise.draws[:, :1] * left[:-1]))
 
 
 def scree_rules(d: Decomposition) -> dict[str, int]:

@@ -26,21 +26,27 @@ def is_nested(inner: Indices, outer: Indices) -> bool:
     return bool(np.array_equal(one_of_each[inner[known]], outer[known]))
 
 
-def resemble_each_other(x: Matrix, units: Indices, groups: Indices) -> bool:
-    """Return True if a unit's rows are more alike than the rows of the group that it is nested in.
+def independent_variables(z: Matrix) -> float:
+    """Return how many independent variables these centred ones are worth: Box's factor tr(S)²/tr(S²)."""
+    scatter = z.T @ z
+    return float(np.trace(scatter) ** 2 / np.sum(scatter**2))
 
-    This is the F test of a nested analysis of variance, summed over the standardised variables. Box's
-    factor tr(S)²/tr(S²) gives the number of independent variables that those are worth.
+
+def resemblance(x: Matrix, units: Indices, groups: Indices) -> float:
+    """Return the correlation between a unit's rows within their group, or 0 if chance could give it.
+
+    The test is the F test of a nested analysis of variance, summed over the standardised variables.
     """
     between_df, within_df = units.max() - groups.max(), len(x) - units.max() - 1
     z = x - unit_means(x, groups)[groups]
     z = ratio(z, np.abs(z).max(axis=0))
     z = ratio(z, np.linalg.norm(z, axis=0))
     if min(between_df, within_df) < 1 or not z.any():
-        return False
+        return 0.0
     fitted = unit_means(z, units)[units]
     between, within = np.sum(fitted**2) / between_df, np.sum((z - fitted) ** 2) / within_df
-    scatter = z.T @ z
-    independent = np.trace(scatter) ** 2 / np.sum(scatter**2)
+    independent = independent_variables(z)
     f = between / within if within else np.inf
-    return bool(fdtrc(between_df * independent, within_df * independent, f) < RESEMBLANCE_LEVEL)
+    if fdtrc(between_df * independent, within_df * independent, f) >= RESEMBLANCE_LEVEL:
+        return 0.0
+    return float((between - within) / (between + (len(x) / (units.max() + 1) - 1) * within))

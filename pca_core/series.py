@@ -6,16 +6,16 @@ Codes count from 0 and leave none out.
 import numpy as np
 
 from pca_core.arrays import Indices, Matrix, ratio
-from pca_core.replicates import unit_means
+from pca_core.replicates import independent_variables, unit_means
 
 FEWEST_TIMES = 10  # with fewer, a serial correlation cannot be told from chance
-# A correlation of 0.3 nearly doubles the variance of a mean. In a long series, 0.1 can be told from chance,
-# and already makes a test at 5% reject 8% of the time.
+# A correlation of 0.3 nearly doubles the variance of a mean. Even 0.1 makes a test of one variable at 5%
+# reject 8% of the time, so it counts where the table is large enough to tell it from chance.
 ALWAYS_SERIAL, NEVER_SERIAL, CHANCE_SDS = 0.3, 0.1, 3
 
 
 def serial_correlation(x: Matrix, times: Indices, groups: Indices) -> float:
-    """Return the median variable's correlation with its value at the time before, within the groups.
+    """Return the median variable's correlation with its value at the time before, or 0 if it is too small.
 
     Rows of one time are averaged. Removing the groups' means lowers the correlation of independent rows by
     about groups/times, which is added back.
@@ -25,13 +25,10 @@ def serial_correlation(x: Matrix, times: Indices, groups: Indices) -> float:
     z = z[:, z.any(axis=0)]
     if not z.size:
         return 0.0
-    correlations = np.sum(z[1:] * z[:-1], axis=0) / np.sum(z**2, axis=0)
-    return float(min(np.median(correlations) + (groups.max() + 1) / len(z), 1))
-
-
-def smallest_serial_correlation(times: int) -> float:
-    """Return the serial correlation above which so many times count as a series."""
-    return float(np.clip(CHANCE_SDS / np.sqrt(times), NEVER_SERIAL, ALWAYS_SERIAL))
+    z /= np.linalg.norm(z, axis=0)
+    found = float(np.median(np.sum(z[1:] * z[:-1], axis=0)) + (groups.max() + 1) / len(z))
+    by_chance = CHANCE_SDS / np.sqrt(len(z) * independent_variables(z))
+    return min(found, 1.0) if found > np.clip(by_chance, NEVER_SERIAL, ALWAYS_SERIAL) else 0.0
 
 
 def run_side_by_side(times: Indices, units: Indices) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import chdtri, stdtrit
 
-from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio, row_blocks
+from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, no_progress, ratio, row_blocks
 from pca_core.decomposition import Decomposition
 from pca_core.lanczos import OVERSAMPLING
 from pca_core.resampling import Refit, products_of_rows, refit_from_products, refit_nearby, sums_and_products
@@ -34,32 +34,49 @@ class Stability:
     loadings_covariance: Matrix | None  # p×k×k
 
 
-def why_no_intervals(n: int, p: int) -> str | None:
-    """Why intervals for an n×p table could not be trusted, or None if they would not."""
+def why_no_intervals(n: int, p: int, noun: str = "sample") -> str | None:
+    """Return why intervals from n independent samples or units could not be trusted, or None if they can."""
     if n < MIN_SAMPLES:
-        return f"With {n} samples, 95% intervals cannot be trusted: they need {MIN_SAMPLES} or more."
+        return f"With {n} {noun}s, 95% intervals cannot be trusted: they need {MIN_SAMPLES} or more."
     if p > MAX_VARIABLES_PER_SAMPLE * n:
         return (
-            f"With {p:,} variables and only {n:,} samples, 95% intervals cannot be trusted: "
-            f"they need at most {MAX_VARIABLES_PER_SAMPLE} variables per sample."
+            f"With {p:,} variables and only {n:,} {noun}s, 95% intervals cannot be trusted: "
+            f"they need at most {MAX_VARIABLES_PER_SAMPLE} variables per {noun}."
         )
     return None
 
 
 def bootstrap(
-    x: Matrix, d: Decomposition, k: int, *, rotation: Rotation | None = None, progress: Progress = no_progress
+    x: Matrix,
+    d: Decomposition,
+    k: int,
+    *,
+    rotation: Rotation | None = None,
+    units: Indices | None = None,
+    estimated: Mask | None = None,
+    progress: Progress = no_progress,
 ) -> Stability:
     """95% intervals for the shares and the loadings of the first k components.
 
-    With a `rotation` of the first few, every resample's are rotated too, and matched to those.
+    With a `rotation` of the first few, every resample's are rotated too, and matched to those. The rows of
+    one of the `units` are drawn together, and the `estimated` cells count for less than the measured ones.
     """
-    if reason := why_no_intervals(*x.shape):
+    if reason := why_no_intervals(len(x) if units is None else units.max() + 1, x.shape[1]):
         raise ValueError(reason)
-    return resampled_intervals(x, d, k, rotation=rotation, progress=progress)
+    return resampled_intervals(
+        x, d, k, rotation=rotation, units=units, estimated=estimated, progress=progress
+    )
 
 
 def resampled_intervals(
-    x: Matrix, d: Decomposition, k: int, *, rotation: Rotation | None = None, progress: Progress = no_progress
+    x: Matrix,
+    d: Decomposition,
+    k: int,
+    *,
+    rotation: Rotation | None = None,
+    units: Indices | None = None,
+    estimated: Mask | None = None,
+    progress: Progress = no_progress,
 ) -> Stability:
     """`bootstrap` without its refusal, for measuring where that should begin.
 
@@ -70,7 +87,10 @@ def resampled_intervals(
         raise ValueError(f"The number of components must be from 1 to {d.rank}, not {k}.")
     p, rotated = x.shape[1], len(rotation.matrix) if rotation else 0
     followed = min(max(k, rotated) + OVERSAMPLING, d.rank)  # a replicate may put these in another order
-    units, count, refit_for = _resampler(x, d, followed)
+    resampled = x if estimated is None else _with_noise_in_estimates(x, d, estimated)
+    drawn, count, refit_for = _resampler(
+        resampled, d, followed, np.arange(len(x)) if units is None else units
+    )
     rng, original = np.random.default_rng(0), d.leading_loadings(rotated)
 
     def measured(plain: Matrix, kept: Matrix, turn: Rotation | None, total: float) -> tuple[Matrix, Matrix]:
@@ -84,7 +104,7 @@ def resampled_intervals(
     sums, squares, share_squares = np.zeros((p, k)), np.zeros((p, k)), np.zeros((2, k))
     products = np.zeros((p, k, k)) if p * k * k <= MAX_COVARIANCE_CELLS else None
     for i in range(count):
-        refit = refit_for(np.bincount(rng.integers(units, size=units), minlength=units).astype(float))
+        refit = refit_for(np.bincount(rng.integers(drawn, size=drawn), minlength=drawn).astype(float))
         every = refit.axes * np.sqrt(refit.eigenvalues) * d.active[:, None]
         overlap = d.axes[:, :followed].T @ refit.axes
         match = linear_sum_assignment(overlap**2, maximize=True)[1][:k]
@@ -102,14 +122,17 @@ def resampled_intervals(
             products += error[:, :, None] * error[:, None, :]
         progress((i + 1) / count)
 
-    # Resampling n units understates a variance by (n − 1)/n.
-    width = stdtrit(min(units, count) - 1, (1 + LEVEL) / 2) * np.sqrt(units / (units - 1) / count)
-    margin, share_margin = width * np.sqrt(squares), width * np.sqrt(share_squares)
+    # Resampling n units understates a variance by (n − 1)/n, and counts their estimated cells as evidence.
+    width = stdtrit(min(drawn, count) - 1, (1 + LEVEL) / 2) * np.sqrt(drawn / (drawn - 1) / count)
+    known = np.ones(p) if estimated is None else 1 - estimated.mean(axis=0)
+    margin = width * np.sqrt(squares / known[:, None])
+    share_margin = width * np.sqrt(share_squares / known.mean())
     are_correlations = d.centered and d.scaling == "unit" and not (rotation and rotation.is_oblique)
     bound = 1.0 if are_correlations else np.inf
     low, high = np.maximum(shares - share_margin, 0), np.maximum(np.minimum(shares + share_margin, 1), shares)
     if products is not None:
         products = (products - sums[:, :, None] * sums[:, None, :] / count) / (count - 1)
+        products /= known[:, None, None]
     return Stability(
         loadings_low=np.minimum(np.maximum(loadings - margin, -bound), loadings),
         loadings_high=np.maximum(np.minimum(loadings + margin, bound), loadings),
@@ -121,40 +144,72 @@ def resampled_intervals(
     )
 
 
-def _resampler(x: Matrix, d: Decomposition, k: int) -> tuple[int, int, Callable[[Vector], Refit]]:
-    """How many units to resample and how often, and the fit of k components given each unit's count."""
-    n, p = x.shape
+def _with_noise_in_estimates(x: Matrix, d: Decomposition, estimated: Mask) -> Matrix:
+    """Return a copy in which each variable's estimated cells vary as much as its measured ones.
+
+    Estimates lie on the components, and make them look stronger. Resamples of this copy lie about where the
+    complete table's would, so an interval reaches that far.
+    """
+    rng, noisy, (of_all, of_estimates) = np.random.default_rng(2), x.copy(), np.zeros((2, x.shape[1]))
+    centre, gaps = x.mean(axis=0), estimated.sum(axis=0)
+    for rows in row_blocks(*x.shape):
+        squares = ((x[rows] - centre) / d.scale) ** 2
+        of_all += squares.sum(axis=0)
+        of_estimates += np.sum(squares, axis=0, where=estimated[rows])
+    lacking = ratio(of_all - of_estimates, len(x) - gaps) - ratio(of_estimates, gaps)
+    deviations = np.sqrt(np.maximum(lacking, 0)) * d.scale
+    for rows in row_blocks(*x.shape):
+        block, cells = noisy[rows], np.nonzero(estimated[rows])
+        block[cells] += rng.standard_normal(len(cells[0])) * deviations[cells[1]]
+    return noisy
+
+
+def _resampler(
+    x: Matrix, d: Decomposition, k: int, units: Indices
+) -> tuple[int, int, Callable[[Vector], Refit]]:
+    """Return how many units or bundles to draw, how often, and the fit of k components to their counts."""
+    (n, p), unit_count = x.shape, int(units.max()) + 1
     count = REPLICATES if p <= WIDE_VARIABLES else WIDE_REPLICATES
     if n <= MAX_DIRECT_ROWS and p <= MAX_DIRECT_VARIABLES:
         z = d.standardize(x)
-        return n, count, lambda counts: refit_from_products(d, sums_and_products(z, counts), k)
-    # Rows are dealt at random into bundles, and the bundles resampled: their sums vary as the rows' do.
-    units = int(min(max(BUNDLE_CELLS, x.size / 2) / p**2, MAX_BUNDLES))
-    if units >= MIN_BUNDLES:
-        bundles = np.array_split(np.random.default_rng(1).permutation(n), units)
-        products = np.empty((units, p + 1, p + 1))
-        for i, bundle in enumerate(bundles):
-            products[i] = products_of_rows(x, d, np.sort(bundle))
-        return units, count, lambda counts: refit_from_products(d, np.tensordot(counts, products, 1), k)
+        return (
+            unit_count,
+            count,
+            lambda counts: refit_from_products(d, sums_and_products(z, counts[units]), k),
+        )
+    # Units are dealt at random into bundles, and the bundles resampled: their sums vary as the units' do.
+    bundles = int(min(max(BUNDLE_CELLS, x.size / 2) / p**2, MAX_BUNDLES, unit_count))
+    if bundles >= min(MIN_BUNDLES, unit_count):
+        bundle_of = np.empty(unit_count, np.intp)
+        for i, bundle in enumerate(np.array_split(np.random.default_rng(1).permutation(unit_count), bundles)):
+            bundle_of[bundle] = i
+        members = np.split(
+            np.argsort(bundle_of[units], kind="stable"), np.bincount(bundle_of[units]).cumsum()
+        )
+        products = np.empty((bundles, p + 1, p + 1))
+        for i in range(bundles):
+            products[i] = products_of_rows(x, d, members[i])
+        return bundles, count, lambda counts: refit_from_products(d, np.tensordot(counts, products, 1), k)
     count = int(np.clip(COST_BUDGET / (x.size * (k + 10)), MIN_REPLICATES, count))
-    return n, count, lambda counts: refit_nearby(x, d, counts, k)
+    return unit_count, count, lambda counts: refit_nearby(x, d, counts[units], k)
 
 
-def interchangeable(x: Matrix, d: Decomposition, k: int) -> list[list[int]]:
-    """Runs of neighbours, among the first k + 1 components, whose eigenvalues cannot be told apart.
+def interchangeable(
+    x: Matrix, d: Decomposition, k: int, *, units: Indices | None = None, measured_share: float = 1.0
+) -> list[list[int]]:
+    """Return runs, among the first k + 1 components, in which no eigenvalue can be told from the next.
 
-    Anderson's test that two eigenvalues are equal, at the 1% level, weakened where tails are heavy.
+    This is Anderson's test that two eigenvalues are equal, at the 1% level. It is weakened where tails are
+    heavy, where the rows of one of the `units` repeat each other, and where cells were not measured.
     """
     if k == d.rank and not d.complete:
         d = d.refit(x, k + 1)
     count = min(k + 1, d.rank)
-    shares = d.explained_ratio[:count]
-    kurtosis = np.zeros(count - 1)
-    for rows in row_blocks(*x.shape, cells=1 << 22):
-        squares = (d.scores(x[rows], count) / d.singular_values[:count]) ** 2
-        kurtosis += len(x) * np.sum((squares[:, :-1] + squares[:, 1:]) ** 2, axis=0) / 8  # 1 if normal
+    shares, scores = d.explained_ratio[:count], d.scores(x, count) / d.singular_values[:count]
     a, b = shares[:-1], shares[1:]
-    statistic = d.free_samples * np.log1p((a - b) ** 2 / (4 * a * b)) / np.maximum(kurtosis, 1)
+    inflation = [_inflation(scores[:, j], scores[:, j + 1], units) for j in range(count - 1)]
+    evidence = d.free_samples * measured_share**2 / np.maximum(inflation, 1)
+    statistic = evidence * np.log1p((a - b) ** 2 / (4 * a * b))
     runs: list[list[int]] = []
     for i in np.flatnonzero(statistic < chdtri(2, EQUALITY_TEST_LEVEL)).tolist():
         if runs and runs[-1][-1] == i:
@@ -162,3 +217,17 @@ def interchangeable(x: Matrix, d: Decomposition, k: int) -> list[list[int]]:
         else:
             runs.append([i, i + 1])
     return runs
+
+
+def _inflation(first: Vector, second: Vector, units: Indices | None) -> float:
+    """Return how much more two components' covariance matrix varies than that of independent normal rows.
+
+    The scores have length 1. Squared as a complex number, a row is what it adds to that matrix's departure
+    from a circle, so rows that repeat each other add up.
+    """
+    departures = (first + 1j * second) ** 2
+    of_rows = float(np.sum(np.abs(departures) ** 2))
+    if units is None:
+        return len(first) * of_rows / 8
+    of_units = np.bincount(units, departures.real) ** 2 + np.bincount(units, departures.imag) ** 2
+    return len(first) * max(of_rows, of_units.sum() * len(of_units) / (len(of_units) - 1)) / 8

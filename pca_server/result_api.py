@@ -15,15 +15,18 @@ from pca_data.analysis import (
     Analysis,
     clustering,
     comparison,
+    edits,
     group_summary,
     interpretation,
     outliers,
 )
 from pca_data.analysis.adequacy import adequacy_of
+from pca_data.analysis.checks import run_checks
 from pca_data.analysis.components import sample_cos2
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.projection import new_rows
 from pca_data.analysis.questionnaire import alphas
+from pca_data.analysis.units import units_of
 from pca_data.analysis.validation import validate
 from pca_data.errors import CannotAnalyse, NotFound
 from pca_data.exports import sheets
@@ -160,33 +163,47 @@ def groups(analysis: Analysis) -> Result:
     )
     if not found:
         raise CannotAnalyse("There is no group to compare. Give a column that role, or ask for clusters.")
-    shares = found.eta_squared(analysis.components, analysis.components.kept).tolist()
+    shown, units = analysis.components, units_of(analysis.fit)
     whole = None if found.is_removed else comparison.separation(found)
     return {
         "by": found.name,
         "variables": analysis.variables,
         "levels": found.levels,
         "sizes": found.sizes,
-        "eta_squared": shares,
-        "anova_p": None if found.why_untested else list(map(found.anova_p, shares)),
+        "unit": units and units.name,
+        "eta_squared": found.eta_squared(shown, shown.kept),
+        "anova_p": found.anova_p(shown, shown.kept),
         "permanova_f": whole and whole.f,
         "permanova_r2": whole and whole.r2,
         "permanova_p": None if found.why_untested else comparison.permanova_p(found)[0],
         "v_test": comparison.differences(found).v,
-        "notes": [*analysis.notes, *filter(None, [found.why_untested]), *group_summary.cautions(found)],
+        "notes": [
+            *analysis.notes,
+            *filter(None, [found.why_untested]),
+            *group_summary.cautions(analysis, found),
+        ],
     }
 
 
 def clusters(analysis: Analysis) -> Result:
     found = analysis.clustering if analysis.view.clusters else None
+    advice = clustering.advice(analysis.fit, analysis.k)
     return {
         "samples": analysis.fit.samples,
         "names": analysis.cluster_levels,
         "cluster": found and found.found.codes + 1,
         "silhouette": found and float(clustering.silhouettes(found)[1].mean()),
-        "suggested": clustering.suggested_count(analysis.fit, analysis.k),
-        "notes": analysis.notes,
+        "suggested": advice.count,
+        "notes": [*analysis.notes, advice.text],
     }
+
+
+def checks(analysis: Analysis) -> Result:
+    found = [
+        {"kind": check.kind, "text": check.text, "settings": edits.fix_settings(analysis, check.fix)}
+        for check in run_checks(analysis)
+    ]
+    return {"checks": found, "notes": analysis.notes}
 
 
 def variables(analysis: Analysis) -> Result:
@@ -214,6 +231,7 @@ RESULTS = {
         validation,
         groups,
         clusters,
+        checks,
         variables,
     )
 }

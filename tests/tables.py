@@ -94,3 +94,22 @@ def with_a_sparse_row(n=60):
     table.loc[0, "m1":] = [70, *[np.nan] * 4]
     table.loc[1, "m2"] = np.nan
     return table
+
+
+def animals(count=12, rows=3, effect=0, seed=0):
+    """Replicates of animals, every second one of which is treated."""
+    random, animal = np.random.default_rng(seed), np.arange(count).repeat(rows)
+    values = random.normal(size=(count, 6))[animal] + random.normal(0, 0.4, (len(animal), 6))
+    table = pd.DataFrame((values + effect * (animal % 2)[:, None]).round(4)).add_prefix("m")
+    table.insert(0, "animal", [f"animal {i}" for i in animal])
+    table.insert(0, "arm", np.array(["control", "treated"])[animal % 2])
+    table.insert(0, "name", [f"s{i + 1}" for i in range(len(animal))])
+    return table
+
+
+def dated(values):
+    """A row for each day, in an early and a late half."""
+    table = pd.DataFrame(values.round(4)).add_prefix("m")
+    table.insert(0, "half", np.where(2 * table.index < len(table), "early", "late"))
+    table.insert(0, "date", pd.date_range("2022-01-01", periods=len(table)).strftime("%Y-%m-%d"))
+    return table

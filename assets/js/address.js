@@ -1,7 +1,7 @@
 // The address is the page's only state. Every change goes into it, and the server draws what it says.
 {
   // A zoom is a window on one picture. These settings leave the picture as it is.
-  const SAME_PICTURE = /^(zoom|colours?|order|grey|size|(cluster_)?names|clusters|selections|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|rank_by|sort|find|finding)$/;
+  const SAME_PICTURE = /^(zoom|colours?|order|grey|size|(cluster_)?names|clusters|selections|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|unit|rank_by|sort|find|finding)$/;
   const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
   const LONGEST_ADDRESS = 8000; // that a hosted server accepts
   const FAILURES = {

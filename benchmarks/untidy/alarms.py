@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.untidy.lab import Lab, Trial
+from benchmarks.untidy.lab import Lab, Trial, named
 from pca_core.arrays import Indices, Matrix
 from pca_data.analysis import Analysis, outliers, projection
 from pca_data.analysis.outliers import Distances
@@ -14,12 +14,8 @@ LEVEL, NEW_ROWS = 0.95, 300
 Case = Callable[[Lab], Distances]
 
 
-def _named(analysis: Analysis) -> set[int]:
+def _outliers(analysis: Analysis) -> set[int]:
     return set(np.flatnonzero(outliers.outlier_mask(analysis)).tolist())
-
-
-def _names(prefix: str, codes: Indices) -> list[str]:
-    return [f"{prefix} {code}" for code in codes]
 
 
 def _weights(lab: Lab, n: int, p: int) -> Matrix:
@@ -28,12 +24,12 @@ def _weights(lab: Lab, n: int, p: int) -> Matrix:
 
 
 def concentrations(lab: Lab, n: int, log_deviation: float) -> float:
-    return bool(_named(lab.analyse(np.exp(log_deviation * lab.traits(n, 12, 3)))))
+    return bool(_outliers(lab.analyse(np.exp(log_deviation * lab.traits(n, 12, 3)))))
 
 
 def rare_symptoms(lab: Lab) -> float:
     thresholds = np.linspace(1, 2, 15)  # so from 16% to 2% say yes
-    return bool(_named(lab.analyse(1.0 * (lab.traits(400, 15, 3) > thresholds))))
+    return bool(_outliers(lab.analyse(1.0 * (lab.traits(400, 15, 3) > thresholds))))
 
 
 def _replicated(lab: Lab, plots: Indices) -> Matrix:
@@ -42,13 +38,13 @@ def _replicated(lab: Lab, plots: Indices) -> Matrix:
 
 def ordinary_plots(lab: Lab) -> float:
     plots = np.arange(15).repeat(4)
-    return bool(_named(lab.analyse(_replicated(lab, plots), plot=_names("plot", plots))))
+    return bool(_outliers(lab.analyse(_replicated(lab, plots), plot=named("plot", plots))))
 
 
 def grams_among_kilograms(lab: Lab) -> float:
     x = _weights(lab, 25, 7)
     x[[2, 11, 20], 4] *= 1000
-    return _named(lab.analyse(x)) == {2, 11, 20}
+    return _outliers(lab.analyse(x)) == {2, 11, 20}
 
 
 def slipped_decimal_point(lab: Lab, factor: float, n: int, p: int) -> float:
@@ -56,13 +52,13 @@ def slipped_decimal_point(lab: Lab, factor: float, n: int, p: int) -> float:
     wrong = x[7, 1] * factor
     x = lab.with_gaps(x, 0.15)
     x[7, 1] = wrong
-    return _named(lab.analyse(x)) == {7}
+    return _outliers(lab.analyse(x)) == {7}
 
 
 def failed_runs(lab: Lab) -> float:
     x = lab.traits(40, 80, 2)
     x[:3] += 3 * lab.noise(1, 80)
-    return _named(lab.analyse(x)) == {0, 1, 2}
+    return _outliers(lab.analyse(x)) == {0, 1, 2}
 
 
 def _projected(lab: Lab, analysis: Analysis, new: Matrix, **columns: list[str]) -> Distances:
@@ -87,14 +83,14 @@ def new_with_gaps(lab: Lab) -> Distances:
 def new_in_small_batches(lab: Lab) -> Distances:
     days = np.arange(24).repeat(np.tile([2, 3, 6], 8))
     new_days, drift = np.arange(NEW_ROWS) % 24, 2 * lab.noise(24, 12)
-    analysis = lab.analyse(lab.traits(len(days), 12, 2) + drift[days], day=_names("day", days))
+    analysis = lab.analyse(lab.traits(len(days), 12, 2) + drift[days], day=named("day", days))
     new = lab.traits(NEW_ROWS, 12, 2) + drift[new_days]
-    return _projected(lab, analysis.changed(adjust="day"), new, day=_names("day", new_days))
+    return _projected(lab, analysis.changed(adjust="day"), new, day=named("day", new_days))
 
 
 def new_plots(lab: Lab) -> Distances:
     plots = np.arange(20).repeat(4)
-    analysis = lab.analyse(_replicated(lab, plots), plot=_names("plot", plots))
+    analysis = lab.analyse(_replicated(lab, plots), plot=named("plot", plots))
     return _projected(lab, analysis, _replicated(lab, np.arange(NEW_ROWS)))
 
 

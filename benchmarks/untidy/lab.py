@@ -7,12 +7,22 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Matrix
+from pca_core.arrays import Indices, Matrix
 from pca_data.analysis import Analysis
 from pca_data.services import Services
 from pca_data.table import Reading
 from pca_data.uploads import intake
 from pca_data.view import View
+
+
+def named(noun: str, codes: Indices) -> list[str]:
+    """Return a column of text, such as "plot 3", for these codes."""
+    return [f"{noun} {code}" for code in codes]
+
+
+def days(count: int) -> list[str]:
+    """Return a column of consecutive dates."""
+    return pd.date_range("2021-03-01", periods=count).strftime("%Y-%m-%d").tolist()
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from layouts.figures import style
+from layouts.figures import cloud, style
 from layouts.figures.groups import coloured
 from layouts.figures.loadings import MOST_COLUMNS, matrix
 from pca_data.analysis import Analysis, relations
@@ -39,14 +39,17 @@ def boxes(analysis: Analysis, comparison: Comparison, j: int) -> go.Figure:
             "opacity": 0.75 if len(scores) <= 500 else 0.4,
         }
         dots = style.markers(scores[drawn], place + random.uniform(-JITTER, JITTER, len(drawn)), marker)
-        dots["hovertext"] = style.texts(analysis.table.names_of(rows[drawn]).tolist(), 80)
+        dots["hovertext"] = cloud.hover_names(
+            analysis.table, rows[drawn], analysis.fit.measured_shares[drawn]
+        )
         dots["hovertemplate"] = "<b>%{hovertext}</b>: %{x:.4~g}<extra></extra>"
         traces += [_box(scores[members], place, colour), dots]
         names.append(f"{groups.levels[code]} ({len(members):,})")
     share = float(comparison.eta_squared(components, [j])[0])
-    p = comparison.anova_p(share)
+    p, test = comparison.anova_p(components, [j]), "Welch" if len(shown) == 2 else "Brown–Forsythe"
+    tested = "" if p is None else f", {p_value(p[0])} ({test})"
     caption = style.sentences(
-        f"η² = {fixed(share, 2)}{'' if p is None else f', {p_value(p)} (ANOVA)'}.",
+        f"η² = {fixed(share, 2)}{tested}.",
         f"Up to {most:,} of each group are drawn; the boxes are of all."
         * bool(np.bincount(groups.codes).max() > most),
     )

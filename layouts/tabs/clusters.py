@@ -5,15 +5,14 @@ from dash.development.base_component import Component
 
 from layouts.components import cards, settings
 from layouts.components.controls import Child, export_button, hint, row, view_button
-from pca_core.clusters import MOST_SUGGESTED
+from pca_core.cluster_count import MOST_SUGGESTED
 from pca_data.analysis import Analysis, clustering
-from pca_data.messages import count
 
 CLUSTERS = (
     "Ward's method joins the nearest samples on the kept components, and k-means then tidies the borders. "
     "Any cloud can be cut up, so a number is suggested only if it fits clearly better than for a cloud "
-    "without gaps. The silhouette, up to 1, says how much nearer samples are to their own cluster than to "
-    "the next."
+    "without gaps, and if the samples thin out between the clusters. The silhouette, up to 1, says how "
+    "much nearer samples are to their own cluster than to the next."
 )
 NO_GROUPS = (
     "This table has no groups. To compare some, choose clusters, or draw around some points and name them."
@@ -26,32 +25,21 @@ SILHOUETTES = {
 }  # after Kaufman and Rousseeuw
 
 
-def suggested_count(analysis: Analysis) -> int | None:
-    return analysis.if_ready(lambda self: clustering.suggested_count(self.fit, self.k))
-
-
-def advice(analysis: Analysis) -> str:
-    suggested, on = suggested_count(analysis), f"On the {count(analysis.k, 'kept component')}"
-    if suggested is None:
-        return "Looking for clusters…"
-    if suggested:
-        return f"{on}, the samples fall into {suggested} clusters."
-    return (
-        f"{on}, there are no real clusters: the samples form one cloud. Cutting it up gives segments without "
-        "gaps."
-    )
+def advice(analysis: Analysis) -> clustering.Advice | None:
+    return analysis.if_ready(lambda self: clustering.advice(self.fit, self.k))
 
 
 def clusters_card(analysis: Analysis) -> Component:
-    view, suggested = analysis.view, suggested_count(analysis)
+    view, found = analysis.view, advice(analysis)
+    suggested = found.count if found else 0
     counts = {0: "None"} | {n: str(n) for n in range(2, min(MOST_SUGGESTED, len(analysis.x) - 1) + 1)}
     take = view_button(f"Use {suggested}", {"clusters": suggested}, name="clusters", className="primary")
     return cards.card(
         "Find clusters",
-        html.P(advice(analysis), id="cluster-advice"),
+        html.P(found.text if found else "Looking for clusters…", id="cluster-advice"),
         row(
             settings.menu(view, "clusters", "Clusters", counts),
-            take if suggested not in (None, 0, view.clusters) else None,
+            take if suggested not in (0, view.clusters) else None,
             export_button("members.csv", "Members as CSV") if view.clusters else None,
         ),
         *(_found(analysis) if view.clusters else []),

@@ -1,6 +1,7 @@
 """The Groups tab: whether groups differ and in what; and finding clusters where there are none."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import plotly.graph_objects as go
 from dash import html
@@ -13,10 +14,11 @@ from layouts.context import PageContext
 from layouts.figures import clusters as cluster_figures
 from layouts.figures import comparison as figures
 from layouts.figures.biplot import biplot
-from layouts.tabs.clusters import clusters_card, suggested_count
+from layouts.tabs.clusters import advice, clusters_card
 from pca_data.analysis import Analysis, checks, group_summary
 from pca_data.analysis.comparison import Comparison, compared
 from pca_data.analysis.heat_map import MOST_VARIABLES
+from pca_data.analysis.units import possible_units, units_of
 from pca_data.errors import CannotAnalyse
 from pca_data.exports.traits_table import traits_table
 
@@ -24,8 +26,10 @@ MOST_BOXES = 6  # components
 SCORES = "Draw around some points to see how they differ from the rest, and to keep them as a group."
 TEST = (
     "PERMANOVA asks whether the groups' centres lie farther apart, over all the variables, than they do "
-    "when the samples are dealt to the groups at random."
+    "when the samples are dealt to the groups at random. It allows each group a spread of its own. Repeated "
+    "measurements of one animal, person or site are not independent, so their mean counts once."
 )
+CHANGES_INSTEAD = "The changes from one date to the next can be compared instead."
 NO_GROUP = (
     "No group has several levels among these samples. Look for clusters, or draw around some points and "
     "name them."
@@ -87,7 +91,7 @@ def groups(context: PageContext) -> Component:
 
 def compute_late_parts(analysis: Analysis) -> None:
     """What the tab is first drawn without."""
-    suggested_count(analysis)
+    advice(analysis)
     with suppress(CannotAnalyse):
         if comparison := compared(analysis):
             group_summary.verdict(analysis, comparison)
@@ -109,15 +113,32 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
     )
     if not comparison:
         return cards.card("Do the groups differ?", tools, hint(why_not), about=TEST, id="test")
-    confounded = checks.confounding(analysis.changed(colour=name))
+    misleading = checks.confounding(analysis.changed(colour=name))
+    if comparison.is_outside:
+        offers = (check for check in checks.series_checks(analysis.fit) if check.fix)
+        misleading += [replace(check, text=CHANGES_INSTEAD) for check in offers]
     return cards.card(
         "Do the groups differ?",
         tools,
         html.P(group_summary.verdict(analysis, comparison), id="group-verdict"),
-        *(html.P(text, className="warning") for text in group_summary.cautions(comparison)),
-        check_list(confounded, context.is_owner) if confounded else None,
+        *(html.P(text, className="warning") for text in group_summary.cautions(analysis, comparison)),
+        check_list(misleading, context.is_owner) if misleading else None,
+        _replicates(analysis),
         about=TEST,
         id="test",
+    )
+
+
+def _replicates(analysis: Analysis) -> Child:
+    """Return the menu for the unit and what it amounts to, unless no column could be one."""
+    names, units = possible_units(analysis.fit), units_of(analysis.fit)
+    if not names and analysis.view.unit is None:
+        return None
+    choices = {None: "Automatic", "": "None"} | {name: name for name in names}
+    said = f"{units.description}." if units else "Each row counts as an independent sample."
+    return row(
+        settings.menu(analysis.view, "unit", "Replicates of", choices),
+        html.P(said, id="units", className="hint"),
     )
 
 

@@ -103,7 +103,8 @@ class Analysis:
 
     def check_columns(self) -> None:
         """Refuses a view that names a column or a level which the dataset lacks."""
-        for name in filter(None, (self.view.colour, self.view.shape, self.view.label, self.view.adjust)):
+        view = self.view
+        for name in filter(None, (view.colour, view.shape, view.label, view.adjust, view.unit)):
             if name not in self.columns.derived:
                 self.columns[name]
         self.source.categories(self.view.category)

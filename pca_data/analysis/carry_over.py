@@ -148,6 +148,8 @@ def carry_columns(match: Match, lost: list[str]) -> dict[str, Any]:
     for setting in COLUMN_SETTINGS:
         move(setting, shown, "not shown here, so the charts no longer use it")
     move("adjust", match.new.columns.categorical, "no group here, so it is no longer adjusted for")
+    possible_units = [*match.new.columns.categorical, *match.new.columns.labels]
+    move("unit", possible_units, "no group or label here, so replicates are looked for afresh")
     changes["only"] = _only(match, lost)
     if view.category:
         now = {name: match.columns.get(name, "") for name in _old_categories(match)}

@@ -20,6 +20,7 @@ class Fix:
 
 @dataclass(frozen=True)
 class Check:
+    kind: str  # what was found, as the API names it
     text: str
     label: str = ""  # of its button
     fix: Fix | None = None

@@ -14,8 +14,11 @@ from pca_data.analysis.columns import codes_of, is_numeric, levels_of
 from pca_data.analysis.fit import Fit
 from pca_data.analysis.item_checks import item_checks
 from pca_data.analysis.recipe_checks import has_usual_total, usual_steps
+from pca_data.analysis.series import series_of
 from pca_data.analysis.subtable import sample_names
+from pca_data.analysis.suggestion import allowances
 from pca_data.messages import count, listing, percent, quoted
+from pca_data.view.view import MOST_TRANSFORMS
 
 MUCH_FILLED, CONFOUNDED = 0.1, 0.2
 FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000  # that a fix leaves out: their share, and their number
@@ -56,13 +59,35 @@ def confounding(analysis: Analysis) -> list[Check]:
         f"{batch} is confounded with {name}: adjusting for it also removes about {share:.0%} of the "
         f"differences in {name}."
     )
-    return [Check(text, "Do not adjust", Fix({"adjust": ""}))] * (share >= CONFOUNDED)
+    return [Check("confounding", text, "Do not adjust", Fix({"adjust": ""}))] if share >= CONFOUNDED else []
+
+
+def series_checks(fit: Fit) -> Iterator[Check]:
+    """Yield the check of a series in time. Differences are offered only of one series, and only once."""
+    if not (series := series_of(fit)):
+        return
+    text = (
+        f"The rows are a series in time, and each resembles the one before (r = {series.correlation:.2f}). "
+        "Variables that merely drift then seem related, so no p-value or interval is given."
+    )
+    steps = [step.name for step in fit.recipe.transforms]
+    if series.has_shared_dates:
+        yield Check(
+            "series", f"{text} For row differences, keep one series alone, with one row for each date."
+        )
+    elif fit.recipe.across_rows or not fit.numbers or len(steps) == MOST_TRANSFORMS:
+        yield Check("series", text)
+    else:
+        yield Check(
+            "series", text, "Use row differences", Fix({"transform": ",".join([*steps, "differences"])})
+        )
 
 
 def _units(fit: Fit) -> Iterator[Check]:
     model = fit.model
     if found := checks.dominant_variable(model):
         yield Check(
+            "dominant_variable",
             f"shows little but one variable. {fit.variables[found.variable]} dominates through its units: it "
             f"holds {percent(found.share_of_total)} of all the {fit.quantity}.",
             "Scale the variables",
@@ -76,6 +101,7 @@ def _influence(fit: Fit) -> Iterator[Check]:
     if found := checks.influential_samples(fit.x, model, min(3, model.rank)):
         rows = fit.prepared.rows[list(found.rows)]
         yield Check(
+            "influential_samples",
             f"is made by {count(len(rows), 'sample')}: {percent(found.share)} "
             f"of it comes from {sample_names(fit.source.table, rows)}.",
             f"Leave {'it' if len(rows) == 1 else 'them'} out",
@@ -98,6 +124,7 @@ def _dependence(fit: Fit) -> Iterator[Check]:
         )
         kind = {"copy": "a copy", "sum": "the sum", "combination": "a combination"}[found.kind]
         yield Check(
+            "dependent_variable",
             f"{name} is {kind} of {others}, so the same information counts twice.",
             f"Leave {name} out",
             Fix(variables=[int(fit.prepared.columns[found.variable])]),
@@ -108,6 +135,7 @@ def _class_codes(fit: Fit) -> Iterator[Check]:
     for column in checks.class_codes(fit.x[:, : len(fit.numbers)])[:3] if fit.numbers else []:
         name, levels = fit.variables[column], len(np.unique(fit.x[:, column]))
         yield Check(
+            "class_code",
             f"{name} looks like a class code, with only {levels} whole values among measurements. "
             "As a variable, it pulls the classes apart by itself.",
             f"Make {name} a group",
@@ -120,6 +148,7 @@ def _orientation(fit: Fit) -> Iterator[Check]:
     if fit.is_as_read and checks.looks_transposed(fit.x):
         n, p = fit.x.shape
         yield Check(
+            "orientation",
             f"The table may have its variables in rows: its {p:,} columns look like samples of one kind, "
             f"while its {n:,} rows differ as variables do.",
             "Swap rows and columns",
@@ -136,9 +165,9 @@ def _filled(fit: Fit) -> Iterator[Check]:
     if share >= MUCH_FILLED:
         text = f"Much of the picture rests on missing values: {percent(share)} of all values are estimates."
         if complete >= max(10, len(fit.x) // 4):
-            yield Check(text, f"Use the {complete:,} complete samples", Fix({"missing": "drop"}))
+            yield Check("estimates", text, f"Use the {complete:,} complete samples", Fix({"missing": "drop"}))
         else:
-            yield Check(text)
+            yield Check("estimates", text)
 
 
 def _rare_levels(fit: Fit) -> Iterator[Check]:
@@ -156,24 +185,27 @@ def _rare_levels(fit: Fit) -> Iterator[Check]:
             f"{listing(levels)}. So few samples weigh heavily, and can make a component of their own."
         )
         if len(rows) <= min(FEW_SAMPLES * n, MOST_FIXED_ROWS):
-            yield Check(text, f"Leave out {count(len(rows), 'sample')}", Fix(rows=rows.tolist()))
+            yield Check(
+                "rare_levels", text, f"Leave out {count(len(rows), 'sample')}", Fix(rows=rows.tolist())
+            )
         else:
-            yield Check(text, f"Leave {name} out", Fix(categories=[name]))
+            yield Check("rare_levels", text, f"Leave {name} out", Fix(categories=[name]))
 
 
 def _only_noise(fit: Fit, suggestion: Suggestion) -> Iterator[Check]:
     model, noise = fit.model, suggestion.noise_curve
     if suggestion.k == 0 and model.rank > 1 and len(noise):
         share = model.explained_ratio[0]
-        yield Check(
+        text = (
             f"No component stands out from noise: the first holds {percent(share)}, and unrelated variables "
-            f"reach {percent(share * noise[0] / model.eigenvalues[0])} by chance. Patterns here may be "
-            "accidents."
+            f"reach {percent(min(share * noise[0] / model.eigenvalues[0], 1))} by chance."
         )
+        yield Check("noise", " ".join([text, *allowances(fit), "Patterns here may be accidents."]))
 
 
 CHECKS: list[Callable[[Fit], Iterator[Check]]] = [
     _units,
+    series_checks,
     _rare_levels,
     _influence,
     _dependence,

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from pca_core import clusters
+from pca_core import cluster_count, clusters
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
 from pca_data.analysis.caching import cached, table_cells
 from pca_data.analysis.columns import coded_column
 from pca_data.analysis.components import Components
 from pca_data.analysis.fit import Fit
+from pca_data.analysis.series import is_series
 from pca_data.analysis.source import Source
+from pca_data.analysis.units import units_of
 from pca_data.errors import CannotAnalyse
 from pca_data.messages import count
 from pca_data.table import Table
@@ -92,6 +94,35 @@ def silhouettes(clustering: Clustering) -> tuple[Indices, Vector]:
     return clusters.silhouettes(plain_scores(clustering.fit, clustering.k), clustering.found.codes)
 
 
+@dataclass(frozen=True)
+class Advice:
+    count: int  # 0 if none is suggested
+    text: str
+
+
 @cached("Looking for clusters", optional=True)
-def suggested_count(fit: Fit, k: int, progress: Progress = no_progress) -> int:
-    return clusters.suggest_count(plain_scores(fit, max(k, 1)), progress=progress)
+def advice(fit: Fit, k: int, progress: Progress = no_progress) -> Advice:
+    """Return how many clusters there are, or why no number is suggested."""
+    if is_series(fit):
+        return Advice(0, "No number of clusters is suggested: a series in time lingers in places by chance.")
+    scores, noun = plain_scores(fit, max(k, 1)), "sample"
+    if units := units_of(fit):  # the replicates of each would be a cluster, so one row stands for them
+        shuffled = np.random.default_rng(0).permutation(len(scores))
+        scores, noun = scores[shuffled[np.unique(units.codes[shuffled], return_index=True)[1]]], "unit"
+    if len(scores) < cluster_count.FEWEST_SAMPLES:
+        return Advice(
+            0, f"With {count(len(scores), noun)}, there are too few to tell whether they form clusters."
+        )
+    found, on = (
+        cluster_count.suggest_count(scores, progress=progress),
+        f"On the {count(max(k, 1), 'kept component')}",
+    )
+    if found.count:
+        return Advice(found.count, f"{on}, the samples fall into {found.count} clusters.")
+    if found.may_be_more:
+        return Advice(0, f"{on}, no number of clusters is suggested: the most that were tried fitted best.")
+    return Advice(
+        0,
+        f"{on}, no distinct clusters were found. Cutting the samples up gives segments, with no clear gap "
+        "between them.",
+    )

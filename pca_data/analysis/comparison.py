@@ -5,20 +5,38 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pca_core import groups, variables
-from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_core import group_tests, groups, variables
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, ratio, row_blocks
+from pca_core.group_means import counts_and_means, group_means
+from pca_core.observations import Observations, observations
+from pca_core.replicates import is_nested
 from pca_data.analysis import Analysis, relations
 from pca_data.analysis.caching import cached
-from pca_data.analysis.columns import Columns, codes_of, levels_of
+from pca_data.analysis.columns import codes_of
 from pca_data.analysis.components import Chosen, Components
 from pca_data.analysis.fit import Fit
+from pca_data.analysis.series import is_series
 from pca_data.analysis.source import Source
+from pca_data.analysis.units import unit_codes
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
 from pca_data.messages import listing, quoted
 
 MOST_LEVELS = 100
 SAME_DATA = "so they were bound to differ. A p-value would mean nothing, and none is given."
+SERIES = (
+    "The rows are a series in time, and each resembles the one before. Such rows are not independent, so no "
+    "p-value is given."
+)
+
+
+@dataclass(frozen=True)
+class Differences:
+    """How each level differs from the others in each variable, by the cells that were measured."""
+
+    means: Matrix  # a row for each level, and one for all; NaN where a level has no measured cell
+    v: Matrix
+    adjusted_p: Matrix
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class Comparison:
     codes: Indices = field(compare=False)  # −1 where a sample's cell is empty
     levels: list[str] = field(compare=False)
     why_untested: str = field(compare=False)  # empty if it gets p-values
+    is_outside: bool = field(default=False, compare=False)  # whether the group was known before the fit
 
     @classmethod
     def of(cls, analysis: Analysis, name: str) -> "Comparison":
@@ -49,14 +68,12 @@ class Comparison:
             selections: f"These samples were picked from a plot of the same data, {SAME_DATA}",
         }
         made_by = {clusters: (view.k, view.clusters), selections: view.selections}.get(name, ())
-        found = cls(fit, name, made_by, codes, levels, reasons.get(name, ""))
-        if not found.is_removed:
-            return found
-        why = "" if name == fit.recipe.batch else f"{name} never differs within a {fit.recipe.batch}. "
-        return replace(
-            found,
-            why_untested=f"{why}These groups' differences were removed by adjusting, so they are not tested.",
-        )
+        found = cls(fit, name, made_by, codes, levels, reasons.get(name, ""), name not in reasons)
+        if found.is_removed:
+            why = "" if name == fit.recipe.batch else f"{name} never differs within a {fit.recipe.batch}. "
+            removed = f"{why}These groups' differences were removed by adjusting, so they are not tested."
+            return replace(found, why_untested=removed)
+        return replace(found, why_untested=SERIES) if found.is_outside and is_series(fit) else found
 
     @classmethod
     def of_selection(cls, analysis: Analysis) -> "Comparison | None":
@@ -87,45 +104,37 @@ class Comparison:
         return np.bincount(self.known_codes)
 
     @lazy
+    def observed(self) -> Observations:
+        """What the tests count. A group that was made from the data is only described, row by row."""
+        if not self.is_outside:
+            return observations(self.codes, None, None)
+        return observations(self.codes, unit_codes(self.fit), self.fit.batch_codes())
+
+    @lazy
     def smallest_p(self) -> float:
-        """That a permutation test could give."""
-        return groups.smallest_p(self.known_codes, self.strata)
+        """The lowest p-value that a permutation test could give."""
+        return groups.smallest_p(self.observed.codes, self.observed.strata)
 
     @lazy
     def is_removed(self) -> bool:
         """Whether each batch that was adjusted for lies within one level."""
-        if not self.fit.recipe.batch:
-            return False
-        pairs = self.strata * len(self.levels) + self.known_codes
-        return len(np.unique(pairs)) == len(np.unique(self.strata))
-
-    @lazy
-    def strata(self) -> Indices:
-        """The batch of each sample that has a level. Groups are permuted within those."""
-        batch, rows = self.fit.recipe.batch, self.fit.prepared.rows[self.codes >= 0]
-        return (
-            levels_of(Columns(self.source.table)[batch].take(rows))[0]
-            if batch
-            else np.zeros(len(rows), np.intp)
-        )
+        batches = self.fit.batch_codes()
+        return batches is not None and is_nested(batches, self.codes)
 
     def eta_squared(self, components: Components, chosen: Chosen) -> Vector:
         return variables.group_shares(self.codes, components.scores(chosen))
 
-    def anova_p(self, share: float) -> float | None:
-        n = int(self.sizes.sum()) - self.fit.prepared.absorbed
-        return None if self.why_untested else variables.share_p_value(share, n, len(self.levels))
+    def anova_p(self, components: Components, chosen: Chosen) -> Vector | None:
+        """Return each chosen component's p-value that the levels have one mean."""
+        return None if self.why_untested else self.observed.anova_p(components.scores(chosen))
 
     def adjusted_p(self) -> Matrix | None:
-        """Of each level's v-test on each variable."""
-        if self.why_untested:
-            return None
-        return groups.adjusted_p_values(differences(self), int(self.sizes.sum()), self.fit.prepared.absorbed)
+        """Return the p-value of each level against the rest in each variable, adjusted over the variables."""
+        return None if self.why_untested else differences(self).adjusted_p
 
     def means(self) -> tuple[Matrix, str]:
-        """A row for each level and one for all, in the file's units if they can be; and what they are."""
-        found, p = differences(self), len(self.fit.numbers)
-        means = np.vstack([found.means, found.overall])
+        """Return the means of each level and of all, in the file's units if possible, and what they are."""
+        means, p = differences(self).means.copy(), len(self.fit.numbers)
         transforms = [type(step) for step in self.fit.recipe.transforms]
         adjusted = f", adjusted for {self.fit.recipe.batch}" * bool(self.fit.recipe.batch)
         inverses = [one.inverse for one in reversed(transforms) if one.inverse]
@@ -137,11 +146,6 @@ class Comparison:
         for inverse in inverses:
             means[:, :p] = inverse(means[:, :p])
         return means, f"Means are {'geometric, ' * bool(inverses)}in each variable's own units{adjusted}."
-
-    def coordinates(self) -> Matrix:
-        """Z, or the fewer columns of scores that hold the same distances."""
-        model, x = self.fit.model, self.fit.x if (self.codes >= 0).all() else self.fit.x[self.codes >= 0]
-        return model.scores(x, model.rank) if model.complete and x.shape[1] > len(x) else model.standardize(x)
 
 
 def compared(analysis: Analysis) -> Comparison | None:
@@ -156,17 +160,50 @@ def compared(analysis: Analysis) -> Comparison | None:
 
 
 @cached("Comparing groups")
-def differences(comparison: Comparison) -> groups.Differences:
-    return groups.differences(comparison.fit.x, comparison.codes)
+def differences(comparison: Comparison) -> Differences:
+    fit, observed = comparison.fit, comparison.observed
+    # Less its first value, a constant variable is exactly 0, and a large offset costs no digits.
+    found = group_means(observed.of(fit.measured() - fit.x[0]), observed.codes, observed.strata)
+    p, varies = group_tests.level_p_values(found), np.sum(found.squares + found.between, axis=0) > 0
+    p[:, varies] = [group_tests.false_discovery_rates(of_level) for of_level in p[:, varies]]
+    means = np.vstack([np.where(found.counts > 0, found.means, np.nan), found.overall]) + fit.x[0]
+    return Differences(means, group_tests.v_tests(found), p)
 
 
 @cached("Comparing groups")
 def separation(comparison: Comparison) -> groups.Separation:
-    return groups.separation(comparison.coordinates(), comparison.known_codes)
+    """Return how far apart the levels lie in the picture: row by row, and with estimated cells."""
+    fit, known = comparison.fit, comparison.codes >= 0
+    return groups.separation(
+        fit.model.standardize(fit.x if known.all() else fit.x[known]), comparison.known_codes
+    )
+
+
+@cached("Comparing groups")
+def spreads(comparison: Comparison) -> groups.Spreads:
+    z, codes = _evidence(comparison), comparison.observed.codes
+    # A sample lies nearer the centre for each cell that it lacks, which is no sign of a narrow group.
+    centres = counts_and_means(z, codes)[1]
+    for rows in row_blocks(*z.shape) if comparison.fit.prepared.filled_cells else ():
+        measured = np.mean(~np.isnan(z[rows]), axis=1, keepdims=True)
+        z[rows] = ratio(np.nan_to_num(z[rows] - centres[codes[rows]]), np.sqrt(measured))
+    return groups.spreads(z, codes)
 
 
 @cached("Permuting the groups", optional=True)
 def permanova_p(comparison: Comparison, progress: Progress = no_progress) -> tuple[float, int]:
-    """And the number of permutations."""
-    codes = comparison.known_codes
-    return groups.permanova_p(comparison.coordinates(), codes, comparison.strata, progress=progress)
+    """Return PERMANOVA's p-value, and the number of permutations that gave it."""
+    z, observed = _evidence(comparison), comparison.observed
+    # A cell that was not measured takes its stratum's mean, which speaks for no group.
+    centres = counts_and_means(z, observed.strata)[1]
+    for rows in row_blocks(*z.shape):
+        z[rows] = np.nan_to_num(z[rows] - centres[observed.strata[rows]])
+    if comparison.fit.model.complete and z.shape[1] > len(z):  # fewer columns hold the same distances
+        squares, directions = np.linalg.eigh(z @ z.T)
+        z = directions * np.sqrt(np.maximum(squares, 0))
+    return groups.permanova_p(z, observed.codes, observed.strata, progress=progress)
+
+
+def _evidence(comparison: Comparison) -> Matrix:
+    """Return a new array of the observations in Z, with NaN for what was not measured."""
+    return comparison.observed.of(comparison.fit.model.standardize(comparison.fit.measured()))

@@ -12,9 +12,12 @@ from pca_core import samples, stability, variables
 from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio
 from pca_core.rotation import Method, Rotation, rotate
 from pca_core.signs import TIE
+from pca_data.analysis.blocks import independent_blocks
 from pca_data.analysis.caching import cached
 from pca_data.analysis.fit import Fit
+from pca_data.analysis.series import is_series
 from pca_data.analysis.source import Source
+from pca_data.analysis.units import unit_codes, units_of
 from pca_data.errors import CannotAnalyse
 from pca_data.lazy import lazy
 from pca_data.messages import component, percent
@@ -22,7 +25,18 @@ from pca_data.messages import component, percent
 FEWEST_INTERVALS = 5  # components, so that k can move without a new bootstrap
 # Up to these, resampling takes a few seconds at most. The second is of p·k², the cost of a step of rotating.
 QUICK_CELLS, QUICK_ROTATION = 100_000, 50_000
-OWN_HEADINGS = ("Sample", "Variable", "Description", "Communality", "Rank", "T2", "Q")
+OWN_HEADINGS = (
+    "Sample",
+    "Variable",
+    "Description",
+    "Communality",
+    "Rank",
+    "T2",
+    "Q",
+    "Measured",
+    "Measured share",
+    "Estimated cells",
+)
 LEVEL_HEADINGS = ("Level", "Samples")  # of a table that only categories have
 
 Chosen = Sequence[int]  # components, counted from 0
@@ -177,6 +191,10 @@ class Components:
 
     @property
     def why_no_intervals(self) -> str | None:
+        if is_series(self.fit):
+            return "The rows are a series in time, and not independent, so 95% intervals cannot be trusted."
+        if units := units_of(self.fit):
+            return stability.why_no_intervals(units.count, self.fit.width, "unit")
         return stability.why_no_intervals(*self.fit.x.shape)
 
     @property
@@ -207,12 +225,19 @@ class Components:
         return sorted({*equal.tolist(), *(equal + 1).tolist()})
 
     def interchangeable(self) -> list[list[int]]:
-        """Runs of unrotated components that cannot be told apart, and of which one at least is kept.
+        """Return runs of unrotated components that cannot be told from the next, and begin with a kept one.
 
         A rotation mixes the kept ones anyway, so then only a run that goes on past them matters.
         """
-        runs = _interchangeable(self.fit, min(self.rank, max(FEWEST_INTERVALS, self.k)))
-        return [run for run in runs if run[0] < self.k and run[-1] >= self.rotated]
+        return [run for run in self.runs(self.k) if run[0] < self.k and run[-1] >= self.rotated]
+
+    def runs(self, count: int) -> list[list[int]]:
+        """Return the runs of close eigenvalues, with `count` components at least tested against the next."""
+        return _interchangeable(self.fit, min(self.rank, max(FEWEST_INTERVALS, count)))
+
+    def ends_at_a_gap(self, run: list[int]) -> bool:
+        """Return True if the last of an interchangeable run was tested against a next one, and differs."""
+        return run[-1] < min(self.rank - self.fit.model.complete, max(FEWEST_INTERVALS, self.k))
 
 
 @cached("Projecting the samples")
@@ -233,12 +258,23 @@ def _rotate(fit: Fit, k: int, method: Method, progress: Progress = no_progress) 
 @cached("Resampling", optional=True)
 def _bootstrap(components: Components, size: int, progress: Progress = no_progress) -> stability.Stability:
     fit = components.fit
-    return stability.bootstrap(fit.x, fit.model, size, rotation=components.rotation, progress=progress)
+    return stability.bootstrap(
+        fit.x,
+        fit.model,
+        size,
+        rotation=components.rotation,
+        units=unit_codes(fit),
+        estimated=fit.prepared.estimated,
+        progress=progress,
+    )
 
 
 @cached("Comparing the eigenvalues")
 def _interchangeable(fit: Fit, size: int) -> list[list[int]]:
-    return stability.interchangeable(fit.x, fit.model, size)
+    measured = float(fit.measured_shares.mean())
+    return stability.interchangeable(
+        fit.x, fit.model, size, units=independent_blocks(fit), measured_share=measured
+    )
 
 
 @cached("Measuring")

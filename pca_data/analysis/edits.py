@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -117,6 +118,13 @@ def apply_fix(analysis: Analysis, fix: Fix) -> View:
     if fix.rows:
         return leave_out_rows(analysis, fix.rows)
     return leave_out_variables(analysis, fix.variables, fix.categories)
+
+
+def fix_settings(analysis: Analysis, fix: Fix | None) -> dict[str, Any]:
+    """Return the settings that a fix changes, with their new values."""
+    before = dict(analysis.view)
+    after = dict(apply_fix(analysis, fix)) if fix else before
+    return {name: value for name, value in after.items() if value != before[name] and value is not None}
 
 
 def inside(outline: ArrayLike, x: Vector, y: Vector) -> Mask:

@@ -1,12 +1,15 @@
 """A comparison in words: whether the groups differ, what to beware of, and what sets each apart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from pca_core.arrays import Vector
 from pca_data.analysis import Analysis
-from pca_data.analysis.comparison import Comparison, differences, permanova_p, separation
+from pca_data.analysis.comparison import Comparison, differences, permanova_p, separation, spreads
+from pca_data.analysis.distance_map import METRIC_NAMES
+from pca_data.analysis.units import units_of
 from pca_data.messages import count, listing, number, p_value, percent
 
 LEVEL = 0.05
@@ -36,32 +39,60 @@ def verdict(analysis: Analysis, comparison: Comparison) -> str:
     if not (tested := analysis.if_ready(lambda _: permanova_p(comparison))):
         return f"{share} Testing that…"
     p, permutations = tested
-    f = f"F = {number(found.f, 3)}, " if found.f is not None and not batch else ""  # adjusting inflates it
+    # Adjusting and replicates both inflate the F of the rows.
+    f = "" if found.f is None or batch or comparison.observed.are_means else f"F = {number(found.f, 3)}, "
     finding = "The groups differ" if p <= LEVEL else "Chance could give that"
     if comparison.smallest_p > LEVEL:
         finding = "The test cannot tell whether that is chance"
-    within = f" within {batch}" if batch else ""
-    return f"{share} {finding} (PERMANOVA: {f}p = {p:.3f}, {permutations} permutations{within})."
+    return (
+        f"{share} {finding} (PERMANOVA: {f}p = {p:.3f}, {permutations} permutations{permuted(comparison)})."
+    )
 
 
-def cautions(comparison: Comparison) -> list[str]:
-    said, blank = [], int(np.sum(comparison.codes < 0))
-    if not comparison.why_untested:
-        found, batch = separation(comparison), comparison.fit.recipe.batch
-        if (smallest := comparison.smallest_p) > LEVEL:
-            said.append(
-                f"The groups are too small for any p under {LEVEL}: there are so few ways to rearrange them"
-                f"{f' within {batch}' if batch else ''} that {smallest:.3f} is the lowest possible. The "
-                "tests below can go lower, since they assume normal values."
-            )
-        least, most = (int(pick(found.spreads)) for pick in (np.nanargmin, np.nanargmax))
-        if found.spreads_p < SPREADS_LEVEL and found.spreads[most] > SPREADS_RATIO * found.spreads[least]:
-            said.append(
-                f"The spreads differ: {comparison.levels[most]} is wider than {comparison.levels[least]} "
-                f"({number(found.spreads[most], 2)} against {number(found.spreads[least], 2)}, "
-                f"{p_value(found.spreads_p)}). PERMANOVA reacts to that too, and not only to their centres."
-            )
-    return said + [f"Not compared: {count(blank, 'sample')} with no {comparison.name}."] * bool(blank)
+def permuted(comparison: Comparison) -> str:
+    """Return the words that follow "permutations", such as " within site", or none if the rows are free."""
+    observed, units = comparison.observed, units_of(comparison.fit)
+    within = f" within {comparison.fit.recipe.batch}" if observed.strata.any() else ""
+    if not (units and observed.are_means):
+        return within
+    if observed.are_paired:
+        return f" of the groups' means within each {units.name}"
+    return f" of {len(observed.codes):,} means by {units.name}{within and f',{within}'}"
+
+
+def cautions(analysis: Analysis, comparison: Comparison) -> list[str]:
+    """Return what a reader must know beside the verdict."""
+    said = [] if comparison.why_untested else [*_too_small(comparison), *_unequal_spreads(comparison)]
+    if analysis.view.distance != "euclidean" and not comparison.is_removed:
+        said.append(
+            f"Groups are compared by Euclidean distances. {METRIC_NAMES[analysis.view.distance]} distances "
+            "apply to the Distances tab alone."
+        )
+    if blank := int(np.sum(comparison.codes < 0)):
+        said.append(f"Not compared: {count(blank, 'sample')} with no {comparison.name}.")
+    return said
+
+
+def _too_small(comparison: Comparison) -> Iterator[str]:
+    if comparison.smallest_p > LEVEL:
+        yield (
+            f"The groups are too small for any p under {LEVEL}: there are so few permutations"
+            f"{permuted(comparison)} that {comparison.smallest_p:.3f} is the lowest possible. The tests "
+            "below can go lower, since they assume normal values."
+        )
+
+
+def _unequal_spreads(comparison: Comparison) -> Iterator[str]:
+    found = spreads(comparison)
+    if found.p >= SPREADS_LEVEL:
+        return
+    least, most = int(np.nanargmin(found.sizes)), int(np.nanargmax(found.sizes))
+    if found.sizes[most] > SPREADS_RATIO * found.sizes[least]:
+        yield (
+            f"The spreads differ: {comparison.levels[most]} is wider than {comparison.levels[least]} "
+            f"({number(found.sizes[most], 2)} against {number(found.sizes[least], 2)}, {p_value(found.p)}). "
+            "The tests allow for that, and compare the groups' centres."
+        )
 
 
 def traits(comparison: Comparison, most: int) -> list[list[Trait]]:
@@ -94,7 +125,8 @@ def traits(comparison: Comparison, most: int) -> list[list[Trait]]:
 
 
 def _digits(means: Vector) -> int:
-    """Enough to tell the groups' means apart."""
+    """Return enough significant digits to tell the groups' means apart."""
+    means = means[~np.isnan(means)]
     return int(np.clip(2 + np.log10(np.abs(means).max() / (np.ptp(means) or np.abs(means).max())), 3, 12))
 
 

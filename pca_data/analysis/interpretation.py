@@ -3,12 +3,14 @@
 import numpy as np
 
 from pca_core import reconstruction
-from pca_core.arrays import Vector
 from pca_core.stability import Stability
 from pca_data.analysis import Analysis
-from pca_data.analysis.headline import explanation, strong_sides
+from pca_data.analysis.components import Components
+from pca_data.analysis.description import Description
+from pca_data.analysis.headline import doubts
 from pca_data.analysis.quality import communalities
-from pca_data.messages import count, fixed, listing, number, percent
+from pca_data.analysis.units import units_of
+from pca_data.messages import count, fixed, listing, percent
 
 WORDS = "No One Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
 MOST_COMPONENTS = 6
@@ -31,17 +33,14 @@ def sentences(analysis: Analysis) -> list[str]:
         return [
             f"With no component, every sample is rebuilt as {'the mean' if analysis.fit.center else 'zero'}."
         ]
-    loadings = components.loadings(range(shown))
-    said = [
-        f"{components.title(j)} {_contrast(analysis.variables, loadings[:, j])}{_separation(analysis, j)}"
-        for j in range(shown)
-    ]
+    said = [Description.of(components, j).long() for j in range(shown)]
     if analysis.k > shown:
         rest = percent(components.shares[shown : analysis.k].sum())
         said.append(f"The other {count(analysis.k - shown, 'kept component')} hold {rest}.")
     return [
         *said,
         *_rotation(analysis),
+        *(analysis.if_ready(lambda analysis: doubts(analysis, list(range(shown)))) or []),
         _loss(analysis),
         *stability_sentences(analysis, analysis.shown_stability()),
     ]
@@ -66,8 +65,10 @@ def stability_sentences(analysis: Analysis, found: Stability | None) -> list[str
     said = _distinctness(analysis)
     if analysis.k > len(found.ratio_low):
         said.append(f"Intervals are given for the first {len(found.ratio_low)} components only.")
+    if units := units_of(analysis.fit):
+        said.append(f"Each {units.name} was resampled whole, with all its rows.")
     if analysis.prepared.filled_cells:
-        said.append("Estimated values count as measured here, so the components look steadier than they are.")
+        said.append("The intervals are wider for the values that were estimated.")
     return said
 
 
@@ -76,47 +77,36 @@ def _distinctness(analysis: Analysis) -> list[str]:
         return ["No component is kept, so none was compared with its neighbours."]
     if analysis.components.rank == 1:
         return ["The table has only one component, so there is no other to compare it with."]
-    runs = list(map(analysis.components.unrotated.names, analysis.components.interchangeable()))
-    if analysis.components.rotated:
-        return [
-            f"Before rotation, {_run(names)} cannot be told apart, and only some of them are kept. Other "
-            "samples may give other rotated components."
-            for names in runs
-        ] or ["The kept components are distinct from the rest."]
+    components, runs = analysis.components, analysis.components.interchangeable()
+    if not components.rotated:
+        distinct = "The kept components are distinct from their neighbours."
+        return [_neighbours(components, run) for run in runs] or [distinct]
+    if not runs:
+        return ["The kept components are distinct from the rest."]
+    last, following = components.unrotated.names([components.k - 1, components.k])
     return [
-        f"{_run(names)} are interchangeable: their eigenvalues cannot be told apart, so "
-        f"the {'plane' if len(names) == 2 else 'space'} that they span means something, and their separate "
-        "axes do not."
-        for names in runs
-    ] or ["The kept components are distinct from their neighbours."]
+        f"Before rotation, {last} cannot be told from {following}, which is not kept. Other samples may give "
+        "other rotated components."
+    ]
 
 
-def _run(names: list[str]) -> str:
-    return listing(names) if len(names) < 4 else f"{names[0]} to {names[-1]}"
-
-
-def _contrast(names: list[str], loadings: Vector) -> str:
-    def named(side: np.ndarray) -> str:
-        return listing((f"{names[i]} ({number(loadings[i], 2)})" for i in side.tolist()), len(side), most=3)
-
-    high, low = strong_sides(loadings)
-    strong = high if len(high) else low
-    if len(high) and len(low):
-        return f"contrasts {named(high)} with {named(low)}."
-    if len(strong) == 1:
-        return f"is mostly {named(strong)}."
-    return f"{'rises' if len(high) else 'falls'} with {named(strong)} together."
-
-
-def _separation(analysis: Analysis, j: int) -> str:
-    if not (found := explanation(analysis.components, j)):
-        return ""
-    if not found.levels:
-        return f" It follows {found.column} (r = {number(found.r, 2)})."
-    return (
-        f" It separates {found.levels[-1]} (high) from {found.levels[0]} (low): "
-        f"{found.column} explains {found.share:.0%} of it."
-    )
+def _neighbours(components: Components, run: list[int]) -> str:
+    """Word a run of close eigenvalues. Only neighbours were tested, so its ends may well differ."""
+    names = components.names(run)
+    if len(run) == 2:
+        said = (
+            f"{listing(names)} are interchangeable: their eigenvalues cannot be told apart, so their "
+            "separate axes may be chance."
+        )
+    else:
+        said = (
+            f"From {names[0]} to {names[-1]}, no eigenvalue can be told from the next, so neighbouring axes "
+            "are interchangeable."
+        )
+    if components.ends_at_a_gap(run):
+        shape = "plane" if len(run) == 2 else "space"
+        return f"{said} A gap follows {names[-1]}, so the {shape} that they span is well defined."
+    return said if run[-1] == components.rank - 1 else f"{said} Later components were not tested."
 
 
 def _loss(analysis: Analysis) -> str:

@@ -23,7 +23,8 @@ def item_checks(analysis: Analysis) -> list[Check]:
         text = f"{listing(names, most=10)} {one if alone else several} {why}"
         fix = Fix(variables=fit.prepared.columns[columns].tolist())
         can_go = len(columns) < len(fit.variables) - 1
-        return [Check(text, f"Leave {'it' if alone else 'them'} out", fix if can_go else None)] * bool(names)
+        label = "Leave it out" if alone else "Leave them out"
+        return [Check("items", text, label, fix if can_go else None)] if names else []
 
     ends = f"{number(scale.low)} to {number(scale.high)}"
     why = (

@@ -42,9 +42,7 @@ def series_of(fit: Fit) -> Series | None:
     x = fit.x[np.ix_(rows, evenly_spread(fit.width, most_variables))]
     groupings = _groupings(fit, rows, max(FEW_LEVELS, count // TIMES_PER_LEVEL))
     correlation = min(series.serial_correlation(x, times, groups) for groups in groupings)
-    if correlation <= series.smallest_serial_correlation(count):
-        return None
-    return Series(correlation, order, len(distinct) < len(dated))
+    return Series(correlation, order, len(distinct) < len(dated)) if correlation else None
 
 
 def is_series(fit: Fit) -> bool:

@@ -15,9 +15,14 @@ from pca_data.messages import quoted
 
 # Rules of thumb for finding the unit.
 MOST_COLUMNS = 20  # that are tried
+MOST_OFFERED = 50  # groups, and as many labels, in the menu
 FEWEST_NESTED = 4  # levels of a unit that lies within a group: two groups of two
 FEWEST_UNNESTED = 8  # levels of one that does not. It must also have more levels than each has rows.
 REPEATED_SHARE = 1 / 3  # of the rows, at least, must share their unit with another
+MOST_REMOVED_SHARE = (
+    1 / 4
+)  # of the units: the means of a group with more levels would take their likeness too
+ALIKE_ON_A_DATE = 0.3  # rows of one date are always a little alike; replicates correlate more than this
 LOOKED_AT = 5000, 200  # rows, and variables
 
 
@@ -32,11 +37,11 @@ class Units:
 
     @property
     def description(self) -> str:
-        """Such as "12 units by animal, 3 rows each"."""
+        """The units in words, such as "12 units (animal), 3 rows each"."""
         sizes = np.bincount(self.codes)
         fewest, most = int(sizes.min()), int(sizes.max())
         rows = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-        return f"{self.count:,} units by {self.name}, {rows} rows each"
+        return f"{self.count:,} units ({self.name}), {rows} rows each"
 
 
 @cached("Looking for replicates")
@@ -62,6 +67,14 @@ def unit_codes(fit: Fit) -> Indices | None:
     return None if units is None else units.codes
 
 
+@cached("Looking for replicates")
+def possible_units(table: PreparedTable) -> list[str]:
+    """Return the columns that the user could choose as the unit: several levels, of which some repeat."""
+    columns = Columns(table.source.table)
+    names = [*columns.categorical[:MOST_OFFERED], *columns.labels[:MOST_OFFERED]]
+    return [name for name in names if FEWEST_NESTED <= _codes(table, name).max() + 1 < len(table.x)]
+
+
 def _codes(table: PreparedTable, name: str) -> Indices:
     cells = Columns(table.source.table)[name].take(table.prepared.rows)
     codes = np.asarray(pd.factorize(cells.mask(cells == ""))[0], np.intp)
@@ -79,16 +92,16 @@ def _found(table: PreparedTable) -> Units | None:
     passed_over = {*table.recipe.categories, table.recipe.batch}
     candidates = [Units(name, codes) for name, codes in (groups | labels).items() if name not in passed_over]
     for units in sorted(filter(_repeats, candidates), key=lambda units: -units.count):
-        outer = [
-            codes
-            for codes in groups.values()
-            if 1 < codes.max() + 1 < units.count and replicates.is_nested(units.codes, codes)
-        ]
+        coarser = [codes for codes in groups.values() if 1 < codes.max() + 1 < units.count]
+        outer = [codes for codes in coarser if replicates.is_nested(units.codes, codes)]
+        crossing = [codes for codes in coarser if not replicates.is_nested(units.codes, codes)]
         has_many_small_levels = units.count >= max(FEWEST_UNNESTED, np.sqrt(len(units.codes)))
         if not outer and not has_many_small_levels:
             continue
         finest_outer = max(outer, key=np.max, default=np.zeros_like(units.codes))
-        if _are_alike(table, units, finest_outer):
+        if _resemblance(table, units, finest_outer, crossing) > (
+            ALIKE_ON_A_DATE if _is_the_date(table, units) else 0
+        ):
             return units
     return None
 
@@ -98,11 +111,25 @@ def _repeats(units: Units) -> bool:
     return units.count >= FEWEST_NESTED and sizes[sizes > 1].sum() >= REPEATED_SHARE * len(units.codes)
 
 
-def _are_alike(table: PreparedTable, units: Units, outer: Indices) -> bool:
+def _is_the_date(table: PreparedTable, units: Units) -> bool:
+    """Return True if the units are the table's dates."""
+    if table.source.table.dates is None:
+        return False
+    days = np.unique(table.source.table.dates[table.prepared.rows], return_inverse=True)[1]
+    return days.max() + 1 <= units.count and replicates.is_nested(days, units.codes)
+
+
+def _resemblance(table: PreparedTable, units: Units, outer: Indices, crossing: list[Indices]) -> float:
+    """Return how much a unit's rows resemble each other, beyond mostly sharing another group."""
     (n, p), (most_rows, most_variables) = table.x.shape, LOOKED_AT
     some_units = seeded_rows(units.count, max(units.count * most_rows // n, most_variables))
     rows = np.flatnonzero(np.isin(units.codes, some_units))
     rows = rows[seeded_rows(len(rows), most_rows)]
-    inner, around = (np.unique(codes[rows], return_inverse=True)[1] for codes in (units.codes, outer))
+    inner, around, *others = (
+        np.unique(one[rows], return_inverse=True)[1] for one in (units.codes, outer, *crossing)
+    )
     values = table.x[np.ix_(rows, evenly_spread(p, most_variables))]
-    return replicates.resemble_each_other(values, inner, around)
+    for codes in others:
+        if codes.max() < MOST_REMOVED_SHARE * units.count:
+            values = values - replicates.unit_means(values, codes)[codes]
+    return replicates.resemblance(values, inner, around)

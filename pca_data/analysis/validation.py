@@ -9,6 +9,7 @@ import numpy as np
 from pca_core import table_kinds, validation
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress, seeded_rows
 from pca_core.decomposition import LEADING, Decomposition
+from pca_data.analysis.blocks import independent_blocks
 from pca_data.analysis.caching import cached
 from pca_data.analysis.categories import Indicators
 from pca_data.analysis.fit import Fit
@@ -80,7 +81,7 @@ def validate(fit: Fit, progress: Progress = no_progress) -> Validation:
 def _splits(fit: Fit, used: Indices, rank: int, progress: Progress) -> Iterator[Split]:
     part, steps = _before_learning(fit)
     part, x = part.keep_rows(np.isin(part.rows, fit.prepared.rows[used])), fit.x[used]
-    folds = validation.folds(used, validation.ROW_FOLDS, sum(step.across_rows for step in fit.recipe.steps))
+    folds = _row_folds(fit, used)
     for done, fold in enumerate(folds, 1):
         with suppress(CannotAnalyse, ValueError):  # the rest of a tiny table may be constant, or too few
             learnt, rest = _fitted(steps, part.keep_rows(fold.known).require_enough())
@@ -90,6 +91,12 @@ def _splits(fit: Fit, used: Indices, rank: int, progress: Progress) -> Iterator[
                 fit.model.refit(rest.values, rank), held.values, np.sum(z**2, where=~np.isnan(held.values))
             )
         progress(done / len(folds))
+
+
+def _row_folds(fit: Fit, used: Indices) -> list[validation.Fold]:
+    """Split the rows. A replicate, or the next day of a series, would give a held-out row away."""
+    reach, blocks = sum(step.across_rows for step in fit.recipe.steps), independent_blocks(fit)
+    return validation.folds(used if reach or blocks is None else blocks[used], validation.ROW_FOLDS, reach)
 
 
 def _before_learning(fit: Fit) -> tuple[Subtable, list[Step]]:

@@ -13,6 +13,7 @@ from pca_data.analysis.fit import Fit, PreparedTable
 # Of `ordering.roughness`. Real spectra and curves gave 0 to 0.38; questionnaires, in their blocks, 0.8.
 SMOOTH, SMOOTH_IF_NUMBERED = 0.4, 0.7
 FEWEST_ORDERED = 6
+MOST_ZEROS = 0.5  # of the cells of a curve whose columns are not named by a measure
 LOOKED_AT = 300, 2000  # rows, and neighbouring columns
 MOST_CORRELATED = 40
 
@@ -54,11 +55,14 @@ def is_ordered(table: PreparedTable) -> bool:
     (n, p), (rows, columns) = table.x.shape, LOOKED_AT
     if p < FEWEST_ORDERED or table.recipe.categories:
         return False
+    some = slice(None, None, 1 + n // rows)
     middle = slice(max(p - columns, 0) // 2, (p + columns) // 2)
-    rough, numbers = ordering.roughness(table.x[:: 1 + n // rows, middle]), numbering(table.variables[middle])
+    rough, numbers = ordering.roughness(table.x[some, middle]), numbering(table.variables[middle])
     if numbers and numbers.is_measure:
         return rough < SMOOTH_IF_NUMBERED or numbers.is_even
-    return rough < SMOOTH
+    # Rare things are listed as they were found, so those of one sample stand together, and look like a band.
+    as_read = table.source.table.values[np.ix_(table.prepared.rows[some], table.prepared.columns[middle])]
+    return rough < SMOOTH and float(np.mean(as_read == 0)) <= MOST_ZEROS
 
 
 def representative(strength: Vector, most: int, in_order: bool) -> Indices:
@@ -81,6 +85,6 @@ def correlations(fit: Fit, k: int) -> tuple[Indices, Matrix]:
     model, in_order = fit.model, is_ordered(fit)
     strength = model.by_variable(model.leading_loadings(k) ** 2).sum(axis=1)
     shown = representative(strength, MOST_CORRELATED, in_order)
-    matrix = ordering.association_matrix(fit.x, model, shown)
+    matrix = ordering.association_matrix(fit.x, model, shown, fit.prepared.estimated)
     order = np.arange(len(shown)) if in_order else ordering.similarity_order(matrix)
     return shown[order], matrix[np.ix_(order, order)]

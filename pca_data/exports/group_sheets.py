@@ -7,7 +7,7 @@ from pca_data.analysis import Analysis
 from pca_data.analysis.clustering import silhouettes
 from pca_data.analysis.comparison import compared, differences
 from pca_data.errors import CannotAnalyse
-from pca_data.exports.sheet import Sheet
+from pca_data.exports.sheet import Sheet, with_measured_shares
 
 
 def members(analysis: Analysis) -> Sheet:
@@ -18,9 +18,9 @@ def members(analysis: Analysis) -> Sheet:
     )
     measured, found = silhouettes(analysis.clustering)
     widths[measured, 0] = found
-    return Sheet(
-        analysis.columns.describing(analysis.prepared.rows[order]), ["Silhouette"], widths[order].__getitem__
-    )
+    leading = analysis.columns.describing(analysis.prepared.rows[order])
+    sheet = Sheet(leading, ["Silhouette"], widths[order].__getitem__)
+    return with_measured_shares(sheet, analysis.fit.measured_shares[order])
 
 
 def group_differences(analysis: Analysis) -> Sheet:

@@ -1,19 +1,24 @@
 """What was done, for a reader who was not there: the settings, the notes and a methods paragraph."""
 
 import numpy as np
+import scipy
 
-from pca_core.variables import Adequacy
-from pca_data.analysis import Analysis, projection, relations
+from pca_data import __version__
+from pca_data.analysis import Analysis, projection
+from pca_data.analysis.adequacy import adequacy_of
 from pca_data.analysis.clustering import silhouettes
 from pca_data.analysis.comparison import Comparison
 from pca_data.analysis.components import Components
 from pca_data.analysis.distance_map import METRIC_NAMES, distance_map
 from pca_data.analysis.fit import METHOD_NAMES, Fit
-from pca_data.analysis.questionnaire import alphas, rating_scale
+from pca_data.analysis.group_summary import permuted
+from pca_data.analysis.questionnaire import alphas, shows_alpha
+from pca_data.analysis.series import series_of
 from pca_data.analysis.sharing import shareable_view
 from pca_data.analysis.subtable import sample_names
+from pca_data.analysis.units import units_of
 from pca_data.analysis.validation import validate
-from pca_data.messages import count, fixed, listing, number, p_value, percent
+from pca_data.messages import count, fixed, listing, percent
 
 SCALED = {"none": "not scaled", "unit": "scaled to unit variance", "pareto": "Pareto-scaled"}
 ROTATIONS = {
@@ -51,8 +56,11 @@ def paragraph(analysis: Analysis) -> str:
         f"{METHOD_NAMES[fit.method]} was applied to {count(len(fit.x), 'sample')} and "
         f"{count(len(fit.whole_variables), 'variable')}.",
         *preparation(analysis),
+        *_gaps(fit),
         *_standardizing(fit),
+        _dependence(fit),
         *_adequacy(analysis),
+        _suggestion(analysis),
         f"We kept {count(k, 'component')}, holding {percent(components.shares[:k].sum())} of the "
         f"{fit.quantity}{f' ({rotated}{shares})' if k > 1 else ''}.",
         *_validation(fit, k),
@@ -65,8 +73,9 @@ def paragraph(analysis: Analysis) -> str:
         said.append(f"We named {listing(named, most=50)}.")
     said += [*_reliability(analysis), *_clusters(analysis)]
     if stability := analysis.shown_stability():
-        said.append(f"95% intervals come from {stability.replicates:,} bootstrap resamples of the samples.")
-    return " ".join(said)
+        drawn = "units" if units_of(fit) else "samples"
+        said.append(f"95% intervals come from {stability.replicates:,} bootstrap resamples of the {drawn}.")
+    return " ".join([*said, _software()])
 
 
 def map_paragraph(analysis: Analysis) -> str:
@@ -95,7 +104,7 @@ def map_paragraph(analysis: Analysis) -> str:
     if found.k:
         shares = listing((f"MDS{j + 1} {percent(found.shares[j])}" for j in range(found.k)), most=6)
         said.append(f"The shares of the positive eigenvalues were {shares}.")
-    return " ".join(said + after)
+    return " ".join([*said, *after, _software()])
 
 
 def _standardizing(fit: Fit) -> list[str]:
@@ -139,24 +148,27 @@ def _rotation(components: Components) -> list[str]:
 
 def _reliability(analysis: Analysis) -> list[str]:
     components = analysis.components
-    found = alphas(components) if rating_scale(analysis.prepared_table) else np.empty(0)
+    found = alphas(components) if shows_alpha(components) else np.empty(0)
     each = [f"{fixed(one, 2)} for {components.name(j)}" for j, one in enumerate(found) if not np.isnan(one)]
     text = (
         "With each item under the component on which it loads most, and reversed if that loading is "
         f"negative, Cronbach's α was {listing(each, most=12)}."
     )
-    return [text] * bool(each)
+    if analysis.prepared.filled_cells:
+        text = f"{text} It was computed from the measured answers, pair by pair."
+    return [text] if each else []
 
 
 def comparing(comparison: Comparison) -> str:
     described = f"The levels of {comparison.name} were described by v-tests"
     if comparison.why_untested:
         return f"{described}, without p-values."
-    within = f" within {comparison.fit.recipe.batch}" * bool(comparison.fit.recipe.batch)
+    test = "Welch's t-test" if len(comparison.levels) == 2 else "Brown and Forsythe's ANOVA"
     return (
-        f"{described}, with t-tests adjusted over the variables (Benjamini–Hochberg). They were compared by "
-        "ANOVA on each component, and by PERMANOVA on Euclidean distances, with the samples "
-        f"permuted{within}."
+        f"{described}, with the larger p of Student's and Welch's t-tests, adjusted over the variables "
+        f"(Benjamini–Hochberg). They were compared by {test} on each component, and by PERMANOVA on "
+        "Euclidean distances, with a statistic for unequal spreads (Anderson and others, 2017) and "
+        f"permutations{permuted(comparison) or ' of the samples'}."
     )
 
 
@@ -172,16 +184,39 @@ def _clusters(analysis: Analysis) -> list[str]:
 
 
 def _adequacy(analysis: Analysis) -> list[str]:
-    if not (found := relations.adequacy(analysis.prepared_table)):
-        return []
-    return [
-        f"The Kaiser–Meyer–Olkin measure was {found.kmo:.2f}, and Bartlett's test of sphericity gave "
-        f"{bartlett(found)}."
-    ]
+    found = adequacy_of(analysis.fit)
+    return found.sentences if found else []
 
 
-def bartlett(found: Adequacy) -> str:
-    return f"χ²({found.bartlett_df}) = {number(found.bartlett_chi2)}, {p_value(found.bartlett_p)}"
+def _dependence(fit: Fit) -> str:
+    """Return the sentence on what was counted as independent."""
+    if series_of(fit):
+        return "The rows were a series in time, so no test or interval that needs independent rows was used."
+    if units := units_of(fit):
+        return f"The rows were treated as replicates of {units.description}."
+    return "Each row was treated as an independent sample."
+
+
+def _gaps(fit: Fit) -> list[str]:
+    """Return what `preparation` leaves unsaid about missing values."""
+    if fit.prepared.filled_cells:
+        return ["Estimated values placed the samples, and were not counted as evidence in any test."]
+    return ["The analysed table had no missing values."]
+
+
+def _suggestion(analysis: Analysis) -> str:
+    suggested = count(analysis.suggestion().k, "component")
+    return (
+        "Parallel analysis by sign flips, with a search for components that stronger ones hide, suggested "
+        f"{suggested}."
+    )
+
+
+def _software() -> str:
+    return (
+        f"The software was PCA Dashboard {__version__}, with NumPy {np.__version__} and SciPy "
+        f"{scipy.__version__}."
+    )
 
 
 def preparation(analysis: Analysis) -> list[str]:

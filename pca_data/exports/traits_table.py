@@ -1,9 +1,11 @@
 """What sets each group apart, as the page and the report print it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pca_data.analysis.comparison import Comparison
 from pca_data.analysis.group_summary import Trait, traits
+from pca_data.analysis.units import units_of
 from pca_data.messages import count, fixed
 
 MOST_ROWS, MOST_LEVELS, MOST_EACH = 30, 15, 8
@@ -40,6 +42,7 @@ def traits_table(comparison: Comparison) -> TraitsTable:
                 rows.append([name * (not place), *line])
     said = [
         comparison.means()[1],
+        *_evidence(comparison),
         f"p is adjusted for testing {count(len(comparison.fit.variables), 'variable')} (Benjamini–Hochberg)."
         * tested,
         f"The first {len(named)} of {len(levels)} groups; the CSV has all." * (len(named) < len(levels)),
@@ -47,6 +50,14 @@ def traits_table(comparison: Comparison) -> TraitsTable:
     return TraitsTable(
         [*header, *["Adjusted p"] * tested], rows, " ".join(filter(None, said)), 1 if len(levels) == 2 else 2
     )
+
+
+def _evidence(comparison: Comparison) -> Iterator[str]:
+    """Yield what the means and tests rest on, where that is not simply every cell."""
+    if comparison.observed.are_means and (units := units_of(comparison.fit)):
+        yield f"The rows of each {units.name} count as one."
+    if comparison.fit.prepared.filled_cells:
+        yield "Estimated values are left out."
 
 
 def _test_cells(trait: Trait) -> list[str]:

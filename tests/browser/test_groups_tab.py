@@ -1,9 +1,10 @@
 """Finding, comparing, narrowing and adjusting, in the browser."""
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.tables import experiment, measurements
+from tests.tables import animals, dated, experiment, measurements
 
 
 def apart():
@@ -57,3 +58,18 @@ def test_adjusting_for_the_cell_line_leaves_the_treatment(user):
     expect(user["#group-verdict"]).to_contain_text("once celltype is adjusted for")
     expect(user["#test-card .warning"]).to_contain_text("too small for any p under 0.05")
     expect(user.press("Overview")["#headline"]).to_contain_text("separates treated from control")
+
+
+def test_the_unit_is_shown_and_can_be_changed_for_every_viewer(user, visitor):
+    expect(user.upload(animals()).press("Groups")["#units"]).to_have_text("12 units (animal), 3 rows each.")
+    expect(user["#group-verdict"]).to_contain_text("permutations of 12 means by animal")
+    expect(user.pick("Replicates of", "None")["#units"]).to_contain_text("independent sample")
+    expect(visitor().open(user.page.url)["#group-verdict"]).to_contain_text("999 permutations)")
+    user.page.go_back()
+    expect(user["#units"]).to_contain_text("12 units")
+
+
+def test_a_series_is_tested_only_once_its_differences_are_taken(user):
+    user.upload(dated(np.random.default_rng(0).normal(size=(80, 5)).cumsum(axis=0))).press("Groups")
+    expect(user["#group-verdict"]).to_contain_text("no p-value is given")
+    expect(user.press("Use row differences")["#group-verdict"]).to_contain_text("PERMANOVA")

@@ -277,7 +277,9 @@ def test_names_of_groups_clusters_and_selections_stay_text(analyse, show):
 def test_only_stored_groups_get_p_values_and_the_page_says_why(analyse, show):
     analysis = analyse(measurements())
     tested = text_of(show(analysis, "tab=groups"))
-    assert all(words in tested for words in ("The groups differ (PERMANOVA", "(ANOVA)", "Adjusted p"))
+    assert all(
+        words in tested for words in ("The groups differ (PERMANOVA", "(Brown–Forsythe)", "Adjusted p")
+    )
     reasons = {
         "clusters=3": "found in the same data",
         "selections=1-20:Early": "picked from a plot",
@@ -455,9 +457,19 @@ def test_a_left_out_row_that_has_no_logarithm_is_a_note_on_every_tab(analyse, sh
     ("k", "gap", "said", "not_said"),
     [
         (3, False, ["kept components are distinct"], "interchangeable"),
-        (15, False, ["PC12 to PC16 are interchangeable", "first 10 components only"], "are distinct"),
+        (
+            15,
+            False,
+            ["From PC12 to PC16, no eigenvalue can be told from the next", "first 10 components only"],
+            "are distinct",
+        ),
         (0, False, ["none was compared"], "are distinct"),
-        (3, True, ["kept components are distinct", "Estimated values"], "interchangeable"),
+        (
+            3,
+            True,
+            ["kept components are distinct", "wider for the values that were estimated"],
+            "interchangeable",
+        ),
     ],
 )
 def test_the_verdict_on_stability_covers_the_kept_components_and_no_more(

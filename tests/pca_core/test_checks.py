@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
-from pca_core import checks
+from pca_core import checks, table_kinds
 from pca_core.decomposition import decompose
 from pca_core.dependence import Dependence
 from tests.pca_core.examples import CEMENT, GRADES, SURVEY, blanked, planted
@@ -43,7 +43,7 @@ def test_sound_tables_raise_no_alarm(x):
     d = decompose(x, scaling="unit")
     assert checks.dominant_variable(d) is None
     assert checks.influential_samples(x, d, 2) is None
-    assert checks.follows_row_totals(x, d) is None
+    assert not table_kinds.has_uneven_totals(x)
     assert checks.dependent_variables(x, d) == []
     assert checks.class_codes(x) == []
     assert not checks.looks_transposed(x)
@@ -73,15 +73,16 @@ def test_normal_samples_do_not_make_a_component_however_few():
     assert not any(checks.influential_samples(x, decompose(x), 2) for x in tables)
 
 
-def test_pc1_of_raw_counts_follows_the_depth():
+def test_raw_counts_have_uneven_totals_even_with_gaps():
     x = gene_counts([1, 2.5, 1.5, 0.7, 3, 1.2, 2, 1])
-    assert checks.follows_row_totals(x, decompose(x, scaling="unit")) > 0.95
+    assert table_kinds.has_uneven_totals(x) and table_kinds.has_uneven_totals(blanked(x, 0.05))
 
 
-def test_counts_of_equal_depth_and_marks_do_not():
+def test_counts_of_equal_depth_and_marks_and_ticks_beside_an_age_do_not():
     marks = np.rint(60 + 10 * planted(40, 12, 0) + 12 * planted(40, 1, 0, seed=2)).clip(0, 100)
-    for x in gene_counts(np.ones(8)), marks:
-        assert checks.follows_row_totals(x, decompose(x, scaling="unit")) is None
+    ticks = np.column_stack([planted(200, 20, 0) > np.linspace(-1, 2, 20), np.arange(200) % 60 + 18.0])
+    for x in gene_counts(np.ones(8)), marks, ticks:
+        assert not table_kinds.has_uneven_totals(x)
 
 
 @pytest.mark.parametrize("options", [{"scaling": "unit"}, {"center": False}, {"n_components": 2}])

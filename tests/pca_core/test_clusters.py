@@ -7,6 +7,7 @@ from scipy.cluster import hierarchy
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 from pca_core import clusters
+from pca_core.cluster_count import suggest_count
 from tests.tables import lapack_pca, mixed, numbers_of
 
 
@@ -61,12 +62,27 @@ def test_a_long_table_is_clustered_without_all_its_pairs(monkeypatch):
 
 @pytest.mark.parametrize("count", [2, 3, 5])
 def test_well_separated_clusters_are_counted(count):
-    assert clusters.suggest_count(blobs(150, count)[0]) == count
+    assert suggest_count(blobs(150, count)[0]).count == count
 
 
 @pytest.mark.parametrize("kind", ["normal", "random", "exponential", "standard_cauchy"])
 def test_one_cloud_has_no_clusters_whatever_its_shape(kind):
-    assert clusters.suggest_count(getattr(np.random.default_rng(0), kind)(size=(200, 2)) * [3, 1]) == 0
+    assert suggest_count(getattr(np.random.default_rng(0), kind)(size=(200, 2)) * [3, 1]).count == 0
+
+
+@pytest.mark.parametrize("n", [100, 400, 3000])
+def test_an_arch_is_a_gradient_until_a_stretch_of_it_is_empty(n):
+    random = np.random.default_rng(n)
+    angles, blur = random.uniform(0, np.pi, n), random.normal(0, 0.03, (n, 2))
+    assert suggest_count(np.column_stack([np.cos(angles), np.sin(angles)]) + blur).count == 0
+    two_ends = np.where(angles < np.pi / 2, angles / 3, np.pi - (np.pi - angles) / 3)
+    assert suggest_count(np.column_stack([np.cos(two_ends), np.sin(two_ends)]) + blur).count == 2
+
+
+def test_more_clusters_than_are_searched_for_get_no_number():
+    centres = np.random.default_rng(3).permutation(np.indices((4, 4)).reshape(2, -1).T ** 2)[:11]
+    found = suggest_count(centres.repeat(20, axis=0) + np.random.default_rng(0).normal(0, 0.02, (220, 2)))
+    assert found.count == 0 and found.may_be_more
 
 
 @pytest.mark.parametrize("n", [40, 6000])

@@ -16,33 +16,34 @@ X, CODES = numbers_of(mixed()), pd.factorize(mixed().drink, sort=True)[0]
 Z, ONE_STRATUM = standardized(X, scaling="unit"), np.zeros(60, np.intp)
 
 
-@pytest.mark.parametrize("offset", [0, 1e9])
-def test_v_tests_match_factominers_catdes(offset):
-    found = groups.differences(X + offset, CODES)
-    assert_allclose(found.v[0], [0.271963648, -0.849087295, -1.013477580], atol=1e-6)
-    assert_allclose(found.means[0] - offset, [55.59524, 54.05662, 53.68622], atol=1e-5)
-    assert_allclose(found.overall - offset, [55.29554, 54.8525167, 54.6523917], atol=1e-5)
-
-
-def test_samples_in_no_group_play_no_part():
-    codes = np.where(np.arange(60) < 10, -1, CODES)
-    assert_allclose(groups.differences(X, codes).v, groups.differences(X[10:], CODES[10:]).v)
-
-
-def test_p_values_are_t_tests_adjusted_over_the_variables_that_vary():
-    x = np.column_stack([X, X[:, 0] + 3 * (CODES == 1), np.ones(60)])
-    raw = stats.ttest_ind(x[CODES == 1, :4], x[CODES != 1, :4]).pvalue
-    assert_allclose(
-        groups.adjusted_p_values(groups.differences(x, CODES), 60)[1],
-        [*stats.false_discovery_control(raw), 1],
-    )
-
-
-def test_permanova_and_spreads_match_vegan():
-    """adonis2 with 9,999 permutations, and betadisper(type = "centroid", bias.adjust = TRUE)."""
+def test_permanova_matches_vegan():
+    """adonis2 with 9,999 permutations. Its statistic takes the spreads to be equal, as they are here."""
     found = groups.separation(Z, CODES)
-    assert_allclose([found.f, found.r2, found.spreads_p], [0.38791, 0.0203577, 0.68562], rtol=2e-5)
+    assert_allclose([found.f, found.r2], [0.38791, 0.0203577], rtol=2e-5)
     assert groups.permanova_p(Z, CODES, ONE_STRATUM) == (pytest.approx(0.8182, abs=0.04), 999)
+
+
+def test_permanova_of_one_variable_is_the_permutation_test_of_welchs_t():
+    random = np.random.default_rng(4)
+    wide, narrow = random.normal(2, 4, 8), random.normal(0, 1, 40)
+    z, codes = np.r_[wide, narrow][:, None], np.repeat([0, 1], [8, 40])
+
+    def permuted(equal_var):
+        def squared_t(one, other, axis):
+            return stats.ttest_ind(one, other, equal_var=equal_var, axis=axis).statistic ** 2
+
+        return stats.permutation_test((wide, narrow), squared_t, alternative="greater", rng=0).pvalue
+
+    found = groups.permanova_p(z - z.mean(), codes, ONE_STRATUM[:48])[0]
+    assert found == pytest.approx(permuted(False), abs=0.03) and permuted(True) < found / 3
+
+
+def test_spreads_are_compared_by_obriens_test_among_groups_of_three_or_more():
+    x = X[:, 0] * (1 + (CODES == 0))
+    parts = [x[code == CODES] for code in range(4)]
+    with_a_pair = groups.spreads(np.r_[x, 0, 500][:, None], np.r_[CODES, 4, 4])
+    assert with_a_pair.p == pytest.approx(stats.f_oneway(*stats.obrientransform(*parts)).pvalue)
+    assert_allclose(with_a_pair.sizes, [*(part.std(ddof=1) for part in parts), np.nan])
 
 
 def test_permutations_stay_within_their_strata():

@@ -130,6 +130,20 @@ def test_an_mca_takes_a_single_new_row_and_has_null_for_what_needs_numbers(clien
     assert diagnostics["category_contribution_percent"]["drink"][0] == pytest.approx(100 * eta2 / eigenvalue)
 
 
+def test_each_check_comes_with_the_settings_that_fix_it(analyse, client):
+    def checks(**settings):
+        found = client.get(f"/api/datasets/{id}/checks", query_string=settings).json["checks"]
+        return {check["kind"]: check["settings"] for check in found}
+
+    table = mixed()
+    id = analyse(table.assign(m3=table.m3 * 1000, again=table.m1)).dataset.id
+    found = checks(scale=0)
+    assert found["dominant_variable"] == {"scale": True} and found["dependent_variable"] == {
+        "without_variables": "4"
+    }
+    assert checks(**found["dominant_variable"], **found["dependent_variable"]) == {}
+
+
 def test_groups_and_clusters_are_served_and_only_stored_groups_are_tested(analyse, client):
     def get(what):
         return client.get(f"/api/datasets/{id}/{what}").json

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from pca_data.analysis import checks, edits, outliers, projection
 from pca_data.analysis.comparison import Comparison
-from pca_data.analysis.headline import explanation
+from pca_data.analysis.explanation import explanation
 from pca_data.analysis.naming import move_names
 from pca_data.errors import CannotAnalyse, UserError
 from pca_data.exports import methods, sheets

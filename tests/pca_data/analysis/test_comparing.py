@@ -85,15 +85,39 @@ def test_means_under_a_log_are_geometric_and_blank_groups_are_said(analyse):
     assert row.Mean == pytest.approx(stats.gmean(table.m2[table.site == "west"]))
     assert row["Overall mean"] == pytest.approx(stats.gmean(table.m2[6:]))
     assert "geometric" in traits_table(compared(analysis)).note
-    assert group_summary.cautions(compared(analysis))[-1] == "Not compared: 6 samples with no site."
+    assert group_summary.cautions(analysis, compared(analysis))[-1] == "Not compared: 6 samples with no site."
 
 
 def test_unequal_spreads_get_a_warning(analyse):
     noise = np.random.default_rng(0).normal(size=(60, 4)) * np.repeat([1, 3], 30)[:, None]
-    (warning,) = group_summary.cautions(
-        compared(analyse(pd.DataFrame(noise).add_prefix("v").assign(kind=np.repeat(["tight", "loose"], 30))))
-    )
+    analysis = analyse(pd.DataFrame(noise).add_prefix("v").assign(kind=np.repeat(["tight", "loose"], 30)))
+    (warning,) = group_summary.cautions(analysis, compared(analysis))
     assert "loose is wider than tight" in warning
+
+
+def test_pairs_and_missing_cells_do_not_make_spreads_differ(analyse):
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 12))).add_prefix("v")
+    gappy = noise.mask((np.random.default_rng(1).random(noise.shape) < 0.6) & (noise.index < 40)[:, None])
+    for table, levels in (noise[:16], np.arange(16) // 2), (gappy, noise.index // 40):
+        analysis = analyse(table.assign(kind=[f"kind {level}" for level in levels]))
+        assert not group_summary.cautions(analysis, Comparison.of(analysis, "kind"))
+
+
+def test_the_tests_say_that_they_are_euclidean_under_another_distance(analyse):
+    analysis = analyse(TABLE, distance="manhattan")
+    assert (
+        "compared by Euclidean distances. Manhattan"
+        in group_summary.cautions(analysis, compared(analysis))[0]
+    )
+
+
+def test_means_and_v_tests_are_of_measured_cells_alone_whatever_the_offset(analyse):
+    table = TABLE.assign(m1=(TABLE.m1 + 1e9).mask(TABLE.index % 4 == 0))
+    row = frame(sheets.group_differences(analyse(table))).set_index(["Level", "Variable"]).loc["west", "m1"]
+    every = table.m1.dropna() - 1e9
+    own = every[table.site == "west"]
+    error = np.sqrt(every.var(ddof=0) / len(own) * (len(every) - len(own)) / (len(every) - 1))
+    assert [row.Mean - 1e9, row["v-test"]] == pytest.approx([own.mean(), (own.mean() - every.mean()) / error])
 
 
 @pytest.mark.parametrize("n", [90, 900])

@@ -6,7 +6,7 @@ import pytest
 
 from pca_data.analysis import Analysis, checks, edits, interpretation, relations
 from pca_data.examples import open_example
-from tests.tables import SURVEY, measurements, numbers_of
+from tests.tables import SURVEY, measurements, numbers_of, with_gaps
 
 
 def texts(analysis):
@@ -60,9 +60,20 @@ def test_variables_in_rows_are_noticed(analyse):
     assert "variables in rows" in finding.text and finding.reading == {"transpose": True}
 
 
-def test_noise_is_called_noise(analyse):
-    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(100, 10))).add_prefix("n")
-    assert "No component stands out from noise" in texts(analyse(noise))
+@pytest.mark.parametrize(("shape", "gaps"), [((100, 10), 0), ((30, 100), 0.2)])
+def test_noise_is_called_noise(analyse, shape, gaps):
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=shape)).add_prefix("n")
+    analysis = analyse(with_gaps(noise, gaps))
+    assert "No component stands out from noise" in texts(analysis)
+    assert analysis.suggestion().noise_curve[0] > analysis.fit.model.eigenvalues[0]
+
+
+def test_intervals_with_gaps_are_wider_and_reach_the_complete_tables_share(analyse):
+    traits = np.random.default_rng(0).normal(size=(1500, 7))
+    table = pd.DataFrame(traits[:, :1] + traits[:, 1:]).add_prefix("v")
+    whole, gappy = (analyse(one).components.intervals(1) for one in (table, with_gaps(table, 0.3)))
+    assert gappy.ratio_low[0] < (1 + 5 * 0.5) / 6 < gappy.ratio_high[0]
+    assert (gappy.loadings_high - gappy.loadings_low > whole.loadings_high - whole.loadings_low)[:, 0].all()
 
 
 @pytest.mark.parametrize("name", ["survey", "iris", "grades", "cloud"])
@@ -76,6 +87,7 @@ def test_the_survey_reads_as_in_the_textbook(analyse):
     assert interpretation.sentences(analysis) == [
         "PC1 (60.8%) contrasts Aesthetics (0.93) and Brand (0.91) with Price (−0.82).",
         "PC2 (24.0%) is mostly Software (0.96).",
+        "PC2 does not stand out from noise.",
         "Keeping 2 components loses 15.2% of the variance. Price is rebuilt least well, with 34% of its "
         "own lost.",
     ]
@@ -86,9 +98,9 @@ def test_without_centring_shares_are_of_the_sum_of_squares(analyse):
 
 
 def test_a_group_is_named_only_for_the_component_that_it_separates(analyse):
-    first, second, _ = interpretation.sentences(analyse(measurements()))
-    assert "separates west (high) from north (low): site explains" in first
-    assert "separates" not in second
+    first, second, *_ = interpretation.sentences(analyse(measurements()))
+    assert "It differs by site." in first and first.endswith("with west highest and north lowest.")
+    assert "site" not in second
 
 
 def test_columns_outside_the_fit_are_related_to_the_components(analyse):

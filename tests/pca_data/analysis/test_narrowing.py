@@ -57,11 +57,21 @@ def test_a_paired_experiment_shows_its_treatment_and_says_what_four_pairs_cannot
     assert "separates treated from control" in headline(analysis)[0]
     comparison, scores = Comparison.of(analysis, "dex"), analysis.components.scores([1])[:, 0]
     assert "p = 0.1" in group_summary.verdict(analysis, comparison)
-    assert "within celltype that 0.125 is the lowest possible" in group_summary.cautions(comparison)[0]
+    assert (
+        "within celltype that 0.125 is the lowest possible" in group_summary.cautions(analysis, comparison)[0]
+    )
     paired = stats.ttest_rel(scores[::2], scores[1::2]).pvalue
-    assert comparison.anova_p(comparison.eta_squared(analysis.components, [1])[0]) == pytest.approx(paired)
+    assert comparison.anova_p(analysis.components, [1]) == pytest.approx(paired)
     paired = stats.ttest_rel(numbers_of(experiment())[::2], numbers_of(experiment())[1::2]).pvalue
     assert_allclose(comparison.adjusted_p()[0], stats.false_discovery_control(paired))
+
+
+def test_a_groups_means_keep_the_part_of_its_effect_that_adjusting_removes(analyse):
+    batch, treated = np.arange(40) // 10, np.arange(40) % 10 < np.array([8, 2, 7, 3]).repeat(10)
+    table = pd.DataFrame({"effect": 3.0 * treated + 10.5 * batch, "other": np.sin(np.arange(40))})
+    table = table.assign(batch=np.array(list("ABCD"))[batch], arm=np.where(treated, "treated", "control"))
+    control, treated, _ = Comparison.of(analyse(table, adjust="batch"), "arm").means()[0]
+    assert treated[0] - control[0] == pytest.approx(3)
 
 
 def test_adjusted_noise_has_no_component(analyse):
@@ -94,7 +104,7 @@ def test_a_group_that_only_differs_between_batches_gets_no_test(analyse):
     )
     comparison = Comparison.of(analysis, "coast")
     assert "never differs within a site" in group_summary.verdict(analysis, comparison)
-    assert comparison.adjusted_p() is None and not group_summary.cautions(comparison)
+    assert comparison.adjusted_p() is None and not group_summary.cautions(analysis, comparison)
 
 
 def test_new_rows_without_the_batch_are_told_what_to_do(analyse):
