@@ -63,7 +63,7 @@ def gene_counts(user: Dashboard) -> None:
     }
     user.upload(table.reset_index(names="gene"), "simulated-counts.csv")
     follow_check(user, "Swap rows and columns")
-    follow_check(user, "Use log counts per million")
+    follow_check(user, "Use Log counts at equal depth")
     address = user.press("Data").page.url
     user.choose("#sample-sheet-card", pd.DataFrame(sheet))
     user.page.wait_for_url(lambda url: url != address)

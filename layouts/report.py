@@ -22,7 +22,7 @@ from pca_data.analysis import Analysis, checks, group_summary, interpretation
 from pca_data.analysis.comparison import compared
 from pca_data.analysis.distance_map import distance_map
 from pca_data.analysis.fit import METHOD_NAMES
-from pca_data.analysis.headline import headline
+from pca_data.analysis.headline import doubts, headline
 from pca_data.analysis.loading_order import by_loading
 from pca_data.analysis.sharing import finding_view
 from pca_data.errors import CannotAnalyse, TooLarge
@@ -55,7 +55,8 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
     if not analysis.table.is_distances:
         charts = _pca_charts(analysis)
         names = [name for name in sheets.offered(analysis) if name in TABLES]
-        lead, table = headline(analysis), loadings_table(analysis, MOST_ROWS, MOST_COLUMNS)
+        lead = [*headline(analysis), *doubts(analysis, analysis.plane)]
+        table = loadings_table(analysis, MOST_ROWS, MOST_COLUMNS)
         summary = [interpretation.summaries(analysis)[analysis.k], *interpretation.sentences(analysis)]
         warnings = [check.text for check in checks.run_checks(analysis)]
     saved = analysis.services.findings.of([analysis.dataset.id])

@@ -24,10 +24,10 @@ from pca_data.exports.traits_table import traits_table
 
 MOST_BOXES = 6  # components
 SCORES = "Draw around some points to see how they differ from the rest, and to keep them as a group."
+REPLICATES = "Repeated measurements of one animal, person or site are not independent, so they count as one."
 TEST = (
     "PERMANOVA asks whether the groups' centres lie farther apart, over all the variables, than they do "
-    "when the samples are dealt to the groups at random. It allows each group a spread of its own. Repeated "
-    "measurements of one animal, person or site are not independent, so their mean counts once."
+    f"when the samples are dealt to the groups at random. It allows each a spread of its own. {REPLICATES}"
 )
 CHANGES_INSTEAD = "The changes from one date to the next can be compared instead."
 NO_GROUP = (
@@ -99,8 +99,11 @@ def compute_late_parts(analysis: Analysis) -> None:
 
 def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> Child:
     analysis, names = context.analysis, context.analysis.columns.categorical
+    replicates = _replicates(analysis)
     if not names:
-        return None
+        return (
+            None if replicates is None else cards.card("Replicates", replicates, about=REPLICATES, id="test")
+        )
     name, adjusted = comparison.name if comparison else analysis.colour, analysis.prepared_table.recipe.batch
     can_adjust = name in analysis.columns.stored_groups and name != adjusted and analysis.fit.numbers
     tools = row(
@@ -112,7 +115,7 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
         else None,
     )
     if not comparison:
-        return cards.card("Do the groups differ?", tools, hint(why_not), about=TEST, id="test")
+        return cards.card("Do the groups differ?", tools, hint(why_not), replicates, about=TEST, id="test")
     misleading = checks.confounding(analysis.changed(colour=name))
     if comparison.is_outside:
         offers = (check for check in checks.series_checks(analysis.fit) if check.fix)
@@ -123,7 +126,7 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
         html.P(group_summary.verdict(analysis, comparison), id="group-verdict"),
         *(html.P(text, className="warning") for text in group_summary.cautions(analysis, comparison)),
         check_list(misleading, context.is_owner) if misleading else None,
-        _replicates(analysis),
+        replicates,
         about=TEST,
         id="test",
     )

@@ -13,7 +13,7 @@ from layouts.context import PageContext
 from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
 from pca_data.analysis import Analysis, checks, interpretation
-from pca_data.analysis.headline import headline
+from pca_data.analysis.headline import doubts, headline
 from pca_data.analysis.validation import Validation, validate
 from pca_data.messages import count
 
@@ -59,7 +59,8 @@ def overview(context: PageContext) -> Component:
     analysis = context.analysis
     sentences = html.Div("Interpreting the components…", id="interpretation-text", role="status")
     naming = view_button("Name or rotate the components…", {"tab": "variables"})
-    lead = popover("interpretation", html.Span(_headline(analysis), id="headline"), [sentences, naming])
+    lines = [html.Span(_headline(analysis), id="headline"), html.Span(_doubts(analysis), id="doubts")]
+    lead = popover("interpretation", html.Span(lines), [sentences, naming])
     cumulative = spectrum.cumulative(analysis.components, analysis.view.threshold)
     about = BIPLOT.format({"PCA": ARROWS, "FAMD": f"{ARROWS} {LEVELS}", "MCA": LEVELS}[analysis.fit.method])
     return html.Div(
@@ -84,6 +85,7 @@ def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str
         )
     parts += [
         ("headline", {"children": _headline(analysis)}),
+        ("doubts", {"children": _doubts(analysis)}),
         ({"type": "chart", "name": "scree"}, {"figure": scree_figure(analysis)}),
         ("suggested", {"children": _suggested(analysis)}),
         ("checks", {"children": _checks(context)}),
@@ -99,6 +101,11 @@ def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str
 def _headline(analysis: Analysis) -> list[Component]:
     lines = analysis.if_ready(headline) or ["Interpreting the components…"]
     return [html.Span(f"{line} ", title=line) for line in lines]
+
+
+def _doubts(analysis: Analysis) -> str:
+    """Return the line under the headline. It needs the comparison with noise, and so comes after the plot."""
+    return " ".join(analysis.if_ready(lambda analysis: doubts(analysis, analysis.plane)) or [])
 
 
 def _suggested(analysis: Analysis) -> Child:

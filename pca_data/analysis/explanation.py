@@ -13,7 +13,7 @@ from pca_data.analysis.columns import Columns, codes_of, is_numeric
 from pca_data.analysis.components import Components
 from pca_data.analysis.quality import Quality
 from pca_data.analysis.series import is_series
-from pca_data.analysis.units import unit_codes
+from pca_data.analysis.units import units_of
 
 LEVEL = 0.05  # over all the columns that are tried
 # Rules of thumb.
@@ -43,7 +43,8 @@ def explanation(components: Components, j: int) -> Explanation | None:
     names = [name for name in columns.groups if name not in inside][: relations.MOST_COLUMNS]
     if not names or is_series(fit):
         return None
-    scores, units, found = components.scores([j]), unit_codes(fit), []
+    scores, replicates, found = components.scores([j]), units_of(fit), []
+    unit_name, units = (replicates.name, replicates.codes) if replicates else (None, None)
     for name in names:
         cells = columns[name].take(rows)
         if is_numeric(cells):
@@ -65,7 +66,8 @@ def explanation(components: Components, j: int) -> Explanation | None:
         else:
             p = variables.share_p_value(one.share, n if units is None else len(np.unique(units[known])), 2)
         if p * len(names) < LEVEL:
-            found.append((beyond_chance, one))
+            # The unit explains whatever the groups around it do, and more, but tells less.
+            found.append((0 if name == unit_name else beyond_chance, one))
     if not found:
         return None
     best = max(found, key=lambda pair: pair[0])[1]

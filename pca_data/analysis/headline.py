@@ -1,4 +1,4 @@
-"""A line for each plotted component, and one more if they should not be read as they stand."""
+"""A line for each plotted component, and the doubts that go with those lines."""
 
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
@@ -16,11 +16,8 @@ _at_once, _after_the_plot = (cached("Interpreting", optional=late)(_lines) for l
 
 
 def headline(analysis: Analysis) -> list[str]:
-    """Return the lines. The doubts need the comparison with noise, and join them once that is ready."""
     lines = _at_once if analysis.table.cells <= SMALL_CELLS else _after_the_plot
-    described = lines(analysis.components, analysis.plane)
-    said = analysis.if_ready(lambda analysis: doubts(analysis, analysis.plane))
-    return [*described, " ".join(said)] if said else described
+    return lines(analysis.components, analysis.plane)
 
 
 def doubts(analysis: Analysis, chosen: list[int]) -> list[str]:

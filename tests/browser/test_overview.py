@@ -286,3 +286,8 @@ def test_a_name_that_no_longer_fits_is_dropped_and_back_restores_it(user):
     user.page.go_back()
     expect(user["#biplot .ytitle"]).to_contain_text("Site (PC2")
     user["#more-plot summary"].click()
+
+
+def test_the_headline_doubts_a_plotted_component_that_does_not_stand_out_from_noise(user):
+    expect(user.open("/examples/iris")["#doubts"]).to_have_text("PC2 does not stand out from noise.")
+    expect(user.upload(measurements())["#doubts"]).to_have_text("")

@@ -62,6 +62,11 @@ def test_groups_are_tested_on_the_units_means_unless_the_user_says_that_there_ar
         assert ("replicates of 12 units" in methods.paragraph(analysis)) == (unit is None)
 
 
+def test_the_headline_names_the_treatment_before_the_animals_and_only_if_it_holds_among_them(analyse):
+    assert "separates treated from control" in headline(analyse(animals(effect=3)))[0]
+    assert "differs by animal" in headline(analyse(animals()))[0]
+
+
 def test_a_unit_must_be_a_column_with_levels(analyse):
     for name, cause in ("m1", "is measured"), ("cage", "no column called"):
         with pytest.raises(UserError, match=cause):

@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 
 from pca_data.analysis import interpretation, variable_order
-from pca_data.analysis.headline import headline
+from pca_data.analysis.headline import doubts, headline
 from pca_data.table import Reading
 from tests.pca_core.examples import with_singular_values
 from tests.tables import SURVEY, experiment, lapack_pca, measurements, numbers_of, spectra
 
 
 def words(analysis):
-    return [line.split(") ", 1)[1] for line in headline(analysis)[:2]]
+    return [line.split(") ", 1)[1] for line in headline(analysis)]
 
 
 def test_a_treatment_and_a_cell_line_are_named_before_any_gene(analyse):
@@ -22,7 +22,6 @@ def test_without_groups_the_variables_are_contrasted(analyse):
     assert headline(analyse(SURVEY, names=["1:Style"])) == [
         "Style (PC1, 60.8%) contrasts Aesthetics and Brand with Price.",
         "PC2 (24.0%) is mostly Software.",
-        "PC2 does not stand out from noise.",
     ]
     assert words(analyse(SURVEY, x=2, y=1, flip="1")) == [
         "is mostly Software.",
@@ -89,7 +88,7 @@ def with_eigenvalues(*values):
 )
 def test_the_headline_and_the_longer_reading_doubt_the_same_components(analyse, values, settings, doubt):
     analysis = analyse(with_eigenvalues(*values), scale=False, **settings)
-    assert headline(analysis)[2:] == ([doubt] if doubt else [])
+    assert doubts(analysis, analysis.plane) == ([doubt] if doubt else [])
     assert doubt is None or doubt in interpretation.sentences(analysis)
 
 
