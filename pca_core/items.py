@@ -7,6 +7,7 @@ import numpy as np
 from pca_core import pairwise
 from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
 from pca_core.decomposition import Decomposition
+from pca_core.table_kinds import has_uneven_totals
 
 # Howard's (2016) rule: an item loads 0.40 or more, and any other loading is under 0.30 or 0.20 below that.
 PRIMARY, SECONDARY, GAP = 0.4, 0.3, 0.2
@@ -30,6 +31,8 @@ def rating_scale(x: Matrix) -> RatingScale | None:
 
     Items on a second scale of ratings are items too. A lone 0/1 or 1/2 column among longer scales is a code.
     """
+    if has_uneven_totals(x):  # in a table of counts, the rare things would pass for items scored 0 or 1
+        return None
     low, high = np.fmin.reduce(x), np.fmax.reduce(x)
     whole = (x % 1 == 0).sum(axis=0) >= WHOLE_SHARE * np.isfinite(x).sum(axis=0)
     highest = SLIDER if 2 * np.sum(high == SLIDER) >= len(high) else HIGHEST

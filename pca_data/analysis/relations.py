@@ -8,9 +8,7 @@ import numpy as np
 from pca_core import rounding, variables
 from pca_core.arrays import Matrix, Vector
 from pca_data.analysis import Analysis
-from pca_data.analysis.caching import cached
 from pca_data.analysis.columns import codes_of
-from pca_data.analysis.fit import PreparedTable
 from pca_data.analysis.subtable import Subtable
 from pca_data.analysis.transforms import Transform
 from pca_data.errors import CannotAnalyse
@@ -66,8 +64,3 @@ def _like_the_fit(analysis: Analysis, index: int) -> Vector:
     cells = np.full(len(analysis.table.values), np.nan)
     cells[part.rows] = rounding.without_rounding(part.values, part.errors)[:, 0]
     return cells[analysis.prepared.rows]
-
-
-@cached("Testing the correlations")
-def adequacy(table: PreparedTable) -> variables.Adequacy | None:
-    return None if table.recipe.categories else variables.adequacy(table.x)

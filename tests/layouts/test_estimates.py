@@ -5,7 +5,7 @@ import pytest
 
 from layouts.components.sample_grids import ranking_grid
 from layouts.context import PageContext
-from layouts.figures import clusters
+from layouts.figures import clusters, loadings
 from layouts.figures.biplot import biplot
 from layouts.figures.profile import profile
 from layouts.figures.steps import Steps
@@ -74,3 +74,13 @@ def test_a_step_hollows_the_points_that_its_two_variables_do_not_place(analyse):
         "s2 (partly estimated)",
     }
     assert steps.rebuilt().data[0].marker.symbol[0] == "circle"
+
+
+@pytest.mark.parametrize("p", [5, 14])
+def test_the_correlation_map_is_pairwise_and_empty_for_a_pair_never_measured_together(analyse, p):
+    table = measurements(60, p)
+    table.loc[:29, "m1"] = table.loc[30:, "m2"] = np.nan
+    figure = loadings.correlation_matrix(analyse(table))
+    names = list(figure.layout.meta["row_names"])
+    np.testing.assert_allclose(np.array(figure.data[0].z, float), table[names].corr())
+    assert "empty where too few" in figure.layout.meta["caption"]

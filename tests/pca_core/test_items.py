@@ -85,3 +85,10 @@ def test_other_scales_and_two_at_once_are_all_items(x):
 )
 def test_measurements_and_counts_are_no_questionnaire(x):
     assert items.rating_scale(x) is None
+
+
+def test_rare_species_beside_abundant_ones_are_no_items():
+    random = np.random.default_rng(0)
+    abundant = random.poisson(np.outer(random.uniform(0.3, 3, 40), np.geomspace(20, 400, 12)))
+    rare = random.random((40, 30)) < 0.1
+    assert items.rating_scale(np.hstack([abundant, rare]).astype(float)) is None
