@@ -53,6 +53,6 @@ def _without_estimates(fit: Fit, design: Design, progress: Progress) -> rank_rul
     # The scree plot shows the fit's eigenvalues, so the curve moves by as much as filling moved each of them.
     shared = min(model.rank, plain.rank)
     curve = np.zeros(model.rank)
-    curve[:shared] = found.noise_curve[:shared] * model.eigenvalues[:shared] / plain.eigenvalues[:shared]
+    curve[:shared] = found.noise_curve[:shared] * (model.eigenvalues[:shared] / plain.eigenvalues[:shared])
     by_rule = found.by_rule | rank_rules.scree_rules(model)
     return replace(found, k=min(found.k, model.rank), noise_curve=curve, by_rule=by_rule)

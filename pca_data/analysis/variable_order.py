@@ -8,6 +8,7 @@ import numpy as np
 from pca_core import ordering
 from pca_core.arrays import Indices, Matrix, Vector, evenly_spread
 from pca_data.analysis.caching import cached, table_cells
+from pca_data.analysis.evidence import values_to_relate
 from pca_data.analysis.fit import Fit, PreparedTable
 
 # Of `ordering.roughness`. Real spectra and curves gave 0 to 0.38; questionnaires, in their blocks, 0.8.
@@ -85,6 +86,6 @@ def correlations(fit: Fit, k: int) -> tuple[Indices, Matrix]:
     model, in_order = fit.model, is_ordered(fit)
     strength = model.by_variable(model.leading_loadings(k) ** 2).sum(axis=1)
     shown = representative(strength, MOST_CORRELATED, in_order)
-    matrix = ordering.association_matrix(fit.x, model, shown, fit.prepared.estimated)
+    matrix = ordering.association_matrix(values_to_relate(fit), model, shown, fit.prepared.estimated)
     order = np.arange(len(shown)) if in_order else ordering.similarity_order(matrix)
     return shown[order], matrix[np.ix_(order, order)]
