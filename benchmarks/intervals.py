@@ -10,7 +10,7 @@ from benchmarks.tables import print_markdown
 from pca_core.arrays import Matrix
 from pca_core.decomposition import Scaling, decompose
 from pca_core.rotation import Method, rotate
-from pca_core.stability import interchangeable, resampled_intervals, why_no_intervals
+from pca_core.stability import bootstrap, interchangeable, why_no_intervals
 from pca_core.variables import congruence
 
 SEPARATED = [16, 4, 1, 0.5, 0.3, 0.1]
@@ -38,7 +38,7 @@ def coverage(n: int, eigenvalues: Sequence[float], scaling: Scaling, skewed: boo
         shares, loadings = (values / values.sum())[:-3:-1], (vectors * np.sqrt(values))[:, :-3:-1]
         d = decompose(x, scaling=scaling)
         loadings *= np.sign(np.sum(loadings * d.axes[:, :2], axis=0))
-        found = resampled_intervals(x, d, 2)
+        found = bootstrap(x, d, 2)
         inside = (found.loadings_low <= loadings) & (loadings <= found.loadings_high)
         covered.append([inside.mean(), np.mean((found.ratio_low <= shares) & (shares <= found.ratio_high))])
     return [f"{share:.1%}" for share in np.mean(covered, axis=0)]
@@ -74,7 +74,7 @@ def rotated_rows(runs: int = 60) -> Iterator[list[str]]:
                 pairs = linear_sum_assignment(np.abs(alike), maximize=True)
                 matched, found = (
                     true[:, pairs[1]] * np.sign(alike[pairs]),
-                    resampled_intervals(x, d, 3, rotation=rotation),
+                    bootstrap(x, d, 3, rotation=rotation),
                 )
                 covered.append((found.loadings_low <= matched) & (matched <= found.loadings_high))
             row.append(f"{np.mean(covered):.1%}")

@@ -20,7 +20,8 @@ SIGNAL_SDS = 3.5  # by which a cumulative share must pass that of noise, or ther
 MODEL_ERROR = 0.02
 CLEAR_SDS, CLEAR_RATIO = 5, 1.2  # above noise, and times the noise curve, to count after one that fails
 MIN_SHARE = 0.01  # of a component that parallel analysis passes over
-MOST_ROUNDS, MAX_HIDDEN = 4, 5
+MOST_ROUNDS = 4  # of drawing the noise anew, once more components are known
+MAX_HIDDEN = 5
 SAMPLE_GAP = 1.3  # times what the noisiest sample has left
 EDGE_MARGIN, MIN_GAP = 1.1, 1.5  # times the Marchenko–Pastur edge; times the next eigenvalue
 # Rules of thumb for estimating each variable's noise.
@@ -88,9 +89,8 @@ def _behind_real_components(noise: Noise, x: Matrix, d: Decomposition, design: D
     if d.scaling != "unit":
         return noise
     left = error_curve(d)
-    if (
-        design.units is not None
-    ):  # the noise's first lies among the units' means, so what is left of those counts
+    if design.units is not None:
+        # The noise's first component lies among the units' means, so what is left of those counts.
         means = d.standardize(unit_means(x, design.units)) * np.sqrt(np.bincount(design.units))[:, None]
         held = ratio(np.sum((means @ d.axes) ** 2, axis=0), np.sum(means**2))
         left = 1 - np.append(0, held.cumsum())

@@ -56,29 +56,11 @@ def bootstrap(
     estimated: Mask | None = None,
     progress: Progress = no_progress,
 ) -> Stability:
-    """95% intervals for the shares and the loadings of the first k components.
+    """Return 95% intervals for the shares and the loadings of the first k components.
 
-    With a `rotation` of the first few, every resample's are rotated too, and matched to those. The rows of
-    one of the `units` are drawn together, and the `estimated` cells count for less than the measured ones.
-    """
-    if reason := why_no_intervals(len(x) if units is None else units.max() + 1, x.shape[1]):
-        raise ValueError(reason)
-    return resampled_intervals(
-        x, d, k, rotation=rotation, units=units, estimated=estimated, progress=progress
-    )
-
-
-def resampled_intervals(
-    x: Matrix,
-    d: Decomposition,
-    k: int,
-    *,
-    rotation: Rotation | None = None,
-    units: Indices | None = None,
-    estimated: Mask | None = None,
-    progress: Progress = no_progress,
-) -> Stability:
-    """`bootstrap` without its refusal, for measuring where that should begin.
+    `why_no_intervals` says where they can be trusted. With a `rotation` of the first few, every resample's
+    are rotated too, and matched to those. The rows of one of the `units` are drawn together, and the
+    `estimated` cells count for less than the measured ones.
 
     An interval is the estimate ± t times the replicates' root mean squared distance from it. Unlike
     percentiles, that needs few replicates, and does not double the bias of a leading eigenvalue.

@@ -14,7 +14,7 @@ from pca_data.analysis import Analysis, distinct_axes, interpretation
 from pca_data.messages import percent
 
 RULES = {
-    "parallel": ("Parallel analysis", "Above what shuffled data give"),
+    "parallel": ("Parallel analysis", "Above what unrelated variables give"),
     "broken_stick": ("Broken stick", "Above a random split of the whole"),
     "gavish_donoho": ("Gavish–Donoho", "Above the optimal cut for even noise"),
     "elbow": ("Elbow", "Before the scree plot flattens"),

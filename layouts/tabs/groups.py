@@ -39,8 +39,8 @@ BOXES = (
     "that lies between the groups."
 )
 TRAITS = (
-    "The v-test says by how many standard errors a group's mean lies from the overall mean. Beyond about "
-    "±2, it stands out."
+    "The v-test says by how many standard errors a group's mean lies from the overall mean. Chance alone "
+    "takes one variable in twenty beyond ±2. The adjusted p, where there is one, allows for that."
 )
 GLANCE = (
     "η² is the share of a component that lies between a column's groups; r is a number's correlation with "

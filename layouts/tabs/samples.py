@@ -93,7 +93,7 @@ def samples(context: PageContext) -> Component:
         cards.chart("t2-q", "Outliers: T² against Q", distances, T2_AND_Q, height=440, span=5),
         _ranking(context, span=7 if focused else 12),
         focused,
-        *(_in_order(analysis) if outliers.is_series(analysis) else []),
+        *(_in_order(analysis) if outliers.has_meaningful_order(analysis) else []),
         _listed(context),
         _new_rows(context) if view.rows else None,
     )

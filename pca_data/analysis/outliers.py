@@ -92,7 +92,7 @@ def outlier_mask(analysis: Analysis) -> Mask:
     return mask
 
 
-def is_series(analysis: Analysis) -> bool:
+def has_meaningful_order(analysis: Analysis) -> bool:
     """Whether the rows' order says something: they have dates, new rows follow, or neighbours are alike."""
     if analysis.table.dates is not None or analysis.view.rows:
         return True

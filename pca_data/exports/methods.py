@@ -200,7 +200,7 @@ def _dependence(fit: Fit) -> str:
 def _gaps(fit: Fit) -> list[str]:
     """Return what `preparation` leaves unsaid about missing values."""
     if fit.prepared.filled_cells:
-        return ["Estimated values placed the samples, and were not counted as evidence in any test."]
+        return ["Estimated values entered the scores and loadings, but no correlation or test of a variable."]
     return ["The analysed table had no missing values."]
 
 

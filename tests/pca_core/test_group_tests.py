@@ -52,6 +52,12 @@ def test_groups_too_small_for_a_spread_of_their_own_get_the_usual_anova():
     assert_allclose(group_tests.anova_p_values(plain(X[:13], codes)), expected)
 
 
+def test_several_groups_match_the_brown_forsythe_test_of_statsmodels():
+    """anova_oneway(use_var="bf") of statsmodels 0.15, with the first group three times as wide."""
+    x = X + 2 * (X - X.mean(axis=0)) * (CODES == 0)[:, None]
+    assert_allclose(group_tests.anova_p_values(plain(x, CODES)), [0.868747339, 0.527408248, 0.449362669])
+
+
 def test_several_groups_of_unequal_spread_differ_in_one_run_of_twenty():
     codes = np.repeat([0, 1, 2], [10, 30, 60])
     x = np.random.default_rng(0).normal(size=(100, 4000)) * np.array([3, 1.5, 1])[codes, None]

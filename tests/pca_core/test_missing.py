@@ -90,3 +90,10 @@ def test_new_rows_get_the_conditional_mean_of_the_normal_model(k):
         known = ~np.isnan(row)
         weights = np.linalg.solve(covariance[np.ix_(known, known)], (row - mean)[known])
         assert_allclose(found, mean + covariance[:, known] @ weights)
+
+
+def test_stored_links_keep_their_estimates_where_the_suggested_k_would_choose_another_rank():
+    """The values are those of the released version, on unevenly noisy samples with no component."""
+    x = blanked(planted(20, 300, 0) * np.linspace(0.5, 2, 20)[:, None], 0.1)
+    filled = fill_iterative(x, scaling="unit").values[np.isnan(x)]
+    assert_allclose(filled[:3], [-0.44217373, -0.14213720, -0.86284012], rtol=1e-4)

@@ -78,5 +78,4 @@ def test_the_component_after_the_last_kept_counts_even_if_it_was_not_computed():
 def test_too_few_samples_or_too_many_variables_get_no_intervals():
     assert why_no_intervals(150, 4) is None
     assert "401 variables" in why_no_intervals(20, 401)
-    with pytest.raises(ValueError, match="5 samples"):
-        bootstrap(GRADES, decompose(GRADES), 2)
+    assert "5 samples" in why_no_intervals(*GRADES.shape)
