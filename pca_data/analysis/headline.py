@@ -1,11 +1,16 @@
 """A line for each plotted component, and the doubts that go with those lines."""
 
+from pca_core.arrays import Vector
 from pca_data.analysis import Analysis
 from pca_data.analysis.caching import cached
 from pca_data.analysis.components import Components
 from pca_data.analysis.description import Description
 from pca_data.jobs.concurrency import SMALL_CELLS
 from pca_data.messages import count, listing
+
+# Among a dozen samples the test cannot separate even eigenvalues four times apart. That is said beside the
+# intervals. The headline speaks up where the smaller one is at least this share of the larger.
+CLOSE = 0.5
 
 
 def _lines(components: Components, plane: list[int]) -> list[str]:
@@ -43,11 +48,20 @@ def doubts(analysis: Analysis, chosen: list[int]) -> list[str]:
 def _too_close(components: Components, chosen: list[int], weak: list[int]) -> list[str]:
     """Return a sentence on chosen components that are close to a neighbour, unless that was called weak."""
     runs = components.runs(max(chosen) + 1) if chosen else []
+    eigenvalues = components.fit.model.eigenvalues
     pairs = [
-        (j, j + 1) for run in runs for j in run[:-1] if (j in chosen or j + 1 in chosen) and j + 1 not in weak
+        (j, j + 1)
+        for run in runs
+        for j in run[:-1]
+        if (j in chosen or j + 1 in chosen) and j + 1 not in weak and _is_close(eigenvalues[j : j + 2])
     ]
     if not pairs:
         return []
     (first, second), *others = (components.unrotated.names(pair) for pair in pairs)
     more = "".join(f", nor {one} from {other}" for one, other in others)
     return [f"{first} cannot be told from {second}{more}: other samples may mix them."]
+
+
+def _is_close(pair: Vector) -> bool:
+    """Return True if the smaller of two eigenvalues is close to the larger, or was not computed."""
+    return bool(pair[-1] >= CLOSE * pair[0])

@@ -106,6 +106,12 @@ def test_a_space_is_claimed_only_where_a_gap_ends_it(analyse, values, ending):
     assert said.endswith(ending)
 
 
+def test_a_far_larger_component_is_not_doubted_just_because_the_samples_are_few(analyse):
+    analysis = analyse(experiment(), scale=False)
+    assert analysis.components.interchangeable()[0][:2] == [0, 1]
+    assert not any("PC1 cannot" in doubt for doubt in doubts(analysis, [0]))
+
+
 def test_a_spectrum_is_described_by_its_bands(analyse):
     assert words(analyse(spectra(), scale=False))[0].startswith("rises with the range around 9")
 
