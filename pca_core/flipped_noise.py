@@ -6,7 +6,6 @@ cell, so unevenly noisy samples, skew and gaps are all in the noise too.
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -107,7 +106,7 @@ def _standing_in(layers: list[Layer], variables: Vector) -> tuple[Draw, float]:
     short_kept, long_kept = (
         side[np.arange(0, len(side) - 0.5, shrink).astype(int)] for side in (short, long)
     )
-    stand_in = partial(_stand_in, long_kept / long_kept.sum(), short_kept / short_kept.sum())
+    stand_in = _normal_tables(long_kept / long_kept.sum(), short_kept / short_kept.sum())
     # A variable in large units, or a very noisy sample, is a component by itself. It gains a little from all
     # the others, and more by chance from one of like size, which the shrunken table may not have kept.
     own = np.maximum(short, long[: len(short)]) * (1 + noise.CHANCE_SDS / np.sqrt(len(long))) + 1 / len(long)
@@ -133,23 +132,26 @@ def _free_squares(layer: Layer) -> Vector:
     return ratio(squares, squares.sum()) * layer.squares.sum()
 
 
-def _stand_in(long: Vector, short: Vector, rng: np.random.Generator) -> Matrix:
-    """Return a normal table with the eigenvalues of one whose two sides have these descending squares."""
-    own = max(2 * len(short), noise.MIN_UNPOOLED)
-    if len(long) <= own + 2 * len(short) or not long[own]:
-        table, squares = rng.standard_normal((len(long[long > 0]), len(short))), long[long > 0]
-    else:
-        # The many lesser rows together act as one Wishart matrix of the same mean and variance. A normal
-        # row's own sum of squares varies by chance, which the second factor allows for.
-        rest = long[own:]
-        freedom = rest.sum() ** 2 / np.sum(rest**2) * (1 + 2 * np.sum(short**2))
-        pooled = noise.wishart_factor(rng, len(short), max(freedom, len(short))).T
-        table = np.vstack([rng.standard_normal((own, len(short))), pooled])
-        squares = np.concatenate(
-            [long[:own], rest.sum() * np.sum(pooled**2 * short, axis=1) / np.sum(pooled**2 * short)]
-        )
-    table *= np.sqrt(short)
-    for _ in range(BALANCING_STEPS):
-        table *= np.sqrt(ratio(squares, np.einsum("ij,ij->i", table, table)))[:, None]
-        table *= np.sqrt(ratio(short, np.einsum("ij,ij->j", table, table)))
-    return table
+def _normal_tables(long: Vector, short: Vector) -> Callable[[np.random.Generator], Matrix]:
+    """Return a function that draws a normal table whose two sides have these descending sums of squares.
+
+    The many lesser rows of a long side are pooled into one Wishart matrix of the same mean and variance.
+    """
+    long, singly = long[long > 0], max(2 * len(short), noise.MIN_UNPOOLED)
+    own, rest = np.split(long, [singly if len(long) > singly + 2 * len(short) else len(long)])
+    pooled_total = float(rest.sum())
+    # A normal row's own sum of squares varies by chance, which the second factor allows for.
+    freedom = pooled_total**2 / (np.sum(rest**2) or 1) * (1 + 2 * np.sum(short**2))
+
+    def draw(rng: np.random.Generator) -> Matrix:
+        table, squares = rng.standard_normal((len(own), len(short))) * np.sqrt(short), own
+        if pooled_total:
+            pooled = noise.wishart_factor(rng, len(short), max(freedom, len(short))).T * np.sqrt(short)
+            table = np.vstack([table, pooled])
+            squares = np.append(own, pooled_total * np.sum(pooled**2, axis=1) / np.sum(pooled**2))
+        for _ in range(BALANCING_STEPS):
+            table *= np.sqrt(ratio(squares, np.einsum("ij,ij->i", table, table)))[:, None]
+            table *= np.sqrt(ratio(short, np.einsum("ij,ij->j", table, table)))
+        return table
+
+    return draw

@@ -5,12 +5,11 @@ import functools
 import inspect
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, ParamSpec, Protocol, TypeVar, runtime_checkable
 
 from pca_core.arrays import Progress
 from pca_data.analysis.source import Source
-from pca_data.jobs.runner import Job, Pending
+from pca_data.jobs.runner import Job
 from pca_data.store.records import Dataset
 
 P = ParamSpec("P")
@@ -86,9 +85,7 @@ def cached(
             size, jobs = cells(stage, *arguments), source.services.jobs
             job = Job(source.dataset, key, doing, compute, size, optional)
             if getattr(_thread, "runs_job", False):  # waiting, it could hold the turn that the other needs
-                with suppress(Pending):
-                    return jobs.cached(job)
-                return function(stage, *arguments)
+                return jobs.within_a_job(job, lambda: function(stage, *arguments))
             return (
                 jobs.cached(job) if optional and source.skip_optional else jobs.result(job, source.deadline)
             )

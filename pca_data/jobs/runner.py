@@ -6,6 +6,7 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent import futures
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -110,6 +111,15 @@ class JobRunner:
                 return run.future.result()
         return value
 
+    def within_a_job(self, job: Job[T], compute: Callable[[], T]) -> T:
+        """Return the result if it is at hand, or compute it on this thread. A small one is kept in memory."""
+        with suppress(Pending):
+            return self.cached(job)
+        value = compute()
+        if not self._is_large(value) and job.dataset.folder.exists():
+            self.memory.put((job.dataset.id, job.name), value)
+        return value
+
     def stop(self) -> None:
         self._stopped = True
 
@@ -175,11 +185,14 @@ class JobRunner:
                 del self._runs[job.name]
             run.future.set_result(value)
 
+    def _is_large(self, value: object) -> bool:
+        return memory_size(value) > self.memory.capacity // 8
+
     def _compute(self, job: Job[T]) -> T:
         started = time.monotonic()
         with self.progress.entry(job.name) as path:
             value = job.compute(reporter(path))
-        if time.monotonic() - started > SAVE_AFTER or memory_size(value) > self.memory.capacity // 8:
+        if time.monotonic() - started > SAVE_AFTER or self._is_large(value):
             self.disk.put(job.dataset, job.name, value)
             if (mapped := self._look_up(job)) is not MISSING:
                 return mapped

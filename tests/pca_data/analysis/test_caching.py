@@ -69,7 +69,7 @@ def test_a_cached_function_runs_once_for_each_argument_and_may_call_another(anal
         return double(source, number) + 1
 
     assert [double(source, 1), double(source, 1), add_one(source, 1), add_one(source, 2)] == [2, 2, 3, 5]
-    assert calls == [1, 2]
+    assert double(source, 2) == 4 and calls == [1, 2]
 
 
 def test_a_link_can_name_every_transform_and_no_other():
