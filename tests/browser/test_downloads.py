@@ -49,7 +49,7 @@ def test_the_report_opens_offline(user, visitor, tmp_path):
     expect(reader[".js-plotly-plot"]).to_have_count(11)
     expect(reader["#groups"]).to_contain_text("Species accounts for 72.2%")  # vegan's adonis2
     expect(reader["#methods"]).to_contain_text("150 samples and 4 variables")
-    expect(reader["main"]).to_contain_text("separates virginica")
+    expect(reader["main"]).to_contain_text("separates setosa from virginica")
     expect(reader["#loadings-table tfoot tr"].first).to_have_text("Eigenvalue2.920.91")
 
 
@@ -61,7 +61,7 @@ def test_the_loadings_table_pastes_with_its_formatting_and_as_plain_cells(user):
         "Variable\tStyle\tPC2\tCommunality",
         "Aesthetics\t0.93\t\t0.88",
         "'=<i>Brand</i>\t0.91\t\t0.85",
-        "Price (R)\t-0.82\t\t0.66",
+        "Price\t-0.82\t\t0.66",
         "Software\t-0.28\t0.96\t0.99",
         "Eigenvalue\t2.43\t0.96\t",
     ]

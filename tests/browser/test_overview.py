@@ -123,7 +123,7 @@ def test_markup_shows_as_typed(user):
 
 def test_the_interpretation_follows_k_and_works_by_keyboard(user):
     user.open("/examples/iris")["#interpretation summary"].press("Enter")
-    expect(user["#interpretation-text"]).to_contain_text("separates virginica (high) from setosa (low)")
+    expect(user["#interpretation-text"]).to_contain_text("with virginica highest and setosa lowest")
     expect(user.page.get_by_role("checkbox", name="Scale")).to_be_checked()
     expect(user["#scale [role=option]"]).to_have_count(0)
     user.page.get_by_role("slider", name="Components kept (k)").press("ArrowRight")
@@ -290,4 +290,4 @@ def test_a_name_that_no_longer_fits_is_dropped_and_back_restores_it(user):
 
 def test_the_headline_doubts_a_plotted_component_that_does_not_stand_out_from_noise(user):
     expect(user.open("/examples/iris")["#doubts"]).to_have_text("PC2 does not stand out from noise.")
-    expect(user.upload(measurements())["#doubts"]).to_have_text("")
+    expect(user.pick("y", "PC3")["#doubts"]).to_have_text("PC3 does not stand out from noise.")
