@@ -78,10 +78,8 @@ def _cures(name: str, x: Matrix, totals: Vector) -> bool:
 
 def _count_check(fit: Fit, text: str, step: str | None, about: int | None) -> Check:
     """Return the check with a button for the step. That also leaves out empty rows, which have no make-up."""
-    if step is None or settings_with(fit, step) == {
-        "transform": steps_of(fit),
-        "scale": fit.scaling != "none",
-    }:
+    in_force = {"transform": steps_of(fit), "scale": fit.scaling != "none"}
+    if step is None or settings_with(fit, step) == in_force:
         return Check("row_totals", text, about=about)
     values, rows, columns = fit.source.table.values, fit.prepared.rows, fit.prepared.needed
     is_empty = [

@@ -31,13 +31,7 @@ def doubts(analysis: Analysis, chosen: list[int]) -> list[str]:
     plain = sorted(j for j in chosen if j >= components.rotated)
     said = []
     if len(plain) < len(chosen) and suggested < components.k:
-        standing = (
-            "none stands"
-            if suggested == 0
-            else "only 1 stands"
-            if suggested == 1
-            else f"only {suggested} stand"
-        )
+        standing = {0: "none stands", 1: "only 1 stands"}.get(suggested, f"only {suggested} stand")
         said.append(f"The rotation mixes {count(components.k, 'component')}, but {standing} out from noise.")
     if weak := [j for j in plain if j >= suggested]:
         names = listing(components.names(weak), most=len(weak))

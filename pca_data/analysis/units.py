@@ -19,9 +19,9 @@ MOST_OFFERED = 50  # groups, and as many labels, in the menu
 FEWEST_NESTED = 4  # levels of a unit that lies within a group: two groups of two
 FEWEST_UNNESTED = 8  # levels of one that does not. It must also have more levels than each has rows.
 REPEATED_SHARE = 1 / 3  # of the rows, at least, must share their unit with another
-MOST_REMOVED_SHARE = (
-    1 / 4
-)  # of the units: the means of a group with more levels would take their likeness too
+# A group's effect is removed before the units are compared, unless it has over this share of their number of
+# levels. Its means would then take the units' likeness with them.
+MOST_REMOVED_SHARE = 1 / 4
 ALIKE_ON_A_DATE = 0.3  # rows of one date are always a little alike; replicates correlate more than this
 LOOKED_AT = 5000, 200  # rows, and variables
 
@@ -99,9 +99,8 @@ def _found(table: PreparedTable) -> Units | None:
         if not outer and not has_many_small_levels:
             continue
         finest_outer = max(outer, key=np.max, default=np.zeros_like(units.codes))
-        if _resemblance(table, units, finest_outer, crossing) > (
-            ALIKE_ON_A_DATE if _is_the_date(table, units) else 0
-        ):
+        least = ALIKE_ON_A_DATE if _is_the_date(table, units) else 0
+        if _resemblance(table, units, finest_outer, crossing) > least:
             return units
     return None
 
