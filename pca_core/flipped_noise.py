@@ -16,10 +16,8 @@ from pca_core.decomposition import Decomposition
 from pca_core.layers import Design, Layer, single_layer, split_into_layers
 
 # All rules of thumb. A larger table has a normal stand-in, with the same sums of squares in rows and columns.
-MAX_FLIPPED_COST, MAX_FLIPPED_COST_UNTIDY = (
-    1e7,
-    2e8,
-)  # operations in a draw; with categories or dependent rows
+MAX_FLIPPED_COST = 1e7  # operations in a draw
+MAX_FLIPPED_COST_UNTIDY = 2e8  # with categories or dependent rows, which a stand-in imitates less well
 BALANCING_STEPS = 4
 MIN_UNFITTED = 0.05  # a floor on 1 − leverage, for a sample that is a component by itself
 
