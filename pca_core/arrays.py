@@ -47,6 +47,11 @@ def evenly_spread(n: int, most: int) -> Indices:
     return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
 
 
+def renumbered(codes: Indices) -> Indices:
+    """Return codes that count from 0, renumbered in the same order so that none is left out."""
+    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+
+
 def as_matrix(x: ArrayLike) -> Matrix:
     """`x` as a two-dimensional float64 array, without a copy if it already is one."""
     try:

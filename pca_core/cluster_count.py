@@ -65,10 +65,10 @@ def suggest_count(scores: Matrix, *, progress: Progress = no_progress) -> Cluste
 
 @dataclass(frozen=True)
 class Borders:
-    """For each pair of neighbouring clusters, how many samples lie along the line that joins their centres.
+    """The borders between neighbouring clusters, and the evidence that the density dips at each of them.
 
-    Without a dip in density there are as many about its middle as about its sparser end, so the middle's
-    count is binomial with the chance ½.
+    Samples are counted near the middle of the line that joins two centres, and near its sparser end. Without
+    a dip those counts are about equal, so the middle's count is binomial with the chance ½.
     """
 
     middles: Indices

@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 from scipy.cluster.vq import vq
 from scipy.spatial.distance import cdist
 
-from pca_core.arrays import Indices, Matrix, Vector, ratio, row_blocks, seeded_rows
+from pca_core.arrays import Indices, Matrix, Vector, ratio, renumbered, row_blocks, seeded_rows
 from pca_core.cancellation import checkpoint
 
 MOST_EXACT = 5000  # samples; for more, nothing here looks at every pair
@@ -103,7 +103,7 @@ def _k_means(scores: Matrix, codes: Indices, steps: int) -> tuple[Indices, Matri
         before, codes = codes, _nearest(scores, _means(scores, codes))
         if np.array_equal(before, codes):
             break
-    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes], _means(scores, codes)
+    return renumbered(codes), _means(scores, codes)
 
 
 def _spread_out(scores: Matrix, count: int) -> Matrix:

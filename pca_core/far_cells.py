@@ -19,7 +19,10 @@ def few_of(n: Indices | int) -> Indices:
 
 @dataclass(frozen=True)
 class CentralRanges:
-    """Of each column: the range that is left without a few of its values at either end."""
+    """A column's central range holds all its values but the few lowest and the few highest.
+
+    Each field has one entry for each column.
+    """
 
     low: Vector
     median: Vector

@@ -4,7 +4,7 @@ This is parallel analysis by sign flips (Hong, Sheng and Dobriban, 2020). Flippi
 cell, so unevenly noisy samples, skew and gaps are all in the noise too.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -38,11 +38,10 @@ def flipped_spectra(x: Matrix, d: Decomposition, design: Design, known: int) -> 
         layers = [single_layer(_row_squares(x, d, known), design, d.centered)]
     else:
         rows, layers = split_into_layers(d.standardize(x), design, d.centered)
-    draw, cost = (
-        (_flipping(rows, layers, d), cost)
-        if is_flipped
-        else _standing_in(layers, _variable_shares(rows, layers, d))
-    )
+    if is_flipped:
+        draw = _flipping(rows, layers, d)
+    else:
+        draw, cost = _standing_in(layers, _variable_shares(rows, layers, d))
     rng, spectra = np.random.default_rng(0), np.zeros((noise.draw_count(cost), d.rank))
     for spectrum in spectra:
         checkpoint()
@@ -51,16 +50,24 @@ def flipped_spectra(x: Matrix, d: Decomposition, design: Design, known: int) -> 
     return spectra
 
 
-def _row_squares(x: Matrix, d: Decomposition, known: int) -> Vector:
-    """Return each row's sum of squares in Z, with that of the known components shared out evenly."""
-    left = np.empty(len(x))
+def noise_of_rows(x: Matrix, d: Decomposition, k: int) -> Iterator[Matrix]:
+    """Yield, for each block of rows, every row's sum of squares in Z beyond the first 0, 1, …, k components.
+
+    The components also take up a part of each row's noise, which is the row's leverage. That is put back.
+    """
     for rows in row_blocks(*x.shape, at_least=32):
         z = d.standardize(x[rows])
-        squares = (z @ d.axes[:, :known]) ** 2
-        leverage = squares @ d.singular_values[:known] ** -2.0  # the part of a row's noise that they took up
-        left[rows] = np.maximum(np.sum(z**2, axis=1) - squares.sum(axis=1), 0) / np.maximum(
-            1 - leverage, MIN_UNFITTED
-        )
+        squares = (z @ d.axes[:, :k]) ** 2
+        held, leverage = np.zeros((2, len(z), k + 1))
+        held[:, 1:] = squares.cumsum(axis=1)
+        leverage[:, 1:] = np.cumsum(squares / d.singular_values[:k] ** 2, axis=1)
+        left = np.maximum(np.sum(z**2, axis=1)[:, None] - held, 0)
+        yield left / np.maximum(1 - leverage, MIN_UNFITTED)
+
+
+def _row_squares(x: Matrix, d: Decomposition, known: int) -> Vector:
+    """Return each row's sum of squares in Z, with that of the known components shared out evenly."""
+    left = np.concatenate([block[:, known].copy() for block in noise_of_rows(x, d, known)])
     return left + max(d.total - left.sum(), 0) / len(x)
 
 

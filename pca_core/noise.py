@@ -5,7 +5,7 @@ They choose the rank at which missing cells are filled, so a change here changes
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, Progress, Vector
+from pca_core.arrays import Indices, Matrix, Vector
 from pca_core.decomposition import Decomposition
 
 # All rules of thumb.
@@ -16,7 +16,7 @@ MIN_UNPOOLED = 200  # variables that are drawn singly, before the rest are poole
 CHANCE_SDS = 2  # standard errors of a chance correlation, allowed to a variable in large units
 
 
-def noise_spectra(x: Matrix, d: Decomposition, progress: Progress) -> Matrix:
+def noise_spectra(x: Matrix, d: Decomposition) -> Matrix:
     """Draws × r squared singular values, of tables whose columns have the sums of squares of Z's.
 
     Small centred tables have their variables shuffled, which also keeps their skew and their ties; a
@@ -50,7 +50,6 @@ def noise_spectra(x: Matrix, d: Decomposition, progress: Progress) -> Matrix:
         else:
             values = squared_singular_values(_normal_table(rng, shares, variable_of, df))
             spectra[i] = np.interp(np.arange(d.rank) / shrink, np.arange(len(values)), values)
-        progress((i + 1) / draws)
     if not shuffle and shrink > 1:
         # A variable in large units is a component by itself. It gains a little from all the others, and
         # more by chance from one of like size, which the shrunken table may not have kept.
@@ -82,7 +81,7 @@ def directions(d: Decomposition) -> tuple[Vector, Indices]:
 
 
 def squared_singular_values(table: Matrix) -> Vector:
-    """Return them from the largest, by way of the smaller cross-product."""
+    """Return a table's squared singular values from the largest, by way of the smaller cross-product."""
     product = table @ table.T if len(table) <= table.shape[1] else table.T @ table
     return np.maximum(np.linalg.eigvalsh(product)[::-1], 0)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, Vector
+from pca_core.arrays import Indices, Matrix, Vector, renumbered
 from pca_core.group_means import counts_and_means, group_means
 from pca_core.group_tests import anova_p_values
 from pca_core.replicates import is_nested
@@ -43,11 +43,11 @@ def observations(codes: Indices, units: Indices | None, batches: Indices | None)
     """
     rows, of_row = np.flatnonzero(codes >= 0), np.full(len(codes), -1)
     codes, count = codes[rows], int(codes.max()) + 1
-    strata = np.zeros(len(rows), np.intp) if batches is None else _renumbered(batches[rows])
+    strata = np.zeros(len(rows), np.intp) if batches is None else renumbered(batches[rows])
     if units is None or is_nested(codes, units[rows]):
         of_row[rows] = np.arange(len(rows))
         return Observations(of_row, codes, strata)
-    units = _renumbered(units[rows])
+    units = renumbered(units[rows])
     pairs, first, of_row[rows] = np.unique(units * count + codes, return_index=True, return_inverse=True)
     unit_of, group_of = np.divmod(pairs, count)
     if np.mean(np.bincount(unit_of) > 1) >= 0.5:
@@ -55,8 +55,3 @@ def observations(codes: Indices, units: Indices | None, batches: Indices | None)
     # The means of a unit that has several groups are alike, which can only weaken the test.
     of_means = strata[first] if is_nested(units, strata) else np.zeros(len(pairs), np.intp)
     return Observations(of_row, group_of, of_means, are_means=True)
-
-
-def _renumbered(codes: Indices) -> Indices:
-    """Return the codes with none left out."""
-    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]

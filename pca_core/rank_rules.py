@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress, ratio, row_blocks
+from pca_core.arrays import Mask, Matrix, Progress, Vector, no_progress, ratio
 from pca_core.decomposition import Decomposition
-from pca_core.flipped_noise import flipped_spectra
+from pca_core.flipped_noise import flipped_spectra, noise_of_rows
 from pca_core.layers import INDEPENDENT, Design
 from pca_core.noise import noise_spectra
 from pca_core.reconstruction import error_curve
@@ -104,7 +104,7 @@ def scree_rules(d: Decomposition) -> dict[str, int]:
 
 def filling_rank(x: Matrix, d: Decomposition) -> int:
     """Return the rank from which missing cells are first filled. The scores of stored links depend on it."""
-    noise = Noise(noise_spectra(x, d, no_progress) / d.total, 0)
+    noise = Noise(noise_spectra(x, d) / d.total, 0)
     k = _count_significant(d, noise)
     if d.scaling != "unit":
         k = max(k, _count_to_last((d.explained_ratio > noise.far_above())[: d.max_rank // 2]))
@@ -142,13 +142,7 @@ def _count_beyond_one_sample(x: Matrix, d: Decomposition, k: int) -> int:
     Strong components hide in the noise curve how unevenly noisy the samples are. What each sample has left
     after them shows it. The first component has none before it, and always counts.
     """
-    largest = np.zeros(k - 1)
-    for rows in row_blocks(*x.shape, at_least=32):
-        z = d.standardize(x[rows])
-        squares = (z @ d.axes[:, : k - 1]) ** 2
-        left = np.sum(z**2, axis=1)[:, None] - squares.cumsum(axis=1)
-        leverage = np.cumsum(squares / d.singular_values[: k - 1] ** 2, axis=1)
-        largest = np.maximum(largest, np.max(left / np.maximum(1 - leverage, MIN_UNFITTED), axis=0))
+    largest = np.max([block[:, 1:].max(axis=0) for block in noise_of_rows(x, d, k - 1)], axis=0)
     return 1 + _count_to_last(d.singular_values[1:k] ** 2 > SAMPLE_GAP * largest)
 
 

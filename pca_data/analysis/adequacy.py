@@ -35,7 +35,7 @@ class Adequacy:
 
     @property
     def sentences(self) -> list[str]:
-        """The same for the methods paragraph."""
+        """Return the sentences that report KMO and Bartlett's test in the methods paragraph."""
         measure = f"The Kaiser–Meyer–Olkin measure was {self.kmo:.2f}"
         if self.bartlett_chi2 is None:
             return [f"{measure}.", *self.notes]
@@ -44,7 +44,7 @@ class Adequacy:
 
 @cached("Testing the correlations")
 def adequacy_of(fit: Fit) -> Adequacy | None:
-    """Return None beside categories, whose levels are no variables, and wherever KMO does not exist."""
+    """Return KMO and Bartlett's test, or None if categories take part or KMO does not exist."""
     if fit.recipe.categories:
         return None
     x, estimated = values_to_relate(fit), fit.prepared.estimated

@@ -182,11 +182,12 @@ def separation(comparison: Comparison) -> groups.Separation:
 @cached("Comparing groups")
 def spreads(comparison: Comparison) -> groups.Spreads:
     z, codes = _evidence(comparison), comparison.observed.codes
-    # A sample lies nearer the centre for each cell that it lacks, which is no sign of a narrow group.
-    centres = counts_and_means(z, codes)[1]
-    for rows in row_blocks(*z.shape) if comparison.fit.prepared.filled_cells else ():
-        measured = np.mean(~np.isnan(z[rows]), axis=1, keepdims=True)
-        z[rows] = ratio(np.nan_to_num(z[rows] - centres[codes[rows]]), np.sqrt(measured))
+    if comparison.fit.prepared.filled_cells:
+        # A sample lies nearer the centre for each cell that it lacks, which is no sign of a narrow group.
+        centres = counts_and_means(z, codes)[1]
+        for rows in row_blocks(*z.shape):
+            measured = np.mean(~np.isnan(z[rows]), axis=1, keepdims=True)
+            z[rows] = ratio(np.nan_to_num(z[rows] - centres[codes[rows]]), np.sqrt(measured))
     return groups.spreads(z, codes)
 
 

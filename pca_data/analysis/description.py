@@ -40,7 +40,7 @@ class Description:
         return f"{self.components.title(self.index)} {self.triviality or said}."
 
     def long(self) -> str:
-        """Return both, with the numbers behind them."""
+        """Return what the component is made of and what it goes with, with the numbers behind both."""
         said = f"{self.components.title(self.index)} {self.triviality or self._made_of(with_loadings=True)}."
         if not (found := self.goes_with):
             return said

@@ -17,7 +17,7 @@ def looked_at(fit: Fit) -> slice:
 
 
 def as_read(fit: Fit) -> Matrix:
-    """Return those rows as the file has them. Filling, or keeping the most variable, would spoil totals."""
+    """Return the `looked_at` rows as the file has them, since filling or choosing variables alters totals."""
     return fit.source.table.values[np.ix_(fit.prepared.rows[looked_at(fit)], fit.prepared.needed)]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core import series
-from pca_core.arrays import Indices, evenly_spread
+from pca_core.arrays import Indices, evenly_spread, renumbered
 from pca_data.analysis.caching import cached
 from pca_data.analysis.columns import Columns, levels_of
 from pca_data.analysis.fit import Fit
@@ -35,7 +35,7 @@ def series_of(fit: Fit) -> Series | None:
     if len(distinct) < series.FEWEST_TIMES:
         return None
     units = unit_codes(fit)
-    if units is not None and series.run_side_by_side(times, np.unique(units[dated], return_inverse=True)[1]):
+    if units is not None and series.run_side_by_side(times, renumbered(units[dated])):
         return None
     count = min(len(distinct), most_rows)
     rows, times = dated[times < count], times[times < count]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core import replicates
-from pca_core.arrays import Indices, evenly_spread, seeded_rows
+from pca_core.arrays import Indices, evenly_spread, renumbered, seeded_rows
 from pca_data.analysis.caching import cached
 from pca_data.analysis.columns import Columns, is_numeric
 from pca_data.analysis.fit import Fit, PreparedTable
@@ -124,9 +124,7 @@ def _resemblance(table: PreparedTable, units: Units, outer: Indices, crossing: l
     some_units = seeded_rows(units.count, max(units.count * most_rows // n, most_variables))
     rows = np.flatnonzero(np.isin(units.codes, some_units))
     rows = rows[seeded_rows(len(rows), most_rows)]
-    inner, around, *others = (
-        np.unique(one[rows], return_inverse=True)[1] for one in (units.codes, outer, *crossing)
-    )
+    inner, around, *others = (renumbered(one[rows]) for one in (units.codes, outer, *crossing))
     values = table.x[np.ix_(rows, evenly_spread(p, most_variables))]
     for codes in others:
         if codes.max() < MOST_REMOVED_SHARE * units.count:

@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from pca_core import noise, ordering, rank_rules, resampling
-from pca_core.arrays import no_progress
 from pca_core.decomposition import decompose
 from tests.pca_core.examples import standardized
 from tests.tables import coded, mixed
@@ -75,9 +74,7 @@ def test_noise_is_what_unrelated_categories_give(shuffled, monkeypatch):
         monkeypatch.setattr(noise, "MAX_PERMUTED_WITH_LEVELS", 0)
     fits = [decompose(x, level_counts=counts) for x, counts in map(unrelated, range(100))]
     expected = np.mean([d.singular_values**2 for d in fits], axis=0)
-    assert_allclose(
-        noise.noise_spectra(unrelated(0)[0], fits[0], no_progress).mean(axis=0), expected, rtol=0.02
-    )
+    assert_allclose(noise.noise_spectra(unrelated(0)[0], fits[0]).mean(axis=0), expected, rtol=0.02)
 
 
 def test_the_suggestion_finds_related_categories_and_no_others_in_any_row_order():
