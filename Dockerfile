@@ -12,7 +12,7 @@ COPY callbacks callbacks
 COPY pca_server pca_server
 COPY layouts layouts
 COPY pca_core pca_core
-COPY pca_data pca_data
+COPY pca_dashboard pca_dashboard
 
 USER pca
 ENV PCA_DATA_DIR=/data

@@ -13,19 +13,21 @@ from dash import Dash
 from callbacks.address import Site
 from callbacks.register import register_callbacks
 from layouts.page import frame
-from pca_data.errors import OUT_OF_MEMORY, UserError
-from pca_data.messages import count
-from pca_data.services import Services
-from pca_data.settings import Settings
-from pca_data.store import layout
-from pca_data.store.backup import back_up
-from pca_data.table import Reading
-from pca_data.uploads import intake
-from pca_server import serving
-from pca_server.access import Access, bearer, is_loopback, key_file
-from pca_server.privacy import raise_unprinted
-from pca_server.routes import register_routes
-from pca_server.scripts import Dashboard
+from layouts.report import report
+from pca_dashboard.errors import UserError
+from pca_dashboard.messages import count
+from pca_dashboard.table import Reading
+from pca_server.api import serving
+from pca_server.api.access import Access, bearer, is_loopback, key_file
+from pca_server.api.privacy import raise_unprinted
+from pca_server.api.routes import register_routes
+from pca_server.api.scripts import Dashboard
+from pca_server.errors import OUT_OF_MEMORY
+from pca_server.services import Services
+from pca_server.settings import Settings
+from pca_server.store import layout
+from pca_server.store.backup import back_up
+from pca_server.uploads import intake
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with the one that this computer opens
 
@@ -54,7 +56,7 @@ def create_app(services: Services, *, on_loopback: bool = False) -> Dash:
     app.layout = frame.frame()
     app.validation_layout = frame.validation_frame()  # type: ignore[assignment]
     register_callbacks(app, Site(services, access))
-    register_routes(app, services, access)
+    register_routes(app, services, access, report)
     return app
 
 

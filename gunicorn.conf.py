@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from gunicorn.workers.gthread import ThreadWorker
 
-from pca_server import connections
+from pca_server.api import connections
 
 
 class Worker(ThreadWorker):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.tables import low_rank_plus_noise, print_markdown
-from pca_core.control_limits import fitted_limits, new_row_limits
 from pca_core.decomposition import Scaling, decompose
-from pca_core.distances import Gauge, Rows
-from pca_core.held_out import FittedRows, cross_validated_q
-from pca_core.outliers import find_outliers
+from pca_core.outliers.control_limits import fitted_limits, new_row_limits
+from pca_core.outliers.distances import Gauge, Rows
+from pca_core.outliers.flagging import find_outliers
+from pca_core.outliers.held_out import FittedRows, cross_validated_q
 
 SHAPES = [(15, 8), (30, 10), (100, 20), (500, 50), (20, 500), (60, 400), (250, 1000)]
 LEVELS = (0.95, 0.99)

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.tables import print_markdown
 from pca_core.decomposition import decompose
-from pca_core.rank_rules import suggest
+from pca_core.inference.rank_rules import suggest
 
 LEVELS = (2, 2, 3, 3, 4, 4, 5, 5, 6, 8)
 FAITHFUL = 0.6  # the share of answers that follow the sample's class

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.tables import low_rank_plus_noise, print_markdown
 from pca_core.decomposition import Scaling, decompose
-from pca_core.missing import fill_iterative, fill_mean
+from pca_core.prepare.missing import fill_iterative, fill_mean
 
 SHAPE = (200, 15)
 BLANKED = 0.2

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info
 from benchmarks.tables import low_rank_plus_noise, print_markdown
 from pca_core import PCA
 from pca_core.arrays import Matrix
-from pca_core.solvers import choose_solver
+from pca_core.fit.solvers import choose_solver
 
 COMPONENTS = 10
 ROUNDS = 5

@@ -7,9 +7,9 @@ from scipy.spatial.distance import pdist
 
 from benchmarks.tables import print_markdown
 from pca_core.arrays import Matrix
-from pca_core.cluster_count import suggest_count
 from pca_core.decomposition import decompose
-from pca_core.groups import level_means, permanova_p
+from pca_core.groups.between_groups import level_means, permanova_p
+from pca_core.groups.cluster_count import suggest_count
 
 VARIABLES, APART = 8, 6  # the nearest centres lie so many standard deviations apart
 

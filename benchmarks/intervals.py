@@ -9,9 +9,9 @@ from scipy.optimize import linear_sum_assignment
 from benchmarks.tables import print_markdown
 from pca_core.arrays import Matrix
 from pca_core.decomposition import Scaling, decompose
-from pca_core.rotation import Method, rotate
-from pca_core.stability import bootstrap, interchangeable, why_no_intervals
-from pca_core.variables import congruence
+from pca_core.fit.matching import congruence
+from pca_core.fit.rotation import Method, rotate
+from pca_core.inference.stability import bootstrap, interchangeable, why_no_intervals
 
 SEPARATED = [16, 4, 1, 0.5, 0.3, 0.1]
 TIED = [16, 4, 4, 1, 0.3, 0.1]

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import requests
 
-from pca_data.store.files import digest
+from pca_server.store.files import digest
 from tests import running
 from tests.pca_server.tables import made_up, reference
 from tests.pca_server.visitor import Visitor

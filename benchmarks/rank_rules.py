@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.tables import low_rank_plus_noise, print_markdown
 from pca_core.arrays import Vector
 from pca_core.decomposition import Scaling, decompose
-from pca_core.rank_rules import suggest
+from pca_core.inference.rank_rules import suggest
 
 SHAPES = [(100, 20), (500, 30), (60, 300), (2000, 50)]
 RANKS = [0, 1, 3, 5]

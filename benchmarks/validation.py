@@ -12,13 +12,13 @@ import pandas as pd
 from benchmarks.rank_rules import RANKS, SHAPES, STRENGTHS
 from benchmarks.tables import low_rank_plus_noise, print_markdown
 from pca_core.arrays import Matrix
-from pca_data.analysis import Analysis
-from pca_data.analysis.validation import validate
-from pca_data.services import Services
-from pca_data.settings import Settings
-from pca_data.table import Reading
-from pca_data.uploads import intake
-from pca_data.view import View
+from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.table import Reading
+from pca_dashboard.view import View
+from pca_server.services import Services
+from pca_server.settings import Settings
+from pca_server.stored import StoredView
+from pca_server.uploads import intake
 
 REPEATS = 5
 # Each is tried on the even tables: the share of empty cells, and the settings.
@@ -32,7 +32,7 @@ HARDER: dict[str, tuple[float, dict[str, str]]] = {
 def best_k(services: Services, x: Matrix, **settings: object) -> int | None:
     file = io.BytesIO(pd.DataFrame(x).add_prefix("v").to_csv(index=False).encode())
     dataset, _ = intake.upload(services, intake.Incoming(file, None), "table.csv", Reading(kind="table"))
-    return validate(Analysis(services, dataset, View.parse(settings)).fit).best_k
+    return validate(StoredView(services, dataset, View.parse(settings)).analysis.fit).best_k
 
 
 def hits(

@@ -8,15 +8,15 @@ from dash import State
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from layouts.context import PageContext
-from pca_data.analysis import Analysis
-from pca_data.analysis.sharing import finding_view
-from pca_data.errors import NOT_UNDERSTOOD, NotFound, UserError
-from pca_data.examples import open_example
-from pca_data.services import Services
-from pca_data.store.records import Dataset
-from pca_data.view import View, links
-from pca_data.view.view import pairs_of
-from pca_server.access import Access
+from pca_dashboard.errors import NOT_UNDERSTOOD, NotFound, UserError
+from pca_dashboard.view import View
+from pca_dashboard.view.view import pairs_of
+from pca_server import links
+from pca_server.api.access import Access
+from pca_server.examples import open_example
+from pca_server.finding_views import finding_view
+from pca_server.services import Services
+from pca_server.store.records import Dataset
 
 T = TypeVar("T")
 
@@ -63,4 +63,4 @@ class Site:
             view = view.changed(tab="data")
         elif self.services.table(dataset).is_distances:
             view = view.of_distances()
-        return PageContext(Analysis(self.services, dataset, view), is_owner, self.access.is_local)
+        return PageContext(self.services, dataset, view, is_owner, self.access.is_local)

@@ -7,9 +7,9 @@ from dash import ALL, Dash, Input, State
 from callbacks.address import Site, parse
 from callbacks.wrappers import clientside, each, view_callback
 from layouts.context import PageContext
-from pca_data.analysis import edits
-from pca_data.errors import UserError
-from pca_data.view import View
+from pca_dashboard.editing import edits
+from pca_dashboard.errors import UserError
+from pca_dashboard.view import View
 
 TICKED = State({"type": "grid", "name": "columns", "version": ALL}, "selectedRows")
 

@@ -1,6 +1,5 @@
 """The rows of a grid, as it scrolls."""
 
-from dataclasses import replace
 from typing import Any, Literal
 
 from dash import MATCH, Dash, Input, Output, State, no_update, set_props
@@ -10,8 +9,9 @@ from callbacks.address import ADDRESS, WAIT_SECONDS, Address, Site, parse
 from callbacks.wrappers import clientside
 from layouts.components.grids import GRIDS
 from layouts.page.frame import progress_of
-from pca_data.errors import Busy, UserError
-from pca_data.jobs.runner import Pending
+from pca_dashboard.errors import UserError
+from pca_dashboard.source.runner import Pending
+from pca_server.errors import Busy
 
 GRID = {"type": "grid", "name": MATCH, "version": MATCH}
 
@@ -39,7 +39,7 @@ def register(app: Dash, site: Site) -> None:
         try:
             context = site.context(address)
             sort = "".join(one.setting for one in parse(list[Sort], request.get("sortModel") or [])[:1])
-            context = replace(context, analysis=context.analysis.changed(sort=sort).within(WAIT_SECONDS))
+            context = context.changed(sort=sort).within(WAIT_SECONDS)
             return GRIDS[id["name"]](context).rows(int(request["startRow"]), int(request["endRow"]))
         except (Pending, Busy) as waiting:
             status = {"pending": progress_of(waiting), "request": request}

@@ -1,6 +1,5 @@
 """The k slider, which needs no request; the checks' buttons; and what the first plot does not wait for."""
 
-from dataclasses import replace
 from typing import Any
 
 from dash import Dash, Input, Output, State
@@ -11,11 +10,13 @@ from callbacks.wrappers import clientside, each, view_callback
 from layouts.context import PageContext
 from layouts.page.frame import progress_of
 from layouts.tabs import components, groups, overview
-from pca_data.analysis import Analysis, edits
-from pca_data.analysis.check import Fix
-from pca_data.errors import Busy, UserError
-from pca_data.jobs.runner import Pending
-from pca_data.view import View
+from pca_dashboard.editing import edits
+from pca_dashboard.errors import UserError
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.notices import Fix
+from pca_dashboard.source.runner import Pending
+from pca_dashboard.view import View
+from pca_server.errors import Busy
 
 
 class LateRequest(Address):
@@ -43,14 +44,14 @@ def register(app: Dash, site: Site) -> None:
 def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
     """Advice and intervals. The Overview takes them in place; any other tab is drawn again."""
     try:
-        context = site.context(request)
-        analysis = context.analysis.within(WAIT_SECONDS)
+        context = site.context(request).within(WAIT_SECONDS)
+        analysis = context.analysis
         view, parts = analysis.view, []
         if request.partial:
             analysis.fit  # noqa: B018 (it raises Pending until the others are there)
             return {"redraw": True}
         if view.tab == "overview":
-            parts = overview.late_parts(replace(context, analysis=analysis), request.interpret)
+            parts = overview.late_parts(context, request.interpret)
         else:
             analysis.shown_stability()
             if view.tab == "components":
@@ -63,7 +64,7 @@ def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
         return {"pending": progress_of(waiting), "awaited": request.partial}
     except UserError as error:
         return {"alert": str(error)}
-    if analysis.postponed:
+    if analysis.runner.postponed:
         awaited = view.intervals or view.tab != "overview"
-        return {"parts": parts, "pending": progress_of(analysis.postponed[-1]), "awaited": awaited}
+        return {"parts": parts, "pending": progress_of(analysis.runner.postponed[-1]), "awaited": awaited}
     return {"parts": parts, "redraw": view.tab != "overview" or (view.intervals and view.regions)}

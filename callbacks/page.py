@@ -10,9 +10,10 @@ from callbacks.wrappers import clientside, each
 from layouts.page.dataset import dataset_page
 from layouts.page.frame import REGIONS, Page
 from layouts.page.start import Upload, refused_page, start_page
-from pca_data.analysis.editing import Past
-from pca_data.errors import CannotAnalyse, Gone, UserError
-from pca_data.view import View
+from pca_dashboard.editing.name_history import Past
+from pca_dashboard.errors import CannotAnalyse, UserError
+from pca_dashboard.view import View
+from pca_server.errors import Gone
 
 
 class PageRequest(Address):
@@ -49,15 +50,14 @@ def draw(site: Site, request: PageRequest) -> Page:
         return start_page(site.services, request.uploads, request.warm)
     context, last = None, None
     try:
-        context = site.context(request)
-        analysis = context.analysis.within(WAIT_SECONDS, skip_optional=True)
-        last = None if request.last is None else site.view_of(analysis.dataset, request.last)
+        context = site.context(request).within(WAIT_SECONDS, skips_optional=True)
+        last = None if request.last is None else site.view_of(context.dataset, request.last)
         past = Past(last, request.is_edit, [View.from_query(query) for query in request.dropped])
-        return dataset_page(replace(context, analysis=analysis, decimal=request.decimal), past)
+        return dataset_page(replace(context, decimal=request.decimal), past)
     except UserError as error:
         if request.last is not None and not isinstance(error, Gone):  # the change is undone
             as_it_was = request.model_copy(update={"query": request.last, "last": None})
-            offers = _offers(error, last, context.analysis.view) if context and last else {}
+            offers = _offers(error, last, context.view) if context and last else {}
             return draw(site, as_it_was).with_status(alert=str(error), offers=offers)
         # Once there is a context, what is gone may be the new rows alone.
         is_gone = isinstance(error, Gone) and not context

@@ -9,8 +9,8 @@ from callbacks.address import Site, parse
 from callbacks.wrappers import view_callback
 from layouts.context import PageContext
 from layouts.figures.lasso import Lasso, select_outline
-from pca_data.analysis import edits
-from pca_data.view import View
+from pca_dashboard.editing import edits
+from pca_dashboard.view import View
 
 SHOWN: Any = Annotated[tuple[str, list[str]], Json()]  # a group, and some of its levels
 

@@ -11,8 +11,8 @@ from layouts.components.controls import column_choices, options_of
 from layouts.context import PageContext
 from layouts.page.sidebar import colour_names
 from layouts.tabs import steps
-from pca_data.analysis import edits
-from pca_data.view import View
+from pca_dashboard.editing import edits
+from pca_dashboard.view import View
 
 
 class ChosenVariables(BaseModel):

@@ -7,8 +7,8 @@ from typing import Any
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, set_props
 
 from callbacks.address import ADDRESS, Address, Site, parse
-from pca_data.errors import UserError
-from pca_data.view import View
+from pca_dashboard.errors import UserError
+from pca_dashboard.view import View
 
 
 def each(kind: str) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def view_callback(
             try:
                 context = site.context(address)
                 # Only the difference, since the address may have moved on meanwhile.
-                result = {"changes": edit(context, *values[:-1]).changes_from(context.analysis.view)}
+                result = {"changes": edit(context, *values[:-1]).changes_from(context.view)}
             except UserError as error:
                 result = {"alert": str(error)}
             set_props("edit-result", {"data": {**result, "path": address.path}})

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 
-from pca_data.analysis import Analysis
-from pca_data.analysis.column_roles import ColumnRoles
-from pca_data.lazy import lazy
-from pca_data.store.findings import Finding
+from pca_dashboard.editing.column_roles import ColumnRoles
+from pca_dashboard.lazy import lazy
+from pca_server.store.findings import Finding
+from pca_server.stored import StoredView
 
 
 @dataclass
-class PageContext:
-    analysis: Analysis
+class PageContext(StoredView):
     is_owner: bool
     is_local: bool  # its links open on this computer only
     decimal: str = ""  # the browser's choice of decimal mark for CSV
@@ -21,16 +20,15 @@ class PageContext:
 
     @lazy
     def findings(self) -> list[Finding]:
-        return self.analysis.services.findings.of([self.analysis.dataset.id])
+        return self.services.findings.of([self.dataset.id])
 
     @property
     def open_finding(self) -> Finding | None:
-        return next((one for one in self.findings if one.id == self.analysis.view.finding), None)
+        return next((one for one in self.findings if one.id == self.view.finding), None)
 
     @property
     def home(self) -> str:
-        return f"{self.analysis.services.settings.path_prefix}/"
+        return f"{self.services.settings.path_prefix}/"
 
     def owner_notes(self) -> list[str]:
-        analysis = self.analysis
-        return analysis.services.report(analysis.dataset).notes if self.is_owner else []
+        return self.services.report(self.dataset).notes if self.is_owner else []

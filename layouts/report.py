@@ -1,6 +1,5 @@
 """The report: one HTML file with the charts, tables, notes and methods, which opens offline."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,21 +17,25 @@ from layouts.page.dataset import TABS, without_what_is_gone
 from layouts.page.findings import paragraphs
 from layouts.tabs.clusters import advice
 from layouts.tabs.overview import error_figure, scree_figure
-from pca_data.analysis import Analysis, checks, group_summary, interpretation
-from pca_data.analysis.comparison import compared
-from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.fit import METHOD_NAMES
-from pca_data.analysis.headline import doubts, headline
-from pca_data.analysis.loading_order import by_loading
-from pca_data.analysis.sharing import finding_view
-from pca_data.errors import CannotAnalyse, TooLarge
-from pca_data.exports import methods, sheets
-from pca_data.exports.loadings_table import loadings_table
-from pca_data.exports.sheet import MEASURED_SHARE, Sheet
-from pca_data.exports.traits_table import traits_table
-from pca_data.messages import number
-from pca_data.store.findings import Finding
-from pca_data.view import View
+from pca_dashboard.advice import group_summary, interpretation
+from pca_dashboard.advice.checks import fit_checks
+from pca_dashboard.advice.headline import doubts, headline
+from pca_dashboard.errors import CannotAnalyse, TooLarge
+from pca_dashboard.exports import methods
+from pca_dashboard.messages import number
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.distance_map import distance_map
+from pca_dashboard.model.fit import METHOD_NAMES
+from pca_dashboard.model.groups.comparison import compared
+from pca_dashboard.model.variables.loading_order import by_loading
+from pca_dashboard.results import sheets
+from pca_dashboard.results.loadings_table import loadings_table
+from pca_dashboard.results.sheet import MEASURED_SHARE, Sheet
+from pca_dashboard.results.traits_table import traits_table
+from pca_dashboard.view import View
+from pca_server.finding_views import finding_view
+from pca_server.store.findings import Finding
+from pca_server.stored import StoredView
 
 MOST_ROWS, MOST_COLUMNS = 200, 12
 ARRANGING = Path(__file__).parents[1] / "assets" / "js" / "arrange"
@@ -49,7 +52,8 @@ TABLES = (
 )
 
 
-def report(analysis: Analysis, *, all_findings: bool = False) -> str:
+def report(shown: StoredView, *, all_findings: bool = False) -> str:
+    analysis = shown.analysis
     """It holds the finding that the view has open, or all the dataset's."""
     charts, names, lead, summary, warnings, table = [], [], [], [], [], None
     if not analysis.table.is_distances:
@@ -58,15 +62,13 @@ def report(analysis: Analysis, *, all_findings: bool = False) -> str:
         lead = [*headline(analysis), *doubts(analysis, analysis.plane)]
         table = loadings_table(analysis, MOST_ROWS, MOST_COLUMNS)
         summary = [interpretation.summaries(analysis)[analysis.k], *interpretation.sentences(analysis)]
-        warnings = [check.text for check in checks.run_checks(analysis)]
-    saved = analysis.services.findings.of([analysis.dataset.id])
+        warnings = [check.text for check in fit_checks.run_checks(analysis)]
+    saved = shown.services.findings.of([shown.dataset.id])
     template = jinja2.Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
     return template.render(
-        name=analysis.dataset.upload.name,
+        name=analysis.origin.name,
         font=FONT,
-        findings=[
-            _finding(analysis, one) for one in saved if all_findings or one.id == analysis.view.finding
-        ],
+        findings=[_finding(shown, one) for one in saved if all_findings or one.id == analysis.view.finding],
         map=_map(analysis) if _shows_the_map(analysis) else None,
         method_name=None if analysis.table.is_distances else METHOD_NAMES[analysis.fit.method],
         lead=lead,
@@ -111,10 +113,12 @@ def _chart(title: str, figure: go.Figure, view: View) -> dict[str, Any]:
     return {"title": title, "caption": figure.layout.meta["caption"], "figure": drawing, "grey": view.grey}
 
 
-def _finding(analysis: Analysis, finding: Finding) -> dict[str, Any]:
+def _finding(shown: StoredView, finding: Finding) -> dict[str, Any]:
     """Its chart is taken from its tab, drawn as a viewer would see it."""
-    saved = replace(analysis, view=finding_view(analysis.services, finding))
-    context, notes = without_what_is_gone(PageContext(saved, is_owner=False, is_local=False))
+    view = finding_view(shown.services, finding)
+    viewer = PageContext(shown.services, shown.dataset, view, is_owner=False, is_local=False)
+    context, notes = without_what_is_gone(viewer)
+    saved = context.analysis
     words = {"title": finding.title, "paragraphs": paragraphs(finding.text)}
     describe = methods.map_paragraph if _shows_the_map(saved) else methods.paragraph
     try:

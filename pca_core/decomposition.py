@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core import solvers
 from pca_core.arrays import Indices, Matrix, Vector, as_matrix
-from pca_core.moments import moments, moments_and_scatter
-from pca_core.signs import signs
-from pca_core.solvers import Solver, Spectrum
-from pca_core.standardizing import PRODUCT_TOLERANCE, Scaling, Standardizer, standardizer
+from pca_core.fit import solvers
+from pca_core.fit.moments import moments, moments_and_scatter
+from pca_core.fit.signs import signs
+from pca_core.fit.solvers import Solver, Spectrum
+from pca_core.fit.standardizing import PRODUCT_TOLERANCE, Scaling, Standardizer, standardizer
 
 LEADING = 50  # the components computed where all would cost too much
 # Rules of thumb for when all are cheap: the table's short side, the multiplications, the cells of the axes.

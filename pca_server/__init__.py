@@ -1,1 +1,1 @@
-"""The HTTP API, who may do what, response headers, and the web servers."""
+"""Everything that exists because there is a server: the HTTP API, uploads, jobs and the store."""

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from app import create_app
-from pca_data.analysis import Analysis
-from pca_data.services import Services
-from pca_data.settings import Settings
-from pca_data.table import Reading
-from pca_data.uploads import intake
-from pca_data.view import View
+from pca_dashboard.table import Reading
+from pca_dashboard.view import View
+from pca_server.services import Services
+from pca_server.settings import Settings
+from pca_server.stored import StoredView
+from pca_server.uploads import intake
 
 settings.register_profile(
     "quick",
@@ -50,6 +50,6 @@ def analyse(services):
         incoming = intake.Incoming(io.BytesIO(content), len(content))
         dataset, _ = intake.upload(services, incoming, "table.csv", reading or Reading())
         assert dataset.error is None
-        return Analysis(services, dataset, View.parse(settings))
+        return StoredView(services, dataset, View.parse(settings)).analysis
 
     return analyse

@@ -31,7 +31,7 @@ def try_out(programs, folder):
         assert round(json.loads(get(f"/api/datasets/{dataset}/pca"))["eigenvalues"][0], 6) == 2.430291
         assert "assets/page.js" in get("/") and "pca.redraw" in get("/assets/page.js")
         assert "84.8%" in get(f"/api/datasets/{dataset}/export/report.html")
-    example = "from pca_data.examples import EXAMPLES; assert EXAMPLES['grades'].content()"
+    example = "from pca_server.examples import EXAMPLES; assert EXAMPLES['grades'].content()"
     run(programs / "python", "-I", "-c", example)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-EXAMPLES = Path(__file__).parents[1] / "pca_data" / "examples"
+EXAMPLES = Path(__file__).parents[1] / "pca_server" / "examples"
 SURVEY = (EXAMPLES / "survey.csv").read_text("utf-8")
 GRADES = (EXAMPLES / "grades.csv").read_text("utf-8")
 MARKUP = '<b>x</b> & <img src=x onerror="alert(1)"> %{y}'

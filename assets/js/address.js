@@ -1,7 +1,7 @@
 // The address is the page's only state. Every change goes into it, and the server draws what it says.
 {
-  // A zoom is a window on one picture. These settings leave the picture as it is.
-  const SAME_PICTURE = /^(zoom|colours?|order|grey|size|(cluster_)?names|clusters|selections|hide|shape|labels?|arrows|ellipses|selected|sample.*|threshold|level|unit|rank_by|sort|find|finding)$/;
+  // A zoom is a window on one picture. These settings declare, on `View`, that they leave the picture as it is.
+  const LOOKS_ONLY = new Set(document.body.dataset.looksOnly.split(" "));
   const [BURST_MS, NO_ANSWER_MS] = [250, 60000];
   const LONGEST_ADDRESS = 8000; // that a hosted server accepts
   const FAILURES = {
@@ -67,7 +67,7 @@
 
   function changed(changes) {
     const [short, whole] = [new URLSearchParams(pca.query()), pca.view()];
-    const isSamePicture = (name) => (name === "k" ? !pca.dependsOnK() : SAME_PICTURE.test(name));
+    const isSamePicture = (name) => (name === "k" ? !pca.dependsOnK() : LOOKS_ONLY.has(name));
     const implied = {
       ...(!Object.keys(changes).every(isSamePicture) && { zoom: null }),
       ...("tab" in changes && { find: null, span: null }),

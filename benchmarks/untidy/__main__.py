@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.tables import print_markdown
 from benchmarks.untidy.lab import Lab, Trial
-from pca_data.services import Services
-from pca_data.settings import Settings
+from pca_server.services import Services
+from pca_server.settings import Settings
 
 TOPICS = ["components", "groups", "clusters", "estimates", "alarms"]
 

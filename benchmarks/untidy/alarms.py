@@ -7,8 +7,9 @@ import numpy as np
 
 from benchmarks.untidy.lab import Lab, Trial, named
 from pca_core.arrays import Indices, Matrix
-from pca_data.analysis import Analysis, outliers, projection
-from pca_data.analysis.outliers import Distances
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.samples import outliers, projection
+from pca_dashboard.model.samples.outliers import Distances
 
 LEVEL, NEW_ROWS = 0.95, 300
 Case = Callable[[Lab], Distances]
@@ -62,7 +63,7 @@ def failed_runs(lab: Lab) -> float:
 
 
 def _projected(lab: Lab, analysis: Analysis, new: Matrix, **columns: list[str]) -> Distances:
-    analysis = analysis.changed(rows=lab.analyse(new, **columns).dataset.id)
+    analysis = analysis.changed(rows=lab.analyse(new, **columns).origin.id)
     return outliers.projected_distances(analysis, projection.new_rows(analysis), LEVEL)
 
 

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.untidy.lab import Lab, Trial, named
-from pca_data.analysis import Analysis, clustering
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.groups import clustering
 
 
 def transect(lab: Lab, n: int) -> Analysis:

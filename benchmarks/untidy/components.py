@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.untidy.lab import Lab, Trial, days, named
-from pca_data.analysis import Analysis
-from pca_data.analysis.validation import validate
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.inference.cross_validation import validate
 
 Table = Callable[[Lab], Analysis]
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from benchmarks.untidy.lab import Lab, Trial
 from pca_core.arrays import Matrix
-from pca_data.analysis import Analysis, ranking
-from pca_data.analysis.adequacy import adequacy_of
-from pca_data.analysis.item_checks import item_checks
-from pca_data.analysis.questionnaire import alphas
+from pca_dashboard.advice.checks.item_checks import item_checks
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.samples import ranking
+from pca_dashboard.model.variables.adequacy import adequacy_of
+from pca_dashboard.model.variables.questionnaire import alphas
 
 LEVEL = 0.05
 

@@ -7,8 +7,11 @@ from functools import partial
 import numpy as np
 
 from benchmarks.untidy.lab import Lab, Trial, days, named
-from pca_data.analysis import Analysis, checks, edits, group_summary
-from pca_data.analysis.comparison import Comparison, differences, permanova_p
+from pca_dashboard.advice import group_summary
+from pca_dashboard.advice.checks import fit_checks
+from pca_dashboard.editing import edits
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.groups.comparison import Comparison, differences, permanova_p
 
 LEVEL = 0.05
 Table = Callable[[Lab], Analysis]
@@ -77,7 +80,7 @@ def shallow_counts(lab: Lab) -> Analysis:
     depth = lab.rng.uniform(300, 900, (36, 1)) * np.where(group, 3, 1)[:, None]
     counts = lab.rng.poisson(depth * shares * lab.rng.gamma(4, 0.25, (36, 80)))
     analysis = lab.analyse(counts.astype(float), group=named("run", group))
-    fix = next((check.fix for check in checks.run_checks(analysis) if check.kind == "row_totals"), None)
+    fix = next((check.fix for check in fit_checks.run_checks(analysis) if check.kind == "row_totals"), None)
     return replace(analysis, view=edits.apply_fix(analysis, fix)) if fix else analysis
 
 

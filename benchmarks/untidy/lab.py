@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Indices, Matrix
-from pca_data.analysis import Analysis
-from pca_data.services import Services
-from pca_data.table import Reading
-from pca_data.uploads import intake
-from pca_data.view import View
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.table import Reading
+from pca_dashboard.view import View
+from pca_server.services import Services
+from pca_server.stored import StoredView
+from pca_server.uploads import intake
 
 
 def named(noun: str, codes: Indices) -> list[str]:
@@ -48,7 +49,8 @@ class Lab:
         text = pd.DataFrame({"name": [f"row {i}" for i in range(len(x))], **columns})
         content = text.join(pd.DataFrame(x).add_prefix("v")).to_csv(index=False, float_format="%.8g").encode()
         incoming = intake.Incoming(io.BytesIO(content), len(content))
-        return Analysis(self.services, intake.upload(self.services, incoming, "t.csv", Reading())[0], View())
+        dataset, _ = intake.upload(self.services, incoming, "t.csv", Reading())
+        return StoredView(self.services, dataset, View()).analysis
 
 
 @dataclass(frozen=True)

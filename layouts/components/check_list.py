@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from layouts.components.controls import Child, button, reread_button
-from pca_data.analysis.check import Check
+from pca_dashboard.notices import Check
 
 
 def check_list(checks: list[Check], is_owner: bool) -> Component:

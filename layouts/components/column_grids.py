@@ -8,10 +8,10 @@ import numpy as np
 from layouts.components.grid_source import GridColumn, GridSource, numbers, width_of
 from layouts.context import PageContext
 from pca_core.arrays import Indices
-from pca_data.analysis import quality
-from pca_data.analysis.adequacy import adequacy_of
-from pca_data.analysis.loading_order import by_loading
-from pca_data.messages import decimals_for
+from pca_dashboard.messages import decimals_for
+from pca_dashboard.model.variables import quality
+from pca_dashboard.model.variables.adequacy import adequacy_of
+from pca_dashboard.model.variables.loading_order import by_loading
 
 COLUMNS_AT_ONCE = 50
 

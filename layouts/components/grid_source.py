@@ -11,7 +11,7 @@ import pandas as pd
 
 from layouts.figures.style import text_width
 from pca_core.arrays import Indices
-from pca_data.messages import fixed
+from pca_dashboard.messages import fixed
 
 WIDEST = 340  # pixels that a column of text may insist on
 MEASURED = 300  # of its cells

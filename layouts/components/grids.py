@@ -12,7 +12,7 @@ from layouts.components import column_grids, sample_grids
 from layouts.components.controls import hint
 from layouts.components.grid_source import GridColumn, GridSource
 from layouts.context import PageContext
-from pca_data.store.files import digest
+from pca_server.store.files import digest
 
 ROW_HEIGHT = 28
 OPTIONS: Any = {
@@ -46,7 +46,7 @@ def grid(
     if hide_empty and not source.length:
         return None
     columns = [
-        {"field": f"c{index}", **_definition(column, source.length, context.analysis.view.sort)}
+        {"field": f"c{index}", **_definition(column, source.length, context.view.sort)}
         for index, column in enumerate(source.columns)
     ]
     id = {"type": "grid", "name": name, "version": _version(context, source)}
@@ -101,4 +101,4 @@ def _version(context: PageContext, source: GridSource) -> str:
     analysis = context.analysis
     listed = analysis.view.selected if sample_grids.lists_the_selection(analysis) else ""
     rest = analysis.view.changed(selected=listed, sample=None, sample_is_new=False, sort="", find="", zoom="")
-    return digest(f"{analysis.dataset.id} {rest.query()}")[:8]
+    return digest(f"{analysis.origin.id} {rest.query()}")[:8]

@@ -4,7 +4,7 @@ from dash import dcc, html
 
 from layouts.components.controls import Child, aria, row, view_button
 from layouts.figures.groups import Grouping
-from pca_data.view import View
+from pca_dashboard.view import View
 
 REMEMBERED = 48  # groups of other columns, whose order waits in the link
 

@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from pca_data.exports.loadings_table import Cell, LoadingsTable
+from pca_dashboard.results.loadings_table import Cell, LoadingsTable
 
 RULE = "1px solid black"
 

@@ -5,9 +5,9 @@ from itertools import islice
 from layouts.components import settings
 from layouts.components.controls import MOST_OPTIONS, Child, button, select_several, view_button, with_action
 from layouts.figures.groups import Grouping
-from pca_data.analysis import Analysis
-from pca_data.analysis.columns import levels_of
-from pca_data.messages import listing
+from pca_dashboard.messages import listing
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.source.columns import levels_of
 
 MOST_GROUPS = 20  # whose levels are offered
 

@@ -4,13 +4,13 @@ from dash import dcc, html
 
 from layouts.components.controls import Child, button
 from layouts.context import PageContext
-from pca_data.messages import count
-from pca_data.store.records import Dataset
-from pca_data.uploads.revealing import hiding_reading, revealing_new_rows, revealing_readings
+from pca_dashboard.messages import count
+from pca_server.store.records import Dataset
+from pca_server.uploads.revealing import hiding_reading, revealing_new_rows, revealing_readings
 
 
 def revoke_offer(context: PageContext, place: str) -> Child:
-    services, dataset = context.analysis.services, context.analysis.dataset
+    services, dataset = context.services, context.dataset
     earlier = revealing_readings(services, dataset) if context.is_owner else []
     if not earlier:
         return None
@@ -28,7 +28,7 @@ def revoke_offer(context: PageContext, place: str) -> Child:
 
 def _deleted_files(context: PageContext, readings: list[Dataset]) -> int:
     """Count the projected files of which no reading would be left once these readings are revoked."""
-    services, dataset = context.analysis.services, context.analysis.dataset
+    services, dataset = context.services, context.dataset
     revealing = revealing_new_rows(services, dataset, readings)
     kept = {one.upload for one in services.store.new_rows_of(dataset.upload) if one not in revealing}
     return len({one.upload for one in revealing} - kept)
@@ -36,7 +36,7 @@ def _deleted_files(context: PageContext, readings: list[Dataset]) -> int:
 
 def hidden_elsewhere(context: PageContext) -> Child:
     """Warn the owner who is about to share a reading that shows what they hid in another."""
-    other = hiding_reading(context.analysis.services, context.analysis.dataset) if context.is_owner else None
+    other = hiding_reading(context.services, context.dataset) if context.is_owner else None
     if not other:
         return None
     text = "This link may show a column that you ignored or hid in another reading of this file."

@@ -10,10 +10,11 @@ import numpy as np
 from layouts.components.grid_source import MEASURED, GridColumn, GridSource, numbers, width_of
 from layouts.context import PageContext
 from pca_core.arrays import Indices, Mask, Vector
-from pca_data.analysis import Analysis, outliers, projection, ranking
-from pca_data.analysis.columns import is_numeric
-from pca_data.analysis.estimates import measured_percent, measured_shares
-from pca_data.messages import count, decimals_for
+from pca_dashboard.messages import count, decimals_for
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.samples import outliers, projection, ranking
+from pca_dashboard.model.samples.estimates import measured_percent, measured_shares
+from pca_dashboard.source.columns import is_numeric
 
 
 def ranking_grid(context: PageContext) -> GridSource:
@@ -75,8 +76,8 @@ def lists_the_selection(analysis: Analysis) -> bool:
 
 def samples_grid(context: PageContext) -> GridSource:
     """The selected samples, or else those beyond a limit: the farthest out first."""
-    analysis, view = context.analysis, context.analysis.view
-    found, rows = outliers.fitted_distances(analysis, view.level), analysis.prepared.rows
+    analysis, view = context.analysis, context.view
+    found, rows = outliers.fitted_distances(analysis, view.confidence), analysis.prepared.rows
     is_outlier = outliers.outlier_mask(analysis)
     chosen = (
         analysis.row_mask(view.selected)[rows]
@@ -94,7 +95,7 @@ def samples_grid(context: PageContext) -> GridSource:
 
 def new_rows_grid(context: PageContext) -> GridSource:
     analysis, projected = context.analysis, projection.new_rows(context.analysis)
-    found = outliers.projected_distances(analysis, projected, analysis.view.level)
+    found = outliers.projected_distances(analysis, projected, analysis.view.confidence)
     order = _farthest_first(found, found.excess > 1)
     columns = _distances(found, order, lambda at: projected.table.names_of(projected.rows[at]))
     columns += _measured(measured_shares(projected), order)

@@ -6,9 +6,9 @@ from typing import Any
 from dash.development.base_component import Component
 
 from layouts.components import controls
-from pca_data.messages import component
-from pca_data.view import View
-from pca_data.view.view import LONGEST_NAME
+from pca_dashboard.messages import component
+from pca_dashboard.view import View
+from pca_dashboard.view.view import LONGEST_NAME
 
 THRESHOLDS = {share / 100: f"{share}%" for share in (50, 60, 70, 75, 80, 85, 90, 95, 99)}
 
@@ -18,16 +18,16 @@ def _id(name: str) -> dict[str, str]:
 
 
 def toggle(view: View, name: str, label: str) -> Component:
-    return controls.toggle(_id(name), label, getattr(view, name))
+    return controls.toggle(_id(name), label, view.value_of(name))
 
 
 def menu(view: View, name: str, label: str, choices: Mapping[Any, str]) -> Component:
-    return controls.select(_id(name), label, choices, getattr(view, name))
+    return controls.select(_id(name), label, choices, view.value_of(name))
 
 
 def entry(view: View, name: str, label: str, hint: str = "") -> Component:
     """Empty at the field's default, which `hint` may name."""
-    value, default = getattr(view, name), View.model_fields[name].default
+    value, default = view.value_of(name), View.default_of(name)
     mode = "text" if isinstance(default, str) else "numeric"
     value = f"{value:g}" if isinstance(value, float) else value
     return controls.entry(_id(name), label, "" if value == default else value, hint=hint, inputMode=mode)

@@ -8,9 +8,9 @@ from dash.development.base_component import Component
 
 from layouts.components import settings
 from layouts.components.controls import Child, action_menu, aria, hint, row, view_button
-from pca_data.analysis.transforms import TRANSFORMS, Savgol
-from pca_data.view import View
-from pca_data.view.view import MOST_TRANSFORMS
+from pca_dashboard.prepare.transforms import TRANSFORMS, Savgol
+from pca_dashboard.view import View
+from pca_dashboard.view.view import MOST_TRANSFORMS
 
 DERIVATIVES = {0: "None", 1: "First", 2: "Second"}
 USUAL_TOP = 500

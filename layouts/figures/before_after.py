@@ -7,10 +7,10 @@ from layouts.figures import style
 from layouts.figures.groups import colour_groups
 from layouts.figures.loadings import along_variables, downsample
 from pca_core.arrays import Indices, Matrix, evenly_spread
-from pca_core.table_kinds import skewness
-from pca_data.analysis import Analysis
-from pca_data.analysis.variable_order import is_ordered
-from pca_data.messages import fixed, number
+from pca_core.prepare.table_kinds import skewness
+from pca_dashboard.messages import fixed, number
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.variables.variable_order import is_ordered
 
 MOST_CURVES, MOST_POINTS = 500, 120_000
 MOST_VARIABLES, MOST_CELLS, BINS = 40, 1_000_000, 30

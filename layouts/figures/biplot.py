@@ -12,9 +12,10 @@ from layouts.figures.levels import LEVELS, level_marks
 from layouts.figures.outlines import outlines
 from layouts.figures.style import Trace, flat
 from pca_core.arrays import Indices, Matrix, Vector
-from pca_data.analysis import Analysis, projection
-from pca_data.analysis.variable_order import is_ordered
-from pca_data.messages import fixed, number
+from pca_dashboard.messages import fixed, number
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.samples import projection
+from pca_dashboard.model.variables.variable_order import is_ordered
 
 FEW_ARROWS = 6  # of a wide table, whose points matter more than any one variable
 CHI2_95 = 5.991  # the 95% point of χ² with two degrees of freedom

@@ -8,10 +8,10 @@ import pandas as pd
 from layouts.figures import style
 from layouts.figures.groups import Grouping, colour_groups, grouping
 from pca_core.arrays import Indices, Mask, Vector
-from pca_data.analysis import Analysis
-from pca_data.analysis.estimates import measured_percent
-from pca_data.lazy import lazy
-from pca_data.table import Table
+from pca_dashboard.lazy import lazy
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.samples.estimates import measured_percent
+from pca_dashboard.table import Table
 
 MOST_POINTS = 10_000  # SVG stays quick up to here
 SAMPLE, EXTREMES, OF_EACH_GROUP, OF_SELECTION = 500, 100, 25, 400

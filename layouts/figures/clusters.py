@@ -9,10 +9,12 @@ import plotly.graph_objects as go
 from layouts.figures import points, style
 from layouts.figures.groups import Grouping, coloured, grouping
 from pca_core.arrays import Indices, Mask
-from pca_core.groups import contingency_table
-from pca_data.analysis import Analysis, clustering, relations
-from pca_data.analysis.heat_map import heat_map as ordered_table
-from pca_data.messages import count
+from pca_core.groups.between_groups import contingency_table
+from pca_dashboard.messages import count
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.groups import clustering
+from pca_dashboard.model.variables import relations
+from pca_dashboard.model.variables.heat_map import heat_map as ordered_table
 
 MOST_NAMED, SOME_LEAVES = 60, 30  # samples that are named under a chart; branches of a longer table's tree
 MOST_IN_A_STRIP = 12  # levels

@@ -6,10 +6,11 @@ import plotly.graph_objects as go
 from layouts.figures import cloud, style
 from layouts.figures.groups import coloured
 from layouts.figures.loadings import MOST_COLUMNS, matrix
-from pca_data.analysis import Analysis, relations
-from pca_data.analysis.columns import BLANK
-from pca_data.analysis.comparison import Comparison
-from pca_data.messages import fixed, p_value
+from pca_dashboard.messages import fixed, p_value
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.groups.comparison import Comparison
+from pca_dashboard.model.variables import relations
+from pca_dashboard.source.columns import BLANK
 
 MOST_POINTS = 1200  # in all the boxes of a chart
 JITTER = 0.22  # of a row
@@ -18,7 +19,7 @@ JITTER = 0.22  # of a row
 def at_a_glance(analysis: Analysis) -> go.Figure | None:
     components = analysis.components
     chosen = sorted({*components.kept, *analysis.plane})[:MOST_COLUMNS]
-    kinds = {"η²": relations.group_shares(analysis, chosen), "r": relations.supplementary(analysis, chosen)}
+    kinds = {"η²": relations.eta_squared(analysis, chosen), "r": relations.supplementary(analysis, chosen)}
     if not (rows := [f"{name} ({kind})" for kind, found in kinds.items() for name in found.names]):
         return None
     values = np.vstack([found.values for found in kinds.values()])

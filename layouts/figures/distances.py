@@ -6,9 +6,10 @@ from layouts.figures import points, style
 from layouts.figures.biplot import equal_axes, sample_traces
 from layouts.figures.cloud import cloud_of
 from layouts.figures.style import flat
-from pca_data.analysis import Analysis, distinct_axes
-from pca_data.analysis.distance_map import DistanceMap
-from pca_data.messages import percent
+from pca_dashboard.messages import percent
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import distinct_axes
+from pca_dashboard.model.distance_map import DistanceMap
 
 
 def map_plane(analysis: Analysis, found: DistanceMap) -> list[int]:

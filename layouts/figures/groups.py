@@ -6,8 +6,8 @@ import numpy as np
 
 from layouts.figures import style
 from pca_core.arrays import Indices
-from pca_data.analysis import Analysis
-from pca_data.analysis.columns import is_numeric, levels_of
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.source.columns import is_numeric, levels_of
 
 MOST_GROUPS = 24
 DARKEST, LIGHTEST = 0x11, 0xB0  # of the greys

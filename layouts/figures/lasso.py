@@ -7,11 +7,12 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from layouts.figures import biplot, distances, outliers
 from layouts.figures.cloud import cloud_of
-from pca_data.analysis import Analysis, edits
-from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.outliers import fitted_distances
-from pca_data.errors import NOT_UNDERSTOOD, UserError
-from pca_data.view import View
+from pca_dashboard.editing import edits
+from pca_dashboard.errors import NOT_UNDERSTOOD, UserError
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.distance_map import distance_map
+from pca_dashboard.model.samples.outliers import fitted_distances
+from pca_dashboard.view import View
 
 
 class Lasso(BaseModel):
@@ -36,7 +37,7 @@ def select_outline(analysis: Analysis, drawn: Lasso) -> View:
     elif drawn.panel:  # a selection holds no new rows
         return edits.select_rows(analysis, analysis.prepared.rows[:0])
     else:
-        rows, fitted = analysis.prepared.rows, fitted_distances(analysis, analysis.view.level)
+        rows, fitted = analysis.prepared.rows, fitted_distances(analysis, analysis.view.confidence)
         x = fitted.t2 if chart == "t2-q" else outliers.order_of(analysis)[0]
         y = fitted.t2 if chart == "order-t2" else fitted.q
     inside = edits.inside(drawn.outline, x, y)

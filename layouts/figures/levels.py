@@ -6,8 +6,9 @@ from layouts.figures import style
 from layouts.figures.arrows import labelled_marks
 from layouts.figures.style import Trace, flat
 from pca_core.arrays import Vector
-from pca_data.analysis import Analysis, quality
-from pca_data.messages import count, number
+from pca_dashboard.messages import count, number
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.variables import quality
 
 ALL_LEVELS, SOME_LEVELS = 20, 14
 LEVELS = "Each star is a level, at the mean of its samples."

@@ -11,10 +11,11 @@ from layouts.figures.biplot import about_rotation, equal_axes
 from layouts.figures.levels import LEVELS, level_marks
 from layouts.figures.style import flat
 from pca_core.arrays import Indices, Matrix, Vector
-from pca_data.analysis import Analysis, relations, variable_order
-from pca_data.analysis.loading_order import by_loading
-from pca_data.analysis.quality import Quality
-from pca_data.messages import fixed, number
+from pca_dashboard.messages import fixed, number
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.variables import relations, variable_order
+from pca_dashboard.model.variables.loading_order import by_loading
+from pca_dashboard.model.variables.quality import Quality
 
 LONGEST_HEADING = 8  # letters
 MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500

@@ -9,9 +9,10 @@ from layouts.figures import points, style
 from layouts.figures.cloud import cloud_of
 from layouts.figures.loadings import largest
 from pca_core.arrays import Mask, Vector
-from pca_data.analysis import Analysis, outliers, projection
-from pca_data.analysis.outliers import Distances
-from pca_data.analysis.projection import Projected
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.samples import outliers, projection
+from pca_dashboard.model.samples.outliers import Distances
+from pca_dashboard.model.samples.projection import Projected
 
 Measure = Literal["t2", "q"]
 TITLES: dict[Measure, str] = {"t2": "T²", "q": "Q"}
@@ -22,7 +23,7 @@ FEW_ROWS = 8  # among fewer, Plotly would put ticks between whole rows
 
 def _distances(analysis: Analysis) -> tuple[Distances, list[tuple[Projected, Distances]]]:
     """T² and Q of the fitted samples, and of each set of projected rows."""
-    level = analysis.view.level
+    level = analysis.view.confidence
     others = [
         (rows, outliers.projected_distances(analysis, rows, level)) for rows in projection.shown(analysis)
     ]
@@ -39,7 +40,7 @@ def _axis_and_limits(
     limits = [getattr(found, f"{measure}_limit") for found in every]
     theirs = style.INK if analysis.view.grey else style.ALERT
     looks = [
-        (f"{analysis.view.level * 100:g}%", style.MUTED, "dash"),
+        (f"{analysis.view.confidence * 100:g}%", style.MUTED, "dash"),
         ("", theirs, "dot"),
     ]  # fitted, projected
     lines = [
@@ -77,7 +78,7 @@ def order_of(analysis: Analysis) -> tuple[Vector, bool]:
     """Each fitted sample's date, in Plotly's milliseconds, if all have one; or else its row."""
     dates, rows = analysis.table.dates, analysis.prepared.rows
     dated = dates is not None and not np.isnat(dates).any()
-    if dated and analysis.view.rows:
+    if dated and analysis.view.new_rows_id:
         theirs = projection.new_rows(analysis).table.dates
         dated = theirs is not None and not np.isnat(theirs).any()
     return _milliseconds(dates[rows]) if dates is not None and dated else (rows + 1).astype(float), dated

@@ -5,8 +5,8 @@ from layouts.figures.cloud import Cloud
 from layouts.figures.points import group_colour
 from layouts.figures.style import Trace
 from pca_core.arrays import Matrix
-from pca_core.outlines import FEWEST_FOR_ELLIPSE, convex_hull, prediction_ellipse
-from pca_data.messages import listing
+from pca_core.groups.outlines import FEWEST_FOR_ELLIPSE, convex_hull, prediction_ellipse
+from pca_dashboard.messages import listing
 
 FEW = 6  # more outlines than these are faint lines, and the axes are not widened for them
 MEANINGS = {  # in two lines, since a legend does not wrap on a narrow screen

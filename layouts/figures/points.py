@@ -20,9 +20,9 @@ from layouts.figures.cloud import (
 from layouts.figures.groups import Grouping
 from layouts.figures.style import Trace, text, texts
 from pca_core.arrays import Indices, Vector
-from pca_data.analysis.estimates import measured_shares
-from pca_data.analysis.projection import Projected
-from pca_data.messages import listing
+from pca_dashboard.messages import listing
+from pca_dashboard.model.samples.estimates import measured_shares
+from pca_dashboard.model.samples.projection import Projected
 
 BINS = 130
 DENSITY = [[0, style.CLEAR], [0.003, style.CLEAR], [0.004, "#e9e9e9"], [1, "#949494"]]

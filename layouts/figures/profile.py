@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 from layouts.figures import style
 from layouts.figures.loadings import along_variables, curve, downsample
 from pca_core.arrays import Indices, Mask, Vector
-from pca_data.analysis import Analysis
-from pca_data.messages import number
+from pca_dashboard.messages import number
+from pca_dashboard.model.analysis import Analysis
 
 MANY_VARIABLES = 1000  # from here on, lines are thin
 FEW_VARIABLES = 40  # up to here, markers are large

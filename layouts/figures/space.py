@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 
 from layouts.figures import points, style
 from layouts.figures.cloud import cloud_of, remoteness, subsample
-from pca_data.analysis import Analysis, distinct_axes
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import distinct_axes
 
 MOST_IN_SPACE, MOST_IN_A_PAIR = 5000, 1000
 # Space has fewer shapes than the plane; its "x" is drawn far too large.

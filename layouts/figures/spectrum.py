@@ -11,16 +11,16 @@ import plotly.graph_objects as go
 
 from layouts.figures import style
 from layouts.figures.style import titled
-from pca_core import reconstruction
 from pca_core.arrays import Vector
 from pca_core.decomposition import Decomposition
-from pca_core.rank_rules import Suggestion
-from pca_core.stability import Stability
-from pca_data.analysis import Analysis
-from pca_data.analysis.components import Components
-from pca_data.analysis.fit import worst_errors
-from pca_data.analysis.validation import Validation
-from pca_data.messages import number, percent
+from pca_core.fit import reconstruction
+from pca_core.inference.rank_rules import Suggestion
+from pca_core.inference.stability import Stability
+from pca_dashboard.messages import number, percent
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import Components
+from pca_dashboard.model.fit import worst_errors
+from pca_dashboard.model.inference.cross_validation import Validation
 
 SCREE_BARS = 20
 WORST = 30

@@ -12,10 +12,10 @@ from layouts.figures.biplot import equal_axes
 from layouts.figures.loadings import matrix
 from layouts.figures.style import Trace, flat, titled
 from pca_core.arrays import Indices, Mask, Matrix, seeded_rows
-from pca_data.analysis import Analysis
-from pca_data.analysis.components import Components
-from pca_data.lazy import lazy
-from pca_data.messages import component, number
+from pca_dashboard.lazy import lazy
+from pca_dashboard.messages import component, number
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import Components
 
 MOST_POINTS, MOST_RESIDUALS, CORNER = 1000, 150, 4
 

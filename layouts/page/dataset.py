@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from dash import html, no_update
@@ -17,13 +17,16 @@ from layouts.page.notices import notices
 from layouts.page.selection import selection_line
 from layouts.page.sidebar import sidebar
 from layouts.tabs import components, data, distances, groups, overview, samples, steps, variables
-from pca_data.analysis import Analysis, projection
-from pca_data.analysis.distance_map import distance_map
-from pca_data.analysis.editing import Past, with_names_in_place
-from pca_data.analysis.sharing import shareable_view
-from pca_data.errors import Busy, CannotAnalyse, Gone, NotFound, TooLarge
-from pca_data.jobs.runner import Pending
-from pca_data.view import Tab, View, links
+from pca_dashboard.editing.name_history import Past, with_names_in_place
+from pca_dashboard.editing.sharing import shareable_view
+from pca_dashboard.errors import CannotAnalyse, NotFound, TooLarge
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.distance_map import distance_map
+from pca_dashboard.model.samples import projection
+from pca_dashboard.source.runner import Pending
+from pca_dashboard.view import Tab, View
+from pca_server import links
+from pca_server.errors import Busy, Gone
 
 TABS: dict[Tab, Callable[[PageContext], Component]] = {
     "overview": overview.overview,
@@ -39,20 +42,20 @@ TABS: dict[Tab, Callable[[PageContext], Component]] = {
 
 def dataset_page(context: PageContext, past: Past) -> Page:
     """Draw the page. If a change from the view on the screen cannot be analysed, that error is raised."""
-    if context.analysis.dataset.error:
+    if context.dataset.error:
         page = _page(context, None, [], data.data_tab(context), 0)
-        return page.with_status(**_link(context.analysis, context.analysis.view))
+        return page.with_status(**_link(context, context.view))
     context, alerts = without_what_is_gone(context)
     context.analysis.check_columns()
     shareable, last, dropped = shareable_view(context.analysis), past.last, past.dropped
     if last is None:  # a link from an earlier release may speak of a column that is ignored
-        context = _with_view(context, shareable)
-    analysis, view, table = context.analysis, context.analysis.view, context.analysis.table
+        context = context.with_view(shareable)
+    analysis, view, table = context.analysis, context.view, context.analysis.table
     shape, selection, notes, is_partial = None, None, table.notes, False
     rank = min(len(table.values), len(table.variables) + len(analysis.categories), 50)
     try:
         with_names, moved, now_dropped = with_names_in_place(analysis, past)
-        named = _with_view(context, with_names)
+        named = context.with_view(with_names)
         shape, rank, notes = _fit(named.analysis)
         content, selection = _tab(named), selection_line(named.analysis)
         is_partial = not table.is_distances and bool(named.analysis.fit.first)
@@ -61,7 +64,7 @@ def dataset_page(context: PageContext, past: Past) -> Page:
     except (Pending, Busy) as waiting:
         same_tab = last and last.tab == view.tab
         page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
-        return page.with_status(**_link(analysis, view), pending=progress_of(waiting))
+        return page.with_status(**_link(context, view), pending=progress_of(waiting))
     except CannotAnalyse as error:
         if last and _what_is_computed(last) != _what_is_computed(view):
             raise
@@ -71,9 +74,9 @@ def dataset_page(context: PageContext, past: Past) -> Page:
     if shape:  # a map with few dimensions does not lower the PCA's k
         view = view.changed(k=min(view.k, max(rank, 0 if table.is_distances else analysis.components.rank)))
     page = _page(context, shape, notes, content, rank, selection)
-    is_late = is_partial or bool(analysis.postponed)
+    is_late = is_partial or bool(analysis.runner.postponed)
     return page.with_status(
-        **_link(analysis, view),
+        **_link(context, view),
         alert=" ".join(alerts) or None,
         late=is_late,
         partial=is_partial,
@@ -87,30 +90,24 @@ def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
     """A link outlives the file of new rows and the finding that it shows, and a colouring its clusters."""
     analysis, gone = context.analysis, {}
     try:
-        if analysis.view.rows:
-            analysis.services.store.get(analysis.view.rows)
+        if analysis.view.new_rows_id:
+            context.services.store.get(analysis.view.new_rows_id)
     except (Gone, NotFound):
         gone["rows"] = "The new rows in this link are no longer stored, so it opens without them."
     if analysis.view.finding and not context.open_finding:
         gone["finding"] = "The finding in this link is no longer stored, so its view opens without its text."
     absent = set(analysis.derived_names) - set(analysis.columns.derived)
-    undone = [name for name in ("colour", "shape", "label") if getattr(analysis.view, name) in absent]
-    changes = {name: View.model_fields[name].default for name in [*gone, *undone]}
-    return replace(context, analysis=analysis.changed(**changes)) if changes else context, list(gone.values())
+    undone = [name for name in ("colour", "shape", "label") if analysis.view.value_of(name) in absent]
+    changes = {name: View.default_of(name) for name in [*gone, *undone]}
+    return context.changed(**changes), list(gone.values())
 
 
 def _what_is_computed(view: View) -> list[object]:
-    return [view.component_settings, view.cluster_settings, view.rows]
+    return [view.component_settings, view.cluster_settings, view.new_rows_id]
 
 
-def _with_view(context: PageContext, view: View) -> PageContext:
-    if view == context.analysis.view:
-        return context
-    return replace(context, analysis=replace(context.analysis, view=view))
-
-
-def _link(analysis: Analysis, view: View) -> dict[str, str]:
-    return asdict(links.write(analysis.services.store, analysis.dataset, view))
+def _link(context: PageContext, view: View) -> dict[str, str]:
+    return asdict(links.write(context.services.store, context.dataset, view))
 
 
 def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
@@ -130,7 +127,7 @@ def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
 
 def _tab(context: PageContext) -> Component:
     try:
-        return TABS[context.analysis.view.tab](context)
+        return TABS[context.view.tab](context)
     except CannotAnalyse as error:
         return cards.message(str(error))
 
@@ -143,8 +140,8 @@ def _page(
     rank: int,
     selection: Child = None,
 ) -> Page:
-    analysis, dataset = context.analysis, context.analysis.dataset
-    settings = None if dataset.error else sidebar(analysis, rank)
+    dataset = context.dataset
+    settings = None if dataset.error else sidebar(context.analysis, rank)
     tabs = header.tab_bar(context, [] if dataset.error else [*notes, *context.owner_notes()])
     status = {"path": f"/d/{dataset.id}", "name": dataset.upload.name}
     return Page([header.header(context, shape), settings, tabs, notices(context, selection), content], status)

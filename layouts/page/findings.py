@@ -9,8 +9,8 @@ from dash.development.base_component import Component
 
 from layouts.components.controls import Child, aria, button, hint, popover, view_button
 from layouts.context import PageContext
-from pca_data.analysis.sharing import finding_version, finding_view
-from pca_data.store.findings import Finding
+from pca_server.finding_views import finding_version, finding_view
+from pca_server.store.findings import Finding
 
 
 def paragraphs(text: str) -> list[str]:
@@ -35,7 +35,7 @@ def menu(context: PageContext) -> Child:
 
 def _of_other_readings(context: PageContext) -> list[Child]:
     """For the owner alone, since those readings may show what this one hides."""
-    services, dataset = context.analysis.services, context.analysis.dataset
+    services, dataset = context.services, context.dataset
     others = services.findings.of(
         one.id for one in services.store.readings_of(dataset.upload) if one.id != dataset.id
     )
@@ -53,7 +53,7 @@ def banner(context: PageContext) -> Child:
     if not (finding := context.open_finding):
         return None
     way_back = dcc.Link("Back to the saved view", href=f"{context.home}f/{finding.id}")
-    view = finding_view(context.analysis.services, finding)
+    view = finding_view(context.services, finding)
     version = finding_version(finding, view)
     words = {"title": finding.title, "text": finding.text, "chart": finding.chart, "version": version}
     tools = [

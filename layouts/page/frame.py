@@ -10,10 +10,12 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components.controls import aria
-from pca_data.errors import Busy
-from pca_data.exports.file_names import EXTENSIONS
-from pca_data.jobs.runner import Pending
-from pca_data.settings import Settings
+from pca_dashboard.exports.file_names import EXTENSIONS
+from pca_dashboard.source.runner import Pending
+from pca_dashboard.view import View
+from pca_dashboard.view.declarations import Affects
+from pca_server.errors import Busy
+from pca_server.settings import Settings
 
 REGIONS = ("header", "sidebar", "tab-bar", "notices", "content")
 # What the browser and the callbacks tell each other. None ever holds the table.
@@ -55,6 +57,7 @@ def index_template(settings: Settings) -> str:
         "public_url": settings.public_url,
         "limit": settings.limits.file_bytes,
         "extensions": EXTENSIONS,
+        "looks_only": " ".join(View.settings_that_declare(Affects.LOOKS_ONLY)),
     }
     # Inline, since a browser asks for a linked icon again at every change of the address.
     values["icon"] = quote((Path(__file__).parents[2] / "assets" / "icon.svg").read_text("utf-8"))

@@ -16,12 +16,12 @@ from layouts.components.controls import (
 from layouts.components.revoking import hidden_elsewhere, revoke_offer
 from layouts.context import PageContext
 from layouts.page import findings
-from pca_data.analysis.columns import Columns
-from pca_data.exports import sheets
-from pca_data.messages import count, listing
-from pca_data.reading import match_names
-from pca_data.table import Table
-from pca_data.view import Tab
+from pca_dashboard.messages import count, listing
+from pca_dashboard.reading import match_names
+from pca_dashboard.results import sheets
+from pca_dashboard.source.columns import Columns
+from pca_dashboard.table import Table
+from pca_dashboard.view import Tab
 
 TABS: dict[Tab, str] = {
     "overview": "Overview",
@@ -40,10 +40,10 @@ def brand(home: str) -> Component:
 
 
 def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
-    analysis = context.analysis
     size = ""
     actions: list[Child] = [file_button("Open", "dataset")]
-    if not analysis.dataset.error:
+    if not context.dataset.error:
+        analysis = context.analysis
         n, p = shape or (len(analysis.table.values), len(analysis.table.variables) + len(analysis.categories))
         size = f"{count(n, 'sample')} × {count(p, 'variable')}"
         if analysis.table.is_distances:
@@ -54,7 +54,7 @@ def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
             _export(context),
             _share(context),
         ]
-    title = html.Div([html.H1(analysis.dataset.upload.name), html.Span(size, id="size")], className="title")
+    title = html.Div([html.H1(context.dataset.upload.name), html.Span(size, id="size")], className="title")
     return [brand(context.home), title, html.Div(actions, className="actions")]
 
 
@@ -116,7 +116,7 @@ def _share(context: PageContext) -> Component:
         html.P(f"They can also open its {count(len(context.findings), 'finding')}.")
         if context.findings
         else None,
-        *(_revealed_by_new_rows(context) if context.analysis.view.rows else []),
+        *(_revealed_by_new_rows(context) if context.view.new_rows_id else []),
         revoke_offer(context, "share"),
         stay_owner if context.is_owner else None,
     ]
@@ -125,8 +125,8 @@ def _share(context: PageContext) -> Component:
 
 def _revealed_by_new_rows(context: PageContext) -> list[Child]:
     """They may be any dataset, with roles of its own."""
-    services = context.analysis.services
-    table = services.table(services.store.get(context.analysis.view.rows))
+    services = context.services
+    table = services.table(services.store.get(context.view.new_rows_id))
     ignored = [name for name, role in context.columns.roles.items() if role == "ignored"]
     shown = match_names(ignored, Columns(table).roles)
     warning = f"Though ignored here, the new rows show {listing(shown.values())}. Remove them before sharing."
@@ -137,10 +137,10 @@ def _revealed_by_new_rows(context: PageContext) -> list[Child]:
 
 
 def tab_bar(context: PageContext, notes: list[str]) -> list[Child]:
-    analysis, current = context.analysis, {context.analysis.view.tab: "page"}
+    current = {context.view.tab: "page"}
     names = list(TABS)
-    if analysis.dataset.error or analysis.table.is_distances:
-        names = ["data"] if analysis.dataset.error else ["distances", "data"]
+    if context.dataset.error or context.analysis.table.is_distances:
+        names = ["data"] if context.dataset.error else ["distances", "data"]
     tabs = [
         view_button(TABS[name], {"tab": name}, name=f"tab-{name}", **aria(current=current.get(name, "false")))
         for name in names

@@ -4,15 +4,15 @@ from dash import dcc
 
 from layouts.components.controls import Child, reread_button
 from layouts.context import PageContext
-from pca_data.analysis.new_rows_scale import scaled_rows
+from pca_dashboard.model.samples.new_rows_scale import scaled_rows
 
 
 def new_rows_notices(context: PageContext) -> list[tuple[str, Child]]:
     """Return each doubt's text, with the control that acts on it if this visitor has one."""
     analysis = context.analysis
-    if not analysis.view.rows or (rows := analysis.services.store.get(analysis.view.rows)).error:
+    if not analysis.view.new_rows_id or (rows := context.services.store.get(analysis.view.new_rows_id)).error:
         return []
-    scaled = scaled_rows(analysis.source, rows)
+    scaled = scaled_rows(analysis.source, analysis.source.new_rows(rows.id))
     found: list[tuple[str, Child]] = []
     if scaled.conversion:
         address = f"{context.home}d/{rows.id}?tab=data"

@@ -10,7 +10,7 @@ from layouts.page.new_rows_notices import new_rows_notices
 
 
 def notices(context: PageContext, selection: Child) -> list[Child] | None:
-    if context.analysis.dataset.error:
+    if context.dataset.error:
         return None
     found: list[Child] = [
         *map(_notice, context.analysis.table.cautions),
@@ -23,7 +23,7 @@ def notices(context: PageContext, selection: Child) -> list[Child] | None:
 
 
 def _for_the_owner(context: PageContext) -> list[Component]:
-    services, dataset = context.analysis.services, context.analysis.dataset
+    services, dataset = context.services, context.dataset
     # One at a time: the charts stay in sight, and an answer may settle the next.
     questions = services.report(dataset).questions
     found = [

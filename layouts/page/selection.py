@@ -3,9 +3,10 @@
 from dash import html
 
 from layouts.components.controls import Child, entry, view_button
-from pca_data.analysis import Analysis, group_summary
-from pca_data.analysis.comparison import Comparison
-from pca_data.view.view import LONGEST_NAME
+from pca_dashboard.advice import group_summary
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.groups.comparison import Comparison
+from pca_dashboard.view.view import LONGEST_NAME
 
 MOST_TRAITS = 4
 

@@ -12,12 +12,14 @@ from layouts.components.controls import Child, button, hint, more, row, select, 
 from layouts.components.group_colours import group_colours
 from layouts.components.step_list import step_list
 from layouts.figures.groups import Grouping, colour_groups
-from pca_data.analysis import Analysis, distinct_axes
-from pca_data.analysis.fit import METHOD_NAMES
-from pca_data.errors import Busy, CannotAnalyse
-from pca_data.jobs.runner import Pending
-from pca_data.messages import component, count
-from pca_data.view import View
+from pca_dashboard.errors import CannotAnalyse
+from pca_dashboard.messages import component, count
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import distinct_axes
+from pca_dashboard.model.fit import METHOD_NAMES
+from pca_dashboard.source.runner import Pending
+from pca_dashboard.view import View
+from pca_server.errors import Busy
 
 MOST_FLIPS = 12
 ROTATIONS = {
@@ -137,7 +139,7 @@ def _axis(view: View, axis: str, plane: dict[str, int], names: dict[int, str]) -
     def changes(number: int) -> str:
         others = {name: plane[axis] if shown == number else shown for name, shown in plane.items()}
         return json.dumps(
-            {name: to for name, to in others.items() if to != getattr(view, name)} | {axis: number}
+            {name: to for name, to in others.items() if to != view.value_of(name)} | {axis: number}
         )
 
     choices = {changes(number): name for number, name in names.items()}

@@ -15,13 +15,13 @@ from layouts.figures.arrows import arrows
 from layouts.page import findings
 from layouts.page.frame import Page
 from layouts.page.header import brand
-from pca_data.errors import UserError
-from pca_data.examples import EXAMPLES
-from pca_data.services import Services
-from pca_data.settings import Settings
-from pca_data.store.findings import Finding
-from pca_data.store.records import Dataset
-from pca_data.uploads.revealing import hiding_reading
+from pca_dashboard.errors import UserError
+from pca_server.examples import EXAMPLES
+from pca_server.services import Services
+from pca_server.settings import Settings
+from pca_server.store.findings import Finding
+from pca_server.store.records import Dataset
+from pca_server.uploads.revealing import hiding_reading
 
 
 class Upload(BaseModel):

@@ -5,8 +5,9 @@ from dash.development.base_component import Component
 
 from layouts.components import cards, settings
 from layouts.components.controls import Child, export_button, hint, row, view_button
-from pca_core.cluster_count import MOST_SUGGESTED
-from pca_data.analysis import Analysis, clustering
+from pca_core.groups.cluster_count import MOST_SUGGESTED
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.groups import clustering
 
 CLUSTERS = (
     "Ward's method joins the nearest samples on the kept components, and k-means then tidies the borders. "

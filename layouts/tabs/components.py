@@ -8,10 +8,12 @@ from layouts.components.controls import Child, hint, row, view_button
 from layouts.context import PageContext
 from layouts.figures import space
 from layouts.tabs.overview import SCREE, held_out, scree_figure
-from pca_core import rank_rules
-from pca_core.stability import Stability
-from pca_data.analysis import Analysis, distinct_axes, interpretation
-from pca_data.messages import percent
+from pca_core.inference import rank_rules
+from pca_core.inference.stability import Stability
+from pca_dashboard.advice import interpretation
+from pca_dashboard.messages import percent
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import distinct_axes
 
 RULES = {
     "parallel": ("Parallel analysis", "Above what unrelated variables give"),

@@ -22,9 +22,9 @@ from layouts.components.controls import (
 from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
 from layouts.tabs.data_reading import option_id, reading_card, scales_card
-from pca_data.messages import count
-from pca_data.store.table_files import load_choices, load_preview
-from pca_data.table import Choices, Reading, Role
+from pca_dashboard.messages import count
+from pca_dashboard.table import Choices, Reading, Role
+from pca_server.store.table_files import load_choices, load_preview
 
 ROLES = (
     "A variable takes part in the PCA. A label names the samples. A group colours them: a class, a code "
@@ -35,13 +35,13 @@ ROLES = (
 
 
 def data_tab(context: PageContext) -> Component:
-    dataset = context.analysis.dataset
+    dataset = context.dataset
     if dataset.error:
         return _draft(context)
     reading, scales, sample_sheet = None, None, None
     if context.is_owner:
         preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
-        used = context.analysis.services.report(dataset).used
+        used = context.services.report(dataset).used
         raw = more("raw", [_raw_rows(preview.rows)], "The start of the file")
         reading = reading_card(preview, used, choices, raw)
         scales = scales_card(choices.scales, dataset.upload)
@@ -52,7 +52,7 @@ def data_tab(context: PageContext) -> Component:
 
 
 def _draft(context: PageContext) -> Component:
-    dataset, advice, raw = context.analysis.dataset, "Open another file.", None
+    dataset, advice, raw = context.dataset, "Open another file.", None
     preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
     if preview.rows:
         advice = "If the reading below is wrong, correct it; otherwise open another file."
@@ -72,7 +72,7 @@ def _raw_rows(rows: list[list[str]]) -> Component:
 
 def _pager(context: PageContext) -> Child:
     positions, step = [position for position, _ in context.columns.matching] or [1], COLUMNS_AT_ONCE
-    start, total = bisect_left(positions, context.analysis.view.from_column), len(positions)
+    start, total = bisect_left(positions, context.view.from_column), len(positions)
     if total <= step and not start:
         return None
     before, after = (positions[min(max(index, 0), total - 1)] for index in (start - step, start + step))
@@ -84,7 +84,7 @@ def _pager(context: PageContext) -> Child:
 
 
 def _columns(context: PageContext) -> Component:
-    view, matching = context.analysis.view, len(context.columns.matching)
+    view, matching = context.view, len(context.columns.matching)
     roles = [button({"type": "role", "name": role}, role.capitalize()) for role in get_args(Role)]
     taking_part = [button("take-columns", "Take part"), button("leave-out-columns", "Leave out")]
     searched = view.find or view.span
@@ -112,7 +112,7 @@ def _sample_sheet(context: PageContext, used: Reading, choices: Choices) -> Comp
         {None: "Automatic", **columns},
         used.sample_sheet_column,
     )
-    joined = context.analysis.dataset.sample_sheet is not None
+    joined = context.dataset.sample_sheet is not None
     return cards.card(
         "Sample sheet",
         html.P(
@@ -132,7 +132,7 @@ def _sample_sheet(context: PageContext, used: Reading, choices: Choices) -> Comp
 
 
 def _dataset(context: PageContext) -> Component:
-    upload = context.analysis.dataset.upload
+    upload = context.dataset.upload
     if not context.is_owner:
         whose = "In the browser that uploaded this file, or through its owner link"
         if upload.example:
@@ -148,8 +148,8 @@ def _dataset(context: PageContext) -> Component:
         "This dataset",
         controls,
         # The browser fills these, and a new key empties them for another dataset.
-        html.P(id="owner-status", role="status", key=f"status {context.analysis.dataset.id}"),
-        html.Code(id="owner-link", key=f"link {context.analysis.dataset.id}"),
+        html.P(id="owner-status", role="status", key=f"status {context.dataset.id}"),
+        html.Code(id="owner-link", key=f"link {context.dataset.id}"),
         hint(
             "A browser may forget what it owns. The owner link makes any browser the owner, so keep it to "
             "yourself. Deleting removes the file, every reading of it, its new rows and findings, and all "

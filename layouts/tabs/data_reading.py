@@ -19,10 +19,10 @@ from layouts.components.controls import (
     select_several,
     toggle,
 )
-from pca_data.messages import count, quote_list
-from pca_data.reading import ENCODINGS, RawPreview
-from pca_data.store.records import Upload
-from pca_data.table import Choices, Reading, Repeats, Scale, by_score
+from pca_dashboard.messages import count, quote_list
+from pca_dashboard.reading import ENCODINGS, RawPreview
+from pca_dashboard.table import AnswerScale, Choices, Reading, Repeats, by_score
+from pca_server.store.records import Upload
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
 KINDS = {"table": "A table", "long": "A long table", "distances": "Distances"}
@@ -106,7 +106,7 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
     )
 
 
-def scales_card(scales: list[Scale], upload: Upload) -> Component | None:
+def scales_card(scales: list[AnswerScale], upload: Upload) -> Component | None:
     if not scales:
         return None
     parts = []
@@ -122,7 +122,7 @@ def scales_card(scales: list[Scale], upload: Upload) -> Component | None:
     return cards.card("Answer scales", *parts, more, about=SCALES, id="scales", span=12)
 
 
-def _scale(name: str, scale: Scale) -> list[Child]:
+def _scale(name: str, scale: AnswerScale) -> list[Child]:
     scores = by_score(scale.scores)
     boxes = [
         draft_entry(

@@ -10,11 +10,11 @@ from layouts.components.controls import Child, hint
 from layouts.context import PageContext
 from layouts.figures import distances as figures
 from layouts.tabs.samples import selection_tools
-from pca_core import mds
-from pca_data.analysis import Analysis
-from pca_data.analysis.distance_map import METRIC_NAMES, DistanceMap, distance_map
-from pca_data.errors import CannotAnalyse, TooLarge
-from pca_data.messages import count, percent
+from pca_core.fit import mds
+from pca_dashboard.errors import CannotAnalyse, TooLarge
+from pca_dashboard.messages import count, percent
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.distance_map import METRIC_NAMES, DistanceMap, distance_map
 
 MAP = (
     "The samples are placed so that their distances on the page come as near as they can to the given "

@@ -15,12 +15,14 @@ from layouts.figures import clusters as cluster_figures
 from layouts.figures import comparison as figures
 from layouts.figures.biplot import biplot
 from layouts.tabs.clusters import advice, clusters_card
-from pca_data.analysis import Analysis, checks, group_summary
-from pca_data.analysis.comparison import Comparison, compared
-from pca_data.analysis.heat_map import MOST_VARIABLES
-from pca_data.analysis.units import possible_units, units_of
-from pca_data.errors import CannotAnalyse
-from pca_data.exports.traits_table import traits_table
+from pca_dashboard.advice import group_summary
+from pca_dashboard.advice.checks import fit_checks
+from pca_dashboard.errors import CannotAnalyse
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.groups.comparison import Comparison, compared
+from pca_dashboard.model.inference.units import possible_units, units_of
+from pca_dashboard.model.variables.heat_map import MOST_VARIABLES
+from pca_dashboard.results.traits_table import traits_table
 
 MOST_BOXES = 6  # components
 SCORES = "Draw around some points to see how they differ from the rest, and to keep them as a group."
@@ -116,9 +118,9 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
     )
     if not comparison:
         return cards.card("Do the groups differ?", tools, hint(why_not), replicates, about=TEST, id="test")
-    misleading = checks.confounding(analysis.changed(colour=name))
+    misleading = fit_checks.confounding(analysis.changed(colour=name))
     if comparison.is_outside:
-        offers = (check for check in checks.series_checks(analysis.fit) if check.fix)
+        offers = (check for check in fit_checks.series_checks(analysis.fit) if check.fix)
         misleading += [replace(check, text=CHANGES_INSTEAD) for check in offers]
     return cards.card(
         "Do the groups differ?",

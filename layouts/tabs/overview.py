@@ -12,10 +12,12 @@ from layouts.components.controls import Child, Id, popover, slider, view_button
 from layouts.context import PageContext
 from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
-from pca_data.analysis import Analysis, checks, interpretation
-from pca_data.analysis.headline import doubts, headline
-from pca_data.analysis.validation import Validation, validate
-from pca_data.messages import count
+from pca_dashboard.advice import interpretation
+from pca_dashboard.advice.checks import fit_checks
+from pca_dashboard.advice.headline import doubts, headline
+from pca_dashboard.messages import count
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.inference.cross_validation import Validation, validate
 
 BIPLOT = (
     "Each point is a sample, and near points are alike. {} Drag to zoom; double-click to zoom out. With the "
@@ -134,7 +136,7 @@ def _reconstruction(analysis: Analysis) -> Component:
 
 
 def _checks(context: PageContext) -> Child:
-    found = context.analysis.if_ready(checks.run_checks)
+    found = context.analysis.if_ready(fit_checks.run_checks)
     if not found:
         return None
     label: list[Child] = [html.Strong(count(len(found), "check")), html.Span(found[0].text)]

@@ -20,10 +20,12 @@ from layouts.context import PageContext
 from layouts.figures import outliers as figures
 from layouts.figures.biplot import biplot
 from layouts.figures.profile import profile
-from pca_data.analysis import Analysis, outlier_verdict, outliers, projection
-from pca_data.analysis.ranking import Ranking
-from pca_data.analysis.subtable import sample_names
-from pca_data.messages import count, listing, number
+from pca_dashboard.advice import outlier_verdict
+from pca_dashboard.messages import count, listing, number
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.samples import outliers, projection
+from pca_dashboard.model.samples.ranking import Ranking
+from pca_dashboard.prepare.subtable import sample_names
 
 LEVELS = {0.9: "90%", 0.95: "95%", 0.975: "97.5%", 0.99: "99%", 0.999: "99.9%"}
 SCORES = (
@@ -95,7 +97,7 @@ def samples(context: PageContext) -> Component:
         focused,
         *(_in_order(analysis) if outliers.has_meaningful_order(analysis) else []),
         _listed(context),
-        _new_rows(context) if view.rows else None,
+        _new_rows(context) if view.new_rows_id else None,
     )
 
 
@@ -170,17 +172,17 @@ def _selected_outside_the_fit(analysis: Analysis) -> Child:
 
 
 def _listed(context: PageContext) -> Component:
-    analysis, view = context.analysis, context.analysis.view
-    found = outliers.fitted_distances(analysis, view.level)
+    analysis, view = context.analysis, context.view
+    found = outliers.fitted_distances(analysis, view.confidence)
     return cards.card(
         "Selected samples" if lists_the_selection(analysis) else "Samples beyond a limit",
         *_verdict(analysis),
-        html.P(_alarms(found, "sample", view.level)),
+        html.P(_alarms(found, "sample", view.confidence)),
         _selected_outside_the_fit(analysis),
         grids.grid(context, "samples", most_rows=8, hide_empty=True),
         about=OUTLIERS,
         id="listed",
-        span=6 if view.rows else 12,
+        span=6 if view.new_rows_id else 12,
     )
 
 
@@ -195,14 +197,16 @@ def _nearest_clusters(analysis: Analysis, projected: projection.Projected) -> Co
 def _new_rows(context: PageContext) -> Component:
     analysis = context.analysis
     projected = projection.new_rows(analysis)
-    found = outliers.projected_distances(analysis, projected, analysis.view.level)
-    href = f"{context.home}d/{analysis.view.rows}?tab=data"
+    found = outliers.projected_distances(analysis, projected, analysis.view.confidence)
+    href = f"{context.home}d/{analysis.view.new_rows_id}?tab=data"
     link = dcc.Link(projected.name, href=href, title="See how it was read")
     remove = view_button("Remove", {"rows": None, "sample": None, "sample_is_new": None})
     return cards.card(
         "New rows",
         row(link, remove),
-        html.P(_alarms(found, "new row", analysis.view.level), id="new-row-alarms") if len(found.q) else None,
+        html.P(_alarms(found, "new row", analysis.view.confidence), id="new-row-alarms")
+        if len(found.q)
+        else None,
         _nearest_clusters(analysis, projected) if analysis.view.clusters and len(projected.rows) else None,
         *(hint(note) for note in [*projected.table.notes, *projected.notes]),
         grids.grid(context, "new-rows", most_rows=7, hide_empty=True),

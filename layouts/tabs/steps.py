@@ -11,10 +11,10 @@ from layouts.components.controls import Child, hint, slider
 from layouts.context import PageContext
 from layouts.figures.before_after import before_and_after
 from layouts.figures.steps import Steps
-from pca_core import reconstruction
-from pca_data.analysis import Analysis
-from pca_data.exports import methods
-from pca_data.messages import count, listing, number, percent
+from pca_core.fit import reconstruction
+from pca_dashboard.exports import methods
+from pca_dashboard.messages import count, listing, number, percent
+from pca_dashboard.model.analysis import Analysis
 
 PICKERS = {"first": "Across", "second": "Up"}
 DIVIDED = {"none": "", "unit": " / sd", "pareto": " / √sd"}

@@ -17,12 +17,12 @@ from layouts.figures import style
 from layouts.figures.biplot import OVERLAP
 from layouts.tabs.components import intervals_control
 from layouts.tabs.overview import LEVELS
-from pca_data.analysis import Analysis
-from pca_data.analysis.adequacy import adequacy_of
-from pca_data.analysis.item_checks import item_checks
-from pca_data.analysis.questionnaire import rating_scale
-from pca_data.analysis.variable_order import MOST_CORRELATED, is_ordered
-from pca_data.exports.loadings_table import LEVEL_LOADINGS, loadings_table
+from pca_dashboard.advice.checks.item_checks import item_checks
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.variables.adequacy import adequacy_of
+from pca_dashboard.model.variables.questionnaire import rating_scale
+from pca_dashboard.model.variables.variable_order import MOST_CORRELATED, is_ordered
+from pca_dashboard.results.loadings_table import LEVEL_LOADINGS, loadings_table
 
 ALL_ROWS, SOME_ROWS, MOST_COMPONENTS = 120, 30, 12  # in the loadings table
 MOST_ORDERED_BARS = 60  # variables; among more, the strongest are neighbours and their bars all alike

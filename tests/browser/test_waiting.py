@@ -7,7 +7,7 @@ from dash import html
 from playwright.sync_api import expect
 from scipy.sparse.linalg import eigsh
 
-from pca_data.analysis.fit import TWO_STEP_SIDE
+from pca_dashboard.model.fit import TWO_STEP_SIDE
 from tests.pca_core.examples import planted
 from tests.tables import measurements
 

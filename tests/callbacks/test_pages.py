@@ -21,13 +21,16 @@ from callbacks.address import Address, Site
 from callbacks.page import PageRequest, draw
 from layouts.components.grids import GRIDS
 from layouts.page.dataset import TABS
-from pca_data.analysis import clustering, fit, outliers, projection
-from pca_data.errors import CannotAnalyse, Gone, UserError
-from pca_data.jobs.runner import Pending
-from pca_data.table import Reading
-from pca_data.view import View
-from pca_data.view.view import TRANSFORM_NAMES
-from pca_server.access import Access
+from pca_dashboard.errors import CannotAnalyse, UserError
+from pca_dashboard.model import fit
+from pca_dashboard.model.groups import clustering
+from pca_dashboard.model.samples import outliers, projection
+from pca_dashboard.source.runner import Pending
+from pca_dashboard.table import Reading
+from pca_dashboard.view import View
+from pca_dashboard.view.view import TRANSFORM_NAMES
+from pca_server.api.access import Access
+from pca_server.errors import Gone
 from tests.pca_core.examples import with_singular_values
 from tests.pca_server.visitor import Visitor
 from tests.tables import GRADES, MARKUP, SURVEY, measurements, mixed, questionnaire, spectra
@@ -64,7 +67,7 @@ def show(services, monkeypatch):
     site = Site(services, Access.of(services, on_loopback=True))
 
     def show(analysis, query="", **more):
-        address = {"path": f"/d/{analysis.dataset.id}", "query": query}
+        address = {"path": f"/d/{analysis.origin.id}", "query": query}
         page = draw(site, PageRequest(**address, **more))
         if page.status.get("late"):
             assert "pending" not in overview.late_parts(site, overview.LateRequest(**address))
@@ -196,7 +199,7 @@ def test_any_view_gives_a_page_or_a_sentence(analyse, show, tab):
     @settings(max_examples=14, suppress_health_check=list(HealthCheck))
     @given(any_view, st.booleans())
     def draws(view, with_new_rows):
-        page = show(analysis, view.changed(tab=tab, rows=new.dataset.id * with_new_rows).query())
+        page = show(analysis, view.changed(tab=tab, rows=new.origin.id * with_new_rows).query())
         assert View.from_query(page.status["query"]).fit_settings == view.fit_settings
         check(show, page)
         if "message" not in ids_of(page):
@@ -357,8 +360,8 @@ def test_a_change_that_cannot_apply_leaves_the_analysis_as_it_was(analyse, show)
 
 def test_a_link_outlives_its_file_of_new_rows(analyse, show, services):
     analysis, new = analyse(measurements()), analyse(measurements(9))
-    services.store.delete(new.dataset.upload)
-    page = show(analysis, f"rows={new.dataset.id}")
+    services.store.delete(new.origin.dataset.upload)
+    page = show(analysis, f"rows={new.origin.id}")
     assert "no longer stored" in page.status["alert"] and '"biplot"' in text_of(page)
 
 
@@ -394,7 +397,7 @@ def test_the_curves_are_of_the_plotted_components_as_well_as_the_kept(analyse, s
 
 def test_the_first_plot_does_not_wait_for_advice(analyse, show):
     analysis = analyse(SURVEY)
-    page = draw(show.site, PageRequest(path=f"/d/{analysis.dataset.id}", query="intervals=1"))
+    page = draw(show.site, PageRequest(path=f"/d/{analysis.origin.id}", query="intervals=1"))
     assert page.status["late"] and '"biplot"' in text_of(page) and "Suggested" not in text_of(page)
     assert "Suggested k = 1" in text_of(show(analysis))
 
@@ -403,7 +406,7 @@ def test_a_large_tables_first_plot_has_the_plotted_components_and_the_rest_follo
     monkeypatch.setattr(fit, "TWO_STEP_SIDE", 5)
     table = measurements(40, 12)
     exact = np.linalg.eigvalsh(np.corrcoef(table.filter(regex=r"^m\d").T))[::-1]
-    address = {"path": f"/d/{analyse(table).dataset.id}", "query": "scale=1&y=3"}
+    address = {"path": f"/d/{analyse(table).origin.id}", "query": "scale=1&y=3"}
 
     def scree():
         page = draw(show.site, PageRequest(**address))
@@ -417,7 +420,7 @@ def test_a_large_tables_first_plot_has_the_plotted_components_and_the_rest_follo
 @pytest.mark.parametrize("query", ["tab=components", "names=4:Size", "flip=4", "k=11"])
 def test_a_view_that_may_need_any_component_waits_for_all(analyse, show, monkeypatch, query):
     monkeypatch.setattr(fit, "TWO_STEP_SIDE", 5)
-    address = {"path": f"/d/{analyse(measurements(40, 12)).dataset.id}", "query": query}
+    address = {"path": f"/d/{analyse(measurements(40, 12)).origin.id}", "query": query}
     assert not draw(show.site, PageRequest(**address)).status["partial"]
 
 
@@ -501,7 +504,7 @@ def test_the_verdict_on_stability_covers_the_kept_components_and_no_more(
 def test_a_malformed_edit_is_not_understood(analyse, client, edit):
     answer = Visitor(client).edit(
         *edit,
-        path=f"/d/{analyse(SURVEY).dataset.id}",
+        path=f"/d/{analyse(SURVEY).origin.id}",
         changed={"name": "check-0"} if edit[0] == "fix" else None,
     )
     assert "not understood" in answer["alert"]
@@ -509,7 +512,7 @@ def test_a_malformed_edit_is_not_understood(analyse, client, edit):
 
 def test_a_fault_within_an_edit_is_logged_as_the_servers(analyse, client, monkeypatch, caplog):
     monkeypatch.setattr(outliers, "outlier_mask", lambda _: [][0])
-    reply = Visitor(client).call("select-outliers", 1, {"path": f"/d/{analyse(SURVEY).dataset.id}"})
+    reply = Visitor(client).call("select-outliers", 1, {"path": f"/d/{analyse(SURVEY).origin.id}"})
     assert reply.status == 500 and "on the server" in reply.error and "IndexError" in caplog.text
 
 
@@ -519,5 +522,5 @@ def test_new_rows_that_go_while_the_page_is_drawn_do_not_make_the_owner_forget_t
     analysis = analyse(SURVEY)
     monkeypatch.setattr(projection, "notes", Mock(side_effect=Gone("Deleted.")))
     assert not show(analysis).status["gone"]
-    services.store.delete(analysis.dataset.upload)
+    services.store.delete(analysis.origin.dataset.upload)
     assert show(analysis).status["gone"]

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from layouts.components.sample_grids import ranking_grid
-from layouts.context import PageContext
 from layouts.figures import clusters, loadings
 from layouts.figures.biplot import biplot
 from layouts.figures.profile import profile
 from layouts.figures.steps import Steps
-from pca_data.analysis.estimates import measured_percent
-from pca_data.analysis.projection import focused_sample
+from pca_dashboard.model.samples.estimates import measured_percent
+from pca_dashboard.model.samples.projection import focused_sample
+from tests.stored import context_of
 from tests.tables import measurements, with_a_sparse_row
 
 
@@ -21,7 +21,7 @@ def hovers(figure):
 @pytest.mark.parametrize("is_new", [False, True])
 def test_a_profile_draws_only_measured_values_as_the_original(analyse, is_new):
     gappy = analyse(with_a_sparse_row(), sample=1, scale=False)
-    new = {"rows": gappy.dataset.id, "sample_is_new": True}
+    new = {"rows": gappy.origin.id, "sample_is_new": True}
     analysis = analyse(measurements(), sample=1, scale=False, **new) if is_new else gappy
     figure = profile(analysis, *focused_sample(analysis)[1:])
     original, _, estimates = figure.data
@@ -39,7 +39,7 @@ def test_a_complete_sample_has_no_marks(analyse):
 
 def test_the_ranking_shows_shares_and_explains_a_missing_rank_only_with_gaps(analyse):
     complete, found = (
-        ranking_grid(PageContext(analyse(table), True, True))
+        ranking_grid(context_of(analyse(table), is_owner=True))
         for table in (measurements(), with_a_sparse_row())
     )
     assert "Measured" not in [column.title for column in complete.columns] and not complete.note

@@ -225,7 +225,7 @@ def test_a_caption_does_not_count_labels_which_the_browser_may_hide(analyse):
 
 def test_new_rows_are_drawn_in_order_at_their_own_numbers(analyse):
     new = analyse(measurements(20, seed=1))
-    analysis = analyse(measurements(), rows=new.dataset.id)
+    analysis = analyse(measurements(), rows=new.origin.id)
     figure = outliers.in_order(analysis, "q")
     (theirs,) = (trace for trace in figure.data if trace.name == "New rows: table.csv")
     assert list(theirs.x) == list(range(1, 21)) and "New row: %{x:d}" in theirs.hovertemplate

@@ -8,11 +8,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from layouts.components.column_grids import variables_grid
-from layouts.context import PageContext
 from layouts.figures import loadings as figures
 from layouts.report import report
-from pca_data.analysis.loading_order import by_loading
-from pca_data.exports.loadings_table import loadings_table
+from pca_dashboard.model.variables.loading_order import by_loading
+from pca_dashboard.results.loadings_table import loadings_table
+from tests.stored import context_of
 from tests.tables import lapack_pca
 
 
@@ -34,14 +34,14 @@ def test_every_list_of_loadings_starts_with_the_same_variables_and_numbers(analy
 
     loadings, table = figures.loadings_of(analysis, 2), loadings_table(analysis, 30)
     bars, heat_map = figures.bars(loadings, 0).data[0], figures.heat_map(loadings, 2)
-    grid = variables_grid(PageContext(analysis, is_owner=False, is_local=False)).rows(0, 5)["rowData"]
+    grid = variables_grid(context_of(analysis)).rows(0, 5)["rowData"]
     lists = {
         "bars": bars.hovertext,
         "heat map": heat_map.layout.yaxis.ticktext,
         "table": table.words[0],
         "grid": [row["c0"] for row in grid],
     }
-    printed = report(analysis)
+    printed = report(context_of(analysis))
     for title in ("Loadings table", "Loadings"):
         rows = printed.split(f"<summary>{title}</summary>")[1].split("</table>")[0]
         lists[f"report: {title}"] = re.findall(r"gene\d+", rows)

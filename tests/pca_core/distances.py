@@ -1,7 +1,7 @@
 """T² and Q of complete rows, for tests."""
 
-from pca_core import held_out
-from pca_core.distances import Gauge, Rows
+from pca_core.outliers import held_out
+from pca_core.outliers.distances import Gauge, Rows
 
 
 def t2_and_q(d, x, k):

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from pca_core import cancellation, solvers
+from pca_core import cancellation
 from pca_core.cancellation import cancellable, checkpoint
 from pca_core.decomposition import decompose
-from pca_core.moments import moments_and_scatter
+from pca_core.fit import solvers
+from pca_core.fit.moments import moments_and_scatter
 
 
 class Cancelled(Exception):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pca_core import solvers
 from pca_core.decomposition import decompose, leading_count
-from pca_core.lanczos import crowded_eigenpairs, leading_eigenpairs
-from pca_core.signs import signs
+from pca_core.fit import solvers
+from pca_core.fit.lanczos import crowded_eigenpairs, leading_eigenpairs
+from pca_core.fit.signs import signs
 from tests.pca_core.examples import CEMENT, GRADES, SURVEY, planted, standardized, with_singular_values
 
 SOLVERS = ["qr", "covariance", "gram", "lanczos"]

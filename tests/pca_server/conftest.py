@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from app import create_app
-from pca_data.services import Services
-from pca_data.settings import Settings
+from pca_server.services import Services
+from pca_server.settings import Settings
 from tests import running
 from tests.pca_server.tables import SMALL
 from tests.pca_server.visitor import Visitor

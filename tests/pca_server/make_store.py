@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 from app import create_app
-from pca_data.services import Services
-from pca_data.settings import Settings
+from pca_server.services import Services
+from pca_server.settings import Settings
 from tests.pca_server.tables import made_up, reference
 from tests.pca_server.visitor import Visitor
 

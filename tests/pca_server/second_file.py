@@ -3,7 +3,7 @@
 from typing import get_args
 
 from layouts.components.grids import GRIDS
-from pca_data.view import Tab
+from pca_dashboard.view import Tab
 from tests.pca_server.visitor import text_of
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from pca_data.jobs.runner import Pending
+from pca_dashboard.source.runner import Pending
 
 
 def eventually(condition, missed=lambda: "It never happened.", seconds=60):

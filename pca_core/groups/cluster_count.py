@@ -1,0 +1,112 @@
+"""How many clusters the n×k scores fall into, if any: the gap statistic, and a dip between neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.spatial.distance import cdist
+from scipy.special import bdtr
+
+from pca_core.arrays import EPSILON, Indices, Matrix, Progress, Vector, no_progress, ratio, seeded_rows
+from pca_core.groups.clusters import Clusters, find_clusters, ward_tree
+
+GAP_SAMPLE, DIP_SAMPLE, REFERENCES, MOST_SUGGESTED = 400, 5000, 12, 10  # rules of thumb that bound the time
+# Rules of thumb, tried in benchmarks/groups.py and benchmarks/untidy.
+GAP_SDS, MIN_GAP, MIN_MEMBERS = 2, 0.1, 3  # the gap in deviations and by itself; a cluster's size
+FEWEST_SAMPLES = 15  # with fewer, even two clusters far apart have no dip that chance could not give
+WINDOW = 0.2  # half the width of a window, as a share of the distance between two centres
+DIP, DEEP_DIP = 0.7, 0.35  # the density between two clusters, over that in the sparser one
+# The borders were placed where the samples happen to be sparse, so the test is strict. Clusters that lie far
+# apart need less, since the pieces of an even gradient lie only √12 standard deviations apart.
+DIP_LEVEL, FAR_APART_LEVEL = 0.001, 0.05
+FAR_APART, VERY_FAR_APART = 5, 10  # the median border; a single one
+
+
+@dataclass(frozen=True)
+class ClusterCount:
+    count: int  # 0 if none is suggested
+    may_be_more: bool = False  # whether that is because the largest count that was tried fitted best
+
+
+def suggest_count(scores: Matrix, *, progress: Progress = no_progress) -> ClusterCount:
+    """Return the count with the largest gap statistic (Tibshirani, Walther and Hastie), if it is real.
+
+    The references are uniform with the scores' variances. Of all convex clouds without gaps, those split
+    best. A curved gradient splits better still, so the density must also dip between the clusters.
+    """
+    if len(scores) < FEWEST_SAMPLES:
+        return ClusterCount(0)
+    some = scores[seeded_rows(len(scores), GAP_SAMPLE)]
+    # One more is tried than may be suggested, to see that the gap has stopped growing.
+    counts = range(2, min(MOST_SUGGESTED, len(some) // MIN_MEMBERS) + 2)
+    rng, references = np.random.default_rng(0), []
+    for done in range(REFERENCES):
+        uniform = rng.random(some.shape)
+        uniform *= some.std(axis=0) / uniform.std(axis=0)
+        references.append(_log_within(uniform, _partitions(uniform, counts)))
+        progress((done + 1) / REFERENCES)
+    found, more = _partitions(some, counts), scores[seeded_rows(len(scores), DIP_SAMPLE)]
+    gaps = np.mean(references, axis=0) - _log_within(some, found)
+    errors = np.std(references, axis=0, ddof=1)
+    smallest = [
+        np.bincount(one.codes, minlength=count).min() for count, one in zip(counts, found, strict=True)
+    ]
+    gaps[(gaps < np.maximum(GAP_SDS * errors, MIN_GAP)) | (np.array(smallest) < MIN_MEMBERS)] = -np.inf
+    if np.isinf(gaps).all():
+        return ClusterCount(0)
+    best = int(np.argmax(gaps >= gaps.max() - errors[gaps.argmax()]))
+    borders = Borders.of(more, found[best])
+    if borders.all_dip:
+        return ClusterCount(0, may_be_more=True) if best == len(counts) - 1 else ClusterCount(counts[best])
+    # Some of these clusters are parts of one. The borders that are clear by themselves say how many are left.
+    count = borders.clear_dips + 1
+    return ClusterCount(count if count > 1 and Borders.of(more, found[counts.index(count)]).all_dip else 0)
+
+
+@dataclass(frozen=True)
+class Borders:
+    """The borders between neighbouring clusters, and the evidence that the density dips at each of them.
+
+    Samples are counted near the middle of the line that joins two centres, and near its sparser end. Without
+    a dip those counts are about equal, so the middle's count is binomial with the chance ½.
+    """
+
+    middles: Indices
+    ends: Indices
+    lengths: Vector  # of the lines, in standard deviations of the two clusters along them
+
+    @classmethod
+    def of(cls, scores: Matrix, clusters: Clusters) -> "Borders":
+        codes, centres, counts, lengths = clusters.nearest(scores), clusters.centres, [], []
+        for one, other in zip(*minimum_spanning_tree(cdist(centres, centres)).nonzero(), strict=True):
+            line = centres[other] - centres[one]
+            along = (scores[(codes == one) | (codes == other)] - centres[one]) @ line / (line @ line)
+            counts.append([np.sum(np.abs(along - place) < WINDOW) for place in (0, 0.5, 1)])
+            lengths.append(1 / np.sqrt(np.mean((along - (along > 0.5)) ** 2) + EPSILON))
+        starts, middles, ends = np.array(counts).T
+        return cls(middles, np.minimum(starts, ends), np.array(lengths))
+
+    @property
+    def all_dip(self) -> bool:
+        """Whether the density dips at every border, and by more in all than chance gives."""
+        middle, both = self.middles.sum(), self.middles.sum() + self.ends.sum()
+        level = FAR_APART_LEVEL if np.median(self.lengths) >= FAR_APART else DIP_LEVEL
+        return bool((self.middles <= DIP * self.ends).all() and bdtr(middle, both, 0.5) < level)
+
+    @property
+    def clear_dips(self) -> int:
+        """The number of borders whose dip is deep, and more than chance gives at any of so many."""
+        levels = np.where(self.lengths >= VERY_FAR_APART, FAR_APART_LEVEL, DIP_LEVEL) / len(self.ends)
+        is_significant = bdtr(self.middles, self.middles + self.ends, 0.5) < levels
+        return int(np.sum(is_significant & (self.middles <= DEEP_DIP * self.ends)))
+
+
+def _partitions(scores: Matrix, counts: range) -> list[Clusters]:
+    tree = ward_tree(scores)
+    return [find_clusters(scores, tree, count) for count in counts]
+
+
+def _log_within(scores: Matrix, partitions: list[Clusters]) -> Vector:
+    """Return the logarithm of the share of variance that each partition leaves within its clusters."""
+    within = np.array([np.sum((scores - one.centres[one.codes]) ** 2) for one in partitions])
+    return np.log(np.maximum(ratio(within, np.sum((scores - scores.mean(axis=0)) ** 2)), 1e-12))

@@ -1,0 +1,83 @@
+"""Tests of whether groups differ in one variable at a time. None takes their spreads to be equal."""
+
+import numpy as np
+from scipy.special import fdtrc
+
+from pca_core.arrays import Matrix, Vector, ratio
+from pca_core.groups.between_groups import FEWEST_FOR_SPREAD
+from pca_core.groups.group_means import GroupMeans
+
+SOME_FREEDOM = 0.5  # degrees of freedom are whole numbers in all, but for rounding
+
+
+def v_tests(found: GroupMeans) -> Matrix:
+    """Return Lebart's v of each group on each variable: (its mean − the mean) / √(s²/m · (n − m)/(n − 1))."""
+    n, present = found.counts.sum(axis=0), np.count_nonzero(found.counts, axis=0)
+    between = found.between * found.efficiencies
+    variance = ratio(np.sum(found.squares + between, axis=0), found.freedoms.sum(axis=0) + present - 1)
+    return np.sign(found.means - found.overall) * np.sqrt(
+        ratio(between, variance * (1 - ratio(found.counts, n)))
+    )
+
+
+def anova_p_values(found: GroupMeans) -> Vector:
+    """Return each variable's p-value that all the groups have one mean. With two, this is Welch's t-test.
+
+    It is Brown and Forsythe's test (1974) with Mehrotra's degrees of freedom (1997). Welch's own ANOVA
+    rejects too often among many small groups.
+    """
+    shares = ratio(found.counts, found.counts.sum(axis=0))
+    is_own, pooled_freedom = found.counts >= FEWEST_FOR_SPREAD, found.freedoms.sum(axis=0)
+    variances = np.where(is_own, ratio(found.squares, found.freedoms), found.pooled_variances) * (
+        found.counts > 0
+    )
+    expected = np.sum((1 - shares) * variances, axis=0)
+    variances = ratio(variances, expected)
+    # Satterthwaite's degrees of freedom, of the groups' own variances and of the pooled one.
+    parts = (1 - shares) * variances
+    unsteadiness = np.sum(ratio(parts**2, found.freedoms) * is_own, axis=0) + ratio(
+        np.sum(parts * ~is_own, axis=0) ** 2, pooled_freedom
+    )
+    within = ratio(np.ones(len(expected)), unsteadiness)
+    between = np.sum((1 - 2 * shares) * variances**2, axis=0) + np.sum(shares * variances, axis=0) ** 2
+    observed = np.sum(found.between * found.efficiencies, axis=0)
+    p = _p_values(observed, expected, ratio(np.ones(len(between)), between), within)
+    return np.where(pooled_freedom >= SOME_FREEDOM, p, 1)
+
+
+def level_p_values(found: GroupMeans) -> Matrix:
+    """Return the p-value of each group against the rest in each variable, by the weaker of two t-tests.
+
+    Student's is false for a small group that is wider than the rest. Welch's is false for one that is
+    narrower by chance, as when a few rows all have 0 in a rare count.
+    """
+    n, size = found.counts.sum(axis=0), found.counts
+    others = n - size
+    contrast = found.between * ratio(n * np.ones(size.shape), others)
+    rest_squares = np.maximum(np.sum(found.squares + found.between, axis=0) - found.squares - contrast, 0)
+    rest_freedom = found.freedoms.sum(axis=0) - found.freedoms + np.count_nonzero(size, axis=0) - 2
+    freedom, observed = found.freedoms + rest_freedom, contrast * found.efficiencies
+    student = _p_values(observed, ratio(found.squares + rest_squares, freedom), 1, freedom)
+    own = ratio(found.squares, found.freedoms) * ratio(others, n)
+    rest = ratio(rest_squares, rest_freedom) * ratio(size, n)
+    part = ratio(own, own + rest)
+    welch_freedom = ratio(
+        np.ones(size.shape), ratio(part**2, found.freedoms) + ratio((1 - part) ** 2, rest_freedom)
+    )
+    welch = _p_values(observed, own + rest, 1, welch_freedom)
+    have_spreads = np.minimum(size, others) >= FEWEST_FOR_SPREAD
+    return np.where(freedom >= SOME_FREEDOM, np.maximum(student, welch * have_spreads), 1)
+
+
+def false_discovery_rates(p: Vector) -> Vector:
+    """Return p-values adjusted for their number, by Benjamini and Hochberg's method."""
+    order, adjusted = np.argsort(-p), np.empty(len(p))
+    adjusted[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
+    return adjusted
+
+
+def _p_values(observed: Matrix, expected: Matrix, between: Matrix | float, within: Matrix) -> Matrix:
+    """Return the upper tail of F at observed/expected. With nothing expected, any difference is certain."""
+    varies = (expected > 0) & (within > 0)
+    tail = fdtrc(np.where(varies, between, 1), np.where(varies, within, 1), ratio(observed, expected))
+    return np.where(varies, tail, observed == 0)

@@ -1,0 +1,218 @@
+"""How much the components would change with another draw of samples: a bootstrap over the rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtri, stdtrit
+
+from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, no_progress, ratio, row_blocks
+from pca_core.decomposition import Decomposition
+from pca_core.fit.lanczos import OVERSAMPLING
+from pca_core.fit.matching import pair_components
+from pca_core.fit.rotation import Rotation, rotate_like
+from pca_core.inference.resampling import (
+    Refit,
+    products_of_rows,
+    refit_from_products,
+    refit_nearby,
+    sums_and_products,
+)
+
+MIN_SAMPLES, MAX_VARIABLES_PER_SAMPLE = 10, 2  # where coverage leaves 90 to 99% in benchmarks/intervals.py
+LEVEL, EQUALITY_TEST_LEVEL = 0.95, 0.01  # by convention
+# Rules of thumb that bound time and memory.
+MAX_COVARIANCE_CELLS = 2_000_000
+REPLICATES, WIDE_REPLICATES, WIDE_VARIABLES = 400, 200, 100
+MAX_DIRECT_ROWS, MAX_DIRECT_VARIABLES = 2000, 320  # a larger table is resampled in bundles of rows
+MIN_BUNDLES, MAX_BUNDLES, BUNDLE_CELLS = 100, 500, 1e7
+COST_BUDGET, MIN_REPLICATES = 2e10, 30  # where the bundles' cross-products would not fit
+
+
+@dataclass(frozen=True)
+class Stability:
+    loadings_low: Matrix  # p×k
+    loadings_high: Matrix
+    ratio_low: Vector  # k
+    ratio_high: Vector
+    unrotated_ratios: Matrix  # 2×k: the low and the high ends, as a scree plot needs them
+    replicates: int
+    loadings_covariance: Matrix | None  # p×k×k
+
+
+def why_no_intervals(n: int, p: int, noun: str = "sample") -> str | None:
+    """Return why intervals from n independent samples or units could not be trusted, or None if they can."""
+    if n < MIN_SAMPLES:
+        return f"With {n} {noun}s, 95% intervals cannot be trusted: they need {MIN_SAMPLES} or more."
+    if p > MAX_VARIABLES_PER_SAMPLE * n:
+        return (
+            f"With {p:,} variables and only {n:,} {noun}s, 95% intervals cannot be trusted: "
+            f"they need at most {MAX_VARIABLES_PER_SAMPLE} variables per {noun}."
+        )
+    return None
+
+
+def bootstrap(
+    x: Matrix,
+    d: Decomposition,
+    k: int,
+    *,
+    rotation: Rotation | None = None,
+    units: Indices | None = None,
+    estimated: Mask | None = None,
+    progress: Progress = no_progress,
+) -> Stability:
+    """Return 95% intervals for the shares and the loadings of the first k components.
+
+    `why_no_intervals` says where they can be trusted. With a `rotation` of the first few, every resample's
+    are rotated too, and matched to those. The rows of one of the `units` are drawn together, and the
+    `estimated` cells count for less than the measured ones.
+
+    An interval is the estimate ± t times the replicates' root mean squared distance from it. Unlike
+    percentiles, that needs few replicates, and does not double the bias of a leading eigenvalue.
+    """
+    if not 1 <= k <= d.rank:
+        raise ValueError(f"The number of components must be from 1 to {d.rank}, not {k}.")
+    p, rotated = x.shape[1], len(rotation.matrix) if rotation else 0
+    followed = min(max(k, rotated) + OVERSAMPLING, d.rank)  # a replicate may put these in another order
+    resampled = x if estimated is None else _with_noise_in_estimates(x, d, estimated)
+    drawn, count, refit_for = _resampler(
+        resampled, d, followed, np.arange(len(x)) if units is None else units
+    )
+    rng, original = np.random.default_rng(0), d.leading_loadings(rotated)
+
+    def measured(plain: Matrix, kept: Matrix, turn: Rotation | None, total: float) -> tuple[Matrix, Matrix]:
+        """The loadings as shown; and their shares above those of the `plain`, unrotated ones."""
+        shown, variances = plain.copy(), np.tile(np.sum(plain**2, axis=0), (2, 1))
+        if turn:
+            shown[:, :rotated], variances[0, :rotated] = kept @ turn.matrix[:, :k], turn.variances(kept)[:k]
+        return shown, ratio(variances, total)
+
+    loadings, shares = measured(d.leading_loadings(k), original, rotation, d.total / (d.n_samples - d.ddof))
+    sums, squares, share_squares = np.zeros((p, k)), np.zeros((p, k)), np.zeros((2, k))
+    products = np.zeros((p, k, k)) if p * k * k <= MAX_COVARIANCE_CELLS else None
+    for i in range(count):
+        refit = refit_for(np.bincount(rng.integers(drawn, size=drawn), minlength=drawn).astype(float))
+        every = refit.axes * np.sqrt(refit.eigenvalues) * d.active[:, None]
+        overlap = d.axes[:, :followed].T @ refit.axes
+        _, match, signs = pair_components(overlap * np.abs(overlap))  # by the variance that they share
+        matched, kept = every[:, match[:k]] * signs[:k], every[:, :rotated]
+        turn = rotation and rotate_like(kept, original, rotation)
+        new_loadings, new_shares = measured(matched, kept, turn, refit.total_variance)
+        error = new_loadings - loadings
+        sums += error
+        squares += error**2
+        share_squares += (new_shares - shares) ** 2
+        if products is not None:
+            products += error[:, :, None] * error[:, None, :]
+        progress((i + 1) / count)
+
+    # Resampling n units understates a variance by (n − 1)/n, and counts their estimated cells as evidence.
+    width = stdtrit(min(drawn, count) - 1, (1 + LEVEL) / 2) * np.sqrt(drawn / (drawn - 1) / count)
+    known = np.ones(p) if estimated is None else 1 - estimated.mean(axis=0)
+    margin = width * np.sqrt(squares / known[:, None])
+    share_margin = width * np.sqrt(share_squares / known.mean())
+    are_correlations = d.centered and d.scaling == "unit" and not (rotation and rotation.is_oblique)
+    bound = 1.0 if are_correlations else np.inf
+    low, high = np.maximum(shares - share_margin, 0), np.maximum(np.minimum(shares + share_margin, 1), shares)
+    if products is not None:
+        products = (products - sums[:, :, None] * sums[:, None, :] / count) / (count - 1)
+        products /= known[:, None, None]
+    return Stability(
+        loadings_low=np.minimum(np.maximum(loadings - margin, -bound), loadings),
+        loadings_high=np.maximum(np.minimum(loadings + margin, bound), loadings),
+        ratio_low=low[0],
+        ratio_high=high[0],
+        unrotated_ratios=np.array([low[1], high[1]]),
+        replicates=count,
+        loadings_covariance=products,
+    )
+
+
+def _with_noise_in_estimates(x: Matrix, d: Decomposition, estimated: Mask) -> Matrix:
+    """Return a copy in which each variable's estimated cells vary as much as its measured ones.
+
+    Estimates lie on the components, and make them look stronger. Resamples of this copy lie about where the
+    complete table's would, so an interval reaches that far.
+    """
+    rng, noisy, (of_all, of_estimates) = np.random.default_rng(2), x.copy(), np.zeros((2, x.shape[1]))
+    centre, gaps = x.mean(axis=0), estimated.sum(axis=0)
+    for rows in row_blocks(*x.shape):
+        squares = ((x[rows] - centre) / d.scale) ** 2
+        of_all += squares.sum(axis=0)
+        of_estimates += np.sum(squares, axis=0, where=estimated[rows])
+    lacking = ratio(of_all - of_estimates, len(x) - gaps) - ratio(of_estimates, gaps)
+    deviations = np.sqrt(np.maximum(lacking, 0)) * d.scale
+    for rows in row_blocks(*x.shape):
+        block, cells = noisy[rows], np.nonzero(estimated[rows])
+        block[cells] += rng.standard_normal(len(cells[0])) * deviations[cells[1]]
+    return noisy
+
+
+def _resampler(
+    x: Matrix, d: Decomposition, k: int, units: Indices
+) -> tuple[int, int, Callable[[Vector], Refit]]:
+    """Return how many units or bundles to draw, how often, and the fit of k components to their counts."""
+    (n, p), unit_count = x.shape, int(units.max()) + 1
+    count = REPLICATES if p <= WIDE_VARIABLES else WIDE_REPLICATES
+    if n <= MAX_DIRECT_ROWS and p <= MAX_DIRECT_VARIABLES:
+        z = d.standardize(x)
+        return (
+            unit_count,
+            count,
+            lambda counts: refit_from_products(d, sums_and_products(z, counts[units]), k),
+        )
+    # Units are dealt at random into bundles, and the bundles resampled: their sums vary as the units' do.
+    bundles = int(min(max(BUNDLE_CELLS, x.size / 2) / p**2, MAX_BUNDLES, unit_count))
+    if bundles >= min(MIN_BUNDLES, unit_count):
+        bundle_of = np.empty(unit_count, np.intp)
+        for i, bundle in enumerate(np.array_split(np.random.default_rng(1).permutation(unit_count), bundles)):
+            bundle_of[bundle] = i
+        members = np.split(
+            np.argsort(bundle_of[units], kind="stable"), np.bincount(bundle_of[units]).cumsum()
+        )
+        products = np.empty((bundles, p + 1, p + 1))
+        for i in range(bundles):
+            products[i] = products_of_rows(x, d, members[i])
+        return bundles, count, lambda counts: refit_from_products(d, np.tensordot(counts, products, 1), k)
+    count = int(np.clip(COST_BUDGET / (x.size * (k + 10)), MIN_REPLICATES, count))
+    return unit_count, count, lambda counts: refit_nearby(x, d, counts[units], k)
+
+
+def interchangeable(
+    x: Matrix, d: Decomposition, k: int, *, units: Indices | None = None, measured_share: float = 1.0
+) -> list[list[int]]:
+    """Return runs, among the first k + 1 components, in which no eigenvalue can be told from the next.
+
+    This is Anderson's test that two eigenvalues are equal, at the 1% level. It is weakened where tails are
+    heavy, where the rows of one of the `units` repeat each other, and where cells were not measured.
+    """
+    if k == d.rank and not d.complete:
+        d = d.refit(x, k + 1)
+    count = min(k + 1, d.rank)
+    shares, scores = d.explained_ratio[:count], d.scores(x, count) / d.singular_values[:count]
+    a, b = shares[:-1], shares[1:]
+    inflation = [_inflation(scores[:, j], scores[:, j + 1], units) for j in range(count - 1)]
+    evidence = d.free_samples * measured_share**2 / np.maximum(inflation, 1)
+    statistic = evidence * np.log1p((a - b) ** 2 / (4 * a * b))
+    runs: list[list[int]] = []
+    for i in np.flatnonzero(statistic < chdtri(2, EQUALITY_TEST_LEVEL)).tolist():
+        if runs and runs[-1][-1] == i:
+            runs[-1].append(i + 1)
+        else:
+            runs.append([i, i + 1])
+    return runs
+
+
+def _inflation(first: Vector, second: Vector, units: Indices | None) -> float:
+    """Return how much more two components' covariance matrix varies than that of independent normal rows.
+
+    The scores have length 1. Squared as a complex number, a row is what it adds to that matrix's departure
+    from a circle, so rows that repeat each other add up.
+    """
+    departures = (first + 1j * second) ** 2
+    of_rows = float(np.sum(np.abs(departures) ** 2))
+    if units is None:
+        return len(first) * of_rows / 8
+    of_units = np.bincount(units, departures.real) ** 2 + np.bincount(units, departures.imag) ** 2
+    return len(first) * max(of_rows, of_units.sum() * len(of_units) / (len(of_units) - 1)) / 8

@@ -1,0 +1,1 @@
+"""What an analysis means, in sentences: the headline, the longer reading and the verdicts."""

@@ -1,0 +1,1 @@
+"""Reasons to distrust the picture, each with its evidence and, where there is one, its fix."""

@@ -1,0 +1,56 @@
+"""The table's columns as a list to search and pick from. Only its owner is told of ignored ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_dashboard.errors import UserError
+from pca_dashboard.lazy import lazy
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.table import Role
+from pca_dashboard.view import positions
+
+
+@dataclass
+class ColumnRoles:
+    analysis: Analysis
+    is_owner: bool
+
+    @lazy
+    def roles(self) -> dict[str, Role]:
+        analysis = self.analysis
+        return analysis.origin.report.roles if self.is_owner else analysis.columns.roles
+
+    @lazy
+    def variable_index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.analysis.table.variables)}
+
+    @lazy
+    def matching(self) -> list[tuple[int, str]]:
+        """The number and name of each column within the view's search and range."""
+        view, wanted = self.analysis.view, self.analysis.view.find.strip().casefold()
+        in_range = positions.from_ranges(view.span or f"1-{len(self.roles)}", len(self.roles))
+        return [
+            (i + 1, name) for i, name in enumerate(self.roles) if in_range[i] and wanted in name.casefold()
+        ]
+
+    def picked(self, ticked: list[str]) -> list[str]:
+        """The ticked columns or, with none ticked, all that the search or the range finds."""
+        if unknown := [name for name in ticked if name not in self.roles]:
+            raise UserError(f"This dataset has no column called “{unknown[0][:60]}”.")
+        if not (ticked or self.analysis.view.find or self.analysis.view.span):
+            raise UserError("Tick some columns first, or find them by name or range.")
+        return ticked or [name for _, name in self.matching]
+
+    def variables_among(self, names: list[str]) -> list[int]:
+        return [self.variable_index[name] for name in names if self.roles[name] == "variable"]
+
+    def cells(self, name: str, rows: np.ndarray) -> pd.Series:
+        analysis, table = self.analysis, self.analysis.table
+        if self.roles[name] == "variable":
+            return pd.Series(table.values[rows, self.variable_index[name]])
+        if self.roles[name] == "ignored":
+            ignored = analysis.origin.report.ignored
+            return ignored[name].take(rows) if name in ignored.columns else pd.Series([""] * len(rows))
+        return analysis.columns[name].take(rows)

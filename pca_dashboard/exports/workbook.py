@@ -1,0 +1,84 @@
+"""All the tables in one workbook, with the settings and the notes."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from pca_core.arrays import Progress, no_progress
+from pca_core.cancellation import checkpoint
+from pca_dashboard.errors import CannotAnalyse
+from pca_dashboard.exports import methods
+from pca_dashboard.exports.worksheets import Worksheets
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.results import sheets
+from pca_dashboard.results.loadings_table import loadings_table
+from pca_dashboard.results.sheet import Sheet
+
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+MOST_CELLS = 3_000_000  # a sheet; writing more takes minutes
+WRITING = 0.8  # of the time; the rest is packing
+
+
+def write_workbook(analysis: Analysis, path: Path, progress: Progress = no_progress) -> None:
+    notes = methods.all_notes(analysis)
+    tables = dict(_tables_that_fit(analysis, notes))
+    cells = sum(len(sheet.leading) * len(sheet.header) for sheet in tables.values())
+    with _workbook(path) as book:
+        pages = Worksheets(book, lambda written: progress(WRITING * min(written / max(cells, 1), 1)))
+        for name, sheet in tables.items():
+            pages.add_sheet(sheets.SHEETS[name][0], sheet)
+            if name == "loadings":
+                pages.add_loadings_table("Loadings table", loadings_table(analysis.changed(structure=False)))
+            if name == "structure" and analysis.components.is_oblique:
+                pages.add_loadings_table("Structure table", loadings_table(analysis.changed(structure=True)))
+        pages.add_words("Settings", ["Setting", "Value"], methods.settings(analysis), 40)
+        pages.add_words("Notes", ["Note"], [[note] for note in notes], 120)
+
+
+def _tables_that_fit(analysis: Analysis, notes: list[str]) -> Iterator[tuple[str, Sheet]]:
+    """Each of the others adds a note."""
+    for name in sheets.offered(analysis):
+        title, make = sheets.SHEETS[name]
+        try:
+            sheet = make(analysis)
+        except CannotAnalyse as reason:
+            notes.append(f"There is no sheet “{title}”. {reason}")
+            continue
+        height, width = len(sheet.leading) + 1, len(sheet.header)
+        if height > EXCEL_ROWS or width > EXCEL_COLUMNS or height * width > MOST_CELLS:
+            notes.append(f"“{title}” is too large for a workbook. Export it as CSV.")
+        else:
+            yield name, sheet
+
+
+class _CancellableBuffer(io.BytesIO):
+    """Packing a large workbook takes seconds, and calls nothing else of ours."""
+
+    def write(self, data: Any, /) -> int:
+        checkpoint()
+        return super().write(data)
+
+    def close(self) -> None:
+        """After a failure, xlsxwriter's archive still writes its end here when it is collected."""
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
+    """xlsxwriter's own `with` would pack a workbook that has failed, and hide why a write did."""
+    packed = _CancellableBuffer()
+    book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": str(path.parent)})
+    try:
+        yield book
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
+    finally:
+        for sheet in book.worksheets():
+            with suppress(OSError):
+                sheet.row_data_fh.close()
+    path.write_bytes(packed.getbuffer())

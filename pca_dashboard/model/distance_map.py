@@ -1,0 +1,144 @@
+"""Classical MDS of an uploaded distance matrix, or of the distances between a table's samples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_core.fit import mds
+from pca_dashboard.errors import CannotAnalyse, OutOfMemory, TooLarge
+from pca_dashboard.messages import count, percent
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.fit import Fit, PreparedTable
+from pca_dashboard.prepare.subtable import Subtable
+from pca_dashboard.source.caching import cached
+from pca_dashboard.source.runner import Runner
+from pca_dashboard.source.source import Source
+
+METRIC_NAMES: dict[mds.Metric, str] = {
+    "euclidean": "Euclidean",
+    "manhattan": "Manhattan",
+    "correlation": "Correlation (1 − r)",
+    "braycurtis": "Bray–Curtis",
+}
+SHEPARD_PAIRS = 2000
+TALL_RATIO = 5  # rows to a column, from which the table is quicker to decompose than its distances
+MOST_IN_PROCESS = 2000  # items; with more, one call to LAPACK takes seconds and could not be cancelled
+
+
+@dataclass(frozen=True)
+class Solution:
+    result: mds.Mds
+    given: Vector  # the distances of some pairs of items, for the Shepard plot
+    mapped: Matrix  # row k has their distances on the map of k dimensions
+
+
+@dataclass(frozen=True)
+class DistanceMap:
+    solution: Solution
+    coordinates: Matrix  # with the view's flips
+    rows: Indices
+    k: int
+    notes: list[str]
+
+    @property
+    def eigenvalues(self) -> Vector:
+        return self.solution.result.eigenvalues
+
+    @property
+    def shares(self) -> Vector:
+        """Each eigenvalue over the sum of the positive ones."""
+        return np.asarray(self.eigenvalues / self.eigenvalues.clip(0).sum())
+
+    @property
+    def goodness_of_fit(self) -> tuple[float, float]:
+        return self.solution.result.goodness_of_fit(self.k)
+
+    def shepard(self) -> tuple[Vector, Vector]:
+        """Given distances, and those on the map in k dimensions."""
+        return self.solution.given, self.solution.mapped[self.k]
+
+
+def distance_map(analysis: Analysis) -> DistanceMap:
+    table = analysis.table
+    if table.is_distances:
+        rows, notes = np.flatnonzero(~analysis.row_mask(analysis.view.without_rows)), list(table.notes)
+        solution = _of_matrix(analysis.source, analysis.view.without_rows)
+    else:
+        rows, notes = analysis.prepared.rows, [*table.notes, *analysis.prepared.notes]
+        limit, metric = analysis.origin.limits.distance_items, analysis.view.distance
+        if len(rows) > limit:
+            raise TooLarge(
+                f"A map of distances takes at most {limit:,} samples, and this table has {len(rows):,}. "
+                "For Euclidean distance, the biplot on the Overview is the same map."
+            )
+        if metric == "braycurtis" and analysis.categories:
+            raise CannotAnalyse(
+                "Bray–Curtis compares amounts, and categories have none. Choose another distance."
+            )
+        solution = _of_table(analysis.prepared_table if metric == "braycurtis" else analysis.fit, metric)
+    result = solution.result
+    if result.negative_count:
+        size = np.abs(result.eigenvalues)
+        notes.append(
+            f"{count(result.negative_count, 'negative eigenvalue')}, "
+            f"{percent(size[result.eigenvalues < 0].sum() / size.sum())} of the total in size: no flat "
+            "space of any dimension holds these distances exactly. The map uses the positive ones."
+        )
+    dimensions = result.coordinates.shape[1]
+    signs = np.where(analysis.source.mask(analysis.view.map_flips, dimensions), -1.0, 1.0)
+    return DistanceMap(solution, result.coordinates * signs, rows, min(analysis.view.k, dimensions), notes)
+
+
+@cached("Mapping the distances")
+def _of_matrix(source: Source, without_rows: str, progress: Progress = no_progress) -> Solution:
+    kept = ~source.row_mask(without_rows)
+    return _solve(source.runner, source.table.values[np.ix_(kept, kept)], progress)
+
+
+@cached("Mapping the distances", cells=lambda table, metric: max(table.x.size, len(table.x) ** 2))
+def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_progress) -> Solution:
+    """A fit's distances are measured after its centring and scaling."""
+    values = table.model.standardize(table.x) if isinstance(table, Fit) else table.x
+    if metric == "euclidean" and len(values) >= TALL_RATIO * values.shape[1]:
+        return _solution(partial(mds.euclidean_mds, values), partial(_apart, values))
+    try:
+        between = mds.distances(values, metric, lambda done: progress(done / 4))
+    except mds.CannotMeasure as error:
+        part = Subtable(table.source.table, values, table.prepared.rows, table.prepared.columns)
+        raise CannotAnalyse(f"{part.located(error)} Choose another distance.") from None
+    del values
+    return _solve(table.source.runner, between, lambda done: progress(0.25 + 0.75 * done))
+
+
+def _solve(runner: Runner, between: Matrix, progress: Progress) -> Solution:
+    if len(between) <= MOST_IN_PROCESS:
+        return _solve_here(between, progress)
+    try:
+        return runner.call_uninterruptible(_solve_here, between, no_progress)
+    except ChildProcessError:  # a system that is short of memory kills a process without a word
+        raise OutOfMemory(
+            "The map could not be finished, most likely because the server ran out of memory. Try again "
+            "later or with fewer samples, or tell its operator."
+        ) from None
+
+
+def _solve_here(between: Matrix, progress: Progress) -> Solution:
+    return _solution(lambda: mds.classical_mds(between, progress), lambda i, j: between[i, j])
+
+
+def _solution(solve: Callable[[], mds.Mds], given: Callable[[Indices, Indices], Vector]) -> Solution:
+    try:
+        result = solve()
+    except ValueError as error:
+        raise CannotAnalyse(str(error)) from None
+    n, dimensions = result.coordinates.shape
+    pairs = mds.shepard_pairs(n, SHEPARD_PAIRS)
+    mapped = [_apart(result.coordinates[:, :k], *pairs) for k in range(dimensions + 1)]
+    return Solution(result, given(*pairs), np.array(mapped))
+
+
+def _apart(points: Matrix, i: Indices, j: Indices) -> Vector:
+    return np.linalg.norm(points[i] - points[j], axis=1)

@@ -1,0 +1,1 @@
+"""Groups of samples: clusters, named selections, and the comparison of levels."""

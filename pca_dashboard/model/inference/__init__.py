@@ -1,0 +1,1 @@
+"""What the rows can prove: their replicates and their order in time, and the number of components."""

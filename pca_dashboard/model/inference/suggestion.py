@@ -1,0 +1,59 @@
+"""How many components to keep, judged on measured cells and against noise with the table's own design."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pca_core.arrays import Progress, no_progress
+from pca_core.decomposition import decompose
+from pca_core.inference import rank_rules
+from pca_core.inference.layers import Design
+from pca_core.prepare import missing
+from pca_dashboard.model.fit import Fit
+from pca_dashboard.model.inference.series import series_of
+from pca_dashboard.model.inference.units import unit_codes, units_of
+from pca_dashboard.source.caching import cached
+
+
+@cached("Comparing with noise", optional=True)
+def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggestion:
+    series = series_of(fit)
+    design = Design(unit_codes(fit), fit.batch_codes(), series.order if series else None)
+    if fit.prepared.filled_cells:
+        found = _without_estimates(fit, design, progress)
+    else:
+        found = rank_rules.suggest(fit.x, fit.model, design, progress=progress)
+    return replace(found, reason=" ".join([found.reason, *allowances(fit)]))
+
+
+def allowances(fit: Fit) -> list[str]:
+    """Return a sentence for each thing about the table that the comparison with noise allows for."""
+    said = []
+    if series_of(fit):
+        said.append("The noise drifts in time as these variables do.")
+    elif units := units_of(fit):
+        said.append(f"The noise has the same replicates of each {units.name}.")
+    if fit.prepared.filled_cells:
+        said.append("Estimated values were not counted as evidence.")
+    return said
+
+
+def _without_estimates(fit: Fit, design: Design, progress: Progress) -> rank_rules.Suggestion:
+    """Judge the table with means in its gaps, since values estimated from components strengthen those."""
+    model, x = fit.model, missing.fill_mean(fit.measured())
+    plain = decompose(
+        x,
+        center=model.centered,
+        scaling=model.scaling,
+        ddof=model.ddof,
+        level_counts=model.level_counts,
+        absorbed=model.absorbed,
+        n_components=None if model.complete else model.rank,
+    )
+    found = rank_rules.suggest(x, plain, design, progress=progress)
+    # The scree plot shows the fit's eigenvalues, so the curve moves by as much as filling moved each of them.
+    shared = min(model.rank, plain.rank)
+    curve = np.zeros(model.rank)
+    curve[:shared] = found.noise_curve[:shared] * (model.eigenvalues[:shared] / plain.eigenvalues[:shared])
+    by_rule = found.by_rule | rank_rules.scree_rules(model)
+    return replace(found, k=min(found.k, model.rank), noise_curve=curve, by_rule=by_rule)

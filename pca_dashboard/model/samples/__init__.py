@@ -1,0 +1,1 @@
+"""Single samples: their ranking, the outliers among them, and rows that are projected onto the fit."""

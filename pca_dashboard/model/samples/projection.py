@@ -1,0 +1,182 @@
+"""Rows outside the fit, placed by it: those left out, and those of a second file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Indices, Mask, Matrix, Vector
+from pca_core.prepare import missing
+from pca_dashboard.errors import CannotAnalyse, UserError
+from pca_dashboard.messages import count, listing, quoted
+from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import Chosen, Components
+from pca_dashboard.model.fit import Fit
+from pca_dashboard.model.groups.clustering import cluster_column
+from pca_dashboard.model.samples.new_rows_scale import scaled_rows
+from pca_dashboard.prepare.adjusting import adjustment
+from pca_dashboard.prepare.recipe import Recipe
+from pca_dashboard.prepare.subtable import Subtable, sample_name
+from pca_dashboard.reading import match_names
+from pca_dashboard.source.caching import cached
+from pca_dashboard.source.columns import Columns
+from pca_dashboard.source.source import Source
+from pca_dashboard.table import Table
+
+
+@dataclass(frozen=True)
+class Projected:
+    source: Source  # of the rows, so that deleting them deletes their cached results
+    components: Components
+    is_new: bool
+    values: Matrix = field(compare=False)  # prepared like the fit, with missing values estimated
+    rows: Indices = field(compare=False)
+    estimated: Mask | None = field(compare=False)  # the cells that were missing; None if there are none
+    batches: Indices | None = field(compare=False)  # each row's place among the batches adjusted for
+    notes: list[str] = field(compare=False)
+
+    @classmethod
+    def of(cls, source: Source, components: Components, is_new: bool) -> "Projected":
+        return cls(source, components, is_new, *_prepare(source, components.fit, components.k, is_new))
+
+    @property
+    def name(self) -> str:
+        return self.source.origin.name if self.is_new else "Left out"
+
+    @property
+    def table(self) -> Table:
+        return self.source.table
+
+    @property
+    def samples(self) -> "pd.Series[str]":
+        return self.table.names_of(self.rows)
+
+    def scores(self, chosen: Chosen) -> Matrix:
+        return _scores(self, list(chosen))
+
+
+@cached("Projecting rows")
+def _scores(projected: Projected, chosen: list[int]) -> Matrix:
+    return projected.components.project(projected.values, chosen)
+
+
+@cached("Projecting rows")
+def _prepare(
+    source: Source, fit: Fit, k: int, is_new: bool
+) -> tuple[Matrix, Indices, Mask | None, Indices | None, list[str]]:
+    """Return the fields of a `Projected` that follow from its source and its fit."""
+    table, needed = source.table, fit.prepared.needed
+    columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
+    if is_new:
+        scaled = scaled_rows(fit.source, source)
+        table, notes = scaled.table, notes + scaled.notes
+    whole = Subtable.whole(table, *match_groups(fit.recipe, table))
+    chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
+    if fit.recipe.across_rows and not is_new:  # a left-out row has its neighbour among the filtered rows
+        series = fit.recipe.first_rows(source)
+        whole, chosen = whole.keep_rows(series), chosen & series
+    part, skipped = fit.prepared.apply(whole, columns, chosen, "new row" if is_new else "left-out row")
+    adjusted = adjustment(fit.prepared.steps)
+    batches = None if adjusted is None else adjusted.batch.codes(part, part.batch)
+    gaps = np.isnan(part.values)
+    if not gaps.any():
+        return part.values, part.rows, None, batches, notes + skipped
+    values = missing.fill_new_rows(fit.model, part.values, max(k, 1))
+    filled = f"Filled {count(gaps.sum(), 'missing cell')} of the projected rows from the model."
+    return values, part.rows, gaps, batches, [*notes, *skipped, filled]
+
+
+def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices, list[str]]:
+    """Where each needed variable of the fitted table stands among the new file's."""
+    if new.is_distances:
+        raise CannotAnalyse("The new rows are a distance matrix. Choose a table with the same variables.")
+    if len(needed) and not fitted.has_header and not new.has_header:
+        if len(new.variables) == len(fitted.variables):
+            return needed, ["Columns were matched by position."]
+        if new.variables[-1] != fitted.variables[-1]:  # else both have the same extra columns before them
+            raise CannotAnalyse(
+                f"Neither file has a header, so columns match by position; but the new rows have "
+                f"{count(len(new.variables), 'variable')} and the first file has {len(fitted.variables):,}."
+            )
+    matched = _required([fitted.variables[i] for i in needed], match_names(fitted.variables, new.variables))
+    position = {name: index for index, name in enumerate(new.variables)}
+    return np.array([position[name] for name in matched], np.intp), []
+
+
+def match_groups(recipe: Recipe, new: Table) -> tuple[tuple[str, ...], str]:
+    """The new file's names for the categories and the batch. It may have them in any role."""
+    needed = list(dict.fromkeys(filter(None, [*recipe.categories, recipe.batch])))
+    found = match_names(needed, Columns(new).roles) if needed else {}
+    _required(recipe.categories, found)
+    if recipe.batch and recipe.batch not in found:
+        raise CannotAnalyse(
+            f"The new rows lack {quoted(recipe.batch)}, which is adjusted for. Add that column, or undo the "
+            "adjustment."
+        )
+    return tuple(found[name] for name in recipe.categories), found.get(recipe.batch, "")
+
+
+def _required(names: Sequence[str], matches: dict[str, str]) -> list[str]:
+    if absent := [name for name in names if name not in matches]:
+        raise CannotAnalyse(
+            f"The new rows lack {count(len(absent), 'variable')} of the fit: {listing(absent, most=12)}. "
+            "Add the missing columns, or leave those variables out."
+        )
+    return [matches[name] for name in names]
+
+
+def new_rows(analysis: Analysis) -> Projected:
+    """The second file that the view names."""
+    if not analysis.view.new_rows_id:
+        raise UserError("Name the dataset of new rows, as rows=ID.")
+    return Projected.of(analysis.source.new_rows(analysis.view.new_rows_id), analysis.components, True)
+
+
+def columns_of(analysis: Analysis, projected: Projected) -> Columns:
+    """Those of its own table, with each row in its nearest cluster."""
+
+    def nearest() -> pd.Series:
+        codes = analysis.clustering.nearest(projected.values)
+        return cluster_column(projected.table, projected.rows, codes, analysis.cluster_levels)
+
+    own = Columns(projected.table) if projected.is_new else analysis.columns
+    clusters = {own.unused(analysis.derived_names[0]): nearest} if analysis.view.clusters else {}
+    return replace(own, derived={**own.derived, **clusters})
+
+
+def left_out_rows(analysis: Analysis) -> Projected | None:
+    any_out = analysis.row_mask(analysis.view.without_rows).any()
+    return Projected.of(analysis.source, analysis.components, False) if any_out else None
+
+
+def _asked_for(analysis: Analysis) -> list[Projected]:
+    left_out = left_out_rows(analysis) if analysis.view.show_left_out else None
+    found = [left_out, new_rows(analysis) if analysis.view.new_rows_id else None]
+    return [projected for projected in found if projected]
+
+
+def shown(analysis: Analysis) -> list[Projected]:
+    return [projected for projected in _asked_for(analysis) if len(projected.rows)]
+
+
+def notes(analysis: Analysis) -> list[str]:
+    return [note for projected in _asked_for(analysis) for note in projected.notes]
+
+
+def focused_sample(analysis: Analysis) -> tuple[str, Vector, Mask] | None:
+    """Return the name, prepared values and estimated cells of the sample that the view looks at.
+
+    It may be a fitted, a left-out or a new one.
+    """
+    view, prepared = analysis.view, analysis.prepared
+    if view.sample is None:
+        return None
+    sources = [(False, analysis.table, prepared.rows, analysis.x, prepared.estimated)]
+    sources += [(one.is_new, one.table, one.rows, one.values, one.estimated) for one in shown(analysis)]
+    for is_new, table, rows, values, estimated in sources:
+        if is_new == view.sample_is_new and (rows == view.sample - 1).any():
+            place = int((rows == view.sample - 1).argmax())
+            gaps = np.zeros(values.shape[1], bool) if estimated is None else estimated[place]
+            return sample_name(table, view.sample - 1), values[place], gaps
+    return None

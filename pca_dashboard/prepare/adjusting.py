@@ -1,0 +1,84 @@
+"""The step that removes a batch effect: the differences between a group's means."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pca_core.arrays import Indices, Mask, Matrix, Progress, Vector, row_blocks, seeded_rows
+from pca_core.groups.between_groups import level_means
+from pca_core.prepare import rounding
+from pca_dashboard.errors import CannotAnalyse
+from pca_dashboard.messages import quoted
+from pca_dashboard.prepare.categories import Category, unknown_levels
+from pca_dashboard.prepare.steps import Step
+from pca_dashboard.prepare.subtable import Subtable
+from pca_dashboard.source.columns import Columns, is_numeric
+
+SAMPLED_ROWS = 1000  # enough to tell the size of the rounding in a level's mean
+
+
+@dataclass(frozen=True)
+class Adjust(Step):
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        if is_numeric(Columns(part.table)[part.batch]):
+            raise CannotAnalyse(f"{quoted(part.batch)} is measured, and has no levels to adjust for.")
+        batch, numbers = Category.of(part, part.batch), part.values[:, : len(part.columns)]
+        if len(batch.levels) == len(numbers):
+            raise CannotAnalyse(
+                f"Each sample has a {part.batch} of its own, so adjusting for it leaves nothing."
+            )
+        codes = batch.codes(part, part.batch)
+        first, rest = level_means(numbers, codes)
+        step = RemoveMeans(batch, first, rest, np.bincount(codes) @ (first + rest) / len(codes))
+        adjusted = step.apply(part)
+        return step, replace(adjusted, bounds=_bounds(part, adjusted, codes))
+
+
+def _bounds(before: Subtable, after: Subtable, codes: Indices) -> rounding.Bounds:
+    """Return the bounds on the rounding in adjusted numbers: a cell's own, and that of its level's mean."""
+    p = len(before.columns)
+
+    def own_errors(positions: Indices) -> Matrix:
+        return np.fmax(before.errors(positions), 0)  # a cell that was filled in has NaN
+
+    one_of_each = np.unique(codes, return_index=True)[1]
+    sampled = np.union1d(one_of_each, seeded_rows(len(codes), SAMPLED_ROWS))
+    of_means = np.zeros((len(one_of_each), p))
+    for block in row_blocks(len(sampled), p):
+        np.add.at(of_means, codes[sampled[block]], own_errors(sampled[block]))
+    of_means /= np.bincount(codes[sampled])[:, None]
+
+    def bounds(positions: Indices) -> Matrix:
+        arithmetic = rounding.ARITHMETIC * np.abs(after.values[positions, :p])
+        return own_errors(positions) + of_means[codes[positions]] + arithmetic
+
+    return bounds
+
+
+@dataclass(frozen=True)
+class RemoveMeans(Step):
+    """A level's mean is in two parts, so that what only the batch moves becomes exactly constant."""
+
+    batch: Category
+    first: Matrix
+    rest: Matrix
+    overall: Vector
+
+    def apply(self, part: Subtable) -> Subtable:
+        codes, values, p = self.batch.codes(part, part.batch), part.values.copy(), len(self.overall)
+        for rows in row_blocks(*values.shape):
+            values[rows, :p] = (
+                (values[rows, :p] - self.first[codes[rows]]) - self.rest[codes[rows]] + self.overall
+            )
+        return replace(part, values=values)
+
+    def usable(self, part: Subtable) -> Mask:
+        return self.batch.codes(part, part.batch) >= 0
+
+    def why_unusable(self, part: Subtable) -> str:
+        return unknown_levels(part, [self.batch], [part.batch])
+
+
+def adjustment(steps: list[Step]) -> RemoveMeans | None:
+    """Return the step of a fitted recipe that adjusts for a batch, if it has one."""
+    return next((step for step in steps if isinstance(step, RemoveMeans)), None)

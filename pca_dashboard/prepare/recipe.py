@@ -1,0 +1,227 @@
+"""From a table to the matrix that is decomposed: steps that are fitted once, then applied to other rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pca_core.arrays import Indices, Mask, Matrix, Progress, no_progress
+from pca_dashboard.errors import CannotAnalyse
+from pca_dashboard.lazy import lazy
+from pca_dashboard.messages import count
+from pca_dashboard.prepare.adjusting import Adjust, RemoveMeans
+from pca_dashboard.prepare.categories import Category, FindLevels, Indicators
+from pca_dashboard.prepare.level_counts import expanded_cells
+from pca_dashboard.prepare.steps import (
+    DropIncomplete,
+    Impute,
+    MostVariable,
+    RemoveRounding,
+    SetAsideEmpty,
+    SkipEmptyRows,
+    Step,
+)
+from pca_dashboard.prepare.subtable import Subtable, sample_names
+from pca_dashboard.prepare.transforms import TRANSFORMS, Refused, Transform, ZerosAsMissing
+from pca_dashboard.source.caching import cached
+from pca_dashboard.source.columns import Columns
+from pca_dashboard.source.source import Source
+from pca_dashboard.view import FitSettings
+
+
+@dataclass(frozen=True)
+class Recipe:
+    without_rows: str  # positions, as in a link
+    without_variables: str
+    only: tuple[str, ...]
+    categories: tuple[str, ...]
+    batch: str  # the group that is adjusted for
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def of(cls, settings: FitSettings, source: Source) -> "Recipe":
+        categories = source.categories(settings.category)
+        levels: list[Step] = [FindLevels(source.origin.limits.cells)] * bool(categories)
+        chosen = settings.without_rows, settings.without_variables, settings.only, categories
+        if source.variable_mask(settings.without_variables).all():
+            return cls(*chosen, "", tuple(levels))
+        steps: list[Step] = [SetAsideEmpty()]
+        for name in settings.transforms:
+            transform = TRANSFORMS[name].of(settings)
+            if transform.across_rows and not categories:  # with a category, no row is empty
+                steps.append(SkipEmptyRows())
+            steps += [transform, SetAsideEmpty()] if transform.makes_gaps else [transform]
+        if settings.transforms:  # before anything is chosen or filled in by its variance
+            steps.append(RemoveRounding())
+        if settings.top:
+            steps.append(MostVariable(settings.top))
+        if settings.missing == "drop":
+            steps += [DropIncomplete(), *levels]
+        else:  # with nothing to fill, one recipe serves every scaling
+            iterative = settings.missing == "iterative" and (
+                ZerosAsMissing() in steps or _has_missing_values(source)
+            )
+            steps += [*levels, Impute(settings.scaling if iterative else None)]
+        if settings.adjust:
+            Columns(source.table).require_group(settings.adjust, "be adjusted for")
+            steps.append(Adjust())
+        if settings.adjust or (settings.transforms and settings.missing == "drop"):
+            steps.append(RemoveRounding())
+        return cls(*chosen, settings.adjust, tuple(steps))
+
+    @property
+    def transforms(self) -> list[Transform]:
+        return [step for step in self.steps if isinstance(step, Transform)]
+
+    @property
+    def across_rows(self) -> bool:
+        """Whether a step needs each row's neighbour."""
+        return any(step.across_rows for step in self.steps)
+
+    def first_rows(self, source: Source) -> Mask:
+        """Return the rows that the first step gets.
+
+        A filter chooses the series, so it always comes first. But a left-out row stays until differences
+        are taken. If it went before that, its jump would only move to the next row.
+        """
+        return source.fitted_rows("" if self.across_rows else self.without_rows, self.only)
+
+    def start(self, source: Source) -> Subtable:
+        """What the first step gets."""
+        part = Subtable.whole(source.table, self.categories, self.batch)
+        part = part.keep_rows(self.first_rows(source))
+        part = part.keep_columns(~source.variable_mask(self.without_variables))
+        return part.require_enough("after those that you left out")
+
+    def offers(self, place: int, refusal: Refused) -> dict[str, dict[str, str]]:
+        """The settings with other steps in place of the one at `place`; but none that would come twice."""
+        before, after = (
+            [step.name for step in some if isinstance(step, Transform)]
+            for some in (self.steps[:place], self.steps[place + 1 :])
+        )
+        return {
+            label: {"transform": ",".join([*before, *names, *after])}
+            for label, names in refusal.instead.items()
+            if {*before, *after}.isdisjoint(names)
+        }
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A fitted recipe, and what it made of the table."""
+
+    steps: list[Step]
+    values: Matrix | None  # None when they are the table's own, which need no copy
+    rows: Indices  # the table's row behind each row here
+    columns: Indices  # the table's variable behind each column here, up to the levels
+    needed: Indices  # the variables that other rows must have: these, or all that a step combined
+    candidates: int  # how many variables the most variable were chosen from; 0 if none were
+    estimated: Mask | None  # the cells that were missing and are filled in; None if there are none
+    notes: list[str]
+
+    @lazy
+    def gaps_per_row(self) -> Indices:
+        """The number of estimated cells in each row."""
+        return np.zeros(len(self.rows), np.intp) if self.estimated is None else self.estimated.sum(axis=1)
+
+    @property
+    def filled_rows(self) -> Mask:
+        return self.gaps_per_row > 0
+
+    @property
+    def filled_cells(self) -> int:
+        return int(self.gaps_per_row.sum())
+
+    @property
+    def categories(self) -> list[Category]:
+        return [one for step in self.steps if isinstance(step, Indicators) for one in step.categories]
+
+    @property
+    def absorbed(self) -> int:
+        """The degrees of freedom that adjusting has used up."""
+        return sum(len(step.batch.levels) - 1 for step in self.steps if isinstance(step, RemoveMeans))
+
+    def apply(self, part: Subtable, columns: Indices, chosen: Mask, noun: str) -> tuple[Subtable, list[str]]:
+        """The `chosen` rows of a whole table whose `columns` are the needed ones; and notes on skips."""
+        notes, wanted = [], np.flatnonzero(chosen)
+        if not any(step.across_rows for step in self.steps):
+            part = part.keep_rows(chosen)
+        part = replace(part.keep_columns(columns), columns=self.needed)
+        for step in self.steps:
+            usable = step.usable(part)
+            refused, part = part.keep_rows(~usable & chosen[part.rows]), step.apply(part.keep_rows(usable))
+            kept = np.isin(wanted, part.rows)
+            if not kept.all():
+                names, why = sample_names(part.table, wanted[~kept]), step.why_unusable(refused)
+                notes.append(f"Did not project {count((~kept).sum(), noun)} {why}: {names}.")
+            wanted = wanted[kept]
+        return part.keep_rows(chosen[part.rows]), notes
+
+
+@cached("Preparing the table")
+def _has_missing_values(source: Source) -> bool:
+    return bool(np.isnan(source.table.values.min()))
+
+
+@cached("Preparing the table", cells=lambda source, recipe: expanded_cells(source, recipe.categories))
+def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
+    part, left_out = recipe.start(source), source.row_mask(recipe.without_rows)
+    notes: list[str] = []
+    fitted, needed, candidates, estimated = [], None, 0, None
+    for place, step in enumerate(recipe.steps):
+        before = part
+        try:
+            if step.across_rows:
+                learnt, part = step.fit(before, notes, progress)
+            else:
+                learnt, part = _fit_without(left_out, step, before, notes, progress)
+        except Refused as error:
+            raise CannotAnalyse(str(error), recipe.offers(place, error)) from None
+        if step.across_rows and not any(later.across_rows for later in recipe.steps[place + 1 :]):
+            part = _leave_out(left_out, part, notes)
+        fitted.append(learnt)
+        if step.across_variables and needed is None:
+            needed = before.columns
+        if isinstance(step, MostVariable) and part is not before:
+            candidates = len(before.columns)
+        if isinstance(step, Impute) and part is not before:
+            estimated = np.isnan(before.values)
+    return Prepared(
+        steps=fitted,
+        values=None if part.values is source.table.values else part.values,
+        rows=part.rows,
+        columns=part.columns,
+        needed=part.columns if needed is None else needed,
+        candidates=candidates,
+        estimated=estimated,
+        notes=notes,
+    )
+
+
+def _fit_without(
+    left_out: Mask, step: Step, part: Subtable, notes: list[str], progress: Progress
+) -> tuple[Step, Subtable]:
+    """Fit a step to the rows that are not left out. Any others go through it too, if it can take them."""
+    is_out = left_out[part.rows]
+    if not is_out.any():
+        return step.fit(part, notes, progress)
+    kept = part.keep_rows(~is_out).require_enough("after those that you left out")
+    learnt, result = step.fit(kept, notes, progress)
+    goes_on = np.isin(part.rows, result.rows)
+    goes_on[is_out] = learnt.usable(part.keep_rows(is_out))
+    if (refused := is_out & ~goes_on).any():
+        notes.append(
+            f"Took the differences across {count(refused.sum(), 'left-out sample')} "
+            f"{learnt.why_unusable(part.keep_rows(refused))}: {part.sample_names(refused)}."
+        )
+    return learnt, learnt.apply(part.keep_rows(goes_on))
+
+
+def _leave_out(left_out: Mask, part: Subtable, notes: list[str]) -> Subtable:
+    """Return the differences without those of the left-out rows."""
+    is_out = left_out[part.rows]
+    if is_out.any():
+        notes.append(
+            f"Took the differences before leaving out {count(is_out.sum(), 'sample')}, so every other sample "
+            "keeps its own change."
+        )
+    return part.keep_rows(~is_out).require_enough("after those that you left out")

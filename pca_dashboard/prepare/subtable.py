@@ -1,0 +1,86 @@
+"""Part of a table on its way through a recipe, and the names of its samples and variables."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pca_core.arrays import CellError, Indices, Mask, Matrix
+from pca_core.prepare import rounding
+from pca_dashboard.errors import CannotAnalyse
+from pca_dashboard.messages import listing
+from pca_dashboard.table import Table
+
+
+@dataclass(frozen=True)
+class Subtable:
+    table: Table
+    values: Matrix
+    rows: Indices  # the table's row behind each row here
+    columns: Indices  # the table's variable behind each column here; any further columns are levels
+    categories: tuple[str, ...] = ()  # the table's groups that take part
+    batch: str = ""  # the one that is adjusted for
+    level_counts: tuple[int, ...] = ()  # of each category, once their levels are among the columns
+    bounds: rounding.Bounds | None = None  # on the rounding in the numbers; None while they are the file's
+
+    @classmethod
+    def whole(cls, table: Table, categories: tuple[str, ...] = (), batch: str = "") -> "Subtable":
+        n, p = table.values.shape
+        return cls(table, table.values, np.arange(n), np.arange(p), categories, batch)
+
+    def errors(self, positions: Indices) -> Matrix:
+        """Return bounds on the rounding errors in these rows' numbers."""
+        if self.bounds is None:
+            return rounding.as_read(self.values[positions, : len(self.columns)])
+        return self.bounds(positions)
+
+    def keep_rows(self, keep: Mask | Indices) -> "Subtable":
+        if keep.dtype == bool and keep.all():
+            return self
+        kept = replace(self, values=self.values[keep], rows=self.rows[keep])
+        if (bounds := self.bounds) is None:
+            return kept
+        chosen = np.arange(len(self.rows))[keep]
+        return replace(kept, bounds=lambda positions: bounds(chosen[positions]))
+
+    def keep_columns(self, keep: Mask | Indices) -> "Subtable":
+        if keep.dtype == bool and keep.all():
+            return self
+        chosen = np.arange(len(self.columns))[keep]
+        kept = replace(self, values=self.values.take(chosen, axis=1), columns=self.columns[chosen])
+        if (bounds := self.bounds) is None:
+            return kept
+        return replace(kept, bounds=lambda positions: bounds(positions).take(chosen, axis=1))
+
+    def sample_names(self, which: Mask) -> str:
+        return sample_names(self.table, self.rows[which])
+
+    def variable_names(self, which: Mask) -> str:
+        columns = self.columns[which]
+        return listing((self.table.variables[column] for column in columns), len(columns))
+
+    def located(self, error: CellError) -> str:
+        """The error's reason, after the names of its column and sample."""
+        parts = (
+            "" if error.column is None else f"column “{self.table.variables[self.columns[error.column]]}”",
+            "" if error.row is None else f"sample “{sample_name(self.table, self.rows[error.row])}”",
+        )
+        where = ", ".join(filter(None, parts))
+        return f"In {where}: {error.reason}" if where else error.reason
+
+    def require_enough(self, when: str = "") -> "Subtable":
+        n, p = self.values.shape
+        if p == 0 and not self.categories:
+            raise CannotAnalyse(f"No variable is left {when}".rstrip() + ".")
+        if n < 2:
+            raise CannotAnalyse(f"PCA needs at least 2 samples, and has {n} {when}".rstrip() + ".")
+        return self
+
+
+def sample_name(table: Table, row: int | np.intp) -> str:
+    """As it reads in a sentence."""
+    name = table.labels.iloc[int(row), 0] if len(table.labels.columns) else ""
+    return str(name) or f"row {row + 1}"
+
+
+def sample_names(table: Table, rows: Indices) -> str:
+    return listing((sample_name(table, row) for row in rows), len(rows))

@@ -1,0 +1,271 @@
+"""The transforms that a recipe can hold, each with its words for the page and the methods paragraph."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import ClassVar
+
+import numpy as np
+
+from pca_core.arrays import EPSILON, Indices, Mask, Matrix, Progress, Vector
+from pca_core.prepare import rounding, transforms
+from pca_dashboard.errors import CannotAnalyse
+from pca_dashboard.messages import count, number
+from pca_dashboard.prepare.steps import Step
+from pca_dashboard.prepare.subtable import Subtable
+from pca_dashboard.view import FitSettings
+
+
+class Refused(CannotAnalyse):
+    """`instead` has other steps that could take this one's place, by the label of their button."""
+
+    def __init__(self, text: str, instead: dict[str, list[str]]) -> None:
+        super().__init__(text)
+        self.instead = instead
+
+
+class Transform(Step):
+    """Its fields are the parameters of its function."""
+
+    name: ClassVar[str]  # in a link, and in the exported model
+    title: ClassVar[str]
+    use: ClassVar[str]  # ends "Log, for …"
+    advice: ClassVar[str] = "Leave that out, or choose another step."  # when it refuses a table
+    function: ClassVar[Callable[..., Matrix]]
+    error_bounds: ClassVar[Callable[..., Matrix]]  # on the rounding in its function's results
+    inverse: ClassVar[Callable[[Matrix], Matrix] | None] = None  # takes a mean back to the file's units
+    makes_gaps: ClassVar[bool] = False  # whether it can add missing values
+
+    @classmethod
+    def of(cls, settings: FitSettings) -> "Transform":
+        """A field that has a setting's name takes its value."""
+        return cls(**settings.model_dump(include={field.name for field in fields(cls)}))
+
+    @property
+    def method(self) -> str:
+        """Its sentence in the methods paragraph."""
+        raise NotImplementedError
+
+    @property
+    def reach(self) -> int:
+        """How many columns apart two results can be, and still share a cell through smoothing."""
+        return 0
+
+    def apply(self, part: Subtable) -> Subtable:
+        try:
+            values = type(self).function(part.values, **vars(self))
+        except transforms.CannotTransform as error:
+            raise Refused(f"{part.located(error)} {self.advice}", self.alternatives(part)) from None
+
+        def bounds(positions: Indices) -> Matrix:
+            before, errors, after = part.values[positions], part.errors(positions), values[positions]
+            return type(self).error_bounds(before, errors, after, **vars(self))
+
+        return replace(part, values=values, bounds=bounds)
+
+    def usable(self, part: Subtable) -> Mask:
+        return ~transforms.undefined_rows(type(self).function, part.values, **vars(self))
+
+    def alternatives(self, part: Subtable) -> dict[str, list[str]]:
+        """For a table that it refuses."""
+        return {}
+
+
+class Log(Transform):
+    name, title, use = "log", "Log", "skewed values"
+    method = "Values were replaced by their natural logarithms."
+    unusable = "with a value of 0 or less, which has no logarithm"
+    function = transforms.log
+    error_bounds = rounding.log
+    inverse = transforms.inverse_log
+
+    def alternatives(self, part: Subtable) -> dict[str, list[str]]:
+        if np.fmin.reduce(part.values, axis=None) < 0:
+            return {}
+        return {"Use Log(1 + x)": [Log1p.name], "Treat zeros as missing": [ZerosAsMissing.name, self.name]}
+
+
+class Log1p(Transform):
+    name, title, use = "log1p", "Log(1 + x)", "skewed values with zeros"
+    method = "Each value x was replaced by ln(1 + x)."
+    unusable = "with a value of −1 or less"
+    function = transforms.log1p
+    error_bounds = rounding.log1p
+
+
+class ZerosAsMissing(Transform):
+    name, title, use = "zeros_as_missing", "Zeros as missing", "what was not detected"
+    method = "Zeros were treated as missing."
+    function = transforms.zeros_as_missing
+    error_bounds = rounding.unchanged
+    makes_gaps = True
+
+
+class LogCpm(Transform):
+    name, title, use = "logcpm", "Log counts per million", "sequencing"
+    method = "Counts were converted to log2(counts per million + 1)."
+    unusable = "with a negative count, or with no counts at all"
+    function = transforms.log_cpm
+    error_bounds = rounding.log_cpm
+    across_variables = True
+
+
+@dataclass(frozen=True)
+class LogDepth(Transform):
+    depth: float = 1.0
+
+    name, title, use = "logdepth", "Log counts at equal depth", "shallow or uneven sequencing"
+    method = "Counts were scaled to the smallest sample total, and converted to log2(count + 2)."
+    unusable = LogCpm.unusable
+    function = transforms.log_depth
+    error_bounds = rounding.log_depth
+    across_variables = True
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        totals = np.sum(part.values, axis=1, where=~np.isnan(part.values))
+        if not (totals > 0).any():
+            return self, self.apply(part)
+        step = LogDepth(float(totals[totals > 0].min()))
+        notes.append(
+            f"Scaled each sample's counts to a total of {number(step.depth)}, the smallest, which is that of "
+            f"{part.sample_names(totals == step.depth)}."
+        )
+        return step, step.apply(part)
+
+
+class Hellinger(Transform):
+    name, title, use = "hellinger", "Hellinger", "species counts"
+    method = "Each value was replaced by the root of its share of the sample's total (Hellinger)."
+    unusable = "with a negative value, or with zeros alone"
+    function = transforms.hellinger
+    error_bounds = rounding.hellinger
+    across_variables = True
+
+
+@dataclass(frozen=True)
+class Clr(Transform):
+    zero: float = 1.0
+
+    name, title, use = "clr", "Centred log-ratio", "parts of a whole"
+    method = "Values were replaced by their centred log-ratios."
+    unusable = "with a negative value"
+    function = transforms.clr
+    error_bounds = rounding.clr
+    across_variables = True
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        smallest = np.min(part.values, where=part.values > 0, initial=np.inf)
+        step = Clr(float(smallest) / 2) if smallest < np.inf else self
+        if zeros := int(np.count_nonzero(part.values == 0)):
+            notes.append(
+                f"Set {count(zeros, 'zero')} to {number(step.zero)}, half the smallest positive value, for "
+                "the log-ratios."
+            )
+        return step, step.apply(part)
+
+
+class Snv(Transform):
+    name, title, use = "snv", "SNV", "scatter in spectra"
+    method = "Each sample was standardised across its variables (standard normal variate)."
+    unusable = "whose values are all equal, which SNV cannot scale"
+    function = transforms.snv
+    error_bounds = rounding.snv
+    across_variables = True
+
+
+@dataclass(frozen=True)
+class Msc(Transform):
+    reference: Vector | None = None
+
+    name, title, use = "msc", "MSC", "scatter in spectra"
+    method = "Each sample was corrected against the mean spectrum (multiplicative scatter correction)."
+    unusable = "with no slope against the mean spectrum, which MSC divides by"
+    function = transforms.msc
+    error_bounds = rounding.msc
+    across_variables = True
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        step = Msc(transforms.observed_means(part.values)[0])
+        return step, step.apply(part)
+
+
+@dataclass(frozen=True)
+class Savgol(Transform):
+    window: int
+    derivative: int
+
+    name, title, use = "savgol", "Savitzky–Golay", "derivatives and smoothing"
+    advice = "Choose a smaller one."  # it refuses nothing but a window
+    function = transforms.savgol
+    error_bounds = rounding.savgol
+    across_variables = True
+
+    @property
+    def method(self) -> str:
+        done = ["smoothed", "replaced by its first derivative", "replaced by its second derivative"]
+        return f"Each sample was {done[self.derivative]} (Savitzky–Golay, degree 2, window {self.window})."
+
+    @property
+    def reach(self) -> int:
+        return 3 * (self.window // 2)  # at either end, half a window of results shares the first window
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        if (after_gap := np.diff(part.columns, prepend=part.columns[0]) > 1).any():
+            notes.append(
+                "Savitzky–Golay ran across the variables that are left out before "
+                f"{part.variable_names(after_gap)}, so the values near there mix both sides."
+            )
+        return self, self.apply(part)
+
+
+class RowDifferences(Transform):
+    name, title, use = "differences", "Row differences", "series"
+    method = "Each sample was replaced by its change from the one before."
+    unusable = "with no date, or with no earlier row to take a difference from"
+    across_rows = True
+    makes_gaps = True  # one missing value spoils two
+
+    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+        if (undated := ~self.usable(part)).any():
+            notes.append(
+                f"Left out {count(undated.sum(), 'sample')} with no date: {part.sample_names(undated)}."
+            )
+        order = "file" if part.table.dates is None else "date"
+        notes.append(
+            f"Each sample is its change from the one before, in {order} order, so the first has none."
+        )
+        return self, self.apply(part).require_enough("after taking differences")
+
+    def apply(self, part: Subtable) -> Subtable:
+        part = part.keep_rows(self.usable(part))
+        if part.table.dates is not None:
+            part = part.keep_rows(np.argsort(part.table.dates[part.rows], kind="stable"))
+        if len(part.rows) < 2:
+            return part.keep_rows(np.arange(0))
+        values = transforms.differences(part.values)
+
+        def bounds(positions: Indices) -> Matrix:
+            return part.errors(positions) + part.errors(positions + 1) + EPSILON * np.abs(values[positions])
+
+        return replace(part, values=values, rows=part.rows[1:], bounds=bounds)
+
+    def usable(self, part: Subtable) -> Mask:
+        dates = part.table.dates
+        return np.ones(len(part.rows), bool) if dates is None else ~np.isnat(dates[part.rows])
+
+
+TRANSFORMS: dict[str, type[Transform]] = {
+    kind.name: kind
+    for kind in (
+        Log,
+        Log1p,
+        ZerosAsMissing,
+        LogCpm,
+        LogDepth,
+        Hellinger,
+        Clr,
+        Snv,
+        Msc,
+        Savgol,
+        RowDifferences,
+    )
+}

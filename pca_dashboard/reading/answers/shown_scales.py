@@ -1,0 +1,80 @@
+"""What a link may say of answer scales. A scale pools the answers of all its columns, ignored ones too."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_dashboard.messages import listing, quoted, were
+from pca_dashboard.reading.cells.numbers import MISSING, NUMBER, WORD
+from pca_dashboard.reading.cells.spelling import plain_spelling
+from pca_dashboard.reading.structure.frame import Frame
+from pca_dashboard.table import AnswerScale, Reading, Role
+
+_MOST_LISTED = 11  # points of a scale, in a note
+
+
+def shown_scales(
+    scales: list[AnswerScale], frame: Frame, roles: dict[str, Role], reading: Reading
+) -> list[AnswerScale]:
+    """Return the scales of the finished table, without any column or answer that only its owner may see."""
+    shown = {name for name, role in roles.items() if role != "ignored"}
+    if reading.transpose:  # a scale's columns have become samples, so its answers may be in any variable
+        hides = bool(reading.ignore) or len(shown) < len(roles)
+    else:
+        hides = any(name not in shown for scale in (*scales, *reading.scales) for name in scale.columns)
+    found = []
+    for scale in with_shown_columns(scales, shown, reading):
+        # The owner may have scored an answer ahead of a later file. It stays if nothing is hidden.
+        doubtful = [one for one, score in scale.scores.items() if hides or (reading.scales and score is None)]
+        if doubtful := [answer for answer in doubtful if not is_number(answer)]:
+            present = _spellings_in(frame, shown if reading.transpose else set(scale.columns))
+            pairs = zip(doubtful, spellings(doubtful), strict=True)
+            scale = without_answers(scale, {answer for answer, plain in pairs if plain not in present})
+        found.append(scale)
+    return found
+
+
+def with_shown_columns(scales: list[AnswerScale], shown: set[str], reading: Reading) -> Iterator[AnswerScale]:
+    """Yield each scale that has a shown column, with those alone."""
+    for scale in scales:
+        if reading.transpose:
+            columns = tuple(name for name in scale.columns if name not in reading.ignore)
+        else:
+            columns = tuple(name for name in scale.columns if name in shown)
+        if columns:
+            yield scale.model_copy(update={"columns": columns})
+
+
+def without_answers(scale: AnswerScale, answers: set[str]) -> AnswerScale:
+    scores = {answer: score for answer, score in scale.scores.items() if answer not in answers}
+    return scale.model_copy(update={"scores": scores})
+
+
+def is_number(answer: str) -> bool:
+    """Return True for a code such as 99 or −9, which says nothing about anybody."""
+    return answer.removeprefix("-").isdecimal()
+
+
+def spellings(texts: Iterable[str]) -> list[str]:
+    return list(plain_spelling(pa.array(list(texts), pa.large_string())).to_pylist())
+
+
+def _spellings_in(frame: Frame, names: set[str]) -> set[str]:
+    places = np.flatnonzero([name in names for name in frame.names])
+    batches = (cells for _, _, cells in frame.grid.cells_of(NUMBER | WORD | MISSING, places))
+    return {plain for cells in batches for plain in plain_spelling(pc.unique(cells)).to_pylist()}
+
+
+def about_scales(scales: list[AnswerScale], variables: list[str], reading: Reading) -> Iterator[str]:
+    """Yield a note for each of the shown scales that scores any variable."""
+    for scale in with_shown_columns(scales, set(variables), reading):
+        points = [
+            f"{quoted(answer)} {score:g}"
+            for answer, score in scale.scores.items()
+            if score is not None and answer != f"{score:g}"
+        ]
+        if scale.scored and points:
+            listed = listing(points, most=_MOST_LISTED)
+            yield f"{were(len(scale.columns), 'column', 'of answers')} scored: {listed}."

@@ -1,0 +1,66 @@
+"""Lists of ticked boxes, such as 1,3, which look like decimals or like numbers with a slip."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pyarrow.compute as pc
+
+from pca_dashboard.messages import quoted
+from pca_dashboard.reading.arrays import Mask
+from pca_dashboard.reading.cells.numbers import CODE, NUMBER, WORD
+from pca_dashboard.reading.cells.vocabulary import SEVERAL_ANSWERS, is_called
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles.column_types import EXAMINED
+from pca_dashboard.reading.structure.frame import Frame
+
+_MOST_BOXES = 20
+_LIST = re.compile(r"[1-9]\d?(?:(?:[,;|/+、] ?| )[1-9]\d?)*")
+
+
+def mark_ticked_boxes(frame: Frame, settled: Collection[str], notes: Notes) -> None:
+    """Mark such columns as no numbers. `settled` are those that have a role, and so need no question."""
+    top = frame.grid.top(500)
+    fractional = (top.values > np.floor(top.values)).any(axis=0)
+    small = (np.fmin.reduce(top.values) >= 1) & (np.fmax.reduce(top.values) < _MOST_BOXES)
+    places = np.flatnonzero(small & (fractional | (top.words > 0)))[:EXAMINED]
+    found = {
+        at: lists
+        for at, cells in zip(places.tolist(), top.column_texts(places), strict=True)
+        if (lists := _lists(pc.unique(cells.filter(top.kinds[:, at] & (NUMBER | WORD) > 0)).to_pylist()))
+    }
+    decimal_commas = bool(found) and _has_commas(
+        frame, fractional & ~np.isin(np.arange(len(small)), list(found))
+    )
+    for at, lists in found.items():
+        name, pairs = frame.names[at], [boxes for boxes in lists.values() if len(boxes) == 2]
+        worded = top.words[at] > max(1, 0.1 * top.numbers[at])
+        if not (worded or len(pairs) < len(lists) or is_called(name, SEVERAL_ANSWERS)):
+            # Nothing but the likes of 1,3. Halves rise too, and so do German grades such as 1,3 and 2,7.
+            single = (top.values[:, at] % 1 == 0).any()
+            seconds = {second for _, second in pairs}
+            if decimal_commas or top.words[at] or not single or len(seconds) < 2 or seconds == {3, 7}:
+                continue
+            if name not in settled:
+                text = (
+                    f"{quoted(name)} has cells such as {quoted(next(iter(lists)))}, "
+                    "which are read as lists of ticked boxes. Are they decimals?"
+                )
+                notes.ask(f"boxes in {name}", text, "Read them as numbers", roles={name: "variable"})
+        rows = np.flatnonzero(frame.grid.kinds[:, at] & NUMBER)
+        frame.grid.write(rows, at, frame.grid.values[rows, at], frame.grid.kinds[rows, at] | CODE)
+
+
+def _lists(cells: list[str]) -> dict[str, list[int]]:
+    """The cells with several boxes, if every cell is a rising list of small numbers."""
+    if not all(map(_LIST.fullmatch, cells)):
+        return {}
+    lists = {cell: [int(box) for box in re.findall(r"\d+", cell)] for cell in cells}
+    rising = all(boxes == sorted(set(boxes)) and boxes[-1] <= _MOST_BOXES for boxes in lists.values())
+    longest = max(map(len, lists.values()), default=0)
+    return {cell: boxes for cell, boxes in lists.items() if len(boxes) > 1} if rising or longest > 2 else {}
+
+
+def _has_commas(frame: Frame, columns: Mask) -> bool:
+    rows, at = np.nonzero((frame.grid.values[:20] % 1 > 0) & columns)
+    return any(re.search(r",\d+$", cell) for cell in frame.grid.text(rows[:200], at[:200]).to_pylist())

@@ -1,0 +1,45 @@
+"""Typed columns as rows of text, so that every later step treats them like any other table."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_dashboard.reading.arrays import Strings
+from pca_dashboard.reading.formats.input_file import RowBatch
+
+BATCH_CELLS = 1_000_000
+# Their names are one row, and none of the options for text applies.
+FIXED = {"separator": None, "decimal": None, "sheet": None, "skip": 0, "header": 1}
+_EXPONENT_FROM = 1e10  # the size from which Arrow writes a float with an exponent
+_LONGEST_ID = 1e18  # a smaller whole number fits an int64
+
+
+def as_text(column: pa.Array) -> Strings:
+    if isinstance(column.type, pa.BaseExtensionType):  # such as a UUID, or a period of pandas
+        return column.to_pandas().map(str, na_action="ignore").pipe(pa.array, pa.string()).fill_null("")
+    if pa.types.is_duration(column.type):
+        column = pa.array(column.to_pandas().dt.total_seconds())
+    if pa.types.is_floating(column.type):
+        return _floats_as_text(column)
+    text = column.cast(pa.string()).fill_null("")
+    if pa.types.is_timestamp(column.type):
+        return pc.replace_substring_regex(text, r"(?: 00:00:00)?(?:\.0+)?$", "")
+    return pc.utf8_trim_whitespace(text)
+
+
+def _floats_as_text(column: pa.Array) -> Strings:
+    """Write the fewest digits that restore each number, but a whole number in full, since it may be an id."""
+    text = column.cast(pa.string())
+    size = np.abs(column.to_numpy(zero_copy_only=False), dtype=np.float64)
+    if (large := (size >= _EXPONENT_FROM) & (size < _LONGEST_ID)).any():
+        # Read back from the text, so that single precision gains no digits.
+        numbers = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        whole = large & (numbers == np.floor(numbers))
+        text = pc.replace_with_mask(text, whole, pa.array(numbers[whole].astype(np.int64)).cast(pa.string()))
+    return text.fill_null("")
+
+
+def as_rows(columns: list[Strings]) -> RowBatch:
+    height, width = len(columns[0]), len(columns)
+    cells = pa.concat_arrays(columns).take(np.arange(height * width).reshape(width, height).T.ravel())
+    return pa.ListArray.from_arrays(np.arange(height + 1, dtype=np.int32) * width, cells)

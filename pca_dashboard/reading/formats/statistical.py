@@ -1,0 +1,135 @@
+"""SPSS, Stata and SAS files as rows of text. A labelled value is written with its code, as in "1 = North"."""
+
+import struct
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyreadstat
+
+from pca_dashboard.limits import Limits
+from pca_dashboard.reading.arrays import Strings
+from pca_dashboard.reading.formats.columnar import BATCH_CELLS, FIXED, as_rows, as_text
+from pca_dashboard.reading.formats.declared_times import calendar_meaning, time_writer
+from pca_dashboard.reading.formats.encoding import lookup_encoding
+from pca_dashboard.reading.formats.input_file import Decimal, InputFile, Meaning, RowBatches, row_batch
+from pca_dashboard.reading.formats.refusals import SAVE_AS, check_shape, refusing_damage
+from pca_dashboard.reading.formats.weights import find_weight
+from pca_dashboard.table import Reading
+
+_READERS: dict[str, Callable[..., Any]] = {
+    "sav": pyreadstat.read_sav,
+    "dta": pyreadstat.read_dta,
+    "sas7bdat": pyreadstat.read_sas7bdat,
+    "xpt": pyreadstat.read_xport,
+}
+_FIRST_ROWS = 1000  # are read apart, as a preview needs no more
+_BYTE_FOR_BYTE = "ISO-8859-1"  # gives each byte a letter of its own, so that the bytes can be had back
+_readstat = partial(
+    refusing_damage,
+    f"The file is a damaged SPSS, Stata or SAS file, or its text is in another encoding. {SAVE_AS}",
+    pyreadstat.ReadstatError,
+    pyreadstat.PyreadstatError,
+    OverflowError,
+    struct.error,
+)
+
+
+def open_statistical(path: Path, kind: str, reading: Reading, limits: Limits) -> InputFile:
+    """Open a file with what it declares: missing codes, labels, dates, durations and a weight."""
+    encoding = _chosen_encoding(reading)
+    load = partial(
+        _READERS[kind], path, encoding=_BYTE_FOR_BYTE if encoding else None, disable_datetime_conversion=True
+    )
+    with _readstat():
+        _, about = load(metadataonly=True)
+        variables = [_Variable(key, kind, about, encoding) for key in about.column_names]
+        meanings = _meanings(path, kind, variables)
+    names = [variable.name for variable in variables]
+    check_shape(about.number_rows or 0, len(names), limits)
+    step = max(BATCH_CELLS // max(len(names), 1), 1)
+
+    def read(_: Decimal) -> RowBatches:
+        yield row_batch([names]), 0.0
+        # Not every file states its length. One row past the limit is enough to refuse it.
+        for start, most in ((0, _FIRST_ROWS), (_FIRST_ROWS, limits.cells // max(len(names), 1) + 1)):
+            with _readstat():
+                table, _ = load(row_offset=start, row_limit=most)
+            for at in range(0, len(table), step):
+                part = table.iloc[at : at + step]
+                share = (start + at + len(part)) / (about.number_rows or start + len(table) + 1)
+                yield as_rows([one.text(part[one.key]) for one in variables]), min(share, 1.0)
+            if len(table) < most:
+                break
+
+    descriptions = {one.name: one.label for one in variables if one.label not in ("", one.name)}
+    used = reading.model_copy(update=FIXED | {"encoding": encoding})
+    return InputFile(read, used, first_row=0, descriptions=descriptions, meanings=meanings)
+
+
+def _chosen_encoding(reading: Reading) -> str | None:
+    """Return the owner's encoding, or None for the file's own. None of these formats can hold UTF-16."""
+    name = lookup_encoding(reading.encoding).name if reading.encoding else None
+    return None if name in ("utf-16le", "utf-16be") else name
+
+
+class _Variable:
+    """What the file declares of one variable, which pyreadstat knows by `key`."""
+
+    def __init__(self, key: str, kind: str, about: Any, encoding: str | None) -> None:
+        self.key, self._encoding = key, encoding
+        self.name = self._decode(key)
+        self.label = " ".join(self._decode(about.column_names_to_labels.get(key) or "").split())
+        self.stored_as = about.readstat_variable_types[key]
+        self.display_format = about.original_variable_types[key] or ""
+        self._write_times = time_writer(kind, self.display_format)
+        # ReadStat never converts Stata's texts of unlimited length.
+        self._has_bytes = bool(encoding) and (kind != "dta" or about.variable_storage_width[key] > 0)
+        self._value_labels = {
+            self._decode(code) if isinstance(code, str) else code: self._decode(label)
+            for code, label in about.variable_value_labels.get(key, {}).items()
+        }
+
+    def text(self, column: pd.Series) -> Strings:
+        """Write the variable's values as its type, display format and value labels declare them."""
+        if self.stored_as == "string":
+            column = column.map(self._decode, na_action="ignore") if self._has_bytes else column
+        elif self._write_times:
+            return self._write_times(column.to_numpy(np.float64))
+        # pyreadstat widens single precision, which turns −99.9 into −99.90000152587891.
+        values = column.astype(np.float32) if self.stored_as == "float" else column
+        text = as_text(pa.chunked_array([pa.array(values)]).combine_chunks())
+        if not self._value_labels:
+            return text
+        words = as_text(
+            pa.array(column.map(self._value_labels).astype(object), pa.string(), from_pandas=True)
+        )
+        labelled = words if self.stored_as == "string" else pc.binary_join_element_wise(text, words, " = ")
+        return pc.if_else(pc.equal(words, ""), text, labelled)
+
+    def _decode(self, text: str) -> str:
+        """Apply the owner's encoding, as for a text file.
+
+        ReadStat's own conversion lacks several encodings, fails on a single wrong byte, and moves the last
+        letter of a Vietnamese or Hebrew text into the next one.
+        """
+        if not self._encoding:
+            return text
+        return text.encode(_BYTE_FOR_BYTE).decode(lookup_encoding(self._encoding).codec_info.name, "replace")
+
+
+def _meanings(path: Path, kind: str, variables: list[_Variable]) -> dict[str, Meaning]:
+    """Return what the file declares of those numeric variables that are no measurements."""
+    numeric = [variable for variable in variables if variable.stored_as != "string"]
+    meanings: dict[str, Meaning] = {}
+    for variable in numeric:
+        if meaning := calendar_meaning(kind, variable.display_format):
+            meanings[variable.name] = meaning
+    if weight := find_weight(path, kind, [variable.name for variable in numeric]):
+        meanings[weight] = "weight"
+    return meanings

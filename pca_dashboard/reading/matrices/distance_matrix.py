@@ -1,0 +1,118 @@
+"""Checking that a matrix holds distances, and making a table of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from pca_dashboard.errors import Unreadable
+from pca_dashboard.messages import quote_list, quoted, were
+from pca_dashboard.reading.arrays import Floats, Mask
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles.assign_roles import assign_roles
+from pca_dashboard.reading.roles.build_table import label_table, text_frame
+from pca_dashboard.reading.roles.column_types import Column
+from pca_dashboard.reading.roles.sample_sheet import SheetReader
+from pca_dashboard.reading.structure.frame import unique_names
+from pca_dashboard.table import Reading, ReadingReport, Role, Table
+
+_ADVICE = "Correct it or, if the file is an ordinary table, choose to read it as one."
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceMatrix:
+    values: Floats  # square, NaN where the file has nothing
+    names: list[str] | None
+    lines: range | None = None  # the rows of the file that it takes up, if others are to be skipped
+    beside: tuple[Column, ...] = ()  # names, groups and other columns next to it
+
+
+def build_distance_table(
+    matrix: DistanceMatrix, sheet: SheetReader | None, reading: Reading, notes: Notes
+) -> tuple[Table, ReadingReport]:
+    """Ignoring an item's column leaves the item out."""
+    typed = matrix.names or [""] * len(matrix.values)
+    items, columns = unique_names(typed), list(matrix.beside)
+    if matrix.names and not columns:
+        columns = [Column(unique_names([*items, "Sample"])[-1], "text", pa.array(typed, pa.large_string()))]
+    titles = unique_names([*items, *(column.name for column in columns)])[len(items) :]
+    left_out = set(reading.ignore) | {name for name, role in reading.roles.items() if role != "variable"}
+    kept = np.array([at for at, name in enumerate(items) if name not in left_out], np.intp)
+    if len(kept) < 2:
+        raise Unreadable("A distance matrix needs at least two items. Ignore fewer of them.")
+    columns = [column.take(kept, title) for column, title in zip(columns, titles, strict=True)]
+    names = [items[at] for at in kept]
+    roles: dict[str, Role] = {**dict.fromkeys(titles, "ignored"), **dict.fromkeys(names, "variable")}
+    own = {name: reading.roles[name] for name in set(reading.roles).difference(items)}
+    asked = reading.model_copy(update={"roles": own, "transpose": False})
+    assigned = assign_roles(roles, columns, [], sheet, asked, notes)
+    if wrong := [name for name in assigned.columns if assigned.roles[name] == "variable"]:
+        raise Unreadable(
+            f"Column {quote_list(wrong)} is no part of the distance matrix, so it cannot be a variable."
+        )
+    whole = len(kept) == len(items)
+    values = _symmetric(matrix.values if whole else matrix.values[np.ix_(kept, kept)], names, notes)
+    hidden = {name: c.cells for name, c in assigned.columns.items() if assigned.roles[name] == "ignored"}
+    for at in np.delete(np.arange(len(items)), kept):
+        distances = np.fmax(matrix.values[kept, at], matrix.values[at, kept])
+        hidden[items[at]] = pa.array(distances, from_pandas=True).cast(pa.large_string()).fill_null("")
+    if not whole:
+        notes.shared.append(f"{were(len(items) - len(kept), 'item')} left out of the distance matrix.")
+    table = label_table(values, names, assigned, reading, notes)
+    table = replace(table, has_header=matrix.names is not None, is_distances=True)
+    roles = {name: assigned.roles.get(name, "ignored") for name in [*titles, *items, *assigned.roles]}
+    used, ignored = reading.model_copy(update={"kind": "distances"}), text_frame(hidden, len(kept))
+    return table, ReadingReport(used, [], roles, ignored, notes.private, notes.questions)
+
+
+def _symmetric(values: Floats, names: list[str], notes: Notes) -> Floats:
+    """The full symmetric matrix, or a refusal that names the first cell at fault."""
+
+    def refuse(faults: Mask, describe: Callable[[int, int], str]) -> None:
+        if faults.any():
+            row, column = divmod(int(faults.argmax()), len(names))
+            raise Unreadable(
+                f"The file looks like a distance matrix, but the distance from {quoted(names[row])} to "
+                f"{quoted(names[column])} {describe(row, column)}. {_ADVICE}"
+            )
+
+    diagonal = np.nan_to_num(values.diagonal())
+    noise = 1e-7 * np.fmax.reduce(np.abs(values), axis=None, initial=0)
+    hint = " (similarities and correlations are not distances)" if (diagonal == 1).all() else ""
+    refuse(
+        np.diag(np.abs(diagonal) > noise), lambda i, _: f"on the diagonal is {diagonal[i]:g}, not zero{hint}"
+    )
+    refuse(values < -noise, lambda i, j: f"is negative ({values[i, j]:g})")
+    values = np.maximum(values, 0)
+    below = np.tri(len(names), k=-1, dtype=bool)
+    for half in (below.T, below):
+        if not ((values > 0) & half).any():  # left blank, or filled with zeros
+            np.copyto(values, values.T.copy(), where=half)
+            break
+    np.fill_diagonal(values, 0)
+    refuse(np.isnan(values), lambda *_: "is missing")
+    gap = np.abs(values - values.T)
+    if gap.max() > 0:
+        refuse(
+            gap > np.maximum(_rounding(values), 1e-3 * values) + noise,
+            lambda i, j: (
+                f"is {values[i, j]:g} one way and {values[j, i]:g} the other, so it is not symmetric"
+            ),
+        )
+        if gap.max() > noise:
+            notes.shared.append(
+                f"The two halves of the matrix differ by rounding ({gap.max():.2g} at most) and were "
+                "averaged."
+            )
+        values = values / 2 + values.T / 2
+    if not values.any():
+        raise Unreadable("Every distance is zero, so there is nothing to map. Check the file.")
+    return np.ascontiguousarray(values)
+
+
+def _rounding(values: Floats) -> float:
+    """One unit in the last written digit, unless that is a large part of a typical distance."""
+    sample = values[:200, :200]
+    step = next((10.0**-digits for digits in range(7) if np.array_equal(sample.round(digits), sample)), 0.0)
+    return min(step, 0.05 * float(sample.mean())) * 1.001

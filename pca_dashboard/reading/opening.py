@@ -1,0 +1,117 @@
+"""From a file of any format to its rows: unpack it, and choose the sheet or member that holds a table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pca_dashboard.errors import Unreadable
+from pca_dashboard.limits import Limits
+from pca_dashboard.messages import quote_list, quoted
+from pca_dashboard.reading.cells.numbers import choose_decimal
+from pca_dashboard.reading.formats.delimited import open_text
+from pca_dashboard.reading.formats.file_type import find_format, members, unpack
+from pca_dashboard.reading.formats.formulas import describe_uncomputed
+from pca_dashboard.reading.formats.input_file import InputFile
+from pca_dashboard.reading.formats.refusals import check_bytes
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.sheet_choice import choose_sheet
+from pca_dashboard.table import Reading
+
+_DEPTH = 3  # archives within archives
+_LAYOUT = {"decimal", "skip", "header", "kind"}
+
+
+@dataclass
+class Opener:
+    folder: Path  # for unpacked files
+    limits: Limits
+    enough: int | None = None  # bytes of packed text to unpack, for a preview
+    sheets: list[str] = field(default_factory=list)  # known even if opening then fails
+    options: set[str] = field(default_factory=set)  # the reading options that apply to its format, likewise
+    rival: str | None = None  # a sheet that may hold the table instead of the one that was chosen
+    uncomputed: dict[str, str] = field(default_factory=dict)  # by sheet: a warning of its formulas
+
+    def open(self, path: Path, reading: Reading, depth: int = 0) -> InputFile:
+        check_bytes(path.stat().st_size, self.limits)
+        if depth > _DEPTH:
+            raise Unreadable(
+                "The file is an archive within several archives. Unpack it and upload the table."
+            )
+        match kind := find_format(path):
+            case "text":
+                self.options |= {"encoding", "separator", *_LAYOUT}
+                return _with_decimal(open_text(path, reading, self.limits))
+            case "parquet":
+                from pca_dashboard.reading.formats.parquet import open_parquet
+
+                self.options.add("kind")
+                return open_parquet(path, reading, self.limits)
+            case "sav" | "dta" | "sas7bdat" | "xpt":
+                from pca_dashboard.reading.formats.statistical import open_statistical
+
+                self.options |= {"encoding", "kind"}
+                return open_statistical(path, kind, reading, self.limits)
+            case "xlsx" | "xls" | "ods":
+                return self._open_workbook(path, kind, reading)
+            case "zip":
+                return self._open_zip(path, reading, depth + 1)
+            case _:
+                unpacked = unpack(path, None, self.folder, self.limits, self.enough)
+                return self.open(unpacked, reading, depth + 1)
+
+    def note_sheet(self, source: InputFile, notes: Notes) -> None:
+        """Say which of several sheets was read, and ask if another may be meant."""
+        if len(self.sheets) < 2 or not (name := source.used.sheet):
+            return
+        notes.shared.append(f"One of the file's {len(self.sheets)} sheets was read.")
+        notes.private.append(f"The sheet that was read is {quoted(name)}.")
+        if self.rival:
+            text = f"The sheet {quoted(name)} is read, but {quoted(self.rival)} holds a table too."
+            notes.ask("sheet", text, f"Read {quoted(self.rival)}", sheet=self.rival)
+
+    def _open_workbook(self, path: Path, kind: str, reading: Reading) -> InputFile:
+        from pca_dashboard.reading.formats.workbook import Workbook
+
+        def open_sheet(name: str) -> InputFile:
+            source, uncomputed = book.open(name, reading)
+            if len(uncomputed):
+                self.uncomputed[name] = describe_uncomputed(name, uncomputed)
+            return _with_decimal(source)
+
+        book = Workbook(path, kind, self.limits)
+        self.options |= _LAYOUT
+        return self._choose(book.sheets, reading, open_sheet)
+
+    def _open_zip(self, path: Path, reading: Reading, depth: int) -> InputFile:
+        def open_member(name: str, sheet: str | None = None) -> InputFile:
+            spent = sum(file.stat().st_size for file in self.folder.iterdir())
+            check_bytes(spent, self.limits, unpacked=True)
+            member = unpack(path, name, self.folder, self.limits, self.enough)
+            return self.open(member, reading.model_copy(update={"sheet": sheet}), depth)
+
+        names = members(path)
+        if len(names) == 1:  # then `sheet` is free to name a sheet of the workbook inside
+            return open_member(names[0], None if reading.sheet == names[0] else reading.sheet)
+        return self._choose(names, reading, open_member)
+
+    def _choose(self, names: list[str], reading: Reading, open_one: Callable[[str], InputFile]) -> InputFile:
+        self.sheets = self.sheets or names
+        if not names:
+            raise Unreadable("The file is empty: it holds no sheet or table. Upload one that does.")
+        name = names[0] if reading.sheet is None else reading.sheet
+        if reading.sheet is None and len(names) > 1:
+            choice = choose_sheet(names, open_one)
+            name, source = choice.chosen.name, choice.chosen.source
+            # Only the outermost sheets can be asked for, and not those of a workbook among several files.
+            if choice.rival and names is self.sheets:
+                self.rival = choice.rival.name
+        elif name in names:
+            source = open_one(name)
+        else:
+            raise Unreadable(f"There is no sheet {quoted(name)}. Choose one of {quote_list(names, 10)}.")
+        return replace(source, used=source.used.model_copy(update={"sheet": name}))
+
+
+def _with_decimal(source: InputFile) -> InputFile:
+    decimal = source.used.decimal or choose_decimal(source.typed, source.used.separator)
+    return replace(source, used=source.used.model_copy(update={"decimal": decimal}))

@@ -1,0 +1,45 @@
+"""The top left corner of a file as it is split, for an owner who corrects its reading."""
+
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from pca_dashboard.errors import UserError
+from pca_dashboard.limits import MB, Limits
+from pca_dashboard.reading.cells.grid import read_grid
+from pca_dashboard.reading.formats.input_file import RowBatch
+from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.structure.layout import find_layout
+from pca_dashboard.table import Reading
+
+_SIZE = 30  # rows, and cells in each
+_LONGEST_CELL = 200
+
+
+@dataclass(frozen=True)
+class RawPreview:
+    rows: list[list[str]]  # from the file's first line, equally long; none if the file cannot be split
+    used: Reading  # as far as the reader got
+    sheets: list[str]
+    options: list[str]  # those that apply to its format; none for a picture
+
+
+def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> RawPreview:  # noqa: B008 (frozen)
+    """Never refuses: whatever cannot be found out is left as it was asked for."""
+    batches: list[RowBatch] = []
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder, np.errstate(all="ignore"):
+        opener = Opener(Path(folder), limits, enough=4 * MB)
+        with suppress(UserError):
+            source = opener.open(path, reading)
+            reading = source.used
+            with suppress(UserError):  # the rows before a fault are shown all the same
+                batches.extend(source.head())
+            start = replace(source, read=lambda _: ((batch, 1.0) for batch in batches))
+            reading = find_layout(read_grid(start, Path(folder), limits), reading).fill_in(reading)
+    rows = [row.values[:_SIZE].to_pylist() for batch in batches for row in batch[:_SIZE]][:_SIZE]
+    width = max(map(len, rows), default=0)
+    rows = [[cell[:_LONGEST_CELL] for cell in row] + [""] * (width - len(row)) for row in rows]
+    return RawPreview(rows, reading, opener.sheets, sorted(opener.options))

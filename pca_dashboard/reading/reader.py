@@ -1,0 +1,192 @@
+"""The steps from a file to a table, in order."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from pca_dashboard.errors import Unreadable
+from pca_dashboard.limits import Limits
+from pca_dashboard.messages import count, quote_list, quoted
+from pca_dashboard.reading.answers.scales import score_answers
+from pca_dashboard.reading.answers.shown_scales import about_scales, shown_scales
+from pca_dashboard.reading.answers.ticked_boxes import mark_ticked_boxes
+from pca_dashboard.reading.cells.detection_limits import substitute_limits
+from pca_dashboard.reading.cells.grid import Grid, read_grid, unmatched_codes
+from pca_dashboard.reading.cells.suffixes import read_suffixes
+from pca_dashboard.reading.cells.vocabulary import FEATURES, is_called
+from pca_dashboard.reading.formats.formulas import blaming_uncomputed, warn_of_uncomputed
+from pca_dashboard.reading.formats.input_file import InputFile
+from pca_dashboard.reading.formats.refusals import check_shape
+from pca_dashboard.reading.matrices.distance_matrix import build_distance_table
+from pca_dashboard.reading.matrices.square import find_square
+from pca_dashboard.reading.matrices.triangles import find_phylip, find_triangle
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.roles.assign_roles import refuse_unknown
+from pca_dashboard.reading.roles.build_table import build_table
+from pca_dashboard.reading.roles.column_types import Column, find_contents
+from pca_dashboard.reading.roles.column_warnings import about_lost_letters
+from pca_dashboard.reading.roles.flagged_rows import drop_flagged_rows
+from pca_dashboard.reading.roles.sample_sheet import SheetReader
+from pca_dashboard.reading.roles.transpose import transpose
+from pca_dashboard.reading.sample_sheet_file import SampleSheetFile
+from pca_dashboard.reading.shapes.long_table import pivot_if_long
+from pca_dashboard.reading.shapes.side_by_side import join_side_by_side
+from pca_dashboard.reading.structure.body import drop_empty_columns, find_frame
+from pca_dashboard.reading.structure.frame import Frame
+from pca_dashboard.reading.structure.header import note_skipped
+from pca_dashboard.reading.structure.hidden_cells import apply_hidden
+from pca_dashboard.reading.structure.totals import drop_totals
+from pca_dashboard.reading.template import Template
+from pca_dashboard.table import Choices, Reading, ReadingReport, Table
+
+
+def read_table(
+    path: Path,
+    reading: Reading,
+    *,
+    limits: Limits = Limits(),  # noqa: B008 (frozen)
+    sample_sheet: Path | None = None,
+    template: Template | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+    min_samples: int = 2,
+    choices: Choices | None = None,
+) -> tuple[Table, ReadingReport]:
+    """Read a file of any supported format, or raise `Unreadable` or `TooLarge`.
+
+    With a `template`, the columns get its roles. `choices` is filled in on the way, even for a refusal.
+    `progress` gets the share of the work done, from 0 to 1. With `min_samples=1`, a single row and constant
+    columns are accepted, as they are in rows to project on a fitted model.
+    """
+    # Cells may hold any double, and a comparison that overflows is simply false.
+    with tempfile.TemporaryDirectory(dir=path.parent) as name, np.errstate(all="ignore"):
+        folder, notes = Path(name), Notes(reading, choices or Choices())
+        opener = Opener(folder, limits)
+        source = opener.open(path, reading)
+        opener.note_sheet(source, notes)
+        uncomputed = list(opener.uncomputed.values())
+        warn_of_uncomputed(uncomputed, "formulas", notes)
+        sheet = SampleSheetFile(sample_sheet, folder, limits) if sample_sheet else None
+        load = partial(read_grid, source, folder, limits, progress)
+        with blaming_uncomputed(uncomputed):
+            table, report, empty = _read(source, load, sheet, template, limits, min_samples, notes)
+    refuse_unknown(list(reading.roles), list(report.roles), empty)
+    if report.used.encoding:
+        table.notes.extend(about_lost_letters(table, report.used.encoding))
+    table.cautions.extend(notes.cautions)
+    progress(1.0)
+    return table, replace(report, sheets=opener.sheets, used=report.used.model_copy(update=notes.used))
+
+
+def _read(
+    source: InputFile,
+    load: Callable[[], Grid],
+    sheet: SheetReader | None,
+    template: Template | None,
+    limits: Limits,
+    min_samples: int,
+    notes: Notes,
+) -> tuple[Table, ReadingReport, list[str]]:
+    """The table, its report, and the names of the empty or hidden columns."""
+    used, certain = source.used, source.used.kind == "distances"
+    grid = load()
+    if codes := unmatched_codes(grid, used):
+        notes.choices.unmatched_codes = codes
+        notes.private.append(f"No cell matches the missing code {quote_list(codes)}.")
+    may_be_matrix = used.kind in (None, "distances")
+    if may_be_matrix and (
+        matrix := find_phylip(grid, limits) or find_triangle(grid, limits, certain=certain)
+    ):
+        lines = matrix.lines or range(len(grid.rows))
+        note_skipped(grid, np.arange(lines.start), "above", notes)
+        note_skipped(grid, np.arange(lines.stop, len(grid.rows)), "below", notes)
+        table, report = build_distance_table(matrix, sheet, used, notes)
+        refuse_unknown(list(used.ignore), list(report.roles), [])
+        return table, report, []
+
+    frame, used = find_frame(grid, used, notes)
+    frame = replace(frame, descriptions=frame.descriptions | source.descriptions)
+    frame = replace(frame, meanings=frame.meanings | source.meanings)
+    _note_weight(frame, notes)
+    del grid  # each step may copy a large table, so the one before it must be free to go
+    unseen: list[str] = []
+    if source.hidden:
+        frame, used, unseen = apply_hidden(frame, source.hidden(), used, notes)
+    in_file = frame.names
+    score = partial(score_answers, reading=used, notes=notes, by_variable=not used.transpose)
+    frame = _one_table(frame, used, limits, score, notes)
+    # In a few new rows, a variable may be missing throughout.
+    frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2 and not used.transpose)
+    empty += [*unseen, *set(in_file).difference(frame.names)]
+    refuse_unknown(list(used.ignore), frame.names, empty)
+    if not notes.choices.scales:  # a long table with repeats has had its answers scored, to combine them
+        score(frame)
+    mark_ticked_boxes(frame, {*used.roles, *used.ignore, *(frame.names if template else ())}, notes)
+    contents = find_contents(frame, used.language)
+    may_be_matrix &= notes.used.get("kind") != "long"
+    if may_be_matrix and (matrix := find_square(frame, contents, limits, certain=certain)):
+        return *build_distance_table(matrix, sheet, used, notes), empty
+
+    headers: list[Column] = []
+    if used.transpose:
+        ignored = {*used.ignore, *(template.asked.ignore if template else ())}
+        frame, headers, annotations = transpose(frame, contents, ignored, used, notes)
+        check_shape(frame.height, len(frame.names), limits)
+        _refuse_too_few(frame, min_samples)
+        frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2)
+        score_answers(frame, used, notes, by_variable=True)
+        contents = find_contents(frame, used.language, annotations)
+    else:
+        _refuse_too_few(frame, min_samples)
+        if frame.gct or is_called(frame.typed[0], FEATURES):
+            text = f"Each {quoted(frame.names[0])} is read as a sample. Are the samples in the columns?"
+            notes.ask("transpose", text, "Samples are in columns", transpose=True)
+    substitute_limits(frame.grid, used.decimal or ".")
+    roles = used.roles
+    if template:
+        frame, contents, headers = template.rename_label(frame, contents, headers, notes)
+        roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, notes)
+    asked = used.model_copy(update={"roles": roles})
+    table, report = build_table(frame, contents, headers, sheet, asked, min_samples, notes)
+    table.scales.extend(shown_scales(notes.choices.scales, frame, report.roles, used))
+    table.notes.extend(about_scales(table.scales, table.variables, used))
+    return table, replace(report, used=used.model_copy(update={"kind": "table"})), empty
+
+
+def _note_weight(frame: Frame, notes: Notes) -> None:
+    for name, meaning in frame.meanings.items():
+        if meaning == "weight":
+            notes.caution(
+                "The file declares a weight, but the analysis is unweighted: every sample counts the same."
+            )
+            notes.private.append(f"{quoted(name)} is the file's weight, so it starts out ignored.")
+
+
+def _one_table(
+    frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], notes: Notes
+) -> Frame:
+    """Whatever the file's shape, a table with a row for each sample, or with a column for each."""
+    frame.grid.fix_decimal_marks()
+    read_suffixes(frame.grid)
+    frame = drop_flagged_rows(frame, notes)
+    if not frame.gct:
+        frame = pivot_if_long(join_side_by_side(frame, limits, notes), reading, limits, score, notes)
+    return drop_totals(frame, notes)
+
+
+def _refuse_too_few(frame: Frame, min_samples: int) -> None:
+    if frame.height >= max(min_samples, 1):
+        return
+    if frame.grid.swapped:
+        raise Unreadable(
+            f"With samples in columns, the table has {frame.height} of them, and at least {min_samples} "
+            "columns of numbers are needed. Add samples, or do not swap the table."
+        )
+    raise Unreadable(
+        f"The table has only {count(frame.height, 'row')} of data, and at least {min_samples} samples are "
+        "needed. Add rows, or choose “Samples are in columns” if they are."
+    )

@@ -1,0 +1,115 @@
+"""Finding the samples' names in a second file that has them under another heading.
+
+A column that the first file ignores may be under another heading too, and must not be taken for the names.
+Nothing here knows an ignored column's heading, or whoever uploads a second file could test guesses at it.
+"""
+
+from dataclasses import replace
+from typing import Self
+
+import pandas as pd
+from pydantic import BaseModel
+
+from pca_dashboard.messages import quoted
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles.column_types import EXAMINED, Column, Contents
+from pca_dashboard.reading.roles.default_roles import default_roles
+from pca_dashboard.reading.structure.frame import Frame
+from pca_dashboard.table import Reading, ReadingReport, Table
+
+_SAMPLED = 2000  # cells of a column, to learn how they are written
+
+
+class FirstLabel(BaseModel):
+    """The column that names a first file's samples."""
+
+    heading: str
+    is_dates: bool
+    is_numbers: bool
+    # Set if the first file hides anything: the ways to write a name that no hidden cell shares, such as "s9".
+    own_shapes: set[str] | None
+
+    @classmethod
+    def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self | None:
+        if table.labels.columns.empty:
+            return None
+        shapes = _shapes(table.labels.iloc[:, 0])
+        own_shapes = None
+        if asked.hidden == "skip" or report.used.kind == "long" or report.ignored.shape[1] > EXAMINED:
+            own_shapes = set[str]()  # what it hides is not stored, or is too much to compare
+        elif asked.ignore or "ignored" in [*asked.roles.values(), *report.roles.values()]:
+            # Any column may come to hold a bare number or date, so only shapes with letters tell.
+            own_shapes = {shape for shape in shapes if any(map(str.isalpha, shape))}
+            for _, cells in report.ignored.items():
+                own_shapes -= _shapes(cells)
+        return cls(
+            heading=str(table.labels.columns[0]),
+            is_dates=table.dates is not None and len(table.labels.columns) == 1,
+            is_numbers=shapes == {"9"},
+            own_shapes=own_shapes,
+        )
+
+    def find(self, columns: list[Column], notes: Notes) -> Column | None:
+        """Return the one of a second file's unmatched columns that holds the names, or else ask."""
+        if wanted := notes.asked.label_column:
+            if found := next((column for column in columns if column.name == wanted), None):
+                return found
+            notes.private.append(f"There is no spare column {quoted(wanted)} to name the samples by.")
+        if alike := next(filter(self._is_written_alike, columns), None):
+            return alike
+        if not (likely := self._likeliest(columns)) or self.own_shapes is None:
+            return likely
+        text = (
+            f"This file has no column {quoted(self.heading)}, so its samples have no names. Does "
+            f"{quoted(likely.name)} hold them? Everyone with the link would then see it."
+        )
+        notes.ask("label_column", text, "Name the samples by it", label_column=likely.name)
+        return None
+
+    def _is_written_alike(self, column: Column) -> bool:
+        if not self.own_shapes or column.content == "measurement":
+            return False
+        shapes = _shapes(column.cells.to_pandas())
+        return bool(shapes) and shapes <= self.own_shapes
+
+    def _likeliest(self, columns: list[Column]) -> Column | None:
+        """Return the column that would name the samples if the file stood alone, or a first one of ids."""
+        roles = default_roles(column for column in columns if column.content != "measurement")
+        labels = [column for column in columns if roles.get(column.name) == "label"]
+        for column in labels:
+            if bool(column.dates) == self.is_dates:
+                return column
+        if not self.is_numbers:
+            return None
+        for column in columns:
+            cells = column.cells.to_pandas()
+            if (
+                column.content == "measurement"
+                and column.leading
+                and cells.is_unique
+                and _shapes(cells) == {"9"}
+            ):
+                return column
+        return None
+
+
+def rename_column(
+    old: str, new: str, frame: Frame, contents: Contents, headers: list[Column]
+) -> tuple[Frame, Contents, list[Column]]:
+    """Return the three with another heading for one column."""
+
+    def renamed(column: Column) -> Column:
+        return replace(column, name=new) if column.name == old else column
+
+    return (
+        replace(frame, names=[new if name == old else name for name in frame.names]),
+        replace(contents, others={at: renamed(column) for at, column in contents.others.items()}),
+        list(map(renamed, headers)),
+    )
+
+
+def _shapes(cells: "pd.Series[str]") -> set[str]:
+    """Return the ways in which the cells are written: S1 and S12 are both "s9"."""
+    sampled = cells.iloc[:: len(cells) // _SAMPLED + 1]
+    shapes = sampled.str.lower().str.replace(r"\d+", "9", regex=True)
+    return set(shapes.unique()) - {""}

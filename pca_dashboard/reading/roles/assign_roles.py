@@ -1,0 +1,80 @@
+"""Giving every column its role: the default or the owner's choice, for the sample sheet's columns too."""
+
+from dataclasses import dataclass
+
+from pca_dashboard.errors import Unreadable
+from pca_dashboard.messages import quote_list, were
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles.column_types import Column
+from pca_dashboard.reading.roles.default_roles import default_roles, sample_sheet_roles
+from pca_dashboard.reading.roles.sample_sheet import SheetReader, join_sheet
+from pca_dashboard.table import Reading, Role
+
+
+@dataclass(frozen=True)
+class Assignment:
+    roles: dict[str, Role]  # in the file's order
+    labels: list[Column]
+    groups: list[Column]
+    columns: dict[str, Column]  # all that have been taken out of the grid, the sample sheet's too
+
+
+def assign_roles(
+    roles: dict[str, Role],
+    columns: list[Column],
+    chosen: list[Column],
+    sheet: SheetReader | None,
+    reading: Reading,
+    notes: Notes,
+) -> Assignment:
+    """`roles` has every column as a variable or ignored.
+
+    `columns` may be labels or groups by default, and `chosen` are so by the owner's choice.
+    The defaults are settled before the owner's choices, so that one choice never changes another column.
+    """
+    known = {column.name: column for column in [*chosen, *columns]}
+    defaults = default_roles(columns)
+    asked = dict(reading.roles)
+    if not reading.transpose:
+        asked |= dict.fromkeys(reading.ignore, "ignored")
+    final = {name: asked.get(name) or defaults.get(name, role) for name, role in roles.items()}
+
+    def with_role(role: Role, first: dict[str, Role]) -> list[Column]:
+        order = dict.fromkeys([*(name for name in first if first[name] == role), *final])
+        return [known[name] for name in order if final[name] == role]
+
+    def labels() -> list[Column]:
+        # A column of names that the owner chose outranks a date.
+        return sorted(with_role("label", defaults), key=lambda column: column.dates is not None)
+
+    from_sheet: dict[str, Role] = {}
+    if sheet:
+        hidden = [known[name] for name in defaults if defaults[name] == "label" and final[name] != "label"]
+        ids = [column for column in columns if column.content == "id" and final[column.name] == "ignored"]
+        joined = join_sheet(sheet, labels() + hidden + ids, final, reading.language, notes)
+        from_sheet = sample_sheet_roles(joined)
+        known |= {column.name: column for column in joined}
+        final |= {column.name: asked.get(column.name, from_sheet[column.name]) for column in joined}
+    _note_defaults(columns, {name: final[name] for name in roles if name not in asked}, notes)
+    return Assignment(final, labels(), with_role("group", from_sheet | defaults), known)
+
+
+def refuse_unknown(asked: list[str], names: list[str], empty: list[str]) -> None:
+    if asked and (unknown := set(asked).difference(names, empty)):
+        raise Unreadable(
+            f"There is no column {quote_list([name for name in asked if name in unknown])}. "
+            f"The columns are {quote_list(names, 10)}."
+        )
+
+
+def _note_defaults(columns: list[Column], roles: dict[str, Role], notes: Notes) -> None:
+    for role in ("label", "group"):
+        if numeric := [c.name for c in columns if c.values is not None and roles.get(c.name) == role]:
+            notes.shared.append(
+                f"Taken for an id, code or date, and so a {role}, not a variable: {quote_list(numeric)}."
+            )
+    if ignored := [name for name, role in roles.items() if role == "ignored"]:
+        of_tool = any(c.content == "bookkeeping" and roles.get(c.name) == "ignored" for c in columns)
+        kinds = "of text, ids, dates, locations or bookkeeping" if of_tool else "of text, ids or dates"
+        notes.shared.append(f"{were(len(ignored), 'column', kinds)} set aside.")
+        notes.private.append(f"Set aside, and not shared by the link: {quote_list(ignored, 6)}.")

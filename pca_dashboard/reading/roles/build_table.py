@@ -1,0 +1,202 @@
+"""From a frame and its columns' roles to the finished table."""
+
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_dashboard.errors import Unreadable
+from pca_dashboard.messages import count, listing, quote_list, quoted
+from pca_dashboard.reading.arrays import Floats, Mask, Strings, matches
+from pca_dashboard.reading.cells.numbers import WORD
+from pca_dashboard.reading.cells.spelling import plain_spelling
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles import column_warnings
+from pca_dashboard.reading.roles.assign_roles import Assignment, assign_roles
+from pca_dashboard.reading.roles.column_types import EXAMINED, Column, Contents, take_columns
+from pca_dashboard.reading.roles.default_roles import group_text
+from pca_dashboard.reading.roles.percentages import read_percentages
+from pca_dashboard.reading.roles.sample_sheet import SheetReader
+from pca_dashboard.reading.structure.frame import Frame
+from pca_dashboard.table import Reading, ReadingReport, Role, Table
+
+_MOST_CODES = 20  # whole values, beyond which a numeric group is a measured outcome
+
+
+def build_table(
+    frame: Frame,
+    contents: Contents,
+    headers: list[Column],
+    sheet: SheetReader | None,
+    reading: Reading,
+    min_samples: int,
+    notes: Notes,
+) -> tuple[Table, ReadingReport]:
+    """`headers` are the columns that a swap made of the header rows."""
+    roles: dict[str, Role] = {column.name: "ignored" for column in headers}
+    for name, measured in zip(frame.names, contents.measured.tolist(), strict=True):
+        roles[name] = "variable" if measured else "ignored"
+    moved = np.flatnonzero([reading.roles.get(name) in ("label", "group") for name in frame.names])
+    columns = [*headers, *contents.others.values()]
+    assigned = assign_roles(roles, columns, take_columns(frame, contents, moved), sheet, reading, notes)
+    chosen = np.array([assigned.roles[name] == "variable" for name in frame.names], bool)
+    _refuse_text(frame, chosen & ~contents.measured)
+    percent_units = read_percentages(frame, chosen, notes)
+    names = list(compress(frame.names, chosen))
+    pa.default_memory_pool().release_unused()  # the copy below is the peak of a reading's memory
+    values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
+    outside = assigned.columns.keys() - set(frame.names)  # of the header rows or the sample sheet
+    if added := [name for name, role in assigned.roles.items() if role == "variable" and name in outside]:
+        values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
+    values, names = np.ascontiguousarray(values), names + added
+    low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
+    if names or not _is_of_categories(assigned):
+        _refuse_without_variation(frame, contents, names, low, high, min_samples, notes)
+    elif (words := np.count_nonzero(~contents.measured)) > EXAMINED:
+        raise Unreadable(
+            f"A table of categories can have at most {EXAMINED} columns, and this one has {words:,}."
+        )
+    if chosen.any():
+        notes.shared += column_warnings.about_cells(frame, chosen, reading)
+        column_warnings.about_decimal_mark(frame, chosen, reading, notes)
+        notes.shared += column_warnings.about_variables(frame, chosen, values, low, high, reading)
+    notes.private += column_warnings.about_mixed_columns(frame, contents, reading)
+
+    texts = {name: column.cells for name, column in assigned.columns.items()}
+    rest = np.flatnonzero(~chosen & [name not in texts for name in frame.names])
+    texts |= zip([frame.names[at] for at in rest], frame.grid.column_texts(rest), strict=True)
+    ignored = {name: texts[name] for name, role in assigned.roles.items() if role == "ignored"}
+    described = {
+        name: text for name, text in frame.descriptions.items() if assigned.roles.get(name) == "variable"
+    }
+    table = label_table(values, names, assigned, reading, notes)
+    table = replace(table, has_header=any(frame.typed), descriptions=described, percent_units=percent_units)
+    hidden = text_frame(ignored, frame.height)
+    return table, ReadingReport(reading, [], assigned.roles, hidden, notes.private, notes.questions)
+
+
+def label_table(
+    values: Floats, names: list[str], assigned: Assignment, reading: Reading, notes: Notes
+) -> Table:
+    """The variables, with the labels, groups and dates that go with them."""
+    labels = text_frame({column.name: column.cells for column in assigned.labels}, len(values))
+    groups = pd.DataFrame({c.name: _group(c, reading, notes) for c in assigned.groups}, index=labels.index)
+    times = None
+    if dated := [(column.name, column.dates) for column in assigned.labels if column.dates]:
+        notes.shared += column_warnings.about_dates(*dated[0])
+        times = dated[0][1].times
+    return Table(values, names, labels, groups, times, notes=notes.shared)
+
+
+def text_frame(columns: dict[str, Strings], height: int) -> pd.DataFrame:
+    if len(columns) > 1000 and height < 100:  # one block, as pandas is slow with many short columns
+        cells = pa.concat_arrays(list(columns.values())).to_numpy(zero_copy_only=False)
+        return pd.DataFrame(cells.reshape(len(columns), height).T, columns=list(columns), dtype=object)
+    return pd.DataFrame({name: pd.array(c, "str") for name, c in columns.items()}, pd.RangeIndex(height))
+
+
+def _group(column: Column, reading: Reading, notes: Notes) -> pd.api.extensions.ExtensionArray | Floats:
+    if column.values is None:
+        cells = group_text(column.cells, reading.missing_codes)
+        return pd.array(
+            cells if reading.spellings == "keep" else _merge_spellings(column.name, cells, notes), "str"
+        )
+    given = np.isfinite(column.values)
+    levels, first, codes = np.unique(column.values[given], return_index=True, return_inverse=True)
+    if column.content in ("measurement", "annotation") and (
+        len(levels) > _MOST_CODES or (levels % 1 != 0).any() or 4 < len(levels) == given.sum()
+    ):
+        return column.values.copy()
+    # 1 and 1.0 are one class, spelled as it was the first time.
+    rows = np.arange(len(given))
+    rows[given] = rows[given][first][codes]
+    return pd.array(pc.if_else(given, column.cells.take(rows), ""), "str")
+
+
+def _merge_spellings(name: str, cells: Strings, notes: Notes) -> Strings:
+    """ "Male" and "male." are one group, under its commonest spelling."""
+    typed, counts = pc.value_counts(cells).flatten()
+    typed = typed.take(np.argsort(-counts.to_numpy(), kind="stable"))
+    plain = plain_spelling(typed)
+    merged = typed.take(pc.index_in(plain, plain))
+    if not len(others := np.flatnonzero(pc.not_equal(typed, merged))):
+        return cells
+    pairs = (f"{quoted(typed[at].as_py())} as {quoted(merged[at].as_py())}" for at in others)
+    notes.shared.append(
+        f"Spellings of one group of {quoted(name)} were merged: {listing(pairs, len(others), 3)}."
+    )
+    notes.used["spellings"] = "merge"
+    return merged.take(pc.index_in(cells, typed))
+
+
+def _numbers(column: Column) -> Floats:
+    if column.values is None:
+        raise Unreadable(
+            f"Column {quoted(column.name)} holds text, not numbers, so it cannot be a variable. "
+            "Make it a group, which can take part as a category."
+        )
+    return column.values
+
+
+def _refuse_text(frame: Frame, forced: Mask) -> None:
+    grid = frame.grid.take(None, np.flatnonzero(forced))
+    wordy = grid.words > grid.numbers
+    if wordy.any():
+        at = int(wordy.argmax())
+        row = int(np.argmax(grid.kinds[:, at] & WORD))
+        raise Unreadable(
+            f"Column {quoted(frame.names[np.flatnonzero(forced)[at]])} holds text, such as "
+            f"{quoted(grid.cell(row, at))} in {grid.place(row)}, not numbers, so it cannot be a variable. "
+            "Make it a group, which can take part as a category; or, if that text stands for a missing "
+            "value, add it to the missing codes."
+        )
+
+
+def _is_of_categories(assigned: Assignment) -> bool:
+    """Whether its groups are the table, and not a few beside measurements that could not be read."""
+    ignored = (one for name, one in assigned.columns.items() if assigned.roles[name] == "ignored")
+    unread = sum(
+        one.content == "text" and matches(one.cells[:200], r"[^\pL]?\d.*").mean() > 0.5 for one in ignored
+    )
+    return len(assigned.groups) > max(unread, 1)
+
+
+def _refuse_without_variation(
+    frame: Frame,
+    contents: Contents,
+    names: list[str],
+    low: Floats,
+    high: Floats,
+    min_samples: int,
+    notes: Notes,
+) -> None:
+    if not np.isfinite(low).any():
+        if scale := next((one for one in notes.choices.scales if not one.scored), None):
+            raise Unreadable(
+                f"There is no numeric variable: the answers are {quote_list(list(scale.scores))}. "
+                "Give each a score on the Data tab."
+            )
+        numeric = contents.measured.any() or any(c.values is not None for c in contents.others.values())
+        if numeric and not names:
+            raise Unreadable(
+                "No numeric column is left as a variable: each is an id, a date, a group or ignored. "
+                "Give at least one the role “variable”."
+            )
+        advice = (
+            "Check the separator and the header rows, or write the values as numbers. A table of categories "
+            "needs two or more columns whose answers repeat."
+        )
+        if len(frame.names) == 1 and frame.grid.line(0).count(",") + frame.grid.line(0).count(";") > 1:
+            advice = "Each row seems to be in one cell: split it with the spreadsheet's Text to Columns."
+        raise Unreadable(
+            f"There is no numeric column: {frame.grid.place(0)} reads {quoted(frame.grid.line(0))}, "
+            f"in {count(len(frame.names), 'column')}. {advice}"
+        )
+    if min_samples > 1 and not (high > low).any():
+        raise Unreadable(
+            f"Every numeric column ({quote_list(names)}) is constant, so there is no variation to analyse. "
+            "Add a column whose values differ between samples."
+        )

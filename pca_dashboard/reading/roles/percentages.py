@@ -1,0 +1,61 @@
+"""Percentages among a table's variables. 12% is 12, but the same share may also be written as 0.12."""
+
+import numpy as np
+
+from pca_dashboard.messages import quote_list
+from pca_dashboard.reading.arrays import Floats, Mask
+from pca_dashboard.reading.cells.grid import Grid
+from pca_dashboard.reading.cells.numbers import NUMBER, PERCENT
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.structure.frame import Frame
+
+POINTS, FRACTIONS = 1.0, 0.01  # the units that a variable can have: what 1% is in its numbers
+LARGEST_FRACTION = 2.0  # numbers that are typically larger would be shares of over 200%
+_HALFWAY = 10  # between the same size and a hundredth of it, on a logarithmic scale
+
+
+def typical_size(values: Floats) -> Floats:
+    """Return each column's mean absolute value, or NaN. Zeros are left out: they are alike on any scale."""
+    sizes = np.abs(values)
+    given = sizes > 0
+    with np.errstate(invalid="ignore", over="ignore"):
+        return np.asarray(sizes.sum(axis=0, where=given) / given.sum(axis=0))
+
+
+def are_fractions(plain: float, points: float) -> bool:
+    """Return True if numbers of the size `plain` are fractions, beside percentages of the size `points`."""
+    return plain <= LARGEST_FRACTION and points >= _HALFWAY * plain
+
+
+def read_percentages(frame: Frame, variables: Mask, notes: Notes) -> dict[str, float]:
+    """Put each variable that has percentages on one scale, and return its unit by its name."""
+    grid, way = frame.grid, notes.asked.percentages or "match"
+    signed = grid.count(PERCENT) * variables
+    units, mixed = {}, []
+    for at in np.flatnonzero(signed).tolist():
+        name = frame.names[at]
+        units[name] = FRACTIONS if way == "fractions" else POINTS
+        if way == "match" and signed[at] < grid.numbers[at] and _has_fractions(grid, at):
+            units[name] = POINTS if 2 * signed[at] >= grid.numbers[at] else FRACTIONS
+            mixed.append(name)
+            if units[name] == POINTS:
+                grid.values[grid.kinds[:, at] & PERCENT == 0, at] *= 100
+        if units[name] == FRACTIONS:
+            grid.values[grid.kinds[:, at] & PERCENT > 0, at] /= 100
+    if units:
+        notes.used["percentages"] = way
+    if mixed:
+        text = (
+            f"In {quote_list(mixed)}, some numbers have a % sign and others are far smaller. They were put "
+            "on one scale, with 0.12 taken for 12%."
+        )
+        notes.shared.append(text)
+        notes.ask("percentages", text, "Take the numbers as written", percentages="points")
+    return units
+
+
+def _has_fractions(grid: Grid, column: int) -> bool:
+    """Return True if a column has fractions beside its percentages, as when only some cells are formatted."""
+    values, forms = grid.values[:, column], grid.kinds[:, column] & (NUMBER | PERCENT)
+    plain, points = typical_size(values[forms == NUMBER]), typical_size(values[forms == NUMBER | PERCENT])
+    return are_fractions(float(plain), float(points))

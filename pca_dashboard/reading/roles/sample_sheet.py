@@ -1,0 +1,130 @@
+"""Joining a second file of groups to the samples, by name."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_dashboard.errors import Unreadable
+from pca_dashboard.messages import count, quote_list, quoted
+from pca_dashboard.reading.arrays import Strings
+from pca_dashboard.reading.cells.spelling import match_rows
+from pca_dashboard.reading.formats.formulas import warn_of_uncomputed
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
+from pca_dashboard.reading.roles.sample_sheet_key import Join, choose_join, find_joins
+from pca_dashboard.reading.structure.frame import Frame, unique_names
+from pca_dashboard.table import Role
+
+_LISTED = 10
+_TRIED = 20  # sheets of a workbook
+
+
+class SheetReader(Protocol):
+    @property
+    def sheets(self) -> list[str]:
+        """Those of a workbook; none for a plain file."""
+
+    def uncomputed(self, sheet: str | None) -> list[str]:
+        """Return the warnings of formulas without a result in this sheet or, for None, in any."""
+
+    def read(self, sheet: str | None, header: int | None = None) -> Frame: ...
+
+
+def join_sheet(
+    file: SheetReader, keys: list[Column], roles: dict[str, Role], language: str | None, notes: Notes
+) -> list[Column]:
+    """The sheet's columns in the samples' order. `keys` are the columns that may name the samples."""
+    if not keys:
+        raise Unreadable(
+            "The samples have no names to match the sample sheet with. Give a column of names the role "
+            "“label”, or swap the table if its samples are in columns."
+        )
+    sheet, frame, joins = _choose_sheet(file, keys, roles, notes)
+    warn_of_uncomputed(file.uncomputed(sheet), "sample_sheet_formulas", notes)
+    heading = frame.typed[joins[0].at]
+    if heading and pc.is_in(pa.scalar(heading, pa.large_string()), joins[0].key.cells).as_py():
+        frame = file.read(sheet, 0)  # what passed for its header is a sample
+        joins = find_joins(frame, keys)
+    join = choose_join(frame, joins, notes)
+    key, at = join.key, join.at
+    names = frame.grid.column_text(at)
+    if len(frame.names) < 2:
+        refusal = "The sample sheet has only names. Add a column of groups next to them."
+        raise Unreadable(" ".join([*file.uncomputed(sheet), refusal]))
+    places = np.arange(min(len(frame.names), EXAMINED))
+    columns = take_columns(frame, find_contents(frame, language), places[places != at])
+    if len(frame.names) > EXAMINED:
+        notes.shared.append(f"Only the first {EXAMINED} columns of the sample sheet were read.")
+    rows = match_rows(key.cells, names)
+    matched = names.take(rows[rows >= 0])
+    _refuse_conflicts(names, matched, columns)
+    if len(loose := np.flatnonzero(pc.not_equal(key.cells.filter(rows >= 0), matched))):
+        notes.shared.append(f"{count(len(loose), 'name')} matched the sample sheet in another spelling.")
+        ours, theirs = (cells[loose[0]].as_py() for cells in (key.cells.filter(rows >= 0), matched))
+        notes.private.append(
+            f"Matched in another spelling, first of all: {quoted(ours)} with {quoted(theirs)}."
+        )
+    if absent := key.cells.filter(rows < 0).to_pylist():
+        note = f"The sample sheet lacks {count(len(absent), 'sample')}"
+        if roles[key.name] == "label":
+            notes.shared.append(f"{note}: {quote_list(absent, _LISTED)}.")
+        else:
+            notes.shared.append(f"{note}.")
+            notes.private.append(f"Not in the sample sheet: {quote_list(absent, _LISTED)}.")
+    if spare := names.filter(pc.invert(pc.is_in(names, matched))).to_pylist():
+        notes.shared.append(f"{count(len(spare), 'row')} of the sample sheet matched no sample.")
+        notes.private.append(f"Only in the sample sheet: {quote_list(spare, _LISTED)}.")
+    # Private, since the heading may be that of an ignored column.
+    notes.private.append(
+        f"The sample sheet was joined by matching its column {quoted(frame.names[at])} "
+        f"with {quoted(key.name)}."
+    )
+    titles = [f"{column.name} (sheet)" if column.name in roles else column.name for column in columns]
+    titles = unique_names([*roles, *titles])[len(roles) :]
+    return [column.take(rows, title) for column, title in zip(columns, titles, strict=True)]
+
+
+def _choose_sheet(
+    file: SheetReader, keys: list[Column], roles: dict[str, Role], notes: Notes
+) -> tuple[str | None, Frame, list[Join]]:
+    """The owner's, or the first whose names match. A sheet that is the table itself comes last."""
+    sheets, refusals = file.sheets, []
+    notes.choices.sample_sheets = sheets
+
+    def matching() -> Iterator[tuple[str | None, Frame, list[Join]]]:
+        itself = []
+        for sheet in (
+            [notes.asked.sample_sheet] if notes.asked.sample_sheet or not sheets else sheets[:_TRIED]
+        ):
+            try:
+                frame = file.read(sheet)
+                found = sheet, frame, find_joins(frame, keys)
+            except Unreadable as error:
+                refusals.append(error)
+                continue
+            if 2 * sum(roles.get(name) == "variable" for name in frame.names) >= len(frame.names):
+                itself.append(found)
+            else:
+                yield found
+        yield from itself
+
+    if not (chosen := next(matching(), None)):
+        raise Unreadable(" ".join([*file.uncomputed(None), str(refusals[0])]))
+    notes.used["sample_sheet"] = chosen[0]
+    return chosen
+
+
+def _refuse_conflicts(names: Strings, samples: Strings, columns: list[Column]) -> None:
+    first = pc.index_in(names, names)
+    needed = np.asarray(pc.is_in(names, samples)) & np.asarray(pc.not_equal(names, ""))
+    for column in columns:
+        differs = np.asarray(pc.not_equal(column.cells, column.cells.take(first))) & needed
+        if differs.any() and column.content != "counter":
+            row = int(differs.argmax())
+            raise Unreadable(
+                f"The sample sheet has {quoted(names[row].as_py())} more than once, with different "
+                f"values for {quoted(column.name)}. Keep one row for each sample."
+            )

@@ -1,0 +1,133 @@
+"""Turning a table whose samples are in columns."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from pca_dashboard.messages import quote_list, were
+from pca_dashboard.reading.arrays import Mask, Strings
+from pca_dashboard.reading.cells.dates import parse_dates
+from pca_dashboard.reading.cells.numbers import NUMBER, WORD, parse
+from pca_dashboard.reading.cells.vocabulary import AXIS, is_called
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles.annotations import count_annotations
+from pca_dashboard.reading.roles.column_types import Column, Contents, numeric_columns
+from pca_dashboard.reading.roles.default_roles import default_roles
+from pca_dashboard.reading.structure.frame import Frame, unique_names
+from pca_dashboard.reading.structure.totals import drop_totals
+from pca_dashboard.table import Reading
+
+
+def transpose(
+    frame: Frame, contents: Contents, ignore: set[str], reading: Reading, notes: Notes
+) -> tuple[Frame, list[Column], list[str]]:
+    """The column of names becomes the header, and each header row becomes a column of text.
+
+    Also gives the names of the rows under the header that describe the samples.
+    """
+    grid, ignored = frame.grid, np.array([name in ignore for name in frame.names], bool)
+    if frame.gct:
+        samples = grid.columns >= frame.gct.first_sample
+        naming = next(iter(np.flatnonzero(grid.columns == frame.gct.id_column).tolist()), None)
+    else:
+        samples, naming = _find_samples_and_names(frame, contents, ignored, notes)
+    if unused := [frame.names[at] for at in np.flatnonzero(~samples & ~ignored) if at != naming]:
+        notes.shared.append(
+            f"{were(len(unused), 'column', 'without measurements')} left out before the swap."
+        )
+        notes.private.append(f"Left out before the swap: {quote_list(unused)}.")
+
+    typed, corners = [""] * frame.height, [""] * len(frame.header)
+    if naming is not None and not ignored[naming]:
+        typed = [" ".join(name.split()) for name in grid.column_text(naming).to_pylist()]
+        corners = [row[grid.columns[naming]] for row in frame.header]
+    extras = [_without_key(corner, row) for corner, row in zip(corners[1:], frame.header[1:], strict=True)]
+    corners[1:] = [corner for corner, _ in extras]
+    titles = [(corner or f"Header {at + 1}") if at else "Sample" for at, corner in enumerate(corners)]
+    names = unique_names([*unique_names(typed), *titles])
+    turned = Frame(grid.take(None, np.flatnonzero(samples & ~ignored)).swap(), names[: len(typed)], typed)
+
+    describing = ~samples & (np.arange(len(samples)) != naming)
+    sure, likely = (0, 0) if frame.gct else count_annotations(frame, samples, describing, typed)
+    if doubtful := [name for name in names[sure:likely] if name not in reading.roles]:
+        notes.ask(
+            "annotations",
+            f"Read as groups, for having a few whole values above the measurements: {quote_list(doubtful)}. "
+            "Are they measurements too?",
+            "Make them variables",
+            roles=dict.fromkeys(doubtful, "variable"),
+        )
+
+    rows = [pa.array(row, pa.large_string()) for row in [*frame.header[:1], *(row for _, row in extras)]]
+    if rows:
+        turned = drop_totals(turned, notes, rows[0].take(turned.grid.rows))
+        # With several header rows, a sample's full name may be made of them all.
+        full = dict(zip(grid.columns.tolist(), frame.typed, strict=True))
+        rows = [row.take(turned.grid.rows) for row in rows]
+        rows[0] = pa.array([full[at] for at in turned.grid.rows.tolist()], pa.large_string())
+    headers = [_column(name, row, reading) for name, row in zip(names[len(typed) :], rows, strict=True)]
+    if frame.gct:
+        headers[1:] = map(_as_annotation, headers[1:])
+    return turned, headers, names[:likely]
+
+
+def _find_samples_and_names(
+    frame: Frame, contents: Contents, ignored: Mask, notes: Notes
+) -> tuple[Mask, int | None]:
+    """Return which columns are samples, and the one that names the variables, if there is one."""
+    roles = default_roles(contents.others.values())
+    labels = [frame.names.index(name) for name, role in roles.items() if role == "label"]
+    leading = [at for at, column in contents.others.items() if column.leading and column.content == "text"]
+    samples = _sample_columns(frame, contents)
+    naming = next((at for at in labels + leading if not samples[at]), None)
+    if naming is None and samples[0] and _is_axis(frame):
+        naming, samples[0] = 0, False
+        if not ignored[0]:
+            notes.shared.append(
+                "The first column runs like a scale, so it names the variables and is no sample."
+            )
+    return samples, naming
+
+
+def _without_key(corner: str, row: list[str]) -> tuple[str, list[str]]:
+    """A header row's name and cells. In "diet: lean" and "diet: rich", the cells hold the name."""
+    keys = {cell.partition(": ")[0] if ": " in cell else None for cell in row if cell not in ("", corner)}
+    if len(keys) == 1 and (key := keys.pop()):
+        return key, [cell.removeprefix(f"{key}: ") for cell in row]
+    return corner, row
+
+
+def _sample_columns(frame: Frame, contents: Contents) -> Mask:
+    """The numeric columns, leaving aside any rows that are text throughout, such as the samples' groups."""
+    grid = frame.grid
+    wordy = (grid.has(WORD)[:, 1:].sum(axis=1) > 1) & ~grid.has(NUMBER)[:, 1:].any(axis=1)
+    samples = numeric_columns(grid.take(np.flatnonzero(~wordy)) if wordy.any() else grid) & (grid.numbers > 0)
+    # Only a column in front can be an id. Further right, "Sample no" or "Year" is a sample's name.
+    ids = [at for at, column in contents.others.items() if column.leading and column.values is not None]
+    samples[ids] = False
+    return samples & ~contents.bookkeeping
+
+
+def _is_axis(frame: Frame) -> bool:
+    """Whether the first column holds what the samples were measured along, such as wavelengths."""
+    steps = np.diff(frame.grid.values[:, 0])
+    if len(frame.names) < 3 or len(steps) < 2 or not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    if is_called(frame.typed[0], AXIS) or (frame.header and is_called(frame.typed[0], "")):
+        return True
+    return len(steps) >= 10 and np.allclose(steps, np.median(steps), rtol=0.05)
+
+
+def _as_annotation(column: Column) -> Column:
+    """Make a declared annotation a group if its numbers vary, even if no two samples share one."""
+    if column.values is not None and np.fmin.reduce(column.values) < np.fmax.reduce(column.values):
+        return replace(column, content="annotation")
+    return column
+
+
+def _column(name: str, cells: Strings, reading: Reading) -> Column:
+    dates = parse_dates(cells, reading.language)
+    values, kinds = parse(cells, reading.decimal or ".")
+    numeric = (kinds & NUMBER).any() and not (kinds & WORD).any()
+    return Column(name, "date" if dates else "text", cells, dates, values=values if numeric else None)

@@ -1,0 +1,43 @@
+"""A sample sheet's own file, through the reader's first stages."""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from pca_dashboard.errors import TooLarge, Unreadable
+from pca_dashboard.limits import Limits
+from pca_dashboard.reading.cells.grid import read_grid
+from pca_dashboard.reading.cells.suffixes import read_suffixes
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.structure.body import drop_empty_columns, find_frame
+from pca_dashboard.reading.structure.frame import Frame
+from pca_dashboard.table import Reading
+
+
+class SampleSheetFile:
+    """The `SheetReader` that `join_sheet` is given."""
+
+    def __init__(self, path: Path, folder: Path, limits: Limits) -> None:
+        self._path, self._opener = path, Opener(Path(tempfile.mkdtemp(dir=folder)), limits)
+
+    @property
+    def sheets(self) -> list[str]:
+        with suppress(Unreadable, TooLarge):  # reading it gives the reason
+            self._opener.open(self._path, Reading())
+        return self._opener.sheets
+
+    def uncomputed(self, sheet: str | None) -> list[str]:
+        found = self._opener.uncomputed
+        return [text for name, text in found.items() if sheet in (name, None)]
+
+    def read(self, sheet: str | None, header: int | None = None) -> Frame:
+        opener = self._opener
+        try:
+            source = opener.open(self._path, Reading(sheet=sheet, header=header))
+            frame, _ = find_frame(read_grid(source, opener.folder, opener.limits), source.used, Notes())
+        except (Unreadable, TooLarge) as error:
+            raise type(error)(f"The sample sheet could not be read. {error}") from error
+        frame.grid.fix_decimal_marks()
+        read_suffixes(frame.grid)
+        return drop_empty_columns(frame, Notes())[0]

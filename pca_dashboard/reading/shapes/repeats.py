@@ -1,0 +1,115 @@
+"""Several rows of a long table for one sample and variable, which become one cell."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pca_dashboard.messages import count
+from pca_dashboard.reading.arrays import Floats, Indices, Mask
+from pca_dashboard.reading.cells.grid import Grid
+from pca_dashboard.reading.cells.numbers import NUMBER, WORD
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.shapes.long_columns import combine, first_rows
+from pca_dashboard.reading.structure.frame import Frame
+
+_MOST_HIDDEN_ANSWERS = 50  # of one variable; with more, it is no scale
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """The values of a long table, and the cell of the pivoted table that each belongs in."""
+
+    rows: Indices  # of the long table
+    column: Grid  # its column of values, in those rows
+    down: Indices
+    across: Indices
+
+    @cached_property
+    def cells(self) -> Indices:
+        """Return a number for each entry's cell, by first appearance."""
+        return combine(self.down, self.across)
+
+
+def choose_shown(entries: Entries, notes: Notes) -> Indices:
+    """Return the entry that lends each cell its text: a number if there is one, or else a word."""
+    kinds, order = entries.column.kinds[:, 0], np.arange(len(entries.rows))
+    if notes.asked.repeats != "first":
+        order = order[::-1]
+    rank = np.select([kinds & NUMBER > 0, kinds & WORD > 0], [0, 1], default=2)
+    order = order[np.argsort(rank[order], kind="stable")]
+    return order[first_rows(entries.cells[order])]
+
+
+def pivot_with_repeats(
+    entries: Entries,
+    texts: Indices,
+    shown: Indices,
+    sources: Indices,
+    gather: Callable[[Indices], Frame],
+    score: Callable[[Frame], None],
+    notes: Notes,
+) -> Frame:
+    """Return the pivoted table, with its answers scored and then its repeats combined.
+
+    `texts` numbers the entries' distinct texts. `sources` has the row of each cell's shown entry, and
+    `gather` makes a table of such rows. "Agree" has no mean before it is scored, and a 99 for no answer must
+    not enter one. A scale is told from all its answers, so those that no cell shows are scored in further
+    rows under the table.
+    """
+    answers = combine(entries.across, texts)
+    hidden, depth = _hidden_answers(entries, answers, shown)
+    further = np.full((depth.max(initial=-1) + 1, sources.shape[1]), -1)
+    further[depth, entries.across[hidden]] = entries.rows[hidden]
+    frame = gather(np.vstack([sources, further]))
+    score(frame)
+
+    row_of_answer = np.full(answers.max() + 1, -1)
+    row_of_answer[answers[shown]] = entries.down[shown]
+    row_of_answer[answers[hidden]] = len(sources) + depth
+    rows = row_of_answer[answers]
+    values = np.where(rows >= 0, frame.grid.values[rows, entries.across], entries.column.values[:, 0])
+    frame = frame.with_rows(np.arange(len(sources)))
+    _combine_numbers(frame.grid, entries, values, notes)
+    _note_words(frame.grid, entries, answers != answers[shown][entries.cells], notes)
+    return frame
+
+
+def _hidden_answers(entries: Entries, answers: Indices, shown: Indices) -> tuple[Indices, Indices]:
+    """Return an entry for each answer that no cell shows, and its place among those of its variable."""
+    values = entries.column.values[:, 0]
+    hidden = first_rows(answers)
+    is_fraction = values[hidden] % 1 > 0
+    hidden = hidden[~is_fraction & ~np.isin(answers[hidden], answers[shown])]
+    hidden = hidden[np.argsort(np.isfinite(values[hidden]), kind="stable")]  # words come first
+    depth = pd.Series(hidden).groupby(entries.across[hidden]).cumcount().to_numpy().astype(np.intp)
+    kept = depth < _MOST_HIDDEN_ANSWERS
+    return hidden[kept], depth[kept]
+
+
+def _combine_numbers(wide: Grid, entries: Entries, values: Floats, notes: Notes) -> None:
+    """Write the mean, or what the owner chose, into each cell that has several entries and any number."""
+    how = notes.asked.repeats or "mean"
+    repeated = (np.bincount(entries.cells) > 1)[entries.cells] & np.isfinite(values)
+    combined = pd.Series(values[repeated]).groupby(entries.cells[repeated]).agg([how, "size"])
+    firsts = first_rows(entries.cells)[combined.index.to_numpy()]
+    down, across = entries.down[firsts], entries.across[firsts]
+    kinds = wide.kinds[down, across]
+    wide.write(down, across, combined[how].to_numpy(), np.where(kinds & NUMBER, kinds, NUMBER))
+    if cases := int((combined["size"] > 1).sum()):
+        notes.used["repeats"] = how
+        text = f"Where a sample has several values of a variable ({count(cases, 'case')}), the {how} is used."
+        notes.shared.append(text)
+        notes.ask("repeats", f"{text} Should they be added up?", "Use the sum", repeats="sum")
+
+
+def _note_words(wide: Grid, entries: Entries, differs: Mask, notes: Notes) -> None:
+    """Say where words without a score disagree. `differs` marks entries with another text than their cell."""
+    worded = entries.column.kinds[:, 0] & wide.kinds[entries.down, entries.across] & WORD > 0
+    if cases := len(np.unique(entries.cells[worded & differs])):
+        which = "first" if notes.asked.repeats == "first" else "last"
+        notes.shared.append(
+            f"Where a sample has several words for a variable ({count(cases, 'case')}), the {which} is used."
+        )

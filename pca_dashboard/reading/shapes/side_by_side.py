@@ -1,0 +1,186 @@
+"""Tables that stand next to each other on one sheet. Their rows have nothing to do with each other."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_dashboard.errors import Unreadable
+from pca_dashboard.limits import Limits
+from pca_dashboard.messages import quote_list, quoted, were
+from pca_dashboard.reading.arrays import Indices, Strings
+from pca_dashboard.reading.cells import vocabulary
+from pca_dashboard.reading.cells.spelling import match_rows
+from pca_dashboard.reading.formats.refusals import check_shape
+from pca_dashboard.reading.formats.sparseness import is_nearly_empty
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.roles.column_types import is_counter
+from pca_dashboard.reading.structure.frame import Frame, unique_names
+
+_MOST_TABLES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class _Table:
+    frame: Frame
+    columns: Indices
+
+    @cached_property
+    def rows(self) -> Indices:
+        return np.flatnonzero(self.frame.grid.kinds[:, self.columns[0] : self.columns[-1] + 1].any(axis=1))
+
+    @cached_property
+    def key(self) -> int | None:
+        """The column that tells its rows apart: in words if one does, as counters join by position."""
+        grid, ids = self.frame.grid, (vocabulary.ID, vocabulary.MAYBE_ID, vocabulary.YEAR, vocabulary.DATE)
+        worded = self.columns[grid.words[self.columns] > grid.numbers[self.columns]]
+        numbered = [
+            at for at in self.columns[[0, -1]] if vocabulary.is_called(_heading(self.frame, at), *ids)
+        ]
+        for at in [*worded[:5], *numbered] if len(self.columns) > 1 else ():
+            if len(pc.unique(grid.text(self.rows, at))) > 0.9 * len(self.rows):
+                return int(at)
+        return None
+
+    @cached_property
+    def names(self) -> Strings:
+        return self.frame.grid.text(self.rows, self.key or 0)
+
+    @property
+    def others(self) -> Indices:
+        return self.columns[self.columns != self.key]
+
+    @cached_property
+    def added(self) -> Indices:
+        """What it adds to another table's samples. A count of its rows means nothing there."""
+        counting = [is_counter(self.frame.grid.values[self.rows, at]) for at in self.others[:1]]
+        return self.others[1:] if any(counting) and len(self.rows) > 3 else self.others
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.frame.typed[at] for at in self.columns]
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.frame.grid.numbers[self.others].any())
+
+
+def _heading(frame: Frame, at: int) -> str:
+    """Without the title of its table, which its name may hold."""
+    return frame.header[0][frame.grid.columns[at]] if frame.header else ""
+
+
+def join_side_by_side(frame: Frame, limits: Limits, notes: Notes) -> Frame:
+    """Joined by their samples' names or, where those do not match, the first table alone."""
+    tables, way = _tables(frame), notes.asked.side_by_side
+    if len(tables) < 2 or way == "one":
+        return frame
+    first, second, *_ = tables
+    joined = [table for table in tables[1:] if _fits(first, table)]
+    way = notes.used["side_by_side"] = way or ("join" if joined else "first")
+    if way == "join" and not joined:
+        raise Unreadable("The tables that stand side by side have no names in common. Read one of them.")
+    kept = {"join": [first, *joined], "first": [first], "second": [second]}[way]
+    if left_out := [name for table in tables if table not in kept for name in table.headings]:
+        notes.shared.append(f"{were(len(tables) - len(kept), 'table', 'beside this one')} left out.")
+        notes.private.append(f"Left out, as part of another table: {quote_list(left_out, 6)}.")
+        text = (
+            f"The columns {quote_list(left_out)} stand apart, and no names tie their rows to the samples, "
+            "so they are left out. Do they belong to the same rows?"
+        )
+        notes.ask("side_by_side", text, "Read all as one table", side_by_side="one")
+    if way == "join":
+        return _join(frame, kept, limits, notes)
+    return frame.with_columns(kept[0].columns).with_rows(kept[0].rows)
+
+
+def _tables(frame: Frame) -> list[_Table]:
+    """An empty column may be for the eye alone. It parts tables where new names or other rows follow it."""
+    filled = np.flatnonzero(frame.grid.kinds[:1000].any(axis=0) | np.array(frame.typed, object).astype(bool))
+    headings = np.array(frame.header[0], object)[frame.grid.columns[filled]] if frame.header else filled
+    again = (headings == headings[0]) & bool(headings[0])
+    parts = np.split(filled, np.flatnonzero((np.diff(filled) > 1) | again[1:]) + 1)
+    tables = [_Table(frame, parts[0])]
+    for part in parts[1:] if len(parts) <= _MOST_TABLES else ():
+        first, own = tables[0], _Table(frame, part)
+        shorter, longer = sorted((first.rows, own.rows), key=len)
+        # Unlike a variable with gaps, another table ends early, or goes on.
+        other_rows = len(shorter) > 1 and len(shorter) < 0.8 * len(longer) and np.ptp(shorter) < len(shorter)
+        if (first.has_numbers and own.has_numbers and (own.key == part[0] or other_rows)) or _fits(
+            first, own
+        ):
+            tables.append(own)
+        else:
+            tables[-1] = _Table(frame, np.arange(tables[-1].columns[0], part[-1] + 1))
+    return tables
+
+
+def _fits(first: _Table, other: _Table) -> bool:
+    """Whether it has more variables of the same samples, or more samples under the same headings."""
+    if first.key is None or other.key is None:
+        return False
+    common = int(np.count_nonzero(match_rows(other.names, first.names) >= 0))
+    return 2 * common >= min(len(first.rows), len(other.rows)) or _continues(first, other)
+
+
+def _continues(first: _Table, other: _Table) -> bool:
+    same = first.headings == other.headings and any(first.headings)
+    return same and not pc.any(pc.is_in(other.names, first.names)).as_py()
+
+
+def _match_samples(tables: list[_Table], stacked: list[bool], notes: Notes) -> list[Indices]:
+    """Return, for each table, the joined table's row for each of its own, or −1 for one without a name."""
+    names, matched = pa.array([], pa.large_string()), []
+    for table, more_samples in zip(tables, stacked, strict=True):
+        if not more_samples and (repeated := _repeated(table.names) or _repeated(names)):
+            raise Unreadable(
+                f"The tables that stand side by side cannot be joined: one has {quoted(repeated)} twice. "
+                "Read one of them."
+            )
+        samples = match_rows(table.names, names)
+        new = np.flatnonzero((samples < 0) & (np.asarray(pc.not_equal(table.names, "")) | more_samples))
+        samples[new] = len(names) + np.arange(len(new))
+        names = pa.concat_arrays([names, table.names.take(new)])
+        if nameless := int(np.count_nonzero(samples < 0)):
+            notes.shared.append(f"{were(nameless, 'row', 'without a name to join it by')} left out.")
+        matched.append(samples)
+    return matched
+
+
+def _join(frame: Frame, tables: list[_Table], limits: Limits, notes: Notes) -> Frame:
+    """A sample that only one of the tables has is kept, with missing values for the others' variables."""
+    first = tables[0]
+    stacked = [table is first or _continues(first, table) for table in tables]
+    added = [table.added for table, more_samples in zip(tables, stacked, strict=True) if not more_samples]
+    kept = np.concatenate([first.columns, *added])
+    matched = _match_samples(tables, stacked, notes)
+    height = max(int(samples.max()) for samples in matched) + 1
+    if is_nearly_empty(height * len(kept), sum(len(table.rows) * len(table.columns) for table in tables)):
+        raise Unreadable(
+            f"Joined, the tables that stand side by side would have {height:,} samples and {len(kept):,} "
+            "columns, and be over 99% empty. Put the one that you want into a file of its own."
+        )
+    check_shape(height, len(kept), limits)
+    rows = np.full((height, len(kept)), -1)
+    columns, key = np.zeros_like(rows), np.flatnonzero(kept == first.key)[0]
+    for table, more_samples, samples in zip(tables, stacked, matched, strict=True):
+        new = (samples >= 0) & (rows[samples, key] < 0)
+        rows[samples[new], key], columns[samples[new], key] = table.rows[new], table.key
+        own = table.others if more_samples else table.added
+        down, across = (
+            samples[samples >= 0, None],
+            np.flatnonzero(np.isin(kept, first.others if more_samples else own)),
+        )
+        rows[down, across], columns[down, across] = table.rows[samples >= 0, None], own
+    notes.shared.append(f"{len(tables)} tables stand side by side, and were joined by their samples' names.")
+    grid = frame.grid.gather(rows, columns)
+    typed = [frame.typed[at] for at in kept]
+    header = [[row[frame.grid.columns[at]] for at in kept] for row in frame.header]
+    return replace(frame, grid=grid, names=unique_names(typed), typed=typed, header=header)
+
+
+def _repeated(names: Strings) -> str:
+    distinct, counts = pc.value_counts(names).flatten()
+    return str(next(filter(None, distinct.filter(pc.greater(counts, 1)).to_pylist()), ""))

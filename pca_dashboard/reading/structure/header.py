@@ -1,0 +1,130 @@
+"""Naming the columns from the header rows."""
+
+import re
+from itertools import accumulate
+
+import numpy as np
+
+from pca_dashboard.messages import count, listing, quoted, were
+from pca_dashboard.reading.arrays import matches
+from pca_dashboard.reading.cells.grid import Grid
+from pca_dashboard.reading.cells.numbers import NUMBER, UNIT
+from pca_dashboard.reading.cells.vocabulary import NAME, is_called, is_heading
+from pca_dashboard.reading.formats.input_file import Meaning
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.structure.frame import Frame, unique_names
+from pca_dashboard.reading.structure.gct import NO_ANNOTATION, Gct
+from pca_dashboard.reading.structure.layout import Layout, content_rows
+
+_ANNOTATION = "!Sample_"  # GEO's
+
+
+def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
+    note_skipped(grid, np.arange(min(layout.skip, len(grid.rows))), "above", notes)
+    if layout.gct:
+        return _name_as_declared(grid, layout.gct, notes)
+    first_sample = layout.header[-1] + 1 if layout.header else layout.skip
+    body = grid.take(np.arange(first_sample, len(grid.rows)))
+    if not layout.header:
+        notes.shared.append("The file has no header row, so its columns are named V1, V2 and so on.")
+        # Count from the table's own left edge.
+        body = body.take(None, np.arange(body.kinds.any(axis=0).argmax(), len(body.columns)))
+        return Frame(body, unique_names([""] * len(body.columns)), [""] * len(body.columns))
+    rows = [_row_names(grid, row, body) for row in layout.header]
+    main = _main_row(rows)
+    typed = _combine(rows, main)
+    if rows[-1][0] and not any(rows[-1][1:]):  # the row on which pandas names its index
+        typed[0] = rows[-1][0]
+    if len(rows) > 1:
+        notes.shared.append(
+            f"The first {len(rows)} rows of the table were read as its header, not as samples."
+        )
+    elif 2 * np.count_nonzero(grid.kinds[layout.header[0]] & (NUMBER | UNIT) == NUMBER) > len(typed):
+        notes.shared.append(
+            "The first row holds numbers, but was read as the columns' names, not as a sample."
+        )
+    names, header = unique_names(typed), [rows[main], *rows[:main], *rows[main + 1 :]]
+    header += _annotations_above(grid, layout.header[0])
+    descriptions = _descriptions(names, rows[main + 1 :]) if rows[main + 1 :] else {}
+    return Frame(body, names, typed, header, int(grid.lengths[layout.header].max()), descriptions)
+
+
+def _name_as_declared(grid: Grid, gct: Gct, notes: Notes) -> Frame:
+    """Name the columns of a GCT file, whose annotation rows go with the header."""
+    typed = [" ".join(name.split()) for name in grid.row_text(gct.header)]
+    names, header = unique_names(typed), [typed]
+    for row in gct.annotation_rows:
+        header.append(["" if cell in NO_ANNOTATION else cell for cell in grid.row_text(row)])
+    body = grid.take(np.arange(max([gct.header, *gct.annotation_rows]) + 1, len(grid.rows)))
+    rows, samples = int(body.kinds.any(axis=1).sum()), sum(map(bool, typed[gct.first_sample :]))
+    if (rows, samples) != (gct.rows, gct.samples):
+        notes.caution(
+            f"The file declares {count(gct.rows, 'row')} and {count(gct.samples, 'sample')}, but has "
+            f"{rows:,} and {samples:,}. It may have been edited or cut short."
+        )
+    meanings: dict[str, Meaning] = dict.fromkeys(names[: gct.first_sample], "code")
+    return Frame(body, names, typed, header, int(grid.lengths[gct.header]), meanings=meanings, gct=gct)
+
+
+def _descriptions(names: list[str], rows: list[list[str]]) -> dict[str, str]:
+    """What the rows under the names add to them, but for the JSON that Qualtrics puts there."""
+    parts = (
+        [cell for cell in cells if cell.strip("-–—") not in name and not cell.startswith("{")]
+        for name, *cells in zip(names, *rows, strict=True)
+    )
+    return {name: ", ".join(own) for name, own in zip(names, parts, strict=True) if own}
+
+
+def _annotations_above(grid: Grid, header: int) -> list[list[str]]:
+    """The lines of a preamble that have a cell for each column, and tell the columns apart."""
+    above = np.flatnonzero(grid.lengths[:header] == grid.lengths[header])
+    rows = [grid.row_text(row) for row in above[matches(grid.text(above, 0), f"{_ANNOTATION}.+")]]
+    return [[re.sub(_ANNOTATION, "", name), *cells] for name, *cells in rows if len(set(cells)) > 1]
+
+
+def note_skipped(grid: Grid, rows: np.ndarray, where: str, notes: Notes) -> None:
+    skipped = grid.take(rows)
+    lines = np.flatnonzero(content_rows(skipped))
+    if len(lines):
+        notes.shared.append(f"{were(len(lines), 'line', f'{where} the table')} skipped.")
+        shown = listing((quoted(skipped.line(row)) for row in lines[:3]), len(lines))
+        notes.private.append(f"Skipped {where} the table: {shown}.")
+
+
+def _is_short(grid: Grid, row: int, body: Grid) -> bool:
+    """Whether a header row lacks a first cell, as R writes it above row names."""
+    length = grid.lengths[row]
+    top = body.take(np.flatnonzero(body.kinds[:200].any(axis=1)))
+    if not len(top.rows) or length >= len(grid.columns):
+        return False
+    if np.mean(grid.lengths[top.rows] == length + 1) <= 0.5 or not top.kinds[:, length].any():
+        return False
+    first = top.column_text(0).to_pylist()
+    names = len(set(first)) == len(first) and not (top.values[:, 0] % 1 > 0).any()
+    return names and not (is_called(grid.cell(row, 0), NAME, "id") and top.has(NUMBER)[:, 1].any())
+
+
+def _row_names(grid: Grid, row: int, body: Grid) -> list[str]:
+    names = [" ".join(name.split()) for name in grid.row_text(row)]
+    names[0] = re.sub(r"^# ?(?=[^\W\d])", "", names[0])
+    return ["", *names[:-1]] if _is_short(grid, row, body) else names
+
+
+def _main_row(rows: list[list[str]]) -> int:
+    """The row that tells the most columns apart. Units and group names repeat, or leave gaps."""
+    return max(range(len(rows)), key=lambda at: (len(set(rows[at]) - {""}), is_heading(rows[at][0])))
+
+
+def _combine(rows: list[list[str]], main: int) -> list[str]:
+    """The main row's names, helped by the other rows where they are absent or repeated."""
+    given = [name for name in rows[main] if name]
+    if len(rows) == 1:
+        return rows[0]
+    gaps = any(below and not name for name, below in zip(rows[main][1:], rows[-1][1:], strict=True))
+    if len(set(given)) == len(given) and not gaps:
+        return [name or next(filter(None, cells), "") for name, *cells in zip(rows[main], *rows, strict=True)]
+    # A group's name stands over its first column only.
+    spread = [list(accumulate(row, lambda left, name: name or left, initial=""))[1:] for row in rows[:-1]]
+    grouped, own = zip(*spread, rows[-1], strict=True), zip(*rows, strict=True)
+    parts = [cells if cells[-1] else alone for cells, alone in zip(grouped, own, strict=True)]
+    return [" ".join(dict.fromkeys(filter(None, cells))) for cells in parts]

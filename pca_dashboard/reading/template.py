@@ -1,0 +1,178 @@
+"""Reading a second file like a first: with its options, and with its columns' roles by name."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from pca_dashboard.errors import Unreadable, UserError
+from pca_dashboard.messages import count, quote_list, quoted, were
+from pca_dashboard.reading.arrays import Mask
+from pca_dashboard.reading.cells.numbers import evident_decimal
+from pca_dashboard.reading.cells.spelling import match_names
+from pca_dashboard.reading.first_scale import PercentUnits
+from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.preview import RawPreview
+from pca_dashboard.reading.renamed_label import FirstLabel, rename_column
+from pca_dashboard.reading.roles.column_types import Column, Contents, take_columns
+from pca_dashboard.reading.structure.frame import Frame
+from pca_dashboard.table import AnswerScale, Reading, ReadingReport, Role, Table
+
+_LAYOUT = {"separator", "skip", "header"}
+_HABITS = {
+    "language",
+    "transpose",
+    "missing_codes",
+    "hidden",
+    "side_by_side",
+    "totals",
+    "spellings",
+    "repeats",
+    "absent",
+    "answered",
+}
+# The answers to these questions are about one file's cells, so a second file is asked anew.
+_ASKED_ANEW = {"formulas", "percentages", "label_column"}
+_READ_AGAIN = (
+    "The first file was read by an earlier version: if both are written alike, upload it anew and use that."
+)
+
+
+class Template(BaseModel):
+    """What is kept of the first file. Whoever reads like it may be a viewer, so none of it is displayed."""
+
+    asked: Reading
+    used: Reading
+    roles: dict[str, Role]  # of the columns that it shows
+    last_column: str | None  # such as "V12", if it has no header
+    scales: tuple[AnswerScale, ...] = ()  # a few new rows do not show their own
+    first_scale: PercentUnits = PercentUnits()
+    label: FirstLabel | None = None
+    has_earlier_rules: bool = False
+
+    @classmethod
+    def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
+        if table.is_distances:
+            raise UserError("A distance matrix has no variables to match, so no file can be read like it.")
+        numbered = [name for name in report.roles if re.fullmatch(r"V\d+", name)]
+        shown: dict[str, Role] = {name: role for name, role in report.roles.items() if role != "ignored"}
+        return cls(
+            asked=asked,
+            used=report.used,
+            roles=shown,
+            first_scale=PercentUnits.of(table, report.used),
+            label=FirstLabel.of(asked, table, report),
+            has_earlier_rules=table.has_earlier_rules,
+            last_column=numbered[-1] if numbered and not table.has_header else None,
+            scales=tuple(table.scales),
+        )
+
+    def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
+        """The readings to try in turn. The first under which the variables are found is the right one."""
+        shared = self.asked.model_dump(include=_HABITS)
+        shared["kind"] = self.used.kind
+        shared["answered"] = [topic for topic in self.asked.answered if topic not in _ASKED_ANEW]
+        layouts = [
+            self.asked.model_dump(include=_LAYOUT),
+            {},  # it was saved in another way
+            self.used.model_dump(include=_LAYOUT),  # it has too few rows to show its own layout
+            # Without names, a file that lacks columns could fit by its number of rows.
+            {"transpose": not self.asked.transpose and not self.last_column},
+            {"kind": "table"},  # unlike a long first file
+        ]
+        found = [Reading.model_validate({**shared, **one, **overrides}) for one in layouts]
+        return [reading for at, reading in enumerate(found) if reading not in found[:at]]
+
+    def complete(self, reading: Reading, own: RawPreview) -> Reading:
+        """The reading, with the first file's choice wherever the second one's own content is no guide."""
+        first, second = self.used, own.used
+        both_legacy = not any((one.encoding or "utf").startswith("utf") for one in (first, second))
+        same_dialect = first.separator == second.separator or (first.decimal == "," != second.separator)
+        inherited = {
+            "encoding": both_legacy,
+            "decimal": same_dialect and not evident_decimal(own.rows),
+            "sheet": first.sheet in own.sheets,
+        }
+        if reading.kind == "long":
+            cells = [cell for row in own.rows for cell in row]
+            parts = {
+                "sample_columns": first.sample_columns,
+                "variable_column": [first.variable_column or ""],
+                "value_column": [first.value_column or ""],
+            }
+            inherited |= {part: len(match_names(names, cells)) == len(names) for part, names in parts.items()}
+        open_choices = {name for name, fits in inherited.items() if fits and not getattr(reading, name)}
+        return reading.model_copy(
+            update=first.model_dump(include=open_choices) | {"scales": reading.scales + self.scales}
+        )
+
+    def rename_label(
+        self, frame: Frame, contents: Contents, headers: list[Column], notes: Notes
+    ) -> tuple[Frame, Contents, list[Column]]:
+        """Give the samples' names the first file's heading, by which roles and views know them."""
+        header_names = [column.name for column in headers]
+        matched = self._matched(frame, contents.measured, header_names)
+        if not self.label or match_names([self.label.heading], [*header_names, *frame.names]):
+            return frame, contents, headers
+        columns = [*headers, *contents.others.values()]
+        if contents.measured[0]:  # numbers under a heading that is not known as one of ids
+            columns.append(replace(take_columns(frame, contents, np.array([0]))[0], leading=True))
+        taken = {*matched, *notes.asked.roles, *notes.asked.ignore}
+        if not (found := self.label.find([one for one in columns if one.name not in taken], notes)):
+            return frame, contents, headers
+        # Private, since the column may come to be ignored.
+        notes.private.append(
+            f"The samples are named by {quoted(found.name)}, which takes the first file's heading "
+            f"{quoted(self.label.heading)}."
+        )
+        return rename_column(found.name, self.label.heading, frame, contents, headers)
+
+    def assign_roles(
+        self, frame: Frame, measured: Mask, headers: list[str], reading: Reading, notes: Notes
+    ) -> dict[str, Role]:
+        """A role for every column: the owner's choice, or else its namesake's, or else ignored."""
+        names, found = [*headers, *frame.names], self._matched(frame, measured, headers)
+        if self._analysed not in [*found.values(), *reading.roles.values()]:
+            refusal = self._mismatch(frame, measured)
+            raise Unreadable(f"{refusal} {_READ_AGAIN}" if self.has_earlier_rules else refusal)
+        if reading.transpose != self.asked.transpose:
+            where = "columns" if reading.transpose else "rows"
+            notes.shared.append(f"Unlike the first file, this one was read with its samples in {where}.")
+        if others := [name for name in names if name not in found and name not in reading.roles]:
+            notes.shared.append(
+                f"{were(len(others), 'column', 'that the first file does not show')} ignored."
+            )
+            notes.private.append(f"Ignored, as the first file does not show them: {quote_list(others, 6)}.")
+        return {name: found.get(name, "ignored") for name in names} | reading.roles
+
+    @property
+    def _analysed(self) -> Role:
+        return "variable" if "variable" in self.roles.values() else "group"
+
+    @property
+    def _variables(self) -> list[str]:
+        return [name for name, role in self.roles.items() if role == self._analysed]
+
+    def _matched(self, frame: Frame, measured: Mask, headers: list[str]) -> dict[str, Role]:
+        matches = match_names(self.roles, [*headers, *frame.names])
+        if self.last_column and not any(frame.typed) and frame.names[-1:] != [self.last_column]:
+            # Other columns stand around the numbers, so V3 here need not be V3 there.
+            numeric = [name for name, is_measured in zip(frame.names, measured, strict=True) if is_measured]
+            matches = {name: match for name, match in matches.items() if match in headers}
+            if len(numeric) == len(self._variables):
+                matches |= dict(zip(self._variables, numeric, strict=True))
+        return {match: self.roles[name] for name, match in matches.items()}
+
+    def _mismatch(self, frame: Frame, measured: Mask) -> str:
+        if self.last_column:
+            return (
+                "The first file has no header, so columns match by position; but it has "
+                f"{count(len(self._variables), 'variable')}, and this one has {measured.sum():,}."
+            )
+        return (
+            f"None of its columns ({quote_list(frame.names)}) is a variable of the first file "
+            f"({quote_list(self._variables)}). Give it the same header."
+        )

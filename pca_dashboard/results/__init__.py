@@ -1,0 +1,1 @@
+"""Labelled tables, each made once for the page, the API and the exports."""

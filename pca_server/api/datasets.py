@@ -1,0 +1,208 @@
+"""HTTP routes that make, change and delete datasets."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, request
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from pca_dashboard.editing.column_roles import ColumnRoles
+from pca_dashboard.editing.repeat import repeat
+from pca_dashboard.errors import UserError
+from pca_dashboard.view import View
+from pca_server import links
+from pca_server.api.access import Access, bearer
+from pca_server.api.requested import requested_view
+from pca_server.errors import KeyNeeded, status_of
+from pca_server.services import Services
+from pca_server.store.records import Dataset, Projector, Upload
+from pca_server.stored import StoredView
+from pca_server.uploads import intake
+from pca_server.uploads.carrying import view_for_reading
+from pca_server.uploads.options import parse_reading
+from pca_server.uploads.rereading import reread
+from pca_server.uploads.revealing import revoke_revealing
+
+Reply = tuple[dict[str, Any], int]
+# Repeatable parameters.
+LISTS = {"ignore": "ignore", "missing_code": "missing_codes", "sample_column": "sample_columns"}
+
+
+def routes(services: Services, access: Access) -> Blueprint:
+    api = Blueprint("datasets", __name__, url_prefix="/api")
+    view_of = partial(requested_view, services)
+
+    def owned(dataset_id: str) -> Dataset:
+        return access.require_owner(services.store.get(dataset_id))
+
+    def incoming() -> intake.Incoming:
+        request.max_content_length = 1 << 62  # intake holds the limit, and names it
+        if request.mimetype == "multipart/form-data":
+            raise UserError(
+                "Send the file's bytes as the body, not as a form: with curl, use --data-binary @FILE."
+            )
+        return intake.Incoming(request.stream, request.content_length)
+
+    def created(dataset: Dataset, view: View, **more: object) -> Reply:
+        reply: dict[str, Any] = {
+            "id": dataset.id,
+            "url": f"{base_url(services)}/d/{dataset.id}?{links.write(services.store, dataset, view).query}",
+            **more,
+        }
+        if dataset.error:
+            return {"error": dataset.error, **reply}, 422
+        report = services.report(dataset)
+        reply["notes"] = [*services.table(dataset).notes, *report.notes]
+        reply["questions"] = [question.model_dump() for question in report.questions]
+        return reply, 201
+
+    def read_again(old: StoredView, changes: dict[str, Any], **options: Any) -> Reply:
+        new = reread(services, old.dataset, changes, ticket=request.headers.get("X-Progress", ""), **options)
+        view, lost = view_for_reading(old, new)
+        return created(new, view, lost=lost)
+
+    @api.post("/datasets")
+    def upload() -> Reply:
+        access.require_key(bearer())
+        options: dict[str, Any] = {name: value for name, value in request.args.items() if name not in LISTS}
+        options |= {
+            field: request.args.getlist(name) for name, field in LISTS.items() if name in request.args
+        }
+        name, new_rows = options.pop("name", ""), options.pop("new_rows", "0") == "1"
+        like = services.store.get(options.pop("like")) if "like" in options else None
+        reading, ticket = parse_reading(options), request.headers.get("X-Progress", "")
+        dataset, token = intake.upload(
+            services, incoming(), name, reading, like=like, new_rows=new_rows, ticket=ticket
+        )
+        return created(dataset, View(), owner_token=token)
+
+    @api.post("/datasets/<dataset_id>/readings")
+    def add_reading(dataset_id: str) -> Reply:
+        dataset, changes = owned(dataset_id), json_object()
+        if "role" in changes:  # for the ticked columns, or for those that the view's search finds
+            ticked = changes.pop("ticked", [])
+            if not isinstance(ticked, list) or not all(isinstance(name, str) for name in ticked):
+                raise UserError("“ticked” must be a list of column names.")
+            names = ColumnRoles(view_of(dataset).analysis, True).picked(ticked)
+            changes["roles"] = dict.fromkeys(names, changes.pop("role"))
+        return read_again(view_of(dataset), changes)
+
+    @api.post("/datasets/<dataset_id>/readings/<other_id>")
+    def carry_view(dataset_id: str, other_id: str) -> Reply:
+        """For the page, when its view has changed while the file was being read."""
+        dataset, other = owned(dataset_id), services.store.get(other_id)
+        if other.upload != dataset.upload:
+            raise UserError("That dataset is a reading of another file.")
+        view, lost = view_for_reading(view_of(dataset), other)
+        return created(other, view, lost=lost)
+
+    @api.post("/datasets/<dataset_id>/repeat")
+    def repeat_view(dataset_id: str) -> Reply:
+        """The query is a view of the earlier dataset."""
+        dataset, body = owned(dataset_id), json_object()
+        earlier_id, token = body.get("earlier"), body.get("earlier_token", "")
+        if not (isinstance(earlier_id, str) and isinstance(token, str)):
+            raise UserError("Give the earlier dataset's id as “earlier”.")
+        earlier = view_of(services.store.get(earlier_id))
+        known = ColumnRoles(earlier.analysis, access.owns(token, earlier.dataset)).roles
+        found = repeat(earlier.analysis, StoredView(services, dataset, View()).analysis, known)
+        comparison = {
+            "added": found.added,
+            "missing": found.missing,
+            "components": list(map(asdict, found.components)),
+        }
+        return created(dataset, found.view, lost=found.lost, **comparison)[0], 200
+
+    @api.post("/datasets/<dataset_id>/sample-sheet")
+    def add_sample_sheet(dataset_id: str) -> Reply:
+        old = view_of(owned(dataset_id), "sheet", "column")
+        changes = {
+            "sample_sheet": request.args.get("sheet"),
+            "sample_sheet_column": request.args.get("column"),
+        }
+        return read_again(old, changes, sample_sheet=incoming())
+
+    @api.delete("/datasets/<dataset_id>/sample-sheet")
+    def remove_sample_sheet(dataset_id: str) -> Reply:
+        return read_again(view_of(owned(dataset_id)), {"sample_sheet": None}, keep_sample_sheet=False)
+
+    @api.patch("/datasets/<dataset_id>")
+    def rename(dataset_id: str) -> Reply:
+        dataset, name = owned(dataset_id), json_object().get("name")
+        if not isinstance(name, str) or not name.strip():
+            raise UserError("Give the dataset a name.")
+        services.store.rename(dataset.upload, intake.clean_name(name))
+        return {"name": intake.clean_name(name)}, 200
+
+    @api.post("/datasets/<dataset_id>/revoke")
+    def revoke(dataset_id: str) -> Reply:
+        return {"revoked": [one.id for one in revoke_revealing(services, owned(dataset_id))]}, 200
+
+    @api.post("/datasets/<dataset_id>/projected-by")
+    def name_projector(dataset_id: str) -> Reply:
+        """A viewer may project rows too, and the dataset's owner must not get that viewer's file."""
+        upload, token = owned(dataset_id).upload, json_object().get("like_token", "")
+        if not upload.parent or not isinstance(token, str):
+            raise UserError("This is for new rows. Give the first dataset's owner token as “like_token”.")
+        who: Projector = "owner" if access.owns(token, services.store.get(upload.parent)) else "viewer"
+        services.store.set_projector(upload, who)
+        return {"projected_by": who}, 200
+
+    @api.delete("/datasets/<dataset_id>")
+    def delete(dataset_id: str) -> tuple[str, int]:
+        services.store.delete(owned(dataset_id).upload)
+        return "", 204
+
+    @api.get("/owned")
+    def list_owned() -> Reply:
+        """The uploads that the request's token owns, as assets/js/ownership.js keeps them."""
+        token, whole_folder = bearer(), access.is_local_key(bearer())
+        readings: dict[Upload, list[Dataset]] = {}
+        for dataset in access.owned(token):
+            readings.setdefault(dataset.upload, []).append(dataset)
+        uploads = [
+            {
+                "name": upload.name,
+                "token": access.local_token(upload) if whole_folder else token,
+                "at": 1000 * datasets[0].created,
+                "ids": [one.id for one in sorted(datasets, key=lambda one: (bool(one.error), -one.created))],
+                "parent": upload.parent,
+            }
+            for upload, datasets in readings.items()
+        ]
+        return {"uploads": uploads, "whole_folder": whole_folder}, 200
+
+    @api.get("/upload-key")
+    def check_key() -> Reply:
+        """How an upload with this key would fare, so that the browser can ask before it sends a file.
+
+        The answer itself is a 200, since browsers report any other status as an error of the page.
+        """
+        try:
+            access.require_key(bearer())
+        except KeyNeeded as error:
+            return {"status": status_of(error), "error": str(error)}, 200
+        return {"status": 200}, 200
+
+    @api.get("/progress/<ticket>")
+    def progress(ticket: str) -> Reply:
+        return {"fraction": services.jobs.progress.read(ticket)}, 200
+
+    return api
+
+
+def base_url(services: Services) -> str:
+    return services.settings.public_url or request.host_url.rstrip("/")
+
+
+def json_object() -> dict[str, Any]:
+    try:
+        body = request.get_json(force=True, silent=True)
+    except RequestEntityTooLarge:
+        raise UserError(
+            "That is too many columns to name one by one. Pick them by a search or a range."
+        ) from None
+    if not isinstance(body, dict):
+        raise UserError("The request's body must be a JSON object.")
+    return body

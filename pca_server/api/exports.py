@@ -1,0 +1,93 @@
+"""HTTP routes that give an analysis as a file."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import quote
+
+from flask import Blueprint, Response, request
+
+from pca_core.cancellation import cancellable
+from pca_dashboard.errors import NotFound, UserError
+from pca_dashboard.exports.csv_file import csv_chunks
+from pca_dashboard.exports.file_names import file_stem
+from pca_dashboard.exports.scripts import write_scripts
+from pca_dashboard.exports.workbook import write_workbook
+from pca_dashboard.results import sheets
+from pca_server.api.requested import requested_view
+from pca_server.api.streaming import begun
+from pca_server.jobs.progress import reporter
+from pca_server.services import Services
+from pca_server.stored import StoredView
+
+
+class ReportRenderer(Protocol):
+    """Draws the report. It belongs to the page, so `app.py` hands it to the routes."""
+
+    def __call__(self, shown: StoredView, *, all_findings: bool = False) -> str:
+        """Return the report of a view as HTML."""
+
+
+# The exports that are written to a file before they are sent, with their media types.
+BUNDLES = {
+    "report.html": "text/html",
+    "findings.html": "text/html",
+    "results.xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "scripts.zip": "application/zip",
+}
+
+
+def _write_bundle(name: str, shown: StoredView, path: Path, report: ReportRenderer) -> None:
+    """Write one of the `BUNDLES` to this path."""
+    if name == "results.xlsx":
+        with shown.services.jobs.progress.entry(request.headers.get("X-Progress", str(path))) as progress:
+            write_workbook(shown.analysis, path, reporter(progress))
+    elif name == "scripts.zip":
+        write_scripts(shown.analysis, path)
+    else:
+        path.write_text(report(shown, all_findings=name == "findings.html"), "utf-8")
+
+
+def routes(services: Services, report: ReportRenderer) -> Blueprint:
+    api = Blueprint("exports", __name__)
+
+    @api.get("/api/datasets/<dataset_id>/export/<name>")
+    def export(dataset_id: str, name: str) -> Response:
+        decimal = request.args.get("decimal", ".")
+        if decimal not in (".", ","):
+            raise UserError("The decimal mark must be a point or a comma.")
+        shown = requested_view(services, services.store.get(dataset_id), "decimal")
+        analysis = shown.analysis
+        require_stored = partial(services.store.get, dataset_id)
+        with cancellable(require_stored), ExitStack() as held:
+            # Even a small table's workbook takes seconds.
+            held.enter_context(services.jobs.limits.waiting(analysis.table.cells))
+            if name in BUNDLES:
+                mimetype = BUNDLES[name]
+                path = held.enter_context(services.store.scratch.folder()) / name
+                _write_bundle(name, shown, path, report)
+                file = held.enter_context(path.open("rb"))  # so it is closed before its folder goes
+                chunks: Iterator[bytes] = iter(partial(file.read, 1 << 20), b"")
+            elif name.endswith(".csv") and name[:-4] in sheets.SHEETS:
+                mimetype, chunks = "text/csv", csv_chunks(sheets.SHEETS[name[:-4]][1](analysis), decimal)
+            else:
+                known = [*BUNDLES, *(f"{sheet}.csv" for sheet in sheets.SHEETS)]
+                raise NotFound(f"There is no such export. Ask for one of: {', '.join(known)}.")
+            response = Response(begun(_checked(chunks, require_stored)), mimetype=mimetype)
+            response.call_on_close(held.pop_all().close)
+        stem = file_stem(analysis.origin.name)
+        response.headers["Content-Disposition"] = (
+            f"attachment; filename={name}; filename*=UTF-8''{quote(f'{stem}-{name}', safe='')}"
+        )
+        return response
+
+    return api
+
+
+def _checked(chunks: Iterator[bytes], check: Callable[[], object]) -> Iterator[bytes]:
+    """A download goes on after its route has returned, and must end with its dataset too."""
+    for chunk in chunks:
+        check()
+        yield chunk

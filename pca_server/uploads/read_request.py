@@ -1,0 +1,119 @@
+"""Reads a file into a staged dataset folder, in a process of its own where that is safer.
+
+A child gives its memory back when it ends, and a workbook that crashes the parser takes only the child.
+"""
+
+import dataclasses
+import time
+from pathlib import Path
+
+from pca_core.cancellation import cancellable
+from pca_dashboard import errors
+from pca_dashboard.limits import MB, Limits
+from pca_dashboard.reading import is_packed, raw_preview, read_table, rescaling_questions
+from pca_dashboard.table import Choices, Reading
+from pca_server.jobs.child_process import call_in_child
+from pca_server.jobs.progress import reporter
+from pca_server.store import table_files
+from pca_server.store.files import refusing_when_full
+
+IN_PROCESS_BYTES = 64 * MB
+IN_PROCESS_CELLS = 10_000_000
+MINUTES = 15
+
+
+@dataclasses.dataclass(frozen=True)
+class ReadRequest:
+    file: Path
+    reading: Reading
+    limits: Limits
+    min_samples: int
+    staged: Path  # receives the table
+    progress: Path
+    join_sample_sheet: bool = True
+
+    @property
+    def sample_sheet(self) -> Path:
+        return self.staged / "sample-sheet"
+
+    @property
+    def template(self) -> Path:
+        return self.staged / table_files.TEMPLATE
+
+    @property
+    def _sources(self) -> list[Path]:
+        return list(filter(Path.exists, (self.file, self.sample_sheet)))
+
+    @property
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self._sources)
+
+    def may_exceed(self, size: int) -> bool:
+        """A packed file may unpack to any size."""
+        return self.size > size or any(map(is_packed, self._sources))
+
+
+def read(request: ReadRequest) -> None:
+    if request.may_exceed(IN_PROCESS_BYTES) or not _read_if_small(request):
+        _read_in_child(request)
+
+
+def _read_if_small(request: ReadRequest) -> bool:
+    """Read the file here, unless its table turns out far larger than it is, as a pivoted one may.
+
+    A plain table has no more cells than bytes, and the reader checks its limits before it allocates.
+    """
+    cells = max(IN_PROCESS_CELLS, request.size)
+    if request.limits.cells <= cells:
+        _read_here(request)
+        return True
+    try:
+        _read_here(dataclasses.replace(request, limits=dataclasses.replace(request.limits, cells=cells)))
+    except errors.TooLarge:
+        return False
+    return True
+
+
+def _read_here(request: ReadRequest) -> None:
+    sheet, reading = request.sample_sheet, request.reading
+    with refusing_when_full():
+        preview = raw_preview(request.file, reading, limits=request.limits)
+        if template := table_files.load_template(request.staged):
+            reading = template.complete(reading, preview)
+        if reading != request.reading:
+            preview = raw_preview(request.file, reading, limits=request.limits)
+        table_files.save_preview(request.staged, preview)
+        choices = Choices()
+        try:
+            table, report = read_table(
+                request.file,
+                reading,
+                limits=request.limits,
+                sample_sheet=sheet if request.join_sample_sheet and sheet.exists() else None,
+                template=template,
+                progress=reporter(request.progress),
+                min_samples=request.min_samples,
+                choices=choices,
+            )
+        finally:  # a file that is refused may need them most
+            table_files.save_choices(request.staged, choices)
+        if template:
+            table = template.first_scale.apply(table, reading)
+            report.questions.extend(rescaling_questions(table, reading))
+        table_files.save(request.staged, table, report)
+
+
+def _read_in_child(request: ReadRequest) -> None:
+    deadline = time.monotonic() + MINUTES * 60
+
+    def require_time() -> None:
+        if time.monotonic() > deadline:
+            raise errors.TooLarge(f"Reading this file passed the limit of {MINUTES} minutes. Save it as CSV.")
+
+    try:
+        with cancellable(require_time):
+            call_in_child(_read_here, request)
+    except ChildProcessError:
+        raise errors.Unreadable(
+            "This file is damaged, or needs more memory than the server has. Save it as CSV."
+        ) from None

@@ -1,0 +1,119 @@
+"""The reading in sentences, and the checks with their fixes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pca_dashboard.advice import interpretation
+from pca_dashboard.advice.checks import fit_checks
+from pca_dashboard.editing import edits
+from pca_dashboard.model.variables import relations
+from pca_server.examples import open_example
+from pca_server.stored import StoredView
+from tests.tables import SURVEY, measurements, numbers_of, with_gaps
+
+
+def texts(analysis):
+    return " ".join(finding.text for finding in fit_checks.run_checks(analysis))
+
+
+def with_outlier():
+    table = measurements()
+    table.loc[6, ["m1", "m3"]] += [400, -400]
+    return table
+
+
+def counts():
+    random = np.random.default_rng(0)
+    depth = np.linspace(1, 4, 12)[:, None]
+    return pd.DataFrame(
+        random.poisson(depth * np.geomspace(20, 5000, 20)), columns=[f"g{j}" for j in range(20)]
+    )
+
+
+def gappy():
+    table = measurements(200, 6)
+    table.iloc[:100, 2:] = table.iloc[:100, 2:].mask(np.random.default_rng(0).random((100, 6)) < 0.3)
+    return table
+
+
+FAULTS = {
+    "m3 dominates through its units": (measurements().assign(m3=lambda t: t.m3 * 1000), {"scale": False}),
+    "comes from s7": (with_outlier(), {"scale": False}),
+    "follows the row totals": (counts(), {"scale": False}),
+    "both is the sum of m1 and m2": (measurements().assign(both=lambda t: t.m1 + t.m2), {}),
+    "is a copy of": (measurements().assign(again=lambda t: t.m1), {}),
+    "kind looks like a class code": (measurements().assign(kind=np.arange(60) // 20 + 1), {}),
+    "rests on missing values": (gappy(), {}),
+}
+
+
+@pytest.mark.parametrize("evidence", FAULTS)
+def test_a_check_fires_and_its_one_click_fixes_it(analyse, evidence):
+    table, settings = FAULTS[evidence]
+    analysis = analyse(table, **settings)
+    (finding,) = [finding for finding in fit_checks.run_checks(analysis) if evidence in finding.text]
+    view = edits.apply_fix(analysis, finding.fix)
+    fixed = replace(analysis, view=view)
+    assert evidence not in texts(fixed)
+
+
+def test_variables_in_rows_are_noticed(analyse):
+    x = numbers_of(measurements(40, 4)) * [0.01, 1, 30, 900]
+    (finding, *_) = fit_checks.run_checks(analyse(pd.DataFrame(x.T).to_csv(index=False, header=False)))
+    assert "variables in rows" in finding.text and finding.reading == {"transpose": True}
+
+
+@pytest.mark.parametrize(("shape", "gaps"), [((100, 10), 0), ((30, 100), 0.2)])
+def test_noise_is_called_noise(analyse, shape, gaps):
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=shape)).add_prefix("n")
+    analysis = analyse(with_gaps(noise, gaps))
+    assert "No component stands out from noise" in texts(analysis)
+    assert analysis.suggestion().noise_curve[0] > analysis.fit.model.eigenvalues[0]
+
+
+def test_intervals_with_gaps_are_wider_and_reach_the_complete_tables_share(analyse):
+    traits = np.random.default_rng(0).normal(size=(1500, 7))
+    table = pd.DataFrame(traits[:, :1] + traits[:, 1:]).add_prefix("v")
+    whole, gappy = (analyse(one).components.intervals(1) for one in (table, with_gaps(table, 0.3)))
+    assert gappy.ratio_low[0] < (1 + 5 * 0.5) / 6 < gappy.ratio_high[0]
+    assert (gappy.loadings_high - gappy.loadings_low > whole.loadings_high - whole.loadings_low)[:, 0].all()
+
+
+@pytest.mark.parametrize("name", ["survey", "iris", "grades", "cloud"])
+def test_sound_tables_raise_no_check(services, name):
+    assert texts(StoredView(services, *open_example(services, name)).analysis) == ""
+
+
+def test_the_survey_reads_as_in_the_textbook(analyse):
+    analysis = analyse(SURVEY)
+    assert interpretation.summaries(analysis)[2] == "Two components keep 84.8% of the variance."
+    assert interpretation.sentences(analysis) == [
+        "PC1 (60.8%) contrasts Aesthetics (0.93) and Brand (0.91) with Price (−0.82).",
+        "PC2 (24.0%) is mostly Software (0.96).",
+        "PC2 does not stand out from noise.",
+        "Keeping 2 components loses 15.2% of the variance. Price is rebuilt least well, with 34% of its "
+        "own lost.",
+    ]
+
+
+def test_without_centring_shares_are_of_the_sum_of_squares(analyse):
+    assert interpretation.summaries(analyse(SURVEY, center=False))[1].endswith("of the sum of squares.")
+
+
+def test_a_group_is_named_only_for_the_component_that_it_separates(analyse):
+    first, second, *_ = interpretation.sentences(analyse(measurements()))
+    assert "It differs by site." in first and first.endswith("with west highest and north lowest.")
+    assert "site" not in second
+
+
+def test_columns_outside_the_fit_are_related_to_the_components(analyse):
+    table = measurements()
+    analysis = analyse(table, without_variables="5")
+    scores = pd.Series(analysis.components.scores(range(1))[:, 0])
+    between = scores.groupby(table["site"]).transform("mean").var() / scores.var()
+    assert relations.eta_squared(analysis, [0]).values[0, 0] == pytest.approx(between)
+    outside = relations.supplementary(analysis, [0])
+    assert outside.names == ["m5"] and outside.values[0, 0] == pytest.approx(scores.corr(table["m5"]))
