@@ -11,7 +11,7 @@ from flask import Response, request
 
 from pca_server.store.files import digest
 
-OWN_SCRIPTS = Path(__file__).parents[1] / "assets" / "js"
+OWN_SCRIPTS = Path(__file__).parents[2] / "assets" / "js"
 BUNDLE, LIBRARIES = "assets/page.js", "_dash-component-suites"
 PLOTLY_START = b'() => {\n"use strict";var Plotly=(()=>{'
 EAGER_START = b'(function () {\n"use strict";var Plotly=(function () {'
