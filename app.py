@@ -13,6 +13,7 @@ from dash import Dash
 from callbacks.address import Site
 from callbacks.register import register_callbacks
 from layouts.page import frame
+from layouts.page.scripts import Dashboard
 from layouts.report import report
 from pca_dashboard.errors import UserError
 from pca_dashboard.messages import count
@@ -21,7 +22,6 @@ from pca_server.api import serving
 from pca_server.api.access import Access, bearer, is_loopback, key_file
 from pca_server.api.privacy import raise_unprinted
 from pca_server.api.routes import register_routes
-from pca_server.api.scripts import Dashboard
 from pca_server.errors import OUT_OF_MEMORY
 from pca_server.services import Services
 from pca_server.settings import Settings

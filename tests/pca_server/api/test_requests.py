@@ -42,8 +42,7 @@ def test_scripts_are_compressed_if_wanted_and_kept_only_under_their_version(clie
     page = client.get("/").text
     own, plotly = (re.search(f'"([^"]*{name}[^"]*)"', page)[1] for name in ("page.js", "plotly.min.js"))
     packed = client.get(plotly, headers={"Accept-Encoding": "gzip"})
-    plain, eager = client.get(plotly).data, gzip.decompress(packed.data)
-    assert b"var Plotly=(function" in eager[:1000] and plain[1000:-10] in eager
+    assert gzip.decompress(packed.data) == client.get(plotly).data
     assert client.get(plotly, headers={"If-None-Match": packed.headers["ETag"]}).status_code == 304
     assert client.get(own).cache_control.max_age and client.get(f"{own}0").cache_control.no_store
 
