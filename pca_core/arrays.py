@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pca_core.cancellation import checkpoint
+from pca_core.errors import Cause, DataError, NotFinite, NotNumbers
 
 Matrix = NDArray[np.float64]
 Vector = NDArray[np.float64]
@@ -16,10 +17,6 @@ Progress = Callable[[float], None]
 EPSILON = float(np.finfo(np.float64).eps)
 # Half a megabyte: a block and its result stay in the processor's cache between operations.
 BLOCK_CELLS = 1 << 16
-
-
-class NotNumbers(TypeError, ValueError):
-    """It is both, as numpy raises either, depending on the cell."""
 
 
 def no_progress(fraction: float) -> None:
@@ -80,9 +77,7 @@ def first_cell(x: Matrix, test: Callable[[Matrix], Mask]) -> tuple[int, int] | N
 
 def require_finite(x: Matrix) -> None:
     if cell := first_cell(x, lambda block: ~np.isfinite(block)):
-        raise ValueError(
-            f"The value at index {cell} is {x[cell]}, but every value must be finite: no NaN, no inf."
-        )
+        raise NotFinite(Cause.NOT_FINITE, row=cell[0], column=cell[1], value=float(x[cell]))
 
 
 def ratio(numerator: Matrix, denominator: Matrix | float) -> Matrix:
@@ -91,9 +86,4 @@ def ratio(numerator: Matrix, denominator: Matrix | float) -> Matrix:
     return np.divide(numerator, denominator, out=out, where=np.not_equal(denominator, 0))
 
 
-class CellError(ValueError):
-    """A refusal that points at a row, a column or a cell, so that the caller can name it."""
-
-    def __init__(self, reason: str, *, row: int | None = None, column: int | None = None) -> None:
-        super().__init__(reason)
-        self.reason, self.row, self.column = reason, row, column
+CellError = DataError

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.arrays import Indices, Matrix, Vector, as_matrix
+from pca_core.errors import CannotDecompose, Cause
 from pca_core.fit import solvers
 from pca_core.fit.moments import moments, moments_and_scatter
 from pca_core.fit.signs import signs
@@ -116,7 +117,7 @@ def decompose(
     x = as_matrix(x)
     n, p = x.shape
     if n < 2 or p < 1:
-        raise ValueError(f"PCA needs at least 2 samples and 1 variable, but the table is {n}×{p}.")
+        raise CannotDecompose(Cause.TABLE_TOO_SMALL, shape=x.shape)
     if ddof not in (0, 1):
         raise ValueError(f"ddof must be 0 or 1, not {ddof!r}.")
     if n_components is not None and n_components < 1:

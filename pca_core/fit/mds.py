@@ -9,7 +9,6 @@ from scipy.spatial.distance import cdist
 from pca_core import arrays
 from pca_core.arrays import (
     EPSILON,
-    CellError,
     Indices,
     Matrix,
     Progress,
@@ -18,6 +17,8 @@ from pca_core.arrays import (
     row_blocks,
     seeded_rows,
 )
+from pca_core.errors import CannotMap, Cause
+from pca_core.errors import CannotMeasure as CannotMeasure
 from pca_core.fit.moments import LARGEST_SQUARE, SMALLEST_SQUARE
 from pca_core.fit.signs import signs
 from pca_core.fit.solvers import largest_eigenpairs
@@ -28,10 +29,6 @@ MAX_DIMENSIONS = 50
 CLOSE_PAIR = 1e-5  # a squared distance under this share of the squared norms has lost five digits
 # By rule of thumb, an eigenvalue is 0 within this share of the largest for each item, counting at least 100.
 ROUNDING, ROUNDING_ITEMS = 10 * EPSILON, 100
-
-
-class CannotMeasure(CellError):
-    """The distance is undefined at `row` and `column`, for this `reason`."""
 
 
 @dataclass(frozen=True)
@@ -111,8 +108,7 @@ def _symmetrized(square: Matrix) -> Matrix:
 def _unit_profiles(z: Matrix) -> Matrix:
     span = np.ptp(z, axis=1)
     if not span.all():
-        reason = "The correlation distance is undefined for a sample whose values are all equal."
-        raise CannotMeasure(reason, row=int(span.argmin()))
+        raise CannotMeasure(Cause.CORRELATION_CONSTANT_ROW, row=int(span.argmin()))
     profiles = z - z[:, :1]
     profiles /= span[:, None]
     profiles -= profiles.mean(axis=1, keepdims=True)
@@ -122,12 +118,10 @@ def _unit_profiles(z: Matrix) -> Matrix:
 
 def _abundances(z: Matrix) -> Vector:
     if cell := arrays.first_cell(z, lambda block: block < 0):
-        reason = f"The Bray–Curtis distance needs values of 0 or more, but this one is {z[cell]:g}."
-        raise CannotMeasure(reason, row=cell[0], column=cell[1])
+        raise CannotMeasure(Cause.BRAY_CURTIS_NEGATIVE, row=cell[0], column=cell[1], value=float(z[cell]))
     totals = z.sum(axis=1)
     if not totals.all():
-        reason = "The Bray–Curtis distance is undefined for a sample whose values are all 0."
-        raise CannotMeasure(reason, row=int(totals.argmin()))
+        raise CannotMeasure(Cause.BRAY_CURTIS_ZERO_TOTAL, row=int(totals.argmin()))
     return totals
 
 
@@ -136,7 +130,7 @@ def classical_mds(distances: Matrix, progress: Progress = no_progress) -> Mds:
     distances = arrays.as_matrix(distances)
     n = len(distances)
     if distances.shape != (n, n) or n < 2:
-        raise ValueError(f"Distances must form a square of 2 items or more, not {n}×{distances.shape[1]}.")
+        raise CannotMap(Cause.NOT_SQUARE, shape=distances.shape)
     arrays.require_finite(distances)
     unit = _checked_unit(float(distances.max()))
     b = distances / unit
@@ -161,9 +155,9 @@ def euclidean_mds(z: Matrix) -> Mds:
 
 def _checked_unit(largest: float) -> float:
     if largest <= 0:
-        raise ValueError("All the distances are 0, so there is nothing to map.")
+        raise CannotMap(Cause.ALL_DISTANCES_ZERO)
     if not SMALLEST_SQUARE**0.5 < largest < LARGEST_SQUARE**0.5:
-        raise ValueError("The distances are too large or too small to square. Express them in other units.")
+        raise CannotMap(Cause.DISTANCES_OUT_OF_RANGE)
     return largest
 
 

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from pca_core.arrays import Mask, Matrix, Vector, require_finite, row_blocks
+from pca_core.errors import CannotDecompose, Cause
 
 # Sums of squares outside this range may have underflowed, or may overflow when added up.
 SMALLEST_SQUARE, LARGEST_SQUARE = 1e-280, 1e280
@@ -76,7 +77,7 @@ def _from_sums(x: Matrix, shift: Vector, sums: Vector, squares: Vector) -> Momen
     n = len(x)
     if not np.isfinite(sums).all():
         require_finite(x)
-        raise ValueError("The values are too large to add up. Express them in larger units.")
+        raise CannotDecompose(Cause.TOO_LARGE_TO_ADD)
     step = sums / n
     spread = np.sqrt(np.maximum(squares - sums * step, 0))
     doubtful = np.flatnonzero(_out_of_range(squares))

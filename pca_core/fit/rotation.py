@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 
 from pca_core.arrays import Matrix, Progress, Vector, no_progress
 from pca_core.cancellation import checkpoint
+from pca_core.errors import CannotRotate
 from pca_core.fit.matching import congruence, pair_components
 from pca_core.fit.signs import signs
 
@@ -67,9 +68,7 @@ def rotate(loadings: Matrix, method: Method, *, progress: Progress = no_progress
     found = _solve(loadings, method, _best_start(loadings, method, starts, progress), sweeps, TOLERANCE)
     variances = found.variances(loadings)
     if np.linalg.cond(found.matrix) > SINGULAR or variances.min() <= 0:
-        raise ValueError(
-            f"Under {method}, these {k} components overlap so much that they have no shares of their own."
-        )
+        raise CannotRotate(method, k)
     order = np.argsort(-(variances / variances.max()).round(7), kind="stable")
     return found._arranged(
         order, signs((loadings @ found.matrix[:, order] / np.abs(loadings).max()).round(7))

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from pca_core.arrays import EPSILON, Indices, Mask, Matrix, Vector, row_blocks
+from pca_core.errors import CannotDecompose, Cause
 from pca_core.fit.moments import LARGEST_SQUARE, SMALLEST_SQUARE, Moments
 
 Scaling = Literal["none", "unit", "pareto"]
@@ -198,12 +199,12 @@ def standardizer(
     removed = center | is_level | (constant & (scaling != "none"))
     kept_mean = np.where(removed, 0.0, moments.mean)
     if constant.all() and not kept_mean.any():
-        raise ValueError("Every variable is constant, so there is no variation to analyse.")
+        raise CannotDecompose(Cause.ALL_CONSTANT)
     sum_of_squares = (moments.spread / scale) ** 2 + n * (kept_mean / scale) ** 2
     if not sum_of_squares.sum() < LARGEST_SQUARE or not np.isfinite(scale).all():
-        raise ValueError("The values are too large to square. Scale them, or use larger units.")
+        raise CannotDecompose(Cause.TOO_LARGE_TO_SQUARE)
     if not sum_of_squares.sum() > SMALLEST_SQUARE or not np.isfinite(1 / scale).all():
-        raise ValueError("The values are too small to square. Scale them, or use smaller units.")
+        raise CannotDecompose(Cause.TOO_SMALL_TO_SQUARE)
     return Standardizer(
         n_samples=n,
         ddof=ddof,

@@ -1,6 +1,7 @@
 """How many components to keep: five rules, and one suggestion drawn from them."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -30,11 +31,23 @@ MIN_UNFITTED, MIN_UNIQUENESS = 0.05, 1e-4  # floors, or a variable could seem fr
 NEGLIGIBLE = 1e-100  # a variable with less of the total is left out, as it could overflow
 
 
+class Verdict(Enum):
+    """How the comparison with noise led to the suggested number of components, k."""
+
+    ROOM_FOR_ONE = auto()  # The table can have only one component, so there is no noise to compare with.
+    ONLY_NOISE = auto()  # k is 0, and parallel analysis agrees.
+    BARELY_ABOVE_NOISE = auto()  # k is 0, although parallel analysis passes the first component.
+    LEADING_ABOVE_NOISE = auto()  # k is the count of parallel analysis, and the next component fails.
+    ALL_ABOVE_NOISE = auto()  # k is the count of parallel analysis, and no further component was computed.
+    CORRECTED = auto()  # k is above 0, and differs from the count of parallel analysis.
+
+
 @dataclass(frozen=True)
 class Suggestion:
     k: int
     by_rule: dict[str, int]
     noise_curve: Vector  # the eigenvalues that unrelated variables stay under 95% of the time
+    verdict: Verdict
     reason: str
 
 
@@ -76,7 +89,13 @@ def suggest(
         k = _count_beyond_one_sample(x, d, k)
     k = k or int(d.max_rank == 1)
     by_rule = scree_rules(d) | {"parallel": parallel, "gavish_donoho": gavish_donoho(d)}
-    return Suggestion(k, by_rule, curve * d.total / (d.n_samples - d.ddof), _reason(d, k, parallel))
+    return Suggestion(
+        k,
+        by_rule,
+        curve * d.total / (d.n_samples - d.ddof),
+        _verdict(d, k, parallel),
+        _reason(d, k, parallel),
+    )
 
 
 def _behind_real_components(noise: Noise, x: Matrix, d: Decomposition, design: Design) -> Noise:
@@ -144,6 +163,16 @@ def _count_beyond_one_sample(x: Matrix, d: Decomposition, k: int) -> int:
     """
     largest = np.max([block[:, 1:].max(axis=0) for block in noise_of_rows(x, d, k - 1)], axis=0)
     return 1 + _count_to_last(d.singular_values[1:k] ** 2 > SAMPLE_GAP * largest)
+
+
+def _verdict(d: Decomposition, k: int, parallel: int) -> Verdict:
+    if d.max_rank == 1:
+        return Verdict.ROOM_FOR_ONE
+    if k == 0:
+        return Verdict.BARELY_ABOVE_NOISE if parallel else Verdict.ONLY_NOISE
+    if k != parallel:
+        return Verdict.CORRECTED
+    return Verdict.ALL_ABOVE_NOISE if k == d.rank else Verdict.LEADING_ABOVE_NOISE
 
 
 def _reason(d: Decomposition, k: int, parallel: int) -> str:

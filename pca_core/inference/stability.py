@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 from scipy.special import chdtri, stdtrit
@@ -40,6 +41,22 @@ class Stability:
     loadings_covariance: Matrix | None  # p×k×k
 
 
+class Obstacle(Enum):
+    """Why the bootstrap's intervals cannot be trusted for a table."""
+
+    TOO_FEW_SAMPLES = auto()  # fewer than MIN_SAMPLES
+    TOO_MANY_VARIABLES = auto()  # more than MAX_VARIABLES_PER_SAMPLE for each sample
+
+
+def obstacle_to_intervals(n: int, p: int) -> Obstacle | None:
+    """Return why intervals from n independent samples or units could not be trusted, or None if they can."""
+    if n < MIN_SAMPLES:
+        return Obstacle.TOO_FEW_SAMPLES
+    if p > MAX_VARIABLES_PER_SAMPLE * n:
+        return Obstacle.TOO_MANY_VARIABLES
+    return None
+
+
 def why_no_intervals(n: int, p: int, noun: str = "sample") -> str | None:
     """Return why intervals from n independent samples or units could not be trusted, or None if they can."""
     if n < MIN_SAMPLES:
@@ -64,9 +81,9 @@ def bootstrap(
 ) -> Stability:
     """Return 95% intervals for the shares and the loadings of the first k components.
 
-    `why_no_intervals` says where they can be trusted. With a `rotation` of the first few, every resample's
-    are rotated too, and matched to those. The rows of one of the `units` are drawn together, and the
-    `estimated` cells count for less than the measured ones.
+    `obstacle_to_intervals` says where they can be trusted. With a `rotation` of the first few, every
+    resample's are rotated too, and matched to those. The rows of one of the `units` are drawn together,
+    and the `estimated` cells count for less than the measured ones.
 
     An interval is the estimate ± t times the replicates' root mean squared distance from it. Unlike
     percentiles, that needs few replicates, and does not double the bias of a leading eigenvalue.

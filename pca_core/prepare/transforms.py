@@ -5,19 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from pca_core.arrays import CellError, Indices, Mask, Matrix, Vector, first_cell, ratio, row_blocks
+from pca_core.arrays import Indices, Mask, Matrix, Vector, first_cell, ratio, row_blocks
+from pca_core.errors import CannotTransform as CannotTransform
+from pca_core.errors import Cause
 
 ROUNDING = 1e-14  # relative: a covariance is 0 if errors of this size in the values could account for it
 PRIOR_COUNT = 2  # added before the logarithm of counts at equal depth, to damp the noise of small counts
 
 
-class CannotTransform(CellError):
-    """The transform is undefined at `row` and `column`, for this `reason`."""
-
-
 def log(x: Matrix) -> Matrix:
     """The natural logarithm."""
-    _refuse_cells(x, lambda block: block <= 0, "The logarithm needs values above 0")
+    _refuse_cells(x, lambda block: block <= 0, Cause.LOG_DOMAIN)
     return np.log(np.asarray(x))
 
 
@@ -27,7 +25,7 @@ def inverse_log(x: Matrix) -> Matrix:
 
 def log1p(x: Matrix) -> Matrix:
     """ln(1 + x)."""
-    _refuse_cells(x, lambda block: block <= -1, "Log(1 + x) needs values above −1")
+    _refuse_cells(x, lambda block: block <= -1, Cause.LOG1P_DOMAIN)
     return np.log1p(np.asarray(x))
 
 
@@ -37,7 +35,7 @@ def zeros_as_missing(x: Matrix) -> Matrix:
 
 def log_cpm(x: Matrix) -> Matrix:
     """log2(counts per million + 1), with each sample's total taken over the counts that it has."""
-    return _of_shares(x, lambda shares: np.log2(shares * 1e6 + 1), "Counts per million need")
+    return _of_shares(x, lambda shares: np.log2(shares * 1e6 + 1), Cause.CPM_ZERO_TOTAL)
 
 
 def log_depth(x: Matrix, depth: float) -> Matrix:
@@ -46,30 +44,29 @@ def log_depth(x: Matrix, depth: float) -> Matrix:
     Among counts per million, a single count lies far above 0, and the farther the shallower its sample. So
     the zeros give away each sample's depth. At the smallest depth, a single count is close to 0 everywhere.
     """
-    return _of_shares(x, lambda shares: np.log2(shares * depth + PRIOR_COUNT), "Counts at equal depth need")
+    return _of_shares(x, lambda shares: np.log2(shares * depth + PRIOR_COUNT), Cause.DEPTH_ZERO_TOTAL)
 
 
 def hellinger(x: Matrix) -> Matrix:
     """The root of each value over its sample's total (Legendre and Gallagher, 2001)."""
-    return _of_shares(x, np.sqrt, "The Hellinger transform needs")
+    return _of_shares(x, np.sqrt, Cause.HELLINGER_ZERO_TOTAL)
 
 
-def _of_shares(x: Matrix, function: Callable[[Matrix], Matrix], needs: str) -> Matrix:
-    _refuse_cells(x, lambda block: block < 0, "Counts and amounts cannot be negative")
+def _of_shares(x: Matrix, function: Callable[[Matrix], Matrix], zero_total: Cause) -> Matrix:
+    _refuse_cells(x, lambda block: block < 0, Cause.NEGATIVE_COUNT)
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
         block = x[rows]
         totals = np.nansum(block, axis=1)
         if (empty := (totals == 0) & ~np.isnan(block).all(axis=1)).any():
-            reason = f"{needs} a total above 0, but all of this sample's values are 0."
-            raise CannotTransform(reason, row=rows.start + int(empty.argmax()))
+            raise CannotTransform(zero_total, row=rows.start + int(empty.argmax()))
         out[rows] = function(block / totals[:, None])
     return out
 
 
 def clr(x: Matrix, zero: float) -> Matrix:
     """Aitchison's centred log-ratio: ln x less its sample's mean. `zero` takes the place of each 0."""
-    _refuse_cells(x, lambda block: block < 0, "The parts of a whole cannot be negative")
+    _refuse_cells(x, lambda block: block < 0, Cause.NEGATIVE_PART)
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
         logs = np.log(np.where(x[rows] == 0, zero, x[rows]))
@@ -84,8 +81,7 @@ def snv(x: Matrix) -> Matrix:
         block = x[rows]
         low, high = np.fmin.reduce(block, axis=1), np.fmax.reduce(block, axis=1)
         if (flat := low == high).any():
-            reason = "SNV divides by a sample's standard deviation, but all of this one's values are equal."
-            raise CannotTransform(reason, row=rows.start + int(flat.argmax()))
+            raise CannotTransform(Cause.SNV_CONSTANT_ROW, row=rows.start + int(flat.argmax()))
         block = (block - low[:, None]) / (high - low)[:, None]
         counts = np.sum(~np.isnan(block), axis=1, keepdims=True)
         block -= row_means(block)
@@ -99,8 +95,7 @@ def msc(x: Matrix, reference: Vector) -> Matrix:
     for rows in row_blocks(*x.shape):
         intercepts, slopes = _regressed(x[rows], reference)
         if (flat := slopes == 0).any():
-            reason = "MSC divides by a sample's slope against the mean spectrum, but this one's is 0."
-            raise CannotTransform(reason, row=rows.start + int(flat.argmax()))
+            raise CannotTransform(Cause.MSC_ZERO_SLOPE, row=rows.start + int(flat.argmax()))
         out[rows] = (x[rows] - intercepts) / slopes
     return out
 
@@ -123,7 +118,7 @@ def savgol(x: Matrix, window: int, derivative: int) -> Matrix:
     from scipy.signal import savgol_filter  # it would add a quarter to every start of the program
 
     if window > x.shape[1]:
-        raise CannotTransform(f"A window of {window} needs as many variables, but there are {x.shape[1]}.")
+        raise CannotTransform(Cause.WINDOW_TOO_WIDE, value=window, shape=x.shape)
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape, cells=1 << 19):
         block = bridged(x[rows])
@@ -157,9 +152,9 @@ def undefined_rows(transform: Callable[..., Matrix], x: Matrix, **parameters: An
     return undefined.get(transform, np.zeros(len(x), bool))
 
 
-def _refuse_cells(x: Matrix, test: Callable[[Matrix], Mask], rule: str) -> None:
+def _refuse_cells(x: Matrix, test: Callable[[Matrix], Mask], cause: Cause) -> None:
     if cell := first_cell(x, test):
-        raise CannotTransform(f"{rule}, but this one is {x[cell]:g}.", row=cell[0], column=cell[1])
+        raise CannotTransform(cause, row=cell[0], column=cell[1], value=float(x[cell]))
 
 
 def row_means(x: Matrix) -> Matrix:
@@ -170,7 +165,7 @@ def row_means(x: Matrix) -> Matrix:
 def differences(x: Matrix) -> Matrix:
     """Each row less the one before it: n − 1 rows."""
     if len(x) < 2:
-        raise CannotTransform(f"Differences need at least 2 samples, but there are {len(x)}.")
+        raise CannotTransform(Cause.TOO_FEW_TO_DIFFERENCE, shape=x.shape)
     return np.diff(np.asarray(x), axis=0)
 
 
