@@ -70,10 +70,13 @@ def level_p_values(found: GroupMeans) -> Matrix:
 
 
 def false_discovery_rates(p: Vector) -> Vector:
-    """Return p-values adjusted for their number, by Benjamini and Hochberg's method."""
-    order, adjusted = np.argsort(-p), np.empty(len(p))
-    adjusted[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return adjusted
+    """Return m p-values adjusted for their number, by Benjamini and Hochberg's method. NaN stays NaN."""
+    # Nothing else needs scipy.stats, and importing it at the top would add 0.2 s to every start.
+    from scipy.stats import false_discovery_control
+
+    # scipy refuses NaN, which a variable gets if its squares overflow. It still counts among the m tests.
+    is_missing = np.isnan(p)
+    return np.where(is_missing, np.nan, false_discovery_control(np.where(is_missing, 0, p)))
 
 
 def _p_values(observed: Matrix, expected: Matrix, between: Matrix | float, within: Matrix) -> Matrix:

@@ -93,9 +93,16 @@ def test_groups_and_batches_are_fitted_together_as_by_least_squares(levels, batc
         assert found.overall[j] == pytest.approx(x[seen, j].mean())
 
 
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=30))
+@given(st.lists(st.floats(0, 1), max_size=30))
 def test_p_values_are_adjusted_as_benjamini_and_hochberg_do(p):
-    assert_allclose(group_tests.false_discovery_rates(np.array(p)), stats.false_discovery_control(p))
+    ranked = list(enumerate(sorted(p), 1))
+    expected = [min(other * len(p) / rank for rank, other in ranked if other >= one) for one in p]
+    assert_allclose(group_tests.false_discovery_rates(np.array(p)), expected, atol=1e-300)
+
+
+def test_a_missing_p_value_does_not_keep_the_others_from_being_adjusted():
+    adjusted = group_tests.false_discovery_rates(np.array([0.5, np.nan, 0.02]))
+    assert_allclose(adjusted, [0.5, np.nan, 0.03])
 
 
 def test_a_group_between_units_is_tested_on_their_means_and_one_within_them_in_pairs():
