@@ -18,7 +18,7 @@ WINDOW = 0.2  # half the width of a window, as a share of the distance between t
 DIP, DEEP_DIP = 0.7, 0.35  # the density between two clusters, over that in the sparser one
 # The borders were placed where the samples happen to be sparse, so the test is strict. Clusters that lie far
 # apart need less, since the pieces of an even gradient lie only √12 standard deviations apart.
-DIP_LEVEL, FAR_APART_LEVEL = 0.001, 0.05
+DIP_SIGNIFICANCE, FAR_APART_SIGNIFICANCE = 0.001, 0.05
 FAR_APART, VERY_FAR_APART = 5, 10  # the median border; a single one
 
 
@@ -90,14 +90,16 @@ class Borders:
     def all_dip(self) -> bool:
         """Whether the density dips at every border, and by more in all than chance gives."""
         middle, both = self.middles.sum(), self.middles.sum() + self.ends.sum()
-        level = FAR_APART_LEVEL if np.median(self.lengths) >= FAR_APART else DIP_LEVEL
-        return bool((self.middles <= DIP * self.ends).all() and bdtr(middle, both, 0.5) < level)
+        significance = FAR_APART_SIGNIFICANCE if np.median(self.lengths) >= FAR_APART else DIP_SIGNIFICANCE
+        return bool((self.middles <= DIP * self.ends).all() and bdtr(middle, both, 0.5) < significance)
 
     @property
     def clear_dips(self) -> int:
         """The number of borders whose dip is deep, and more than chance gives at any of so many."""
-        levels = np.where(self.lengths >= VERY_FAR_APART, FAR_APART_LEVEL, DIP_LEVEL) / len(self.ends)
-        is_significant = bdtr(self.middles, self.middles + self.ends, 0.5) < levels
+        significances = np.where(
+            self.lengths >= VERY_FAR_APART, FAR_APART_SIGNIFICANCE, DIP_SIGNIFICANCE
+        ) / len(self.ends)
+        is_significant = bdtr(self.middles, self.middles + self.ends, 0.5) < significances
         return int(np.sum(is_significant & (self.middles <= DEEP_DIP * self.ends)))
 
 

@@ -6,7 +6,7 @@ from scipy.special import fdtri
 
 from pca_core.arrays import Matrix, Vector
 
-LEVEL = 0.95
+CONFIDENCE = 0.95
 OUTLINE_POINTS = 101
 FEWEST_FOR_ELLIPSE = 10  # with fewer, an ellipse that does hold 95% is many times the group's size
 FLAT, ROUNDING = 1e-7, 1e-13  # a width under these shares of the length, or of the offset, is a line
@@ -20,7 +20,7 @@ def prediction_ellipse(points: Matrix) -> Matrix | None:
     if (found := _principal_axes(points)) is None:
         return None
     m, (center, lengths, directions) = len(points), found
-    radius = np.sqrt(2 * (m**2 - 1) / (m * (m - 2)) * fdtri(2, m - 2, LEVEL))
+    radius = np.sqrt(2 * (m**2 - 1) / (m * (m - 2)) * fdtri(2, m - 2, CONFIDENCE))
     angles = np.linspace(0, 2 * np.pi, OUTLINE_POINTS)
     angles[-1] = 0
     circle = radius * np.column_stack([np.cos(angles), np.sin(angles)])

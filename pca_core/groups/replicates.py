@@ -10,7 +10,7 @@ from pca_core.arrays import Indices, Matrix, ratio
 from pca_core.groups.between_groups import level_means
 
 # To take rows for replicates costs a test few degrees of freedom, and to miss them makes it false.
-RESEMBLANCE_LEVEL = 0.05
+RESEMBLANCE_SIGNIFICANCE = 0.05
 
 
 def unit_means(x: Matrix, units: Indices) -> Matrix:
@@ -47,6 +47,6 @@ def resemblance(x: Matrix, units: Indices, groups: Indices) -> float:
     between, within = np.sum(fitted**2) / between_df, np.sum((z - fitted) ** 2) / within_df
     independent = independent_variables(z)
     f = between / within if within else np.inf
-    if fdtrc(between_df * independent, within_df * independent, f) >= RESEMBLANCE_LEVEL:
+    if fdtrc(between_df * independent, within_df * independent, f) >= RESEMBLANCE_SIGNIFICANCE:
         return 0.0
     return float((between - within) / (between + (len(x) / (units.max() + 1) - 1) * within))

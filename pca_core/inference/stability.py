@@ -21,7 +21,7 @@ from pca_core.inference.resampling import (
 )
 
 MIN_SAMPLES, MAX_VARIABLES_PER_SAMPLE = 10, 2  # where coverage leaves 90 to 99% in benchmarks/intervals.py
-LEVEL, EQUALITY_TEST_LEVEL = 0.95, 0.01  # by convention
+CONFIDENCE, EQUALITY_SIGNIFICANCE = 0.95, 0.01  # by convention
 # Rules of thumb that bound time and memory.
 MAX_COVARIANCE_CELLS = 2_000_000
 REPLICATES, WIDE_REPLICATES, WIDE_VARIABLES = 400, 200, 100
@@ -125,7 +125,7 @@ def bootstrap(
         progress((i + 1) / count)
 
     # Resampling n units understates a variance by (n − 1)/n, and counts their estimated cells as evidence.
-    width = stdtrit(min(drawn, count) - 1, (1 + LEVEL) / 2) * np.sqrt(drawn / (drawn - 1) / count)
+    width = stdtrit(min(drawn, count) - 1, (1 + CONFIDENCE) / 2) * np.sqrt(drawn / (drawn - 1) / count)
     known = np.ones(p) if estimated is None else 1 - estimated.mean(axis=0)
     margin = width * np.sqrt(squares / known[:, None])
     share_margin = width * np.sqrt(share_squares / known.mean())
@@ -213,7 +213,7 @@ def interchangeable(
     evidence = d.free_samples * measured_share**2 / np.maximum(inflation, 1)
     statistic = evidence * np.log1p((a - b) ** 2 / (4 * a * b))
     runs: list[list[int]] = []
-    for i in np.flatnonzero(statistic < chdtri(2, EQUALITY_TEST_LEVEL)).tolist():
+    for i in np.flatnonzero(statistic < chdtri(2, EQUALITY_SIGNIFICANCE)).tolist():
         if runs and runs[-1][-1] == i:
             runs[-1].append(i + 1)
         else:

@@ -40,11 +40,11 @@ class ScaledChiSquared:
         return float(self.g * (self.h + (chdtri(h, tail) - h) * np.sqrt(self.h / h)))
 
 
-def fitted_limits(d: Decomposition, q: Vector, k: int, level: float) -> ControlLimits:
-    """The T² and Q that a share `level` of the fitted rows stay under."""
-    _check(d, k, level)
+def fitted_limits(d: Decomposition, q: Vector, k: int, confidence: float) -> ControlLimits:
+    """The T² and Q that a share `confidence` of the fitted rows stay under."""
+    _check(d, k, confidence)
     fit = _fitted_q(d, q, k)
-    return _fitted_t2(d, k, level), fit.upper_quantile(1 - level) if fit else None
+    return _fitted_t2(d, k, confidence), fit.upper_quantile(1 - confidence) if fit else None
 
 
 def outlier_limits(d: Decomposition, q: Vector, k: int) -> ControlLimits:
@@ -58,19 +58,19 @@ def outlier_limits(d: Decomposition, q: Vector, k: int) -> ControlLimits:
 
 
 def new_row_limits(
-    d: Decomposition, cv_q: Vector, k: int, level: float, units: Indices | None = None
+    d: Decomposition, cv_q: Vector, k: int, confidence: float, units: Indices | None = None
 ) -> ControlLimits:
-    """Return the T² and Q that a share `level` of new rows stay under.
+    """Return the T² and Q that a share `confidence` of new rows stay under.
 
     `cv_q` is from `held_out.cross_validated_q`, and `units` has the unit of each of its rows.
     """
-    _check(d, k, level)
+    _check(d, k, confidence)
     n, free = d.n_samples, d.free_samples
     t2_limit = None
     if d.centered and 0 < k <= free:
         means = n - free  # the overall mean, or one for each batch
         factor = k * (n - 1) * (n + means) / (n * (free - k + 1))
-        t2_limit = float(factor * fdtri(k, free - k + 1, level))
+        t2_limit = float(factor * fdtri(k, free - k + 1, confidence))
     # Fitted rows that span fewer directions than they could leave no residual to measure.
     exhausted = d.complete and k == d.rank and (k < free or k == d.dimensions)
     fit = robust_fit(cv_q) if d.centered and not exhausted else None
@@ -80,7 +80,7 @@ def new_row_limits(
     # Student's t allows for that.
     values = fit.n if units is None else fit.n / _design_effect(cv_q, units)
     df = max((values - 1) / (VALUES_PER_DF + SKEW_PENALTY / fit.h), MIN_DF)
-    tail = ndtr(-stdtrit(df, level) * np.sqrt(1 + 1 / values))
+    tail = ndtr(-stdtrit(df, confidence) * np.sqrt(1 + 1 / values))
     return t2_limit, fit.upper_quantile(max(float(tail), 1e-300))
 
 
@@ -92,11 +92,11 @@ def _design_effect(q: Vector, units: Indices) -> float:
     return max(float(np.sum(of_units**2) / np.sum(deviations**2)), 1.0)
 
 
-def _fitted_t2(d: Decomposition, k: int, level: float) -> float | None:
+def _fitted_t2(d: Decomposition, k: int, confidence: float) -> float | None:
     n, free = d.n_samples, d.free_samples
     if not d.centered or not 0 < k < free:
         return None
-    return float((n - 1) * free / n * betaincinv(k / 2, (free - k) / 2, level))
+    return float((n - 1) * free / n * betaincinv(k / 2, (free - k) / 2, confidence))
 
 
 def _fitted_q(d: Decomposition, q: Vector, k: int, skew_df: float = np.inf) -> ScaledChiSquared | None:
@@ -127,7 +127,7 @@ def _fit_to_quartiles(q: Vector) -> ScaledChiSquared | None:
     return ScaledChiSquared(median / chdtri(h, 0.5), h, len(q))
 
 
-def _check(d: Decomposition, k: int, level: float) -> None:
+def _check(d: Decomposition, k: int, confidence: float) -> None:
     d.check_count(k)
-    if not 0 < level < 1:
-        raise ValueError(f"The level must be between 0 and 1, not {level}.")
+    if not 0 < confidence < 1:
+        raise ValueError(f"The confidence must be between 0 and 1, not {confidence}.")
