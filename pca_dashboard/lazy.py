@@ -7,8 +7,11 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """On Python 3.11, functools.cached_property holds one lock for all the objects of a class,
-    so one visitor's long fit would stall everybody's page."""
+    """A decorator like `functools.cached_property`, but without a lock.
+
+    On Python 3.11, `cached_property` holds one lock for all the objects of a class, so one visitor's long fit
+    would stall everybody's page.
+    """
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute = compute

@@ -1,4 +1,4 @@
-"""How large an input may be."""
+"""The limits on the size of an input."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,9 @@ SMALL_CELLS = 1_000_000  # up to this size, work on a table is quick enough to b
 
 @dataclass(frozen=True)
 class Limits:
-    file_bytes: int = 1000 * MB  # as uploaded, and once unpacked
+    """The sizes past which a file or an analysis is refused."""
+
+    file_bytes: int = 1000 * MB  # this holds for the file as it is uploaded, and again once it is unpacked
     cells: int = 100_000_000
     columns: int = 250_000
-    distance_items: int = 5000
+    distance_items: int = 5000  # the rows of a distance matrix, or the samples on a map of distances

@@ -45,13 +45,16 @@ class StoredOrigin:
         return bool(self.dataset.upload.example)
 
     def new_rows(self, rows_id: str) -> tuple[Table, "StoredOrigin"]:
+        """Return the table of any stored dataset, with its origin. A link may pair any two datasets."""
         rows = self.services.store.get(rows_id)
         return self.services.table(rows), StoredOrigin(self.services, rows)
 
     def put_list(self, key: str, content: bytes) -> None:
+        """Store a list with the upload, so that all of its readings share it."""
         self.services.store.put_list(self.dataset.upload, key, content)
 
     def get_list(self, key: str) -> bytes:
+        """Return a list that was stored with the upload."""
         return self.services.store.get_list(self.dataset.upload, key)
 
 

@@ -14,29 +14,34 @@ from pca_dashboard.view import positions
 
 @dataclass
 class ColumnRoles:
+    """The columns that one visitor may know of, with their roles."""
+
     analysis: Analysis
     is_owner: bool
 
     @lazy
     def roles(self) -> dict[str, Role]:
+        """Each column's role, by its name. Only the owner's has the ignored columns."""
         analysis = self.analysis
         return analysis.origin.report.roles if self.is_owner else analysis.columns.roles
 
     @lazy
     def variable_index(self) -> dict[str, int]:
+        """Each variable's index in the table, by its name."""
         return {name: index for index, name in enumerate(self.analysis.table.variables)}
 
     @lazy
     def matching(self) -> list[tuple[int, str]]:
-        """The number and name of each column within the view's search and range."""
-        view, wanted = self.analysis.view, self.analysis.view.find.strip().casefold()
+        """The number, from 1, and the name of each column within the view's search and range."""
+        view = self.analysis.view
+        wanted = view.find.strip().casefold()
         in_range = positions.from_ranges(view.span or f"1-{len(self.roles)}", len(self.roles))
         return [
             (i + 1, name) for i, name in enumerate(self.roles) if in_range[i] and wanted in name.casefold()
         ]
 
     def picked(self, ticked: list[str]) -> list[str]:
-        """The ticked columns or, with none ticked, all that the search or the range finds."""
+        """Return the ticked columns or, if none is ticked, all that the search and the range find."""
         if unknown := [name for name in ticked if name not in self.roles]:
             raise UserError(f"This dataset has no column called “{unknown[0][:60]}”.")
         if not (ticked or self.analysis.view.find or self.analysis.view.span):
@@ -44,9 +49,11 @@ class ColumnRoles:
         return ticked or [name for _, name in self.matching]
 
     def variables_among(self, names: list[str]) -> list[int]:
+        """Return the indices of the variables among these columns."""
         return [self.variable_index[name] for name in names if self.roles[name] == "variable"]
 
     def cells(self, name: str, rows: np.ndarray) -> pd.Series:
+        """Return a column's cells in these rows."""
         analysis, table = self.analysis, self.analysis.table
         if self.roles[name] == "variable":
             return pd.Series(table.values[rows, self.variable_index[name]])

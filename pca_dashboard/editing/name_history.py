@@ -11,21 +11,26 @@ from pca_dashboard.editing.naming import follow_clusters, move_names, name_entri
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.view import View
 
-MOST_REMEMBERED = 5  # views
+MOST_REMEMBERED = 5  # earlier views, which the page sends along with every request
 
 
 @dataclass(frozen=True)
 class Past:
     """What the page knows of the views that came before the one that it asks for."""
 
-    last: View | None = None  # the one on the screen; None if a link is being opened
-    is_edit: bool = False  # whether a control led from there. Back and links bring a view that is whole.
-    dropped: list[View] = field(default_factory=list)  # those with names that were dropped, latest first
+    last: View | None = None  # the view on the screen, or None if a link is being opened
+    # Whether a control led from that view to this one. Back and links bring views whose names are in place.
+    is_edit: bool = False
+    dropped: list[View] = field(default_factory=list)  # the views that had names since dropped, latest first
 
 
 def with_names_in_place(analysis: Analysis, past: Past) -> tuple[View, list[str], list[View]]:
-    """Return the view with its names where they belong, the sentences that say so, and the next `dropped`."""
-    view, last, said = analysis.view, past.last, list[str]()
+    """Return the view with each name on its component or cluster, after an edit that may have moved them.
+
+    Also return the sentences that tell the user so, and the views to remember as `Past.dropped`.
+    """
+    view, last = analysis.view, past.last
+    said: list[str] = []
     if not (last and past.is_edit):
         return view, said, past.dropped
     has_other_components = last.component_settings != view.component_settings
@@ -47,10 +52,12 @@ def with_names_in_place(analysis: Analysis, past: Past) -> tuple[View, list[str]
 
 
 def _of_clusters(view: View) -> dict[str, Any]:
+    """Return the settings that decide what the clusters are, and what they are called."""
     return view.cluster_settings | {"cluster_names": view.cluster_names}
 
 
 def _names_in(view: View) -> set[str]:
+    """Return all the names that a view gives to components and clusters."""
     return {*view.named.values(), *view.named_clusters.values()}
 
 
@@ -60,18 +67,19 @@ def _missing(earlier: dict[int, str], now: dict[int, str]) -> dict[int, str]:
 
 
 def _with_component_names_of(earlier: View, analysis: Analysis) -> View:
-    """Give back the earlier view's names, each with its component facing the way that it did."""
+    """Return the view with the earlier one's names back, on components that face as they did then."""
     view = analysis.view
     if not (missing := _missing(earlier.named, view.named)):
         return view
     rank = analysis.components.rank
-    flips, places = analysis.source.mask(view.flip, rank), [j for j in missing if j < rank]
+    flips = analysis.source.mask(view.flip, rank)
+    places = [j for j in missing if j < rank]
     flips[places] = analysis.source.mask(earlier.flip, rank)[places]
     return with_flips(analysis, flips).changed(names=name_entries(view.named | missing))
 
 
 def _with_cluster_names_of(earlier: View, view: View) -> View:
-    """Give back the earlier view's names of clusters, with the colours that were chosen for them."""
+    """Return the view with the earlier one's names of clusters back, and the colours chosen for them."""
     missing = _missing(earlier.named_clusters, view.named_clusters)
     colours = [entry for entry in earlier.colours if entry.partition(":")[2] in missing.values()]
     return view.changed(

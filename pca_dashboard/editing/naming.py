@@ -1,4 +1,4 @@
-"""A name belongs to a component or a cluster, not to its number. It goes along when the fit changes."""
+"""Moves the names of components and clusters when a fit changes, since a name is not tied to a number."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,7 +19,7 @@ Moves = tuple[Indices, Indices]
 
 
 def name_entries(names: dict[int, str]) -> list[str]:
-    """Return names, by their places from 0, as a view holds them: “1:Size”."""
+    """Return names, given by their indices from 0, as the entries that a view holds, such as "1:Size"."""
     return [f"{j + 1}:{name}" for j, name in sorted(names.items())]
 
 
@@ -39,7 +39,8 @@ def move_names(old: Analysis, new: Analysis, moves: Moves | None = None) -> tupl
         found = successors(old, new, list(named), _places(old, new, moves))
     except CannotAnalyse:  # nothing is drawn, so no name is wrong
         return new.view, []
-    flips, names, said = new.source.mask(new.view.flip, new.components.rank), {}, []
+    flips = new.source.mask(new.view.flip, new.components.rank)
+    names, said = {}, []
     for before, name in named.items():
         successor = found.get(before)
         if not (successor and successor.is_same):
@@ -77,50 +78,54 @@ def _found_in(among: np.ndarray, sought: np.ndarray) -> Indices:
 def follow_clusters(
     old: Analysis, new: Analysis, before: Callable[[], Indices] | None = None
 ) -> tuple[View, list[str]]:
-    """Likewise, a cluster's name and looks go to the one with most of its samples.
+    """Return the new view with each cluster's name and looks on the cluster that has most of its samples.
 
-    `before` gives the old cluster, or −1, of each row of the new table, if that is another table.
+    Also return a sentence for each name that was dropped. If the new analysis is of another table, `before`
+    gives the old cluster of each of its rows, or −1.
     """
-    view, levels = new.view, old.cluster_levels
-    try:
-        places = (
-            _cluster_successors(new, before() if before else clusters_of_rows(old))
-            if levels and view.clusters
-            else {}
-        )
-    except CannotAnalyse:
-        return view, []
-    named, said = {j: name for j, name in view.named_clusters.items() if j < len(levels)}, []
-    if view.clusters:
-        said = [
-            f"No cluster here has the samples of “{name}”, so that name is dropped. Back restores it."
-            for j, name in named.items()
-            if j not in places
-        ]
-    names = {places[j]: name for j, name in named.items() if j in places}
+    view, old_levels = new.view, old.cluster_levels
+    places: dict[int, int] = {}
+    if old_levels and view.clusters:
+        try:
+            places = _cluster_successors(new, before() if before else clusters_of_rows(old))
+        except CannotAnalyse:  # nothing is drawn, so no name is wrong
+            return view, []
+    names, said = {}, []
+    for index, name in view.named_clusters.items():
+        if index in places:
+            names[places[index]] = name
+        elif view.clusters and index < len(old_levels):
+            said.append(
+                f"No cluster here has the samples of “{name}”, so that name is dropped. Back restores it."
+            )
     view = view.changed(cluster_names=name_entries(names))
-    now = replace(new, view=view).cluster_levels
+    new_levels = replace(new, view=view).cluster_levels
 
     def renamed(entries: tuple[str, ...], start: int = 0) -> list[str]:
-        """The entries name a level from `start` on."""
-        others = [entry for entry in entries if entry[start:] not in levels]
-        pairs = ((entry[:start], levels.index(entry[start:])) for entry in entries if entry[start:] in levels)
-        return others + [before + now[places[j]] for before, j in pairs if j in places]
+        """Return the entries with each old cluster's level, which begins at `start`, as its successor's."""
+        others, moved = [], []
+        for entry in entries:
+            prefix, level = entry[:start], entry[start:]
+            if level not in old_levels:
+                others.append(entry)
+            elif old_levels.index(level) in places:
+                moved.append(prefix + new_levels[places[old_levels.index(level)]])
+        return others + moved
 
-    return view.changed(
-        hide=renamed(view.hide), order=renamed(view.order), colours=renamed(view.colours, 7)
-    ), said
+    colours = renamed(view.colours, start=len("1c64a8:"))
+    return view.changed(hide=renamed(view.hide), order=renamed(view.order), colours=colours), said
 
 
 def clusters_of_rows(analysis: Analysis) -> Indices:
-    """For each row of the table; −1 if it is not fitted."""
+    """Return the cluster of each row of the table, or −1 for a row that is not fitted."""
     codes = np.full(len(analysis.table.values), -1)
     codes[analysis.prepared.rows] = analysis.clustering.found.codes
     return codes
 
 
 def _cluster_successors(new: Analysis, before: Indices) -> dict[int, int]:
+    """Return the new cluster for each old one that is recovered. `before` has each row's old cluster."""
     was = before[new.prepared.rows]
     shared = contingency_table(was[was >= 0], new.clustering.found.codes[was >= 0])
-    overlap = ratio(shared, np.add.outer(shared.sum(axis=1), shared.sum(axis=0)) - shared)
-    return {int(before): int(now) for before, now in np.argwhere(overlap >= SAME_MEMBERS)}
+    jaccard = ratio(shared, np.add.outer(shared.sum(axis=1), shared.sum(axis=0)) - shared)
+    return {int(before): int(now) for before, now in np.argwhere(jaccard >= SAME_MEMBERS)}

@@ -1,4 +1,4 @@
-"""A view repeated on another file, which was read like the first; and what has changed between the two."""
+"""Repeats a view on another file that was read like the first, and compares the two files' components."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from pca_core.arrays import Indices, row_blocks
-from pca_dashboard.editing.carry_over import Match, carry_columns, without_positions
+from pca_dashboard.editing.carry_over import carry_columns, without_positions
+from pca_dashboard.editing.match import Match
 from pca_dashboard.editing.naming import follow_clusters, name_entries
 from pca_dashboard.editing.sharing import shareable_view
 from pca_dashboard.editing.successors import Places, successors
@@ -40,9 +41,11 @@ class ComparedComponent:
 
 @dataclass(frozen=True)
 class Repeated:
+    """A view as it applies to another file, and what differs between the two files."""
+
     view: View
-    added: list[str]  # columns, which are ignored
-    missing: list[str]
+    added: list[str]  # the columns that only the new file has, which are ignored
+    missing: list[str]  # the columns that only the earlier file has
     components: list[ComparedComponent]
     lost: list[str]  # a sentence for each part of the view that could not go along
 
@@ -50,7 +53,7 @@ class Repeated:
 def _matching_columns(old: Table, new: Table) -> dict[str, str]:
     """Return the new file's name for each old column. Columns match as those of new rows do."""
     found = match_names(Columns(old).roles, Columns(new).roles)
-    with suppress(CannotAnalyse):  # without headers, by position
+    with suppress(CannotAnalyse):  # files without headers match by position
         places = match_variables(old, np.arange(len(old.variables)), new)[0]
         found |= {name: new.variables[place] for name, place in zip(old.variables, places, strict=True)}
     return found
@@ -81,10 +84,12 @@ def repeat(old: Analysis, other: Analysis, known: Collection[str]) -> Repeated:
     matched = {*match.columns.values(), *match_names(known, roles).values()}
     missing = [name for name in Columns(old.table).roles if name not in match.columns]
     view = shareable_view(replace(new, view=view))
-    return Repeated(view, [name for name in roles if name not in matched], missing, components, lost)
+    added = [name for name in roles if name not in matched]
+    return Repeated(view, added, missing, components, lost)
 
 
 def _settings(match: Match, lost: list[str]) -> View:
+    """Return the old view with its columns moved to the new file, and without all that is about one file."""
     old, new, view = match.old, match.new, match.old.view
     out = match.variables[old.variable_mask(view.without_variables)]
     changes = carry_columns(match, lost)
@@ -98,7 +103,7 @@ def _settings(match: Match, lost: list[str]) -> View:
 
 
 def _compared(old: Analysis) -> list[int]:
-    """Those that are kept, plotted or named."""
+    """Return the earlier components that are kept, plotted or named."""
     named = (j for j in old.view.named if j < old.components.rank)
     return sorted({*old.components.kept, *old.plane, *named})
 
@@ -110,7 +115,9 @@ def _follow_components(
     old, shown = match.old, new.components
     no_rows = np.full(len(old.x), -1)
     found = successors(old, new, earlier, Places(no_rows, _places(match, new)))
-    flips, moves, compared = np.zeros(shown.rank, bool), dict[int, int](), []
+    flips = np.zeros(shown.rank, bool)
+    moves: dict[int, int] = {}
+    compared = []
     for before in earlier:
         name = old.view.named.get(before)
         one = ComparedComponent(old.components.code(before), name, float(old.components.shares[before]))
@@ -138,21 +145,28 @@ def _follow_components(
 
 
 def _places(match: Match, new: Analysis) -> Indices:
-    """Where each variable or level of the earlier fit stands in the new one, or −1."""
+    """Return where each variable or level of the earlier fit stands in the new one, or −1."""
     names = [match.columns.get(name, "") for name in match.old.fit.numbers]
     for one in match.old.prepared.categories:
         names += replace(one, name=match.columns.get(one.name, "")).columns
+    # A name that is spelled exactly comes before one that differs in its letter case.
     places = {name.casefold(): place for place, name in enumerate(new.variables)}
     places |= {name: place for place, name in enumerate(new.variables)}
     return np.array([places.get(name, places.get(name.casefold(), -1)) for name in names])
 
 
 def _nearest_clusters(match: Match, new: Analysis) -> Indices:
-    """Each new sample's earlier cluster, or −1: that of the nearest centre, on the variables of both fits."""
-    model, clustering, there = match.old.fit.model, match.old.clustering, _places(match, new)
-    codes, shared = np.full(len(new.table.values), -1), there >= 0
+    """Return the earlier cluster whose centre is nearest to each new sample, or −1 if it is not fitted.
+
+    Distances are measured on the variables that both fits have.
+    """
+    model, clustering = match.old.fit.model, match.old.clustering
+    there = _places(match, new)
+    shared = there >= 0
+    codes = np.full(len(new.table.values), -1)
     centres = clustering.found.centres @ model.axes[shared, : clustering.k].T
     for rows in row_blocks(*new.x.shape):
         z = (new.x[rows, there[shared]] - model.origin[shared]) * model.weights[shared]
+        # |z − c|² = |z|² − 2 z·c + |c|², and |z|² is the same for every centre.
         codes[new.prepared.rows[rows]] = (np.sum(centres**2, axis=1) - 2 * z @ centres.T).argmin(axis=1)
     return codes

@@ -27,14 +27,15 @@ OWN_SORT_KEYS = re.compile(r"rank|sample|measured|score:\d+")
 
 def shareable_view(analysis: Analysis) -> View:
     """Return the view without any column name, level or search that its link does not show."""
-    shown, changes = _Shown(analysis), {}
+    shown = _Shown(analysis)
+    changes = {}
     for name, kind in TEXT_SETTINGS.items():
         value = analysis.view.value_of(name)
         if isinstance(value, tuple):
             changes[name] = tuple(entry for entry in value if shown.has(kind, entry))
         elif value and not shown.has(kind, value):
             changes[name] = View.default_of(name)
-    return analysis.view.model_copy(update=changes)
+    return analysis.view.changed(**changes)
 
 
 @dataclass
@@ -44,6 +45,7 @@ class _Shown:
     analysis: Analysis
 
     def has(self, kind: Text, text: str) -> bool:
+        """Return True if a setting's text, which stands for this kind of thing, is found in what is shown."""
         match kind:
             case Text.COLUMN:  # among the variables of a fit, a category's levels are columns too
                 return text in self._columns or bool(STORED_LIST.fullmatch(text)) or self._has_level(text)
@@ -61,11 +63,12 @@ class _Shown:
 
     @lazy
     def _columns(self) -> set[str]:
+        """The names of the columns that are shown, with those of the derived groups."""
         return {*self.analysis.columns.roles, *self.analysis.derived_names}
 
     @lazy
     def _levels(self) -> dict[str, set[str]]:
-        """Return the levels of each group, and of any label that colours the samples or shapes them."""
+        """The levels of each group, and of any label that gives the samples their colours or shapes."""
         analysis, columns = self.analysis, self.analysis.columns
         clusters = analysis.derived_names[0]
         labels = [name for name in columns.labels if name in (analysis.view.colour, analysis.view.shape)]
@@ -75,6 +78,7 @@ class _Shown:
         return levels | {clusters: set(analysis.cluster_levels)}
 
     def _has_level(self, text: str) -> bool:
+        """Return True if the text is a level that is shown, alone or as in "site: north"."""
         for name, levels in self._levels.items():
             level = text.removeprefix(f"{name}: ")
             if text in levels or level in levels or OWN_LEVELS.fullmatch(level):
@@ -82,6 +86,7 @@ class _Shown:
         return False
 
     def _finds(self, search: str) -> bool:
+        """Return True if this search finds anything that is shown."""
         return any(texts.str.contains(search, case=False, regex=False).any() for texts in self._searched())
 
     def _searched(self) -> Iterator[pd.Series]:

@@ -20,7 +20,7 @@ LEAST_SHARED = 0.5  # if the shared variables hold less of a component's squared
 
 @dataclass(frozen=True)
 class Places:
-    """Where each row and each column of the earlier fit stands in the new fit, or −1 if it is not there."""
+    """The place of each row and each column of the earlier fit in the new fit, or −1 if it is not there."""
 
     rows: Indices
     columns: Indices

@@ -15,7 +15,10 @@ T = TypeVar("T")
 
 
 def cache_key(value: object) -> str:
-    """Plain values, and dataclasses of them. A field with `compare=False` must follow from the others."""
+    """Return a text that identifies a value: a plain one, or a list or a dataclass of such values.
+
+    A dataclass's field with `compare=False` is left out, so it must follow from the other fields.
+    """
     if isinstance(value, Source):
         return value.origin.id
     if dataclasses.is_dataclass(value):
@@ -41,7 +44,7 @@ class HasWidth(Protocol):
 
 
 def table_cells(stage: Any, *arguments: object) -> int:
-    """Return the size of the source's rows: as they were read or, if that is more, as they are prepared."""
+    """Return the number of cells in the stage's table, as it was read or, if that is more, as prepared."""
     table = stage.source.table
     return int(max(table.cells, len(table.values) * _prepared_width([stage, *arguments])))
 
@@ -50,7 +53,7 @@ def _prepared_width(value: object) -> int:
     """Return the width of the widest prepared table among a job's inputs, or 0 if there is none."""
     if isinstance(value, HasWidth):
         return value.width
-    if dataclasses.is_dataclass(value):
+    if dataclasses.is_dataclass(value) and not isinstance(value, Source):
         return _prepared_width(_inputs(value))
     if isinstance(value, list | tuple):
         return max(map(_prepared_width, value), default=0)
@@ -60,20 +63,25 @@ def _prepared_width(value: object) -> int:
 def cached(
     doing: str, *, optional: bool = False, cells: Callable[..., int] = table_cells
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """For a function whose first argument has a `source`, with whose dataset the result is kept and deleted.
+    """Return a decorator that has the analysis's runner run a function, and cache it if the runner can.
 
-    `doing` is shown with the progress, which the function may report through a parameter `progress`.
-    `optional` work never holds up a plot. `cells` takes the function's arguments and gives the job's size,
-    which chooses its queue. A function that builds something larger than its table must bring its own.
+    The function's first argument is a stage, which has a `source`. A server keeps the result with that
+    source's dataset, and deletes the two together.
+
+    `doing` is shown beside the progress, which the function may report through a parameter `progress`.
+    `optional` work never holds up a plot. `cells` takes the function's arguments and gives the size of the
+    work, which chooses its queue. A function that builds something larger than its table must give its own.
     """
 
     def decorate(function: Callable[..., T]) -> Callable[..., T]:
-        reports = "progress" in inspect.signature(function).parameters
+        reports_progress = "progress" in inspect.signature(function).parameters
 
         @functools.wraps(function)
         def call(stage: Any, *arguments: object) -> T:
             def compute(progress: Progress) -> T:
-                return function(stage, *arguments, **({"progress": progress} if reports else {}))
+                if reports_progress:
+                    return function(stage, *arguments, progress=progress)
+                return function(stage, *arguments)
 
             source: Source = stage.source
             key = f"{function.__module__}.{function.__name__}{cache_key([stage, *arguments])}"

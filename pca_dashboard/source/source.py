@@ -17,8 +17,8 @@ from pca_dashboard.source.runner import Runner
 from pca_dashboard.table import Table
 from pca_dashboard.view import positions
 
-LONGEST_CATEGORIES = 2000  # bytes of a link
-STORED_LIST = re.compile("~[0-9a-f]{32}")  # in place of the names of the categories
+LONGEST_CATEGORIES = 2000  # bytes; names of categories that take more of a link than this are stored
+STORED_LIST = re.compile("~[0-9a-f]{32}")  # what a link then has in place of those names
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Source:
 
     @property
     def source(self) -> "Source":
+        """The source itself, so that `@cached` can take it like any later stage."""
         return self
 
     def new_rows(self, rows_id: str) -> "Source":
@@ -39,27 +40,37 @@ class Source:
         return Source(table, self.runner, origin)
 
     def mask(self, text: str, length: int) -> Mask:
-        """The positions that a link's setting marks."""
+        """Return the mask of this length that a setting such as "3,7-9" marks."""
         return positions.read(text, length, self.origin)
 
     def row_mask(self, text: str) -> Mask:
+        """Return the mask of the table's rows that a setting marks."""
         return self.mask(text, len(self.table.values))
 
     def variable_mask(self, text: str) -> Mask:
+        """Return the mask of the table's variables that a setting marks."""
         return self.mask(text, len(self.table.variables))
 
     def categories(self, setting: tuple[str, ...]) -> tuple[str, ...]:
-        """The groups that take part, in the table's order. In a table without numbers, all do by default."""
+        """Return the groups that take part under the setting `category`, in the table's order.
+
+        In a table without numbers, all groups with levels take part by default.
+        """
         columns = Columns(self.table)
         if len(setting) == 1 and STORED_LIST.fullmatch(setting[0]):
             return tuple(compress(columns.groups, self.mask(setting[0], len(columns.groups))))
         for name in setting:
             columns.require_group(name, "take part as a category")
-        wanted = set(setting if setting or self.table.variables else columns.categorical)
+        if not setting and not self.table.variables:
+            return tuple(columns.categorical)
+        wanted = set(setting)
         return tuple(name for name in columns.groups if name in wanted)
 
     def written_categories(self, names: Collection[str]) -> tuple[str, ...]:
-        """The setting for these groups. A survey's headings can be too long for a link."""
+        """Return the setting `category` under which these groups take part.
+
+        A survey's headings can be too long for a link, and are then stored as a list.
+        """
         groups = Columns(self.table).groups
         chosen = np.array([name in names for name in groups], bool)
         if (setting := tuple(compress(groups, chosen))) == self.categories(()):
@@ -69,8 +80,10 @@ class Source:
         return (positions.write_stored(chosen, self.origin),)
 
     def chosen_levels(self, only: tuple[str, ...]) -> dict[str, list[str]]:
-        """Of a link's entries such as "site: north": the levels, by their group."""
-        columns, chosen, found = Columns(self.table), {}, set[str]()
+        """Return the levels that the setting `only` names, by their group. Refuse a level that is unknown."""
+        columns = Columns(self.table)
+        chosen: dict[str, list[str]] = {}
+        found: set[str] = set()
         for name in columns.categorical:
             if any(entry.startswith(f"{name}: ") for entry in only):
                 levels = [level for level in levels_of(columns[name])[1] if f"{name}: {level}" in only]
@@ -84,7 +97,7 @@ class Source:
         return {name: levels for name, levels in chosen.items() if levels}
 
     def fitted_rows(self, without_rows: str, only: tuple[str, ...]) -> Mask:
-        """Those that are neither left out nor filtered away."""
+        """Return the mask of the rows that are not left out, and whose levels are among the chosen ones."""
         kept = ~self.row_mask(without_rows)
         for name, chosen in self.chosen_levels(only).items():
             codes, levels = levels_of(Columns(self.table)[name])

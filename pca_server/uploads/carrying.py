@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pca_dashboard.editing.carry_over import Match, carry_over, without_positions
+from pca_dashboard.editing.carry_over import carry_over, without_positions
+from pca_dashboard.editing.match import Match
 from pca_dashboard.editing.sharing import shareable_view
 from pca_dashboard.errors import UserError
 from pca_dashboard.model.samples.projection import match_groups, match_variables
