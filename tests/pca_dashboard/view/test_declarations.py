@@ -35,7 +35,7 @@ def test_a_setting_is_named_as_in_a_link_and_its_attribute_in_full():
     assert view.query().endswith("&level=0.99&rows=abc")
     assert view.changes_from(View()) == {"level": 0.99, "rows": "abc"}
     assert view.without("rows", "level") == View()
-    with pytest.raises(UserError, match="“level” cannot be “2”. It must be less than 1."):
+    with pytest.raises(UserError, match=r"“level” cannot be “2”\. It must be less than 1"):
         view.changed(level="2")
     with pytest.raises(UserError, match="no setting called “confidence”"):
         View.from_query("confidence=0.9")
