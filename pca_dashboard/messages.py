@@ -44,6 +44,11 @@ def percent(share: float) -> str:
     return f"{share:.1%}"
 
 
+def small_percent(share: float) -> str:
+    """Write a share as `percent` does, but so that a tiny one does not read as zero."""
+    return percent(share) if share >= 0.001 else "under 0.1%"
+
+
 def number(value: float, digits: int = 4) -> str:
     """A few significant digits, with an exponent only for the very large and the very small."""
     if math.isnan(value):

@@ -9,6 +9,7 @@ from pca_core.groups.between_groups import level_means
 from pca_core.prepare import rounding
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.messages import quoted
+from pca_dashboard.notices import Notice
 from pca_dashboard.prepare.categories import Category, unknown_levels
 from pca_dashboard.prepare.steps import Step
 from pca_dashboard.prepare.subtable import Subtable
@@ -19,7 +20,7 @@ SAMPLED_ROWS = 1000  # enough to tell the size of the rounding in a level's mean
 
 @dataclass(frozen=True)
 class Adjust(Step):
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         if is_numeric(Columns(part.table)[part.batch]):
             raise CannotAnalyse(f"{quoted(part.batch)} is measured, and has no levels to adjust for.")
         batch, numbers = Category.of(part, part.batch), part.values[:, : len(part.columns)]

@@ -11,6 +11,7 @@ import pyarrow as pa
 from pca_core.arrays import Indices, Mask, Progress
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.messages import count, listing, quoted
+from pca_dashboard.notices import Notice, note
 from pca_dashboard.prepare.steps import Step
 from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.reading import plain_spelling
@@ -68,7 +69,7 @@ def unknown_levels(part: Subtable, categories: list[Category], names: Sequence[s
 class FindLevels(Step):
     most_cells: int
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         found = [Category.of(part, name) for name in part.categories]
         for category in found:
             if len(category.levels) > MOST_LEVELS:
@@ -83,7 +84,8 @@ class FindLevels(Step):
                 f"the limit is {self.most_cells:,}. Choose fewer categories."
             )
         if blank := [category.name for category in found if category.levels[-1] == BLANK]:
-            notes.append(f"Took the empty cells of {listing(blank)} for a level of their own, {BLANK}.")
+            wording = "Took the empty cells of {names} for a level of their own, {level}."
+            notices.append(note("blank_level", wording, names=listing(blank), level=BLANK))
         step = Indicators(found)
         return step, step.apply(part)
 

@@ -7,7 +7,8 @@ import numpy as np
 from pca_core.arrays import Indices, Mask, Matrix, Progress, no_progress
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.lazy import lazy
-from pca_dashboard.messages import count
+from pca_dashboard.messages import plural
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.adjusting import Adjust, RemoveMeans
 from pca_dashboard.prepare.categories import Category, FindLevels, Indicators
 from pca_dashboard.prepare.level_counts import expanded_cells
@@ -25,6 +26,7 @@ from pca_dashboard.prepare.transforms import TRANSFORMS, Refused, Transform, Zer
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import Columns
 from pca_dashboard.source.source import Source
+from pca_dashboard.table import Table
 from pca_dashboard.view import FitSettings
 
 
@@ -116,7 +118,12 @@ class Prepared:
     needed: Indices  # the variables that other rows must have: these, or all that a step combined
     candidates: int  # how many variables the most variable were chosen from; 0 if none were
     estimated: Mask | None  # the cells that were missing and are filled in; None if there are none
-    notes: list[str]
+    notices: list[Notice]
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of the notices."""
+        return texts(self.notices)
 
     @lazy
     def gaps_per_row(self) -> Indices:
@@ -140,21 +147,46 @@ class Prepared:
         """The degrees of freedom that adjusting has used up."""
         return sum(len(step.batch.levels) - 1 for step in self.steps if isinstance(step, RemoveMeans))
 
-    def apply(self, part: Subtable, columns: Indices, chosen: Mask, noun: str) -> tuple[Subtable, list[str]]:
-        """The `chosen` rows of a whole table whose `columns` are the needed ones; and notes on skips."""
-        notes, wanted = [], np.flatnonzero(chosen)
-        if not any(step.across_rows for step in self.steps):
+    def apply(
+        self, part: Subtable, columns: Indices, chosen: Mask, is_new: bool
+    ) -> tuple[Subtable, list[Notice]]:
+        """Put rows from outside the fit through the fitted steps.
+
+        `columns` says where the needed variables stand in `part`. `chosen` marks the wanted rows of its
+        table, which are new rows or else left-out ones. Return the prepared rows, and a note for each step
+        that had to skip some.
+        """
+        notices = []
+        wanted = np.flatnonzero(chosen)
+        if not any(step.across_rows for step in self.steps):  # differences need the other rows too
             part = part.keep_rows(chosen)
         part = replace(part.keep_columns(columns), columns=self.needed)
         for step in self.steps:
             usable = step.usable(part)
-            refused, part = part.keep_rows(~usable & chosen[part.rows]), step.apply(part.keep_rows(usable))
+            refused = part.keep_rows(~usable & chosen[part.rows])
+            part = step.apply(part.keep_rows(usable))
             kept = np.isin(wanted, part.rows)
             if not kept.all():
-                names, why = sample_names(part.table, wanted[~kept]), step.why_unusable(refused)
-                notes.append(f"Did not project {count((~kept).sum(), noun)} {why}: {names}.")
+                notices.append(_skipped_note(part.table, wanted[~kept], step.why_unusable(refused), is_new))
             wanted = wanted[kept]
-        return part.keep_rows(chosen[part.rows]), notes
+        return part.keep_rows(chosen[part.rows]), notices
+
+
+def _skipped_note(table: Table, rows: Indices, reason: str, is_new: bool) -> Notice:
+    """Return the note on new or left-out rows that a step could not take."""
+    if is_new:
+        wording = plural(
+            len(rows),
+            "Did not project 1 new row {reason}: {names}.",
+            "Did not project {count:,} new rows {reason}: {names}.",
+        )
+    else:
+        wording = plural(
+            len(rows),
+            "Did not project 1 left-out row {reason}: {names}.",
+            "Did not project {count:,} left-out rows {reason}: {names}.",
+        )
+    return note("not_projected", wording, count=len(rows), reason=reason, names=sample_names(table, rows))
 
 
 @cached("Preparing the table")
@@ -165,19 +197,19 @@ def _has_missing_values(source: Source) -> bool:
 @cached("Preparing the table", cells=lambda source, recipe: expanded_cells(source, recipe.categories))
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
     part, left_out = recipe.start(source), source.row_mask(recipe.without_rows)
-    notes: list[str] = []
+    notices: list[Notice] = []
     fitted, needed, candidates, estimated = [], None, 0, None
     for place, step in enumerate(recipe.steps):
         before = part
         try:
             if step.across_rows:
-                learnt, part = step.fit(before, notes, progress)
+                learnt, part = step.fit(before, notices, progress)
             else:
-                learnt, part = _fit_without(left_out, step, before, notes, progress)
+                learnt, part = _fit_without(left_out, step, before, notices, progress)
         except Refused as error:
             raise CannotAnalyse(str(error), recipe.offers(place, error)) from None
         if step.across_rows and not any(later.across_rows for later in recipe.steps[place + 1 :]):
-            part = _leave_out(left_out, part, notes)
+            part = _leave_out(left_out, part, notices)
         fitted.append(learnt)
         if step.across_variables and needed is None:
             needed = before.columns
@@ -193,35 +225,43 @@ def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) ->
         needed=part.columns if needed is None else needed,
         candidates=candidates,
         estimated=estimated,
-        notes=notes,
+        notices=notices,
     )
 
 
 def _fit_without(
-    left_out: Mask, step: Step, part: Subtable, notes: list[str], progress: Progress
+    left_out: Mask, step: Step, part: Subtable, notices: list[Notice], progress: Progress
 ) -> tuple[Step, Subtable]:
     """Fit a step to the rows that are not left out. Any others go through it too, if it can take them."""
     is_out = left_out[part.rows]
     if not is_out.any():
-        return step.fit(part, notes, progress)
+        return step.fit(part, notices, progress)
     kept = part.keep_rows(~is_out).require_enough("after those that you left out")
-    learnt, result = step.fit(kept, notes, progress)
+    learnt, result = step.fit(kept, notices, progress)
     goes_on = np.isin(part.rows, result.rows)
     goes_on[is_out] = learnt.usable(part.keep_rows(is_out))
-    if (refused := is_out & ~goes_on).any():
-        notes.append(
-            f"Took the differences across {count(refused.sum(), 'left-out sample')} "
-            f"{learnt.why_unusable(part.keep_rows(refused))}: {part.sample_names(refused)}."
+    refused = is_out & ~goes_on
+    if count := int(refused.sum()):
+        wording = plural(
+            count,
+            "Took the differences across 1 left-out sample {reason}: {names}.",
+            "Took the differences across {count:,} left-out samples {reason}: {names}.",
         )
+        reason = learnt.why_unusable(part.keep_rows(refused))
+        names = part.sample_names(refused)
+        notices.append(note("differences_across_left_out", wording, count=count, reason=reason, names=names))
     return learnt, learnt.apply(part.keep_rows(goes_on))
 
 
-def _leave_out(left_out: Mask, part: Subtable, notes: list[str]) -> Subtable:
+def _leave_out(left_out: Mask, part: Subtable, notices: list[Notice]) -> Subtable:
     """Return the differences without those of the left-out rows."""
     is_out = left_out[part.rows]
-    if is_out.any():
-        notes.append(
-            f"Took the differences before leaving out {count(is_out.sum(), 'sample')}, so every other sample "
-            "keeps its own change."
+    if count := int(is_out.sum()):
+        wording = plural(
+            count,
+            "Took the differences before leaving out 1 sample, so every other sample keeps its own change.",
+            "Took the differences before leaving out {count:,} samples, so every other sample keeps its own "
+            "change.",
         )
+        notices.append(note("differences_before_leaving_out", wording, count=count))
     return part.keep_rows(~is_out).require_enough("after those that you left out")

@@ -8,7 +8,8 @@ import numpy as np
 from pca_core.arrays import Indices, Mask, Progress
 from pca_core.decomposition import Scaling
 from pca_core.prepare import missing, rounding, transforms
-from pca_dashboard.messages import count
+from pca_dashboard.messages import plural, small_percent
+from pca_dashboard.notices import Notice, note
 from pca_dashboard.prepare.subtable import Subtable
 
 
@@ -20,7 +21,7 @@ class Step:
     across_rows: ClassVar[bool] = False  # or on other rows
     unusable: ClassVar[str] = ""  # ends the sentence "Did not project 2 new rows …"
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple["Step", Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple["Step", Subtable]:
         """The step as other rows are to go through it, and what it makes of these."""
         return self, self.apply(part)
 
@@ -46,26 +47,43 @@ class KeepVariables(Step):
 
 @dataclass(frozen=True)
 class SetAsideEmpty(Step):
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         gaps = np.isnan(part.values)
         if not gaps.any():
             return self, part
-        blank = np.asarray(gaps.all(axis=1))  # these say nothing about how empty a variable is
-        sparse = 2 * (gaps.sum(axis=0) - blank.sum()) > len(gaps) - blank.sum()
+        empty_rows = np.asarray(gaps.all(axis=1))
+        # An empty row says nothing about how empty a variable is, so it is not counted.
+        empty_count = empty_rows.sum()
+        sparse = 2 * (gaps.sum(axis=0) - empty_count) > len(gaps) - empty_count
         if sparse.any():
-            notes.append(
-                f"Set aside {count(sparse.sum(), 'variable')} with more than half of the cells empty: "
-                f"{part.variable_names(sparse)}."
-            )
-            blank = np.asarray(gaps[:, ~sparse].all(axis=1))
-        if blank.any() and not part.categories:
-            notes.append(
-                f"Set aside {count(blank.sum(), 'sample')} with no value: {part.sample_names(blank)}."
-            )
+            notices.append(_sparse_variables_note(part, sparse))
+            empty_rows = np.asarray(gaps[:, ~sparse].all(axis=1))
         step = KeepVariables(part.columns[~sparse])
-        return step, step.apply(part).keep_rows(~blank | bool(part.categories)).require_enough(
-            "once the mostly empty ones are set aside"
-        )
+        kept = step.apply(part)
+        if empty_rows.any() and not part.categories:  # a row without numbers still has its categories
+            notices.append(_empty_samples_note(part, empty_rows))
+            kept = kept.keep_rows(~empty_rows)
+        return step, kept.require_enough("once the mostly empty ones are set aside")
+
+
+def _sparse_variables_note(part: Subtable, sparse: Mask) -> Notice:
+    count = int(sparse.sum())
+    wording = plural(
+        count,
+        "Set aside 1 variable with more than half of the cells empty: {names}.",
+        "Set aside {count:,} variables with more than half of the cells empty: {names}.",
+    )
+    return note("sparse_variables", wording, count=count, names=part.variable_names(sparse))
+
+
+def _empty_samples_note(part: Subtable, empty: Mask) -> Notice:
+    count = int(empty.sum())
+    wording = plural(
+        count,
+        "Set aside 1 sample with no value: {names}.",
+        "Set aside {count:,} samples with no value: {names}.",
+    )
+    return note("empty_samples", wording, count=count, names=part.sample_names(empty))
 
 
 @dataclass(frozen=True)
@@ -85,7 +103,7 @@ class RemoveRounding(Step):
     Other rows pass unchanged, since the fit does not scale up what it has found to be constant.
     """
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         return self, replace(part, values=rounding.without_rounding(part.values, part.errors))
 
 
@@ -93,7 +111,7 @@ class RemoveRounding(Step):
 class MostVariable(Step):
     top: int
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         if self.top >= len(part.columns):
             return self, part
         step = KeepVariables(part.columns[transforms.most_variable(part.values, self.top)])
@@ -107,15 +125,21 @@ class DropIncomplete(Step):
 
     unusable = "with missing values"
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         complete = self.usable(part)
-        if not complete.all():
-            notes.append(
-                f"Left out {(~complete).sum():,} of {count(len(complete), 'sample')} for missing cells: "
-                f"{part.sample_names(~complete)}."
+        dropped = int((~complete).sum())
+        if dropped:
+            notices.append(
+                note(
+                    "incomplete_samples",
+                    "Left out {count:,} of {total:,} samples for missing cells: {names}.",
+                    count=dropped,
+                    total=len(complete),
+                    names=part.sample_names(~complete),
+                )
             )
         when = "once incomplete samples are dropped; fill the missing values instead"
-        learnt = DropIncomplete(int(np.isnan(part.values).sum()), int((~complete).sum()))
+        learnt = DropIncomplete(int(np.isnan(part.values).sum()), dropped)
         return learnt, part.keep_rows(complete).require_enough(when)
 
     def usable(self, part: Subtable) -> Mask:
@@ -130,24 +154,63 @@ class Impute(Step):
 
     unusable = "with no value"
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         gaps = np.isnan(part.values).sum(axis=1)
         if not gaps.any():
             return self, part
-        share = gaps.sum() / (len(gaps) * len(part.columns))
-        amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
-        filled = (
-            f"Filled {count(gaps.sum(), 'missing cell')} ({amount}) in {count((gaps > 0).sum(), 'sample')}"
-        )
+        cells = int(gaps.sum())
+        samples = int(np.count_nonzero(gaps))
+        percent = small_percent(cells / (len(gaps) * len(part.columns)))
         if self.scaling is None:
-            notes.append(f"{filled} with each variable's mean, which weakens correlations.")
+            notices.append(_means_note(cells, samples, percent))
             return self, replace(part, values=missing.fill_mean(part.values))
         result = missing.fill_iterative(
             part.values, scaling=self.scaling, level_counts=part.level_counts, progress=progress
         )
-        unsettled = "" if result.converged else " It had not fully settled when it was stopped."
-        notes.append(f"{filled} by iterative PCA of rank {result.rank}.{unsettled}")
+        notices.append(_iterative_note(cells, samples, percent, int(result.rank), bool(result.converged)))
         return self, replace(part, values=result.values)
 
     def usable(self, part: Subtable) -> Mask:
         return np.asarray(~np.isnan(part.values).all(axis=1))
+
+
+def _means_note(cells: int, samples: int, percent: str) -> Notice:
+    """Return the note on missing cells that were filled with their variables' means."""
+    if cells == 1:
+        wording = (
+            "Filled 1 missing cell ({percent}) in 1 sample with each variable's mean, which weakens "
+            "correlations."
+        )
+    else:
+        wording = plural(
+            samples,
+            "Filled {cells:,} missing cells ({percent}) in 1 sample with each variable's mean, which weakens "
+            "correlations.",
+            "Filled {cells:,} missing cells ({percent}) in {samples:,} samples with each variable's mean, "
+            "which weakens correlations.",
+        )
+    return note("filled_with_means", wording, cells=cells, samples=samples, percent=percent)
+
+
+def _iterative_note(cells: int, samples: int, percent: str, rank: int, converged: bool) -> Notice:
+    """Return the note on missing cells that were filled by iterative PCA."""
+    if cells == 1:
+        wording = "Filled 1 missing cell ({percent}) in 1 sample by iterative PCA of rank {rank}."
+    else:
+        wording = plural(
+            samples,
+            "Filled {cells:,} missing cells ({percent}) in 1 sample by iterative PCA of rank {rank}.",
+            "Filled {cells:,} missing cells ({percent}) in {samples:,} samples by iterative PCA of rank "
+            "{rank}.",
+        )
+    if not converged:
+        wording += " It had not fully settled when it was stopped."
+    return note(
+        "filled_iteratively",
+        wording,
+        cells=cells,
+        samples=samples,
+        percent=percent,
+        rank=rank,
+        converged=converged,
+    )

@@ -9,7 +9,8 @@ import numpy as np
 from pca_core.arrays import EPSILON, Indices, Mask, Matrix, Progress, Vector
 from pca_core.prepare import rounding, transforms
 from pca_dashboard.errors import CannotAnalyse
-from pca_dashboard.messages import count, number
+from pca_dashboard.messages import number, plural
+from pca_dashboard.notices import Notice, note
 from pca_dashboard.prepare.steps import Step
 from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.view import FitSettings
@@ -120,14 +121,18 @@ class LogDepth(Transform):
     error_bounds = rounding.log_depth
     across_variables = True
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         totals = np.sum(part.values, axis=1, where=~np.isnan(part.values))
         if not (totals > 0).any():
             return self, self.apply(part)
         step = LogDepth(float(totals[totals > 0].min()))
-        notes.append(
-            f"Scaled each sample's counts to a total of {number(step.depth)}, the smallest, which is that of "
-            f"{part.sample_names(totals == step.depth)}."
+        notices.append(
+            note(
+                "equal_depth",
+                "Scaled each sample's counts to a total of {depth}, the smallest, which is that of {names}.",
+                depth=number(step.depth),
+                names=part.sample_names(totals == step.depth),
+            )
         )
         return step, step.apply(part)
 
@@ -152,14 +157,16 @@ class Clr(Transform):
     error_bounds = rounding.clr
     across_variables = True
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         smallest = np.min(part.values, where=part.values > 0, initial=np.inf)
         step = Clr(float(smallest) / 2) if smallest < np.inf else self
         if zeros := int(np.count_nonzero(part.values == 0)):
-            notes.append(
-                f"Set {count(zeros, 'zero')} to {number(step.zero)}, half the smallest positive value, for "
-                "the log-ratios."
+            wording = plural(
+                zeros,
+                "Set 1 zero to {value}, half the smallest positive value, for the log-ratios.",
+                "Set {count:,} zeros to {value}, half the smallest positive value, for the log-ratios.",
             )
+            notices.append(note("zeros_replaced", wording, count=zeros, value=number(step.zero)))
         return step, step.apply(part)
 
 
@@ -183,7 +190,7 @@ class Msc(Transform):
     error_bounds = rounding.msc
     across_variables = True
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
         step = Msc(transforms.observed_means(part.values)[0])
         return step, step.apply(part)
 
@@ -208,12 +215,14 @@ class Savgol(Transform):
     def reach(self) -> int:
         return 3 * (self.window // 2)  # at either end, half a window of results shares the first window
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
-        if (after_gap := np.diff(part.columns, prepend=part.columns[0]) > 1).any():
-            notes.append(
-                "Savitzky–Golay ran across the variables that are left out before "
-                f"{part.variable_names(after_gap)}, so the values near there mix both sides."
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        after_gap = np.diff(part.columns, prepend=part.columns[0]) > 1
+        if after_gap.any():
+            wording = (
+                "Savitzky–Golay ran across the variables that are left out before {names}, so the values "
+                "near there mix both sides."
             )
+            notices.append(note("smoothed_across_gap", wording, names=part.variable_names(after_gap)))
         return self, self.apply(part)
 
 
@@ -224,15 +233,20 @@ class RowDifferences(Transform):
     across_rows = True
     makes_gaps = True  # one missing value spoils two
 
-    def fit(self, part: Subtable, notes: list[str], progress: Progress) -> tuple[Step, Subtable]:
-        if (undated := ~self.usable(part)).any():
-            notes.append(
-                f"Left out {count(undated.sum(), 'sample')} with no date: {part.sample_names(undated)}."
+    def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        undated = ~self.usable(part)
+        if count := int(undated.sum()):
+            wording = plural(
+                count,
+                "Left out 1 sample with no date: {names}.",
+                "Left out {count:,} samples with no date: {names}.",
             )
-        order = "file" if part.table.dates is None else "date"
-        notes.append(
-            f"Each sample is its change from the one before, in {order} order, so the first has none."
-        )
+            notices.append(note("undated_samples", wording, count=count, names=part.sample_names(undated)))
+        if part.table.dates is None:
+            wording = "Each sample is its change from the one before, in file order, so the first has none."
+        else:
+            wording = "Each sample is its change from the one before, in date order, so the first has none."
+        notices.append(note("row_differences", wording))
         return self, self.apply(part).require_enough("after taking differences")
 
     def apply(self, part: Subtable) -> Subtable:

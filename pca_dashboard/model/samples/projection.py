@@ -9,12 +9,13 @@ import pandas as pd
 from pca_core.arrays import Indices, Mask, Matrix, Vector
 from pca_core.prepare import missing
 from pca_dashboard.errors import CannotAnalyse, UserError
-from pca_dashboard.messages import count, listing, quoted
+from pca_dashboard.messages import count, listing, plural, quoted
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Chosen, Components
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.groups.clustering import cluster_column
 from pca_dashboard.model.samples.new_rows_scale import scaled_rows
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.adjusting import adjustment
 from pca_dashboard.prepare.recipe import Recipe
 from pca_dashboard.prepare.subtable import Subtable, sample_name
@@ -34,11 +35,16 @@ class Projected:
     rows: Indices = field(compare=False)
     estimated: Mask | None = field(compare=False)  # the cells that were missing; None if there are none
     batches: Indices | None = field(compare=False)  # each row's place among the batches adjusted for
-    notes: list[str] = field(compare=False)
+    notices: list[Notice] = field(compare=False)
 
     @classmethod
     def of(cls, source: Source, components: Components, is_new: bool) -> "Projected":
         return cls(source, components, is_new, *_prepare(source, components.fit, components.k, is_new))
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of the notices."""
+        return texts(self.notices)
 
     @property
     def name(self) -> str:
@@ -64,36 +70,46 @@ def _scores(projected: Projected, chosen: list[int]) -> Matrix:
 @cached("Projecting rows")
 def _prepare(
     source: Source, fit: Fit, k: int, is_new: bool
-) -> tuple[Matrix, Indices, Mask | None, Indices | None, list[str]]:
+) -> tuple[Matrix, Indices, Mask | None, Indices | None, list[Notice]]:
     """Return the fields of a `Projected` that follow from its source and its fit."""
     table, needed = source.table, fit.prepared.needed
-    columns, notes = match_variables(fit.source.table, needed, table) if is_new else (needed, [])
+    columns = needed
+    notices: list[Notice] = []
     if is_new:
+        columns, notices = match_variables(fit.source.table, needed, table)
         scaled = scaled_rows(fit.source, source)
-        table, notes = scaled.table, notes + scaled.notes
+        table = scaled.table
+        notices += [note("percent_units", "{text}", text=text) for text in scaled.notes]
     whole = Subtable.whole(table, *match_groups(fit.recipe, table))
     chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
     if fit.recipe.across_rows and not is_new:  # a left-out row has its neighbour among the filtered rows
         series = fit.recipe.first_rows(source)
         whole, chosen = whole.keep_rows(series), chosen & series
-    part, skipped = fit.prepared.apply(whole, columns, chosen, "new row" if is_new else "left-out row")
+    part, skipped = fit.prepared.apply(whole, columns, chosen, is_new)
+    notices += skipped
     adjusted = adjustment(fit.prepared.steps)
     batches = None if adjusted is None else adjusted.batch.codes(part, part.batch)
     gaps = np.isnan(part.values)
     if not gaps.any():
-        return part.values, part.rows, None, batches, notes + skipped
+        return part.values, part.rows, None, batches, notices
     values = missing.fill_new_rows(fit.model, part.values, max(k, 1))
-    filled = f"Filled {count(gaps.sum(), 'missing cell')} of the projected rows from the model."
-    return values, part.rows, gaps, batches, [*notes, *skipped, filled]
+    cells = int(gaps.sum())
+    wording = plural(
+        cells,
+        "Filled 1 missing cell of the projected rows from the model.",
+        "Filled {cells:,} missing cells of the projected rows from the model.",
+    )
+    notices.append(note("filled_from_model", wording, cells=cells))
+    return values, part.rows, gaps, batches, notices
 
 
-def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices, list[str]]:
+def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices, list[Notice]]:
     """Where each needed variable of the fitted table stands among the new file's."""
     if new.is_distances:
         raise CannotAnalyse("The new rows are a distance matrix. Choose a table with the same variables.")
     if len(needed) and not fitted.has_header and not new.has_header:
         if len(new.variables) == len(fitted.variables):
-            return needed, ["Columns were matched by position."]
+            return needed, [note("matched_by_position", "Columns were matched by position.")]
         if new.variables[-1] != fitted.variables[-1]:  # else both have the same extra columns before them
             raise CannotAnalyse(
                 f"Neither file has a header, so columns match by position; but the new rows have "
@@ -160,8 +176,14 @@ def shown(analysis: Analysis) -> list[Projected]:
     return [projected for projected in _asked_for(analysis) if len(projected.rows)]
 
 
+def notices(analysis: Analysis) -> list[Notice]:
+    """Return the notices of the projected rows that the view asks for, even if every row was skipped."""
+    return [notice for projected in _asked_for(analysis) for notice in projected.notices]
+
+
 def notes(analysis: Analysis) -> list[str]:
-    return [note for projected in _asked_for(analysis) for note in projected.notes]
+    """Return the texts of the projected rows' notices."""
+    return texts(notices(analysis))
 
 
 def focused_sample(analysis: Analysis) -> tuple[str, Vector, Mask] | None:
