@@ -1,7 +1,6 @@
 """The Groups tab: whether groups differ and in what; and finding clusters where there are none."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import plotly.graph_objects as go
 from dash import html
@@ -22,6 +21,7 @@ from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.groups.comparison import Comparison, compared
 from pca_dashboard.model.inference.units import possible_units, units_of
 from pca_dashboard.model.variables.heat_map import MOST_VARIABLES
+from pca_dashboard.notices import check
 from pca_dashboard.results.traits_table import traits_table
 
 MOST_BOXES = 6  # components
@@ -120,8 +120,10 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
         return cards.card("Do the groups differ?", tools, hint(why_not), replicates, about=TEST, id="test")
     misleading = fit_checks.confounding(analysis.changed(colour=name))
     if comparison.is_outside:
-        offers = (check for check in fit_checks.series_checks(analysis.fit) if check.fix)
-        misleading += [replace(check, text=CHANGES_INSTEAD) for check in offers]
+        # The verdict already says that the rows are a series, so only the remedy is offered here.
+        for series in fit_checks.series_checks(analysis.fit):
+            if series.fix:
+                misleading.append(check(series.kind, CHANGES_INSTEAD).with_fix(series.label, series.fix))
     return cards.card(
         "Do the groups differ?",
         tools,
