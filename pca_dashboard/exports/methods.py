@@ -7,6 +7,7 @@ from pca_dashboard import __version__
 from pca_dashboard.advice.group_summary import permuted
 from pca_dashboard.editing.sharing import shareable_view
 from pca_dashboard.messages import count, fixed, listing, percent
+from pca_dashboard.model import needs
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Components
 from pca_dashboard.model.distance_map import METRIC_NAMES, distance_map
@@ -40,14 +41,14 @@ def settings(analysis: Analysis) -> list[tuple[str, str]]:
 
 
 def all_notes(analysis: Analysis) -> list[str]:
-    if analysis.table.is_distances:
+    if not needs.variables(analysis):
         return list(distance_map(analysis).notes)
     return [*analysis.notes, *projection.notes(analysis)]
 
 
 def paragraph(analysis: Analysis) -> str:
     """Describe the PCA or, for a distance matrix, which has none, the map."""
-    if analysis.table.is_distances:
+    if not needs.variables(analysis):
         return map_paragraph(analysis)
     components, fit, k = analysis.components, analysis.fit, analysis.k
     shares = listing((f"{components.code(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
@@ -82,7 +83,7 @@ def paragraph(analysis: Analysis) -> str:
 def map_paragraph(analysis: Analysis) -> str:
     """Describe the map of distances: what was measured, on which values, and how well the map holds it."""
     found, metric = distance_map(analysis), analysis.view.distance
-    if analysis.table.is_distances:
+    if not needs.variables(analysis):
         between, before, after = f"distances between {len(found.rows):,} items", [], []
     else:
         between = (

@@ -6,15 +6,17 @@ No text of the user's goes into a script: they read names from the tables, and h
 import zipfile
 from pathlib import Path
 
-from pca_dashboard.exports import methods, rotation_scripts
+from pca_dashboard.exports import methods
 from pca_dashboard.exports.csv_file import csv_chunks
 from pca_dashboard.exports.model_file import model_json
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.fit import Fit
-from pca_dashboard.results import sheets
+from pca_dashboard.results import components, sheets, variables
+from pca_dashboard.results.sheet import Sheet
 
 SCORERS = Path(__file__).with_name("scorers")
-# A name with a sign in front, and nothing that could call a function or a program.
+# Matches a name that the CSV guards with a ', but that is harmless without it: it starts with a sign, and
+# holds nothing that could call a function or a program.
 GUARDED_NAME = "^'([+-][^(|]*)$"
 
 PYTHON = """\
@@ -69,6 +71,43 @@ _, singular_values, directions = np.linalg.svd(z, full_matrices=False)
 singular_values, axes = singular_values[:k], directions[:k].T""",
 }
 
+ABOUT_ROTATION = """
+# Rotation by {method}, with Kaiser normalisation. rotation.csv has the dashboard's matrix, which takes
+# the unrotated loadings to the rotated ones before any flip. It was found for the axes in unrotated-axes.csv.
+# Where eigenvalues or weights are tied, the axes above may be turned or mirrored against those, so the
+# matrix is first carried over to them by an orthogonal Procrustes fit.
+"""
+PYTHON_ROTATION = """\
+rotation = pd.read_csv("rotation.csv").iloc[:, 1:].to_numpy(float)
+dashboard_axes = pd.read_csv("unrotated-axes.csv").iloc[:, 1:].to_numpy(float)
+u, _, vt = np.linalg.svd(axes.T @ dashboard_axes)
+rotation = u @ vt @ rotation
+
+loadings = axes * np.sqrt(eigenvalues) @ rotation
+for_scores = np.linalg.inv(rotation).T
+axes = axes / np.sqrt(eigenvalues) @ for_scores  # so that the scores have variance 1
+correlations = for_scores.T @ for_scores * np.outer(signs, signs)
+pd.DataFrame(loadings * signs, variables, names).to_csv("loadings-python.csv")
+pd.DataFrame(correlations, names, names).to_csv("correlations-python.csv")
+"""
+R_ROTATION = """\
+read_matrix <- function(path) {
+  columns <- c("character", rep("numeric", k))
+  as.matrix(read.csv(path, encoding = "UTF-8", check.names = FALSE, colClasses = columns)[-1])
+}
+parts <- svd(crossprod(axes, read_matrix("unrotated-axes.csv")))
+rotation <- parts$u %*% t(parts$v) %*% read_matrix("rotation.csv")
+
+loadings <- sweep(axes, 2, sqrt(eigenvalues), "*") %*% rotation
+for_scores <- t(solve(rotation))
+axes <- sweep(axes, 2, sqrt(eigenvalues), "/") %*% for_scores  # so that the scores have variance 1
+loadings <- sweep(loadings, 2, signs, "*")
+correlations <- crossprod(for_scores) * outer(signs, signs)
+colnames(loadings) <- colnames(correlations) <- rownames(correlations) <- component_names
+write_table(loadings, "loadings-r.csv")
+write_table(correlations, "correlations-r.csv")
+"""
+
 R = """\
 # Repeats the dashboard's {method} of prepared.csv. Needs base R only.
 k <- {k}
@@ -118,9 +157,10 @@ write_table(z %*% axes, "scores-r.csv")
 
 
 def _preparation(fit: Fit) -> tuple[str, str]:
-    """The lines that centre and scale, in Python and in R."""
-    python, r = _of_numbers(fit) if fit.numbers else ([], [])
-    if not (levels := sum(fit.model.level_counts)):
+    """Return the code that centres and scales the table: first in Python, then in R."""
+    python, r = _standardizing_lines(fit) if fit.numbers else ([], [])
+    levels = sum(fit.model.level_counts)
+    if not levels:
         return "\n".join(python), "\n".join(r)
     why = f"# The last {levels} columns are levels, as 0 and 1. Each is centred, and weighted by its share q."
     p = len(fit.numbers)
@@ -144,8 +184,12 @@ def _preparation(fit: Fit) -> tuple[str, str]:
     return "\n".join(python), "\n".join(r)
 
 
-def _of_numbers(fit: Fit) -> tuple[list[str], list[str]]:
-    python, r, scale, pareto = [], [], fit.scaling != "none", fit.scaling == "pareto"
+def _standardizing_lines(fit: Fit) -> tuple[list[str], list[str]]:
+    """Return the lines that centre and scale the numeric variables: first in Python, then in R."""
+    python: list[str] = []
+    r: list[str] = []
+    scale = fit.scaling != "none"
+    pareto = fit.scaling == "pareto"
     if fit.center or scale:
         why = "  # a constant variable has weight 0"
         python += ["varies = np.ptp(z, axis=0) > 0", f"z[:, ~varies] = 0{why}"]
@@ -163,20 +207,22 @@ def _of_numbers(fit: Fit) -> tuple[list[str], list[str]]:
 
 
 def _scripts(analysis: Analysis) -> dict[str, str]:
-    fit, k, method = analysis.fit, analysis.require_k(), analysis.components.method
+    """Return the text of the two scripts that refit the table, by their file names."""
+    fit, k = analysis.fit, analysis.require_k()
     flips = ", ".join(str(j + 1) for j in analysis.components.flipped if j < k)
     shared = {"method": fit.method, "k": k, "ddof": fit.ddof, "flips": flips, "guarded": GUARDED_NAME}
     prepare_python, prepare_r = _preparation(fit)
     python = {"prepare": prepare_python, "skip": "", "rotate": "", "named": ".set_axis(names)"}
     r = {"prepare": prepare_r, "skip": "", "rotate": "", "unrotated": "component_names"}
-    if fit.prepared.filled_cells:  # the table then ends with a column of text, which names the estimates
-        python["skip"], r["skip"] = (
-            "\ntable = table.iloc[:, :-1]  # without the names of the estimated cells",
-            ', "NULL"',
-        )
-    if method:
-        python |= {"rotate": rotation_scripts.python(method), "named": ""}
-        r |= {"rotate": rotation_scripts.r(method), "unrotated": 'paste0("PC", 1:k)'}
+    if fit.prepared.filled_cells:
+        # The prepared table then ends with a column of text, which names the imputed cells.
+        python["skip"] = "\ntable = table.iloc[:, :-1]  # without the names of the estimated cells"
+        r["skip"] = ', "NULL"'
+    if method := analysis.components.method:
+        # The user's names belong to the rotated components, so the eigenvalues go without them.
+        about = ABOUT_ROTATION.format(method=method)
+        python |= {"rotate": about + PYTHON_ROTATION, "named": ""}
+        r |= {"rotate": about + R_ROTATION, "unrotated": 'paste0("PC", 1:k)'}
     python |= PYTHON_CENTRED if fit.center else PYTHON_UNCENTRED
     return {
         "pca.py": PYTHON.format(**python, **shared),
@@ -184,7 +230,18 @@ def _scripts(analysis: Analysis) -> dict[str, str]:
     }
 
 
+def _tables(analysis: Analysis) -> dict[str, Sheet]:
+    """Return the tables that the two scripts read, by their file names."""
+    names_alone = components.variances(analysis)[[]]
+    tables = {"components.csv": Sheet.of_frame(names_alone), "prepared.csv": sheets.prepared(analysis)}
+    if analysis.components.rotated:
+        tables["rotation.csv"] = Sheet.of_frame(components.rotation_matrix(analysis))
+        tables["unrotated-axes.csv"] = Sheet.of_frame(variables.unrotated_axes(analysis))
+    return tables
+
+
 def write_scripts(analysis: Analysis, path: Path) -> None:
+    """Write a zip archive of the scripts, the tables that they read, the model's file and the notes."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, script in _scripts(analysis).items():
             archive.writestr(name, script)
@@ -193,9 +250,6 @@ def write_scripts(analysis: Analysis, path: Path) -> None:
             archive.writestr(name, (SCORERS / name).read_bytes())
         notes = [methods.paragraph(analysis), "", *methods.all_notes(analysis), ""]
         archive.writestr("notes.txt", "\n".join(notes))
-        tables = {"components.csv": sheets.component_names, "prepared.csv": sheets.prepared}
-        if analysis.components.rotated:
-            tables["start.csv"] = sheets.rotation_start
-        for name, sheet in tables.items():
+        for name, sheet in _tables(analysis).items():
             with archive.open(name, "w", force_zip64=True) as file:
-                file.writelines(csv_chunks(sheet(analysis)))
+                file.writelines(csv_chunks(sheet))

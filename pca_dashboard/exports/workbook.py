@@ -31,7 +31,7 @@ def write_workbook(analysis: Analysis, path: Path, progress: Progress = no_progr
     with _workbook(path) as book:
         pages = Worksheets(book, lambda written: progress(WRITING * min(written / max(cells, 1), 1)))
         for name, sheet in tables.items():
-            pages.add_sheet(sheets.SHEETS[name][0], sheet)
+            pages.add_sheet(sheets.SHEETS[name].title, sheet)
             if name == "loadings":
                 pages.add_loadings_table("Loadings table", loadings_table(analysis.changed(structure=False)))
             if name == "structure" and analysis.components.is_oblique:
@@ -43,9 +43,9 @@ def write_workbook(analysis: Analysis, path: Path, progress: Progress = no_progr
 def _tables_that_fit(analysis: Analysis, notes: list[str]) -> Iterator[tuple[str, Sheet]]:
     """Each of the others adds a note."""
     for name in sheets.offered(analysis):
-        title, make = sheets.SHEETS[name]
+        title = sheets.SHEETS[name].title
         try:
-            sheet = make(analysis)
+            sheet = sheets.SHEETS[name].make(analysis)
         except CannotAnalyse as reason:
             notes.append(f"There is no sheet “{title}”. {reason}")
             continue

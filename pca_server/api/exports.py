@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -15,6 +16,8 @@ from pca_dashboard.exports.csv_file import csv_chunks
 from pca_dashboard.exports.file_names import file_stem
 from pca_dashboard.exports.scripts import write_scripts
 from pca_dashboard.exports.workbook import write_workbook
+from pca_dashboard.model import needs
+from pca_dashboard.model.needs import Need
 from pca_dashboard.results import sheets
 from pca_server.api.requested import requested_view
 from pca_server.api.streaming import begun
@@ -24,19 +27,29 @@ from pca_server.stored import StoredView
 
 
 class ReportRenderer(Protocol):
-    """Draws the report. It belongs to the page, so `app.py` hands it to the routes."""
+    """The function that draws the report. It belongs to the page, so `app.py` hands it to the routes."""
 
     def __call__(self, shown: StoredView, *, all_findings: bool = False) -> str:
         """Return the report of a view as HTML."""
 
 
-# The exports that are written to a file before they are sent, with their media types.
+@dataclass(frozen=True)
+class Bundle:
+    """An export that is written to a file before it is sent."""
+
+    media_type: str
+    need: Need  # what an analysis must have for the page to offer it
+
+
 BUNDLES = {
-    "report.html": "text/html",
-    "findings.html": "text/html",
-    "results.xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "scripts.zip": "application/zip",
+    "report.html": Bundle("text/html", needs.nothing),
+    "findings.html": Bundle("text/html", needs.nothing),
+    "results.xlsx": Bundle(
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", needs.nothing
+    ),
+    "scripts.zip": Bundle("application/zip", needs.variables),
 }
+CHUNK_BYTES = 1 << 20
 
 
 def _write_bundle(name: str, shown: StoredView, path: Path, report: ReportRenderer) -> None:
@@ -51,6 +64,7 @@ def _write_bundle(name: str, shown: StoredView, path: Path, report: ReportRender
 
 
 def routes(services: Services, report: ReportRenderer) -> Blueprint:
+    """Return the route that serves the `BUNDLES`, and each table as CSV."""
     api = Blueprint("exports", __name__)
 
     @api.get("/api/datasets/<dataset_id>/export/<name>")
@@ -62,16 +76,18 @@ def routes(services: Services, report: ReportRenderer) -> Blueprint:
         analysis = shown.analysis
         require_stored = partial(services.store.get, dataset_id)
         with cancellable(require_stored), ExitStack() as held:
-            # Even a small table's workbook takes seconds.
+            # Every export counts as a waiting request, since even a small table's workbook takes seconds.
             held.enter_context(services.jobs.limits.waiting(analysis.table.cells))
             if name in BUNDLES:
-                mimetype = BUNDLES[name]
+                mimetype = BUNDLES[name].media_type
                 path = held.enter_context(services.store.scratch.folder()) / name
                 _write_bundle(name, shown, path, report)
-                file = held.enter_context(path.open("rb"))  # so it is closed before its folder goes
-                chunks: Iterator[bytes] = iter(partial(file.read, 1 << 20), b"")
+                # The stack unwinds in reverse, so the file is closed before its folder is removed.
+                file = held.enter_context(path.open("rb"))
+                chunks: Iterator[bytes] = iter(partial(file.read, CHUNK_BYTES), b"")
             elif name.endswith(".csv") and name[:-4] in sheets.SHEETS:
-                mimetype, chunks = "text/csv", csv_chunks(sheets.SHEETS[name[:-4]][1](analysis), decimal)
+                mimetype = "text/csv"
+                chunks = csv_chunks(sheets.SHEETS[name[:-4]].make(analysis), decimal)
             else:
                 known = [*BUNDLES, *(f"{sheet}.csv" for sheet in sheets.SHEETS)]
                 raise NotFound(f"There is no such export. Ask for one of: {', '.join(known)}.")
@@ -87,7 +103,10 @@ def routes(services: Services, report: ReportRenderer) -> Blueprint:
 
 
 def _checked(chunks: Iterator[bytes], check: Callable[[], object]) -> Iterator[bytes]:
-    """A download goes on after its route has returned, and must end with its dataset too."""
+    """Yield the chunks, calling `check` before each.
+
+    A download goes on after its route has returned, and must still stop when its dataset is deleted.
+    """
     for chunk in chunks:
         check()
         yield chunk

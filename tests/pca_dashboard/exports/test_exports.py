@@ -190,13 +190,12 @@ def test_the_scripts_skip_the_column_that_names_estimated_cells(
 
 @pytest.mark.parametrize(("language", "script"), [("python", "pca.py"), ("r", "pca.R")])
 @pytest.mark.parametrize("rotation", ["varimax", "promax", "oblimin"])
-def test_the_scripts_of_an_mca_find_the_rotation_from_a_rough_start(
+def test_the_scripts_of_an_mca_apply_the_exported_rotation(
     analyse, run_script, tmp_path, language, script, rotation
 ):
     analysis = analyse(mixed()[["site", "drink", "sugar"]], rotation=rotation, k=3, flip="2")
     write_scripts(analysis, tmp_path / "scripts.zip")
     zipfile.ZipFile(tmp_path / "scripts.zip").extractall(tmp_path)
-    pd.read_csv(start := tmp_path / "start.csv").round(1).to_csv(start, index=False)
     assert run_script(script) == ""
     shown = analysis.components
     for name, expected in {
@@ -205,7 +204,7 @@ def test_the_scripts_of_an_mca_find_the_rotation_from_a_rough_start(
         "correlations": shown.intercorrelations,
     }.items():
         assert_allclose(
-            pd.read_csv(tmp_path / f"{name}-{language}.csv", index_col=0), expected([0, 1, 2]), atol=1e-5
+            pd.read_csv(tmp_path / f"{name}-{language}.csv", index_col=0), expected([0, 1, 2]), atol=1e-9
         )
 
 

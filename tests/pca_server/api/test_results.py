@@ -82,6 +82,7 @@ def test_too_few_samples_get_a_reason_and_no_interval(client, upload):
         ("diagnostics?k=0", 422, "k to 1"),
         ("umap", 404, "pca, components, mds"),
         ("export/all.pdf", 404, "report.html"),
+        ("export/varimax.csv", 404, "loadings.csv"),
         ("export/new-rows.csv", 400, "rows=ID"),
     ],
 )
@@ -98,7 +99,7 @@ def test_markup_stays_text_in_the_report_and_in_its_file_name(client, upload):
     assert reply.headers["Content-Disposition"].endswith("UTF-8''_u_%E5%9B%BD_%E8%AA%9E-report.html")
 
 
-def test_components_are_served_and_many_are_rotated_only_when_asked(analyse, client):
+def test_components_are_served_and_are_rotated_only_when_asked(analyse, client):
     def get(what):
         return client.get(f"/api/datasets/{id}/{what}").json
 
@@ -109,8 +110,10 @@ def test_components_are_served_and_many_are_rotated_only_when_asked(analyse, cli
     assert found["variance"] == pytest.approx([3.1823603, 2.8986138, 2.5486122], rel=1e-5)  # GPArotation
     assert get("pca?k=3&rotation=oblimin")["scores"] == found["scores"]
     assert None in get("components?k=12&rotation=varimax")["alpha"]
-    assert get("diagnostics?k=11")["varimax_loadings"] is None
-    assert len(get("diagnostics?k=11&rotation=varimax")["varimax_loadings"]) == 12
+    assert "varimax_loadings" not in get("diagnostics?k=3")
+    rotated = get("components?k=3&rotation=varimax")["loadings"]
+    assert get("diagnostics?k=3&rotation=varimax")["loadings"] == rotated
+    assert get("diagnostics?k=3&varimax=1")["loadings"] == rotated  # as stored links have it
 
 
 def test_an_mca_takes_a_single_new_row_and_has_null_for_what_needs_numbers(client):
