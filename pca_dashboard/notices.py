@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from pca_dashboard import messages
+
 Category = Literal["question", "check", "note"]
 Value = str | int | float
 Index = Annotated[int, Field(ge=0, le=10**9)]  # bounded, since a fix comes back from the browser
@@ -39,7 +41,7 @@ class Notice:
     fix: Fix | None = None  # the change of view that the button makes
     reading: dict[str, Any] = field(default_factory=dict)  # or its change of reading, for the file's owner
     keep: dict[str, Any] = field(default_factory=dict)  # for a question, the change that settles it as read
-    component: int | None = None  # the unrotated component whose name is to lead the text
+    component: int | None = None  # the unrotated component that it is about, counted from 0
 
     @property
     def text(self) -> str:
@@ -49,6 +51,13 @@ class Notice:
     def with_fix(self, label: str, fix: Fix) -> "Notice":
         """Return this notice with a button that changes the view."""
         return replace(self, label=label, fix=fix)
+
+    def about(self, index: int) -> "Notice":
+        """Return this notice as one about an unrotated component, which its wording calls `{component}`.
+
+        The component goes by its number until the notice is shown, when the view may have a name for it.
+        """
+        return replace(self, component=index, values={**self.values, "component": messages.component(index)})
 
     def with_reading(self, label: str, **changes: Any) -> "Notice":
         """Return this notice with a button that reads the file again with these options."""

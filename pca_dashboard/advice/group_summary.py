@@ -2,19 +2,55 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from pca_core.arrays import Vector
-from pca_dashboard.messages import count, listing, number, p_value, percent
+from pca_dashboard.messages import listing, number, p_value, percent, plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.distance_map import METRIC_NAMES
 from pca_dashboard.model.groups.comparison import Comparison, differences, permanova_p, separation, spreads
 from pca_dashboard.model.inference.units import units_of
+from pca_dashboard.notices import Notice, Value, check, note, texts
 
-LEVEL = 0.05
-# Rules of thumb: spreads are said to differ from this p and ratio; a v-test under this size says nothing.
-SPREADS_LEVEL, SPREADS_RATIO, SMALLEST_V = 0.01, 1.2, 1.5
+SIGNIFICANCE = 0.05
+# These three are rules of thumb.
+SPREADS_SIGNIFICANCE = 0.01  # spreads are said to differ only under this p-value
+SPREADS_RATIO = 1.2  # and only if the widest is more than this many times the narrowest
+SMALLEST_V = 1.5  # a v-test under this size says nothing
+
+# What PERMANOVA permutes: rows or the means of units, either freely or within the batch or the unit.
+Scheme = Literal["rows", "rows_in_batch", "means", "means_in_batch", "paired_means"]
+PERMUTED: dict[Scheme, str] = {
+    "rows": "",
+    "rows_in_batch": " within {batch}",
+    "means": " of {means:,} means by {unit}",
+    "means_in_batch": " of {means:,} means by {unit}, within {batch}",
+    "paired_means": " of the groups' means within each {unit}",
+}
+TOO_FEW_PERMUTATIONS: dict[Scheme, str] = {
+    "rows": (
+        "The groups are too small for any p under {significance}: there are so few permutations that {p:.3f} "
+        "is the lowest possible."
+    ),
+    "rows_in_batch": (
+        "The groups are too small for any p under {significance}: there are so few permutations within "
+        "{batch} that {p:.3f} is the lowest possible."
+    ),
+    "means": (
+        "The groups are too small for any p under {significance}: there are so few permutations of {means:,} "
+        "means by {unit} that {p:.3f} is the lowest possible."
+    ),
+    "means_in_batch": (
+        "The groups are too small for any p under {significance}: there are so few permutations of {means:,} "
+        "means by {unit}, within {batch} that {p:.3f} is the lowest possible."
+    ),
+    "paired_means": (
+        "The groups are too small for any p under {significance}: there are so few permutations of the "
+        "groups' means within each {unit} that {p:.3f} is the lowest possible."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -41,8 +77,8 @@ def verdict(analysis: Analysis, comparison: Comparison) -> str:
     p, permutations = tested
     # Adjusting and replicates both inflate the F of the rows.
     f = "" if found.f is None or batch or comparison.observed.are_means else f"F = {number(found.f, 3)}, "
-    finding = "The groups differ" if p <= LEVEL else "Chance could give that"
-    if comparison.smallest_p > LEVEL:
+    finding = "The groups differ" if p <= SIGNIFICANCE else "Chance could give that"
+    if comparison.smallest_p > SIGNIFICANCE:
         finding = "The test cannot tell whether that is chance"
     return (
         f"{share} {finding} (PERMANOVA: {f}p = {p:.3f}, {permutations} permutations{permuted(comparison)})."
@@ -51,47 +87,74 @@ def verdict(analysis: Analysis, comparison: Comparison) -> str:
 
 def permuted(comparison: Comparison) -> str:
     """Return the words that follow "permutations", such as " within site", or none if the rows are free."""
-    observed, units = comparison.observed, units_of(comparison.fit)
-    within = f" within {comparison.fit.recipe.batch}" if observed.strata.any() else ""
+    scheme, values = _permutation_scheme(comparison)
+    return PERMUTED[scheme].format_map(values)
+
+
+def _permutation_scheme(comparison: Comparison) -> tuple[Scheme, dict[str, Value]]:
+    """Return what the test permutes, and the names and the count with which to say so."""
+    observed = comparison.observed
+    units = units_of(comparison.fit)
+    batch = comparison.fit.recipe.batch
+    has_strata = observed.strata.any()
     if not (units and observed.are_means):
-        return within
+        return ("rows_in_batch", {"batch": batch}) if has_strata else ("rows", {})
     if observed.are_paired:
-        return f" of the groups' means within each {units.name}"
-    return f" of {len(observed.codes):,} means by {units.name}{within and f',{within}'}"
+        return "paired_means", {"unit": units.name}
+    if has_strata:
+        return "means_in_batch", {"means": len(observed.codes), "unit": units.name, "batch": batch}
+    return "means", {"means": len(observed.codes), "unit": units.name}
+
+
+def notices(analysis: Analysis, comparison: Comparison) -> list[Notice]:
+    """Return what a reader must know beside the verdict."""
+    found = [] if comparison.why_untested else [*_too_small(comparison), *_unequal_spreads(comparison)]
+    if analysis.view.distance != "euclidean" and not comparison.is_removed:
+        wording = (
+            "Groups are compared by Euclidean distances. {metric} distances apply to the Distances tab alone."
+        )
+        found.append(note("euclidean_comparison", wording, metric=METRIC_NAMES[analysis.view.distance]))
+    if blank := int(np.sum(comparison.codes < 0)):
+        wording = plural(
+            blank,
+            "Not compared: 1 sample with no {name}.",
+            "Not compared: {count:,} samples with no {name}.",
+        )
+        found.append(note("not_compared", wording, count=blank, name=comparison.name))
+    return found
 
 
 def cautions(analysis: Analysis, comparison: Comparison) -> list[str]:
-    """Return what a reader must know beside the verdict."""
-    said = [] if comparison.why_untested else [*_too_small(comparison), *_unequal_spreads(comparison)]
-    if analysis.view.distance != "euclidean" and not comparison.is_removed:
-        said.append(
-            f"Groups are compared by Euclidean distances. {METRIC_NAMES[analysis.view.distance]} distances "
-            "apply to the Distances tab alone."
-        )
-    if blank := int(np.sum(comparison.codes < 0)):
-        said.append(f"Not compared: {count(blank, 'sample')} with no {comparison.name}.")
-    return said
+    """Return the texts of the notices that stand beside the verdict."""
+    return texts(notices(analysis, comparison))
 
 
-def _too_small(comparison: Comparison) -> Iterator[str]:
-    if comparison.smallest_p > LEVEL:
-        yield (
-            f"The groups are too small for any p under {LEVEL}: there are so few permutations"
-            f"{permuted(comparison)} that {comparison.smallest_p:.3f} is the lowest possible. The tests "
-            "below can go lower, since they assume normal values."
-        )
+def _too_small(comparison: Comparison) -> Iterator[Notice]:
+    """Yield a check if there are so few permutations that no result could be significant."""
+    if comparison.smallest_p <= SIGNIFICANCE:
+        return
+    scheme, values = _permutation_scheme(comparison)
+    wording = TOO_FEW_PERMUTATIONS[scheme] + " The tests below can go lower, since they assume normal values."
+    smallest_p = float(comparison.smallest_p)
+    yield check("few_permutations", wording, significance=SIGNIFICANCE, p=smallest_p, **values)
 
 
-def _unequal_spreads(comparison: Comparison) -> Iterator[str]:
+def _unequal_spreads(comparison: Comparison) -> Iterator[Notice]:
+    """Yield a check if the widest group is clearly wider than the narrowest."""
     found = spreads(comparison)
-    if found.p >= SPREADS_LEVEL:
+    if found.p >= SPREADS_SIGNIFICANCE:
         return
     least, most = int(np.nanargmin(found.sizes)), int(np.nanargmax(found.sizes))
     if found.sizes[most] > SPREADS_RATIO * found.sizes[least]:
-        yield (
-            f"The spreads differ: {comparison.levels[most]} is wider than {comparison.levels[least]} "
-            f"({number(found.sizes[most], 2)} against {number(found.sizes[least], 2)}, {p_value(found.p)}). "
-            "The tests allow for that, and compare the groups' centres."
+        yield check(
+            "unequal_spreads",
+            "The spreads differ: {widest} is wider than {narrowest} ({most} against {least}, {p}). The tests "
+            "allow for that, and compare the groups' centres.",
+            widest=comparison.levels[most],
+            narrowest=comparison.levels[least],
+            most=number(found.sizes[most], 2),
+            least=number(found.sizes[least], 2),
+            p=p_value(found.p),
         )
 
 

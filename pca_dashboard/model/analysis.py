@@ -11,12 +11,13 @@ from pca_core.inference.rank_rules import Suggestion
 from pca_core.inference.stability import Stability
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.lazy import lazy
-from pca_dashboard.messages import component, count, listing
+from pca_dashboard.model import fit_notices
 from pca_dashboard.model.components import LEVEL_HEADINGS, Components, distinct_axes, distinct_names
 from pca_dashboard.model.fit import Fit, PreparedTable
 from pca_dashboard.model.groups.clustering import Clustering, cluster_levels
 from pca_dashboard.model.groups.selections import selection_column
 from pca_dashboard.model.inference.suggestion import suggestion
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.recipe import Prepared, Recipe, prepare
 from pca_dashboard.source.columns import Columns
 from pca_dashboard.source.origin import InMemory, Origin
@@ -193,24 +194,16 @@ class Analysis:
         return self.if_ready(lambda self: self.components.intervals(min(self.k, MOST_INTERVALS)))
 
     @property
+    def notices(self) -> list[Notice]:
+        """What was done unasked at each stage, from reading the file to rotating the components."""
+        return [
+            *[note("table", "{text}", text=text) for text in self.table.notes],
+            *self.prepared.notices,
+            *fit_notices.of_fit(self.fit),
+            *fit_notices.of_components(self.components),
+        ]
+
+    @property
     def notes(self) -> list[str]:
-        model, notes = self.fit.model, [*self.table.notes, *self.prepared.notes]
-        if len(constant := np.flatnonzero(model.constant & (self.fit.center | (model.weights == 0)))):
-            names = listing((self.variables[column] for column in constant), len(constant))
-            notes.append(f"Gave weight 0 to {count(len(constant), 'constant variable')}: {names}.")
-        if not model.complete:
-            notes.append(f"The table is large, so only its leading {model.rank} components were computed.")
-        if self.fit.method == "MCA":
-            notes.append(
-                "Only categories take part, so this is a multiple correspondence analysis (MCA). Its "
-                f"eigenvalues are {len(self.categories)} times those of FactoMineR, whose map stretches the "
-                "levels away from their samples."
-            )
-        if tied := self.components.tied:
-            notes.append(
-                f"{listing(map(component, tied))} have equal eigenvalues, so their axes are arbitrary. "
-                "Another program, or an exported script, may choose others."
-            )
-        if (rotation := self.components.rotation) and not rotation.converged:
-            notes.append("The rotation had not fully converged when it was stopped. Keep fewer components.")
-        return notes
+        """The texts of the notices."""
+        return texts(self.notices)

@@ -9,9 +9,10 @@ import numpy as np
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
 from pca_core.fit import mds
 from pca_dashboard.errors import CannotAnalyse, OutOfMemory, TooLarge
-from pca_dashboard.messages import count, percent
+from pca_dashboard.messages import plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.fit import Fit, PreparedTable
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.runner import Runner
@@ -41,7 +42,12 @@ class DistanceMap:
     coordinates: Matrix  # with the view's flips
     rows: Indices
     k: int
-    notes: list[str]
+    notices: list[Notice]
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of the notices."""
+        return texts(self.notices)
 
     @property
     def eigenvalues(self) -> Vector:
@@ -62,34 +68,55 @@ class DistanceMap:
 
 
 def distance_map(analysis: Analysis) -> DistanceMap:
-    table = analysis.table
-    if table.is_distances:
-        rows, notes = np.flatnonzero(~analysis.row_mask(analysis.view.without_rows)), list(table.notes)
-        solution = _of_matrix(analysis.source, analysis.view.without_rows)
+    """Return the map of a distance matrix, or of the view's distances between a table's samples."""
+    view = analysis.view
+    notices = [note("table", "{text}", text=text) for text in analysis.table.notes]
+    if analysis.table.is_distances:
+        rows = np.flatnonzero(~analysis.row_mask(view.without_rows))
+        solution = _of_matrix(analysis.source, view.without_rows)
     else:
-        rows, notes = analysis.prepared.rows, [*table.notes, *analysis.prepared.notes]
-        limit, metric = analysis.origin.limits.distance_items, analysis.view.distance
-        if len(rows) > limit:
-            raise TooLarge(
-                f"A map of distances takes at most {limit:,} samples, and this table has {len(rows):,}. "
-                "For Euclidean distance, the biplot on the Overview is the same map."
-            )
-        if metric == "braycurtis" and analysis.categories:
-            raise CannotAnalyse(
-                "Bray–Curtis compares amounts, and categories have none. Choose another distance."
-            )
-        solution = _of_table(analysis.prepared_table if metric == "braycurtis" else analysis.fit, metric)
+        rows = analysis.prepared.rows
+        notices += analysis.prepared.notices
+        solution = _of_samples(analysis)
     result = solution.result
     if result.negative_count:
-        size = np.abs(result.eigenvalues)
-        notes.append(
-            f"{count(result.negative_count, 'negative eigenvalue')}, "
-            f"{percent(size[result.eigenvalues < 0].sum() / size.sum())} of the total in size: no flat "
-            "space of any dimension holds these distances exactly. The map uses the positive ones."
-        )
+        notices.append(_negative_eigenvalues_note(result))
     dimensions = result.coordinates.shape[1]
-    signs = np.where(analysis.source.mask(analysis.view.map_flips, dimensions), -1.0, 1.0)
-    return DistanceMap(solution, result.coordinates * signs, rows, min(analysis.view.k, dimensions), notes)
+    signs = np.where(analysis.source.mask(view.map_flips, dimensions), -1.0, 1.0)
+    return DistanceMap(solution, result.coordinates * signs, rows, min(view.k, dimensions), notices)
+
+
+def _of_samples(analysis: Analysis) -> Solution:
+    """Map a table's samples, unless there are too many or the view's distance does not suit them."""
+    samples = len(analysis.prepared.rows)
+    limit = analysis.origin.limits.distance_items
+    if samples > limit:
+        raise TooLarge(
+            f"A map of distances takes at most {limit:,} samples, and this table has {samples:,}. "
+            "For Euclidean distance, the biplot on the Overview is the same map."
+        )
+    metric = analysis.view.distance
+    if metric != "braycurtis":
+        return _of_table(analysis.fit, metric)
+    if analysis.categories:
+        raise CannotAnalyse(
+            "Bray–Curtis compares amounts, and categories have none. Choose another distance."
+        )
+    return _of_table(analysis.prepared_table, metric)  # amounts must be neither centred nor scaled
+
+
+def _negative_eigenvalues_note(result: mds.Mds) -> Notice:
+    sizes = np.abs(result.eigenvalues)
+    share = float(sizes[result.eigenvalues < 0].sum() / sizes.sum())
+    count = int(result.negative_count)
+    wording = plural(
+        count,
+        "1 negative eigenvalue, {share:.1%} of the total in size: no flat space of any dimension holds these "
+        "distances exactly. The map uses the positive ones.",
+        "{count:,} negative eigenvalues, {share:.1%} of the total in size: no flat space of any dimension "
+        "holds these distances exactly. The map uses the positive ones.",
+    )
+    return note("negative_eigenvalues", wording, count=count, share=share)
 
 
 @cached("Mapping the distances")

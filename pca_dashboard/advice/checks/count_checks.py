@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Matrix, Vector, row_blocks
+from pca_core.arrays import Indices, Matrix, Vector, row_blocks
 from pca_core.decomposition import decompose
 from pca_core.fit import variables
 from pca_core.prepare import table_kinds, transforms
@@ -18,54 +18,66 @@ from pca_dashboard.advice.checks.recipe_facts import (
 )
 from pca_dashboard.messages import count
 from pca_dashboard.model.fit import Fit
-from pca_dashboard.notices import Check, Fix
+from pca_dashboard.notices import Fix, Notice, check
 from pca_dashboard.prepare.transforms import TRANSFORMS
 
-# Rules of thumb. At the first |r| with the totals, those hold half of a component; at the second, most of it.
-FOLLOWS, MOSTLY_FOLLOWS, LEVEL = 0.7, 0.85, 0.025
-SHALLOW = 10  # counts for each variable, in the smallest sample
+# These four are rules of thumb.
+FOLLOWS = 0.7  # the |r| with the row totals at which they explain half of a component
+MOSTLY_FOLLOWS = 0.85  # the |r| at which they explain most of it
+SIGNIFICANCE = 0.025  # for that correlation
+SHALLOW = 10  # a table is shallow if its smallest sample has fewer counts than this for each variable
 
 
 @dataclass(frozen=True)
 class Following:
-    """The one of the first two components that follows the row totals more closely."""
+    """The component, of the first two, that follows the row totals more closely."""
 
     component: int
-    r: float  # in size
-    is_clear: bool
+    r: float  # the absolute correlation
+    is_clear: bool  # whether it is both large and significant
 
 
-def count_checks(fit: Fit, x: Matrix) -> Iterator[Check]:
-    """Yield the check of counts whose totals shape the picture, with a step that ends that if one does."""
+def count_checks(fit: Fit, x: Matrix) -> Iterator[Notice]:
+    """Yield the check of counts whose totals shape the picture, with a step that cures it if there is one.
+
+    `x` holds the `looked_at` rows as the file has them.
+    """
     if fit.recipe.across_rows or not table_kinds.has_uneven_totals(x):
         return
-    totals, zeros = np.nansum(x, axis=1), float(np.mean(x == 0))
+    totals = np.nansum(x, axis=1)
+    zeros = float(np.mean(x == 0))
     follows = _following(totals, fit.model.scores(fit.x[looked_at(fit)], min(2, fit.model.rank)))
     # Few counts and many zeros are what ecologists have, and Hellinger is their usual step.
-    is_sparse = zeros > MOSTLY_ZEROS and totals.min() < SHALLOW * x.shape[1]
+    steps = _steps_for_counts(is_sparse=zeros > MOSTLY_ZEROS and totals.min() < SHALLOW * x.shape[1])
+    cures = (name for name in steps if _cures(name, x, totals))
     if has_step(fit, "logcpm", "logdepth", "hellinger", "clr"):
         if follows.is_clear:
-            text = (
-                f"still follows the row totals of these counts (|r| = {follows.r:.2f}). Samples with few "
-                "counts miss the rare things, or else they truly differ in make-up."
+            found = check(
+                "row_totals",
+                "{component} still follows the row totals of these counts (|r| = {r:.2f}). Samples with few "
+                "counts miss the rare things, or else they truly differ in make-up.",
+                r=follows.r,
             )
-            cure = next((name for name in _steps_for_counts(is_sparse) if _cures(name, x, totals)), None)
-            yield _count_check(fit, text, cure, follows.component)
+            yield _with_step(found.about(follows.component), fit, next(cures, None))
     elif follows.is_clear and follows.r >= MOSTLY_FOLLOWS:
-        text = (
-            f"mostly follows the row totals of these counts (|r| = {follows.r:.2f}). It shows how much was "
-            "counted in each sample, and not its make-up."
+        found = check(
+            "row_totals",
+            "{component} mostly follows the row totals of these counts (|r| = {r:.2f}). It shows how much "
+            "was counted in each sample, and not its make-up.",
+            r=follows.r,
         )
-        steps = _steps_for_counts(is_sparse)
-        cure = next((name for name in steps if _cures(name, x, totals)), steps[0])
-        yield _count_check(fit, text, cure, follows.component)
+        yield _with_step(found.about(follows.component), fit, next(cures, steps[0]))
     elif zeros > MOSTLY_ZEROS and fit.is_as_read:
-        text = (
-            f"These look like counts of many things, such as species: {zeros:.0%} are 0, and the row totals "
-            f"run from {totals.min():,.0f} to {totals.max():,.0f}. Large counts then shape the picture, and "
-            "samples look alike for what they lack."
+        found = check(
+            "row_totals",
+            "These look like counts of many things, such as species: {zeros:.0%} are 0, and the row totals "
+            "run from {lowest:,.0f} to {highest:,.0f}. Large counts then shape the picture, and samples look "
+            "alike for what they lack.",
+            zeros=zeros,
+            lowest=float(totals.min()),
+            highest=float(totals.max()),
         )
-        yield _count_check(fit, text, _steps_for_counts(is_sparse)[0], None)
+        yield _with_step(found, fit, steps[0])
 
 
 def _steps_for_counts(is_sparse: bool) -> list[str]:
@@ -83,20 +95,28 @@ def _cures(name: str, x: Matrix, totals: Vector) -> bool:
     return not _following(totals, model.scores(values, model.rank)).is_clear
 
 
-def _count_check(fit: Fit, text: str, step: str | None, about: int | None) -> Check:
-    """Return the check with a button for the step. That also leaves out empty rows, which have no make-up."""
+def _with_step(found: Notice, fit: Fit, step: str | None) -> Notice:
+    """Return the check with a button for the step, unless there is no step or it is already in force.
+
+    The button also leaves out the rows without any count, since they have no make-up.
+    """
     in_force = {"transform": steps_of(fit), "scale": fit.scaling != "none"}
     if step is None or settings_with(fit, step) == in_force:
-        return Check("row_totals", text, about=about)
+        return found
+    empty = _rows_without_counts(fit)
+    label = f"Use {TRANSFORMS[step].title}"
+    if len(empty):
+        label = f"{label}, without {count(len(empty), 'empty sample')}"
+    return found.with_fix(label, Fix(settings_with(fit, step), rows=empty.tolist()))
+
+
+def _rows_without_counts(fit: Fit) -> Indices:
+    """Return the table's rows that are fitted and have no positive value."""
     values, rows, columns = fit.source.table.values, fit.prepared.rows, fit.prepared.needed
     is_empty = [
         ~(values[np.ix_(rows[some], columns)] > 0).any(axis=1) for some in row_blocks(len(rows), len(columns))
     ]
-    empty = rows[np.concatenate(is_empty)]
-    label = f"Use {TRANSFORMS[step].title}"
-    if len(empty):
-        label = f"{label}, without {count(len(empty), 'empty sample')}"
-    return Check("row_totals", text, label, Fix(settings_with(fit, step), rows=empty.tolist()), about=about)
+    return rows[np.concatenate(is_empty)]
 
 
 def _following(totals: Vector, scores: Matrix) -> Following:
@@ -104,6 +124,5 @@ def _following(totals: Vector, scores: Matrix) -> Following:
     forms = totals, np.log1p(totals)
     sizes = np.max([np.abs(variables.supplementary_correlations(form, scores)) for form in forms], axis=0)
     r = float(sizes.max())
-    return Following(
-        int(sizes.argmax()), r, r >= FOLLOWS and variables.share_p_value(r * r, len(totals), 2) < LEVEL
-    )
+    is_clear = r >= FOLLOWS and variables.share_p_value(r * r, len(totals), 2) < SIGNIFICANCE
+    return Following(int(sizes.argmax()), r, is_clear)

@@ -1,6 +1,6 @@
 """Reasons to distrust the picture, each with its evidence and, where there is one, its fix."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,205 +11,258 @@ from pca_core.inference import checks
 from pca_core.inference.rank_rules import Suggestion
 from pca_dashboard.advice.checks.item_checks import item_checks
 from pca_dashboard.advice.checks.recipe_checks import has_usual_total, usual_steps
-from pca_dashboard.messages import count, listing, percent, quoted
+from pca_dashboard.messages import count, listing, plural, quoted
 from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import Components
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.series import series_of
 from pca_dashboard.model.inference.suggestion import allowances
-from pca_dashboard.notices import Check, Fix
+from pca_dashboard.notices import Fix, Notice, check
 from pca_dashboard.prepare.subtable import sample_names
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import codes_of, is_numeric, levels_of
 from pca_dashboard.view.view import MOST_TRANSFORMS
 
-MUCH_FILLED, CONFOUNDED = 0.1, 0.2
-FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000  # that a fix leaves out: their share, and their number
+MUCH_FILLED = 0.1  # the share of imputed cells from which they get a check
+FEWEST_COMPLETE = 10  # samples, for an offer to use only the complete ones; they must also be a quarter
+CONFOUNDED = 0.2  # the share of a group's differences that adjusting must remove to get a check
+# A fix for rare levels leaves out at most this share of the samples, and at most this many.
+FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
+LEADING_COMPONENTS = 3  # those that are searched for influential samples and rare levels
+MOST_OF_A_KIND = 3  # checks that each name one variable
+
+DEPENDENCE_WORDINGS = {
+    "copy": "{name} is a copy of {others}, so the same information counts twice.",
+    "sum": "{name} is the sum of {others}, so the same information counts twice.",
+    "combination": "{name} is a combination of {others}, so the same information counts twice.",
+}
+
+
+def run_checks(analysis: Analysis) -> list[Notice]:
+    """Return every check that applies to an analysis, with components named as the view shows them."""
+    components = analysis.components
+    noise = list(_only_noise(analysis.fit, analysis.suggestion()))
+    return [
+        *confounding(analysis),
+        *item_checks(analysis),
+        *(_with_component_name(found, components) for found in _run_checks(analysis.fit)),
+        *noise,
+    ]
 
 
 @cached("Checking the picture", optional=True)
-def _run_checks(fit: Fit) -> list[Check]:
+def _run_checks(fit: Fit) -> list[Notice]:
+    """Return the checks that depend on the fit alone, and so serve every way of showing its components."""
     swap = list(_orientation(fit))
     steps = () if swap else usual_steps(fit)  # which way the table lies must be settled first
-    return [*swap, *_class_codes(fit), *steps, *(found for check in CHECKS for found in check(fit))]
+    return [
+        *swap,
+        *_class_codes(fit),
+        *steps,
+        *_dominant_variable(fit),
+        *series_checks(fit),
+        *_rare_levels(fit),
+        *_influential_samples(fit),
+        *_dependent_variables(fit),
+        *_much_filled(fit),
+    ]
 
 
-def run_checks(analysis: Analysis) -> list[Check]:
-    components, noise = analysis.components, list(_only_noise(analysis.fit, analysis.suggestion()))
+def _with_component_name(found: Notice, components: Components) -> Notice:
+    """Return a check with the view's name for the component that it is about, if it is about one.
 
-    def named(check: Check) -> Check:
-        if check.about is None:
-            return check
-        before = "Before rotation, " * (check.about < components.rotated)
-        return replace(check, text=f"{before}{components.unrotated.name(check.about)} {check.text}")
+    The wording of such a check opens with that name, so it can be led by "Before rotation".
+    """
+    if found.component is None:
+        return found
+    named = replace(found, values={**found.values, "component": components.unrotated.name(found.component)})
+    if found.component < components.rotated:
+        return replace(named, wording="Before rotation, " + found.wording)
+    return named
 
-    return [*confounding(analysis), *item_checks(analysis), *map(named, _run_checks(analysis.fit)), *noise]
 
-
-def confounding(analysis: Analysis) -> list[Check]:
-    """Adjusting for a batch also removes whatever goes with it."""
-    batch, name, rows = analysis.prepared_table.recipe.batch, analysis.colour, analysis.prepared.rows
-    if not batch or name in ("", batch, *analysis.columns.derived) or name not in analysis.columns.groups:
+def confounding(analysis: Analysis) -> list[Notice]:
+    """Return a check if adjusting for the batch also removes much of the group that colours the samples."""
+    batch = analysis.prepared_table.recipe.batch
+    name = analysis.colour
+    columns, rows = analysis.columns, analysis.prepared.rows
+    if not batch or name in ("", batch, *columns.derived) or name not in columns.groups:
         return []
-    batches, cells = levels_of(analysis.columns[batch].take(rows))[0], analysis.columns[name].take(rows)
+    batches = levels_of(columns[batch].take(rows))[0]
+    cells = columns[name].take(rows)
     if is_numeric(cells):
         known = cells.notna().to_numpy()
         share = float(variables.eta_squared(batches[known], cells.to_numpy()[known, None])[0])
     else:
-        share = between_groups.confounding(codes_of(cells)[0], batches)
-    text = (
-        f"{batch} is confounded with {name}: adjusting for it also removes about {share:.0%} of the "
-        f"differences in {name}."
+        share = float(between_groups.confounding(codes_of(cells)[0], batches))
+    found = check(
+        "confounding",
+        "{batch} is confounded with {name}: adjusting for it also removes about {share:.0%} of the "
+        "differences in {name}.",
+        batch=batch,
+        name=name,
+        share=share,
     )
-    return [Check("confounding", text, "Do not adjust", Fix({"adjust": ""}))] if share >= CONFOUNDED else []
+    return [found.with_fix("Do not adjust", Fix({"adjust": ""}))] if share >= CONFOUNDED else []
 
 
-def series_checks(fit: Fit) -> Iterator[Check]:
-    """Yield the check of a series in time. Differences are offered only of one series, and only once."""
-    if not (series := series_of(fit)):
+def series_checks(fit: Fit) -> Iterator[Notice]:
+    """Yield the check of a series in time. Row differences are offered only once, and of a single series."""
+    series = series_of(fit)
+    if not series:
         return
-    text = (
-        f"The rows are a series in time, and each resembles the one before (r = {series.correlation:.2f}). "
-        "Variables that merely drift then seem related, so no p-value or interval is given."
+    wording = (
+        "The rows are a series in time, and each resembles the one before (r = {r:.2f}). Variables that "
+        "merely drift then seem related, so no p-value or interval is given."
     )
-    steps = [step.name for step in fit.recipe.transforms]
     if series.has_shared_dates:
-        yield Check(
-            "series", f"{text} For row differences, keep one series alone, with one row for each date."
-        )
-    elif fit.recipe.across_rows or not fit.numbers or len(steps) == MOST_TRANSFORMS:
-        yield Check("series", text)
+        wording += " For row differences, keep one series alone, with one row for each date."
+    found = check("series", wording, r=float(series.correlation))
+    steps = [step.name for step in fit.recipe.transforms]
+    if series.has_shared_dates or fit.recipe.across_rows or not fit.numbers or len(steps) == MOST_TRANSFORMS:
+        yield found
     else:
-        yield Check(
-            "series", text, "Use row differences", Fix({"transform": ",".join([*steps, "differences"])})
-        )
+        yield found.with_fix("Use row differences", Fix({"transform": ",".join([*steps, "differences"])}))
 
 
-def _units(fit: Fit) -> Iterator[Check]:
-    model = fit.model
-    if found := checks.dominant_variable(model):
-        yield Check(
-            "dominant_variable",
-            f"shows little but one variable. {fit.variables[found.variable]} dominates through its units: it "
-            f"holds {percent(found.share_of_total)} of all the {fit.quantity}.",
-            "Scale the variables",
-            Fix({"scale": True, "pareto": False, "center": True}),
-            about=0,
-        )
+def _dominant_variable(fit: Fit) -> Iterator[Notice]:
+    """Yield the check of a variable that makes the first component through its units of measurement."""
+    dominant = checks.dominant_variable(fit.model)
+    if not dominant:
+        return
+    wording = "{component} shows little but one variable."
+    if fit.center:
+        wording += " {name} dominates through its units: it holds {share:.1%} of all the variance."
+    else:
+        wording += " {name} dominates through its units: it holds {share:.1%} of all the sum of squares."
+    name = fit.variables[dominant.variable]
+    found = check("dominant_variable", wording, name=name, share=float(dominant.share_of_total))
+    fix = Fix({"scale": True, "pareto": False, "center": True})
+    yield found.about(0).with_fix("Scale the variables", fix)
 
 
-def _influence(fit: Fit) -> Iterator[Check]:
-    model = fit.model
-    if found := checks.influential_samples(fit.x, model, min(3, model.rank)):
-        rows = fit.prepared.rows[list(found.rows)]
-        yield Check(
-            "influential_samples",
-            f"is made by {count(len(rows), 'sample')}: {percent(found.share)} "
-            f"of it comes from {sample_names(fit.source.table, rows)}.",
-            f"Leave {'it' if len(rows) == 1 else 'them'} out",
-            Fix(rows=rows.tolist()),
-            about=found.component,
-        )
+def _influential_samples(fit: Fit) -> Iterator[Notice]:
+    """Yield the check of a few samples that make one of the leading components by themselves."""
+    influence = checks.influential_samples(fit.x, fit.model, min(LEADING_COMPONENTS, fit.model.rank))
+    if not influence:
+        return
+    rows = fit.prepared.rows[list(influence.rows)]
+    wording = plural(
+        len(rows),
+        "{component} is made by 1 sample: {share:.1%} of it comes from {names}.",
+        "{component} is made by {count:,} samples: {share:.1%} of it comes from {names}.",
+    )
+    names = sample_names(fit.source.table, rows)
+    found = check("influential_samples", wording, count=len(rows), share=float(influence.share), names=names)
+    label = plural(len(rows), "Leave it out", "Leave them out")
+    yield found.about(int(influence.component)).with_fix(label, Fix(rows=rows.tolist()))
 
 
-def _dependence(fit: Fit) -> Iterator[Check]:
+def _dependent_variables(fit: Fit) -> Iterator[Notice]:
+    """Yield the checks of variables that are a copy, a sum or a combination of others."""
     by_design = any(step.across_variables for step in fit.recipe.transforms)
     if by_design or not 1 < len(fit.numbers) <= MANY_VARIABLES:
         return
     relations = checks.dependent_variables(fit.x[:, : len(fit.numbers)], fit.model)
     if relations and has_usual_total(fit):  # the parts of a whole have a check of their own
         return
-    for found in relations[:3]:
-        name, others = (
-            fit.variables[found.variable],
-            listing(fit.variables[i] for i in found.others),
-        )
-        kind = {"copy": "a copy", "sum": "the sum", "combination": "a combination"}[found.kind]
-        yield Check(
-            "dependent_variable",
-            f"{name} is {kind} of {others}, so the same information counts twice.",
-            f"Leave {name} out",
-            Fix(variables=[int(fit.prepared.columns[found.variable])]),
-        )
+    for relation in relations[:MOST_OF_A_KIND]:
+        name = fit.variables[relation.variable]
+        others = listing(fit.variables[i] for i in relation.others)
+        found = check("dependent_variable", DEPENDENCE_WORDINGS[relation.kind], name=name, others=others)
+        fix = Fix(variables=[int(fit.prepared.columns[relation.variable])])
+        yield found.with_fix(f"Leave {name} out", fix)
 
 
-def _class_codes(fit: Fit) -> Iterator[Check]:
-    for column in checks.class_codes(fit.x[:, : len(fit.numbers)])[:3] if fit.numbers else []:
-        name, levels = fit.variables[column], len(np.unique(fit.x[:, column]))
-        yield Check(
+def _class_codes(fit: Fit) -> Iterator[Notice]:
+    """Yield the checks of variables that seem to number classes.
+
+    The button makes the column a group for the file's owner. For anyone else, it leaves the column out and
+    colours the samples by it.
+    """
+    if not fit.numbers:
+        return
+    for column in checks.class_codes(fit.x[:, : len(fit.numbers)])[:MOST_OF_A_KIND]:
+        name = fit.variables[column]
+        found = check(
             "class_code",
-            f"{name} looks like a class code, with only {levels} whole values among measurements. "
-            "As a variable, it pulls the classes apart by itself.",
-            f"Make {name} a group",
-            Fix({"colour": name}, variables=[int(fit.prepared.columns[column])]),
-            {"roles": {name: "group"}},
+            "{name} looks like a class code, with only {count} whole values among measurements. As a "
+            "variable, it pulls the classes apart by itself.",
+            name=name,
+            count=len(np.unique(fit.x[:, column])),
         )
+        label = f"Make {name} a group"
+        fix = Fix({"colour": name}, variables=[int(fit.prepared.columns[column])])
+        yield found.with_fix(label, fix).with_reading(label, roles={name: "group"})
 
 
-def _orientation(fit: Fit) -> Iterator[Check]:
+def _orientation(fit: Fit) -> Iterator[Notice]:
+    """Yield the check of a table that seems to have its variables in rows."""
     if fit.is_as_read and checks.looks_transposed(fit.x):
-        n, p = fit.x.shape
-        yield Check(
+        found = check(
             "orientation",
-            f"The table may have its variables in rows: its {p:,} columns look like samples of one kind, "
-            f"while its {n:,} rows differ as variables do.",
-            "Swap rows and columns",
-            reading={"transpose": not fit.source.origin.reading.transpose},
+            "The table may have its variables in rows: its {columns:,} columns look like samples of one "
+            "kind, while its {rows:,} rows differ as variables do.",
+            rows=len(fit.x),
+            columns=fit.width,
         )
+        yield found.with_reading("Swap rows and columns", transpose=not fit.source.origin.reading.transpose)
 
 
-def _filled(fit: Fit) -> Iterator[Check]:
-    prepared = fit.prepared
-    share, complete = (
-        prepared.filled_cells / (len(fit.x) * len(fit.whole_variables)),
-        int((~prepared.filled_rows).sum()),
-    )
-    if share >= MUCH_FILLED:
-        text = f"Much of the picture rests on missing values: {percent(share)} of all values are estimates."
-        if complete >= max(10, len(fit.x) // 4):
-            yield Check("estimates", text, f"Use the {complete:,} complete samples", Fix({"missing": "drop"}))
-        else:
-            yield Check("estimates", text)
+def _much_filled(fit: Fit) -> Iterator[Notice]:
+    """Yield the check of many imputed cells, with an offer to use the complete samples if enough are."""
+    share = fit.prepared.filled_cells / (len(fit.x) * len(fit.whole_variables))
+    if share < MUCH_FILLED:
+        return
+    wording = "Much of the picture rests on missing values: {share:.1%} of all values are estimates."
+    found = check("estimates", wording, share=share)
+    complete = int((~fit.prepared.filled_rows).sum())
+    if complete >= max(FEWEST_COMPLETE, len(fit.x) // 4):
+        yield found.with_fix(f"Use the {complete:,} complete samples", Fix({"missing": "drop"}))
+    else:
+        yield found
 
 
-def _rare_levels(fit: Fit) -> Iterator[Check]:
+def _rare_levels(fit: Fit) -> Iterator[Notice]:
+    """Yield the checks of categories with rare levels. The fix leaves out their samples, if those are few."""
     model, n = fit.model, len(fit.x)
-    rare = checks.rare_levels(model, min(3, model.rank))
-    for variable in np.unique(model.variable_of[rare])[:3]:
-        name, columns = fit.whole_variables[variable], np.flatnonzero(rare & (model.variable_of == variable))
+    rare = checks.rare_levels(model, min(LEADING_COMPONENTS, model.rank))
+    for variable in np.unique(model.variable_of[rare])[:MOST_OF_A_KIND]:
+        name = fit.whole_variables[variable]
+        columns = np.flatnonzero(rare & (model.variable_of == variable))
+        # The mean of a level's column is the share of the samples that have the level.
         levels = [
             f"{quoted(fit.variables[i].removeprefix(f'{name}: '))} ({model.origin[i] * n:,.0f})"
             for i in columns
         ]
+        wording = plural(
+            len(columns),
+            "{name} has a rare level among {samples:,} samples: {levels}.",
+            "{name} has rare levels among {samples:,} samples: {levels}.",
+        )
+        wording += " So few samples weigh heavily, and can make a component of their own."
+        found = check("rare_levels", wording, name=name, samples=n, levels=listing(levels))
         rows = fit.prepared.rows[fit.x[:, columns].any(axis=1)]
-        text = (
-            f"{name} has {'a rare level' if len(columns) == 1 else 'rare levels'} among {n:,} samples: "
-            f"{listing(levels)}. So few samples weigh heavily, and can make a component of their own."
-        )
         if len(rows) <= min(FEW_SAMPLES * n, MOST_FIXED_ROWS):
-            yield Check(
-                "rare_levels", text, f"Leave out {count(len(rows), 'sample')}", Fix(rows=rows.tolist())
-            )
+            yield found.with_fix(f"Leave out {count(len(rows), 'sample')}", Fix(rows=rows.tolist()))
         else:
-            yield Check("rare_levels", text, f"Leave {name} out", Fix(categories=[name]))
+            yield found.with_fix(f"Leave {name} out", Fix(categories=[name]))
 
 
-def _only_noise(fit: Fit, suggestion: Suggestion) -> Iterator[Check]:
+def _only_noise(fit: Fit, suggestion: Suggestion) -> Iterator[Notice]:
+    """Yield the check of a table in which no component stands out from noise."""
     model, noise = fit.model, suggestion.noise_curve
-    if suggestion.k == 0 and model.rank > 1 and len(noise):
-        share = model.explained_ratio[0]
-        text = (
-            f"No component stands out from noise: the first holds {percent(share)}, and unrelated variables "
-            f"reach {percent(min(share * noise[0] / model.eigenvalues[0], 1))} by chance."
-        )
-        yield Check("noise", " ".join([text, *allowances(fit), "Patterns here may be accidents."]))
-
-
-CHECKS: list[Callable[[Fit], Iterator[Check]]] = [
-    _units,
-    series_checks,
-    _rare_levels,
-    _influence,
-    _dependence,
-    _filled,
-]
+    if suggestion.k > 0 or model.rank <= 1 or not len(noise):
+        return
+    share = float(model.explained_ratio[0])
+    by_chance = float(min(share * noise[0] / model.eigenvalues[0], 1))
+    allowed = allowances(fit)
+    sentences = [
+        "No component stands out from noise: the first holds {share:.1%}, and unrelated variables reach "
+        "{by_chance:.1%} by chance.",
+        *(one.wording for one in allowed),
+        "Patterns here may be accidents.",
+    ]
+    values = {name: value for one in allowed for name, value in one.values.items()}
+    yield check("noise", " ".join(sentences), share=share, by_chance=by_chance, **values)

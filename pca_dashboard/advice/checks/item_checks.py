@@ -2,43 +2,97 @@
 
 import numpy as np
 
-from pca_core.arrays import Indices
+from pca_core.arrays import Indices, Mask
 from pca_core.inference import items
-from pca_dashboard.messages import listing, number
+from pca_dashboard.messages import listing, number, plural
 from pca_dashboard.model.analysis import Analysis
+from pca_dashboard.model.components import Components
+from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.variables.questionnaire import item_loadings, rating_scale
-from pca_dashboard.notices import Check, Fix
+from pca_dashboard.notices import Fix, Notice, Value, check
 
-WITHOUT_ESTIMATES = "This is judged by the answers that were given, so the table's loadings may differ."
+MOST_NAMED = 10  # items in one check
+WITHOUT_ESTIMATES = " This is judged by the answers that were given, so the table's loadings may differ."
 
 
-def item_checks(analysis: Analysis) -> list[Check]:
-    """Return checks of columns that are off the scale and, under a rotation, of items that fit badly."""
-    fit, components, scale = analysis.fit, analysis.components, rating_scale(analysis.prepared_table)
-    if scale is None:
+def item_checks(analysis: Analysis) -> list[Notice]:
+    """Return checks of columns that are off the rating scale and, under a rotation, of ill-fitting items."""
+    fit, components = analysis.fit, analysis.components
+    ratings = rating_scale(analysis.prepared_table)
+    if ratings is None:
         return []
+    return [*_off_the_rating_scale(fit, ratings), *_misfits(components, ratings.is_item)]
 
-    def leave_out(columns: Indices, one: str, several: str, why: str) -> list[Check]:
-        names, alone = [fit.variables[i] for i in columns], len(columns) == 1
-        text = f"{listing(names, most=10)} {one if alone else several} {why}"
-        fix = Fix(variables=fit.prepared.columns[columns].tolist())
-        can_go = len(columns) < len(fit.variables) - 1
-        label = "Leave it out" if alone else "Leave them out"
-        return [Check("items", text, label, fix if can_go else None)] if names else []
 
-    ends = f"{number(scale.low)} to {number(scale.high)}"
-    why = (
-        f"not on the items' scale of {ends}. Taken for an item, a column such as age or a weight blurs the "
-        "scales."
+def _off_the_rating_scale(fit: Fit, ratings: items.RatingScale) -> list[Notice]:
+    """Return the check of columns that are no items, if there are any."""
+    columns = np.flatnonzero(~ratings.is_item)
+    if not len(columns):
+        return []
+    wording = plural(
+        len(columns),
+        "{names} is not on the items' scale of {low} to {high}.",
+        "{names} are not on the items' scale of {low} to {high}.",
     )
-    found = leave_out(np.flatnonzero(~scale.is_item), "is", "are", why)
-    if (loadings := item_loadings(components)) is not None:
-        unit = "" if fit.is_standardized else ", in units of the item's spread"
-        whys = (
-            f"on no component, with every loading under {items.PRIMARY:.2f}{unit}.",
-            f"on two components, with loadings less than {items.GAP:.2f} apart{unit}.",
-        )
-        for columns, why in zip(items.misfits(loadings), whys, strict=True):
-            text = f"{why} {WITHOUT_ESTIMATES}" if fit.prepared.filled_cells else why
-            found += leave_out(columns[scale.is_item[columns]], "loads", "load", text)
+    wording += " Taken for an item, a column such as age or a weight blurs the scales."
+    return [_item_check(fit, columns, wording, low=number(ratings.low), high=number(ratings.high))]
+
+
+def _misfits(components: Components, is_item: Mask) -> list[Notice]:
+    """Return the checks of items that load on no rotated component, and of items that load on two."""
+    loadings = item_loadings(components)
+    if loadings is None:
+        return []
+    fit = components.fit
+    weak, crossed = (columns[is_item[columns]] for columns in items.misfits(loadings))
+    caveat = WITHOUT_ESTIMATES if fit.prepared.filled_cells else ""
+    found = []
+    if len(weak):
+        wording = _weak_wording(len(weak), fit.is_standardized) + caveat
+        found.append(_item_check(fit, weak, wording, least=items.PRIMARY))
+    if len(crossed):
+        wording = _crossed_wording(len(crossed), fit.is_standardized) + caveat
+        found.append(_item_check(fit, crossed, wording, gap=items.GAP))
     return found
+
+
+def _weak_wording(count: int, is_standardized: bool) -> str:
+    """Return the wording for items that load on no component."""
+    if is_standardized:
+        return plural(
+            count,
+            "{names} loads on no component, with every loading under {least:.2f}.",
+            "{names} load on no component, with every loading under {least:.2f}.",
+        )
+    return plural(
+        count,
+        "{names} loads on no component, with every loading under {least:.2f}, in units of the item's spread.",
+        "{names} load on no component, with every loading under {least:.2f}, in units of the item's spread.",
+    )
+
+
+def _crossed_wording(count: int, is_standardized: bool) -> str:
+    """Return the wording for items that load on two components."""
+    if is_standardized:
+        return plural(
+            count,
+            "{names} loads on two components, with loadings less than {gap:.2f} apart.",
+            "{names} load on two components, with loadings less than {gap:.2f} apart.",
+        )
+    return plural(
+        count,
+        "{names} loads on two components, with loadings less than {gap:.2f} apart, in units of the item's "
+        "spread.",
+        "{names} load on two components, with loadings less than {gap:.2f} apart, in units of the item's "
+        "spread.",
+    )
+
+
+def _item_check(fit: Fit, columns: Indices, wording: str, **values: Value) -> Notice:
+    """Return a check that names these columns, with a button to leave them out if two others remain."""
+    names = listing([fit.variables[column] for column in columns], most=MOST_NAMED)
+    found = check("items", wording, names=names, **values)
+    if len(fit.variables) - len(columns) < 2:
+        return found
+    label = plural(len(columns), "Leave it out", "Leave them out")
+    return found.with_fix(label, Fix(variables=fit.prepared.columns[columns].tolist()))

@@ -11,9 +11,9 @@ from pca_core.decomposition import LEADING, Decomposition
 from pca_core.inference import cross_validation
 from pca_core.prepare import table_kinds
 from pca_dashboard.errors import CannotAnalyse
-from pca_dashboard.messages import count
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.blocks import independent_blocks
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.categories import Indicators
 from pca_dashboard.prepare.steps import KeepVariables, Step
 from pca_dashboard.prepare.subtable import Subtable
@@ -22,26 +22,36 @@ from pca_dashboard.source.caching import cached
 # These bound the time. Missing values are estimated again in every fold.
 MOST_CELLS, MOST_CELLS_WITH_GAPS, FEWEST_ROWS, MOST_ROWS = 2_000_000, 500_000, 100, 5000
 FIRST_TRIED = 15  # components; more only if the curve has not turned by then
-TOO_SMALL = "The table is too small to hold cells out."
 
 
 @dataclass(frozen=True)
 class Validation:
     error: Vector  # as a share of ‖Z‖², from k = 0; empty if the table is too small
-    used: int  # samples
-    of: int
+    used: int  # the number of samples that took part
+    of: int  # the number of fitted samples
 
     @property
     def best_k(self) -> int | None:
         return int(self.error.argmin()) if len(self.error) else None
 
     @property
-    def notes(self) -> list[str]:
+    def notices(self) -> list[Notice]:
+        """The limits of this result: too small a table, only some of its rows, or a curve still falling."""
         if self.best_k is None:
-            return [TOO_SMALL]
-        part = f"The held-out error is of a seeded {self.used:,} of the {count(self.of, 'sample')}."
-        falling = f"The held-out error still falls at k = {self.best_k}, the most that could be tried."
-        return [part] * (self.used < self.of) + [falling] * (1 < self.best_k == len(self.error) - 1)
+            return [note("too_small_to_hold_out", "The table is too small to hold cells out.")]
+        notices = []
+        if self.used < self.of:
+            wording = "The held-out error is of a seeded {used:,} of the {total:,} samples."
+            notices.append(note("held_out_sample", wording, used=self.used, total=self.of))
+        if 1 < self.best_k == len(self.error) - 1:
+            wording = "The held-out error still falls at k = {k}, the most that could be tried."
+            notices.append(note("error_still_falls", wording, k=self.best_k))
+        return notices
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of the notices."""
+        return texts(self.notices)
 
 
 @dataclass(frozen=True)

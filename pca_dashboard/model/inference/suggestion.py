@@ -12,6 +12,7 @@ from pca_core.prepare import missing
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.series import series_of
 from pca_dashboard.model.inference.units import unit_codes, units_of
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.source.caching import cached
 
 
@@ -23,19 +24,20 @@ def suggestion(fit: Fit, progress: Progress = no_progress) -> rank_rules.Suggest
         found = _without_estimates(fit, design, progress)
     else:
         found = rank_rules.suggest(fit.x, fit.model, design, progress=progress)
-    return replace(found, reason=" ".join([found.reason, *allowances(fit)]))
+    return replace(found, reason=" ".join([found.reason, *texts(allowances(fit))]))
 
 
-def allowances(fit: Fit) -> list[str]:
-    """Return a sentence for each thing about the table that the comparison with noise allows for."""
-    said = []
+def allowances(fit: Fit) -> list[Notice]:
+    """Return a note for each thing about the table that the comparison with noise allows for."""
+    notices = []
     if series_of(fit):
-        said.append("The noise drifts in time as these variables do.")
+        notices.append(note("noise_drifts", "The noise drifts in time as these variables do."))
     elif units := units_of(fit):
-        said.append(f"The noise has the same replicates of each {units.name}.")
+        wording = "The noise has the same replicates of each {unit}."
+        notices.append(note("noise_has_replicates", wording, unit=units.name))
     if fit.prepared.filled_cells:
-        said.append("Estimated values were not counted as evidence.")
-    return said
+        notices.append(note("estimates_not_counted", "Estimated values were not counted as evidence."))
+    return notices
 
 
 def _without_estimates(fit: Fit, design: Design, progress: Progress) -> rank_rules.Suggestion:

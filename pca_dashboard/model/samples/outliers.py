@@ -11,11 +11,12 @@ from pca_core.outliers.control_limits import ScaledChiSquared
 from pca_core.outliers.distances import Gauge, Rows
 from pca_core.outliers.flagging import Outliers, find_outliers
 from pca_core.outliers.held_out import FittedRows
-from pca_dashboard.messages import count
+from pca_dashboard.messages import plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.units import unit_codes
 from pca_dashboard.model.samples.projection import Projected
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.adjusting import adjustment
 from pca_dashboard.prepare.steps import Impute
 from pca_dashboard.prepare.subtable import Subtable
@@ -47,20 +48,31 @@ class Distances:
         return np.max([np.zeros(len(self.t2)), *(values / limit for values, limit in pairs if limit)], axis=0)
 
     @property
-    def notes(self) -> list[str]:
+    def notices(self) -> list[Notice]:
+        """The reasons why a limit, or some samples' Q, is missing."""
         if not self.centred:
-            return ["T² and Q have no limits while centring is off."]
-        reasons = {
-            "T² has no limit at this k, as too few samples are left over": self.t2_limit,
-            "Q has no limit at this k, as no residual is left to judge by": self.q_limit,
-        }
-        notes = [f"{reason}. Keep fewer components." for reason, limit in reasons.items() if limit is None]
+            return [note("no_limits", "T² and Q have no limits while centring is off.")]
+        notices = []
+        if self.t2_limit is None:
+            wording = "T² has no limit at this k, as too few samples are left over. Keep fewer components."
+            notices.append(note("no_t2_limit", wording))
+        if self.q_limit is None:
+            wording = "Q has no limit at this k, as no residual is left to judge by. Keep fewer components."
+            notices.append(note("no_q_limit", wording))
         if self.without_q and self.q_limit:
-            notes.append(
-                f"Q cannot be judged for {count(self.without_q, 'sample')}, and is given as 0. It needs more "
-                "than k measured values and, after adjusting, a batch of two or more."
+            wording = plural(
+                self.without_q,
+                "Q cannot be judged for 1 sample, and is given as 0.",
+                "Q cannot be judged for {count:,} samples, and is given as 0.",
             )
-        return notes
+            wording += " It needs more than k measured values and, after adjusting, a batch of two or more."
+            notices.append(note("samples_without_q", wording, count=self.without_q))
+        return notices
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of the notices."""
+        return texts(self.notices)
 
 
 def fitted_distances(analysis: Analysis, level: float) -> Distances:

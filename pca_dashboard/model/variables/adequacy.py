@@ -9,11 +9,21 @@ from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.evidence import values_to_relate
 from pca_dashboard.model.inference.series import is_series
 from pca_dashboard.model.inference.units import Units, units_of
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.source.caching import cached
 
-PAIR_BY_PAIR = "Each correlation is over the samples that have both values, which tends to lower KMO."
-SMOOTHED = "The gaps left the correlation matrix nearly singular, so it was smoothed, and KMO is rough."
-IN_A_SERIES = "Bartlett's test has no p-value, because the rows of a series are not independent."
+PAIR_BY_PAIR = note(
+    "pairwise_correlations",
+    "Each correlation is over the samples that have both values, which tends to lower KMO.",
+)
+SMOOTHED = note(
+    "smoothed_correlations",
+    "The gaps left the correlation matrix nearly singular, so it was smoothed, and KMO is rough.",
+)
+IN_A_SERIES = note(
+    "bartlett_in_series",
+    "Bartlett's test has no p-value, because the rows of a series are not independent.",
+)
 
 
 @dataclass(frozen=True)
@@ -23,7 +33,12 @@ class Adequacy:
     bartlett_chi2: float | None  # None if there are too few independent rows
     bartlett_df: int | None
     bartlett_p: float | None  # None also for a series
-    notes: list[str]  # what was allowed for
+    notices: list[Notice]  # what was allowed for
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of the notices."""
+        return texts(self.notices)
 
     @property
     def bartlett(self) -> str:
@@ -52,28 +67,33 @@ def adequacy_of(fit: Fit) -> Adequacy | None:
     kmo = core.kmo(of_rows) if of_rows else None
     if not of_rows or not kmo:
         return None
-    notes = []
+    notices = []
     if estimated is not None:
-        notes.append(PAIR_BY_PAIR)
+        notices.append(PAIR_BY_PAIR)
     if of_rows.is_smoothed:
-        notes.append(SMOOTHED)
+        notices.append(SMOOTHED)
 
     units = units_of(fit)
     independent = core.correlations_of_units(x, units.codes, estimated) if units else of_rows
     test = core.sphericity(independent, fit.prepared.absorbed) if independent else None
     if test is None:
-        return Adequacy(kmo.overall, kmo.by_variable, None, None, None, [*notes, _why_untested(units)])
+        return Adequacy(kmo.overall, kmo.by_variable, None, None, None, [*notices, _why_untested(units)])
     if units:
-        notes.append(f"Bartlett's test is of the means of {units.count:,} units by {units.name}.")
+        wording = "Bartlett's test is of the means of {count:,} units by {name}."
+        notices.append(note("bartlett_of_units", wording, count=units.count, name=units.name))
     if is_series(fit):
-        return Adequacy(kmo.overall, kmo.by_variable, test.chi2, test.df, None, [*notes, IN_A_SERIES])
-    return Adequacy(kmo.overall, kmo.by_variable, test.chi2, test.df, test.p, notes)
+        return Adequacy(kmo.overall, kmo.by_variable, test.chi2, test.df, None, [*notices, IN_A_SERIES])
+    return Adequacy(kmo.overall, kmo.by_variable, test.chi2, test.df, test.p, notices)
 
 
-def _why_untested(units: Units | None) -> str:
+def _why_untested(units: Units | None) -> Notice:
+    """Return the note that says why Bartlett's test could not be made."""
     if units is None:
-        return "Bartlett's test needs more independent samples than variables."
-    return (
-        f"The rows are replicates of {units.count:,} units by {units.name}, whose means are too few or too "
-        "alike for Bartlett's test."
+        return note("too_few_for_bartlett", "Bartlett's test needs more independent samples than variables.")
+    return note(
+        "too_few_units_for_bartlett",
+        "The rows are replicates of {count:,} units by {name}, whose means are too few or too alike for "
+        "Bartlett's test.",
+        count=units.count,
+        name=units.name,
     )
