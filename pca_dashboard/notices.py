@@ -10,8 +10,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from pca_dashboard import messages
-
 Category = Literal["question", "check", "note"]
 Value = str | int | float
 Index = Annotated[int, Field(ge=0, le=10**9)]  # bounded, since a fix comes back from the browser
@@ -52,12 +50,9 @@ class Notice:
         """Return this notice with a button that changes the view."""
         return replace(self, label=label, fix=fix)
 
-    def about(self, index: int) -> "Notice":
-        """Return this notice as one about an unrotated component, which its wording calls `{component}`.
-
-        The component goes by its number until the notice is shown, when the view may have a name for it.
-        """
-        return replace(self, component=index, values={**self.values, "component": messages.component(index)})
+    def about(self, index: int, name: str) -> "Notice":
+        """Return this notice as one about an unrotated component, whose name fills `{component}`."""
+        return replace(self, component=index, values={**self.values, "component": name})
 
     def with_reading(self, label: str, **changes: Any) -> "Notice":
         """Return this notice with a button that reads the file again with these options."""
@@ -82,13 +77,3 @@ def question(kind: str, wording: str, /, **values: Value) -> Notice:
 def texts(notices: Iterable[Notice]) -> list[str]:
     """Return the text of each notice."""
     return [notice.text for notice in notices]
-
-
-@dataclass(frozen=True)
-class Check:
-    kind: str  # what was found, as the API names it
-    text: str
-    label: str = ""  # of its button
-    fix: Fix | None = None
-    reading: dict[str, Any] = field(default_factory=dict)  # what the button changes instead, for the owner
-    about: int | None = None  # the unrotated component whose name is to lead the text

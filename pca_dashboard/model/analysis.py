@@ -7,7 +7,6 @@ from typing import TypeVar
 import numpy as np
 
 from pca_core.arrays import Mask, Matrix
-from pca_core.inference.rank_rules import Suggestion
 from pca_core.inference.stability import Stability
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.lazy import lazy
@@ -16,7 +15,7 @@ from pca_dashboard.model.components import LEVEL_HEADINGS, Components, distinct_
 from pca_dashboard.model.fit import Fit, PreparedTable
 from pca_dashboard.model.groups.clustering import Clustering, cluster_levels
 from pca_dashboard.model.groups.selections import selection_column
-from pca_dashboard.model.inference.suggestion import suggestion
+from pca_dashboard.model.inference.suggestion import ExplainedSuggestion, suggestion
 from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.recipe import Prepared, Recipe, prepare
 from pca_dashboard.source.columns import Columns
@@ -180,7 +179,7 @@ class Analysis:
         """At most so many components, in rising order. Those on the two axes are the last to go."""
         return sorted(list(dict.fromkeys([*self.plane, *self.components.kept]))[:most])
 
-    def suggestion(self) -> Suggestion:
+    def suggestion(self) -> ExplainedSuggestion:
         return suggestion(self.fit)
 
     def shown_stability(self) -> Stability | None:

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from pca_core.arrays import Matrix, Progress, Vector, no_progress, ratio
+from pca_core.errors import CannotRotate
 from pca_core.fit import samples, variables
 from pca_core.fit.rotation import Method, Rotation, rotate
 from pca_core.fit.signs import TIE
@@ -20,6 +21,7 @@ from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.blocks import independent_blocks
 from pca_dashboard.model.inference.series import is_series
 from pca_dashboard.model.inference.units import unit_codes, units_of
+from pca_dashboard.prepare import core_wording
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.source import Source
 
@@ -195,8 +197,8 @@ class Components:
         if is_series(self.fit):
             return "The rows are a series in time, and not independent, so 95% intervals cannot be trusted."
         if units := units_of(self.fit):
-            return stability.why_no_intervals(units.count, self.fit.width, "unit")
-        return stability.why_no_intervals(*self.fit.x.shape)
+            return core_wording.why_no_intervals(units.count, self.fit.width, of_units=True)
+        return core_wording.why_no_intervals(len(self.fit.x), self.fit.width, of_units=False)
 
     @property
     def is_quick_to_resample(self) -> bool:
@@ -250,10 +252,11 @@ def _scores(fit: Fit, chosen: list[int]) -> Matrix:
 def _rotate(fit: Fit, k: int, method: Method, progress: Progress = no_progress) -> Rotation:
     try:
         return rotate(fit.model.leading_loadings(k), method, progress=progress)
-    except ValueError as error:
-        raise CannotAnalyse(
-            f"{error} Centre and scale the variables, keep fewer, or rotate by varimax."
-        ) from None
+    except CannotRotate as error:
+        reason = core_wording.rotation_refusal(error)
+    except np.linalg.LinAlgError:
+        reason = core_wording.NUMERICAL_FAILURE
+    raise CannotAnalyse(f"{reason} Centre and scale the variables, keep fewer, or rotate by varimax.")
 
 
 @cached("Resampling", optional=True)

@@ -7,12 +7,14 @@ from functools import partial
 import numpy as np
 
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
+from pca_core.errors import CannotMeasure, DataError
 from pca_core.fit import mds
 from pca_dashboard.errors import CannotAnalyse, OutOfMemory, TooLarge
 from pca_dashboard.messages import plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.fit import Fit, PreparedTable
 from pca_dashboard.notices import Notice, note, texts
+from pca_dashboard.prepare import core_wording
 from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.runner import Runner
@@ -133,7 +135,7 @@ def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_
         return _solution(partial(mds.euclidean_mds, values), partial(_apart, values))
     try:
         between = mds.distances(values, metric, lambda done: progress(done / 4))
-    except mds.CannotMeasure as error:
+    except CannotMeasure as error:
         part = Subtable(table.source.table, values, table.prepared.rows, table.prepared.columns)
         raise CannotAnalyse(f"{part.located(error)} Choose another distance.") from None
     del values
@@ -159,8 +161,10 @@ def _solve_here(between: Matrix, progress: Progress) -> Solution:
 def _solution(solve: Callable[[], mds.Mds], given: Callable[[Indices, Indices], Vector]) -> Solution:
     try:
         result = solve()
-    except ValueError as error:
-        raise CannotAnalyse(str(error)) from None
+    except DataError as error:
+        raise CannotAnalyse(core_wording.refusal(error)) from None
+    except np.linalg.LinAlgError:
+        raise CannotAnalyse(core_wording.NUMERICAL_FAILURE) from None
     n, dimensions = result.coordinates.shape
     pairs = mds.shepard_pairs(n, SHEPARD_PAIRS)
     mapped = [_apart(result.coordinates[:, :k], *pairs) for k in range(dimensions + 1)]

@@ -8,9 +8,11 @@ import pandas as pd
 
 from pca_core.arrays import Indices, Matrix, Vector, ratio
 from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
+from pca_core.errors import DataError
 from pca_core.fit import reconstruction
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.lazy import lazy
+from pca_dashboard.prepare import core_wording
 from pca_dashboard.prepare.categories import short_names
 from pca_dashboard.prepare.recipe import Prepared, Recipe
 from pca_dashboard.source.caching import cached
@@ -160,8 +162,10 @@ def _decomposition(
             absorbed=table.prepared.absorbed,
             n_components=count,
         )
-    except ValueError as error:
-        raise CannotAnalyse(str(error)) from None
+    except DataError as error:
+        raise CannotAnalyse(core_wording.refusal(error)) from None
+    except np.linalg.LinAlgError:
+        raise CannotAnalyse(core_wording.NUMERICAL_FAILURE) from None
 
 
 _decompose = cached("Finding the components")(_decomposition)

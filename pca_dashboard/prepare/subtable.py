@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_core.arrays import CellError, Indices, Mask, Matrix
+from pca_core.arrays import Indices, Mask, Matrix
+from pca_core.errors import DataError
 from pca_core.prepare import rounding
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.messages import listing
+from pca_dashboard.prepare import core_wording
 from pca_dashboard.table import Table
 
 
@@ -58,14 +60,15 @@ class Subtable:
         columns = self.columns[which]
         return listing((self.table.variables[column] for column in columns), len(columns))
 
-    def located(self, error: CellError) -> str:
-        """The error's reason, after the names of its column and sample."""
-        parts = (
-            "" if error.column is None else f"column “{self.table.variables[self.columns[error.column]]}”",
-            "" if error.row is None else f"sample “{sample_name(self.table, self.rows[error.row])}”",
-        )
-        where = ", ".join(filter(None, parts))
-        return f"In {where}: {error.reason}" if where else error.reason
+    def located(self, error: DataError) -> str:
+        """Word the core's refusal of these values, and name the column and the sample that it concerns."""
+        reason = core_wording.refusal(error)
+        places = []
+        if error.column is not None:
+            places.append(f"column “{self.table.variables[self.columns[error.column]]}”")
+        if error.row is not None:
+            places.append(f"sample “{sample_name(self.table, self.rows[error.row])}”")
+        return f"In {', '.join(places)}: {reason}" if places else reason
 
     def require_enough(self, when: str = "") -> "Subtable":
         n, p = self.values.shape

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from pca_core.arrays import EPSILON, Indices, Mask, Matrix, Progress, Vector
+from pca_core.errors import CannotTransform
 from pca_core.prepare import rounding, transforms
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.messages import number, plural
@@ -54,7 +55,7 @@ class Transform(Step):
     def apply(self, part: Subtable) -> Subtable:
         try:
             values = type(self).function(part.values, **vars(self))
-        except transforms.CannotTransform as error:
+        except CannotTransform as error:
             raise Refused(f"{part.located(error)} {self.advice}", self.alternatives(part)) from None
 
         def bounds(positions: Indices) -> Matrix:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.arrays import Indices, Matrix, Vector, row_blocks
 from pca_core.decomposition import decompose
+from pca_core.errors import DataError
 from pca_core.fit import variables
 from pca_core.prepare import table_kinds, transforms
 from pca_dashboard.advice.checks.recipe_facts import (
@@ -16,7 +17,7 @@ from pca_dashboard.advice.checks.recipe_facts import (
     settings_with,
     steps_of,
 )
-from pca_dashboard.messages import count
+from pca_dashboard.messages import component, count
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.notices import Fix, Notice, check
 from pca_dashboard.prepare.transforms import TRANSFORMS
@@ -58,7 +59,9 @@ def count_checks(fit: Fit, x: Matrix) -> Iterator[Notice]:
                 "counts miss the rare things, or else they truly differ in make-up.",
                 r=follows.r,
             )
-            yield _with_step(found.about(follows.component), fit, next(cures, None))
+            yield _with_step(
+                found.about(follows.component, component(follows.component)), fit, next(cures, None)
+            )
     elif follows.is_clear and follows.r >= MOSTLY_FOLLOWS:
         found = check(
             "row_totals",
@@ -66,7 +69,9 @@ def count_checks(fit: Fit, x: Matrix) -> Iterator[Notice]:
             "was counted in each sample, and not its make-up.",
             r=follows.r,
         )
-        yield _with_step(found.about(follows.component), fit, next(cures, steps[0]))
+        yield _with_step(
+            found.about(follows.component, component(follows.component)), fit, next(cures, steps[0])
+        )
     elif zeros > MOSTLY_ZEROS and fit.is_as_read:
         found = check(
             "row_totals",
@@ -90,7 +95,7 @@ def _cures(name: str, x: Matrix, totals: Vector) -> bool:
     values = transforms.hellinger(x) if name == "hellinger" else transforms.log_depth(x, float(totals.min()))
     try:
         model = decompose(values, n_components=2)
-    except ValueError:  # every sample has the same make-up
+    except (DataError, np.linalg.LinAlgError):  # every sample has the same make-up
         return False
     return not _following(totals, model.scores(values, model.rank)).is_clear
 

@@ -11,7 +11,7 @@ from pca_core.inference import checks
 from pca_core.inference.rank_rules import Suggestion
 from pca_dashboard.advice.checks.item_checks import item_checks
 from pca_dashboard.advice.checks.recipe_checks import has_usual_total, usual_steps
-from pca_dashboard.messages import count, listing, plural, quoted
+from pca_dashboard.messages import component, count, listing, plural, quoted
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Components
 from pca_dashboard.model.fit import Fit
@@ -76,7 +76,7 @@ def _with_component_name(found: Notice, components: Components) -> Notice:
     """
     if found.component is None:
         return found
-    named = replace(found, values={**found.values, "component": components.unrotated.name(found.component)})
+    named = found.about(found.component, components.unrotated.name(found.component))
     if found.component < components.rotated:
         return replace(named, wording="Before rotation, " + found.wording)
     return named
@@ -139,7 +139,7 @@ def _dominant_variable(fit: Fit) -> Iterator[Notice]:
     name = fit.variables[dominant.variable]
     found = check("dominant_variable", wording, name=name, share=float(dominant.share_of_total))
     fix = Fix({"scale": True, "pareto": False, "center": True})
-    yield found.about(0).with_fix("Scale the variables", fix)
+    yield found.about(0, component(0)).with_fix("Scale the variables", fix)
 
 
 def _influential_samples(fit: Fit) -> Iterator[Notice]:
@@ -156,7 +156,8 @@ def _influential_samples(fit: Fit) -> Iterator[Notice]:
     names = sample_names(fit.source.table, rows)
     found = check("influential_samples", wording, count=len(rows), share=float(influence.share), names=names)
     label = plural(len(rows), "Leave it out", "Leave them out")
-    yield found.about(int(influence.component)).with_fix(label, Fix(rows=rows.tolist()))
+    index = int(influence.component)
+    yield found.about(index, component(index)).with_fix(label, Fix(rows=rows.tolist()))
 
 
 def _dependent_variables(fit: Fit) -> Iterator[Notice]:

@@ -94,7 +94,8 @@ def _splits(fit: Fit, used: Indices, rank: int, progress: Progress) -> Iterator[
     part, x = part.keep_rows(np.isin(part.rows, fit.prepared.rows[used])), fit.x[used]
     folds = _row_folds(fit, used)
     for done, fold in enumerate(folds, 1):
-        with suppress(CannotAnalyse, ValueError):  # the rest of a tiny table may be constant, or too few
+        # The other rows of a tiny table may be too few, constant, or without any value of some variable.
+        with suppress(CannotAnalyse, ValueError):
             learnt, rest = _fitted(steps, part.keep_rows(fold.known).require_enough())
             held = _applied(learnt, part.keep_rows(fold.held))
             z = fit.model.standardize(x[np.isin(part.rows, held.rows)])
