@@ -26,11 +26,15 @@ REFUSALS: dict[Cause, str] = {
     Cause.NEGATIVE_COUNT: "Counts and amounts cannot be negative, but this one is {value:g}.",
     Cause.NEGATIVE_PART: "The parts of a whole cannot be negative, but this one is {value:g}.",
     Cause.CPM_ZERO_TOTAL: "Counts per million need a total above 0, but all of this sample's values are 0.",
-    Cause.DEPTH_ZERO_TOTAL: "Counts at equal depth need a total above 0, but all of this sample's values are 0.",
+    Cause.DEPTH_ZERO_TOTAL: (
+        "Counts at equal depth need a total above 0, but all of this sample's values are 0."
+    ),
     Cause.HELLINGER_ZERO_TOTAL: (
         "The Hellinger transform needs a total above 0, but all of this sample's values are 0."
     ),
-    Cause.SNV_CONSTANT_ROW: "SNV divides by a sample's standard deviation, but all of this one's values are equal.",
+    Cause.SNV_CONSTANT_ROW: (
+        "SNV divides by a sample's standard deviation, but all of this one's values are equal."
+    ),
     Cause.MSC_ZERO_SLOPE: "MSC divides by a sample's slope against the mean spectrum, but this one's is 0.",
     Cause.WINDOW_TOO_WIDE: "A window of {value} needs as many variables, but there are {columns}.",
     Cause.TOO_FEW_TO_DIFFERENCE: "Differences need at least 2 samples, but there are {rows}.",
@@ -38,8 +42,12 @@ REFUSALS: dict[Cause, str] = {
     Cause.CORRELATION_CONSTANT_ROW: (
         "The correlation distance is undefined for a sample whose values are all equal."
     ),
-    Cause.BRAY_CURTIS_NEGATIVE: "The Bray–Curtis distance needs values of 0 or more, but this one is {value:g}.",
-    Cause.BRAY_CURTIS_ZERO_TOTAL: "The Bray–Curtis distance is undefined for a sample whose values are all 0.",
+    Cause.BRAY_CURTIS_NEGATIVE: (
+        "The Bray–Curtis distance needs values of 0 or more, but this one is {value:g}."
+    ),
+    Cause.BRAY_CURTIS_ZERO_TOTAL: (
+        "The Bray–Curtis distance is undefined for a sample whose values are all 0."
+    ),
     # Mapping distances.
     Cause.NOT_SQUARE: "Distances must form a square of 2 items or more, not {rows}×{columns}.",
     Cause.ALL_DISTANCES_ZERO: "All the distances are 0, so there is nothing to map.",

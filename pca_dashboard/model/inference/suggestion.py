@@ -34,7 +34,7 @@ def suggestion(fit: Fit, progress: Progress = no_progress) -> ExplainedSuggestio
     reason = " ".join([core_wording.reason_for(found), *texts(allowances(fit))])
     if fit.prepared.filled_cells:
         found = _carried_over(found, model, fit.model)
-    return ExplainedSuggestion(**(vars(found) | {"reason": reason}))
+    return ExplainedSuggestion(found.k, found.by_rule, found.noise_curve, found.verdict, reason)
 
 
 def allowances(fit: Fit) -> list[Notice]:
