@@ -10,7 +10,7 @@ from pca_dashboard.table import ReadingReport, Table
 from pca_server.jobs.cache import MISSING
 from pca_server.jobs.runner import JobRunner
 from pca_server.settings import Settings
-from pca_server.store import table_files
+from pca_server.store import deletions, table_files
 from pca_server.store.findings import Findings
 from pca_server.store.records import Dataset, Store
 
@@ -23,7 +23,7 @@ class Services:
         self.store = Store(settings.data_dir, settings.max_storage_gb * 1e9, release=self.evict_deleted)
         self.findings = Findings(self.store)
         self.jobs = JobRunner(self.store)
-        self._deletions = self.store.deletions()
+        self._deletions_seen = deletions.count(self.store.database)
         self._stopped = threading.Event()
 
     def table(self, dataset: Dataset) -> Table:
@@ -48,15 +48,15 @@ class Services:
 
     def evict_deleted(self) -> None:
         """Drop from memory whatever any worker has deleted."""
-        deletions = self.store.deletions()
-        if deletions != self._deletions:
-            self._deletions = deletions
+        count = deletions.count(self.store.database)
+        if count != self._deletions_seen:
+            self._deletions_seen = count
             self.jobs.memory.keep_only(self.store.ids())
 
     def clean_up(self) -> None:
         self.store.expire(self.settings.expire_days)
         self.store.sweep()
-        self.store.keep_reserve()
+        self.store.room.keep_reserve()
         self.jobs.progress.sweep()
         self.jobs.memory.keep_only(self.store.ids())  # a request may have cached one just as it was deleted
 

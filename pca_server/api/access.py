@@ -33,7 +33,7 @@ def key_file(settings: Settings) -> Path:
 
 
 def _stored_key(path: Path) -> str:
-    with FileLock(path.with_name("start.lock")):
+    with FileLock(path.with_name(layout.START_LOCK)):
         if not path.exists() or not path.read_text().strip():
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
                 file.write(f"{new_token()}\n")

@@ -17,6 +17,7 @@ from pca_server.api.connections import SMALL_REQUEST, require_client
 from pca_server.api.privacy import keep_secrets_out_of_logs, protect
 from pca_server.errors import OUT_OF_MEMORY, SERVER_FAULT, Busy, Gone, KeyNeeded, status_of
 from pca_server.services import Services
+from pca_server.store import deletions
 
 PAGES = re.compile(r"/(|[df]/[^/]+/?|examples/\w+)")
 
@@ -83,7 +84,7 @@ def _known_cause(error: BaseException | None, services: Services) -> UserError |
         return OutOfMemory(OUT_OF_MEMORY)
     dataset_id = (request.view_args or {}).get("dataset_id")
     if isinstance(error, FileNotFoundError) and dataset_id:
-        reason = services.store.missing(dataset_id, "dataset")
+        reason = deletions.why_missing(services.store.database, dataset_id, "dataset")
         if isinstance(reason, Gone):  # its files went while the request was using them
             return reason
     return None

@@ -77,7 +77,7 @@ def _code_version() -> str:
 class JobRunner:
     def __init__(self, store: Store, memory: int = 256 * MB, disk: int = 2000 * MB) -> None:
         self._store = store
-        self.memory, self.disk = MemoryCache(memory), DiskCache(store, int(min(disk, store.quota)))
+        self.memory, self.disk = MemoryCache(memory), DiskCache(store, int(min(disk, store.room.quota)))
         self.progress = ProgressFiles(store.root / "progress")
         self.limits = AdmissionControl(store.root)
         self._runs: dict[str, Run] = {}

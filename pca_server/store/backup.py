@@ -17,7 +17,7 @@ def back_up(store: Store, target: Path) -> int:
         raise UserError(f"{target} is not empty. Choose a new folder for the backup.")
     with closing(Store(target)) as copy:
         (target / layout.UNFINISHED).touch()
-        with store.connect() as source, copy.connect() as records:
+        with store.database.connect() as source, copy.database.connect() as records:
             source.backup(records)
         for dataset in copy.find():
             if not _copy_files(store, dataset):

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 
 from pca_dashboard.errors import UserError
-from pca_server.store import files
-from pca_server.store.records import Store, require_row
+from pca_server.store import deletions
+from pca_server.store.records import Store
 
 MOST_FINDINGS = 100  # of a dataset
 ID_BYTES = 12  # a finding's id opens its dataset, so it too must be past guessing
@@ -34,23 +34,23 @@ class Findings:
     store: Store
 
     def get(self, id: str) -> Finding:
-        if id.isascii() and (found := self.store.select(f"{SELECT} WHERE id = ?", id)):
+        if id.isascii() and (found := self.store.database.select(f"{SELECT} WHERE id = ?", id)):
             return Finding(*found[0])
-        raise self.store.missing(id, "finding")
+        raise deletions.why_missing(self.store.database, id, "finding")
 
     def of(self, datasets: Iterable[str]) -> list[Finding]:
         """Those of the datasets with these ids, oldest first."""
         query = f"{SELECT} WHERE dataset IN (SELECT value FROM json_each(?)) ORDER BY created"
-        return [Finding(*row) for row in self.store.select(query, json.dumps(list(datasets)))]
+        return [Finding(*row) for row in self.store.database.select(query, json.dumps(list(datasets)))]
 
     def add(self, dataset: str, title: str, text: str, query: str, chart: str) -> Finding:
         finding = Finding(secrets.token_hex(ID_BYTES), dataset, title, text, query, chart)
-        with self.store.writing() as db:
-            require_row(db, "datasets", "id", dataset)
+        with self.store.database.writing() as db:
+            deletions.require_row(db, "datasets", "id", dataset)
             (saved,) = db.execute("SELECT count(*) FROM findings WHERE dataset = ?", [dataset]).fetchone()
             if saved >= MOST_FINDINGS:
                 raise UserError(f"A dataset can have {MOST_FINDINGS} findings. Delete one, or edit it.")
-            self.store.check_room_in(db, finding.size)
+            self.store.room.require(db, finding.size)
             db.execute(
                 "INSERT INTO findings VALUES (:id, :dataset, :title, :text, :query, :chart, :created)",
                 {**asdict(finding), "created": time.time()},
@@ -59,26 +59,28 @@ class Findings:
 
     def update(self, id: str, changes: Mapping[str, str], expected: Finding | None = None) -> Finding | None:
         """Change these fields alone and return the finding, or None if it is no longer as `expected`."""
-        with self.store.writing() as db:  # no other edit can come between the reading and the writing
+        with (
+            self.store.database.writing() as db
+        ):  # no other edit can come between the reading and the writing
             before = self.get(id)
             if expected and before != expected:
                 return None
             finding = replace(before, **changes)
             if (growth := finding.size - before.size) > 0:
-                self.store.check_room_in(db, growth)
+                self.store.room.require(db, growth)
             db.execute(
                 "UPDATE findings SET (title, text, query, chart) = (:title, :text, :query, :chart)"
                 " WHERE id = :id",
                 asdict(finding),
             )
-        self.store.empty_log()
+        self.store.database.empty_log()
         return finding
 
     def delete(self, finding: Finding) -> None:
         def delete_record() -> None:
-            with self.store.writing() as db:
+            with self.store.database.writing() as db:
                 if db.execute("DELETE FROM findings WHERE id = ?", [finding.id]).rowcount:
-                    db.execute("INSERT INTO deleted VALUES (?, 'withdrawn')", [files.digest(finding.id)])
+                    deletions.record(db, [finding.id], "withdrawn")
 
-        self.store.using_reserve(delete_record)
-        self.store.empty_log()
+        self.store.room.using_reserve(delete_record)
+        self.store.database.empty_log()

@@ -1,11 +1,9 @@
 """The store: which datasets exist, whose they are, and where their files lie."""
 
 import secrets
-import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,24 +11,14 @@ from typing import Literal
 from filelock import FileLock
 
 from pca_dashboard.errors import NotFound, UserError
-from pca_dashboard.limits import MB
 from pca_dashboard.table import Reading
-from pca_server.errors import Gone, StorageFull
-from pca_server.store import files, layout
+from pca_server.store import deletions, files, layout
+from pca_server.store.database import Database
+from pca_server.store.deletions import require_row
+from pca_server.store.room import Room
 
-DAY = 86_400
-SPARE_DISK = 20 * MB  # never filled with new data
-RESERVE = 500_000  # bytes held in a file, for when something else has filled the disk
-LISTS_PER_UPLOAD = 20 * MB
+DAY = 86_400  # seconds
 LIST_BITS = "SELECT bits FROM lists WHERE upload = ? AND hash = ?"
-LIST_BYTES = "SELECT total(length(bits) + 200) FROM lists"  # 200 for the row and its index entry
-FINDING_BYTES = "SELECT total(length(CAST(title || text || query AS BLOB)) + 200) FROM findings"
-GONE = {
-    "deleted": "This dataset was deleted, so its links no longer open.",
-    "revoked": "Its owner revoked this link. Ask them for the current one.",
-    "expired": "This dataset has expired. Upload the file again.",
-    "withdrawn": "Its owner deleted this finding.",
-}
 
 Projector = Literal["owner", "viewer"]  # who projected a file of new rows on a dataset
 
@@ -39,108 +27,79 @@ Projector = Literal["owner", "viewer"]  # who projected a file of new rows on a 
 class Upload:
     """A file as it arrived. Each reading of it is a dataset."""
 
-    folder: str
+    folder: str  # the name of its folder in `uploads`, which also identifies it
     name: str
     owner: str  # the digest of its owner's token
-    example: str | None = None
-    min_samples: int = 2
-    parent: str | None = None  # for new rows, the dataset that they belong to
-    projected_by: Projector | None = None  # None until their uploader has said which they are
+    example: str | None = None  # the example's name, if it is one
+    min_samples: int = 2  # the fewest rows that a reading must give
+    parent: str | None = None  # for new rows, the id of the dataset that they belong to
+    projected_by: Projector | None = None  # for new rows, once their uploader has said who they are
 
 
 @dataclass(frozen=True)
 class Dataset:
+    """One reading of an uploaded file. Its table never changes, and its id is all that a viewer needs."""
+
     id: str
     upload: Upload
     reading: Reading
     error: str | None  # why the file gave no table; such a dataset is a draft
     folder: Path
-    bytes: int
-    created: float
+    bytes: int  # the size of the table and the uploaded file together
+    created: float  # seconds since the epoch
 
     @property
     def file(self) -> Path:
+        """The uploaded file, which all its readings share."""
         return self.folder.parent / "file"
 
     @property
     def sample_sheet(self) -> Path | None:
+        """The file of this reading's sample sheet, or None if it has none."""
         path = self.folder / "sample-sheet"
         return path if path.exists() else None
 
 
 def new_token() -> str:
+    """Return a new random secret, for an owner's token or a key."""
     return secrets.token_hex(24)
 
 
-def require_row(db: sqlite3.Connection, table: str, key: str, value: str) -> None:
-    if not db.execute(f"SELECT 1 FROM {table} WHERE {key} = ?", [value]).fetchone():
-        raise Gone(GONE["deleted"])
-
-
 class Store:
+    """The datasets of a data folder. Several threads and processes may use one folder at once."""
+
     def __init__(
         self, root: Path, quota: float = float("inf"), *, release: Callable[[], None] = lambda: None
     ) -> None:
-        """`release` unmaps the files of deleted datasets, which Windows could otherwise not remove."""
-        self.root, self.quota, self._release = root, quota, release
-        self.uploads, self._database = root / "uploads", root / layout.DATABASE
+        """Open the store in `root`, or make one there. It may hold `quota` bytes.
+
+        `release` is called to unmap the files of deleted datasets, which Windows could otherwise not remove.
+        """
+        self.root = root
+        self.uploads = root / "uploads"
+        self.database = Database(root)
+        self.room = Room(root, quota)
+        self._release = release
         layout.check(root)
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            with FileLock(root / "start.lock"):
-                self.using_reserve(self._open)
+            with FileLock(root / layout.START_LOCK):
+                self.room.using_reserve(self._open)
         except sqlite3.DatabaseError as error:
-            message = f"Cannot open {self._database} ({error}). If it is damaged, restore a backup."
+            message = f"Cannot open {self.database.path} ({error}). If it is damaged, restore a backup."
             raise UserError(message) from None
         self.scratch = files.Scratch(root / "scratch")
 
     def _open(self) -> None:
         with files.refusing_when_full():
+            self.database.open()
             self.uploads.mkdir(mode=0o700, exist_ok=True)
-            if not self._database.exists():
-                self._database.touch(mode=0o600)
-            with self.connect() as db:
-                db.execute("PRAGMA journal_mode = WAL")
-                db.executescript(layout.SCHEMA)
-                # While one connection stays open, SQLite keeps its WAL index, so reading needs no free disk.
-                self._keepalive = sqlite3.connect(self._database, check_same_thread=False)
-                self._keepalive.execute("SELECT 1 FROM uploads LIMIT 1").fetchall()
             if not layout.is_store(self.root):
                 layout.mark(self.root)
 
     def close(self) -> None:
-        self._keepalive.close()
-
-    def keep_reserve(self) -> None:
-        if not (self.root / "reserve").exists() and shutil.disk_usage(self.root).free > SPARE_DISK:
-            (self.root / "reserve").write_bytes(secrets.token_bytes(RESERVE))  # zeros might be compressed
-
-    def using_reserve(self, write: Callable[[], None]) -> None:
-        """Starting and deleting both write a little, and must work on a full disk."""
-        try:
-            write()
-        except StorageFull:
-            (self.root / "reserve").unlink(missing_ok=True)
-            write()
-
-    @contextmanager
-    def connect(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._database, timeout=30, isolation_level=None)) as db:
-            db.row_factory = sqlite3.Row
-            yield db
-
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, which also keeps other workers from moving or sweeping files."""
-        with files.refusing_when_full(), self.connect() as db:
-            db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-            db.execute("COMMIT")
-
-    def select(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self.connect() as db:
-            return db.execute(query, values).fetchall()
+        """Close the database."""
+        self.database.close()
 
     def find(self, where: str = "1", *values: object) -> list[Dataset]:
         """The datasets that meet an SQL condition, oldest first."""
@@ -160,22 +119,16 @@ class Store:
                 bytes=row["bytes"],
                 created=row["created"],
             )
-            for row in self.select(query, *values)
+            for row in self.database.select(query, *values)
         ]
 
     def get(self, dataset_id: str) -> Dataset:
         if dataset_id.isascii() and (found := self.find("d.id = ?", dataset_id)):
             return found[0]
-        raise self.missing(dataset_id, "dataset")
-
-    def missing(self, id: str, noun: str) -> UserError:
-        """Why a link with this id does not open."""
-        if gone := self.select("SELECT reason FROM deleted WHERE digest = ?", files.digest(id)):
-            return Gone(GONE[gone[0]["reason"]])
-        return NotFound(f"There is no {noun} at this link. Check that all of the link was copied.")
+        raise deletions.why_missing(self.database, dataset_id, "dataset")
 
     def ids(self) -> set[str]:
-        return {id for (id,) in self.select("SELECT id FROM datasets")}
+        return {id for (id,) in self.database.select("SELECT id FROM datasets")}
 
     def owned_by(self, token: str) -> list[Dataset]:
         return self.find("owner = ?", files.digest(token))
@@ -187,43 +140,30 @@ class Store:
         """Return every reading of every file that was projected on a reading of this one."""
         return self.find("parent IN (SELECT id FROM datasets WHERE upload = ?)", upload.folder)
 
-    def deletions(self) -> int:
-        """Grows with each deletion, by any process."""
-        return int(self.select("SELECT coalesce(max(rowid), 0) FROM deleted")[0][0])
-
     def check_room(self, size: int) -> None:
-        """Refuse early what could not be kept."""
-        with self.connect() as db:
-            self.check_room_in(db, size)
-
-    def check_room_in(self, db: sqlite3.Connection, size: int, *, on_disk_already: bool = False) -> None:
-        if shutil.disk_usage(self.root).free < SPARE_DISK + (0 if on_disk_already else size):
-            raise StorageFull(files.DISK_FULL)
-        used = db.execute(
-            "SELECT (SELECT total(bytes) FROM uploads WHERE example IS NULL)"
-            " + (SELECT total(d.bytes) FROM datasets d JOIN uploads ON folder = upload WHERE example IS NULL)"
-            f" + ({LIST_BYTES}) + ({FINDING_BYTES})"
-        ).fetchone()[0]
-        if used + size > self.quota:
-            raise StorageFull(
-                f"The server's storage limit of {self.quota / 1e9:g} GB is reached. "
-                "Delete a dataset, or ask its operator to raise PCA_MAX_STORAGE_GB."
-            )
+        """Raise `StorageFull` if `size` more bytes could not be kept, so that a file is refused early."""
+        with self.database.connect() as db:
+            self.room.require(db, size)
 
     def add(
         self, upload: Upload, reading: Reading, error: str | None, staged: Path, file: Path | None = None
     ) -> Dataset:
-        """Move a staged dataset in, with its `file` if the upload is new. On return it is safe on disk."""
-        dataset_id, now = secrets.token_hex(16), time.time()
+        """Move a dataset's `staged` folder into the store, with the uploaded `file` if the upload is new.
+
+        Return the dataset, which by then is safe on disk.
+        """
+        dataset_id = secrets.token_hex(16)
+        now = time.time()
         home = self.uploads / upload.folder
         options = reading.model_dump_json()
-        size, file_size = files.size_of(staged) + len(options), file.stat().st_size if file else 0
+        size = files.size_of(staged) + len(options)
+        file_size = file.stat().st_size if file else 0
         files.sync_tree(staged)
         if file:
             files.sync(file)
-        with self.writing() as db:
+        with self.database.writing() as db:
             if not upload.example:
-                self.check_room_in(db, size + file_size, on_disk_already=True)
+                self.room.require(db, size + file_size, on_disk_already=True)
             if file:
                 db.execute(
                     "INSERT INTO uploads VALUES (:folder, :name, :owner, :example, :min_samples, :size, :at)",
@@ -245,7 +185,7 @@ class Store:
         return self.get(dataset_id)
 
     def rename(self, upload: Upload, name: str) -> None:
-        with self.writing() as db:
+        with self.database.writing() as db:
             db.execute("UPDATE uploads SET name = ? WHERE folder = ?", [name, upload.folder])
 
     def replace_owner(self, upload: Upload) -> str:
@@ -255,25 +195,25 @@ class Store:
         """
         token = new_token()
         new_rows = {one.upload for one in self.new_rows_of(upload) if one.upload.projected_by != "viewer"}
-        with self.writing() as db:
+        with self.database.writing() as db:
             for one in (upload, *new_rows):
                 db.execute("UPDATE uploads SET owner = ? WHERE folder = ?", [files.digest(token), one.folder])
         return token
 
     def set_projector(self, new_rows: Upload, who: Projector) -> None:
-        with self.writing() as db:
+        with self.database.writing() as db:
             require_row(db, "uploads", "folder", new_rows.folder)
             db.execute("INSERT OR REPLACE INTO projected_by VALUES (?, ?)", [new_rows.folder, who])
 
-    def move_new_rows(self, source: Dataset, target: Dataset) -> None:
+    def move_new_rows(self, old: Dataset, new: Dataset) -> None:
         """Make the new rows of one reading belong to another, so that they outlive the first."""
 
         def update_records() -> None:
-            with self.writing() as db:
-                require_row(db, "datasets", "id", target.id)
-                db.execute("UPDATE new_rows SET parent = ? WHERE parent = ?", [target.id, source.id])
+            with self.database.writing() as db:
+                require_row(db, "datasets", "id", new.id)
+                db.execute("UPDATE new_rows SET parent = ? WHERE parent = ?", [new.id, old.id])
 
-        self.using_reserve(update_records)
+        self.room.using_reserve(update_records)
 
     def delete(self, upload: Upload) -> None:
         """Remove a file, every reading of it, and the new rows that belong to those."""
@@ -290,43 +230,41 @@ class Store:
             old = "upload IN (SELECT folder FROM uploads WHERE example IS NULL AND created < ?)"
             self._remove("expired", old, now - days * DAY)
 
-    def _remove(self, reason: str, where: str, value: object) -> None:
+    def _remove(self, reason: deletions.Reason, where: str, value: object) -> None:
+        """Remove the datasets that meet an SQL condition, with their findings and their new rows.
+
+        An uploaded file goes with its last reading.
+        """
+
         def delete_records() -> None:
-            with self.writing() as db:
-                gone = db.execute(
+            with self.database.writing() as db:
+                # The query is recursive because new rows may have new rows of their own.
+                datasets = db.execute(
                     f"WITH RECURSIVE gone (id) AS (SELECT id FROM datasets WHERE {where} UNION SELECT d.id"
                     " FROM gone JOIN new_rows ON parent = gone.id JOIN datasets d ON d.upload = folder)"
                     " SELECT id FROM gone",
                     [value],
                 ).fetchall()
                 findings = [
-                    row
-                    for one in gone
-                    for row in db.execute("SELECT id FROM findings WHERE dataset = ?", one)
+                    finding
+                    for dataset in datasets
+                    for finding in db.execute("SELECT id FROM findings WHERE dataset = ?", dataset)
                 ]
-                db.executemany(
-                    "INSERT INTO deleted VALUES (?, ?)",
-                    [(files.digest(id), reason) for (id,) in gone + findings],
-                )
-                db.executemany("DELETE FROM datasets WHERE id = ?", gone)
+                deletions.record(db, [row["id"] for row in datasets + findings], reason)
+                db.executemany("DELETE FROM datasets WHERE id = ?", datasets)
                 db.execute("DELETE FROM uploads WHERE folder NOT IN (SELECT upload FROM datasets)")
 
-        before = self.deletions()
-        self.using_reserve(delete_records)
-        if self.deletions() != before:
+        before = deletions.count(self.database)
+        self.room.using_reserve(delete_records)
+        if deletions.count(self.database) != before:
             self._release()
             self.sweep()
-            self.empty_log()
-
-    def empty_log(self) -> None:
-        """It still holds the names and texts that were deleted. A full disk only puts this off."""
-        with self.connect() as db, suppress(StorageFull), files.refusing_when_full():
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.database.empty_log()
 
     def sweep(self) -> None:
         """Remove the files that no record names: deleted ones, and what a crash left behind."""
         self.scratch.sweep()
-        with self.writing() as db:
+        with self.database.writing() as db:
             kept = {
                 (upload, files.digest(id)) for id, upload in db.execute("SELECT id, upload FROM datasets")
             }
@@ -337,23 +275,15 @@ class Store:
             files.remove(folder)
 
     def put_list(self, upload: Upload, name: str, bits: bytes) -> None:
-        with self.writing() as db:
+        with self.database.writing() as db:
             if db.execute(LIST_BITS, [upload.folder, name]).fetchone():
                 return
             require_row(db, "uploads", "folder", upload.folder)
-            used = db.execute(f"{LIST_BYTES} WHERE upload = ?", [upload.folder]).fetchone()[0]
-            # Any viewer can add to these, and must not be able to use up the room for uploads.
-            limit = min(LISTS_PER_UPLOAD, self.quota / 100)
-            if used + len(bits) > limit:
-                raise StorageFull(
-                    f"This dataset's links already hold {limit / MB:g} MB of long selections, "
-                    "which is the limit. They still open; for new ones, upload the file again."
-                )
-            self.check_room_in(db, len(bits))
+            self.room.require_for_list(db, upload.folder, len(bits))
             db.execute("INSERT INTO lists VALUES (?, ?, ?)", [upload.folder, name, bits])
 
     def get_list(self, upload: Upload, name: str) -> bytes:
-        if found := self.select(LIST_BITS, upload.folder, name):
+        if found := self.database.select(LIST_BITS, upload.folder, name):
             return bytes(found[0]["bits"])
         raise NotFound(
             "This link names a selection that is not stored here. Check that all of it was copied."
