@@ -1,12 +1,14 @@
 """A table as read from a file: what everyone with the link sees, and what only its owner sees."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
+
+from pca_dashboard.notices import Notice, texts
 
 Role = Literal["variable", "label", "group", "ignored"]
 Repeats = Literal["mean", "median", "sum", "first", "last"]
@@ -79,13 +81,22 @@ class Table:
     dates: NDArray[np.datetime64] | None = None  # from the first label column that holds dates
     has_header: bool = True  # whether the variables' names come from the file
     is_distances: bool = False  # then `values` is a symmetric matrix and `variables` names its items
-    notes: list[str] = field(default_factory=list)
-    cautions: list[str] = field(default_factory=list)  # those of the notes that stand open above every tab
+    notices: list[Notice] = field(default_factory=list)  # the notes and checks on how the file was read
     descriptions: dict[str, str] = field(default_factory=dict)  # of variables: a question's text, or a unit
     percent_units: dict[str, float] = field(default_factory=dict)  # of those with percentages: what 1% is
     rescaled: list[str] = field(default_factory=list)  # variables put on a first file's scale by their size
     scales: list[AnswerScale] = field(default_factory=list)  # with only the columns and answers that it shows
     rules: int = RULES  # under which it was read
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of all the notices, checks included."""
+        return texts(self.notices)
+
+    @property
+    def cautions(self) -> list[str]:
+        """The texts of the checks, which could change the result and so stand open above every tab."""
+        return texts(notice for notice in self.notices if notice.category == "check")
 
     @property
     def has_earlier_rules(self) -> bool:
@@ -107,15 +118,6 @@ class Table:
         return self.names_of(np.arange(len(self.values)))
 
 
-class Question(BaseModel):
-    """Asked where a file can be read in two ways."""
-
-    text: str
-    label: str  # of the other way; empty if there is none, and the text is a warning
-    reading: dict[str, Any]  # the changes that take it
-    keep: dict[str, Any]  # those that settle on the present one
-
-
 class Choices(BaseModel):
     """What the owner of a file can choose from, as far as the reader got with it."""
 
@@ -134,5 +136,10 @@ class ReadingReport:
     sheets: list[str]  # the choices for `Reading.sheet`; empty for a plain file
     roles: dict[str, Role]  # every column of the table in file order, then the sample sheet's
     ignored: pd.DataFrame  # the ignored columns as text, a row per sample
-    notes: list[str]  # those that quote skipped parts of the file or name an ignored column
-    questions: list[Question]
+    notices: list[Notice]  # the notes that quote skipped parts of the file or name an ignored column
+    questions: list[Notice]  # asked where the file can be read in two ways
+
+    @property
+    def notes(self) -> list[str]:
+        """The texts of the notices."""
+        return texts(self.notices)

@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from pca_dashboard.messages import quote_list
+from pca_dashboard.notices import Notice, check, note
 from pca_dashboard.reading.arrays import Floats
 from pca_dashboard.reading.cells.spelling import match_names
 from pca_dashboard.reading.roles.percentages import (
@@ -17,7 +18,7 @@ from pca_dashboard.reading.roles.percentages import (
     are_fractions,
     typical_size,
 )
-from pca_dashboard.table import Question, Reading, Table
+from pca_dashboard.table import Reading, Table
 
 _SAMPLED_CELLS = 2_000_000  # of a table, to tell how large its variables' values are
 # How far beyond all of a variable's values the median of new ones lies if it is on another scale. Values
@@ -65,13 +66,17 @@ class PercentUnits(BaseModel):
                     guessed.append(own_name)
         if not changed:
             return table
-        note = f"Converted between 12% as 12 and as 0.12, to match the first file: {quote_list(changed)}."
+        converted = note(
+            "percent_units_converted",
+            "Converted between 12% as 12 and as 0.12, to match the first file: {variables}.",
+            variables=quote_list(changed),
+        )
         return replace(
             table,
             values=table.values * factors,
             percent_units=units,
             rescaled=list(dict.fromkeys(table.rescaled + guessed)),
-            notes=[*table.notes, note],
+            notices=[*table.notices, converted],
         )
 
     def _unit_of_plain(self, name: str, points: float) -> float:
@@ -82,27 +87,24 @@ class PercentUnits(BaseModel):
         return FRACTIONS if size and are_fractions(size, points) else POINTS
 
 
-def about_rescaled(names: list[str]) -> str:
-    return (
-        f"Only one of the two files writes {quote_list(names)} with a % sign, and the other's numbers are "
-        "far smaller. They were put on the first file's scale, with 0.12 taken for 12%."
+def about_rescaled(names: list[str]) -> Notice:
+    return check(
+        "percent_units_guessed",
+        "Only one of the two files writes {variables} with a % sign, and the other's numbers are far "
+        "smaller. They were put on the first file's scale, with 0.12 taken for 12%.",
+        variables=quote_list(names),
     )
 
 
-def rescaling_questions(table: Table, reading: Reading) -> list[Question]:
+def rescaling_questions(table: Table, reading: Reading) -> list[Notice]:
     """Return the question that offers to undo a conversion which rests on the numbers' size alone."""
     if not table.rescaled or reading.percentages:
         return []
-    question = Question(
-        text=about_rescaled(table.rescaled),
-        label="Take the numbers as written",
-        reading={"percentages": "points"},
-        keep={"percentages": "match"},
-    )
-    return [question]
+    doubt = replace(about_rescaled(table.rescaled), category="question", keep={"percentages": "match"})
+    return [doubt.with_reading("Take the numbers as written", percentages="points")]
 
 
-def about_earlier_rules(first: Table, second: Table) -> str | None:
+def about_earlier_rules(first: Table, second: Table) -> Notice | None:
     """Return a warning if the second table is far off the scale of a first that earlier rules have read."""
     if not first.has_earlier_rules:
         return None
@@ -113,10 +115,12 @@ def about_earlier_rules(first: Table, second: Table) -> str | None:
     is_off = (median > _TIMES_LARGER * ours.max()) | (median < ours.min() / _TIMES_SMALLER)
     if not is_off.any():
         return None
-    return (
-        f"The new rows are far from the first file's scale in {quote_list(list(median.index[is_off]))}. "
-        "That file was read by an earlier version, which read some numbers differently, so its owner should "
-        "read it again before they are compared."
+    return check(
+        "earlier_rules",
+        "The new rows are far from the first file's scale in {variables}. That file was read by an earlier "
+        "version, which read some numbers differently, so its owner should read it again before they are "
+        "compared.",
+        variables=quote_list(list(median.index[is_off])),
     )
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.limits import Limits
 from pca_dashboard.messages import quote_list, quoted
+from pca_dashboard.notices import Notice, note, question
 from pca_dashboard.reading.cells.numbers import choose_decimal
 from pca_dashboard.reading.formats.delimited import open_text
 from pca_dashboard.reading.formats.file_type import find_format, members, unpack
 from pca_dashboard.reading.formats.formulas import describe_uncomputed
 from pca_dashboard.reading.formats.input_file import InputFile
 from pca_dashboard.reading.formats.refusals import check_bytes
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.sheet_choice import choose_sheet
 from pca_dashboard.table import Reading
 
@@ -29,7 +30,7 @@ class Opener:
     sheets: list[str] = field(default_factory=list)  # known even if opening then fails
     options: set[str] = field(default_factory=set)  # the reading options that apply to its format, likewise
     rival: str | None = None  # a sheet that may hold the table instead of the one that was chosen
-    uncomputed: dict[str, str] = field(default_factory=dict)  # by sheet: a warning of its formulas
+    uncomputed: dict[str, Notice] = field(default_factory=dict)  # by sheet: a warning of its formulas
 
     def open(self, path: Path, reading: Reading, depth: int = 0) -> InputFile:
         check_bytes(path.stat().st_size, self.limits)
@@ -59,24 +60,27 @@ class Opener:
                 unpacked = unpack(path, None, self.folder, self.limits, self.enough)
                 return self.open(unpacked, reading, depth + 1)
 
-    def note_sheet(self, source: InputFile, notes: Notes) -> None:
+    def note_sheet(self, input_file: InputFile, log: ReadingLog) -> None:
         """Say which of several sheets was read, and ask if another may be meant."""
-        if len(self.sheets) < 2 or not (name := source.used.sheet):
+        if len(self.sheets) < 2 or not (name := input_file.used.sheet):
             return
-        notes.shared.append(f"One of the file's {len(self.sheets)} sheets was read.")
-        notes.private.append(f"The sheet that was read is {quoted(name)}.")
+        log.share(
+            note("one_sheet_read", "One of the file's {count} sheets was read.", count=len(self.sheets))
+        )
+        log.tell_owner(note("sheet_read", "The sheet that was read is {sheet}.", sheet=quoted(name)))
         if self.rival:
-            text = f"The sheet {quoted(name)} is read, but {quoted(self.rival)} holds a table too."
-            notes.ask("sheet", text, f"Read {quoted(self.rival)}", sheet=self.rival)
+            wording = "The sheet {sheet} is read, but {rival} holds a table too."
+            doubt = question("other_sheet", wording, sheet=quoted(name), rival=quoted(self.rival))
+            log.ask("sheet", doubt.with_reading(f"Read {quoted(self.rival)}", sheet=self.rival))
 
     def _open_workbook(self, path: Path, kind: str, reading: Reading) -> InputFile:
         from pca_dashboard.reading.formats.workbook import Workbook
 
         def open_sheet(name: str) -> InputFile:
-            source, uncomputed = book.open(name, reading)
+            input_file, uncomputed = book.open(name, reading)
             if len(uncomputed):
                 self.uncomputed[name] = describe_uncomputed(name, uncomputed)
-            return _with_decimal(source)
+            return _with_decimal(input_file)
 
         book = Workbook(path, kind, self.limits)
         self.options |= _LAYOUT
@@ -101,17 +105,17 @@ class Opener:
         name = names[0] if reading.sheet is None else reading.sheet
         if reading.sheet is None and len(names) > 1:
             choice = choose_sheet(names, open_one)
-            name, source = choice.chosen.name, choice.chosen.source
+            name, input_file = choice.chosen.name, choice.chosen.source
             # Only the outermost sheets can be asked for, and not those of a workbook among several files.
             if choice.rival and names is self.sheets:
                 self.rival = choice.rival.name
         elif name in names:
-            source = open_one(name)
+            input_file = open_one(name)
         else:
             raise Unreadable(f"There is no sheet {quoted(name)}. Choose one of {quote_list(names, 10)}.")
-        return replace(source, used=source.used.model_copy(update={"sheet": name}))
+        return replace(input_file, used=input_file.used.model_copy(update={"sheet": name}))
 
 
-def _with_decimal(source: InputFile) -> InputFile:
-    decimal = source.used.decimal or choose_decimal(source.typed, source.used.separator)
-    return replace(source, used=source.used.model_copy(update={"decimal": decimal}))
+def _with_decimal(input_file: InputFile) -> InputFile:
+    decimal = input_file.used.decimal or choose_decimal(input_file.typed, input_file.used.separator)
+    return replace(input_file, used=input_file.used.model_copy(update={"decimal": decimal}))

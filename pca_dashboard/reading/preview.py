@@ -33,11 +33,11 @@ def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> R
     with tempfile.TemporaryDirectory(dir=path.parent) as folder, np.errstate(all="ignore"):
         opener = Opener(Path(folder), limits, enough=4 * MB)
         with suppress(UserError):
-            source = opener.open(path, reading)
-            reading = source.used
+            input_file = opener.open(path, reading)
+            reading = input_file.used
             with suppress(UserError):  # the rows before a fault are shown all the same
-                batches.extend(source.head())
-            start = replace(source, read=lambda _: ((batch, 1.0) for batch in batches))
+                batches.extend(input_file.head())
+            start = replace(input_file, read=lambda _: ((batch, 1.0) for batch in batches))
             reading = find_layout(read_grid(start, Path(folder), limits), reading).fill_in(reading)
     rows = [row.values[:_SIZE].to_pylist() for batch in batches for row in batch[:_SIZE]][:_SIZE]
     width = max(map(len, rows), default=0)

@@ -11,6 +11,7 @@ import numpy as np
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.limits import Limits
 from pca_dashboard.messages import count, quote_list, quoted
+from pca_dashboard.notices import check, note, question
 from pca_dashboard.reading.answers.scales import score_answers
 from pca_dashboard.reading.answers.shown_scales import about_scales, shown_scales
 from pca_dashboard.reading.answers.ticked_boxes import mark_ticked_boxes
@@ -24,8 +25,8 @@ from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.matrices.distance_matrix import build_distance_table
 from pca_dashboard.reading.matrices.square import find_square
 from pca_dashboard.reading.matrices.triangles import find_phylip, find_triangle
-from pca_dashboard.reading.notes import Notes
 from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.assign_roles import refuse_unknown
 from pca_dashboard.reading.roles.build_table import build_table
 from pca_dashboard.reading.roles.column_types import Column, find_contents
@@ -64,118 +65,122 @@ def read_table(
     """
     # Cells may hold any double, and a comparison that overflows is simply false.
     with tempfile.TemporaryDirectory(dir=path.parent) as name, np.errstate(all="ignore"):
-        folder, notes = Path(name), Notes(reading, choices or Choices())
+        folder, log = Path(name), ReadingLog(reading, choices or Choices())
         opener = Opener(folder, limits)
-        source = opener.open(path, reading)
-        opener.note_sheet(source, notes)
+        input_file = opener.open(path, reading)
+        opener.note_sheet(input_file, log)
         uncomputed = list(opener.uncomputed.values())
-        warn_of_uncomputed(uncomputed, "formulas", notes)
+        warn_of_uncomputed(uncomputed, "formulas", log)
         sheet = SampleSheetFile(sample_sheet, folder, limits) if sample_sheet else None
-        load = partial(read_grid, source, folder, limits, progress)
+        load = partial(read_grid, input_file, folder, limits, progress)
         with blaming_uncomputed(uncomputed):
-            table, report, empty = _read(source, load, sheet, template, limits, min_samples, notes)
+            table, report, empty = _read(input_file, load, sheet, template, limits, min_samples, log)
     refuse_unknown(list(reading.roles), list(report.roles), empty)
     if report.used.encoding:
-        table.notes.extend(about_lost_letters(table, report.used.encoding))
-    table.cautions.extend(notes.cautions)
+        table.notices.extend(about_lost_letters(table, report.used.encoding))
     progress(1.0)
-    return table, replace(report, sheets=opener.sheets, used=report.used.model_copy(update=notes.used))
+    return table, replace(report, sheets=opener.sheets, used=report.used.model_copy(update=log.used))
 
 
 def _read(
-    source: InputFile,
+    input_file: InputFile,
     load: Callable[[], Grid],
     sheet: SheetReader | None,
     template: Template | None,
     limits: Limits,
     min_samples: int,
-    notes: Notes,
+    log: ReadingLog,
 ) -> tuple[Table, ReadingReport, list[str]]:
     """The table, its report, and the names of the empty or hidden columns."""
-    used, certain = source.used, source.used.kind == "distances"
+    used, certain = input_file.used, input_file.used.kind == "distances"
     grid = load()
     if codes := unmatched_codes(grid, used):
-        notes.choices.unmatched_codes = codes
-        notes.private.append(f"No cell matches the missing code {quote_list(codes)}.")
+        log.choices.unmatched_codes = codes
+        log.tell_owner(
+            note("unmatched_codes", "No cell matches the missing code {codes}.", codes=quote_list(codes))
+        )
     may_be_matrix = used.kind in (None, "distances")
     if may_be_matrix and (
         matrix := find_phylip(grid, limits) or find_triangle(grid, limits, certain=certain)
     ):
         lines = matrix.lines or range(len(grid.rows))
-        note_skipped(grid, np.arange(lines.start), "above", notes)
-        note_skipped(grid, np.arange(lines.stop, len(grid.rows)), "below", notes)
-        table, report = build_distance_table(matrix, sheet, used, notes)
+        note_skipped(grid, np.arange(lines.start), "above", log)
+        note_skipped(grid, np.arange(lines.stop, len(grid.rows)), "below", log)
+        table, report = build_distance_table(matrix, sheet, used, log)
         refuse_unknown(list(used.ignore), list(report.roles), [])
         return table, report, []
 
-    frame, used = find_frame(grid, used, notes)
-    frame = replace(frame, descriptions=frame.descriptions | source.descriptions)
-    frame = replace(frame, meanings=frame.meanings | source.meanings)
-    _note_weight(frame, notes)
+    frame, used = find_frame(grid, used, log)
+    frame = replace(frame, descriptions=frame.descriptions | input_file.descriptions)
+    frame = replace(frame, meanings=frame.meanings | input_file.meanings)
+    _note_weight(frame, log)
     del grid  # each step may copy a large table, so the one before it must be free to go
     unseen: list[str] = []
-    if source.hidden:
-        frame, used, unseen = apply_hidden(frame, source.hidden(), used, notes)
+    if input_file.hidden:
+        frame, used, unseen = apply_hidden(frame, input_file.hidden(), used, log)
     in_file = frame.names
-    score = partial(score_answers, reading=used, notes=notes, by_variable=not used.transpose)
-    frame = _one_table(frame, used, limits, score, notes)
+    score = partial(score_answers, reading=used, log=log, by_variable=not used.transpose)
+    frame = _one_table(frame, used, limits, score, log)
     # In a few new rows, a variable may be missing throughout.
-    frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2 and not used.transpose)
+    frame, empty = drop_empty_columns(frame, log, keep_named=min_samples < 2 and not used.transpose)
     empty += [*unseen, *set(in_file).difference(frame.names)]
     refuse_unknown(list(used.ignore), frame.names, empty)
-    if not notes.choices.scales:  # a long table with repeats has had its answers scored, to combine them
+    if not log.choices.scales:  # a long table with repeats has had its answers scored, to combine them
         score(frame)
-    mark_ticked_boxes(frame, {*used.roles, *used.ignore, *(frame.names if template else ())}, notes)
+    mark_ticked_boxes(frame, {*used.roles, *used.ignore, *(frame.names if template else ())}, log)
     contents = find_contents(frame, used.language)
-    may_be_matrix &= notes.used.get("kind") != "long"
+    may_be_matrix &= log.used.get("kind") != "long"
     if may_be_matrix and (matrix := find_square(frame, contents, limits, certain=certain)):
-        return *build_distance_table(matrix, sheet, used, notes), empty
+        return *build_distance_table(matrix, sheet, used, log), empty
 
     headers: list[Column] = []
     if used.transpose:
         ignored = {*used.ignore, *(template.asked.ignore if template else ())}
-        frame, headers, annotations = transpose(frame, contents, ignored, used, notes)
+        frame, headers, annotations = transpose(frame, contents, ignored, used, log)
         check_shape(frame.height, len(frame.names), limits)
         _refuse_too_few(frame, min_samples)
-        frame, empty = drop_empty_columns(frame, notes, keep_named=min_samples < 2)
-        score_answers(frame, used, notes, by_variable=True)
+        frame, empty = drop_empty_columns(frame, log, keep_named=min_samples < 2)
+        score_answers(frame, used, log, by_variable=True)
         contents = find_contents(frame, used.language, annotations)
     else:
         _refuse_too_few(frame, min_samples)
         if frame.gct or is_called(frame.typed[0], FEATURES):
-            text = f"Each {quoted(frame.names[0])} is read as a sample. Are the samples in the columns?"
-            notes.ask("transpose", text, "Samples are in columns", transpose=True)
+            wording = "Each {heading} is read as a sample. Are the samples in the columns?"
+            doubt = question("samples_in_columns", wording, heading=quoted(frame.names[0]))
+            log.ask("transpose", doubt.with_reading("Samples are in columns", transpose=True))
     substitute_limits(frame.grid, used.decimal or ".")
     roles = used.roles
     if template:
-        frame, contents, headers = template.rename_label(frame, contents, headers, notes)
-        roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, notes)
+        frame, contents, headers = template.rename_label(frame, contents, headers, log)
+        roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, log)
     asked = used.model_copy(update={"roles": roles})
-    table, report = build_table(frame, contents, headers, sheet, asked, min_samples, notes)
-    table.scales.extend(shown_scales(notes.choices.scales, frame, report.roles, used))
-    table.notes.extend(about_scales(table.scales, table.variables, used))
+    table, report = build_table(frame, contents, headers, sheet, asked, min_samples, log)
+    table.scales.extend(shown_scales(log.choices.scales, frame, report.roles, used))
+    table.notices.extend(about_scales(table.scales, table.variables, used))
     return table, replace(report, used=used.model_copy(update={"kind": "table"})), empty
 
 
-def _note_weight(frame: Frame, notes: Notes) -> None:
+def _note_weight(frame: Frame, log: ReadingLog) -> None:
     for name, meaning in frame.meanings.items():
         if meaning == "weight":
-            notes.caution(
+            wording = (
                 "The file declares a weight, but the analysis is unweighted: every sample counts the same."
             )
-            notes.private.append(f"{quoted(name)} is the file's weight, so it starts out ignored.")
+            log.share(check("unweighted", wording))
+            wording = "{column} is the file's weight, so it starts out ignored."
+            log.tell_owner(note("weight_ignored", wording, column=quoted(name)))
 
 
 def _one_table(
-    frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], notes: Notes
+    frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], log: ReadingLog
 ) -> Frame:
     """Whatever the file's shape, a table with a row for each sample, or with a column for each."""
     frame.grid.fix_decimal_marks()
     read_suffixes(frame.grid)
-    frame = drop_flagged_rows(frame, notes)
+    frame = drop_flagged_rows(frame, log)
     if not frame.gct:
-        frame = pivot_if_long(join_side_by_side(frame, limits, notes), reading, limits, score, notes)
-    return drop_totals(frame, notes)
+        frame = pivot_if_long(join_side_by_side(frame, limits, log), reading, limits, score, log)
+    return drop_totals(frame, log)
 
 
 def _refuse_too_few(frame: Frame, min_samples: int) -> None:

@@ -11,7 +11,8 @@ import pandas as pd
 from pydantic import BaseModel
 
 from pca_dashboard.messages import quoted
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.notices import note, question
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column, Contents
 from pca_dashboard.reading.roles.default_roles import default_roles
 from pca_dashboard.reading.structure.frame import Frame
@@ -49,21 +50,25 @@ class FirstLabel(BaseModel):
             own_shapes=own_shapes,
         )
 
-    def find(self, columns: list[Column], notes: Notes) -> Column | None:
+    def find(self, columns: list[Column], log: ReadingLog) -> Column | None:
         """Return the one of a second file's unmatched columns that holds the names, or else ask."""
-        if wanted := notes.asked.label_column:
+        if wanted := log.asked.label_column:
             if found := next((column for column in columns if column.name == wanted), None):
                 return found
-            notes.private.append(f"There is no spare column {quoted(wanted)} to name the samples by.")
+            wording = "There is no spare column {column} to name the samples by."
+            log.tell_owner(note("no_label_column", wording, column=quoted(wanted)))
         if alike := next(filter(self._is_written_alike, columns), None):
             return alike
         if not (likely := self._likeliest(columns)) or self.own_shapes is None:
             return likely
-        text = (
-            f"This file has no column {quoted(self.heading)}, so its samples have no names. Does "
-            f"{quoted(likely.name)} hold them? Everyone with the link would then see it."
+        doubt = question(
+            "label_column",
+            "This file has no column {heading}, so its samples have no names. Does {column} hold them? "
+            "Everyone with the link would then see it.",
+            heading=quoted(self.heading),
+            column=quoted(likely.name),
         )
-        notes.ask("label_column", text, "Name the samples by it", label_column=likely.name)
+        log.ask("label_column", doubt.with_reading("Name the samples by it", label_column=likely.name))
         return None
 
     def _is_written_alike(self, column: Column) -> bool:

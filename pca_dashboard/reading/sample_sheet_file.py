@@ -6,10 +6,11 @@ from pathlib import Path
 
 from pca_dashboard.errors import TooLarge, Unreadable
 from pca_dashboard.limits import Limits
+from pca_dashboard.notices import Notice
 from pca_dashboard.reading.cells.grid import read_grid
 from pca_dashboard.reading.cells.suffixes import read_suffixes
-from pca_dashboard.reading.notes import Notes
 from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.body import drop_empty_columns, find_frame
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading
@@ -27,17 +28,19 @@ class SampleSheetFile:
             self._opener.open(self._path, Reading())
         return self._opener.sheets
 
-    def uncomputed(self, sheet: str | None) -> list[str]:
+    def uncomputed(self, sheet: str | None) -> list[Notice]:
         found = self._opener.uncomputed
-        return [text for name, text in found.items() if sheet in (name, None)]
+        return [warning for name, warning in found.items() if sheet in (name, None)]
 
     def read(self, sheet: str | None, header: int | None = None) -> Frame:
         opener = self._opener
         try:
-            source = opener.open(self._path, Reading(sheet=sheet, header=header))
-            frame, _ = find_frame(read_grid(source, opener.folder, opener.limits), source.used, Notes())
+            input_file = opener.open(self._path, Reading(sheet=sheet, header=header))
+            frame, _ = find_frame(
+                read_grid(input_file, opener.folder, opener.limits), input_file.used, ReadingLog()
+            )
         except (Unreadable, TooLarge) as error:
             raise type(error)(f"The sample sheet could not be read. {error}") from error
         frame.grid.fix_decimal_marks()
         read_suffixes(frame.grid)
-        return drop_empty_columns(frame, Notes())[0]
+        return drop_empty_columns(frame, ReadingLog())[0]

@@ -18,10 +18,12 @@ _FEWEST_COLUMNS = 2  # of words that repeat, that make a table of words, as for 
 class Sheet:
     """A sheet, judged by its top left corner."""
 
-    def __init__(self, name: str, source: InputFile) -> None:
-        self.name, self.source = name, source
-        self._rows = [row.values[:_CORNER] for batch in source.head() for row in batch[:_CORNER]][:_CORNER]
-        self._kinds = [parse(row, source.used.decimal or ".")[1] for row in self._rows]
+    def __init__(self, name: str, input_file: InputFile) -> None:
+        self.name, self.source = name, input_file
+        self._rows = [row.values[:_CORNER] for batch in input_file.head() for row in batch[:_CORNER]][
+            :_CORNER
+        ]
+        self._kinds = [parse(row, input_file.used.decimal or ".")[1] for row in self._rows]
         numbers = [int((row & NUMBER).sum()) for row in self._kinds]
         self.numbers = sum(numbers)
         # How many rows have several numbers, any number, and several cells.

@@ -9,13 +9,14 @@ import numpy as np
 from pydantic import BaseModel
 
 from pca_dashboard.errors import Unreadable, UserError
-from pca_dashboard.messages import count, quote_list, quoted, were
+from pca_dashboard.messages import count, plural, quote_list, quoted
+from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Mask
 from pca_dashboard.reading.cells.numbers import evident_decimal
 from pca_dashboard.reading.cells.spelling import match_names
 from pca_dashboard.reading.first_scale import PercentUnits
-from pca_dashboard.reading.notes import Notes
 from pca_dashboard.reading.preview import RawPreview
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.renamed_label import FirstLabel, rename_column
 from pca_dashboard.reading.roles.column_types import Column, Contents, take_columns
 from pca_dashboard.reading.structure.frame import Frame
@@ -110,7 +111,7 @@ class Template(BaseModel):
         )
 
     def rename_label(
-        self, frame: Frame, contents: Contents, headers: list[Column], notes: Notes
+        self, frame: Frame, contents: Contents, headers: list[Column], log: ReadingLog
     ) -> tuple[Frame, Contents, list[Column]]:
         """Give the samples' names the first file's heading, by which roles and views know them."""
         header_names = [column.name for column in headers]
@@ -120,18 +121,22 @@ class Template(BaseModel):
         columns = [*headers, *contents.others.values()]
         if contents.measured[0]:  # numbers under a heading that is not known as one of ids
             columns.append(replace(take_columns(frame, contents, np.array([0]))[0], leading=True))
-        taken = {*matched, *notes.asked.roles, *notes.asked.ignore}
-        if not (found := self.label.find([one for one in columns if one.name not in taken], notes)):
+        taken = {*matched, *log.asked.roles, *log.asked.ignore}
+        if not (found := self.label.find([one for one in columns if one.name not in taken], log)):
             return frame, contents, headers
         # Private, since the column may come to be ignored.
-        notes.private.append(
-            f"The samples are named by {quoted(found.name)}, which takes the first file's heading "
-            f"{quoted(self.label.heading)}."
+        log.tell_owner(
+            note(
+                "label_renamed",
+                "The samples are named by {column}, which takes the first file's heading {heading}.",
+                column=quoted(found.name),
+                heading=quoted(self.label.heading),
+            )
         )
         return rename_column(found.name, self.label.heading, frame, contents, headers)
 
     def assign_roles(
-        self, frame: Frame, measured: Mask, headers: list[str], reading: Reading, notes: Notes
+        self, frame: Frame, measured: Mask, headers: list[str], reading: Reading, log: ReadingLog
     ) -> dict[str, Role]:
         """A role for every column: the owner's choice, or else its namesake's, or else ignored."""
         names, found = [*headers, *frame.names], self._matched(frame, measured, headers)
@@ -139,13 +144,20 @@ class Template(BaseModel):
             refusal = self._mismatch(frame, measured)
             raise Unreadable(f"{refusal} {_READ_AGAIN}" if self.has_earlier_rules else refusal)
         if reading.transpose != self.asked.transpose:
-            where = "columns" if reading.transpose else "rows"
-            notes.shared.append(f"Unlike the first file, this one was read with its samples in {where}.")
+            if reading.transpose:
+                wording = "Unlike the first file, this one was read with its samples in columns."
+            else:
+                wording = "Unlike the first file, this one was read with its samples in rows."
+            log.share(note("swapped_unlike_first", wording))
         if others := [name for name in names if name not in found and name not in reading.roles]:
-            notes.shared.append(
-                f"{were(len(others), 'column', 'that the first file does not show')} ignored."
+            wording = plural(
+                len(others),
+                "{count} column that the first file does not show was ignored.",
+                "{count:,} columns that the first file does not show were ignored.",
             )
-            notes.private.append(f"Ignored, as the first file does not show them: {quote_list(others, 6)}.")
+            log.share(note("unmatched_columns", wording, count=len(others)))
+            wording = "Ignored, as the first file does not show them: {columns}."
+            log.tell_owner(note("unmatched_columns_listed", wording, columns=quote_list(others, 6)))
         return {name: found.get(name, "ignored") for name in names} | reading.roles
 
     @property

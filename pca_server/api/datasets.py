@@ -54,7 +54,10 @@ def routes(services: Services, access: Access) -> Blueprint:
             return {"error": dataset.error, **reply}, 422
         report = services.report(dataset)
         reply["notes"] = [*services.table(dataset).notes, *report.notes]
-        reply["questions"] = [question.model_dump() for question in report.questions]
+        reply["questions"] = [
+            {"kind": one.kind, "text": one.text, "label": one.label, "reading": one.reading, "keep": one.keep}
+            for one in report.questions
+        ]
         return reply, 201
 
     def read_again(old: StoredView, changes: dict[str, Any], **options: Any) -> Reply:

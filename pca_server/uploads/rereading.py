@@ -10,6 +10,7 @@ from typing import Any
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import listing
+from pca_dashboard.notices import note
 from pca_dashboard.table import Reading, Role
 from pca_server.errors import Gone
 from pca_server.services import Services
@@ -20,8 +21,9 @@ from pca_server.uploads.read_request import ReadRequest
 
 ORIGIN = "origin"  # a file of a draft's: the id of the last reading before it that gave a table
 SAMPLE_SHEET_OPTIONS = {"sample_sheet", "sample_sheet_column"}
-NOT_JOINED = (
-    "The sample sheet does not fit this reading, so it is not joined. It is kept for one that it fits."
+NOT_JOINED = note(
+    "sample_sheet_not_joined",
+    "The sample sheet does not fit this reading, so it is not joined. It is kept for one that it fits.",
 )
 
 
@@ -143,8 +145,10 @@ def _read_what_applies(
         raise Unreadable  # what is asked for now has to be there
     read_request.read(replace(request, reading=reading))
     if lost:
-        note = f"Ignored earlier, and not found under that name in this reading: {listing(lost)}."
-        table_files.add_private_note(request.staged, note)
+        wording = "Ignored earlier, and not found under that name in this reading: {columns}."
+        table_files.add_private_note(
+            request.staged, note("ignored_not_found", wording, columns=listing(lost))
+        )
     if not request.join_sample_sheet:
         table_files.add_private_note(request.staged, NOT_JOINED)
     return wanted.model_copy(update={"roles": wanted.roles | reading.roles})

@@ -6,6 +6,7 @@ the two may have been read again since.
 
 from dataclasses import dataclass
 
+from pca_dashboard.notices import Notice, texts
 from pca_dashboard.reading import PercentUnits, about_earlier_rules, about_rescaled
 from pca_dashboard.source.source import Source
 from pca_dashboard.table import Table
@@ -14,12 +15,25 @@ from pca_dashboard.table import Table
 @dataclass(frozen=True)
 class ScaledRows:
     table: Table
-    conversion: str | None  # says which variables were converted by their numbers' size alone
-    warning: str | None  # says that the first table should be read again
+    notices: list[Notice]
 
     @property
     def notes(self) -> list[str]:
-        return [note for note in (self.conversion, self.warning) if note]
+        """The texts of the notices."""
+        return texts(self.notices)
+
+    @property
+    def conversion(self) -> str | None:
+        """The text that says which variables were converted by their numbers' size alone, if any were."""
+        return self._text_of("percent_units_guessed")
+
+    @property
+    def warning(self) -> str | None:
+        """The text that says that the first table should be read again, if it should."""
+        return self._text_of("earlier_rules")
+
+    def _text_of(self, kind: str) -> str | None:
+        return next((notice.text for notice in self.notices if notice.kind == kind), None)
 
 
 def scaled_rows(first: Source, rows: Source) -> ScaledRows:
@@ -27,8 +41,10 @@ def scaled_rows(first: Source, rows: Source) -> ScaledRows:
     if first.table.percent_units or table.percent_units:
         scale = PercentUnits.of(first.table, first.origin.report.used)
         table = scale.apply(table, rows.origin.reading)
-    is_in_doubt = table.rescaled and not rows.origin.reading.percentages
-    conversion = about_rescaled(table.rescaled) if is_in_doubt else None
+    notices = []
+    if table.rescaled and not rows.origin.reading.percentages:
+        notices.append(about_rescaled(table.rescaled))
     # An example has no owner to read it again, and only plain numbers.
-    warning = None if first.origin.is_example else about_earlier_rules(first.table, table)
-    return ScaledRows(table, conversion, warning)
+    if not first.origin.is_example and (warning := about_earlier_rules(first.table, table)):
+        notices.append(warning)
+    return ScaledRows(table, notices)

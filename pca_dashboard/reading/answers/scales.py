@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from pca_dashboard.messages import count, listing, quote_list, quoted
+from pca_dashboard.messages import listing, plural, quote_list, quoted
+from pca_dashboard.notices import Notice, question
 from pca_dashboard.reading.answers.answer_cells import AnswerCells
 from pca_dashboard.reading.answers.no_answer import find_codes
 from pca_dashboard.reading.answers.respelling import respelled
@@ -24,7 +26,7 @@ from pca_dashboard.reading.answers.worded_ends import MOST_WORDS, score_ends
 from pca_dashboard.reading.cells.answer_words import is_graded, is_no_answer, ranks_of
 from pca_dashboard.reading.cells.spelling import match_names
 from pca_dashboard.reading.cells.value_labels import split_label
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import AnswerScale, Reading, by_score
 
@@ -33,15 +35,15 @@ _FEW_NUMBERS = 0.1  # for each word, in a column of words; they are slips or cod
 _MOST_ASKED = 3  # unknown scales
 
 
-def score_answers(frame: Frame, reading: Reading, notes: Notes, *, by_variable: bool) -> None:
+def score_answers(frame: Frame, reading: Reading, log: ReadingLog, *, by_variable: bool) -> None:
     """Turn answers into their scores, and list the scales among the owner's choices.
 
     Words can be scored either way round, but codes for no answer only `by_variable`, with one in each column.
     """
-    finder = _ScaleFinder(frame, reading, notes)
+    finder = _ScaleFinder(frame, reading, log)
     for places, scores, scored in sorted(finder.find(by_variable), key=lambda found: found[0]):
         names = tuple(frame.names[at] for at in places)
-        notes.choices.scales.append(AnswerScale(columns=names, scores=scores, scored=scored))
+        log.choices.scales.append(AnswerScale(columns=names, scores=scores, scored=scored))
         if scored:
             finder.cells.write(places, scores)
 
@@ -52,8 +54,8 @@ _Found = tuple[list[int], Scores, bool]  # the columns, their scores, and whethe
 class _ScaleFinder:
     """Each kind of scale takes its columns from those that are still free."""
 
-    def __init__(self, frame: Frame, reading: Reading, notes: Notes) -> None:
-        self.frame, self.grid, self.reading, self.notes = frame, frame.grid, reading, notes
+    def __init__(self, frame: Frame, reading: Reading, log: ReadingLog) -> None:
+        self.frame, self.grid, self.reading, self.log = frame, frame.grid, reading, log
         self.free = np.ones(len(frame.names), bool)
         self.cells = AnswerCells(frame.grid, reading)
         answers = {answer for own in self.cells.by_column.values() for answer in own}
@@ -103,10 +105,13 @@ class _ScaleFinder:
                 yield places, scores, True
             elif shared:
                 if len(points) > 2:  # two are as good as numbers either way
-                    text = (
-                        f"share the codes {quote_list(list(scores))}, read as ratings. Are they categories?"
+                    doubt = question(
+                        "codes_as_ratings",
+                        "{count:,} columns ({columns}) share the codes {answers}, read as ratings. Are they "
+                        "categories?",
+                        answers=quote_list(list(scores)),
                     )
-                    self._ask(places, text, "Make them groups", scores, scored=False)
+                    self._ask(places, doubt, "Make them groups", scores, scored=False)
                 yield places, scores, True
 
     def _worded_at_the_ends(self) -> Iterator[_Found]:
@@ -129,9 +134,13 @@ class _ScaleFinder:
                 continue
             rest = dict.fromkeys(answers) | self._bare_points(places, ends.scores)
             if not ends.sure:
-                read = listing(f"{quoted(word)} as {ends.scores[word]:g}" for word in words)
-                text = f"mix numbers with words, and are read with {read}. Is it the other way round?"
-                self._ask(places, text, "Turn the words round", rest | ends.reversed_scores, scored=True)
+                doubt = question(
+                    "worded_ends",
+                    "{count:,} columns ({columns}) mix numbers with words, and are read with {scores}. Is it "
+                    "the other way round?",
+                    scores=listing(f"{quoted(word)} as {ends.scores[word]:g}" for word in words),
+                )
+                self._ask(places, doubt, "Turn the words round", rest | ends.reversed_scores, scored=True)
             yield places, by_score(rest | ends.scores), True
 
     def _bare_points(self, places: list[int], scores: Scores) -> Scores:
@@ -163,8 +172,15 @@ class _ScaleFinder:
         if unscored:
             given = [*(one for one in answers if scores[one] is not None), *unscored]
             whole = with_further_points(scores, self.cells.in_likely_order(places, given))
-            text = f"have {quote_list(unscored)} among their answers, read as missing. Is that on the scale?"
-            self._ask(places, text, f"Score it {whole[unscored[0]]} of {len(given)}", whole, scored=True)
+            wording = plural(
+                len(places),
+                "{count} column ({columns}) have {answers} among their answers, read as missing. Is that on "
+                "the scale?",
+                "{count:,} columns ({columns}) have {answers} among their answers, read as missing. Is that "
+                "on the scale?",
+            )
+            doubt = question("unscored_answers", wording, answers=quote_list(unscored))
+            self._ask(places, doubt, f"Score it {whole[unscored[0]]} of {len(given)}", whole, scored=True)
 
     def _unknown(self) -> Iterator[_Found]:
         columns = {at: _given(answers) for at, answers in self._open().items() if max(answers.values()) > 1}
@@ -180,29 +196,49 @@ class _ScaleFinder:
             scores: Scores = {answer: at for at, answer in enumerate(order, 1)}
             scores |= {answer: None for answer in answers if answer not in scores}
             if len(order) > 2 and asked < _MOST_ASKED:
-                text = (
-                    f"share the answers {quote_list(order, _MOST_POINTS)}, and are read as groups. "
-                    "Are they a scale in this order?"
+                doubt = question(
+                    "unknown_answer_scale",
+                    "{count:,} columns ({columns}) share the answers {answers}, and are read as groups. Are "
+                    "they a scale in this order?",
+                    answers=quote_list(order, _MOST_POINTS),
                 )
-                self._ask(places, text, f"Score them 1 to {len(order)}", scores, scored=True)
+                self._ask(places, doubt, f"Score them 1 to {len(order)}", scores, scored=True)
             yield places, scores, False
 
     def _coded(self) -> Iterator[_Found]:
         for places, codes, sure, doubtful in find_codes(self.grid, self.free):
             scores: Scores = {f"{code:g}": None for code in codes}
             if not sure:
-                text = f"may hold ratings, so {listing(scores)} is read as no answer. Is it a real value?"
-                self._ask(places, text, "Read it as a number", scores, scored=False)
+                wording = plural(
+                    len(places),
+                    "{count} column ({columns}) may hold ratings, so {codes} is read as no answer. Is it a "
+                    "real value?",
+                    "{count:,} columns ({columns}) may hold ratings, so {codes} is read as no answer. Is it "
+                    "a real value?",
+                )
+                doubt = question("code_read_as_missing", wording, codes=listing(scores))
+                self._ask(places, doubt, "Read it as a number", scores, scored=False)
             if further := {f"{code:g}": code for code in doubtful}:
-                text = f"have {listing(further)} far from the other ratings. Is it a code for no answer?"
-                self._ask(places, text, "Read it as missing", scores | dict.fromkeys(further), scored=True)
+                wording = plural(
+                    len(places),
+                    "{count} column ({columns}) have {codes} far from the other ratings. Is it a code for no "
+                    "answer?",
+                    "{count:,} columns ({columns}) have {codes} far from the other ratings. Is it a code for "
+                    "no answer?",
+                )
+                doubt = question("code_read_as_number", wording, codes=listing(further))
+                self._ask(places, doubt, "Read it as missing", scores | dict.fromkeys(further), scored=True)
             yield places, scores | further, True
 
-    def _ask(self, places: list[int], text: str, label: str, scores: Scores, *, scored: bool) -> None:
+    def _ask(self, places: list[int], doubt: Notice, label: str, scores: Scores, *, scored: bool) -> None:
+        """Ask about these columns, with a button that gives them these scores instead.
+
+        The question's placeholders `count` and `columns` are filled in here.
+        """
         names = [self.frame.names[at] for at in places]
+        doubt = replace(doubt, values={"count": len(names), "columns": quote_list(names, 2), **doubt.values})
         other = {"columns": names, "scores": scores, "scored": scored}
-        text = f"{count(len(names), 'column')} ({quote_list(names, 2)}) {text}"
-        self.notes.ask(f"scale of {names[0]}", text, label, scales=[other])
+        self.log.ask(f"scale of {names[0]}", doubt.with_reading(label, scales=[other]))
 
 
 def _given(answers: Answers) -> set[str]:

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_dashboard.messages import listing, quoted, were
+from pca_dashboard.messages import listing, plural, quoted
+from pca_dashboard.notices import Notice, note
 from pca_dashboard.reading.cells.numbers import MISSING, NUMBER, WORD
 from pca_dashboard.reading.cells.spelling import plain_spelling
 from pca_dashboard.reading.structure.frame import Frame
@@ -67,7 +68,7 @@ def _spellings_in(frame: Frame, names: set[str]) -> set[str]:
     return {plain for cells in batches for plain in plain_spelling(pc.unique(cells)).to_pylist()}
 
 
-def about_scales(scales: list[AnswerScale], variables: list[str], reading: Reading) -> Iterator[str]:
+def about_scales(scales: list[AnswerScale], variables: list[str], reading: Reading) -> Iterator[Notice]:
     """Yield a note for each of the shown scales that scores any variable."""
     for scale in with_shown_columns(scales, set(variables), reading):
         points = [
@@ -76,5 +77,10 @@ def about_scales(scales: list[AnswerScale], variables: list[str], reading: Readi
             if score is not None and answer != f"{score:g}"
         ]
         if scale.scored and points:
+            wording = plural(
+                len(scale.columns),
+                "{count} column of answers was scored: {scores}.",
+                "{count:,} columns of answers were scored: {scores}.",
+            )
             listed = listing(points, most=_MOST_LISTED)
-            yield f"{were(len(scale.columns), 'column', 'of answers')} scored: {listed}."
+            yield note("answers_scored", wording, count=len(scale.columns), scores=listed)

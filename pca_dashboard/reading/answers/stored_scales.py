@@ -41,8 +41,8 @@ def with_shown_scales(table: Table, scales: list[AnswerScale], report: ReadingRe
         suspects = [one for one in scale.scores if is_unknown or hidden.intersection(_forms(one))]
         secret = {one for one in suspects if not (_is_stock(one) or _is_needed(one, scale, table, places))}
         kept.append(without_answers(scale, secret))
-    notes = [note for note in table.notes if not _STORED_NOTE.match(note)]
-    return replace(table, scales=kept, notes=[*notes, *about_scales(kept, table.variables, reading)])
+    others = [notice for notice in table.notices if not _STORED_NOTE.match(notice.text)]
+    return replace(table, scales=kept, notices=[*others, *about_scales(kept, table.variables, reading)])
 
 
 def without_first_files_words(scale: AnswerScale) -> AnswerScale:

@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pca_dashboard.messages import quoted
+from pca_dashboard.notices import question
 from pca_dashboard.reading.arrays import Mask
 from pca_dashboard.reading.cells.numbers import CODE, NUMBER, WORD
 from pca_dashboard.reading.cells.vocabulary import SEVERAL_ANSWERS, is_called
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED
 from pca_dashboard.reading.structure.frame import Frame
 
@@ -18,7 +19,7 @@ _MOST_BOXES = 20
 _LIST = re.compile(r"[1-9]\d?(?:(?:[,;|/+、] ?| )[1-9]\d?)*")
 
 
-def mark_ticked_boxes(frame: Frame, settled: Collection[str], notes: Notes) -> None:
+def mark_ticked_boxes(frame: Frame, settled: Collection[str], log: ReadingLog) -> None:
     """Mark such columns as no numbers. `settled` are those that have a role, and so need no question."""
     top = frame.grid.top(500)
     fractional = (top.values > np.floor(top.values)).any(axis=0)
@@ -42,11 +43,16 @@ def mark_ticked_boxes(frame: Frame, settled: Collection[str], notes: Notes) -> N
             if decimal_commas or top.words[at] or not single or len(seconds) < 2 or seconds == {3, 7}:
                 continue
             if name not in settled:
-                text = (
-                    f"{quoted(name)} has cells such as {quoted(next(iter(lists)))}, "
-                    "which are read as lists of ticked boxes. Are they decimals?"
+                doubt = question(
+                    "ticked_boxes",
+                    "{column} has cells such as {cell}, which are read as lists of ticked boxes. Are they "
+                    "decimals?",
+                    column=quoted(name),
+                    cell=quoted(next(iter(lists))),
                 )
-                notes.ask(f"boxes in {name}", text, "Read them as numbers", roles={name: "variable"})
+                log.ask(
+                    f"boxes in {name}", doubt.with_reading("Read them as numbers", roles={name: "variable"})
+                )
         rows = np.flatnonzero(frame.grid.kinds[:, at] & NUMBER)
         frame.grid.write(rows, at, frame.grid.values[rows, at], frame.grid.kinds[rows, at] | CODE)
 

@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from pca_dashboard.errors import Unreadable
-from pca_dashboard.messages import quote_list, quoted, were
+from pca_dashboard.messages import plural, quote_list, quoted
+from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Floats, Mask
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.assign_roles import assign_roles
 from pca_dashboard.reading.roles.build_table import label_table, text_frame
 from pca_dashboard.reading.roles.column_types import Column
@@ -29,7 +30,7 @@ class DistanceMatrix:
 
 
 def build_distance_table(
-    matrix: DistanceMatrix, sheet: SheetReader | None, reading: Reading, notes: Notes
+    matrix: DistanceMatrix, sheet: SheetReader | None, reading: Reading, log: ReadingLog
 ) -> tuple[Table, ReadingReport]:
     """Ignoring an item's column leaves the item out."""
     typed = matrix.names or [""] * len(matrix.values)
@@ -46,27 +47,33 @@ def build_distance_table(
     roles: dict[str, Role] = {**dict.fromkeys(titles, "ignored"), **dict.fromkeys(names, "variable")}
     own = {name: reading.roles[name] for name in set(reading.roles).difference(items)}
     asked = reading.model_copy(update={"roles": own, "transpose": False})
-    assigned = assign_roles(roles, columns, [], sheet, asked, notes)
+    assigned = assign_roles(roles, columns, [], sheet, asked, log)
     if wrong := [name for name in assigned.columns if assigned.roles[name] == "variable"]:
         raise Unreadable(
             f"Column {quote_list(wrong)} is no part of the distance matrix, so it cannot be a variable."
         )
     whole = len(kept) == len(items)
-    values = _symmetric(matrix.values if whole else matrix.values[np.ix_(kept, kept)], names, notes)
+    values = _symmetric(matrix.values if whole else matrix.values[np.ix_(kept, kept)], names, log)
     hidden = {name: c.cells for name, c in assigned.columns.items() if assigned.roles[name] == "ignored"}
     for at in np.delete(np.arange(len(items)), kept):
         distances = np.fmax(matrix.values[kept, at], matrix.values[at, kept])
         hidden[items[at]] = pa.array(distances, from_pandas=True).cast(pa.large_string()).fill_null("")
     if not whole:
-        notes.shared.append(f"{were(len(items) - len(kept), 'item')} left out of the distance matrix.")
-    table = label_table(values, names, assigned, reading, notes)
+        n_left_out = len(items) - len(kept)
+        wording = plural(
+            n_left_out,
+            "{count} item was left out of the distance matrix.",
+            "{count:,} items were left out of the distance matrix.",
+        )
+        log.share(note("items_left_out", wording, count=n_left_out))
+    table = label_table(values, names, assigned, reading, log)
     table = replace(table, has_header=matrix.names is not None, is_distances=True)
     roles = {name: assigned.roles.get(name, "ignored") for name in [*titles, *items, *assigned.roles]}
     used, ignored = reading.model_copy(update={"kind": "distances"}), text_frame(hidden, len(kept))
-    return table, ReadingReport(used, [], roles, ignored, notes.private, notes.questions)
+    return table, ReadingReport(used, [], roles, ignored, log.private, log.questions)
 
 
-def _symmetric(values: Floats, names: list[str], notes: Notes) -> Floats:
+def _symmetric(values: Floats, names: list[str], log: ReadingLog) -> Floats:
     """The full symmetric matrix, or a refusal that names the first cell at fault."""
 
     def refuse(faults: Mask, describe: Callable[[int, int], str]) -> None:
@@ -101,10 +108,8 @@ def _symmetric(values: Floats, names: list[str], notes: Notes) -> Floats:
             ),
         )
         if gap.max() > noise:
-            notes.shared.append(
-                f"The two halves of the matrix differ by rounding ({gap.max():.2g} at most) and were "
-                "averaged."
-            )
+            wording = "The two halves of the matrix differ by rounding ({gap} at most) and were averaged."
+            log.share(note("halves_averaged", wording, gap=f"{gap.max():.2g}"))
         values = values / 2 + values.T / 2
     if not values.any():
         raise Unreadable("Every distance is zero, so there is nothing to map. Check the file.")

@@ -3,12 +3,18 @@
 from dataclasses import dataclass
 
 from pca_dashboard.errors import Unreadable
-from pca_dashboard.messages import quote_list, were
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.messages import plural, quote_list
+from pca_dashboard.notices import note
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import Column
 from pca_dashboard.reading.roles.default_roles import default_roles, sample_sheet_roles
 from pca_dashboard.reading.roles.sample_sheet import SheetReader, join_sheet
 from pca_dashboard.table import Reading, Role
+
+_NUMBERS_NOT_ANALYSED = {
+    "label": "Taken for an id, code or date, and so a label, not a variable: {columns}.",
+    "group": "Taken for an id, code or date, and so a group, not a variable: {columns}.",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ def assign_roles(
     chosen: list[Column],
     sheet: SheetReader | None,
     reading: Reading,
-    notes: Notes,
+    log: ReadingLog,
 ) -> Assignment:
     """`roles` has every column as a variable or ignored.
 
@@ -51,11 +57,11 @@ def assign_roles(
     if sheet:
         hidden = [known[name] for name in defaults if defaults[name] == "label" and final[name] != "label"]
         ids = [column for column in columns if column.content == "id" and final[column.name] == "ignored"]
-        joined = join_sheet(sheet, labels() + hidden + ids, final, reading.language, notes)
+        joined = join_sheet(sheet, labels() + hidden + ids, final, reading.language, log)
         from_sheet = sample_sheet_roles(joined)
         known |= {column.name: column for column in joined}
         final |= {column.name: asked.get(column.name, from_sheet[column.name]) for column in joined}
-    _note_defaults(columns, {name: final[name] for name in roles if name not in asked}, notes)
+    _note_defaults(columns, {name: final[name] for name in roles if name not in asked}, log)
     return Assignment(final, labels(), with_role("group", from_sheet | defaults), known)
 
 
@@ -67,14 +73,25 @@ def refuse_unknown(asked: list[str], names: list[str], empty: list[str]) -> None
         )
 
 
-def _note_defaults(columns: list[Column], roles: dict[str, Role], notes: Notes) -> None:
-    for role in ("label", "group"):
+def _note_defaults(columns: list[Column], roles: dict[str, Role], log: ReadingLog) -> None:
+    for role, wording in _NUMBERS_NOT_ANALYSED.items():
         if numeric := [c.name for c in columns if c.values is not None and roles.get(c.name) == role]:
-            notes.shared.append(
-                f"Taken for an id, code or date, and so a {role}, not a variable: {quote_list(numeric)}."
-            )
-    if ignored := [name for name, role in roles.items() if role == "ignored"]:
-        of_tool = any(c.content == "bookkeeping" and roles.get(c.name) == "ignored" for c in columns)
-        kinds = "of text, ids, dates, locations or bookkeeping" if of_tool else "of text, ids or dates"
-        notes.shared.append(f"{were(len(ignored), 'column', kinds)} set aside.")
-        notes.private.append(f"Set aside, and not shared by the link: {quote_list(ignored, 6)}.")
+            log.share(note(f"numbers_as_{role}", wording, columns=quote_list(numeric)))
+    ignored = [name for name, role in roles.items() if role == "ignored"]
+    if not ignored:
+        return
+    if any(column.content == "bookkeeping" and roles.get(column.name) == "ignored" for column in columns):
+        wording = plural(
+            len(ignored),
+            "{count} column of text, ids, dates, locations or bookkeeping was set aside.",
+            "{count:,} columns of text, ids, dates, locations or bookkeeping were set aside.",
+        )
+    else:
+        wording = plural(
+            len(ignored),
+            "{count} column of text, ids or dates was set aside.",
+            "{count:,} columns of text, ids or dates were set aside.",
+        )
+    log.share(note("columns_set_aside", wording, count=len(ignored)))
+    wording = "Set aside, and not shared by the link: {columns}."
+    log.tell_owner(note("columns_set_aside_listed", wording, columns=quote_list(ignored, 6)))

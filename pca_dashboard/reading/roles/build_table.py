@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import count, listing, quote_list, quoted
+from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Floats, Mask, Strings, matches
 from pca_dashboard.reading.cells.numbers import WORD
 from pca_dashboard.reading.cells.spelling import plain_spelling
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles import column_warnings
 from pca_dashboard.reading.roles.assign_roles import Assignment, assign_roles
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column, Contents, take_columns
@@ -33,7 +34,7 @@ def build_table(
     sheet: SheetReader | None,
     reading: Reading,
     min_samples: int,
-    notes: Notes,
+    log: ReadingLog,
 ) -> tuple[Table, ReadingReport]:
     """`headers` are the columns that a swap made of the header rows."""
     roles: dict[str, Role] = {column.name: "ignored" for column in headers}
@@ -41,10 +42,10 @@ def build_table(
         roles[name] = "variable" if measured else "ignored"
     moved = np.flatnonzero([reading.roles.get(name) in ("label", "group") for name in frame.names])
     columns = [*headers, *contents.others.values()]
-    assigned = assign_roles(roles, columns, take_columns(frame, contents, moved), sheet, reading, notes)
+    assigned = assign_roles(roles, columns, take_columns(frame, contents, moved), sheet, reading, log)
     chosen = np.array([assigned.roles[name] == "variable" for name in frame.names], bool)
     _refuse_text(frame, chosen & ~contents.measured)
-    percent_units = read_percentages(frame, chosen, notes)
+    percent_units = read_percentages(frame, chosen, log)
     names = list(compress(frame.names, chosen))
     pa.default_memory_pool().release_unused()  # the copy below is the peak of a reading's memory
     values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
@@ -54,16 +55,16 @@ def build_table(
     values, names = np.ascontiguousarray(values), names + added
     low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
     if names or not _is_of_categories(assigned):
-        _refuse_without_variation(frame, contents, names, low, high, min_samples, notes)
+        _refuse_without_variation(frame, contents, names, low, high, min_samples, log)
     elif (words := np.count_nonzero(~contents.measured)) > EXAMINED:
         raise Unreadable(
             f"A table of categories can have at most {EXAMINED} columns, and this one has {words:,}."
         )
     if chosen.any():
-        notes.shared += column_warnings.about_cells(frame, chosen, reading)
-        column_warnings.about_decimal_mark(frame, chosen, reading, notes)
-        notes.shared += column_warnings.about_variables(frame, chosen, values, low, high, reading)
-    notes.private += column_warnings.about_mixed_columns(frame, contents, reading)
+        log.share(*column_warnings.about_cells(frame, chosen, reading))
+        column_warnings.about_decimal_mark(frame, chosen, reading, log)
+        log.share(*column_warnings.about_variables(frame, chosen, values, low, high, reading))
+    log.tell_owner(*column_warnings.about_mixed_columns(frame, contents, reading))
 
     texts = {name: column.cells for name, column in assigned.columns.items()}
     rest = np.flatnonzero(~chosen & [name not in texts for name in frame.names])
@@ -72,23 +73,23 @@ def build_table(
     described = {
         name: text for name, text in frame.descriptions.items() if assigned.roles.get(name) == "variable"
     }
-    table = label_table(values, names, assigned, reading, notes)
+    table = label_table(values, names, assigned, reading, log)
     table = replace(table, has_header=any(frame.typed), descriptions=described, percent_units=percent_units)
     hidden = text_frame(ignored, frame.height)
-    return table, ReadingReport(reading, [], assigned.roles, hidden, notes.private, notes.questions)
+    return table, ReadingReport(reading, [], assigned.roles, hidden, log.private, log.questions)
 
 
 def label_table(
-    values: Floats, names: list[str], assigned: Assignment, reading: Reading, notes: Notes
+    values: Floats, names: list[str], assigned: Assignment, reading: Reading, log: ReadingLog
 ) -> Table:
     """The variables, with the labels, groups and dates that go with them."""
     labels = text_frame({column.name: column.cells for column in assigned.labels}, len(values))
-    groups = pd.DataFrame({c.name: _group(c, reading, notes) for c in assigned.groups}, index=labels.index)
+    groups = pd.DataFrame({c.name: _group(c, reading, log) for c in assigned.groups}, index=labels.index)
     times = None
     if dated := [(column.name, column.dates) for column in assigned.labels if column.dates]:
-        notes.shared += column_warnings.about_dates(*dated[0])
+        log.share(*column_warnings.about_dates(*dated[0]))
         times = dated[0][1].times
-    return Table(values, names, labels, groups, times, notes=notes.shared)
+    return Table(values, names, labels, groups, times, notices=log.shared)
 
 
 def text_frame(columns: dict[str, Strings], height: int) -> pd.DataFrame:
@@ -98,11 +99,11 @@ def text_frame(columns: dict[str, Strings], height: int) -> pd.DataFrame:
     return pd.DataFrame({name: pd.array(c, "str") for name, c in columns.items()}, pd.RangeIndex(height))
 
 
-def _group(column: Column, reading: Reading, notes: Notes) -> pd.api.extensions.ExtensionArray | Floats:
+def _group(column: Column, reading: Reading, log: ReadingLog) -> pd.api.extensions.ExtensionArray | Floats:
     if column.values is None:
         cells = group_text(column.cells, reading.missing_codes)
         return pd.array(
-            cells if reading.spellings == "keep" else _merge_spellings(column.name, cells, notes), "str"
+            cells if reading.spellings == "keep" else _merge_spellings(column.name, cells, log), "str"
         )
     given = np.isfinite(column.values)
     levels, first, codes = np.unique(column.values[given], return_index=True, return_inverse=True)
@@ -116,7 +117,7 @@ def _group(column: Column, reading: Reading, notes: Notes) -> pd.api.extensions.
     return pd.array(pc.if_else(given, column.cells.take(rows), ""), "str")
 
 
-def _merge_spellings(name: str, cells: Strings, notes: Notes) -> Strings:
+def _merge_spellings(name: str, cells: Strings, log: ReadingLog) -> Strings:
     """ "Male" and "male." are one group, under its commonest spelling."""
     typed, counts = pc.value_counts(cells).flatten()
     typed = typed.take(np.argsort(-counts.to_numpy(), kind="stable"))
@@ -125,10 +126,11 @@ def _merge_spellings(name: str, cells: Strings, notes: Notes) -> Strings:
     if not len(others := np.flatnonzero(pc.not_equal(typed, merged))):
         return cells
     pairs = (f"{quoted(typed[at].as_py())} as {quoted(merged[at].as_py())}" for at in others)
-    notes.shared.append(
-        f"Spellings of one group of {quoted(name)} were merged: {listing(pairs, len(others), 3)}."
+    wording = "Spellings of one group of {column} were merged: {spellings}."
+    log.share(
+        note("spellings_merged", wording, column=quoted(name), spellings=listing(pairs, len(others), 3))
     )
-    notes.used["spellings"] = "merge"
+    log.used["spellings"] = "merge"
     return merged.take(pc.index_in(cells, typed))
 
 
@@ -171,10 +173,10 @@ def _refuse_without_variation(
     low: Floats,
     high: Floats,
     min_samples: int,
-    notes: Notes,
+    log: ReadingLog,
 ) -> None:
     if not np.isfinite(low).any():
-        if scale := next((one for one in notes.choices.scales if not one.scored), None):
+        if scale := next((one for one in log.choices.scales if not one.scored), None):
             raise Unreadable(
                 f"There is no numeric variable: the answers are {quote_list(list(scale.scores))}. "
                 "Give each a score on the Data tab."

@@ -6,7 +6,8 @@ from itertools import compress
 import numpy as np
 
 from pca_core.inference.checks import class_codes
-from pca_dashboard.messages import count, listing, quote_list, quoted, were
+from pca_dashboard.messages import listing, plural, quote_list, quoted
+from pca_dashboard.notices import Notice, note, question
 from pca_dashboard.reading.arrays import Floats, Indices, Mask, matches
 from pca_dashboard.reading.cells.dates import Dates
 from pca_dashboard.reading.cells.numbers import (
@@ -23,24 +24,43 @@ from pca_dashboard.reading.cells.numbers import (
     WORD,
 )
 from pca_dashboard.reading.cells.vocabulary import CLASS, is_called
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Contents, is_counter
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading, Table
 
 _SENTINELS = (-99.0, -999.0, -9999.0, -99999.0, -99.9, -99.99, -999.9, -999.25, 999.0, 9999.0, 99999.0)
+# For each kind of cell that is converted, the kind of its note and the wording, which cites one such cell.
 _CONVERSIONS = {
-    UNIT: "Units and signs such as % were dropped from numbers: {}.",
-    FLAG: "Flags after numbers were dropped: {}.",
-    SIZE: "Sizes such as K and M were multiplied out: {}.",
-    TIME: "Times and durations were read in seconds: {}.",
-    ACCOUNTING: "Accountants' marks were read as minus signs: {}.",
-    OTHER_MARK: "Some numbers have the other decimal mark, and were read with it: {}.",
-    AMBIGUOUS: "Thousands marks were found: {}. If that is wrong, change the decimal mark.",
+    UNIT: (
+        "units_dropped",
+        "Units and signs such as % were dropped from numbers: {cell} in {column} is {value}.",
+    ),
+    FLAG: ("flags_dropped", "Flags after numbers were dropped: {cell} in {column} is {value}."),
+    SIZE: ("sizes_multiplied", "Sizes such as K and M were multiplied out: {cell} in {column} is {value}."),
+    TIME: ("times_in_seconds", "Times and durations were read in seconds: {cell} in {column} is {value}."),
+    ACCOUNTING: (
+        "accounting_marks",
+        "Accountants' marks were read as minus signs: {cell} in {column} is {value}.",
+    ),
+    OTHER_MARK: (
+        "other_decimal_mark",
+        "Some numbers have the other decimal mark, and were read with it: {cell} in {column} is {value}.",
+    ),
+    AMBIGUOUS: (
+        "thousands_marks",
+        "Thousands marks were found: {cell} in {column} is {value}. If that is wrong, change the decimal "
+        "mark.",
+    ),
+}
+_DATE_ORDERS = {
+    "year first": "The dates in {column} can be read in more than one way, and were read year first.",
+    "day first": "The dates in {column} can be read in more than one way, and were read day first.",
+    "month first": "The dates in {column} can be read in more than one way, and were read month first.",
 }
 
 
-def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[str]:
+def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[Notice]:
     grid = frame.grid
     by_column = np.bitwise_or.reduce(grid.kinds, axis=0) * variables
 
@@ -53,29 +73,50 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[str
     def cite(row: int, column: int) -> str:
         return f"{quoted(grid.cell(row, column))} in {quoted(frame.names[column])}"
 
+    def example(row: int, column: int) -> dict[str, str]:
+        return {
+            "cell": quoted(grid.cell(row, column)),
+            "column": quoted(frame.names[column]),
+            "value": f"{grid.values[row, column]:.12g}",
+        }
+
     if (by_column & WORD).any():
         total, rows, columns = find(WORD, 3)
         places = (f"{cite(row, at)} ({grid.place(row)})" for row, at in zip(rows, columns, strict=True))
-        yield f"{were(total, 'cell', 'without a usable number')} read as missing: {listing(places, total)}."
+        wording = plural(
+            total,
+            "{count} cell without a usable number was read as missing: {cells}.",
+            "{count:,} cells without a usable number were read as missing: {cells}.",
+        )
+        yield note("words_as_missing", wording, count=total, cells=listing(places, total))
     if (by_column & MISSING).any():
         total, rows, columns = find(MISSING, 200)
         marks = list(dict.fromkeys(grid.text(rows, columns).to_pylist()))
         where = quote_list([frame.names[at] for at in np.flatnonzero(by_column & MISSING).tolist()])
-        yield f"{were(total, 'cell', f'marked {quote_list(marks, 5)}')} read as missing, in {where}."
+        wording = plural(
+            total,
+            "{count} cell marked {marks} was read as missing, in {columns}.",
+            "{count:,} cells marked {marks} were read as missing, in {columns}.",
+        )
+        yield note("marks_as_missing", wording, count=total, marks=quote_list(marks, 5), columns=where)
     if (by_column & LIMIT).any():
         total, rows, columns = find(LIMIT, 1, grid.has(NUMBER) & variables)
-        for row, column in zip(rows, columns, strict=True):
-            yield (
-                f"{were(total, 'value', 'beyond a limit')} replaced, by half the limit if below it "
-                f"and by the limit if above: {cite(row, column)} is {grid.values[row, column]:.12g}."
-            )
-    for kind, note in _CONVERSIONS.items():
-        if (by_column & kind).any():
-            _, (row,), (column,) = find(kind, 1)
-            yield note.format(f"{cite(row, column)} is {grid.values[row, column]:.12g}")
+        wording = plural(
+            total,
+            "{count} value beyond a limit was replaced, by half the limit if below it and by the limit if "
+            "above: {cell} in {column} is {value}.",
+            "{count:,} values beyond a limit were replaced, by half the limit if below it and by the limit "
+            "if above: {cell} in {column} is {value}.",
+        )
+        if total:
+            yield note("limits_replaced", wording, count=total, **example(rows[0], columns[0]))
+    for cell_kind, (kind, wording) in _CONVERSIONS.items():
+        if (by_column & cell_kind).any():
+            _, (row,), (column,) = find(cell_kind, 1)
+            yield note(kind, wording, **example(row, column))
 
 
-def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, notes: Notes) -> None:
+def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, log: ReadingLog) -> None:
     """Where every mark near the top may be a decimal mark or may group thousands."""
     if reading.separator in (",", None):
         return
@@ -86,21 +127,25 @@ def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, notes: N
         return
     example, is_grouping = marked[0].as_py(), top.has(AMBIGUOUS).any()
     if not is_grouping:
-        notes.shared.append(
-            f"The mark in {quoted(example)} was read as a decimal mark. "
-            "If it groups thousands, change the decimal mark."
+        wording = (
+            "The mark in {cell} was read as a decimal mark. If it groups thousands, change the decimal mark."
         )
+        log.share(note("read_as_decimal_mark", wording, cell=quoted(example)))
     # A point is a decimal point, unless semicolons suggest a spreadsheet that writes decimal commas.
     if "," in example or reading.separator == ";":
         value = top.values[rows[0], columns[0]]
         other = value / 1000 if is_grouping else value * 1000
-        text = f"{quoted(example)} is read as {value:.10g}. Is it {other:.10g}?"
-        notes.ask("decimal", text, f"Read it as {other:.10g}", decimal="," if reading.decimal == "." else ".")
+        wording = "{cell} is read as {value:.10g}. Is it {other:.10g}?"
+        doubt = question(
+            "decimal_mark", wording, cell=quoted(example), value=float(value), other=float(other)
+        )
+        other_mark = "," if reading.decimal == "." else "."
+        log.ask("decimal", doubt.with_reading(f"Read it as {other:.10g}", decimal=other_mark))
 
 
 def about_variables(
     frame: Frame, variables: Mask, values: Floats, low: Floats, high: Floats, reading: Reading
-) -> Iterator[str]:
+) -> Iterator[Notice]:
     """Doubtful variables stay variables, since only the owner can know. The arrays hold the variables."""
     names, typed = list(compress(frame.names, variables)), list(compress(frame.typed, variables))
     looked_at = range(len(names)) if len(names) <= EXAMINED else (0, len(names) - 1)
@@ -108,53 +153,68 @@ def about_variables(
     few = [at for at in looked_at if names[at] not in reading.roles and high[at] - low[at] in range(1, 12)]
     called = [at for at in few if is_called(typed[at], CLASS)]
     if few and (codes := quote_list([names[at] for at in class_codes(values, named=called) if at in few])):
-        yield f"{codes} may be a class code rather than a measurement. If so, give it the role “group”."
+        wording = "{columns} may be a class code rather than a measurement. If so, give it the role “group”."
+        yield note("may_be_class_code", wording, columns=codes)
     if names[0] not in reading.roles:
         if frame.height >= 5 and is_counter(values[:, 0]):
-            yield (
-                f"{quoted(names[0])} counts the rows, but is used as a variable. "
-                "If it is no measurement, make it a label."
+            wording = (
+                "{column} counts the rows, but is used as a variable. If it is no measurement, make it a "
+                "label."
             )
+            yield note("counts_the_rows", wording, column=quoted(names[0]))
         elif variables[0] and not typed[0] and _may_be_id(values[:, 0]):
-            yield f"{quoted(names[0])} may be an id rather than a measurement. If so, make it a label."
+            wording = "{column} may be an id rather than a measurement. If so, make it a label."
+            yield note("may_be_id", wording, column=quoted(names[0]))
     extremes = [(at, value) for at in looked_at for value in (low[at], high[at]) if value in _SENTINELS]
     if sentinel := next(((at, value) for at, value in extremes if _stands_alone(values[:, at], value)), None):
-        yield (
-            f"{quoted(names[sentinel[0]])} holds {sentinel[1]:g}, far from its other values. "
-            "If that stands for a missing value, add it to the missing codes."
+        yield note(
+            "may_be_missing_code",
+            "{column} holds {value:g}, far from its other values. If that stands for a missing value, add it "
+            "to the missing codes.",
+            column=quoted(names[sentinel[0]]),
+            value=float(sentinel[1]),
         )
     if renamed := [name for name, own in zip(names, typed, strict=True) if own not in ("", name)]:
-        yield f"{count(len(renamed), 'repeated name')} got a number: {quote_list(renamed)}."
+        wording = plural(
+            len(renamed),
+            "{count} repeated name got a number: {columns}.",
+            "{count:,} repeated names got a number: {columns}.",
+        )
+        yield note("repeated_names", wording, count=len(renamed), columns=quote_list(renamed))
 
 
-def about_mixed_columns(frame: Frame, contents: Contents, reading: Reading) -> Iterator[str]:
+def about_mixed_columns(frame: Frame, contents: Contents, reading: Reading) -> Iterator[Notice]:
     """For the owner: columns with many numbers that were taken for text."""
     numbers, words = frame.grid.numbers - frame.grid.count(LIMIT), frame.grid.words
     texts = [(at, column) for at, column in contents.others.items() if column.content == "text" and at]
     mixed = [column.name for at, column in texts if column.values is None and words[at] < 2 * numbers[at]]
     if mixed := [name for name in mixed if name not in reading.roles and name not in reading.ignore]:
-        yield (
-            "Not used as a variable, for mixing numbers with text, lists or different units: "
-            f"{quote_list(mixed)}. Correct the cells, or add any word that stands for a missing value "
-            "to the missing codes."
+        yield note(
+            "mixed_columns",
+            "Not used as a variable, for mixing numbers with text, lists or different units: {columns}. "
+            "Correct the cells, or add any word that stands for a missing value to the missing codes.",
+            columns=quote_list(mixed),
         )
 
 
-def about_dates(name: str, dates: Dates) -> Iterator[str]:
+def about_dates(name: str, dates: Dates) -> Iterator[Notice]:
     if dates.times is None:
-        yield (
-            f"The dates in {quoted(name)} could have the day or the month first, so they only label the "
-            "samples and do not order them. Write them as 2024-01-31 to settle it."
+        yield note(
+            "dates_unordered",
+            "The dates in {column} could have the day or the month first, so they only label the samples and "
+            "do not order them. Write them as 2024-01-31 to settle it.",
+            column=quoted(name),
         )
     elif dates.guess:
-        yield f"The dates in {quoted(name)} can be read in more than one way, and were read {dates.guess}."
+        yield note("date_order_guessed", _DATE_ORDERS[dates.guess], column=quoted(name))
 
 
-def about_lost_letters(table: Table, encoding: str) -> Iterator[str]:
+def about_lost_letters(table: Table, encoding: str) -> Iterator[Notice]:
     columns = [frame[name] for frame in (table.labels, table.groups) for name in frame.columns[:20]]
     lost = (c.str.contains("\ufffd", regex=False).any() for c in columns if c.dtype != float)
     if "\ufffd" in "".join(table.variables) or any(lost):
-        yield f"Some letters could not be read as {encoding} and show as \ufffd. Try another encoding."
+        wording = "Some letters could not be read as {encoding} and show as \ufffd. Try another encoding."
+        yield note("lost_letters", wording, encoding=encoding)
 
 
 def _may_be_id(values: Floats) -> bool:

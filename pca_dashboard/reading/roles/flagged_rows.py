@@ -3,16 +3,17 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from pca_dashboard.messages import quote_list, were
+from pca_dashboard.messages import plural, quote_list, quoted
+from pca_dashboard.notices import note
 from pca_dashboard.reading.cells.vocabulary import plain_names
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.bookkeeping import FLAGGED, find_flags
 from pca_dashboard.reading.structure.frame import Frame
 
 
-def drop_flagged_rows(frame: Frame, notes: Notes) -> Frame:
+def drop_flagged_rows(frame: Frame, log: ReadingLog) -> Frame:
     """Leave out the flagged rows. They go with the summary rows, so the owner can have both read."""
-    if notes.asked.totals == "read":
+    if log.asked.totals == "read":
         return frame
     flagged, names = np.zeros(frame.height, bool), []
     texts = np.flatnonzero(frame.grid.numbers == 0)  # a wide table has too many names to look at them all
@@ -23,9 +24,14 @@ def drop_flagged_rows(frame: Frame, notes: Notes) -> Frame:
             names.append(frame.names[at])
     if not flagged.any() or flagged.all():
         return frame
-    notes.used["totals"] = "skip"
-    notes.shared.append(f"{were(int(flagged.sum()), 'row', 'that the file flags as unreliable')} left out.")
-    notes.private.append(
-        f"Left out for a “{FLAGGED}” in {quote_list(names)}. To keep them, choose to read the summary rows."
+    log.used["totals"] = "skip"
+    n_flagged = int(flagged.sum())
+    wording = plural(
+        n_flagged,
+        "{count} row that the file flags as unreliable was left out.",
+        "{count:,} rows that the file flags as unreliable were left out.",
     )
+    log.share(note("flagged_rows", wording, count=n_flagged))
+    wording = "Left out for a {flag} in {columns}. To keep them, choose to read the summary rows."
+    log.tell_owner(note("flagged_rows_listed", wording, flag=quoted(FLAGGED), columns=quote_list(names)))
     return frame.with_rows(np.flatnonzero(~flagged))

@@ -1,12 +1,15 @@
 """Percentages among a table's variables. 12% is 12, but the same share may also be written as 0.12."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pca_dashboard.messages import quote_list
+from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Floats, Mask
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import NUMBER, PERCENT
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 
 POINTS, FRACTIONS = 1.0, 0.01  # the units that a variable can have: what 1% is in its numbers
@@ -27,9 +30,9 @@ def are_fractions(plain: float, points: float) -> bool:
     return plain <= LARGEST_FRACTION and points >= _HALFWAY * plain
 
 
-def read_percentages(frame: Frame, variables: Mask, notes: Notes) -> dict[str, float]:
+def read_percentages(frame: Frame, variables: Mask, log: ReadingLog) -> dict[str, float]:
     """Put each variable that has percentages on one scale, and return its unit by its name."""
-    grid, way = frame.grid, notes.asked.percentages or "match"
+    grid, way = frame.grid, log.asked.percentages or "match"
     signed = grid.count(PERCENT) * variables
     units, mixed = {}, []
     for at in np.flatnonzero(signed).tolist():
@@ -43,14 +46,17 @@ def read_percentages(frame: Frame, variables: Mask, notes: Notes) -> dict[str, f
         if units[name] == FRACTIONS:
             grid.values[grid.kinds[:, at] & PERCENT > 0, at] /= 100
     if units:
-        notes.used["percentages"] = way
+        log.used["percentages"] = way
     if mixed:
-        text = (
-            f"In {quote_list(mixed)}, some numbers have a % sign and others are far smaller. They were put "
-            "on one scale, with 0.12 taken for 12%."
+        converted = note(
+            "mixed_percent_units",
+            "In {variables}, some numbers have a % sign and others are far smaller. They were put on one "
+            "scale, with 0.12 taken for 12%.",
+            variables=quote_list(mixed),
         )
-        notes.shared.append(text)
-        notes.ask("percentages", text, "Take the numbers as written", percentages="points")
+        log.share(converted)
+        doubt = replace(converted, category="question")
+        log.ask("percentages", doubt.with_reading("Take the numbers as written", percentages="points"))
     return units
 
 

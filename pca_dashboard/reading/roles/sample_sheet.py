@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
-from pca_dashboard.messages import count, quote_list, quoted
+from pca_dashboard.messages import plural, quote_list, quoted
+from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.reading.arrays import Strings
 from pca_dashboard.reading.cells.spelling import match_rows
 from pca_dashboard.reading.formats.formulas import warn_of_uncomputed
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
 from pca_dashboard.reading.roles.sample_sheet_key import Join, choose_join, find_joins
 from pca_dashboard.reading.structure.frame import Frame, unique_names
@@ -27,14 +28,14 @@ class SheetReader(Protocol):
     def sheets(self) -> list[str]:
         """Those of a workbook; none for a plain file."""
 
-    def uncomputed(self, sheet: str | None) -> list[str]:
+    def uncomputed(self, sheet: str | None) -> list[Notice]:
         """Return the warnings of formulas without a result in this sheet or, for None, in any."""
 
     def read(self, sheet: str | None, header: int | None = None) -> Frame: ...
 
 
 def join_sheet(
-    file: SheetReader, keys: list[Column], roles: dict[str, Role], language: str | None, notes: Notes
+    file: SheetReader, keys: list[Column], roles: dict[str, Role], language: str | None, log: ReadingLog
 ) -> list[Column]:
     """The sheet's columns in the samples' order. `keys` are the columns that may name the samples."""
     if not keys:
@@ -42,63 +43,98 @@ def join_sheet(
             "The samples have no names to match the sample sheet with. Give a column of names the role "
             "“label”, or swap the table if its samples are in columns."
         )
-    sheet, frame, joins = _choose_sheet(file, keys, roles, notes)
-    warn_of_uncomputed(file.uncomputed(sheet), "sample_sheet_formulas", notes)
+    sheet, frame, joins = _choose_sheet(file, keys, roles, log)
+    warn_of_uncomputed(file.uncomputed(sheet), "sample_sheet_formulas", log)
     heading = frame.typed[joins[0].at]
     if heading and pc.is_in(pa.scalar(heading, pa.large_string()), joins[0].key.cells).as_py():
         frame = file.read(sheet, 0)  # what passed for its header is a sample
         joins = find_joins(frame, keys)
-    join = choose_join(frame, joins, notes)
+    join = choose_join(frame, joins, log)
     key, at = join.key, join.at
     names = frame.grid.column_text(at)
     if len(frame.names) < 2:
         refusal = "The sample sheet has only names. Add a column of groups next to them."
-        raise Unreadable(" ".join([*file.uncomputed(sheet), refusal]))
+        raise Unreadable(" ".join([*texts(file.uncomputed(sheet)), refusal]))
     places = np.arange(min(len(frame.names), EXAMINED))
     columns = take_columns(frame, find_contents(frame, language), places[places != at])
     if len(frame.names) > EXAMINED:
-        notes.shared.append(f"Only the first {EXAMINED} columns of the sample sheet were read.")
+        wording = "Only the first {count} columns of the sample sheet were read."
+        log.share(note("sample_sheet_cut", wording, count=EXAMINED))
     rows = match_rows(key.cells, names)
     matched = names.take(rows[rows >= 0])
     _refuse_conflicts(names, matched, columns)
-    if len(loose := np.flatnonzero(pc.not_equal(key.cells.filter(rows >= 0), matched))):
-        notes.shared.append(f"{count(len(loose), 'name')} matched the sample sheet in another spelling.")
-        ours, theirs = (cells[loose[0]].as_py() for cells in (key.cells.filter(rows >= 0), matched))
-        notes.private.append(
-            f"Matched in another spelling, first of all: {quoted(ours)} with {quoted(theirs)}."
-        )
-    if absent := key.cells.filter(rows < 0).to_pylist():
-        note = f"The sample sheet lacks {count(len(absent), 'sample')}"
-        if roles[key.name] == "label":
-            notes.shared.append(f"{note}: {quote_list(absent, _LISTED)}.")
-        else:
-            notes.shared.append(f"{note}.")
-            notes.private.append(f"Not in the sample sheet: {quote_list(absent, _LISTED)}.")
-    if spare := names.filter(pc.invert(pc.is_in(names, matched))).to_pylist():
-        notes.shared.append(f"{count(len(spare), 'row')} of the sample sheet matched no sample.")
-        notes.private.append(f"Only in the sample sheet: {quote_list(spare, _LISTED)}.")
-    # Private, since the heading may be that of an ignored column.
-    notes.private.append(
-        f"The sample sheet was joined by matching its column {quoted(frame.names[at])} "
-        f"with {quoted(key.name)}."
-    )
+    _note_other_spellings(key.cells.filter(rows >= 0), matched, log)
+    _note_absent(key.cells.filter(rows < 0).to_pylist(), log, names_are_shown=roles[key.name] == "label")
+    _note_spare(names.filter(pc.invert(pc.is_in(names, matched))).to_pylist(), log)
+    # This note is private, since the heading may be that of an ignored column.
+    wording = "The sample sheet was joined by matching its column {column} with {key}."
+    log.tell_owner(note("sample_sheet_joined", wording, column=quoted(frame.names[at]), key=quoted(key.name)))
     titles = [f"{column.name} (sheet)" if column.name in roles else column.name for column in columns]
     titles = unique_names([*roles, *titles])[len(roles) :]
     return [column.take(rows, title) for column, title in zip(columns, titles, strict=True)]
 
 
+def _note_other_spellings(in_table: Strings, in_sheet: Strings, log: ReadingLog) -> None:
+    """Say how many of the matched names are spelled differently in the table and in the sample sheet."""
+    differing = np.flatnonzero(pc.not_equal(in_table, in_sheet))
+    if not len(differing):
+        return
+    wording = plural(
+        len(differing),
+        "{count} name matched the sample sheet in another spelling.",
+        "{count:,} names matched the sample sheet in another spelling.",
+    )
+    log.share(note("other_spellings", wording, count=len(differing)))
+    name, match = (quoted(cells[differing[0]].as_py()) for cells in (in_table, in_sheet))
+    wording = "Matched in another spelling, first of all: {name} with {match}."
+    log.tell_owner(note("other_spellings_listed", wording, name=name, match=match))
+
+
+def _note_absent(absent: list[str], log: ReadingLog, *, names_are_shown: bool) -> None:
+    """Say which samples the sample sheet lacks. If the link hides their names, only the owner gets them."""
+    if not absent:
+        return
+    listed = quote_list(absent, _LISTED)
+    if names_are_shown:
+        wording = plural(
+            len(absent),
+            "The sample sheet lacks {count} sample: {samples}.",
+            "The sample sheet lacks {count:,} samples: {samples}.",
+        )
+        log.share(note("not_in_sample_sheet", wording, count=len(absent), samples=listed))
+    else:
+        wording = plural(
+            len(absent), "The sample sheet lacks {count} sample.", "The sample sheet lacks {count:,} samples."
+        )
+        log.share(note("not_in_sample_sheet", wording, count=len(absent)))
+        wording = "Not in the sample sheet: {samples}."
+        log.tell_owner(note("not_in_sample_sheet_listed", wording, samples=listed))
+
+
+def _note_spare(spare: list[str], log: ReadingLog) -> None:
+    """Say which names in the sample sheet belong to no sample."""
+    if not spare:
+        return
+    wording = plural(
+        len(spare),
+        "{count} row of the sample sheet matched no sample.",
+        "{count:,} rows of the sample sheet matched no sample.",
+    )
+    log.share(note("only_in_sample_sheet", wording, count=len(spare)))
+    wording = "Only in the sample sheet: {names}."
+    log.tell_owner(note("only_in_sample_sheet_listed", wording, names=quote_list(spare, _LISTED)))
+
+
 def _choose_sheet(
-    file: SheetReader, keys: list[Column], roles: dict[str, Role], notes: Notes
+    file: SheetReader, keys: list[Column], roles: dict[str, Role], log: ReadingLog
 ) -> tuple[str | None, Frame, list[Join]]:
     """The owner's, or the first whose names match. A sheet that is the table itself comes last."""
     sheets, refusals = file.sheets, []
-    notes.choices.sample_sheets = sheets
+    log.choices.sample_sheets = sheets
 
     def matching() -> Iterator[tuple[str | None, Frame, list[Join]]]:
         itself = []
-        for sheet in (
-            [notes.asked.sample_sheet] if notes.asked.sample_sheet or not sheets else sheets[:_TRIED]
-        ):
+        for sheet in [log.asked.sample_sheet] if log.asked.sample_sheet or not sheets else sheets[:_TRIED]:
             try:
                 frame = file.read(sheet)
                 found = sheet, frame, find_joins(frame, keys)
@@ -112,8 +148,8 @@ def _choose_sheet(
         yield from itself
 
     if not (chosen := next(matching(), None)):
-        raise Unreadable(" ".join([*file.uncomputed(None), str(refusals[0])]))
-    notes.used["sample_sheet"] = chosen[0]
+        raise Unreadable(" ".join([*texts(file.uncomputed(None)), str(refusals[0])]))
+    log.used["sample_sheet"] = chosen[0]
     return chosen
 
 

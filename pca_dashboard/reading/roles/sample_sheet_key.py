@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import quote_list, quoted
+from pca_dashboard.notices import question
 from pca_dashboard.reading.arrays import Indices, Strings
 from pca_dashboard.reading.cells.spelling import as_in_r, match_rows, plain_spelling
 from pca_dashboard.reading.cells.vocabulary import (
@@ -23,7 +24,7 @@ from pca_dashboard.reading.cells.vocabulary import (
     is_called,
     plain_name,
 )
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column
 from pca_dashboard.reading.structure.frame import Frame
 
@@ -78,18 +79,18 @@ def find_joins(frame: Frame, keys: list[Column]) -> list[Join]:
     return list(best_of_column.values())
 
 
-def choose_join(frame: Frame, joins: list[Join], notes: Notes) -> Join:
+def choose_join(frame: Frame, joins: list[Join], log: ReadingLog) -> Join:
     """Return the owner's choice or else the likeliest join, with a question if that is in doubt."""
     by_name = {frame.names[join.at]: join for join in joins}
-    notes.choices.sample_sheet_columns = [name for name in frame.names if name in by_name]
-    name = notes.asked.sample_sheet_column or frame.names[joins[0].at]
+    log.choices.sample_sheet_columns = [name for name in frame.names if name in by_name]
+    name = log.asked.sample_sheet_column or frame.names[joins[0].at]
     if name not in by_name:
         raise Unreadable(
             f"The sample sheet has no column {quoted(name)} that matches a sample. "
-            f"Choose from {quote_list(notes.choices.sample_sheet_columns, 10)}."
+            f"Choose from {quote_list(log.choices.sample_sheet_columns, 10)}."
         )
-    notes.used["sample_sheet_column"] = name
-    _ask_if_doubtful(frame, joins, notes)
+    log.used["sample_sheet_column"] = name
+    _ask_if_doubtful(frame, joins, log)
     return by_name[name]
 
 
@@ -134,7 +135,7 @@ def _is_credible(join: Join, most: int) -> bool:
             return has_enough and not join.repeats
 
 
-def _ask_if_doubtful(frame: Frame, joins: list[Join], notes: Notes) -> None:
+def _ask_if_doubtful(frame: Frame, joins: list[Join], log: ReadingLog) -> None:
     """Ask if another column would give the samples other rows, and the headings do not rule it out."""
     best, *others = joins
     if best.evidence == Evidence.WORDS:
@@ -148,16 +149,23 @@ def _ask_if_doubtful(frame: Frame, joins: list[Join], notes: Notes) -> None:
         ):
             continue
         rival = frame.names[other.at]
-        text = (
-            f"The sample sheet is joined by its column {quoted(name)}, but {quoted(rival)} matches the "
-            "samples too, and gives them other groups. Which one names the samples?"
+        doubt = question(
+            "sample_sheet_column",
+            "The sample sheet is joined by its column {column}, but {rival} matches the samples too, and "
+            "gives them other groups. Which one names the samples?",
+            column=quoted(name),
+            rival=quoted(rival),
         )
-        notes.ask("sample_sheet_column", text, f"Join by {quoted(rival)}", sample_sheet_column=rival)
+        label = f"Join by {quoted(rival)}"
+        log.ask("sample_sheet_column", doubt.with_reading(label, sample_sheet_column=rival))
         return
     ids = [one for one in frame.typed[:EXAMINED] if is_called(one, ID) and not is_called(one, ROW_NUMBER)]
     if best.evidence == Evidence.ROW_NUMBERS and ids:
-        text = (
-            f"The sample sheet is joined by its column {quoted(name)}, which may only number its rows, and "
-            f"not by {quoted(ids[0])}. Check the samples' groups on the Data tab."
+        doubt = question(
+            "joined_by_row_numbers",
+            "The sample sheet is joined by its column {column}, which may only number its rows, and not by "
+            "{rival}. Check the samples' groups on the Data tab.",
+            column=quoted(name),
+            rival=quoted(ids[0]),
         )
-        notes.ask("sample_sheet_column", text, label="")
+        log.ask("sample_sheet_column", doubt)

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from pca_dashboard.messages import quote_list, were
+from pca_dashboard.messages import plural, quote_list
+from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Mask, Strings
 from pca_dashboard.reading.cells.dates import parse_dates
 from pca_dashboard.reading.cells.numbers import NUMBER, WORD, parse
 from pca_dashboard.reading.cells.vocabulary import AXIS, is_called
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.annotations import count_annotations
 from pca_dashboard.reading.roles.column_types import Column, Contents, numeric_columns
 from pca_dashboard.reading.roles.default_roles import default_roles
@@ -20,7 +21,7 @@ from pca_dashboard.table import Reading
 
 
 def transpose(
-    frame: Frame, contents: Contents, ignore: set[str], reading: Reading, notes: Notes
+    frame: Frame, contents: Contents, ignore: set[str], reading: Reading, log: ReadingLog
 ) -> tuple[Frame, list[Column], list[str]]:
     """The column of names becomes the header, and each header row becomes a column of text.
 
@@ -31,12 +32,16 @@ def transpose(
         samples = grid.columns >= frame.gct.first_sample
         naming = next(iter(np.flatnonzero(grid.columns == frame.gct.id_column).tolist()), None)
     else:
-        samples, naming = _find_samples_and_names(frame, contents, ignored, notes)
+        samples, naming = _find_samples_and_names(frame, contents, ignored, log)
     if unused := [frame.names[at] for at in np.flatnonzero(~samples & ~ignored) if at != naming]:
-        notes.shared.append(
-            f"{were(len(unused), 'column', 'without measurements')} left out before the swap."
+        wording = plural(
+            len(unused),
+            "{count} column without measurements was left out before the swap.",
+            "{count:,} columns without measurements were left out before the swap.",
         )
-        notes.private.append(f"Left out before the swap: {quote_list(unused)}.")
+        log.share(note("not_swapped", wording, count=len(unused)))
+        wording = "Left out before the swap: {columns}."
+        log.tell_owner(note("not_swapped_listed", wording, columns=quote_list(unused)))
 
     typed, corners = [""] * frame.height, [""] * len(frame.header)
     if naming is not None and not ignored[naming]:
@@ -51,17 +56,18 @@ def transpose(
     describing = ~samples & (np.arange(len(samples)) != naming)
     sure, likely = (0, 0) if frame.gct else count_annotations(frame, samples, describing, typed)
     if doubtful := [name for name in names[sure:likely] if name not in reading.roles]:
-        notes.ask(
-            "annotations",
-            f"Read as groups, for having a few whole values above the measurements: {quote_list(doubtful)}. "
-            "Are they measurements too?",
-            "Make them variables",
-            roles=dict.fromkeys(doubtful, "variable"),
+        doubt = question(
+            "annotation_rows",
+            "Read as groups, for having a few whole values above the measurements: {rows}. Are they "
+            "measurements too?",
+            rows=quote_list(doubtful),
         )
+        as_variables = dict.fromkeys(doubtful, "variable")
+        log.ask("annotations", doubt.with_reading("Make them variables", roles=as_variables))
 
     rows = [pa.array(row, pa.large_string()) for row in [*frame.header[:1], *(row for _, row in extras)]]
     if rows:
-        turned = drop_totals(turned, notes, rows[0].take(turned.grid.rows))
+        turned = drop_totals(turned, log, rows[0].take(turned.grid.rows))
         # With several header rows, a sample's full name may be made of them all.
         full = dict(zip(grid.columns.tolist(), frame.typed, strict=True))
         rows = [row.take(turned.grid.rows) for row in rows]
@@ -73,7 +79,7 @@ def transpose(
 
 
 def _find_samples_and_names(
-    frame: Frame, contents: Contents, ignored: Mask, notes: Notes
+    frame: Frame, contents: Contents, ignored: Mask, log: ReadingLog
 ) -> tuple[Mask, int | None]:
     """Return which columns are samples, and the one that names the variables, if there is one."""
     roles = default_roles(contents.others.values())
@@ -84,9 +90,8 @@ def _find_samples_and_names(
     if naming is None and samples[0] and _is_axis(frame):
         naming, samples[0] = 0, False
         if not ignored[0]:
-            notes.shared.append(
-                "The first column runs like a scale, so it names the variables and is no sample."
-            )
+            wording = "The first column runs like a scale, so it names the variables and is no sample."
+            log.share(note("ordered_axis", wording))
     return samples, naming
 
 

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.limits import Limits
-from pca_dashboard.messages import quote_list, quoted, were
+from pca_dashboard.messages import plural, quote_list, quoted
+from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Floats, Indices, Mask
 from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.detection_limits import substitute_limits
@@ -18,7 +19,7 @@ from pca_dashboard.reading.cells.numbers import NUMBER
 from pca_dashboard.reading.cells.spelling import plain_spelling
 from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.formats.sparseness import is_nearly_empty
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.shapes.long_columns import (
     WIDEST,
     LongColumns,
@@ -35,7 +36,7 @@ from pca_dashboard.table import Reading
 
 
 def pivot_if_long(
-    frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], notes: Notes
+    frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], log: ReadingLog
 ) -> Frame:
     """Return a long table pivoted, and any other as it is. `score` is called if it has repeats to combine."""
     certain = reading.kind == "long" or bool(
@@ -43,7 +44,7 @@ def pivot_if_long(
     )
     if reading.kind in ("table", "distances") or (reading.transpose and not certain):
         return frame
-    notes.choices.columns = frame.names[:WIDEST] if certain else []
+    log.choices.columns = frame.names[:WIDEST] if certain else []
     codes = cache(partial(text_codes, frame.grid))
     if not (found := find_long_columns(frame, codes, reading, certain=certain)):
         if certain:
@@ -54,34 +55,32 @@ def pivot_if_long(
         return frame
     samples = [frame.names[at] for at in found.samples]
     variable, value = frame.names[found.variable], frame.names[found.value]
-    layout = (
-        f"{quote_list(samples)} as samples, {quoted(variable)} as variables and {quoted(value)} as values"
-    )
+    layout = {"samples": quote_list(samples), "variables": quoted(variable), "values": quoted(value)}
     if found.verdict == "possible":
-        notes.ask(
-            "kind",
-            f"Each row is read as a sample. Is this a long table, with {layout}?",
-            "Pivot it",
-            kind="long",
+        wording = (
+            "Each row is read as a sample. Is this a long table, with {samples} as samples, {variables} as "
+            "variables and {values} as values?"
         )
+        log.ask("kind", question("may_be_long", wording, **layout).with_reading("Pivot it", kind="long"))
         return frame
-    notes.choices.columns = frame.names
-    notes.used |= {
+    log.choices.columns = frame.names
+    log.used |= {
         "kind": "long",
         "sample_columns": tuple(samples),
         "variable_column": variable,
         "value_column": value,
     }
-    notes.shared.append("The file has a row for each value, and was pivoted to a row for each sample.")
-    notes.private.append(f"Pivoted with {layout}.")
+    log.share(note("pivoted", "The file has a row for each value, and was pivoted to a row for each sample."))
+    wording = "Pivoted with {samples} as samples, {variables} as variables and {values} as values."
+    log.tell_owner(note("pivoted_columns", wording, **layout))
     if found.verdict == "likely":
-        notes.ask(
-            "kind",
-            f"The table is pivoted, with {layout}. Is each row a sample?",
-            "Do not pivot it",
-            kind="table",
+        wording = (
+            "The table is pivoted, with {samples} as samples, {variables} as variables and {values} as "
+            "values. Is each row a sample?"
         )
-    return _pivot(frame, found, codes, reading, limits, score, notes)
+        doubt = question("may_not_be_long", wording, **layout)
+        log.ask("kind", doubt.with_reading("Do not pivot it", kind="table"))
+    return _pivot(frame, found, codes, reading, limits, score, log)
 
 
 def _pivot(
@@ -91,7 +90,7 @@ def _pivot(
     reading: Reading,
     limits: Limits,
     score: Callable[[Frame], None],
-    notes: Notes,
+    log: ReadingLog,
 ) -> Frame:
     grid = frame.grid
     keys = {at: fill_down(codes(at)) for at in (*found.samples, found.variable)}
@@ -100,14 +99,17 @@ def _pivot(
     )
     if not len(rows):
         raise Unreadable("No row names both a sample and a variable. Choose other columns for them.")
-    if len(rows) < frame.height:
-        notes.shared.append(
-            f"{were(frame.height - len(rows), 'row', 'without a sample or a variable')} left out."
+    if n_left_out := frame.height - len(rows):
+        wording = plural(
+            n_left_out,
+            "{count} row without a sample or a variable was left out.",
+            "{count:,} rows without a sample or a variable were left out.",
         )
+        log.share(note("unplaced_rows", wording, count=n_left_out))
     parts = _merge_spellings(grid, keys.copy())
     variables, names = _variables(frame, rows, parts.pop(found.variable), found, keys[found.variable])
     samples = combine(*(part[rows] for part in parts.values()))
-    carried = _carried_columns(frame, found, codes, rows, samples, notes)
+    carried = _carried_columns(frame, found, codes, rows, samples, log)
     height, width = int(samples.max()) + 1, len(carried) + len(names)
     _refuse_nearly_empty(height, len(names), len(rows), reading)
     check_shape(height, width, limits)
@@ -116,7 +118,7 @@ def _pivot(
     substitute_limits(column, reading.decimal or ".", variables)
     grid.write(rows, found.value, column.values[:, 0], column.kinds[:, 0])
     entries = Entries(rows, column, samples, len(carried) + variables)
-    shown = choose_shown(entries, notes)
+    shown = choose_shown(entries, log)
     sources = np.full((height, width), -1)
     sources[:, : len(carried)] = np.column_stack(list(carried.values()))
     sources[entries.down[shown], entries.across[shown]] = rows[shown]
@@ -130,8 +132,8 @@ def _pivot(
     if len(shown) == len(rows):
         pivoted = gather(sources)
     else:
-        pivoted = pivot_with_repeats(entries, codes(found.value)[rows], shown, sources, gather, score, notes)
-    _fill_absent(pivoted.grid, (sources < 0) & (np.arange(width) >= len(carried)), column.values, notes)
+        pivoted = pivot_with_repeats(entries, codes(found.value)[rows], shown, sources, gather, score, log)
+    _fill_absent(pivoted.grid, (sources < 0) & (np.arange(width) >= len(carried)), column.values, log)
     return pivoted
 
 
@@ -146,7 +148,7 @@ def _refuse_nearly_empty(samples: int, variables: int, values: int, reading: Rea
 
 
 def _carried_columns(
-    frame: Frame, found: LongColumns, codes: TextCodes, rows: Indices, samples: Indices, notes: Notes
+    frame: Frame, found: LongColumns, codes: TextCodes, rows: Indices, samples: Indices, log: ReadingLog
 ) -> dict[int, Indices]:
     """Return the columns that name or describe the samples, each with the row of every sample's cell.
 
@@ -169,9 +171,8 @@ def _carried_columns(
         else:
             lost.append(frame.names[at])
     if lost:
-        notes.private.append(
-            f"Left out of the pivoted table, as they do not describe its samples: {quote_list(lost)}."
-        )
+        wording = "Left out of the pivoted table, as they do not describe its samples: {columns}."
+        log.tell_owner(note("not_pivoted", wording, columns=quote_list(lost)))
     return carried
 
 
@@ -209,13 +210,26 @@ def _variables(
     return parts, [f"{names[own]} ({unit})" if several[own] else names[own] for own, unit in pairs]
 
 
-def _fill_absent(wide: Grid, absent: Mask, values: Floats, notes: Notes) -> None:
+def _fill_absent(wide: Grid, absent: Mask, values: Floats, log: ReadingLog) -> None:
     if not absent.any():
         return
-    how = notes.used["absent"] = notes.asked.absent or "missing"
-    text = f"{were(int(absent.sum()), 'value', 'without a row')} read as {how}."
-    notes.shared.append(text)
+    how = log.used["absent"] = log.asked.absent or "missing"
+    n_absent = int(absent.sum())
     if how == "zero":
+        wording = plural(
+            n_absent,
+            "{count} value without a row was read as zero.",
+            "{count:,} values without a row were read as zero.",
+        )
+        log.share(note("absent_as_zero", wording, count=n_absent))
         wide.fill(absent, 0, NUMBER)
-    elif absent.mean() > 0.1 and not (values <= 0).any():  # a list of species or sales leaves its zeros out
-        notes.ask("absent", f"{text} Are they zeros?", "Read them as 0", absent="zero")
+        return
+    wording = plural(
+        n_absent,
+        "{count} value without a row was read as missing.",
+        "{count:,} values without a row were read as missing.",
+    )
+    log.share(note("absent_as_missing", wording, count=n_absent))
+    if absent.mean() > 0.1 and not (values <= 0).any():  # a list of species or sales leaves its zeros out
+        doubt = question("absent_values", " ".join([wording, "Are they zeros?"]), count=n_absent)
+        log.ask("absent", doubt.with_reading("Read them as 0", absent="zero"))

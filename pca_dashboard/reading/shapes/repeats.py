@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pca_dashboard.messages import count
+from pca_dashboard.messages import plural
+from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Floats, Indices, Mask
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import NUMBER, WORD
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.shapes.long_columns import combine, first_rows
 from pca_dashboard.reading.structure.frame import Frame
 
@@ -33,10 +34,10 @@ class Entries:
         return combine(self.down, self.across)
 
 
-def choose_shown(entries: Entries, notes: Notes) -> Indices:
+def choose_shown(entries: Entries, log: ReadingLog) -> Indices:
     """Return the entry that lends each cell its text: a number if there is one, or else a word."""
     kinds, order = entries.column.kinds[:, 0], np.arange(len(entries.rows))
-    if notes.asked.repeats != "first":
+    if log.asked.repeats != "first":
         order = order[::-1]
     rank = np.select([kinds & NUMBER > 0, kinds & WORD > 0], [0, 1], default=2)
     order = order[np.argsort(rank[order], kind="stable")]
@@ -50,7 +51,7 @@ def pivot_with_repeats(
     sources: Indices,
     gather: Callable[[Indices], Frame],
     score: Callable[[Frame], None],
-    notes: Notes,
+    log: ReadingLog,
 ) -> Frame:
     """Return the pivoted table, with its answers scored and then its repeats combined.
 
@@ -72,8 +73,8 @@ def pivot_with_repeats(
     rows = row_of_answer[answers]
     values = np.where(rows >= 0, frame.grid.values[rows, entries.across], entries.column.values[:, 0])
     frame = frame.with_rows(np.arange(len(sources)))
-    _combine_numbers(frame.grid, entries, values, notes)
-    _note_words(frame.grid, entries, answers != answers[shown][entries.cells], notes)
+    _combine_numbers(frame.grid, entries, values, log)
+    _note_words(frame.grid, entries, answers != answers[shown][entries.cells], log)
     return frame
 
 
@@ -89,9 +90,9 @@ def _hidden_answers(entries: Entries, answers: Indices, shown: Indices) -> tuple
     return hidden[kept], depth[kept]
 
 
-def _combine_numbers(wide: Grid, entries: Entries, values: Floats, notes: Notes) -> None:
+def _combine_numbers(wide: Grid, entries: Entries, values: Floats, log: ReadingLog) -> None:
     """Write the mean, or what the owner chose, into each cell that has several entries and any number."""
-    how = notes.asked.repeats or "mean"
+    how = log.asked.repeats or "mean"
     repeated = (np.bincount(entries.cells) > 1)[entries.cells] & np.isfinite(values)
     combined = pd.Series(values[repeated]).groupby(entries.cells[repeated]).agg([how, "size"])
     firsts = first_rows(entries.cells)[combined.index.to_numpy()]
@@ -99,17 +100,25 @@ def _combine_numbers(wide: Grid, entries: Entries, values: Floats, notes: Notes)
     kinds = wide.kinds[down, across]
     wide.write(down, across, combined[how].to_numpy(), np.where(kinds & NUMBER, kinds, NUMBER))
     if cases := int((combined["size"] > 1).sum()):
-        notes.used["repeats"] = how
-        text = f"Where a sample has several values of a variable ({count(cases, 'case')}), the {how} is used."
-        notes.shared.append(text)
-        notes.ask("repeats", f"{text} Should they be added up?", "Use the sum", repeats="sum")
+        log.used["repeats"] = how
+        wording = plural(
+            cases,
+            "Where a sample has several values of a variable ({count} case), the {method} is used.",
+            "Where a sample has several values of a variable ({count:,} cases), the {method} is used.",
+        )
+        log.share(note("repeats_combined", wording, count=cases, method=how))
+        doubt = question("repeats", " ".join([wording, "Should they be added up?"]), count=cases, method=how)
+        log.ask("repeats", doubt.with_reading("Use the sum", repeats="sum"))
 
 
-def _note_words(wide: Grid, entries: Entries, differs: Mask, notes: Notes) -> None:
+def _note_words(wide: Grid, entries: Entries, differs: Mask, log: ReadingLog) -> None:
     """Say where words without a score disagree. `differs` marks entries with another text than their cell."""
     worded = entries.column.kinds[:, 0] & wide.kinds[entries.down, entries.across] & WORD > 0
     if cases := len(np.unique(entries.cells[worded & differs])):
-        which = "first" if notes.asked.repeats == "first" else "last"
-        notes.shared.append(
-            f"Where a sample has several words for a variable ({count(cases, 'case')}), the {which} is used."
+        wording = plural(
+            cases,
+            "Where a sample has several words for a variable ({count} case), the {method} is used.",
+            "Where a sample has several words for a variable ({count:,} cases), the {method} is used.",
         )
+        how = "first" if log.asked.repeats == "first" else "last"
+        log.share(note("repeated_words", wording, count=cases, method=how))

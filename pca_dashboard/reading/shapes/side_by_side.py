@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.limits import Limits
-from pca_dashboard.messages import quote_list, quoted, were
+from pca_dashboard.messages import plural, quote_list, quoted
+from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Indices, Strings
 from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.spelling import match_rows
 from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.formats.sparseness import is_nearly_empty
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import is_counter
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 
@@ -72,27 +73,36 @@ def _heading(frame: Frame, at: int) -> str:
     return frame.header[0][frame.grid.columns[at]] if frame.header else ""
 
 
-def join_side_by_side(frame: Frame, limits: Limits, notes: Notes) -> Frame:
+def join_side_by_side(frame: Frame, limits: Limits, log: ReadingLog) -> Frame:
     """Joined by their samples' names or, where those do not match, the first table alone."""
-    tables, way = _tables(frame), notes.asked.side_by_side
+    tables, way = _tables(frame), log.asked.side_by_side
     if len(tables) < 2 or way == "one":
         return frame
     first, second, *_ = tables
     joined = [table for table in tables[1:] if _fits(first, table)]
-    way = notes.used["side_by_side"] = way or ("join" if joined else "first")
+    way = log.used["side_by_side"] = way or ("join" if joined else "first")
     if way == "join" and not joined:
         raise Unreadable("The tables that stand side by side have no names in common. Read one of them.")
     kept = {"join": [first, *joined], "first": [first], "second": [second]}[way]
     if left_out := [name for table in tables if table not in kept for name in table.headings]:
-        notes.shared.append(f"{were(len(tables) - len(kept), 'table', 'beside this one')} left out.")
-        notes.private.append(f"Left out, as part of another table: {quote_list(left_out, 6)}.")
-        text = (
-            f"The columns {quote_list(left_out)} stand apart, and no names tie their rows to the samples, "
-            "so they are left out. Do they belong to the same rows?"
+        n_left_out = len(tables) - len(kept)
+        wording = plural(
+            n_left_out,
+            "{count} table beside this one was left out.",
+            "{count:,} tables beside this one were left out.",
         )
-        notes.ask("side_by_side", text, "Read all as one table", side_by_side="one")
+        log.share(note("tables_left_out", wording, count=n_left_out))
+        wording = "Left out, as part of another table: {columns}."
+        log.tell_owner(note("tables_left_out_listed", wording, columns=quote_list(left_out, 6)))
+        doubt = question(
+            "side_by_side",
+            "The columns {columns} stand apart, and no names tie their rows to the samples, so they are left "
+            "out. Do they belong to the same rows?",
+            columns=quote_list(left_out),
+        )
+        log.ask("side_by_side", doubt.with_reading("Read all as one table", side_by_side="one"))
     if way == "join":
-        return _join(frame, kept, limits, notes)
+        return _join(frame, kept, limits, log)
     return frame.with_columns(kept[0].columns).with_rows(kept[0].rows)
 
 
@@ -130,7 +140,7 @@ def _continues(first: _Table, other: _Table) -> bool:
     return same and not pc.any(pc.is_in(other.names, first.names)).as_py()
 
 
-def _match_samples(tables: list[_Table], stacked: list[bool], notes: Notes) -> list[Indices]:
+def _match_samples(tables: list[_Table], stacked: list[bool], log: ReadingLog) -> list[Indices]:
     """Return, for each table, the joined table's row for each of its own, or −1 for one without a name."""
     names, matched = pa.array([], pa.large_string()), []
     for table, more_samples in zip(tables, stacked, strict=True):
@@ -144,18 +154,23 @@ def _match_samples(tables: list[_Table], stacked: list[bool], notes: Notes) -> l
         samples[new] = len(names) + np.arange(len(new))
         names = pa.concat_arrays([names, table.names.take(new)])
         if nameless := int(np.count_nonzero(samples < 0)):
-            notes.shared.append(f"{were(nameless, 'row', 'without a name to join it by')} left out.")
+            wording = plural(
+                nameless,
+                "{count} row without a name to join it by was left out.",
+                "{count:,} rows without a name to join it by were left out.",
+            )
+            log.share(note("nameless_rows", wording, count=nameless))
         matched.append(samples)
     return matched
 
 
-def _join(frame: Frame, tables: list[_Table], limits: Limits, notes: Notes) -> Frame:
+def _join(frame: Frame, tables: list[_Table], limits: Limits, log: ReadingLog) -> Frame:
     """A sample that only one of the tables has is kept, with missing values for the others' variables."""
     first = tables[0]
     stacked = [table is first or _continues(first, table) for table in tables]
     added = [table.added for table, more_samples in zip(tables, stacked, strict=True) if not more_samples]
     kept = np.concatenate([first.columns, *added])
-    matched = _match_samples(tables, stacked, notes)
+    matched = _match_samples(tables, stacked, log)
     height = max(int(samples.max()) for samples in matched) + 1
     if is_nearly_empty(height * len(kept), sum(len(table.rows) * len(table.columns) for table in tables)):
         raise Unreadable(
@@ -174,7 +189,8 @@ def _join(frame: Frame, tables: list[_Table], limits: Limits, notes: Notes) -> F
             np.flatnonzero(np.isin(kept, first.others if more_samples else own)),
         )
         rows[down, across], columns[down, across] = table.rows[samples >= 0, None], own
-    notes.shared.append(f"{len(tables)} tables stand side by side, and were joined by their samples' names.")
+    wording = "{count} tables stand side by side, and were joined by their samples' names."
+    log.share(note("tables_joined", wording, count=len(tables)))
     grid = frame.grid.gather(rows, columns)
     typed = [frame.typed[at] for at in kept]
     header = [[row[frame.grid.columns[at]] for at in kept] for row in frame.header]

@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
-from pca_dashboard.messages import count, quote_list, quoted, were
+from pca_dashboard.messages import count, plural, quote_list, quoted
+from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Indices, Mask, matches
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import MISSING, NUMBER, WORD
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.header import name_columns, note_skipped
 from pca_dashboard.reading.structure.layout import content_rows, find_layout, shape_of
@@ -22,10 +23,10 @@ _REMARK = re.compile(
 )
 
 
-def find_frame(grid: Grid, reading: Reading, notes: Notes) -> tuple[Frame, Reading]:
+def find_frame(grid: Grid, reading: Reading, log: ReadingLog) -> tuple[Frame, Reading]:
     """The table within the grid, and the reading with its lines to skip and header rows filled in."""
     layout = find_layout(grid, reading)
-    frame = _keep_samples(name_columns(grid, layout, notes), notes, blanks=reading.separator == " ")
+    frame = _keep_samples(name_columns(grid, layout, log), log, blanks=reading.separator == " ")
     if not frame.height:
         if not layout.header:
             raise Unreadable(f"No rows are left after skipping {layout.skip} lines. Skip fewer.")
@@ -36,15 +37,16 @@ def find_frame(grid: Grid, reading: Reading, notes: Notes) -> tuple[Frame, Readi
     if reading.header is None and not layout.header and not (frame.grid.numbers > frame.grid.words).any():
         first = [cell for cell in frame.grid.row_text(0) if cell]
         if len(set(first)) == len(first):
-            text = (
-                f"The first row ({quote_list(first)}) is read as a sample, as others repeat its words. Is it "
-                "the header?"
+            doubt = question(
+                "first_row_is_header",
+                "The first row ({cells}) is read as a sample, as others repeat its words. Is it the header?",
+                cells=quote_list(first),
             )
-            notes.ask("header", text, "It is the header", header=1)
+            log.ask("header", doubt.with_reading("It is the header", header=1))
     return frame, layout.fill_in(reading)
 
 
-def _keep_samples(frame: Frame, notes: Notes, *, blanks: bool) -> Frame:
+def _keep_samples(frame: Frame, log: ReadingLog, *, blanks: bool) -> Frame:
     grid = frame.grid
     numeric = grid.numbers > grid.words
     numbers, words = _per_row(grid, NUMBER, numeric), _per_row(grid, WORD, numeric & (grid.words > 0))
@@ -58,16 +60,21 @@ def _keep_samples(frame: Frame, notes: Notes, *, blanks: bool) -> Frame:
     end = _second_table(grid, keep, (numbers == 0) & (words >= max(2, 0.6 * numeric.sum())))
     end = _footer_start(grid, np.flatnonzero(keep[:end]), numeric, numbers, words, blanks=blanks)
     if len(repeated):
-        notes.shared.append(f"{were(len(repeated), 'row', 'that repeated the header')} left out.")
-    note_skipped(grid, comments[comments < end], "within", notes)
-    note_skipped(grid, np.arange(end, frame.height), "below", notes)
+        wording = plural(
+            len(repeated),
+            "{count} row that repeated the header was left out.",
+            "{count:,} rows that repeated the header were left out.",
+        )
+        log.share(note("repeated_headers", wording, count=len(repeated)))
+    note_skipped(grid, comments[comments < end], "within", log)
+    note_skipped(grid, np.arange(end, frame.height), "below", log)
     rows = np.flatnonzero(keep[:end])
     if len(rows):
-        _check_lengths(frame, rows, notes, blanks=blanks)
+        _check_lengths(frame, rows, log, blanks=blanks)
     return frame.with_rows(rows)
 
 
-def drop_empty_columns(frame: Frame, notes: Notes, *, keep_named: bool = False) -> tuple[Frame, list[str]]:
+def drop_empty_columns(frame: Frame, log: ReadingLog, *, keep_named: bool = False) -> tuple[Frame, list[str]]:
     """The frame without them, and the names that they had."""
     filled = frame.grid.kinds.any(axis=0)
     if keep_named:
@@ -76,8 +83,11 @@ def drop_empty_columns(frame: Frame, notes: Notes, *, keep_named: bool = False) 
         return frame, []
     empty = np.flatnonzero(~filled)
     if headed := [frame.names[at] for at in empty if frame.typed[at]]:
-        notes.shared.append(f"{were(len(headed), 'empty column')} left out.")
-        notes.private.append(f"Empty: {quote_list(headed)}.")
+        wording = plural(
+            len(headed), "{count} empty column was left out.", "{count:,} empty columns were left out."
+        )
+        log.share(note("empty_columns", wording, count=len(headed)))
+        log.tell_owner(note("empty_columns_listed", "Empty: {columns}.", columns=quote_list(headed)))
     return frame.with_columns(np.flatnonzero(filled)), [frame.names[at] for at in empty]
 
 
@@ -146,7 +156,7 @@ def _footer_start(
     return end
 
 
-def _check_lengths(frame: Frame, rows: Indices, notes: Notes, *, blanks: bool) -> None:
+def _check_lengths(frame: Frame, rows: Indices, log: ReadingLog, *, blanks: bool) -> None:
     """A row with a cell too many or too few may have its values under the wrong names."""
     grid = frame.grid
     lengths = grid.lengths[grid.rows[rows]]
@@ -179,7 +189,10 @@ def _check_lengths(frame: Frame, rows: Indices, notes: Notes, *, blanks: bool) -
     filled_to = int(grid.columns[np.flatnonzero(grid.kinds.any(axis=0))[-1]]) + 1
     short = np.flatnonzero(lengths < min(width, filled_to))
     if len(short):
-        notes.shared.append(
-            f"{were(len(short), 'row')} shorter than the rest (first: {grid.place(rows[short[0]])}). "
-            "The cells were read from the left, and the last ones as missing."
+        found = plural(
+            len(short),
+            "{count} row was shorter than the rest (first: {place}).",
+            "{count:,} rows were shorter than the rest (first: {place}).",
         )
+        wording = " ".join([found, "The cells were read from the left, and the last ones as missing."])
+        log.share(note("short_rows", wording, count=len(short), place=grid.place(rows[short[0]])))

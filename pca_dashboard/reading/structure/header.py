@@ -5,28 +5,47 @@ from itertools import accumulate
 
 import numpy as np
 
-from pca_dashboard.messages import count, listing, quoted, were
+from pca_dashboard.messages import listing, plural, quoted
+from pca_dashboard.notices import Notice, check, note
 from pca_dashboard.reading.arrays import matches
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import NUMBER, UNIT
 from pca_dashboard.reading.cells.vocabulary import NAME, is_called, is_heading
 from pca_dashboard.reading.formats.input_file import Meaning
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 from pca_dashboard.reading.structure.gct import NO_ANNOTATION, Gct
 from pca_dashboard.reading.structure.layout import Layout, content_rows
 
 _ANNOTATION = "!Sample_"  # GEO's
+# For each place of skipped lines: the shared wordings for one line and for several, and the owner's wording.
+_SKIPPED = {
+    "above": (
+        "{count} line above the table was skipped.",
+        "{count:,} lines above the table were skipped.",
+        "Skipped above the table: {lines}.",
+    ),
+    "within": (
+        "{count} line within the table was skipped.",
+        "{count:,} lines within the table were skipped.",
+        "Skipped within the table: {lines}.",
+    ),
+    "below": (
+        "{count} line below the table was skipped.",
+        "{count:,} lines below the table were skipped.",
+        "Skipped below the table: {lines}.",
+    ),
+}
 
 
-def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
-    note_skipped(grid, np.arange(min(layout.skip, len(grid.rows))), "above", notes)
+def name_columns(grid: Grid, layout: Layout, log: ReadingLog) -> Frame:
+    note_skipped(grid, np.arange(min(layout.skip, len(grid.rows))), "above", log)
     if layout.gct:
-        return _name_as_declared(grid, layout.gct, notes)
+        return _name_as_declared(grid, layout.gct, log)
     first_sample = layout.header[-1] + 1 if layout.header else layout.skip
     body = grid.take(np.arange(first_sample, len(grid.rows)))
     if not layout.header:
-        notes.shared.append("The file has no header row, so its columns are named V1, V2 and so on.")
+        log.share(note("no_header", "The file has no header row, so its columns are named V1, V2 and so on."))
         # Count from the table's own left edge.
         body = body.take(None, np.arange(body.kinds.any(axis=0).argmax(), len(body.columns)))
         return Frame(body, unique_names([""] * len(body.columns)), [""] * len(body.columns))
@@ -36,20 +55,18 @@ def name_columns(grid: Grid, layout: Layout, notes: Notes) -> Frame:
     if rows[-1][0] and not any(rows[-1][1:]):  # the row on which pandas names its index
         typed[0] = rows[-1][0]
     if len(rows) > 1:
-        notes.shared.append(
-            f"The first {len(rows)} rows of the table were read as its header, not as samples."
-        )
+        wording = "The first {count} rows of the table were read as its header, not as samples."
+        log.share(note("header_rows", wording, count=len(rows)))
     elif 2 * np.count_nonzero(grid.kinds[layout.header[0]] & (NUMBER | UNIT) == NUMBER) > len(typed):
-        notes.shared.append(
-            "The first row holds numbers, but was read as the columns' names, not as a sample."
-        )
+        wording = "The first row holds numbers, but was read as the columns' names, not as a sample."
+        log.share(note("numeric_header", wording))
     names, header = unique_names(typed), [rows[main], *rows[:main], *rows[main + 1 :]]
     header += _annotations_above(grid, layout.header[0])
     descriptions = _descriptions(names, rows[main + 1 :]) if rows[main + 1 :] else {}
     return Frame(body, names, typed, header, int(grid.lengths[layout.header].max()), descriptions)
 
 
-def _name_as_declared(grid: Grid, gct: Gct, notes: Notes) -> Frame:
+def _name_as_declared(grid: Grid, gct: Gct, log: ReadingLog) -> Frame:
     """Name the columns of a GCT file, whose annotation rows go with the header."""
     typed = [" ".join(name.split()) for name in grid.row_text(gct.header)]
     names, header = unique_names(typed), [typed]
@@ -58,12 +75,29 @@ def _name_as_declared(grid: Grid, gct: Gct, notes: Notes) -> Frame:
     body = grid.take(np.arange(max([gct.header, *gct.annotation_rows]) + 1, len(grid.rows)))
     rows, samples = int(body.kinds.any(axis=1).sum()), sum(map(bool, typed[gct.first_sample :]))
     if (rows, samples) != (gct.rows, gct.samples):
-        notes.caution(
-            f"The file declares {count(gct.rows, 'row')} and {count(gct.samples, 'sample')}, but has "
-            f"{rows:,} and {samples:,}. It may have been edited or cut short."
-        )
+        log.share(_about_declared_size(gct, rows, samples))
     meanings: dict[str, Meaning] = dict.fromkeys(names[: gct.first_sample], "code")
     return Frame(body, names, typed, header, int(grid.lengths[gct.header]), meanings=meanings, gct=gct)
+
+
+def _about_declared_size(gct: Gct, n_rows: int, n_samples: int) -> Notice:
+    """Return the check which says that a GCT file has other numbers of rows and samples than it declares."""
+    if gct.rows == 1:
+        found = plural(
+            gct.samples,
+            "The file declares {rows} row and {samples} sample, but has {n_rows:,} and {n_samples:,}.",
+            "The file declares {rows} row and {samples:,} samples, but has {n_rows:,} and {n_samples:,}.",
+        )
+    else:
+        found = plural(
+            gct.samples,
+            "The file declares {rows:,} rows and {samples} sample, but has {n_rows:,} and {n_samples:,}.",
+            "The file declares {rows:,} rows and {samples:,} samples, but has {n_rows:,} and {n_samples:,}.",
+        )
+    wording = " ".join([found, "It may have been edited or cut short."])
+    return check(
+        "declared_size", wording, rows=gct.rows, samples=gct.samples, n_rows=n_rows, n_samples=n_samples
+    )
 
 
 def _descriptions(names: list[str], rows: list[list[str]]) -> dict[str, str]:
@@ -82,13 +116,14 @@ def _annotations_above(grid: Grid, header: int) -> list[list[str]]:
     return [[re.sub(_ANNOTATION, "", name), *cells] for name, *cells in rows if len(set(cells)) > 1]
 
 
-def note_skipped(grid: Grid, rows: np.ndarray, where: str, notes: Notes) -> None:
+def note_skipped(grid: Grid, rows: np.ndarray, where: str, log: ReadingLog) -> None:
     skipped = grid.take(rows)
     lines = np.flatnonzero(content_rows(skipped))
     if len(lines):
-        notes.shared.append(f"{were(len(lines), 'line', f'{where} the table')} skipped.")
+        one, several, for_owner = _SKIPPED[where]
+        log.share(note(f"lines_skipped_{where}", plural(len(lines), one, several), count=len(lines)))
         shown = listing((quoted(skipped.line(row)) for row in lines[:3]), len(lines))
-        notes.private.append(f"Skipped {where} the table: {shown}.")
+        log.tell_owner(note(f"lines_skipped_{where}_listed", for_owner, lines=shown))
 
 
 def _is_short(grid: Grid, row: int, body: Grid) -> bool:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from pca_dashboard.messages import listing, quoted, were
+from pca_dashboard.messages import listing, plural, quoted
+from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Floats, Indices, Mask, Strings, matches
 from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import PERCENT, WORD
-from pca_dashboard.reading.notes import Notes
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.summaries import (
     agrees,
@@ -55,7 +56,7 @@ def summary_names(with_statistics: bool) -> str:
     return "|".join([_NO_SAMPLE, *([_TOTAL, _SUMMARY, _STATISTIC] if with_statistics else [plain_total])])
 
 
-def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Frame:
+def drop_totals(frame: Frame, log: ReadingLog, names: Strings | None = None) -> Frame:
     """`names` are the rows' names, if the frame does not hold them."""
     grid = frame.grid
     numeric = np.flatnonzero(grid.numbers > grid.words)
@@ -68,19 +69,24 @@ def drop_totals(frame: Frame, notes: Notes, names: Strings | None = None) -> Fra
     if is_percent.any() and not found.any():  # a total may lack its column's format: 0.45 under 20% and 25%
         found, certain = _find(np.where(is_percent, values / 100, values), named)
     if len(doubtful := np.flatnonzero(named.summary & ~found)):
-        notes.private.append(
-            "Named like a total or summary, but kept because the numbers are not one: "
-            f"{_quote(grid, doubtful)}. Delete from the file what is no sample."
+        wording = (
+            "Named like a total or summary, but kept because the numbers are not one: {rows}. Delete from "
+            "the file what is no sample."
         )
-    if not len(rows := np.flatnonzero(found)) or found.all() or notes.asked.totals == "read":
+        log.tell_owner(note("totals_kept", wording, rows=_quote(grid, doubtful)))
+    if not len(rows := np.flatnonzero(found)) or found.all() or log.asked.totals == "read":
         return frame
-    notes.used["totals"] = "skip"
-    what = "A total or summary row was" if len(rows) == 1 else were(len(rows), "total or summary row")
-    notes.shared.append(f"{what} left out.")
-    notes.private.append(f"Left out as a total or summary: {_quote(grid, rows)}.")
+    log.used["totals"] = "skip"
+    wording = plural(
+        len(rows), "A total or summary row was left out.", "{count:,} total or summary rows were left out."
+    )
+    log.share(note("totals_left_out", wording, count=len(rows)))
+    listed = _quote(grid, rows)
+    log.tell_owner(note("totals_listed", "Left out as a total or summary: {rows}.", rows=listed))
     if not certain:
-        text = f"Left out for being the sum of the rows next to it: {_quote(grid, rows)}. Is that chance?"
-        notes.ask("totals", text, "Read every row as a sample", totals="read")
+        wording = "Left out for being the sum of the rows next to it: {rows}. Is that chance?"
+        doubt = question("sums_by_chance", wording, rows=listed)
+        log.ask("totals", doubt.with_reading("Read every row as a sample", totals="read"))
     return frame.with_rows(np.flatnonzero(~found))
 
 

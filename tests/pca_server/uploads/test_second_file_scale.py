@@ -41,7 +41,8 @@ def stored_by_earlier_rules(visitor, services, content, values):
     id, token = visitor.upload(content)
     folder = services.store.get(id).folder
     fields = json.loads((folder / "table.json").read_text())
-    released = {name: fields[name] for name in ("variables", "has_header", "is_distances", "notes")}
+    released = {name: fields[name] for name in ("variables", "has_header", "is_distances")}
+    released["notes"] = services.table(services.store.get(id)).notes
     (folder / "table.json").write_text(json.dumps(released))
     np.save(folder / "earlier.npy", values)
     (folder / "earlier.npy").replace(folder / "values.npy")
