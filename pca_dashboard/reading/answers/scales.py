@@ -26,7 +26,7 @@ from pca_dashboard.reading.answers.worded_ends import MOST_WORDS, score_ends
 from pca_dashboard.reading.cells.answer_words import is_graded, is_no_answer, ranks_of
 from pca_dashboard.reading.cells.spelling import match_names
 from pca_dashboard.reading.cells.value_labels import split_label
-from pca_dashboard.reading.reading_log import ReadingLog
+from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import AnswerScale, Reading, by_score
 

@@ -6,7 +6,7 @@ from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import quote_list
 from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Indices
-from pca_dashboard.reading.reading_log import ReadingLog
+from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading
 
