@@ -9,6 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from layouts.context import PageContext
 from pca_dashboard.errors import NOT_UNDERSTOOD, NotFound, UserError
+from pca_dashboard.model import needs
 from pca_dashboard.view import View
 from pca_dashboard.view.view import pairs_of
 from pca_server import links
@@ -47,20 +48,23 @@ class Site:
         return links.read(self.services.store, dataset, pairs_of(query))
 
     def context(self, address: Address) -> PageContext:
-        if match := re.fullmatch(r"/examples/(\w+)", address.path):
-            dataset, view = open_example(self.services, match[1])
-        elif match := re.fullmatch(r"/d/([^/]+)/?", address.path):
-            dataset = self.services.store.get(match[1])
-            view = self.view_of(dataset, address.query)
-        elif match := re.fullmatch(r"/f/([^/]+)/?", address.path):
-            finding = self.services.findings.get(match[1])
-            dataset = self.services.store.get(finding.dataset)
-            view = finding_view(self.services, finding)
-        else:
-            raise NotFound("There is no page at this address.")
+        """Return what this visitor sees at an address, on a tab that the dataset offers."""
+        dataset, view = self._dataset_and_view(address)
         is_owner = self.access.owns(address.token, dataset)
+        context = PageContext(self.services, dataset, view, is_owner, self.access.is_local)
         if dataset.error and is_owner:
-            view = view.changed(tab="data")
-        elif self.services.table(dataset).is_distances:
-            view = view.of_distances()
-        return PageContext(self.services, dataset, view, is_owner, self.access.is_local)
+            return context.changed(tab="data")
+        # For anyone else, asking for the analysis of a file that could not be read raises the reason.
+        return context.with_view(needs.view_on_an_offered_tab(context.analysis))
+
+    def _dataset_and_view(self, address: Address) -> tuple[Dataset, View]:
+        """Return the dataset and the view at the address of an example, a dataset or a finding."""
+        if match := re.fullmatch(r"/examples/(\w+)", address.path):
+            return open_example(self.services, match[1])
+        if match := re.fullmatch(r"/d/([^/]+)/?", address.path):
+            dataset = self.services.store.get(match[1])
+            return dataset, self.view_of(dataset, address.query)
+        if match := re.fullmatch(r"/f/([^/]+)/?", address.path):
+            finding = self.services.findings.get(match[1])
+            return self.services.store.get(finding.dataset), finding_view(self.services, finding)
+        raise NotFound("There is no page at this address.")

@@ -9,7 +9,7 @@ from callbacks.address import ADDRESS, Address, Site, parse
 from callbacks.wrappers import clientside, each, view_callback
 from layouts.components.controls import column_choices, options_of
 from layouts.context import PageContext
-from layouts.page.sidebar import colour_names
+from layouts.page.plot_settings import colour_names
 from layouts.tabs import steps
 from pca_dashboard.editing import edits
 from pca_dashboard.view import View

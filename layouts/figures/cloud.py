@@ -9,6 +9,7 @@ from layouts.figures import style
 from layouts.figures.groups import Grouping, colour_groups, grouping
 from pca_core.arrays import Indices, Mask, Vector
 from pca_dashboard.lazy import lazy
+from pca_dashboard.model import needs
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.samples.estimates import measured_percent
 from pca_dashboard.table import Table
@@ -67,7 +68,11 @@ def cloud_of(analysis: Analysis, rows: Indices | None = None) -> Cloud:
     table, view = analysis.table, analysis.view
     rows = analysis.prepared.rows if rows is None else rows
     name = analysis.colour
-    colour, has_shapes = colour_groups(analysis, rows), view.shape not in ("", name)
+    colour = colour_groups(analysis, rows)
+    has_shapes = view.shape not in ("", name)
+    measured_shares = np.ones(len(rows))
+    if needs.variables(analysis):
+        measured_shares = analysis.prepared_table.measured_shares
     return Cloud(
         table=table,
         rows=rows,
@@ -76,7 +81,7 @@ def cloud_of(analysis: Analysis, rows: Indices | None = None) -> Cloud:
         shape=grouping(analysis, view.shape, rows, len(style.SHAPES)) if has_shapes else None,
         label=analysis.columns[view.label] if view.label else None,
         labels=_label_count(analysis, len(rows), bool(name)),
-        measured_shares=np.ones(len(rows)) if table.is_distances else analysis.prepared_table.measured_shares,
+        measured_shares=measured_shares,
         selected=analysis.row_mask(view.selected)[rows],
         hide=view.hide,
         grey=view.grey,

@@ -1,7 +1,5 @@
 """The page of a dataset: its header, side bar, tab bar, notices and open tab."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -11,137 +9,154 @@ from dash.development.base_component import Component
 from layouts.components import cards
 from layouts.components.controls import Child, row, view_button
 from layouts.context import PageContext
-from layouts.page import header
 from layouts.page.frame import Page, progress_of
+from layouts.page.header import draft_header, header
 from layouts.page.notices import notices
+from layouts.page.outcome import Outcome, fitted_outcome, outcome_before_fit
 from layouts.page.selection import selection_line
 from layouts.page.sidebar import sidebar
-from layouts.tabs import components, data, distances, groups, overview, samples, steps, variables
+from layouts.page.tab_bar import tab_bar
+from layouts.tabs.data import data_tab
+from layouts.tabs.registry import TABS
 from pca_dashboard.editing.name_history import Past, with_names_in_place
 from pca_dashboard.editing.sharing import shareable_view
-from pca_dashboard.errors import CannotAnalyse, NotFound, TooLarge
-from pca_dashboard.model.analysis import Analysis
-from pca_dashboard.model.distance_map import distance_map
-from pca_dashboard.model.samples import projection
+from pca_dashboard.errors import CannotAnalyse, NotFound
+from pca_dashboard.model import needs
 from pca_dashboard.source.runner import Pending
-from pca_dashboard.view import Tab, View
+from pca_dashboard.view import View
 from pca_server import links
 from pca_server.errors import Busy, Gone
 
-TABS: dict[Tab, Callable[[PageContext], Component]] = {
-    "overview": overview.overview,
-    "components": components.components,
-    "variables": variables.variables,
-    "samples": samples.samples,
-    "groups": groups.groups,
-    "distances": distances.distances,
-    "steps": steps.steps,
-    "data": data.data_tab,
-}
-
 
 def dataset_page(context: PageContext, past: Past) -> Page:
-    """Draw the page. If a change from the view on the screen cannot be analysed, that error is raised."""
+    """Draw the page of a dataset, or its progress if the analysis is not ready.
+
+    If a change from the view on the screen cannot be analysed, `CannotAnalyse` is raised, so that the caller
+    can undo the change. A link that cannot be analysed gets a page that says why.
+    """
     if context.dataset.error:
-        page = _page(context, None, [], data.data_tab(context), 0)
-        return page.with_status(**_link(context, context.view))
+        return _draft_page(context)
     context, alerts = without_what_is_gone(context)
     context.analysis.check_columns()
-    shareable, last, dropped = shareable_view(context.analysis), past.last, past.dropped
-    if last is None:  # a link from an earlier release may speak of a column that is ignored
+    shareable = shareable_view(context.analysis)
+    if past.last is None:
+        # A link is being opened, and one from an earlier release may name a column that is ignored.
         context = context.with_view(shareable)
-    analysis, view, table = context.analysis, context.view, context.analysis.table
-    shape, selection, notes, is_partial = None, None, table.notes, False
-    rank = min(len(table.values), len(table.variables) + len(analysis.categories), 50)
-    try:
-        with_names, moved, now_dropped = with_names_in_place(analysis, past)
-        named = context.with_view(with_names)
-        shape, rank, notes = _fit(named.analysis)
-        content, selection = _tab(named), selection_line(named.analysis)
-        is_partial = not table.is_distances and bool(named.analysis.fit.first)
-        # Not sooner: a page that is pending is asked for again, and its names would move twice.
-        context, view, alerts, dropped = named, with_names, alerts + moved, now_dropped
-    except (Pending, Busy) as waiting:
-        same_tab = last and last.tab == view.tab
-        page = _page(context, shape, notes, no_update if same_tab else html.Div(id="waiting"), rank)
-        return page.with_status(**_link(context, view), pending=progress_of(waiting))
-    except CannotAnalyse as error:
-        if last and _what_is_computed(last) != _what_is_computed(view):
-            raise
-        offers = error.offers or {"See how the file was read": {"tab": "data"}}
-        remedy = row(*(view_button(label, changes) for label, changes in offers.items()))
-        content = data.data_tab(context) if view.tab == "data" else cards.message(str(error), remedy)
-    if shape:  # a map with few dimensions does not lower the PCA's k
-        view = view.changed(k=min(view.k, max(rank, 0 if table.is_distances else analysis.components.rank)))
-    page = _page(context, shape, notes, content, rank, selection)
-    is_late = is_partial or bool(analysis.runner.postponed)
-    return page.with_status(
-        **_link(context, view),
-        alert=" ".join(alerts) or None,
-        late=is_late,
-        partial=is_partial,
-        dropped=[earlier.query() for earlier in dropped],
-        # The owner may search for an ignored column, which Share must then leave out of the link.
-        private_search=None if shareable.find else view.find,
-    )
+    # The owner may search for an ignored column, which Share must then leave out of the link.
+    private_search = None if shareable.find else context.view.find
+    return _analysed_page(context, past, alerts).with_status(private_search=private_search)
 
 
 def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
-    """A link outlives the file of new rows and the finding that it shows, and a colouring its clusters."""
-    analysis, gone = context.analysis, {}
+    """Reset the settings that name something which no longer exists.
+
+    A link may outlive its file of new rows or its finding, and a colour, shape or label may outlive the
+    clusters or selections that it showed. Return the new context, and a sentence for each stored thing that
+    is gone.
+    """
+    analysis, view = context.analysis, context.view
+    gone = {}
     try:
-        if analysis.view.new_rows_id:
-            context.services.store.get(analysis.view.new_rows_id)
+        if view.new_rows_id:
+            context.services.store.get(view.new_rows_id)
     except (Gone, NotFound):
         gone["rows"] = "The new rows in this link are no longer stored, so it opens without them."
-    if analysis.view.finding and not context.open_finding:
+    if view.finding and not context.open_finding:
         gone["finding"] = "The finding in this link is no longer stored, so its view opens without its text."
     absent = set(analysis.derived_names) - set(analysis.columns.derived)
-    undone = [name for name in ("colour", "shape", "label") if analysis.view.value_of(name) in absent]
-    changes = {name: View.default_of(name) for name in [*gone, *undone]}
-    return context.changed(**changes), list(gone.values())
+    orphaned = [setting for setting in ("colour", "shape", "label") if view.value_of(setting) in absent]
+    return context.with_view(view.without(*gone, *orphaned)), list(gone.values())
 
 
-def _what_is_computed(view: View) -> list[object]:
+def _draft_page(context: PageContext) -> Page:
+    """Draw the page of a file that could not be read. It has only the Data tab."""
+    tabs = tab_bar(["data"], context.view.tab, [])
+    return Page([draft_header(context), None, tabs, None, data_tab(context)], _address(context, context.view))
+
+
+def _analysed_page(context: PageContext, past: Past, alerts: list[str]) -> Page:
+    """Run the analysis, and draw its open tab, its progress, or the reason why it failed."""
+    outcome = outcome_before_fit(context.analysis)
+    try:
+        # Only a finished page takes the moved names. A pending page is asked for again, and its names would
+        # then move twice.
+        named_view, moves, dropped = with_names_in_place(context.analysis, past)
+        named = context.with_view(named_view)
+        outcome = fitted_outcome(named.analysis)
+        content = _open_tab(named)
+        selection = selection_line(named.analysis)
+    except (Pending, Busy) as waiting:
+        return _waiting_page(context, outcome, past.last).with_status(pending=progress_of(waiting))
+    except CannotAnalyse as error:
+        if past.last and _computed_settings(past.last) != _computed_settings(context.view):
+            raise
+        return _finished_page(context, outcome, _explanation(context, error), None, alerts, past.dropped)
+    return _finished_page(named, outcome, content, selection, alerts + moves, dropped)
+
+
+def _computed_settings(view: View) -> list[object]:
+    """Return the settings that can make an analysis fail, as opposed to those that only display it."""
     return [view.component_settings, view.cluster_settings, view.new_rows_id]
 
 
-def _link(context: PageContext, view: View) -> dict[str, str]:
-    return asdict(links.write(context.services.store, context.dataset, view))
-
-
-def _fit(analysis: Analysis) -> tuple[tuple[int, int], int, list[str]]:
-    """The shape of what is analysed, its number of components, and the notes."""
-    if analysis.table.is_distances:
-        found = distance_map(analysis)
-        return (len(found.rows), len(found.rows)), found.coordinates.shape[1], found.notes
-    rank, notes = analysis.components.rank, [*analysis.notes, *projection.notes(analysis)]
-    if analysis.view.clusters:
-        analysis.clustering  # noqa: B018 (on any tab, a number that is refused must undo the change)
-    if analysis.view.tab == "distances":
-        with suppress(CannotAnalyse, TooLarge):  # the tab gives the reason
-            found = distance_map(analysis)
-            rank, notes = found.coordinates.shape[1], found.notes
-    return (len(analysis.x), len(analysis.fit.whole_variables)), rank, notes
-
-
-def _tab(context: PageContext) -> Component:
+def _open_tab(context: PageContext) -> Component:
+    """Draw the open tab, or a message if this tab alone cannot be drawn with these settings."""
     try:
-        return TABS[context.view.tab](context)
+        return TABS[context.view.tab].draw(context)
     except CannotAnalyse as error:
         return cards.message(str(error))
 
 
-def _page(
+def _explanation(context: PageContext, error: CannotAnalyse) -> Component:
+    """Say why the analysis failed, with buttons that may mend it. The Data tab is drawn regardless."""
+    if context.view.tab == "data":
+        return data_tab(context)
+    offers = error.offers or {"See how the file was read": {"tab": "data"}}
+    return cards.message(str(error), row(*(view_button(label, changes) for label, changes in offers.items())))
+
+
+def _waiting_page(context: PageContext, outcome: Outcome, last: View | None) -> Page:
+    """Draw the page around a pending result. The charts on the screen stay, unless the tab has changed."""
+    is_same_tab = last is not None and last.tab == context.view.tab
+    content = no_update if is_same_tab else html.Div(id="waiting")
+    return Page(_regions(context, outcome, content, None), _address(context, context.view))
+
+
+def _finished_page(
     context: PageContext,
-    shape: tuple[int, int] | None,
-    notes: list[str],
-    content: Any,
-    rank: int,
-    selection: Child = None,
+    outcome: Outcome,
+    content: Component,
+    selection: Child,
+    alerts: list[str],
+    dropped: list[View],
 ) -> Page:
+    """Draw the page around its content. `dropped` holds the earlier views whose names may yet return."""
+    view = context.view
+    if outcome.highest_k is not None:
+        view = view.changed(k=min(view.k, outcome.highest_k))
+    page = Page(_regions(context, outcome, content, selection), _address(context, view))
+    return page.with_status(
+        alert=" ".join(alerts) or None,
+        late=outcome.is_partial or bool(context.analysis.runner.postponed),
+        partial=outcome.is_partial,
+        dropped=[earlier.query() for earlier in dropped],
+    )
+
+
+def _regions(context: PageContext, outcome: Outcome, content: Any, selection: Child) -> list[Any]:
+    """Return the children of each of the frame's regions."""
+    analysis = context.analysis
+    return [
+        header(context, outcome),
+        sidebar(analysis, outcome.n_axes),
+        tab_bar(needs.offered_tabs(analysis), context.view.tab, [*outcome.notes, *context.owner_notes()]),
+        notices(context, selection),
+        content,
+    ]
+
+
+def _address(context: PageContext, view: View) -> dict[str, Any]:
+    """Return what the browser needs to spell this view's link and to list the dataset."""
     dataset = context.dataset
-    settings = None if dataset.error else sidebar(context.analysis, rank)
-    tabs = header.tab_bar(context, [] if dataset.error else [*notes, *context.owner_notes()])
-    status = {"path": f"/d/{dataset.id}", "name": dataset.upload.name}
-    return Page([header.header(context, shape), settings, tabs, notices(context, selection), content], status)
+    link = links.write(context.services.store, dataset, view)
+    return {"path": f"/d/{dataset.id}", "name": dataset.upload.name, **asdict(link)}

@@ -1,149 +1,79 @@
-"""The top of the page: the dataset's name, Open, Export and Share; then the tabs and the notes."""
+"""The top of the page: the dataset's name and size, and the menus Findings, Open, Export and Share."""
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from layouts.components.controls import (
-    Child,
-    aria,
-    export_button,
-    file_button,
-    hint,
-    popover,
-    select,
-    view_button,
-)
-from layouts.components.revoking import hidden_elsewhere, revoke_offer
+from layouts.components.controls import Child, export_button, file_button, hint, popover, select
 from layouts.context import PageContext
+from layouts.offered import offered
 from layouts.page import findings
-from pca_dashboard.messages import count, listing
-from pca_dashboard.reading import match_names
+from layouts.page.outcome import Outcome
+from layouts.page.share import share_menu
+from pca_dashboard.messages import count
+from pca_dashboard.model import needs
 from pca_dashboard.results import sheets
-from pca_dashboard.source.columns import Columns
-from pca_dashboard.table import Table
-from pca_dashboard.view import Tab
 
-TABS: dict[Tab, str] = {
-    "overview": "Overview",
-    "components": "Components",
-    "variables": "Variables",
-    "samples": "Samples",
-    "groups": "Groups",
-    "distances": "Distances",
-    "steps": "Step by step",
-    "data": "Data",
-}
+CSV_DIALECTS = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
 
 
 def brand(home: str) -> Component:
+    """Draw the product's name, as a link to the start page."""
     return dcc.Link("PCA Dashboard", href=home, className="brand")
 
 
-def header(context: PageContext, shape: tuple[int, int] | None) -> list[Child]:
-    size = ""
-    actions: list[Child] = [file_button("Open", "dataset")]
-    if not context.dataset.error:
-        analysis = context.analysis
-        n, p = shape or (len(analysis.table.values), len(analysis.table.variables) + len(analysis.categories))
-        size = f"{count(n, 'sample')} × {count(p, 'variable')}"
-        if analysis.table.is_distances:
-            size = f"distances between {count(n, 'item')}"
-        actions = [
-            findings.menu(context),
-            *(actions if analysis.table.is_distances else [_open()]),
-            _export(context),
-            _share(context),
-        ]
+def header(context: PageContext, outcome: Outcome) -> list[Child]:
+    """Draw the header of a dataset. Only a table of variables has an analysis to repeat with a new file."""
+    if needs.variables(context.analysis):
+        size = f"{count(outcome.n_samples, 'sample')} × {count(outcome.n_variables, 'variable')}"
+        opener = _open_or_repeat_menu()
+    else:
+        size = f"distances between {count(outcome.n_samples, 'item')}"
+        opener = _open_button()
+    actions = [findings.menu(context), opener, _export_menu(context), share_menu(context)]
+    return _header(context, size, actions)
+
+
+def draft_header(context: PageContext) -> list[Child]:
+    """Draw the header of a file that could not be read. It only offers to open another."""
+    return _header(context, "", [_open_button()])
+
+
+def _header(context: PageContext, size: str, actions: list[Child]) -> list[Child]:
     title = html.Div([html.H1(context.dataset.upload.name), html.Span(size, id="size")], className="title")
     return [brand(context.home), title, html.Div(actions, className="actions")]
 
 
-def _open() -> Component:
+def _open_button() -> Component:
+    return file_button("Open", "dataset")
+
+
+def _open_or_repeat_menu() -> Component:
+    """Draw the Open menu, which also offers to repeat this analysis with a new file."""
     items = [
         file_button("Open another file…", "dataset"),
         file_button("Repeat with a new file…", "repeat"),
         hint("The new file is read like this one and gets its steps, names and colours. It is fitted anew."),
-        html.Button(id="repeat-again", hidden=True),  # assets/js/repeat.js labels it
+        html.Button(id="repeat-again", hidden=True),  # The browser labels and shows this button.
     ]
     return popover("open", "Open", items, "menu")
 
 
-def _export(context: PageContext) -> Component:
+def _export_menu(context: PageContext) -> Component:
+    """Draw the Export menu: the files that hold many results, and then each table as CSV."""
     analysis = context.analysis
-    bundles = {
-        "report.html": "Report, with charts and methods (HTML)",
-        "results.xlsx": "All tables in one workbook (Excel)",
-    }
-    if context.findings:
-        bundles["findings.html"] = f"Report with {count(len(context.findings), 'finding')} (HTML)"
-    if not analysis.table.is_distances:
-        bundles["scripts.zip"] = "Model and scripts, for Python and R"
+    with_findings = f"Report with {count(len(context.findings), 'finding')} (HTML)"
+    bundles: list[tuple[needs.Need, Component]] = [
+        (needs.nothing, export_button("report.html", "Report, with charts and methods (HTML)")),
+        (needs.nothing, export_button("results.xlsx", "All tables in one workbook (Excel)")),
+        (lambda _: bool(context.findings), export_button("findings.html", with_findings)),
+        (needs.variables, export_button("scripts.zip", "Model and scripts, for Python and R")),
+    ]
     tables = [export_button(f"{name}.csv", sheets.SHEETS[name][0]) for name in sheets.offered(analysis)]
-    dialects = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
     items = [
-        html.Div([export_button(name, label) for name, label in bundles.items()], className="stack"),
+        html.Div(offered(analysis, bundles), className="stack"),
         html.H2("One table as CSV"),
         html.Div(tables, className="row"),
-        select("decimal", "Numbers in CSV", dialects, context.decimal),
+        select("decimal", "Numbers in CSV", CSV_DIALECTS, context.decimal),
         hint("To save a chart, press Save at its top right."),
     ]
     return popover("export", "Export", items, "menu")
-
-
-def _revealed(table: Table) -> str:
-    columns, values = Columns(table), f"every value of {count(len(table.variables), 'variable')}"
-    kinds = {"labels": columns.labels, "groups": columns.groups}
-    named = [f"the {noun} in {listing(names)}" for noun, names in kinds.items() if names]
-    return "; ".join(["all the distances" if table.is_distances else values] * bool(table.variables) + named)
-
-
-def _share(context: PageContext) -> Component:
-    local = (
-        "The dashboard listens on this computer only, so colleagues cannot open this link unless a proxy "
-        "or a tunnel leads here. To share it, host the dashboard with PCA_PUBLIC_URL set (docs/hosting.md "
-        "has the steps), or send the report from Export."
-    )
-    stay_owner = hint("To stay its owner in another browser, keep the owner link, on the Data tab.")
-    items = [
-        html.P(id="share-status", role="status"),
-        html.Code(id="share-link"),
-        hidden_elsewhere(context),
-        html.P(local, className="warning") if context.is_local else None,
-        html.P(
-            f"Anyone with the link sees the file's name; {_revealed(context.analysis.table)}. They never "
-            "get its ignored columns or the file itself, and cannot change what your link shows."
-        ),
-        html.P(f"They can also open its {count(len(context.findings), 'finding')}.")
-        if context.findings
-        else None,
-        *(_revealed_by_new_rows(context) if context.view.new_rows_id else []),
-        revoke_offer(context, "share"),
-        stay_owner if context.is_owner else None,
-    ]
-    return popover("share", "Share", items, "menu primary")
-
-
-def _revealed_by_new_rows(context: PageContext) -> list[Child]:
-    """They may be any dataset, with roles of its own."""
-    services = context.services
-    table = services.table(services.store.get(context.view.new_rows_id))
-    ignored = [name for name, role in context.columns.roles.items() if role == "ignored"]
-    shown = match_names(ignored, Columns(table).roles)
-    warning = f"Though ignored here, the new rows show {listing(shown.values())}. Remove them before sharing."
-    return [
-        html.P(f"Of the new rows, they see the file's name; {_revealed(table)}."),
-        html.P(warning, className="warning") if shown else None,
-    ]
-
-
-def tab_bar(context: PageContext, notes: list[str]) -> list[Child]:
-    current = {context.view.tab: "page"}
-    names = list(TABS)
-    if context.dataset.error or context.analysis.table.is_distances:
-        names = ["data"] if context.dataset.error else ["distances", "data"]
-    tabs = [
-        view_button(TABS[name], {"tab": name}, name=f"tab-{name}", **aria(current=current.get(name, "false")))
-        for name in names
-    ]
-    listed = popover("notes", count(len(notes), "note"), [html.Ul([html.Li(note) for note in notes])], "menu")
-    return [html.Div(tabs, className="tabs"), listed if notes else None]

@@ -10,11 +10,11 @@ from layouts.page.new_rows_notices import new_rows_notices
 
 
 def notices(context: PageContext, selection: Child) -> list[Child] | None:
-    if context.dataset.error:
-        return None
+    """Draw everything that stands between the tab bar and the tab, or return None if there is nothing."""
     found: list[Child] = [
         *map(_notice, context.analysis.table.cautions),
-        *(_for_the_owner(context) if context.is_owner else []),
+        _first_question(context) if context.is_owner else None,
+        _offer_to_project(context) if context.is_owner else None,
         *(_notice(text, control) for text, control in new_rows_notices(context)),
         findings.banner(context),
         selection,
@@ -22,26 +22,30 @@ def notices(context: PageContext, selection: Child) -> list[Child] | None:
     return [part for part in found if part is not None] or None
 
 
-def _for_the_owner(context: PageContext) -> list[Component]:
-    services, dataset = context.services, context.dataset
-    # One at a time: the charts stay in sight, and an answer may settle the next.
-    questions = services.report(dataset).questions
-    found = [
-        _notice(
-            question.text + (f" (1 of {len(questions)} questions)" if questions[1:] else ""),
-            reread_button("answer", question.label, question.reading) if question.label else None,
-            reread_button("keep", "Keep it as read", question.keep),
-        )
-        for question in questions[:1]
-    ]
-    if first := dataset.upload.parent:
-        found.append(
-            _notice(
-                f"These are new rows for {services.store.get(first).upload.name}.",
-                button("project-rows", "Project them as read here", first, className="primary"),
-            )
-        )
-    return found
+def _first_question(context: PageContext) -> Child:
+    """Draw the first open question about how the file was read, if there is one.
+
+    Questions come one at a time, so that the charts stay in sight, and since an answer may settle the next.
+    """
+    questions = context.services.report(context.dataset).questions
+    if not questions:
+        return None
+    question, text = questions[0], questions[0].text
+    if len(questions) > 1:
+        text += f" (1 of {len(questions)} questions)"
+    answer = reread_button("answer", question.label, question.reading) if question.label else None
+    return _notice(text, answer, reread_button("keep", "Keep it as read", question.keep))
+
+
+def _offer_to_project(context: PageContext) -> Child:
+    """If this file holds new rows for another dataset, draw the button that projects them there."""
+    parent = context.dataset.upload.parent
+    if not parent:
+        return None
+    return _notice(
+        f"These are new rows for {context.services.store.get(parent).upload.name}.",
+        button("project-rows", "Project them as read here", parent, className="primary"),
+    )
 
 
 def _notice(text: str, *buttons: Child) -> Component:

@@ -23,6 +23,7 @@ from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
 from layouts.tabs.data_reading import option_id, reading_card, scales_card
 from pca_dashboard.messages import count
+from pca_dashboard.model import needs
 from pca_dashboard.table import Choices, Reading, Role
 from pca_server.store.table_files import load_choices, load_preview
 
@@ -95,7 +96,7 @@ def _columns(context: PageContext) -> Component:
         grids.grid(context, "columns", most_rows=10, ticks=True),
         hint(f"For the ticked columns or, with none ticked, {found}:"),
         row(html.Span("Role"), *roles) if context.is_owner else None,
-        None if context.analysis.table.is_distances else row(html.Span("In this view"), *taking_part),
+        row(html.Span("In this view"), *taking_part) if needs.variables(context.analysis) else None,
         revoke_offer(context, "columns"),
         about=ROLES,
         id="columns",

@@ -13,97 +13,115 @@ from layouts.tabs.samples import selection_tools
 from pca_core.fit import mds
 from pca_dashboard.errors import CannotAnalyse, TooLarge
 from pca_dashboard.messages import count, percent
+from pca_dashboard.model import needs
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.distance_map import METRIC_NAMES, DistanceMap, distance_map
 
 MAP = (
-    "The samples are placed so that their distances on the page come as near as they can to the given "
-    "ones. Turning or mirroring the map changes nothing."
+    "The samples are placed so that their distances on the map match the given distances as closely as "
+    "possible. Rotating or mirroring the map changes nothing."
 )
 EIGENVALUES = (
-    "How much each dimension holds; dark ones are kept. Orange ones are negative: they measure how far the "
-    "distances are from those of any flat space."
+    "Each bar is one dimension's eigenvalue; dark bars are kept. Orange bars are negative eigenvalues, which "
+    "measure how far the distances are from being Euclidean."
 )
 SHEPARD = (
-    "Each point is a pair of samples. On the dashed line their distance is kept; under it, the map shows "
-    "them too close."
+    "Each point is a pair of samples. On the dashed line the map preserves their distance; below it, the map "
+    "shows them too close."
 )
+# The Procrustes correlations from which the map is said to nearly repeat the scores, and to resemble them.
+NEARLY_THE_SAME, SIMILAR = 0.98, 0.8
+
+
+def distances(context: PageContext) -> Component:
+    """Draw the Distances tab."""
+    analysis = context.analysis
+    parts = _of_variables(analysis) if needs.variables(analysis) else _of_distance_matrix(analysis)
+    return cards.board("distances-tab", *parts)
+
+
+def _of_distance_matrix(analysis: Analysis) -> list[Child]:
+    """Draw the tab's parts for distances that were uploaded."""
+    about = hint("Read as a distance matrix. If it is an ordinary table, say so on the Data tab.")
+    return [_toolbar(analysis, about), *_charts(analysis, distance_map(analysis), map_leads=True)]
+
+
+def _of_variables(analysis: Analysis) -> list[Child]:
+    """Draw the tab's parts for distances that are computed from variables, and so have a PCA to compare."""
+    menu = settings.menu(analysis.view, "distance", "Distance", _metrics(analysis))
+    toolbar = _toolbar(analysis, menu, hint(_what_is_measured(analysis)))
+    try:
+        found = distance_map(analysis)
+    except (CannotAnalyse, TooLarge) as error:
+        return [toolbar, cards.message(str(error))]  # The menu stays, so another distance can be chosen.
+    comparison = html.P(_comparison_with_scores(analysis, found), id="map-comparison", className="toolbar")
+    return [toolbar, comparison, *_charts(analysis, found, map_leads=not _repeats_the_scores(analysis))]
+
+
+def _toolbar(analysis: Analysis, *controls: Child) -> Component:
+    spacer = html.Span(className="spacer")
+    return cards.toolbar("distance-tools", *controls, spacer, *selection_tools(analysis))
 
 
 def _metrics(analysis: Analysis) -> dict[mds.Metric, str]:
+    """Return the distances on offer. Bray–Curtis compares amounts, so it does not suit categories."""
     return {key: name for key, name in METRIC_NAMES.items() if key != "braycurtis" or not analysis.categories}
 
 
-def _meaning(analysis: Analysis) -> str:
+def _what_is_measured(analysis: Analysis) -> str:
+    """Say on which values the distances are measured."""
     view = analysis.view
     if view.distance == "braycurtis":
         return "Bray–Curtis works on the values as they are, without centring or scaling."
     if analysis.categories:
         return "Measured on the variables and levels, weighted as in the fit."
-    done = " and ".join(["centred"] * view.center + ["scaled"] * view.scale) or "unchanged"
-    return f"Measured on the {done} variables."
+    if view.center and view.scale:
+        return "Measured on the centred and scaled variables."
+    if view.center:
+        return "Measured on the centred variables."
+    if view.scale:
+        return "Measured on the scaled variables."
+    return "Measured on the unchanged variables."
 
 
 def _repeats_the_scores(analysis: Analysis) -> bool:
-    return not analysis.table.is_distances and analysis.view.distance == "euclidean" and analysis.fit.center
+    """Return True if the map equals the PCA's scores, as it does for Euclidean distance and a centred fit."""
+    return analysis.view.distance == "euclidean" and analysis.fit.center
 
 
-def _scores(analysis: Analysis) -> str:
-    return f"{'unrotated ' * bool(analysis.components.rotated)}{analysis.fit.method} scores"
-
-
-def _comparison(analysis: Analysis, found: DistanceMap) -> Component:
-    """What this tab adds to the Overview."""
+def _comparison_with_scores(analysis: Analysis, found: DistanceMap) -> str:
+    """Say how much the map differs from the scores that the Overview shows."""
+    scores = f"{analysis.fit.method} scores"
+    if analysis.components.rotated:
+        scores = f"unrotated {scores}"
     if _repeats_the_scores(analysis):
-        text = (
-            f"With Euclidean distance, the map repeats the {_scores(analysis)}. Another distance gives "
-            "another map."
-        )
-        return html.P(text, id="map-comparison", className="toolbar")
+        return f"With Euclidean distance, the map repeats the {scores}. Another distance gives another map."
     plane = figures.map_plane(analysis, found)
     r = mds.agreement(found.coordinates[:, plane], analysis.components.unrotated.scores(analysis.plane))
-    verdict = "nearly repeats" if r >= 0.98 else "resembles" if r >= 0.8 else "differs from"
-    text = f"This map {verdict} the {_scores(analysis)}: their Procrustes correlation is {r:.2f}."
-    return html.P(text, id="map-comparison", className="toolbar")
+    if r >= NEARLY_THE_SAME:
+        return f"This map nearly repeats the {scores}: their Procrustes correlation is {r:.2f}."
+    if r >= SIMILAR:
+        return f"This map resembles the {scores}: their Procrustes correlation is {r:.2f}."
+    return f"This map differs from the {scores}: their Procrustes correlation is {r:.2f}."
 
 
-def distances(context: PageContext) -> Component:
-    analysis = context.analysis
-    metric: list[Child] = [
-        hint("Read as a distance matrix. If it is an ordinary table, say so on the Data tab.")
-    ]
-    if not analysis.table.is_distances:
-        metric = [
-            settings.menu(analysis.view, "distance", "Distance", _metrics(analysis)),
-            hint(_meaning(analysis)),
-        ]
-    tools = cards.toolbar(
-        "distance-tools", *metric, html.Span(className="spacer"), *selection_tools(analysis)
-    )
-    try:
-        found = distance_map(analysis)
-    except (CannotAnalyse, TooLarge) as error:  # the menu stays, to choose another distance
-        return cards.board("distances-tab", tools, cards.message(str(error)))
-    absolute, positive = found.goodness_of_fit
-    shares = f"{percent(positive)} of the eigenvalues"
-    if found.solution.result.negative_count:
-        shares = (
-            f"{percent(absolute)} of all the eigenvalues by size, {percent(positive)} of the positive ones"
-        )
-    fit = html.P(f"Fit of {count(found.k, 'dimension')}: {shares}.", id="map-fit")
-    main, side = partial(cards.chart, height=630, span=8), partial(cards.chart, height=290)
-    picture, shepard = figures.map_figure(analysis, found), figures.shepard(found)
-    if _repeats_the_scores(analysis):
-        first, second = main("shepard", "Shepard plot", shepard, SHEPARD), side("map", "Map", picture, MAP)
-    else:
-        first, second = main("map", "Map", picture, MAP), side("shepard", "Shepard plot", shepard, SHEPARD)
-    sizes = side(
+def _charts(analysis: Analysis, found: DistanceMap, *, map_leads: bool) -> list[Child]:
+    """Draw one large chart, with two small ones beside it. The large one is the map or the Shepard plot."""
+    the_map = partial(cards.chart, "map", "Map", figures.map_figure(analysis, found), MAP)
+    shepard = partial(cards.chart, "shepard", "Shepard plot", figures.shepard(found), SHEPARD)
+    large, small = (the_map, shepard) if map_leads else (shepard, the_map)
+    fit = html.P(_goodness_of_fit(found), id="map-fit")
+    eigenvalues = cards.chart(
         "map-eigenvalues", "Eigenvalues", figures.eigenvalues(found), EIGENVALUES, height=230, below=fit
     )
-    return cards.board(
-        "distances-tab",
-        tools,
-        None if analysis.table.is_distances else _comparison(analysis, found),
-        first,
-        html.Div([second, sizes], id="map-side", className="stack span-4"),
-    )
+    side = html.Div([small(height=290), eigenvalues], id="map-side", className="stack span-4")
+    return [large(height=630, span=8), side]
+
+
+def _goodness_of_fit(found: DistanceMap) -> str:
+    """Say what share of the eigenvalues the kept dimensions have."""
+    absolute, positive = map(percent, found.goodness_of_fit)
+    kept = count(found.k, "dimension")
+    if found.solution.result.negative_count:
+        return f"Fit of {kept}: {absolute} of all the eigenvalues by size, {positive} of the positive ones."
+    return f"Fit of {kept}: {positive} of the eigenvalues."

@@ -20,7 +20,7 @@ from callbacks import page as page_callbacks
 from callbacks.address import Address, Site
 from callbacks.page import PageRequest, draw
 from layouts.components.grids import GRIDS
-from layouts.page.dataset import TABS
+from layouts.tabs.registry import TABS, TabLayout
 from pca_dashboard.errors import CannotAnalyse, UserError
 from pca_dashboard.model import fit
 from pca_dashboard.model.groups import clustering
@@ -153,7 +153,7 @@ def test_every_tab_draws(analyse, show, kind, rotation):
 @pytest.mark.parametrize("tab", TABS)
 @pytest.mark.parametrize("error", [UserError, CannotAnalyse])
 def test_a_tab_that_shows_an_error_does_not_pass_for_drawn(analyse, show, monkeypatch, tab, error):
-    monkeypatch.setitem(TABS, tab, Mock(side_effect=error("No.")))
+    monkeypatch.setitem(TABS, tab, TabLayout("Broken", Mock(side_effect=error("No."))))
     with pytest.raises((AssertionError, KeyError)):
         check_tab(show(analyse(SURVEY), f"tab={tab}"), tab)
 
