@@ -1,4 +1,7 @@
-"""What callbacks are told of the address. It is the page's only state, so any worker can answer."""
+"""How a callback turns the browser's address into a dataset and a view.
+
+The browser sends its address with every request, and the server keeps no session, so any worker can answer.
+"""
 
 import re
 from dataclasses import dataclass
@@ -22,17 +25,21 @@ from pca_server.store.records import Dataset
 T = TypeVar("T")
 
 ADDRESS = State("address", "data")
-WAIT_SECONDS = 0.9  # after that, a callback answers with its progress and is asked again
+WAIT_SECONDS = 0.9  # After this long, a callback answers with its progress, and the browser asks again.
 
 
 class Address(BaseModel):
+    """The page's address as the browser sends it, with the token that proves ownership."""
     path: str = "/"
     query: str = ""
-    token: str = ""  # its owner's, if this browser has it
+    token: str = ""  # the owner's token, if this browser has it
 
 
 def parse(kind: type[T], sent: Any) -> T:
-    """Unhandled, pydantic's error would be logged with what was sent, which may hold a token."""
+    """Validate what the browser sent as this type, or raise a `UserError` that does not repeat it.
+
+    If pydantic's own error went unhandled, it would be logged with what was sent, which may hold a token.
+    """
     try:
         return TypeAdapter(kind).validate_python(sent)
     except ValidationError:
@@ -41,10 +48,12 @@ def parse(kind: type[T], sent: Any) -> T:
 
 @dataclass(frozen=True)
 class Site:
+    """What every callback needs of the server: its services and its access rules."""
     services: Services
     access: Access
 
     def view_of(self, dataset: Dataset, query: str) -> View:
+        """Return the view that a link's query describes, including any settings kept in the store."""
         return links.read(self.services.store, dataset, pairs_of(query))
 
     def context(self, address: Address) -> PageContext:

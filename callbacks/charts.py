@@ -1,4 +1,4 @@
-"""Clicks, zooms, lassos and legends of any chart; saving one; and the slider of Step by step."""
+"""Callbacks for clicking, zooming, outlining and saving any chart, and for the slider of Step by step."""
 
 from dash import Dash, Input, State
 
@@ -14,6 +14,7 @@ EVENTS = {
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the charts' callbacks, all of which run in the browser."""
     for event, function in EVENTS.items():
         clientside(app, function, Input(each("chart"), event), State(each("chart"), "id"))
     clientside(app, "saveChart", Input(each("save-chart"), "n_clicks"), State(each("save-chart"), "value"))

@@ -1,4 +1,4 @@
-"""The Data tab. What only an owner may do goes through the HTTP API, which reports its progress."""
+"""Callbacks of the Data tab. What only an owner may do goes through the HTTP API, which reports progress."""
 
 from typing import Any
 
@@ -15,11 +15,12 @@ TICKED = State({"type": "grid", "name": "columns", "version": ALL}, "selectedRow
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the Data tab's callbacks."""
     clientside(app, "setReading", Input(each("reading"), "value"), State(each("reading"), "id"))
     clientside(app, "reread", Input(each("reread"), "n_clicks"), State(each("reread"), "value"))
-    scores = {**each("score"), "place": ALL}
-    presses = Input(each("set-scores"), "n_clicks"), Input(scores, "n_submit")
-    clientside(app, "setScores", *presses, State(each("set-scores"), "value"))
+    # An answer scale's scores are sent by its Apply button, or by Enter in any of its boxes.
+    apply, boxes = each("set-scores"), {**each("score"), "place": ALL}
+    clientside(app, "setScores", Input(apply, "n_clicks"), Input(boxes, "n_submit"), State(apply, "value"))
     clientside(app, "setRole", Input(each("role"), "n_clicks"), State(each("role"), "id"), TICKED)
     clientside(app, "removeSampleSheet", Input("remove-sample-sheet", "n_clicks"))
     clientside(app, "rename", Input("dataset-name", "value"))
@@ -37,7 +38,12 @@ def register(app: Dash, site: Site) -> None:
 
 
 def _picked_variables(context: PageContext, ticked: Any) -> tuple[list[int], list[str]]:
+    """Return the picked variables' positions and the picked groups' names.
+
+    The picked columns are the ticked ones or, if none is ticked, those that the search finds.
+    """
     grids = parse(list[list[dict[str, Any]] | None], ticked)
+    # The grid's field "c1" holds the column's name.
     names = context.columns.picked([str(row.get("c1")) for rows in grids for row in rows or []])
     numbers = context.columns.variables_among(names)
     groups = [name for name in names if context.columns.roles[name] == "group"]

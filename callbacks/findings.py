@@ -1,4 +1,4 @@
-"""Saving, editing and deleting findings. They go through the HTTP API, which checks the owner's token."""
+"""Callbacks that save, edit and delete findings through the HTTP API, which checks the owner's token."""
 
 from dash import Dash, Input, State
 
@@ -7,6 +7,7 @@ from callbacks.wrappers import clientside, each
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the findings' callbacks, all of which run in the browser."""
     actions = {
         "new": "writeFinding",
         "edit": "writeFinding",

@@ -1,4 +1,4 @@
-"""The rows of a grid, as it scrolls."""
+"""Callbacks that send a grid its rows as it scrolls."""
 
 from typing import Any, Literal
 
@@ -17,35 +17,38 @@ GRID = {"type": "grid", "name": MATCH, "version": MATCH}
 
 
 class Sort(BaseModel):
-    """As AG Grid asks for it. The address learns of it a moment later."""
+    """A grid's order, as AG Grid sends it with a request for rows. The address gets it only a moment later.
+    """
 
     colId: str
     sort: Literal["asc", "desc"]
 
     @property
     def setting(self) -> str:
+        """The same order, as the view's `sort` spells it."""
         return self.colId if self.sort == "asc" else f"-{self.colId}"
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the grids' callbacks."""
     @app.callback(Output(GRID, "getRowsResponse"), Input(GRID, "getRowsRequest"), State(GRID, "id"), ADDRESS)
     def send_rows(request: dict[str, Any] | None, id: dict[str, str], sent: Any) -> Any:
         if not request:
             return no_update
         address = parse(Address, sent)
-        if address.path == "/":  # the grid had only just loaded when its page was left
+        if address.path == "/":  # The user left the page just as the grid finished loading.
             return no_update
         status: dict[str, Any]
         try:
             context = site.context(address)
-            sort = "".join(one.setting for one in parse(list[Sort], request.get("sortModel") or [])[:1])
-            context = context.changed(sort=sort).within(WAIT_SECONDS)
+            sorts = parse(list[Sort], request.get("sortModel") or [])
+            context = context.changed(sort=sorts[0].setting if sorts else "").within(WAIT_SECONDS)
             return GRIDS[id["name"]](context).rows(int(request["startRow"]), int(request["endRow"]))
         except (Pending, Busy) as waiting:
             status = {"pending": progress_of(waiting), "request": request}
         except UserError as error:
             status = {"alert": str(error)}
-        # No rows would pass for an answer, so the grid is left loading and the page says why.
+        # An empty answer would look like an empty table, so the grid keeps loading and the page says why.
         set_props({**id, "type": "grid-status"}, {"data": {**status, "grid": id}})
         return no_update
 

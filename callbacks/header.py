@@ -1,4 +1,4 @@
-"""The Export menu and other ways out, and the notices under the tabs."""
+"""Callbacks that export results, copy the loadings table, and project a file of new rows."""
 
 from dash import Dash, Input, State
 
@@ -7,6 +7,7 @@ from callbacks.wrappers import clientside, each
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register these callbacks, all of which run in the browser."""
     export = each("export")
     clientside(app, "export", Input(export, "n_clicks"), State(export, "value"), State("decimal", "value"))
     clientside(app, "copyLoadings", Input("copy-loadings", "n_clicks"))

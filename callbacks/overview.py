@@ -1,4 +1,4 @@
-"""The k slider, which needs no request; the checks' buttons; and what the first plot does not wait for."""
+"""Callbacks for the slider of k, the checks' buttons, and the results that follow the first plot."""
 
 from typing import Any
 
@@ -20,12 +20,14 @@ from pca_server.errors import Busy
 
 
 class LateRequest(Address):
-    serial: int = 0
-    interpret: bool = False  # whether the summary line is opened
+    """The browser's request for the results that the page was first drawn without."""
+    serial: int = 0  # The answer repeats this, so that the browser can drop one that is out of date.
+    interpret: bool = False  # whether the headline has been opened for more sentences
     partial: bool = False  # whether the page was drawn from the first few components
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the Overview's callbacks. The slider redraws its charts without a request to the server."""
     slider = Input("k", "drag_value"), Input("k", "value"), State("k", "id")
     clientside(app, "slide", *slider, State("summaries", "data"))
 
@@ -42,24 +44,23 @@ def register(app: Dash, site: Site) -> None:
 
 
 def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
-    """Advice and intervals. The Overview takes them in place; any other tab is drawn again."""
+    """Compute the advice and the intervals that the page was first drawn without, and say how to show them.
+
+    The Overview takes them in place, as `parts`. For any other tab, `redraw` has the page drawn again. While
+    some are not ready, `pending` holds their progress, and `awaited` says whether the user waits for them.
+    """
+    parts = []
     try:
         context = site.context(request).within(WAIT_SECONDS)
-        analysis = context.analysis
-        view, parts = analysis.view, []
+        analysis, view = context.analysis, context.view
         if request.partial:
-            analysis.fit  # noqa: B018 (it raises Pending until the others are there)
+            # This raises Pending until all the components have been computed.
+            analysis.fit  # noqa: B018
             return {"redraw": True}
         if view.tab == "overview":
             parts = overview.late_parts(context, request.interpret)
         else:
-            analysis.shown_stability()
-            if view.tab == "components":
-                components.stability_of(analysis)
-                analysis.if_ready(Analysis.suggestion)
-                overview.held_out(analysis)
-            if view.tab == "groups":
-                groups.compute_late_parts(analysis)
+            _compute_for_redraw(analysis)
     except (Pending, Busy) as waiting:
         return {"pending": progress_of(waiting), "awaited": request.partial}
     except UserError as error:
@@ -68,3 +69,12 @@ def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
         awaited = view.intervals or view.tab != "overview"
         return {"parts": parts, "pending": progress_of(analysis.runner.postponed[-1]), "awaited": awaited}
     return {"parts": parts, "redraw": view.tab != "overview" or (view.intervals and view.regions)}
+
+
+def _compute_for_redraw(analysis: Analysis) -> None:
+    """Ask for the open tab's optional results, so that they are in the cache when it is drawn again."""
+    analysis.shown_stability()
+    if analysis.view.tab == "components":
+        components.compute_late_parts(analysis)
+    elif analysis.view.tab == "groups":
+        groups.compute_late_parts(analysis)

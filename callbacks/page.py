@@ -1,4 +1,8 @@
-"""From the address to the page: dcc.Location → a request with the owner's token → the page's regions."""
+"""The callback that draws the page.
+
+When `dcc.Location` changes, the browser sends the address with the owner's token, and gets back the children
+of each of the page's regions.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -17,16 +21,18 @@ from pca_server.errors import Gone
 
 
 class PageRequest(Address):
-    serial: int = 0
+    """The browser's request for a page: the address, and what the browser remembers."""
+    serial: int = 0  # The answer repeats this, so that the browser can drop one that is out of date.
     last: str | None = None  # the query of this dataset's view now on the screen, to fall back on
-    is_edit: bool = False  # whether a control led from that to this one
+    is_edit: bool = False  # whether a control, and not a link or Back, led from that view to this one
     dropped: tuple[str, ...] = ()  # the queries of earlier views, whose names a change has dropped
-    decimal: str = ""  # the browser's choice for CSV
-    uploads: tuple[Upload, ...] = ()  # the browser's own, for the start page
-    warm: bool = False  # whether it has loaded Plotly
+    decimal: str = ""  # the browser's choice of decimal mark for CSV
+    uploads: tuple[Upload, ...] = ()  # the files that this browser owns, for the start page
+    warm: bool = False  # whether the browser has already loaded Plotly
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the callback that draws the page, and those that follow it in the browser."""
     clientside(app, "arrive", Input("url", "href"), at_start=True)
 
     @app.callback(
@@ -46,6 +52,11 @@ def register(app: Dash, site: Site) -> None:
 
 
 def draw(site: Site, request: PageRequest) -> Page:
+    """Draw the page at an address.
+
+    If a change of the view is refused, the last view is drawn again with an alert. If a link is refused, the
+    page says why it does not open.
+    """
     if request.path == "/":
         return start_page(site.services, request.uploads, request.warm)
     context, last = None, None
@@ -55,17 +66,17 @@ def draw(site: Site, request: PageRequest) -> Page:
         past = Past(last, request.is_edit, [View.from_query(query) for query in request.dropped])
         return dataset_page(replace(context, decimal=request.decimal), past)
     except UserError as error:
-        if request.last is not None and not isinstance(error, Gone):  # the change is undone
+        if request.last is not None and not isinstance(error, Gone):
             as_it_was = request.model_copy(update={"query": request.last, "last": None})
             offers = _offers(error, last, context.view) if context and last else {}
             return draw(site, as_it_was).with_status(alert=str(error), offers=offers)
-        # Once there is a context, what is gone may be the new rows alone.
+        # If there is a context, the dataset was found, so what is gone may be only its new rows.
         is_gone = isinstance(error, Gone) and not context
         return refused_page(site.services.settings, error, request.path).with_status(gone=is_gone)
 
 
 def _offers(error: UserError, last: View, refused: View) -> dict[str, dict[str, Any]]:
-    """Changes to the last view: those that were refused, with what would make them work."""
+    """Return the buttons that retry a refused change with a remedy: changes to the last view, by label."""
     if not isinstance(error, CannotAnalyse):
         return {}
     return {label: refused.changed(**changes).changes_from(last) for label, changes in error.offers.items()}

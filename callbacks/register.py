@@ -1,4 +1,4 @@
-"""Registers every part's callbacks with the app."""
+"""The one place where every part's callbacks are registered."""
 
 from dash import Dash
 
@@ -7,5 +7,6 @@ from callbacks.address import Site
 
 
 def register_callbacks(app: Dash, site: Site) -> None:
+    """Register the callbacks of every part of the page with the app."""
     for part in (page, settings, header, findings, overview, charts, selection, grids, data_tab):
         part.register(app, site)

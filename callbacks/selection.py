@@ -1,4 +1,4 @@
-"""Selecting samples; and naming them, leaving them out or keeping them alone."""
+"""Callbacks that select samples, and that name a selection, leave it out or keep only some groups."""
 
 from typing import Annotated, Any
 
@@ -12,10 +12,11 @@ from layouts.figures.lasso import Lasso, select_outline
 from pca_dashboard.editing import edits
 from pca_dashboard.view import View
 
-SHOWN: Any = Annotated[tuple[str, list[str]], Json()]  # a group, and some of its levels
+SHOWN: Any = Annotated[tuple[str, list[str]], Json()]  # a group's name, and its levels that are shown
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the selection's callbacks, each of which needs the table and so runs on the server."""
     @view_callback(app, site, Input("lasso", "data"))
     def select_lasso(context: PageContext, lasso: Any) -> View:
         return select_outline(context.analysis, parse(Lasso, lasso))

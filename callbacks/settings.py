@@ -1,4 +1,4 @@
-"""The toggles, menus and buttons of the side bar and the tabs. Each writes its value into the address."""
+"""Callbacks for the toggles, menus and buttons of the view. Each writes its value into the address."""
 
 from typing import Any
 
@@ -16,10 +16,12 @@ from pca_dashboard.view import View
 
 
 class ChosenVariables(BaseModel):
-    ticks: str = Field(pattern="^[01]+$")  # one for each of the table's variables, then of its groups
+    """The choice made in the dialog "Variables…", with 1 for a column that takes part and 0 for any other."""
+    ticks: str = Field(pattern="^[01]+$")  # a digit for each of the table's variables, then for each group
 
 
 def register(app: Dash, site: Site) -> None:
+    """Register the callbacks of the view's controls, and the search within long menus of columns."""
     # Centre, Scale and every other control of layouts/components/settings.py.
     for id in (each("setting"), each("column-search")):
         clientside(app, "setSetting", Input(id, "value"), State(id, "id"))

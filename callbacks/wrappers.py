@@ -1,5 +1,7 @@
-"""The two forms that most callbacks here take. Neither has an Output, so a control that is drawn again
-does not set them off."""
+"""The two forms that most callbacks take.
+
+Neither form has an Output, so drawing a control again does not set its callback off.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,12 +14,12 @@ from pca_dashboard.view import View
 
 
 def each(kind: str) -> dict[str, Any]:
-    """The id of each control of this type."""
+    """Return the pattern that matches the id of each control of this type."""
     return {"type": kind, "name": MATCH}
 
 
 def clientside(app: Dash, function: str, *dependencies: Input | State, at_start: bool = False) -> None:
-    """Runs `pca.<function>` of assets/js/."""
+    """Register `pca.<function>` of assets/js/ as a callback. With `at_start`, it also runs on loading."""
     app.clientside_callback(
         ClientsideFunction("pca", function), *dependencies, prevent_initial_call=not at_start
     )
@@ -26,7 +28,11 @@ def clientside(app: Dash, function: str, *dependencies: Input | State, at_start:
 def view_callback(
     app: Dash, site: Site, *dependencies: Input | State
 ) -> Callable[[Callable[..., View]], None]:
-    """For a change that needs the table: a function from the PageContext and the inputs to the new view."""
+    """Return a decorator that registers a change of the view which needs the table.
+
+    The decorated function takes the `PageContext` and the values of the dependencies, and returns the new
+    view. If it raises a `UserError`, the browser shows an alert.
+    """
 
     def register(edit: Callable[..., View]) -> None:
         @app.callback(*dependencies, ADDRESS, running=[(Output("editing", "data"), True, False)])
@@ -35,7 +41,7 @@ def view_callback(
             result: dict[str, Any]
             try:
                 context = site.context(address)
-                # Only the difference, since the address may have moved on meanwhile.
+                # Only the difference is sent, since the address may have changed in the meantime.
                 result = {"changes": edit(context, *values[:-1]).changes_from(context.view)}
             except UserError as error:
                 result = {"alert": str(error)}

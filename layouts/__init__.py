@@ -1,1 +1,1 @@
-"""What is seen: components by tab, and their figures."""
+"""Everything that is drawn: the page, its tabs, their components and figures, and the report."""

@@ -190,6 +190,7 @@ def _chart(title: str, figure: go.Figure, view: View) -> dict[str, Any]:
 
 
 def _table(analysis: Analysis, name: str) -> dict[str, Any]:
+    """Return the named table for the template, cut to as many rows and columns as a report holds."""
     title, make = sheets.SHEETS[name]
     sheet = make(analysis)
     height, columns, cut = len(sheet.leading), len(sheet.headers), ""

@@ -13,11 +13,12 @@ from pca_dashboard.model.variables import quality
 from pca_dashboard.model.variables.adequacy import adequacy_of
 from pca_dashboard.model.variables.loading_order import by_loading
 
-COLUMNS_AT_ONCE = 50
+COLUMNS_AT_ONCE = 50  # in the grid of the table as read, which has buttons for the next ones
+SQUARES_TITLES = {"PCA": "cos²", "FAMD": "cos², η²", "MCA": "η²"}
 
 
 def table_grid(context: PageContext) -> GridSource:
-    """The table as read: names and groups, then a stretch of the other columns."""
+    """Return the grid of the table as read: a label and a few groups, then a stretch of the other columns."""
     analysis, columns = context.analysis, context.columns
     first = [*analysis.columns.labels[:1], *analysis.columns.stored_groups[:3]]
     others = [
@@ -37,8 +38,10 @@ def table_grid(context: PageContext) -> GridSource:
 
 
 def columns_grid(context: PageContext) -> GridSource:
+    """Return the grid of the columns that the search finds, each with its role."""
     analysis, columns = context.analysis, context.columns
-    out, taking_part = analysis.variable_mask(analysis.view.without_variables), analysis.categories
+    is_left_out = analysis.variable_mask(analysis.view.without_variables)
+    taking_part = analysis.categories
 
     def names(rows: Indices) -> list[str]:
         return [columns.matching[row][1] for row in rows]
@@ -46,8 +49,9 @@ def columns_grid(context: PageContext) -> GridSource:
     def role(name: str) -> str:
         if name in taking_part:
             return "group, takes part"
-        left_out = columns.roles[name] == "variable" and out[columns.variable_index[name]]
-        return "variable, left out" if left_out else columns.roles[name]
+        if columns.roles[name] == "variable" and is_left_out[columns.variable_index[name]]:
+            return "variable, left out"
+        return columns.roles[name]
 
     shown = [
         GridColumn("#", lambda rows: [columns.matching[row][0] for row in rows], is_counter=True),
@@ -58,7 +62,7 @@ def columns_grid(context: PageContext) -> GridSource:
 
 
 def _described(context: PageContext, names: Callable[[Indices], list[str]]) -> list[GridColumn]:
-    """A column of the variables' descriptions, if the file has any."""
+    """Return a list that holds a column of descriptions, or an empty list if the file has none."""
     if not (descriptions := context.analysis.table.descriptions):
         return []
     width = width_of(descriptions.values())
@@ -70,9 +74,10 @@ def _described(context: PageContext, names: Callable[[Indices], list[str]]) -> l
 
 
 def variables_grid(context: PageContext) -> GridSource:
+    """Return the grid of each variable's loadings, contributions and quality on the plotted components."""
     analysis = context.analysis
     components, plane, variables = analysis.components, analysis.plane, analysis.fit.whole_variables
-    wanted, kept = analysis.view.find.strip().casefold(), quality.communalities(components)
+    wanted = analysis.view.find.strip().casefold()
     # A category has no loading of its own, so its levels' squared loadings are added up.
     sizes = np.sqrt(analysis.fit.model.by_variable(components.loadings(components.kept or plane) ** 2))
     order = np.array([i for i in by_loading(sizes).tolist() if wanted in variables[i].casefold()], np.intp)
@@ -80,21 +85,19 @@ def variables_grid(context: PageContext) -> GridSource:
     def names(rows: Indices) -> list[str]:
         return [variables[i] for i in order[rows]]
 
-    found, squares = quality.Quality.of(components, plane), {"PCA": "cos²", "FAMD": "cos², η²", "MCA": "η²"}
-    measures = {
-        "Contrib. %": (found.contributions, decimals_for(found.contributions.max(), 3)),
-        squares[analysis.fit.method]: (found.squares, 3),
-    }
+    found = quality.Quality.of(components, plane)
+    measures = {}  # each measure's values and number of decimals, by its title
     if analysis.fit.numbers:
-        measures = {
-            "Loading": (found.loadings, decimals_for(np.nanmax(np.abs(found.loadings)), 3))
-        } | measures
+        measures["Loading"] = found.loadings, decimals_for(np.nanmax(np.abs(found.loadings)), 3)
+    measures["Contrib. %"] = found.contributions, decimals_for(found.contributions.max(), 3)
+    measures[SQUARES_TITLES[analysis.fit.method]] = found.squares, 3
     measured = [
         numbers(f"{title} {name}", column[order].take, decimals)
         for title, (values, decimals) in measures.items()
         for name, column in zip(components.names(plane), values.T, strict=True)
     ]
-    overall = [numbers(f"Communality, k = {analysis.k}", kept[order].take, 3)]
+    communalities = quality.communalities(components)
+    overall = [numbers(f"Communality, k = {analysis.k}", communalities[order].take, 3)]
     if adequacy := adequacy_of(analysis.fit):
         overall.append(numbers("KMO", adequacy.variable_kmo[order].take, 3))
     named = GridColumn("Variable", names, width=width_of(variables[i] for i in order))

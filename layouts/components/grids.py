@@ -20,7 +20,8 @@ OPTIONS: Any = {
     "headerHeight": 32,
     "suppressMovableColumns": True,
     "maxBlocksInCache": 20,
-    "suppressContentVisibilityAuto": True,  # or one far down the page is blank in a picture of the whole
+    # Without this, a grid far down the page is blank in a screenshot of the whole page.
+    "suppressContentVisibilityAuto": True,
 }
 TICKS = {
     "mode": "multiRow",
@@ -28,7 +29,7 @@ TICKS = {
     "enableClickSelection": True,
     "enableSelectionWithoutKeys": True,
 }
-SORTED = {"sortChanged": ["gridSorted(params)"]}  # of assets/js/sample-grids.js
+SORTED = {"sortChanged": ["gridSorted(params)"]}  # calls a function of the page's scripts
 GRIDS: dict[str, Callable[[PageContext], GridSource]] = {
     "table": column_grids.table_grid,
     "columns": column_grids.columns_grid,
@@ -42,6 +43,10 @@ GRIDS: dict[str, Callable[[PageContext], GridSource]] = {
 def grid(
     context: PageContext, name: str, *, most_rows: int = 12, ticks: bool = False, hide_empty: bool = False
 ) -> Component | None:
+    """Draw the named grid, tall enough for `most_rows` lines. The browser then asks for its rows.
+
+    With `ticks`, each line has a tick box. With `hide_empty`, a grid without lines gives None.
+    """
     source = GRIDS[name](context)
     if hide_empty and not source.length:
         return None
@@ -50,11 +55,9 @@ def grid(
         for index, column in enumerate(source.columns)
     ]
     id = {"type": "grid", "name": name, "version": _version(context, source)}
-    use: dict[str, Any] = (
-        {"rowSelection": TICKS, "selectionColumnDef": {"headerName": "Tick"}}
-        if ticks
-        else {"enableCellTextSelection": not source.samples}
-    )
+    selecting: dict[str, Any] = {"enableCellTextSelection": not source.samples}
+    if ticks:
+        selecting = {"rowSelection": TICKS, "selectionColumnDef": {"headerName": "Tick"}}
     of_samples: dict[str, Any] = {"getRowId": "params.data.sample", "eventListeners": SORTED}
     table = dash_ag_grid.AgGrid(
         id=id,
@@ -62,16 +65,17 @@ def grid(
         defaultColDef={"sortable": False, "cellDataType": False, "flex": 1},
         rowModelType="infinite",
         rowClassRules={"selected-row": "params.data && params.data.selected"},
-        dashGridOptions=OPTIONS | use,
+        dashGridOptions=OPTIONS | selecting,
         style={"height": 50 + ROW_HEIGHT * min(max(source.unfiltered or source.length, 1), most_rows)},
         **(of_samples if source.samples else {}),
     )
-    status = dcc.Store({**id, "type": "grid-status"})  # why no rows have come
+    status = dcc.Store({**id, "type": "grid-status"})  # tells the browser why no rows have come
     parts = [table, status, hint(source.note)] if source.note else [table, status]
     return html.Div(parts, id=f"{name}-grid", className="grid of-samples" if source.samples else "grid")
 
 
 def _definition(column: GridColumn, length: int, sort: str) -> dict[str, Any]:
+    """Return AG Grid's definition of a column, in a grid of `length` lines whose order is `sort`."""
     if column.is_counter:
         return {
             "headerName": column.title,
@@ -86,16 +90,20 @@ def _definition(column: GridColumn, length: int, sort: str) -> dict[str, Any]:
     elif column.width:
         definition["tooltipValueGetter"] = {"function": "params.value"}
     if column.key:
-        first = "desc" if column.key.startswith("score:") or column.key == "rank" else "asc"
+        # Clicks on the heading go through both directions, and then back to the usual order.
+        starts_high = column.key.startswith("score:") or column.key == "rank"
+        turns = ["desc", "asc", None] if starts_high else ["asc", "desc", None]
         now = {column.key: "asc", f"-{column.key}": "desc"}.get(sort)
-        turns = [first, "asc" if first == "desc" else "desc", None]
         definition |= {"colId": column.key, "sortable": True, "sortingOrder": turns, "initialSort": now}
     return definition
 
 
 def _version(context: PageContext, source: GridSource) -> str:
-    """A new one mounts a new grid, which asks for its rows afresh and has no ticks left over. A grid of
-    samples stays where it is scrolled to when one of them is clicked."""
+    """Return the part of a grid's id that decides whether the browser keeps the grid or mounts a new one.
+
+    A new grid asks for its rows afresh and has no ticks left over, so most grids get a random version. A grid
+    of samples keeps its version when a sample is clicked, and so stays where it is scrolled to.
+    """
     if not source.samples:
         return secrets.token_hex(4)
     analysis = context.analysis

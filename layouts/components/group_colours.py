@@ -6,18 +6,19 @@ from layouts.components.controls import Child, aria, row, view_button
 from layouts.figures.groups import Grouping
 from pca_dashboard.view import View
 
-REMEMBERED = 48  # groups of other columns, whose order waits in the link
+REMEMBERED = 48  # The link keeps the order of this many levels of other columns, for when they are shown again.
 
 
 def group_colours(view: View, groups: Grouping | None) -> Child:
+    """Draw a colour picker and a button "up" for each group, or return None if there are no groups."""
     if not groups:
         return None
     levels = [level for level in groups.levels if level != groups.others]
     elsewhere = [level for level in view.order if level not in levels][:REMEMBERED]
     lines = []
     for place, level in enumerate(levels):
-        colour = groups.colours[place]  # assets/js/controls.js hears of its change
-        swatch = dcc.Input(colour, type="color", name=level, disabled=view.grey)
+        # A swatch has no callback. The page's scripts listen for its change.
+        swatch = dcc.Input(groups.colours[place], type="color", name=level, disabled=view.grey)
         raised = levels.copy()
         raised.insert(max(place - 1, 0), raised.pop(place))
         label = aria(label=f"Move {level} up")

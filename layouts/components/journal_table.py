@@ -11,29 +11,22 @@ RULE = "1px solid black"
 
 
 def journal_table(table: LoadingsTable) -> Component:
-    def line(kind: Any, cells: list[Cell], **rules: str) -> Component:
-        styles = [
-            {"textAlign": "left" if place < len(table.words) else "right"} for place in range(len(cells))
-        ]
-        return html.Tr(
-            [
-                kind(cell.text, style=style | rules | ({"fontWeight": "bold"} if cell.bold else {}))
-                for cell, style in zip(cells, styles, strict=True)
-            ]
-        )
+    """Draw the loadings table as journals print it, with horizontal rules only."""
+    def line(tag: Any, cells: list[Cell], **rules: str) -> Component:
+        drawn = []
+        for place, cell in enumerate(cells):
+            style = {"textAlign": "left" if place < len(table.words) else "right", **rules}
+            if cell.bold:
+                style["fontWeight"] = "bold"
+            drawn.append(tag(cell.text, style=style))
+        return html.Tr(drawn)
 
+    head = line(html.Th, list(map(Cell, table.header)), borderTop=RULE, borderBottom=RULE)
+    body = [line(html.Td, cells) for cells in table.body()]
     first, *middle, last = table.footer
-    footer = [line(html.Td, first, borderTop=RULE), *(line(html.Td, cells) for cells in middle)]
-    return html.Table(
-        [
-            html.Thead(line(html.Th, list(map(Cell, table.header)), borderTop=RULE, borderBottom=RULE)),
-            html.Tbody(
-                [
-                    *(line(html.Td, cells) for cells in table.body()),
-                    *footer,
-                    line(html.Td, last, borderBottom=RULE),
-                ]
-            ),
-        ],
-        id="loadings-table",
-    )
+    footer = [
+        line(html.Td, first, borderTop=RULE),
+        *(line(html.Td, cells) for cells in middle),
+        line(html.Td, last, borderBottom=RULE),
+    ]
+    return html.Table([html.Thead(head), html.Tbody([*body, *footer])], id="loadings-table")

@@ -1,4 +1,4 @@
-"""The side bar's controls for fitting some groups alone, and for adjusting for one."""
+"""The side bar's controls for fitting only some levels of a group, and for adjusting for a group."""
 
 from itertools import islice
 
@@ -9,10 +9,11 @@ from pca_dashboard.messages import listing
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.source.columns import levels_of
 
-MOST_GROUPS = 20  # whose levels are offered
+MOST_GROUPS = 20  # grouping columns whose levels the menu offers
 
 
 def menus(analysis: Analysis, has_numbers: bool) -> list[Child]:
+    """Draw the menus "Only these groups" and "Adjust for", if the table has a group of its own."""
     view, columns = analysis.view, analysis.columns
     if not (names := [name for name in columns.categorical if name not in columns.derived]):
         return []
@@ -30,6 +31,7 @@ def menus(analysis: Analysis, has_numbers: bool) -> list[Child]:
 
 
 def in_force(analysis: Analysis, has_numbers: bool) -> list[Child]:
+    """Draw a line with an Undo button for each of those two menus' settings that is in force."""
     def line(text: str, setting: str) -> Child:
         return with_action(text, view_button("Undo", {setting: None}, name=f"undo {setting}"))
 
@@ -42,11 +44,14 @@ def in_force(analysis: Analysis, has_numbers: bool) -> list[Child]:
 
 
 def only_these(analysis: Analysis, groups: Grouping | None) -> Child:
-    """Once some are hidden in the legend."""
+    """Draw the offer to refit on the levels that are shown, or return None unless the legend hides some."""
     if not groups or not (hidden := set(groups.levels) & set(analysis.view.hide)):
         return None
-    every = levels_of(analysis.columns[groups.name].drop_duplicates())[1] if groups.others else groups.levels
-    shown = [level for level in every if (level if level in groups.levels else groups.others) not in hidden]
+    every = groups.levels
+    if groups.others:  # The smallest levels share one entry in the legend, and are hidden together.
+        _, every = levels_of(analysis.columns[groups.name].drop_duplicates())
+    entries = {level: level if level in groups.levels else groups.others for level in every}
+    shown = [level for level in every if entries[level] not in hidden]
     refit = button(
         "only-these", "Only these", [groups.name, shown], title="Fit again, on the groups that are shown"
     )

@@ -1,4 +1,5 @@
-"""Tells the owner, on the Data tab and under Share, which links show a column that another one hides."""
+"""Warnings for the owner, on the Data tab and under Share, that one link shows a column which another hides.
+"""
 
 from dash import dcc, html
 
@@ -10,6 +11,10 @@ from pca_server.uploads.revealing import hiding_reading, revealing_new_rows, rev
 
 
 def revoke_offer(context: PageContext, place: str) -> Child:
+    """Offer the owner to revoke the links that show what this reading hides, if there are any.
+
+    The offer may stand twice on a page, so `place` tells its buttons apart.
+    """
     services, dataset = context.services, context.dataset
     earlier = revealing_readings(services, dataset) if context.is_owner else []
     if not earlier:

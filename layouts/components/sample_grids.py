@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from layouts.components.grid_source import MEASURED, GridColumn, GridSource, numbers, width_of
+from layouts.components.grid_source import CELLS_FOR_WIDTH, GridColumn, GridSource, numbers, width_of
 from layouts.context import PageContext
 from pca_core.arrays import Indices, Mask, Vector
 from pca_dashboard.messages import count, decimals_for
@@ -18,10 +18,12 @@ from pca_dashboard.source.columns import is_numeric
 
 
 def ranking_grid(context: PageContext) -> GridSource:
+    """Return the grid of all samples and projected rows, with their ranks, scores and groups."""
     analysis = context.analysis
-    found, components = ranking.Ranking.of(analysis), analysis.components
+    found = ranking.Ranking.of(analysis)
+    components = analysis.components
     order = ranking.order(found, analysis.view.sort, analysis.view.find)
-    first = np.arange(min(len(found.rows), MEASURED))
+    first = np.arange(min(len(found.rows), CELLS_FOR_WIDTH))
 
     def words(title: str, cells: Callable[[Indices], Any], key: str) -> GridColumn:
         start = cells(first)
@@ -38,7 +40,7 @@ def ranking_grid(context: PageContext) -> GridSource:
 
     def ranks(page: Indices) -> list[str]:
         pairs = zip(ranking.ranks(found)[order[page]], found.kinds(order[page]), strict=True)
-        return [kind or ("–" if np.isnan(rank) else f"{rank:,.0f}") for rank, kind in pairs]
+        return [kind or _rank_text(rank) for rank, kind in pairs]
 
     columns = [
         GridColumn("Rank", ranks, is_number=True, key="rank"),
@@ -51,6 +53,10 @@ def ranking_grid(context: PageContext) -> GridSource:
     return replace(source, unfiltered=len(found.rows), note=_about_unranked(found))
 
 
+def _rank_text(rank: float) -> str:
+    return "–" if np.isnan(rank) else f"{rank:,.0f}"
+
+
 def _measured(shares: Vector, order: Indices, key: str = "") -> list[GridColumn]:
     """Return a column of the share of each sample that was measured, or none if all are complete."""
     if (shares == 1).all():
@@ -61,6 +67,7 @@ def _measured(shares: Vector, order: Indices, key: str = "") -> list[GridColumn]
 
 
 def _about_unranked(found: ranking.Ranking) -> str:
+    """Say why some samples have no rank, or return "" if all have one."""
     if not (unranked := int(found.is_mostly_estimated.sum())):
         return ""
     return (
@@ -70,20 +77,26 @@ def _about_unranked(found: ranking.Ranking) -> str:
 
 
 def lists_the_selection(analysis: Analysis) -> bool:
-    """One selected sample leaves the list as it is, so that the outliers can be clicked in turn."""
+    """Return True if the grid of samples lists the selection, in place of those beyond a limit.
+
+    One selected sample leaves the list as it is, so that the outliers can be clicked in turn.
+    """
     return bool(analysis.row_mask(analysis.view.selected).sum() > 1)
 
 
 def samples_grid(context: PageContext) -> GridSource:
-    """The selected samples, or else those beyond a limit: the farthest out first."""
+    """Return the grid of the selected samples, or else of those beyond a limit.
+
+    Outliers come first, and then the others from the farthest out.
+    """
     analysis, view = context.analysis, context.view
-    found, rows = outliers.fitted_distances(analysis, view.confidence), analysis.prepared.rows
+    found = outliers.fitted_distances(analysis, view.confidence)
+    rows = analysis.prepared.rows
     is_outlier = outliers.outlier_mask(analysis)
-    chosen = (
-        analysis.row_mask(view.selected)[rows]
-        if lists_the_selection(analysis)
-        else (found.excess > 1) | is_outlier
-    )
+    if lists_the_selection(analysis):
+        chosen = analysis.row_mask(view.selected)[rows]
+    else:
+        chosen = (found.excess > 1) | is_outlier
     order = _farthest_first(found, chosen)
     order = order[np.argsort(~is_outlier[order], kind="stable")]
     columns = _distances(found, order, lambda at: analysis.table.names_of(rows[at]))
@@ -94,7 +107,9 @@ def samples_grid(context: PageContext) -> GridSource:
 
 
 def new_rows_grid(context: PageContext) -> GridSource:
-    analysis, projected = context.analysis, projection.new_rows(context.analysis)
+    """Return the grid of the new rows that are beyond a limit, the farthest out first."""
+    analysis = context.analysis
+    projected = projection.new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.confidence)
     order = _farthest_first(found, found.excess > 1)
     columns = _distances(found, order, lambda at: projected.table.names_of(projected.rows[at]))
@@ -110,20 +125,31 @@ def _farthest_first(found: outliers.Distances, chosen: Mask) -> Indices:
 def _distances(
     found: outliers.Distances, order: Indices, names: Callable[[Indices], Any]
 ) -> list[GridColumn]:
+    """Return the columns of each sample's name, its T², its Q, and the limits that it passes."""
     t2, q = found.t2[order], found.q[order]
-    beyond = (t2 > (found.t2_limit or np.inf)) + 2 * (q > (found.q_limit or np.inf))
+    beyond_t2 = t2 > (found.t2_limit or np.inf)
+    beyond_q = q > (found.q_limit or np.inf)
+
+    def limits_passed(page: Indices) -> Any:
+        in_t2, in_q = beyond_t2[page], beyond_q[page]
+        return np.select([in_t2 & in_q, in_t2, in_q], ["T² and Q", "T²", "Q"], "")
+
     return [
-        GridColumn("Sample", lambda page: names(order[page]), width=width_of(names(order[:MEASURED]))),
+        GridColumn("Sample", lambda page: names(order[page]), width=width_of(names(order[:CELLS_FOR_WIDTH]))),
         numbers("T²", t2.take, decimals_for(found.t2_limit or found.t2.mean(), 3)),
         numbers("Q", q.take, decimals_for(found.q_limit or found.q.mean(), 3)),
-        GridColumn("Beyond", lambda page: np.array(["", "T²", "Q", "T² and Q"])[beyond[page]]),
+        GridColumn("Beyond", limits_passed),
     ]
 
 
 def _of_samples(analysis: Analysis, columns: list[GridColumn], samples: Indices) -> GridSource:
-    """`samples` has each line's row of the table, or −1, −2, … for new rows."""
-    view, selected = analysis.view, analysis.row_mask(analysis.view.selected)
-    open_new_row = -(view.sample or 0) if view.sample_is_new else 0
+    """Return a grid whose lines select samples.
+
+    `samples` has each line's row of the table, or −1, −2, … for the first, second, … new row.
+    """
+    view = analysis.view
+    selected = analysis.row_mask(view.selected)
+    open_new_row = -view.sample if view.sample and view.sample_is_new else 0
 
     def is_selected(page: Indices) -> Mask:
         rows = samples[page]

@@ -18,15 +18,17 @@ def _id(name: str) -> dict[str, str]:
 
 
 def toggle(view: View, name: str, label: str) -> Component:
+    """Draw a tick box for the named setting."""
     return controls.toggle(_id(name), label, view.value_of(name))
 
 
 def menu(view: View, name: str, label: str, choices: Mapping[Any, str]) -> Component:
+    """Draw a menu for the named setting. `choices` has each value's label."""
     return controls.select(_id(name), label, choices, view.value_of(name))
 
 
 def entry(view: View, name: str, label: str, hint: str = "") -> Component:
-    """Empty at the field's default, which `hint` may name."""
+    """Draw a text box for the named setting. It is empty at the setting's default, which `hint` may name."""
     value, default = view.value_of(name), View.default_of(name)
     mode = "text" if isinstance(default, str) else "numeric"
     value = f"{value:g}" if isinstance(value, float) else value
@@ -34,22 +36,27 @@ def entry(view: View, name: str, label: str, hint: str = "") -> Component:
 
 
 def column(name: str, label: str, names: list[str], value: str) -> Component:
-    """Among more names than a menu holds, the server answers the search."""
+    """Draw a menu of column names. If there are more than a menu holds, the server answers its search."""
     id = {"type": "column-search", "name": name} if len(names) > controls.MOST_OPTIONS else _id(name)
     return controls.select(id, label, controls.column_choices(names), value)
 
 
 def component_name(view: View, index: int) -> Component:
-    id, code = {"type": "component-name", "name": index + 1}, component(index, view.rotated)
+    """Draw the text box that names a component. `index` counts from 0."""
+    id = {"type": "component-name", "name": index + 1}
+    code = component(index, view.rotated)
     return controls.entry(id, f"Name of {code}", view.named.get(index), hint=code, maxLength=LONGEST_NAME)
 
 
 def cluster_name(view: View, index: int) -> Component:
-    id, plain = {"type": "cluster-name", "name": index + 1}, f"Cluster {index + 1}"
+    """Draw the text box that names a cluster. `index` counts from 0."""
+    id = {"type": "cluster-name", "name": index + 1}
+    plain = f"Cluster {index + 1}"
     return controls.entry(
         id, f"Name of cluster {index + 1}", view.named_clusters.get(index), hint=plain, maxLength=LONGEST_NAME
     )
 
 
 def threshold(view: View) -> Component:
+    """Draw the menu of the threshold for cumulative explained variance."""
     return menu(view, "threshold", "Cumulative threshold", THRESHOLDS)

@@ -13,10 +13,11 @@ from pca_dashboard.view import View
 from pca_dashboard.view.view import MOST_TRANSFORMS
 
 DERIVATIVES = {0: "None", 1: "First", 2: "Second"}
-USUAL_TOP = 500
+USUAL_TOP = 500  # variables that the step "Most variable" keeps at first, unless that is over half of them
 
 
 def step_list(view: View, n_variables: int) -> list[Child]:
+    """Draw the steps in force and the menu that adds one. `n_variables` numeric variables take part."""
     items = [_transform(view, place) for place in range(len(view.transforms))]
     if view.top:
         remove = _tool("×", "Remove Most variable", {"top": None}, "remove top")
@@ -32,14 +33,18 @@ def step_list(view: View, n_variables: int) -> list[Child]:
 
 
 def _chain(names: list[str]) -> dict[str, Any]:
+    """Return the changes that set these transforms. Without Savitzky–Golay, its two options are reset."""
     unused = {} if Savgol.name in names else {"window": None, "derivative": None}
     return {"transform": ",".join(names) or None, **unused}
 
 
 def _transform(view: View, place: int) -> Component:
-    names, title = view.transforms, TRANSFORMS[view.transforms[place]].title
+    """Draw the transform at this place in the list, with its buttons and options."""
+    names = view.transforms
+    title = TRANSFORMS[names[place]].title
     before, after = names[:place], names[place + 1 :]
-    key = f"{names[place]} {before.count(names[place])}"  # so that the focus moves with a step
+    # The buttons are named for the step and not for its place, so that the focus follows a step that moves.
+    key = f"{names[place]} {before.count(names[place])}"
     tools = [_tool("×", f"Remove {title}", _chain(before + after), f"remove {key}")]
     if before:
         earlier = _chain([*before[:-1], names[place], before[-1], *after])
@@ -61,15 +66,16 @@ def _tool(sign: str, label: str, changes: dict[str, Any], name: str) -> Componen
 
 
 def _additions(view: View, n_variables: int) -> dict[str, str]:
-    """Each one's label, by its changes."""
+    """Return the options of "+ Add a step": each one's label, by its changes of the view as JSON."""
     choices = {}
-    for name, kind in TRANSFORMS.items() if len(view.transforms) < MOST_TRANSFORMS else ():
+    addable = TRANSFORMS if len(view.transforms) < MOST_TRANSFORMS else {}
+    for name, kind in addable.items():
         changes = _chain([*view.transforms, name])
         if kind is Savgol and view.window > n_variables:
+            # The window shrinks to the largest odd number of variables that the table has.
             changes["window"] = max(3, n_variables - 1 + n_variables % 2)
         choices[json.dumps(changes)] = f"{kind.title}, for {kind.use}"
     if not view.top and n_variables > 2:
-        choices[json.dumps({"top": min(USUAL_TOP, (n_variables + 1) // 2)})] = (
-            "Most variable, for wide tables"
-        )
+        top = min(USUAL_TOP, (n_variables + 1) // 2)
+        choices[json.dumps({"top": top})] = "Most variable, for wide tables"
     return choices

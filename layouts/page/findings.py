@@ -14,15 +14,18 @@ from pca_server.store.findings import Finding
 
 
 def paragraphs(text: str) -> list[str]:
-    return list(filter(None, re.split(r"\n\s*\n", text)))
+    """Split a finding's text at its blank lines."""
+    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph]
 
 
 def links(findings: Sequence[Finding], home: str) -> Component:
+    """Draw a list of links to these findings."""
     items = [html.Li(dcc.Link(one.title, href=f"{home}f/{one.id}")) for one in findings]
     return html.Ul(items, className="findings")
 
 
 def menu(context: PageContext) -> Child:
+    """Draw the Findings menu, or return None if there are no findings and the visitor cannot save one."""
     if not (context.findings or context.is_owner):
         return None
     items: list[Child] = [links(context.findings, context.home) if context.findings else None]
@@ -30,11 +33,15 @@ def menu(context: PageContext) -> Child:
         about = "It gets a short link that opens with your text above the charts."
         items += [_action("finding-new", "Save this view as a finding…", className="primary"), hint(about)]
         items += _of_other_readings(context)
-    return popover("findings", f"Findings ({len(context.findings)})".removesuffix(" (0)"), items, "menu")
+    label = f"Findings ({len(context.findings)})" if context.findings else "Findings"
+    return popover("findings", label, items, "menu")
 
 
 def _of_other_readings(context: PageContext) -> list[Child]:
-    """For the owner alone, since those readings may show what this one hides."""
+    """List the findings that are saved on other readings of the same file.
+
+    Only the owner may be shown these, since those readings may show what this one hides.
+    """
     services, dataset = context.services, context.dataset
     others = services.findings.of(
         one.id for one in services.store.readings_of(dataset.upload) if one.id != dataset.id
@@ -49,7 +56,11 @@ def _of_other_readings(context: PageContext) -> list[Child]:
 
 
 def banner(context: PageContext) -> Child:
-    """assets/js/findings.js marks it while the view differs from the saved one."""
+    """Draw the open finding's title, text and buttons, or return None if no finding is open.
+
+    The browser compares the address with `data-query`, and marks the banner while the view differs from the
+    saved one.
+    """
     if not (finding := context.open_finding):
         return None
     way_back = dcc.Link("Back to the saved view", href=f"{context.home}f/{finding.id}")
@@ -68,7 +79,7 @@ def banner(context: PageContext) -> Child:
         [
             html.Div([html.H2(finding.title), html.Div(tools, className="tools")], className="top"),
             *map(html.P, paragraphs(finding.text)),
-            # The browser fills these, and a new key empties them for another finding.
+            # The browser fills these two. Their keys change with the finding, which empties them.
             html.P(id="finding-status", role="status", key=f"status {finding.id}"),
             html.Code(id="finding-link", key=f"link {finding.id}"),
         ],

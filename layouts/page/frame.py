@@ -18,7 +18,7 @@ from pca_server.errors import Busy
 from pca_server.settings import Settings
 
 REGIONS = ("header", "sidebar", "tab-bar", "notices", "content")
-# What the browser and the callbacks tell each other. None ever holds the table.
+# The browser and the callbacks exchange messages through these stores. The table is never put in one.
 STORES = (
     "address",
     "page-request",
@@ -34,23 +34,26 @@ STORES = (
 
 @dataclass(frozen=True)
 class Page:
-    regions: list[Any]
-    status: dict[str, Any] = field(default_factory=dict)  # for assets/js/address.js
+    """What one request draws: the contents of the frame's regions, and a status for the browser."""
+    regions: list[Any]  # the children of each of REGIONS
+    status: dict[str, Any] = field(default_factory=dict)  # what the browser does next, such as wait or alert
 
     def with_status(self, **more: Any) -> "Page":
+        """Return the same page with these entries added to its status."""
         return replace(self, status=self.status | more)
 
 
 def progress_of(waiting: Pending | Busy) -> dict[str, Any]:
+    """Return what the browser shows while it waits: the work in hand and, if known, the fraction done."""
     if isinstance(waiting, Busy):
         return {"doing": "Waiting for the server", "fraction": None}
     return {"doing": waiting.doing, "fraction": waiting.fraction}
 
 
 def index_template(settings: Settings) -> str:
-    page, dialogs = (
-        Path(__file__).with_name(name).read_text("utf-8") for name in ("index.html", "dialogs.html")
-    )
+    """Return Dash's index page, with the dialogs and the settings that the page's scripts need."""
+    page = Path(__file__).with_name("index.html").read_text("utf-8")
+    dialogs = Path(__file__).with_name("dialogs.html").read_text("utf-8")
     page = page.replace("{%dialogs%}", dialogs)
     values = {
         "prefix": settings.path_prefix,
@@ -59,7 +62,7 @@ def index_template(settings: Settings) -> str:
         "extensions": EXTENSIONS,
         "looks_only": " ".join(View.settings_that_declare(Affects.LOOKS_ONLY)),
     }
-    # Inline, since a browser asks for a linked icon again at every change of the address.
+    # The icon is inline, since a browser asks for a linked icon again at every change of the address.
     values["icon"] = quote((Path(__file__).parents[2] / "assets" / "icon.svg").read_text("utf-8"))
     for name, value in values.items():
         page = page.replace(f"{{%{name}%}}", escape(str(value)))
@@ -67,6 +70,7 @@ def index_template(settings: Settings) -> str:
 
 
 def frame() -> Component:
+    """Return the app's layout: the empty regions, the address and the stores."""
     regions = [
         html.Header(id="header"),
         html.Aside(id="sidebar", **aria(label="Settings")),
@@ -80,9 +84,16 @@ def frame() -> Component:
 
 
 def validation_frame() -> Component:
-    """The frame, with the controls that callbacks name by a plain id and only some pages have."""
-    buttons = ["select-outliers", "leave-out-selection", "project-rows", "take-columns", "leave-out-columns"]
-    buttons += [
+    """Return the layout against which Dash checks the callbacks' ids.
+
+    It is the frame, with the controls that callbacks name by a plain id and that only some pages have.
+    """
+    buttons = [
+        "select-outliers",
+        "leave-out-selection",
+        "project-rows",
+        "take-columns",
+        "leave-out-columns",
         "remove-sample-sheet",
         "copy-owner-link",
         "delete-dataset",
@@ -90,14 +101,12 @@ def validation_frame() -> Component:
         "copy-loadings",
         "only-these",
     ]
+    text_boxes = ["select-by-name", "filter-samples", "dataset-name", "name-selection"]
     return html.Div(
         [
             frame(),
             *(html.Button(id=id) for id in buttons),
-            *(
-                dcc.Input(id=id)
-                for id in ("select-by-name", "filter-samples", "dataset-name", "name-selection")
-            ),
+            *(dcc.Input(id=id) for id in text_boxes),
             *(dcc.Slider(id=id) for id in ("k", "angle")),
             dcc.Dropdown(id="decimal"),
             dcc.Store("summaries"),

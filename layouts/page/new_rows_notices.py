@@ -1,4 +1,4 @@
-"""Doubts about whether a link's new rows are on the scale of its table."""
+"""Doubts about whether a link's new rows are in the same units of measurement as its table."""
 
 from dash import dcc
 
@@ -10,7 +10,10 @@ from pca_dashboard.model.samples.new_rows_scale import scaled_rows
 def new_rows_notices(context: PageContext) -> list[tuple[str, Child]]:
     """Return each doubt's text, with the control that acts on it if this visitor has one."""
     analysis = context.analysis
-    if not analysis.view.new_rows_id or (rows := context.services.store.get(analysis.view.new_rows_id)).error:
+    if not analysis.view.new_rows_id:
+        return []
+    rows = context.services.store.get(analysis.view.new_rows_id)
+    if rows.error:
         return []
     scaled = scaled_rows(analysis.source, analysis.source.new_rows(rows.id))
     found: list[tuple[str, Child]] = []

@@ -1,4 +1,4 @@
-"""What stands above every tab: the open finding, the selection and, for the owner, questions and new rows."""
+"""What stands above every tab: cautions, questions for the owner, the open finding and the selection."""
 
 from dash import html
 from dash.development.base_component import Component

@@ -25,16 +25,16 @@ from pca_server.uploads.revealing import hiding_reading
 
 
 class Upload(BaseModel):
-    """One that this browser owns, as assets/js/history.js lists it."""
+    """A file that this browser owns, as the browser's own list of uploads describes it."""
 
     name: str
     date: str
-    readings: list[tuple[str, str]]  # each one's id and query; the last seen comes first
-    removed: bool = False
+    readings: list[tuple[str, str]]  # each reading's dataset id and query, the last seen first
+    removed: bool = False  # whether the user took it off the list
 
 
 def _warm_up() -> Component:
-    """An unseen chart, slider and menu, so that their 5 MB of code load while the user looks for a file."""
+    """Draw a hidden chart, slider and menu, so that their 5 MB of code load while the user finds a file."""
     traces = [
         {"type": "bar", "y": [1]},
         {"type": "scatter", "y": list(range(300)), "mode": "markers"},
@@ -45,6 +45,7 @@ def _warm_up() -> Component:
 
 
 def start_page(services: Services, uploads: Sequence[Upload], is_warm: bool) -> Page:
+    """Draw the start page. `is_warm` says that the browser has already loaded the charts' code."""
     settings = services.settings
     drop_zone = html.Label(
         [
@@ -74,15 +75,16 @@ def start_page(services: Services, uploads: Sequence[Upload], is_warm: bool) -> 
             drop_zone,
             html.H2("Or try an example"),
             html.Div(examples, className="examples"),
-            html.Div(_earlier(services, uploads), id="earlier"),
+            html.Div(_earlier_uploads(services, uploads), id="earlier"),
             None if is_warm else _warm_up(),
         ],
         id="start",
     )
-    return _alone(settings, content)
+    return _without_dataset(settings, content)
 
 
-def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
+def _earlier_uploads(services: Services, uploads: Sequence[Upload]) -> list[Child]:
+    """List this browser's files that are still stored. Those taken off the list are folded away."""
     ids = json.dumps([id for upload in uploads for id, _ in upload.readings])
     stored = {one.id: one for one in services.store.find("d.id IN (SELECT value FROM json_each(?))", ids)}
     saved: dict[str, list[Finding]] = {}
@@ -94,7 +96,10 @@ def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
         if readings := [(stored[id], query) for id, query in upload.readings if id in stored]:
             dataset, query = _to_reopen(services, readings)
             entry = _entry(services.settings, upload, dataset, query, saved.get(dataset.upload.folder, []))
-            (removed if upload.removed else listed).append(entry)
+            if upload.removed:
+                removed.append(entry)
+            else:
+                listed.append(entry)
     parts: list[Child] = [html.H2("Your files"), html.Ul(listed)] if listed else []
     if removed:
         kept = hint("They are still stored, and their links open. To delete one, go to its Data tab.")
@@ -103,9 +108,10 @@ def _earlier(services: Services, uploads: Sequence[Upload]) -> list[Child]:
 
 
 def _to_reopen(services: Services, readings: list[tuple[Dataset, str]]) -> tuple[Dataset, str]:
-    """Choose the last seen of a file's readings, each with its query.
+    """Choose the reading of a file that the list links to, and return it with its query.
 
-    One that was refused, or that shows what the owner hid in another, is chosen only if all are so.
+    That is the last seen one. A reading that was refused, or that shows what the owner hid in another, is
+    chosen only if there is no better one.
     """
     readable = [reading for reading in readings if not reading[0].error] or readings
     if len(readable) == 1:
@@ -116,9 +122,15 @@ def _to_reopen(services: Services, readings: list[tuple[Dataset, str]]) -> tuple
 def _entry(
     settings: Settings, upload: Upload, dataset: Dataset, query: str, saved: list[Finding]
 ) -> Component:
-    query = query or ("tab=data" if dataset.upload.parent else "")
+    """Draw one file's line in the list, with its findings under it."""
+    if not query and dataset.upload.parent:
+        query = "tab=data"
     link = dcc.Link(upload.name, href=f"{settings.path_prefix}/d/{dataset.id}?{query}")
-    kinds = ["New rows"] * bool(dataset.upload.parent) + ["Could not be read"] * bool(dataset.error)
+    kinds = []
+    if dataset.upload.parent:
+        kinds.append("New rows")
+    if dataset.error:
+        kinds.append("Could not be read")
     about = html.Span(" · ".join([*kinds, upload.date]), className="refused" if dataset.error else "")
     label = aria(label=f"Remove {upload.name}")
     remove = button({"type": "unlist", "name": dataset.id}, "Remove", dataset.id, **label)
@@ -127,16 +139,19 @@ def _entry(
 
 
 def refused_page(settings: Settings, error: UserError, path: str) -> Page:
-    in_settings = type(error) is UserError  # and not in the dataset
-    targets = {"Open it with the default settings": path * in_settings, "Go to the start page": "/"}
+    """Draw the page of a link that does not open, with the reason and the ways on."""
+    targets = {}
+    # A plain UserError is about the link's settings. Its subclasses are about the dataset or the server.
+    if type(error) is UserError and path:
+        targets["Open it with the default settings"] = path
+    targets["Go to the start page"] = "/"
     links = [
         dcc.Link(label, href=settings.path_prefix + target, className="button")
         for label, target in targets.items()
-        if target
     ]
     content = html.Div([html.H1("This link does not open"), cards.message(str(error), *links)], id="refused")
-    return _alone(settings, content)
+    return _without_dataset(settings, content)
 
 
-def _alone(settings: Settings, content: Component) -> Page:
+def _without_dataset(settings: Settings, content: Component) -> Page:
     return Page([brand(f"{settings.path_prefix}/"), None, None, None, content])
