@@ -30,6 +30,7 @@ WAIT_SECONDS = 0.9  # After this long, a callback answers with its progress, and
 
 class Address(BaseModel):
     """The page's address as the browser sends it, with the token that proves ownership."""
+
     path: str = "/"
     query: str = ""
     token: str = ""  # the owner's token, if this browser has it
@@ -49,6 +50,7 @@ def parse(kind: type[T], sent: Any) -> T:
 @dataclass(frozen=True)
 class Site:
     """What every callback needs of the server: its services and its access rules."""
+
     services: Services
     access: Access
 

@@ -17,8 +17,7 @@ GRID = {"type": "grid", "name": MATCH, "version": MATCH}
 
 
 class Sort(BaseModel):
-    """A grid's order, as AG Grid sends it with a request for rows. The address gets it only a moment later.
-    """
+    """A grid's order, as AG Grid sends it with a request for rows. The address gets it a moment later."""
 
     colId: str
     sort: Literal["asc", "desc"]
@@ -31,6 +30,7 @@ class Sort(BaseModel):
 
 def register(app: Dash, site: Site) -> None:
     """Register the grids' callbacks."""
+
     @app.callback(Output(GRID, "getRowsResponse"), Input(GRID, "getRowsRequest"), State(GRID, "id"), ADDRESS)
     def send_rows(request: dict[str, Any] | None, id: dict[str, str], sent: Any) -> Any:
         if not request:

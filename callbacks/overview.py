@@ -21,6 +21,7 @@ from pca_server.errors import Busy
 
 class LateRequest(Address):
     """The browser's request for the results that the page was first drawn without."""
+
     serial: int = 0  # The answer repeats this, so that the browser can drop one that is out of date.
     interpret: bool = False  # whether the headline has been opened for more sentences
     partial: bool = False  # whether the page was drawn from the first few components

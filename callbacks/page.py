@@ -22,6 +22,7 @@ from pca_server.errors import Gone
 
 class PageRequest(Address):
     """The browser's request for a page: the address, and what the browser remembers."""
+
     serial: int = 0  # The answer repeats this, so that the browser can drop one that is out of date.
     last: str | None = None  # the query of this dataset's view now on the screen, to fall back on
     is_edit: bool = False  # whether a control, and not a link or Back, led from that view to this one

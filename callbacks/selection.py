@@ -17,6 +17,7 @@ SHOWN: Any = Annotated[tuple[str, list[str]], Json()]  # a group's name, and its
 
 def register(app: Dash, site: Site) -> None:
     """Register the selection's callbacks, each of which needs the table and so runs on the server."""
+
     @view_callback(app, site, Input("lasso", "data"))
     def select_lasso(context: PageContext, lasso: Any) -> View:
         return select_outline(context.analysis, parse(Lasso, lasso))

@@ -17,6 +17,7 @@ from pca_dashboard.view import View
 
 class ChosenVariables(BaseModel):
     """The choice made in the dialog "Variables…", with 1 for a column that takes part and 0 for any other."""
+
     ticks: str = Field(pattern="^[01]+$")  # a digit for each of the table's variables, then for each group
 
 

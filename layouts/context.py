@@ -11,6 +11,7 @@ from pca_server.stored import StoredView
 @dataclass
 class PageContext(StoredView):
     """A view of a stored dataset, with what the page needs to know of the visitor."""
+
     is_owner: bool
     is_local: bool  # whether links to the dashboard open on this computer only
     decimal: str = ""  # the browser's choice of decimal mark for CSV

@@ -28,6 +28,7 @@ def as_read(cell: object) -> str:
 @dataclass(frozen=True)
 class GridColumn:
     """One column of a grid. Its cells are made only for the lines that the browser asks for."""
+
     title: str
     cells: Callable[[Indices], Any]  # gives the values of these lines of the grid
     shown: Callable[[Any], str] = as_read  # writes one value
@@ -51,18 +52,17 @@ def width_of(names: Iterable[object]) -> int:
 @dataclass(frozen=True)
 class GridSource:
     """The columns of a grid, and its number of lines."""
+
     columns: list[GridColumn]
     length: int
     selected: Callable[[Indices], Any] = np.zeros_like  # tells which of these lines are highlighted
-    # If a click on a line selects a sample, this gives the lines' samples, numbered as the charts number them.
+    # If a click on a line selects a sample, this gives the lines' samples, numbered as in the charts.
     samples: Callable[[Indices], Indices] | None = None
     unfiltered: int = 0  # the length without the search, which the browser may clear without a redraw
     note: str = ""  # shown under the grid
 
     def rows(self, start: int, stop: int) -> dict[str, Any]:
-        """Return the lines from `start` up to `stop` for AG Grid. The columns' fields are "c0", "c1" and so
-        on.
-        """
+        """Return the lines from `start` up to `stop` for AG Grid, with the fields "c0", "c1" and so on."""
         page = np.arange(max(start, 0), min(stop, self.length, start + MOST_ROWS_AT_ONCE))
         fields: dict[str, list[Any]] = {"selected": list(map(bool, self.selected(page)))}
         if self.samples:

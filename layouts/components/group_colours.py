@@ -6,7 +6,9 @@ from layouts.components.controls import Child, aria, row, view_button
 from layouts.figures.groups import Grouping
 from pca_dashboard.view import View
 
-REMEMBERED = 48  # The link keeps the order of this many levels of other columns, for when they are shown again.
+REMEMBERED = (
+    48  # The link keeps the order of this many levels of other columns, for when they are shown again.
+)
 
 
 def group_colours(view: View, groups: Grouping | None) -> Child:

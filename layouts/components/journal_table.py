@@ -12,6 +12,7 @@ RULE = "1px solid black"
 
 def journal_table(table: LoadingsTable) -> Component:
     """Draw the loadings table as journals print it, with horizontal rules only."""
+
     def line(tag: Any, cells: list[Cell], **rules: str) -> Component:
         drawn = []
         for place, cell in enumerate(cells):

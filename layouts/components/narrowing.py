@@ -32,6 +32,7 @@ def menus(analysis: Analysis, has_numbers: bool) -> list[Child]:
 
 def in_force(analysis: Analysis, has_numbers: bool) -> list[Child]:
     """Draw a line with an Undo button for each of those two menus' settings that is in force."""
+
     def line(text: str, setting: str) -> Child:
         return with_action(text, view_button("Undo", {setting: None}, name=f"undo {setting}"))
 

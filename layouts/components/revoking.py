@@ -1,5 +1,4 @@
-"""Warnings for the owner, on the Data tab and under Share, that one link shows a column which another hides.
-"""
+"""Warnings to the owner, on the Data tab and under Share, that a link shows a column that another hides."""
 
 from dash import dcc, html
 

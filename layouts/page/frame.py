@@ -35,6 +35,7 @@ STORES = (
 @dataclass(frozen=True)
 class Page:
     """What one request draws: the contents of the frame's regions, and a status for the browser."""
+
     regions: list[Any]  # the children of each of REGIONS
     status: dict[str, Any] = field(default_factory=dict)  # what the browser does next, such as wait or alert
 

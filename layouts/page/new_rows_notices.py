@@ -1,4 +1,4 @@
-"""Doubts about whether a link's new rows are in the same units of measurement as its table."""
+"""Doubts about whether a link's new rows are written in the same percent units as its table."""
 
 from dash import dcc
 

@@ -58,6 +58,13 @@ def components(context: PageContext) -> Component:
     )
 
 
+def compute_late_parts(analysis: Analysis) -> None:
+    """Ask for the results that the tab is first drawn without."""
+    stability_of(analysis)
+    analysis.if_ready(Analysis.suggestion)
+    held_out(analysis)
+
+
 def _rules(analysis: Analysis) -> list[Child]:
     suggestion, share = analysis.if_ready(Analysis.suggestion), analysis.view.threshold
     if suggestion is None:

@@ -57,3 +57,10 @@ def test_a_finding_on_the_map_has_the_maps_methods(uploaded):
     finding = re.search(r'<article>.*?<p class="cut">(.*?)</p>', report, re.DOTALL)[1]
     assert "Manhattan" in finding and manhattan_shares(numbers_of(measurements())) in finding
     assert "Principal" not in finding
+
+
+def test_the_advice_on_clusters_is_a_plain_sentence(uploaded):
+    visitor, id, _ = uploaded
+    report = visitor.get(f"/api/datasets/{id}/export/report.html?clusters=3").content.decode()
+    groups = report.split('<section id="groups">')[1].split('<div class="charts">')[0]
+    assert "<p>On the 2 kept components, " in groups and "Advice(" not in groups
