@@ -11,13 +11,18 @@ _current: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lamb
 
 
 def checkpoint() -> None:
+    """Let the enclosing `cancellable` blocks cancel the work by raising. Outside one, do nothing."""
     _current.get()()
 
 
 @contextmanager
 def cancellable(check: Callable[[], object]) -> Iterator[None]:
-    """Within this block and thread, checkpoints call `check` a few times a second. It raises to cancel."""
-    outer, due = _current.get(), time.monotonic() + CHECK_INTERVAL
+    """Make the checkpoints within this block and thread call `check` a few times a second.
+
+    `check` cancels the work by raising an exception. The checks of enclosing blocks go on as well.
+    """
+    outer = _current.get()
+    due = time.monotonic() + CHECK_INTERVAL
 
     def check_when_due() -> None:
         nonlocal due

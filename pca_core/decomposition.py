@@ -14,9 +14,11 @@ from pca_core.fit.signs import signs
 from pca_core.fit.solvers import Solver, Spectrum
 from pca_core.fit.standardizing import PRODUCT_TOLERANCE, Scaling, Standardizer, standardizer
 
-LEADING = 50  # the components computed where all would cost too much
-# Rules of thumb for when all are cheap: the table's short side, the multiplications, the cells of the axes.
-FULL_FIT_SIDE, FULL_FIT_COST, FULL_FIT_CELLS = 500, 6e9, 5e6
+LEADING = 50  # So many components are computed where all of them would cost too much.
+# By rule of thumb, all the components are cheap within these three bounds.
+FULL_FIT_SIDE = 500  # the table's shorter side
+FULL_FIT_COST = 6e9  # multiplications
+FULL_FIT_CELLS = 5e6  # cells of the axes
 
 
 @dataclass(frozen=True)
@@ -24,49 +26,57 @@ class Decomposition(Standardizer):
     """A fitted model of p variables with r components. It holds nothing that grows with the samples."""
 
     axes: Matrix  # V, p×r
-    singular_values: Vector
+    singular_values: Vector  # the diagonal of S, descending
     complete: bool  # False if there are, or may be, components after these
 
     @property
     def rank(self) -> int:
+        """The number of components that were computed, r."""
         return len(self.singular_values)
 
     @property
     def eigenvalues(self) -> Vector:
+        """The variance that each of the r components explains."""
         return self.singular_values**2 / (self.n_samples - self.ddof)
 
     @property
     def explained_ratio(self) -> Vector:
+        """Each of the r components' share of the total sum of squares."""
         return self.singular_values**2 / self.total
 
     @property
     def loadings(self) -> Matrix:
+        """The p×r loadings, which are the axes times the roots of their eigenvalues."""
         return self.leading_loadings(self.rank)
 
     def leading(self, k: int) -> "Decomposition":
-        """With at most k components."""
+        """Return a copy of the model with at most its first k components."""
         complete = self.complete and k >= self.rank
         return replace(
             self, axes=self.axes[:, :k].copy(), singular_values=self.singular_values[:k], complete=complete
         )
 
     def leading_loadings(self, k: int) -> Matrix:
+        """Return the p×k loadings of the first k components."""
         self.check_count(k)
         return self.axes[:, :k] * np.sqrt(self.eigenvalues[:k])
 
     def scores(self, x: Matrix, components: int | Sequence[int]) -> Matrix:
-        """Z V for fitted or new rows, on the first so many components or on those listed."""
+        """Return the scores Z V of m×p fitted or new rows, with one column for each component.
+
+        `components` is either a number of leading components, or a list of their indices.
+        """
         chosen = self._indices(components)
         weakest = self.singular_values[chosen].min(initial=np.inf) / np.sqrt(self.n_samples)
         return self.times(x, self.axes[:, chosen], tolerance=PRODUCT_TOLERANCE * weakest)
 
     def reconstruct(self, scores: Matrix) -> Matrix:
-        """The rows, in original units, that n×k scores on the first k components stand for."""
+        """Return the m×p rows, in their own units, that m×k scores on the first k components stand for."""
         self.check_count(scores.shape[1])
         return self.unstandardize(scores @ self.axes[:, : scores.shape[1]].T)
 
     def refit(self, x: Matrix, n_components: int) -> "Decomposition":
-        """A fit of these rows, centred and scaled in the same way."""
+        """Return a new fit of m×p rows, with this model's settings for centring and scaling."""
         return decompose(
             x,
             center=self.centered,
@@ -77,10 +87,12 @@ class Decomposition(Standardizer):
         )
 
     def check_count(self, k: int) -> None:
+        """Raise ValueError unless k is from 0 to the number of components."""
         if not 0 <= k <= self.rank:
             raise ValueError(f"The number of components must be from 0 to {self.rank}, not {k}.")
 
     def _indices(self, components: int | Sequence[int]) -> Indices:
+        """Return the checked indices of the first so many components, or of those that are listed."""
         if isinstance(components, int | np.integer):
             self.check_count(components)
             return np.arange(components)
@@ -91,7 +103,7 @@ class Decomposition(Standardizer):
 
 
 def leading_count(n: int, p: int) -> int | None:
-    """How many components to compute for an n×p table: None for all, where that is cheap."""
+    """Return how many components to compute for an n×p table, or None for all if that is cheap."""
     short = min(n, p)
     cheap = short <= FULL_FIT_SIDE and n * p * short <= FULL_FIT_COST and p * short <= FULL_FIT_CELLS
     return None if cheap or short <= 2 * LEADING else LEADING
@@ -108,11 +120,16 @@ def decompose(
     n_components: int | None = None,
     solver: Solver | None = None,
 ) -> Decomposition:
-    """Fit an n×p table of finite numbers, with at most `n_components` components.
+    """Return the PCA of an n×p table of finite numbers, with at most `n_components` components.
 
-    `level_counts` says how many of the last columns are the indicators of each category.
-    `absorbed` is one fewer than the levels of a group that the table was adjusted for.
+    `scaling` divides each variable by nothing ("none"), by its standard deviation ("unit") or by the root of
+    that ("pareto"). Variances are divided by n − `ddof`.
+
+    The table may end with the 0/1 indicators of categories, and `level_counts` says how many columns each
+    category has. If the table was adjusted for a group, `absorbed` is one fewer than that group's levels.
     `solver` overrides the path that is tried first; the result is the same on all of them.
+
+    Raise `NotNumbers`, `NotFinite` or `CannotDecompose` if the table cannot be fitted.
     """
     x = as_matrix(x)
     n, p = x.shape
@@ -125,7 +142,11 @@ def decompose(
     count = n_components or min(n, p)
     solver = solver or solvers.choose_solver(n, p, count)
 
-    measured, scatter = moments_and_scatter(x) if solver == "covariance" else (moments(x), None)
+    scatter = None
+    if solver == "covariance":
+        measured, scatter = moments_and_scatter(x)
+    else:
+        measured = moments(x)
     s = standardizer(
         measured,
         center=bool(center),
@@ -136,9 +157,14 @@ def decompose(
     )
     count = min(count, s.max_rank)
 
+    # A fast solver returns None if it cannot be accurate, and a slower one then takes over.
     found: Spectrum | None = None
-    if solver == "lanczos" and not (found := solvers.by_lanczos(x, s, count)):
-        solver, scatter = ("covariance", moments_and_scatter(x)[1]) if n >= p else ("gram", None)
+    if solver == "lanczos":
+        found = solvers.by_lanczos(x, s, count)
+        if not found:
+            solver = "covariance" if n >= p else "gram"
+            if solver == "covariance":
+                _, scatter = moments_and_scatter(x)
     if solver == "gram":
         found = solvers.by_gram(x, s, count)
     elif scatter is not None:

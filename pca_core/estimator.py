@@ -1,4 +1,4 @@
-"""`PCA`: the decomposition behind the names that scikit-learn uses."""
+"""The estimator `PCA`, which offers the decomposition under the names that scikit-learn uses."""
 
 from numbers import Integral, Real
 from typing import Any, Self
@@ -15,8 +15,9 @@ class PCA(Transformer):
     """Principal component analysis of an array or a DataFrame, with samples in rows.
 
     `n_components` is the most components to keep, or a share of the variance that they are to exceed.
-    Those that are only rounding noise are never kept. `scale` divides each variable by its standard
-    deviation, and `whiten` each score by its own. `ddof=0` divides by n, not n − 1.
+    Components that are only rounding noise are never kept. `center` subtracts each variable's mean, and
+    `scale` divides each variable by its standard deviation. `whiten` divides each component's scores by their
+    standard deviation. With `ddof=0`, variances are divided by n instead of n − 1.
     """
 
     def __init__(
@@ -35,26 +36,33 @@ class PCA(Transformer):
         self.ddof = ddof
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Fit the model to an n×p table, and return the model. `y` is ignored."""
         self._fit(X)
         return self
 
     def transform(self, X: ArrayLike) -> Any:
+        """Return the m×k scores of m×p rows, in the container that `set_output` chose."""
         return self._output(self._scores(self._checked_like_fit(X)), X)
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Any:
+        """Fit the model to an n×p table, and return the table's n×k scores. `y` is ignored."""
         return self._output(self._scores(self._fit(X)), X)
 
     def inverse_transform(self, X: ArrayLike) -> Matrix:
+        """Return the m×p rows, in their own units, that m×k scores stand for."""
         self._require_fit()
         scores = checked_array(X)
         return self.decomposition_.reconstruct(scores * self._deviations()[: scores.shape[1]])
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
+        """Return the names of the k columns of scores: "pca0", "pca1" and so on."""
         self._check_input_features(input_features)
         return np.array([f"pca{i}" for i in range(self.n_components_)], dtype=object)
 
     def _fit(self, X: ArrayLike) -> Matrix:
-        x = checked_array(X, min_samples=2, finite=False)  # the fit's own pass finds what is not finite
+        """Fit the model, set its attributes, and return the table as a checked array."""
+        # The fit finds NaN and infinities in its own pass over the table, so a second pass is not needed.
+        x = checked_array(X, min_samples=2, finite=False)
         self.decomposition_ = d = self._decompose(x)
         self.components_ = d.axes.T
         self.explained_variance_ = d.eigenvalues
@@ -68,11 +76,11 @@ class PCA(Transformer):
         return x
 
     def _decompose(self, x: Matrix) -> Decomposition:
+        """Return the decomposition with as many components as `n_components` asks for."""
         wanted: Any = self.n_components
         is_share = isinstance(wanted, Real) and 0 < float(wanted) < 1
-        if not (
-            is_share or wanted is None or (isinstance(wanted, Integral) and 1 <= int(wanted) <= min(x.shape))
-        ):
+        is_count = isinstance(wanted, Integral) and 1 <= int(wanted) <= min(x.shape)
+        if not (is_share or is_count or wanted is None):
             raise ValueError(
                 f"n_components must be a whole number from 1 to {min(x.shape)}, or a share between 0 and 1, "
                 f"not {wanted!r}. The table has n_samples={len(x)} and n_features={x.shape[1]}."
@@ -84,13 +92,12 @@ class PCA(Transformer):
             ddof=self.ddof,
             n_components=None if is_share else wanted,
         )
-        return (
-            d.leading(int(np.searchsorted(d.explained_ratio.cumsum(), wanted, "right")) + 1)
-            if is_share
-            else d
-        )
+        if not is_share:
+            return d
+        return d.leading(int(np.searchsorted(d.explained_ratio.cumsum(), wanted, "right")) + 1)
 
     def _deviations(self) -> Vector:
+        """Return what each component's scores are divided by, which is 1 without whitening."""
         return np.sqrt(self.explained_variance_) if self.whiten else np.ones(self.n_components_)
 
     def _scores(self, x: Matrix) -> Matrix:

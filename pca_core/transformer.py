@@ -18,31 +18,36 @@ CONTAINERS = ("default", "pandas", "polars")
 
 
 class NotFittedError(ValueError, AttributeError):
-    """Raised where scikit-learn, which has its own, is not loaded."""
+    """A model was used before it was fitted. If scikit-learn is loaded, its own class is raised instead."""
 
 
 class Transformer:
+    """A base class with scikit-learn's conventions for parameters, feature names and output containers."""
+
     n_features_in_: int
     feature_names_in_: np.ndarray
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the constructor's parameters by name. `deep` is ignored, as none of them is an estimator."""
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
     def set_params(self, **params: Any) -> Self:
+        """Set some of the constructor's parameters, and return the model."""
         if unknown := params.keys() - self.get_params().keys():
             raise ValueError(f"{type(self).__name__} has no parameter {min(unknown)!r}.")
         vars(self).update(params)
         return self
 
     def set_output(self, *, transform: str | None = None) -> Self:
-        """Whether scores come as an array ("default"), or as a "pandas" or "polars" DataFrame."""
+        """Choose whether scores come as an array ("default"), or as a "pandas" or "polars" DataFrame."""
         if transform is not None:
             if transform not in CONTAINERS:
                 raise ValueError(f"The output must be one of {CONTAINERS}, not {transform!r}.")
-            self._sklearn_output_config = {"transform": transform}  # the name that `clone` copies
+            self._sklearn_output_config = {"transform": transform}  # `clone` copies this attribute.
         return self
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
+        """Return the names of the output's columns."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -53,7 +58,7 @@ class Transformer:
         return hasattr(self, "n_features_in_")
 
     def __sklearn_tags__(self) -> object:
-        utils = import_module("sklearn.utils")  # only scikit-learn calls this
+        utils = import_module("sklearn.utils")  # Only scikit-learn calls this method, so it is installed.
         return utils.Tags(
             estimator_type=None,
             target_tags=utils.TargetTags(required=False),
@@ -61,11 +66,13 @@ class Transformer:
         )
 
     def _require_fit(self) -> None:
+        """Raise `NotFittedError` unless the model has been fitted."""
         if not self.__sklearn_is_fitted__():
             error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
             raise error(f"This {type(self).__name__} is not fitted yet. Call fit first.")
 
     def _record_features(self, table: object, x: Matrix) -> None:
+        """Remember the number and the names of the fitted table's columns."""
         self.n_features_in_ = x.shape[1]
         vars(self).pop("feature_names_in_", None)
         self._columns = _column_names(table)
@@ -73,6 +80,7 @@ class Transformer:
             self.feature_names_in_ = np.array(self._columns, dtype=object)
 
     def _checked_like_fit(self, table: ArrayLike) -> Matrix:
+        """Return the table as a checked array, and raise ValueError unless it has the columns of the fit."""
         self._require_fit()
         columns = _column_names(table)
         if columns and self._columns and columns != self._columns:
@@ -86,6 +94,7 @@ class Transformer:
         return x
 
     def _check_input_features(self, names: ArrayLike | None) -> None:
+        """Raise ValueError if names are given that do not match the columns of the fit."""
         self._require_fit()
         if names is None:
             return
@@ -98,18 +107,25 @@ class Transformer:
             )
 
     def _output(self, scores: Matrix, table: object) -> Any:
+        """Return the scores in the container that `set_output` or scikit-learn's configuration chose."""
         sklearn = sys.modules.get("sklearn")
         default = sklearn.get_config()["transform_output"] if sklearn else "default"
         container = getattr(self, "_sklearn_output_config", {}).get("transform", default)
         if container == "default":
             return scores
-        library, names = import_module(container), self.get_feature_names_out()
+        library = import_module(container)
+        names = self.get_feature_names_out()
         if container == "polars":
             return library.DataFrame(scores, schema=names.tolist(), orient="row")
-        return library.DataFrame(scores, table.index if isinstance(table, library.DataFrame) else None, names)
+        index = table.index if isinstance(table, library.DataFrame) else None
+        return library.DataFrame(scores, index, names)
 
 
 def checked_array(table: ArrayLike, *, min_samples: int = 1, finite: bool = True) -> Matrix:
+    """Return a table as an n×p float64 array, or raise ValueError if it is sparse or too small.
+
+    NaN and infinities are refused too, unless `finite` is False.
+    """
     if scipy.sparse.issparse(table):
         raise ValueError("A sparse matrix is not accepted. Convert it with its toarray().")
     x = as_matrix(table)

@@ -9,39 +9,57 @@ from pca_core.arrays import Indices, Matrix, Vector, row_blocks
 from pca_core.decomposition import Decomposition
 from pca_core.fit.moments import moments_and_scatter
 
-# All rules of thumb.
-MAX_VARIABLES = 500  # among more, one that is counted twice does not change the picture
+# All of these are rules of thumb.
+MAX_VARIABLES = 500  # Among more variables, one that is counted twice does not change the picture.
 MAX_REPORTED = 20
-MIN_SAMPLES, MIN_OFF_MEDIAN = 6, 4  # with fewer rows, or values off their median, variables agree by chance
-EXACT, EXACT_COPY = 1e-11, 1e-7  # the largest 1 − R²; a copy in other units may have been rounded
-MIN_COEFFICIENT, SUM_TOLERANCE = 1e-5, 1e-4  # a standardised term that counts; how near ±1 those of a sum are
-MIN_NEIGHBOUR_GAP = 10  # in last digits: closer neighbours are a smooth curve, on which any mean agrees
-MIN_RANGE = 15  # times its rounding error, so that a total agrees by more than rounding
+# With fewer rows, or fewer values that differ from their median, variables agree by chance.
+MIN_SAMPLES = 6
+MIN_OFF_MEDIAN = 4
+EXACT = 1e-11  # the largest 1 − R² of an exact relation
+EXACT_COPY = 1e-7  # A copy is allowed more, since it may have been converted and then rounded.
+MIN_COEFFICIENT = 1e-5  # the smallest standardised coefficient that counts as a term
+SUM_TOLERANCE = 1e-4  # how near to ±1 the coefficients of a sum must be
+# Neighbouring columns that differ by fewer steps of their last digit form a smooth curve. On such a curve,
+# every column agrees with a mean of those before it.
+MIN_NEIGHBOUR_GAP = 10
+MIN_RANGE = 15  # A total must vary by so many times its rounding error, or it could agree by rounding alone.
+# Relations are first looked for in about so many evenly spaced rows.
+ROWS_FOR_MEDIANS = 2000
+ROWS_FOR_TOTALS = 100
+MOST_DECIMALS = 6  # Values that need more decimals are taken to be unrounded.
 
 
 @dataclass(frozen=True)
 class Dependence:
+    """A `variable` that follows from some `others`.
+
+    A copy may be in other units of measurement. A mean of the others counts as a combination.
+    """
+
     variable: int
     others: tuple[int, ...]
-    kind: Literal["copy", "sum", "combination"]  # a copy may be in other units; a mean is a combination
+    kind: Literal["copy", "sum", "combination"]
 
 
 def dependent_variables(x: Matrix, d: Decomposition) -> list[Dependence]:
-    """Exact linear relations, and totals or means of neighbouring columns up to their rounding.
+    """Return the exact linear relations among the variables, and their rounded totals and means.
 
-    `x` holds the fit's numbers, without any levels.
+    `x` is the n×p table of the numbers that `d` was fitted to, without any indicators of levels. A rounded
+    total or mean is found only if it directly follows the columns that it is made of.
     """
     n, p = x.shape
     if n < MIN_SAMPLES or p > MAX_VARIABLES:
         return []
     if d.centered and d.complete:
         factor = d.axes[:p] * d.singular_values
-        scatter, scale = factor @ factor.T, d.scale
+        scatter = factor @ factor.T
+        scale = d.scale
     elif (measured := moments_and_scatter(x)[1]) is not None:
-        scatter, scale = measured, np.ones(p)
+        scatter = measured
+        scale = np.ones(p)
     else:
         return []
-    some = x[:: n // 2000 + 1]
+    some = x[:: n // ROWS_FOR_MEDIANS + 1]
     varying = np.sum(some != np.median(some, axis=0), axis=0) >= MIN_OFF_MEDIAN
     usable = np.flatnonzero(varying & (scatter.diagonal() > 0))
     spread = np.sqrt(scatter.diagonal()[usable])
@@ -56,7 +74,10 @@ def dependent_variables(x: Matrix, d: Decomposition) -> list[Dependence]:
 
 
 def _exact(correlation: Matrix, names: Indices, spread: Vector, *, combinations: bool) -> list[Dependence]:
-    """Regress each variable on those before it, with the sweep operator on the correlation matrix."""
+    """Return the exact relations, by regressing each variable on those before it with the sweep operator.
+
+    `names` has each variable's column in the table. Without `combinations`, only copies are looked for.
+    """
     swept = correlation.copy()
     kept: list[int] = []
     found = []
@@ -77,7 +98,10 @@ def _exact(correlation: Matrix, names: Indices, spread: Vector, *, combinations:
 
 
 def _classify(variables: Indices, terms: Vector) -> Dependence:
-    """From Σ terms × variables = constant. A total may stand anywhere among its parts."""
+    """Return the relation Σ terms × variables = constant as a sum if it is one, or else as a combination.
+
+    A total may stand anywhere among its parts.
+    """
     for side in terms < 0, terms > 0:
         if side.sum() == 1 and np.allclose(np.abs(terms), 1, rtol=SUM_TOLERANCE):
             return Dependence(int(variables[side][0]), tuple(variables[~side].tolist()), "sum")
@@ -85,18 +109,19 @@ def _classify(variables: Indices, terms: Vector) -> Dependence:
 
 
 def _rounded_totals(x: Matrix, usable: Indices) -> list[Dependence]:
-    """Totals and means of the columns just before, as a spreadsheet would have added and rounded them."""
-    some = np.asarray(x[:: len(x) // 100 + 1])
+    """Return the columns that are totals or means of those just before, as a spreadsheet rounds them."""
+    some = np.asarray(x[:: len(x) // ROWS_FOR_TOTALS + 1])
     found = []
     for j in usable[usable >= 2].tolist():
         column = some[:, j]
-        unit = _last_digit(column)
+        last_digit = _last_digit(column)
         counts = np.arange(1, j + 1)
         totals = np.cumsum(some[:, j - 1 :: -1], axis=1)
-        if np.abs(column - totals[:, 0]).max() < MIN_NEIGHBOUR_GAP * unit:
+        if np.abs(column - totals[:, 0]).max() < MIN_NEIGHBOUR_GAP * last_digit:
             continue
         for kind, divisors in ("sum", np.ones(j)), ("combination", counts):
-            allowed = unit * (1 + counts / divisors) / 2 * (1 + 1e-6)
+            # The total and each of its terms may be off by half a last digit.
+            allowed = last_digit * (1 + counts / divisors) / 2 * (1 + 1e-6)
             close = (np.abs(totals / divisors - column[:, None]).max(axis=0) <= allowed) & (counts > 1)
             for i in np.flatnonzero(close & (MIN_RANGE * allowed < np.ptp(column)))[:1].tolist():
                 if all(
@@ -109,8 +134,8 @@ def _rounded_totals(x: Matrix, usable: Indices) -> list[Dependence]:
 
 
 def _last_digit(column: Vector) -> float:
-    """The place of the last decimal that the values were written with, or 0 if they were not rounded."""
-    for decimals in range(7):
+    """Return the value of the last decimal place that was written, or 0 if the values are unrounded."""
+    for decimals in range(MOST_DECIMALS + 1):
         if np.array_equal(column.round(decimals), column):
             return 10.0**-decimals
     return 0.0

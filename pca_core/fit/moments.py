@@ -13,11 +13,14 @@ from pca_core.arrays import Mask, Matrix, Vector, require_finite, row_blocks
 from pca_core.errors import CannotDecompose, Cause
 
 # Sums of squares outside this range may have underflowed, or may overflow when added up.
-SMALLEST_SQUARE, LARGEST_SQUARE = 1e-280, 1e280
+SMALLEST_SQUARE = 1e-280
+LARGEST_SQUARE = 1e280
 
 
 @dataclass(frozen=True)
 class Moments:
+    """The mean and the spread of each of a table's p variables."""
+
     n_samples: int
     mean: Vector
     mean_rounding: Vector  # the true mean less `mean`: up to 6e-8 at an offset of 1e9
@@ -25,11 +28,13 @@ class Moments:
 
     @property
     def constant(self) -> Mask:
+        """A mask of the variables that have the same value in every sample."""
         return self.spread == 0
 
 
 @np.errstate(over="ignore", invalid="ignore", under="ignore")
 def moments(x: Matrix) -> Moments:
+    """Return the means and spreads of an n×p table, or raise a `DataError` if it cannot be added up."""
     shift = _shift(x)
     sums, squares = np.zeros((2, x.shape[1]))
     for block in _shifted_blocks(x, shift, at_least=16):
@@ -40,10 +45,14 @@ def moments(x: Matrix) -> Moments:
 
 @np.errstate(over="ignore", invalid="ignore", under="ignore")
 def moments_and_scatter(x: Matrix) -> tuple[Moments, Matrix | None]:
-    """Also the p×p cross-product about the mean, or None if the values are too extreme to square."""
+    """Return the moments of an n×p table, and its p×p cross-product about the mean.
+
+    The cross-product is None if the values are too large or too small to square.
+    """
     n, p = x.shape
     shift = _shift(x)
-    sums, product = np.zeros(p), np.zeros((p, p))
+    sums = np.zeros(p)
+    product = np.zeros((p, p))
     # Each block costs p² to add to the total, so it needs enough rows to outweigh that.
     for block in _shifted_blocks(x, shift, at_least=min(4 * p, n // 8 + 1)):
         sums += np.ones(len(block)) @ block
@@ -56,13 +65,13 @@ def moments_and_scatter(x: Matrix) -> tuple[Moments, Matrix | None]:
 
 
 def _shift(x: Matrix) -> Vector:
-    """A rough mean that equals a constant variable's value exactly."""
+    """Return a rough mean of each variable, which is exact for a constant one."""
     some = x[:: min(100, len(x) // 4 + 1)]
     return x[0] + (some - x[0]).mean(axis=0)
 
 
 def _shifted_blocks(x: Matrix, shift: Vector, at_least: int) -> Iterator[Matrix]:
-    """Row blocks of x − shift, each overwriting the last."""
+    """Yield blocks of rows of x − shift. They share one buffer, so each overwrites the one before."""
     blocks = partial(row_blocks, *x.shape, at_least=at_least)
     buffer = np.empty_like(x[next(blocks())])
     for rows in blocks():
@@ -74,6 +83,10 @@ def _out_of_range(squares: Vector) -> Mask:
 
 
 def _from_sums(x: Matrix, shift: Vector, sums: Vector, squares: Vector) -> Moments:
+    """Return the moments, given the sums and the sums of squares of x − shift.
+
+    A variable whose squares may have overflowed or underflowed is measured again, with more care.
+    """
     n = len(x)
     if not np.isfinite(sums).all():
         require_finite(x)
@@ -89,6 +102,6 @@ def _from_sums(x: Matrix, shift: Vector, sums: Vector, squares: Vector) -> Momen
 
 
 def _norms(columns: Matrix) -> Vector:
-    """Column norms, without squaring anything very large or very small."""
-    unit = np.abs(columns).max(axis=0)
-    return unit * np.linalg.norm(columns / np.where(unit > 0, unit, 1), axis=0)
+    """Return the length of each column, without squaring anything very large or very small."""
+    largest = np.abs(columns).max(axis=0)
+    return largest * np.linalg.norm(columns / np.where(largest > 0, largest, 1), axis=0)

@@ -7,31 +7,37 @@ from pca_core.decomposition import Decomposition
 
 
 def error_curve(d: Decomposition) -> Vector:
-    """‖Z − Z_k‖² / ‖Z‖²."""
+    """Return the r + 1 relative errors ‖Z − Z_k‖² / ‖Z‖², where Z_k is rebuilt from k components."""
     left = _residual_sums(d.singular_values**2, np.float64(d.total), d.complete)
     return left / left[0]
 
 
 def variable_residuals(d: Decomposition) -> Matrix:
-    """(r+1)×p: what is left of each column's sum of squares in Z."""
+    """Return what k components leave of each column's sum of squares in Z, as an (r+1)×p matrix."""
     return _residual_sums((d.axes * d.singular_values).T ** 2, d.sum_of_squares, d.complete)
 
 
 def variable_rmse(d: Decomposition) -> Matrix:
-    """(r+1)×p: each variable's root mean squared error, in its own units."""
+    """Return each variable's root mean squared error, in its own units, as an (r+1)×p matrix."""
     return np.sqrt(variable_residuals(d) / d.n_samples) * d.scale
 
 
 def overall_rmse(d: Decomposition) -> Vector | None:
-    """The root mean squared error over all the numbers, in original units. Levels have none."""
+    """Return the r + 1 root mean squared errors over all the numeric variables, in their own units.
+
+    Categories have no such error, so the result is None if the table has only those.
+    """
     if not d.n_numbers:
         return None
-    unit = d.scale[: d.n_numbers].max()
-    return unit * np.sqrt(np.mean((variable_rmse(d)[:, : d.n_numbers] / unit) ** 2, axis=1))
+    largest = d.scale[: d.n_numbers].max()
+    return largest * np.sqrt(np.mean((variable_rmse(d)[:, : d.n_numbers] / largest) ** 2, axis=1))
 
 
 def _residual_sums(parts: Matrix, whole: Vector | np.float64, complete: bool) -> Matrix:
-    """The sum of parts[k:] and of what was not computed. Adding from the small end cancels nothing."""
+    """Return, for each k, the sum of parts[k:] and of what the computed parts leave of the `whole`.
+
+    The parts are added from the small end, since subtracting them from the whole would lose digits.
+    """
     left = np.zeros((len(parts) + 1, *parts.shape[1:]))
     left[:-1] = np.cumsum(parts[::-1], axis=0)[::-1]
     if not complete:

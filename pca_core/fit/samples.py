@@ -7,15 +7,16 @@ from pca_core.decomposition import Decomposition
 
 
 def sample_contributions(scores: Matrix) -> Matrix:
-    """n×k: each sample's part in each component, in percent."""
+    """Return each sample's contribution to each component in percent, given the n×k scores."""
     squares = scores**2
     return 100 * ratio(squares, squares.sum(axis=0))
 
 
 def sample_cos2(d: Decomposition, x: Matrix, weights: Matrix, directions: Matrix) -> Matrix:
-    """n×k: the share of each sample's squared distance from the origin that each component holds.
+    """Return the n×k shares of each sample's squared distance from the origin that each component holds.
 
-    The scores are Z `weights`, and they rebuild Z along `directions`. Unrotated, both are the axes.
+    `x` is n×p. The scores are Z times the p×k `weights`, and they rebuild Z along the p×k `directions`.
+    Without a rotation, both matrices are the axes.
     """
     out = np.empty((len(x), weights.shape[1]))
     for rows in row_blocks(*x.shape, at_least=32):

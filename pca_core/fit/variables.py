@@ -9,18 +9,21 @@ from pca_core.decomposition import Decomposition
 
 
 def correlations(d: Decomposition, k: int) -> Matrix:
-    """p×k: each variable's correlation with each component; without centring, the cosine."""
+    """Return the p×k correlations of the columns with the first k components, or cosines if uncentred."""
     d.check_count(k)
     return ratio(d.axes[:, :k] * d.singular_values[:k], np.sqrt(d.sum_of_squares)[:, None]).clip(-1, 1)
 
 
 def communalities(d: Decomposition, k: int) -> Vector:
-    """The share of each column that the first k components hold together."""
+    """Return the share of each of the p columns' sum of squares that the first k components hold together."""
     return np.minimum(np.sum(correlations(d, k) ** 2, axis=1), 1)
 
 
 def supplementary_correlations(values: Vector, scores: Matrix) -> Vector:
-    """A numeric column's correlation with each component, over the samples that have it; 0 if constant."""
+    """Return the k correlations of a column of n numbers with the n×k scores.
+
+    Samples that lack a value take no part. A constant column has correlations of 0.
+    """
     known = np.isfinite(values)
     if known.sum() < 2 or not (span := np.ptp(values[known])):
         return np.zeros(scores.shape[1])
@@ -31,18 +34,25 @@ def supplementary_correlations(values: Vector, scores: Matrix) -> Vector:
 
 
 def eta_squared(codes: NDArray[np.integer], scores: Matrix) -> Vector:
-    """η²: the share of each component's variance that lies between the groups. Code −1 is no group."""
+    """Return η² for each column of n×k scores, which is the share of its variance between the groups.
+
+    `codes` has the group of each of the n samples, or −1 for none.
+    """
     known = codes >= 0
     if not known.any():
         return np.zeros(scores.shape[1])
-    codes, centered = codes[known], _centered(scores[known])
+    codes = codes[known]
+    centered = _centered(scores[known])
     sizes = np.maximum(np.bincount(codes), 1)
     between = np.array([np.sum(np.bincount(codes, column) ** 2 / sizes) for column in centered.T])
     return np.minimum(ratio(between, np.sum(centered**2, axis=0)), 1)
 
 
 def share_p_value(share: float, n: int, groups: int) -> float:
-    """The p-value of one-way ANOVA, from its η². With two groups, it is also that of a correlation's r²."""
+    """Return the p-value of a one-way ANOVA on n samples, given its η².
+
+    With two groups, this is also the p-value of a correlation, given its r².
+    """
     return float(betainc((n - groups) / 2, (groups - 1) / 2, 1 - share)) if n > groups else 1.0
 
 

@@ -10,42 +10,58 @@ from scipy.special import bdtr
 from pca_core.arrays import EPSILON, Indices, Matrix, Progress, Vector, no_progress, ratio, seeded_rows
 from pca_core.groups.clusters import Clusters, find_clusters, ward_tree
 
-GAP_SAMPLE, DIP_SAMPLE, REFERENCES, MOST_SUGGESTED = 400, 5000, 12, 10  # rules of thumb that bound the time
-# Rules of thumb, tried in benchmarks/groups.py and benchmarks/untidy.
-GAP_SDS, MIN_GAP, MIN_MEMBERS = 2, 0.1, 3  # the gap in deviations and by itself; a cluster's size
-FEWEST_SAMPLES = 15  # with fewer, even two clusters far apart have no dip that chance could not give
+# These rules of thumb bound the time.
+GAP_SAMPLE = 400  # the most samples that the gap statistic looks at
+DIP_SAMPLE = 5000  # the most samples that the test of a dip looks at
+REFERENCES = 12  # the number of uniform clouds that the scores are compared with
+MOST_SUGGESTED = 10  # clusters
+# These rules of thumb were tried in benchmarks/groups.py and benchmarks/untidy.
+GAP_SDS = 2  # the smallest gap statistic that counts, in standard deviations of the references
+MIN_GAP = 0.1  # the smallest gap statistic that counts, as a plain number
+MIN_MEMBERS = 3  # the size of the smallest cluster
+FEWEST_SAMPLES = 15  # With fewer, even two clusters far apart have no dip that chance could not give.
 WINDOW = 0.2  # half the width of a window, as a share of the distance between two centres
-DIP, DEEP_DIP = 0.7, 0.35  # the density between two clusters, over that in the sparser one
+# In a dip, the density between two clusters is at most this share of the density in the sparser one.
+DIP = 0.7
+DEEP_DIP = 0.35
 # The borders were placed where the samples happen to be sparse, so the test is strict. Clusters that lie far
 # apart need less, since the pieces of an even gradient lie only √12 standard deviations apart.
-DIP_SIGNIFICANCE, FAR_APART_SIGNIFICANCE = 0.001, 0.05
-FAR_APART, VERY_FAR_APART = 5, 10  # the median border; a single one
+DIP_SIGNIFICANCE = 0.001
+FAR_APART_SIGNIFICANCE = 0.05
+FAR_APART = 5  # standard deviations between centres, at the median border
+VERY_FAR_APART = 10  # standard deviations between centres, at a border that is judged alone
+LEAST_WITHIN = 1e-12  # a floor on the share of variance within clusters, which keeps its logarithm finite
 
 
 @dataclass(frozen=True)
 class ClusterCount:
+    """The suggested number of clusters."""
+
     count: int  # 0 if none is suggested
-    may_be_more: bool = False  # whether that is because the largest count that was tried fitted best
+    may_be_more: bool = False  # True if the count is 0 because the largest one that was tried fitted best
 
 
 def suggest_count(scores: Matrix, *, progress: Progress = no_progress) -> ClusterCount:
-    """Return the count with the largest gap statistic (Tibshirani, Walther and Hastie), if it is real.
+    """Return the number of clusters in n×k scores, by the gap statistic (Tibshirani, Walther and Hastie).
 
-    The references are uniform with the scores' variances. Of all convex clouds without gaps, those split
-    best. A curved gradient splits better still, so the density must also dip between the clusters.
+    The references are uniform clouds with the scores' variances, since those split best of all convex clouds
+    without gaps. A curved gradient splits better still. So a count is suggested only if the density also dips
+    between the clusters.
     """
     if len(scores) < FEWEST_SAMPLES:
         return ClusterCount(0)
     some = scores[seeded_rows(len(scores), GAP_SAMPLE)]
     # One more is tried than may be suggested, to see that the gap has stopped growing.
     counts = range(2, min(MOST_SUGGESTED, len(some) // MIN_MEMBERS) + 2)
-    rng, references = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    references = []
     for done in range(REFERENCES):
         uniform = rng.random(some.shape)
         uniform *= some.std(axis=0) / uniform.std(axis=0)
         references.append(_log_within(uniform, _partitions(uniform, counts)))
         progress((done + 1) / REFERENCES)
-    found, more = _partitions(some, counts), scores[seeded_rows(len(scores), DIP_SAMPLE)]
+    found = _partitions(some, counts)
+    more = scores[seeded_rows(len(scores), DIP_SAMPLE)]
     gaps = np.mean(references, axis=0) - _log_within(some, found)
     errors = np.std(references, axis=0, ddof=1)
     smallest = [
@@ -54,13 +70,18 @@ def suggest_count(scores: Matrix, *, progress: Progress = no_progress) -> Cluste
     gaps[(gaps < np.maximum(GAP_SDS * errors, MIN_GAP)) | (np.array(smallest) < MIN_MEMBERS)] = -np.inf
     if np.isinf(gaps).all():
         return ClusterCount(0)
+    # Take the fewest clusters whose gap is within one standard deviation of the largest gap.
     best = int(np.argmax(gaps >= gaps.max() - errors[gaps.argmax()]))
     borders = Borders.of(more, found[best])
     if borders.all_dip:
-        return ClusterCount(0, may_be_more=True) if best == len(counts) - 1 else ClusterCount(counts[best])
+        if best == len(counts) - 1:
+            return ClusterCount(0, may_be_more=True)
+        return ClusterCount(counts[best])
     # Some of these clusters are parts of one. The borders that are clear by themselves say how many are left.
     count = borders.clear_dips + 1
-    return ClusterCount(count if count > 1 and Borders.of(more, found[counts.index(count)]).all_dip else 0)
+    if count > 1 and Borders.of(more, found[counts.index(count)]).all_dip:
+        return ClusterCount(count)
+    return ClusterCount(0)
 
 
 @dataclass(frozen=True)
@@ -71,13 +92,17 @@ class Borders:
     a dip those counts are about equal, so the middle's count is binomial with the chance ½.
     """
 
-    middles: Indices
-    ends: Indices
-    lengths: Vector  # of the lines, in standard deviations of the two clusters along them
+    middles: Indices  # the number of samples near the middle of each line
+    ends: Indices  # the number of samples near its sparser end
+    lengths: Vector  # the lines' lengths, in standard deviations of the two clusters along them
 
     @classmethod
     def of(cls, scores: Matrix, clusters: Clusters) -> "Borders":
-        codes, centres, counts, lengths = clusters.nearest(scores), clusters.centres, [], []
+        """Return the borders along the minimum spanning tree of the clusters' centres, for n×k scores."""
+        codes = clusters.nearest(scores)
+        centres = clusters.centres
+        counts = []
+        lengths = []
         for one, other in zip(*minimum_spanning_tree(cdist(centres, centres)).nonzero(), strict=True):
             line = centres[other] - centres[one]
             along = (scores[(codes == one) | (codes == other)] - centres[one]) @ line / (line @ line)
@@ -89,13 +114,14 @@ class Borders:
     @property
     def all_dip(self) -> bool:
         """Whether the density dips at every border, and by more in all than chance gives."""
-        middle, both = self.middles.sum(), self.middles.sum() + self.ends.sum()
+        middle = self.middles.sum()
+        both = self.middles.sum() + self.ends.sum()
         significance = FAR_APART_SIGNIFICANCE if np.median(self.lengths) >= FAR_APART else DIP_SIGNIFICANCE
         return bool((self.middles <= DIP * self.ends).all() and bdtr(middle, both, 0.5) < significance)
 
     @property
     def clear_dips(self) -> int:
-        """The number of borders whose dip is deep, and more than chance gives at any of so many."""
+        """The number of borders whose dip is deep, and significant after Bonferroni's correction."""
         significances = np.where(
             self.lengths >= VERY_FAR_APART, FAR_APART_SIGNIFICANCE, DIP_SIGNIFICANCE
         ) / len(self.ends)
@@ -104,6 +130,7 @@ class Borders:
 
 
 def _partitions(scores: Matrix, counts: range) -> list[Clusters]:
+    """Return the clusters of the scores for each of these counts."""
     tree = ward_tree(scores)
     return [find_clusters(scores, tree, count) for count in counts]
 
@@ -111,4 +138,4 @@ def _partitions(scores: Matrix, counts: range) -> list[Clusters]:
 def _log_within(scores: Matrix, partitions: list[Clusters]) -> Vector:
     """Return the logarithm of the share of variance that each partition leaves within its clusters."""
     within = np.array([np.sum((scores - one.centres[one.codes]) ** 2) for one in partitions])
-    return np.log(np.maximum(ratio(within, np.sum((scores - scores.mean(axis=0)) ** 2)), 1e-12))
+    return np.log(np.maximum(ratio(within, np.sum((scores - scores.mean(axis=0)) ** 2)), LEAST_WITHIN))

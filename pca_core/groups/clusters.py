@@ -1,4 +1,4 @@
-"""Clusters of n×k scores: Ward's tree, consolidated by k-means; and their silhouettes."""
+"""Clusters of n×k scores, cut from Ward's tree and consolidated by k-means, and their silhouettes."""
 
 from dataclasses import dataclass
 
@@ -10,31 +10,45 @@ from scipy.spatial.distance import cdist
 from pca_core.arrays import Indices, Matrix, Vector, ratio, renumbered, row_blocks, seeded_rows
 from pca_core.cancellation import checkpoint
 
-MOST_EXACT = 5000  # samples; for more, nothing here looks at every pair
-# Rules of thumb that bound the time.
-LEAVES, LEAF_SAMPLE, LEAF_STEPS = 100, 5000, 10  # the k-means centres that a long table's tree starts from
-MAX_STEPS, SILHOUETTE_SAMPLE = 1000, 2000
+MOST_EXACT = 5000  # With more samples than this, nothing here looks at every pair of them.
+# These rules of thumb bound the time. The tree of a longer table starts from LEAVES centres, which k-means
+# finds in LEAF_STEPS steps on LEAF_SAMPLE samples.
+LEAVES = 100
+LEAF_SAMPLE = 5000
+LEAF_STEPS = 10
+MAX_STEPS = 1000  # the most steps of k-means that consolidate the clusters
+SILHOUETTE_SAMPLE = 2000  # the number of samples of a longer table that get a silhouette
 
 
 @dataclass(frozen=True)
 class Tree:
+    """A hierarchical clustering of n samples."""
+
     merges: Matrix  # scipy's linkage matrix
-    leaf_of: Indices  # each sample's: itself or, in a long table, its k-means centre
+    leaf_of: Indices  # each sample's leaf, which is the sample itself or, in a long table, its k-means centre
 
     def cut(self, count: int) -> Indices:
-        """Each sample's branch, from 0. Where merges tie, there may be fewer than `count`."""
+        """Cut the tree into `count` branches, and return each sample's branch, numbered from 0.
+
+        Where merges tie, there may be fewer branches.
+        """
         if not len(self.merges):
             return np.zeros_like(self.leaf_of)
         return np.asarray(hierarchy.fcluster(self.merges, count, "maxclust")[self.leaf_of] - 1, np.intp)
 
     def order(self, within: Vector) -> Indices:
-        """The samples along the leaves, and by `within` inside one."""
+        """Return the n samples in the order of their leaves, and by the n values `within` inside a leaf."""
         leaves = hierarchy.leaves_list(self.merges) if len(self.merges) else np.zeros(1)
         return np.lexsort((within, np.argsort(leaves)[self.leaf_of]))
 
     def top(self, leaves: int) -> tuple[Matrix, Indices]:
-        """Down to so many branches, at 0, 1, …: each link's four corners, and each sample's branch."""
+        """Return the links that draw the tree down to so many `leaves`, and each sample's place among them.
+
+        The branches stand at 0, 1, 2 and so on. The links are an array of links × 4 × 2, which has the
+        position and the height of each link's four corners.
+        """
         drawn = hierarchy.dendrogram(self.merges, leaves, "lastp", no_plot=True)
+        # scipy draws the branches at 5, 15, 25, …
         links = np.stack([(np.array(drawn["icoord"]) - 5) / 10, drawn["dcoord"]], axis=2)
         sizes = np.append(np.ones(len(self.merges) + 1), self.merges[:, 3])[drawn["leaves"]].astype(int)
         places = np.repeat(np.arange(len(sizes)), sizes)
@@ -43,14 +57,18 @@ class Tree:
 
 @dataclass(frozen=True)
 class Clusters:
-    codes: Indices  # from 0, in the order of the clusters' means on the first column
-    centres: Matrix
+    """A partition of n samples, with the centre of each cluster."""
+
+    codes: Indices  # each sample's cluster, numbered from 0 in the order of their means on the first column
+    centres: Matrix  # clusters × k
 
     def nearest(self, scores: Matrix) -> Indices:
+        """Return the cluster whose centre is nearest to each row of m×k scores."""
         return _nearest(scores, self.centres)
 
 
 def ward_tree(scores: Matrix) -> Tree:
+    """Return Ward's tree of n×k scores. In a long table, its leaves are the centres of k-means."""
     if len(scores) <= MOST_EXACT:
         return Tree(np.asarray(hierarchy.linkage(scores, "ward"), np.float64), np.arange(len(scores)))
     some = scores[seeded_rows(len(scores), LEAF_SAMPLE)]
@@ -60,55 +78,68 @@ def ward_tree(scores: Matrix) -> Tree:
 
 
 def find_clusters(scores: Matrix, tree: Tree, count: int) -> Clusters:
+    """Return up to `count` clusters of n×k scores, by cutting their tree and then running k-means."""
     codes, centres = _k_means(scores, tree.cut(count), MAX_STEPS)
     order = np.argsort(centres[:, 0], kind="stable")
     return Clusters(np.argsort(order)[codes], centres[order])
 
 
 def silhouettes(scores: Matrix, codes: Indices) -> tuple[Indices, Vector]:
-    """Rousseeuw's widths, from −1 to 1, and whose they are: every sample's, or those of a seeded part."""
-    rows = (
-        np.arange(len(scores)) if len(scores) <= MOST_EXACT else seeded_rows(len(scores), SILHOUETTE_SAMPLE)
-    )
-    some, own = scores[rows], np.unique(codes[rows], return_inverse=True)[1]
-    members, sizes, widths = np.eye(own.max() + 1)[own], np.bincount(own).astype(float), np.zeros(len(rows))
-    for block in row_blocks(len(rows), len(rows)) if len(sizes) > 1 else ():
-        sums, is_own = cdist(some[block], some) @ members, members[block] == 1
-        inside, others = (
-            ratio(sums[is_own], sizes[own[block]] - 1),
-            np.where(is_own, np.inf, sums / sizes).min(axis=1),
-        )
-        widths[block] = ratio(others - inside, np.maximum(inside, others)) * (sizes[own[block]] > 1)
+    """Return the rows of n×k scores that were measured, and their silhouette widths (Rousseeuw).
+
+    The rows are all of them or, in a long table, a seeded sample. A width runs from −1 to 1. It is 0 for a
+    row that is alone in its cluster, and if there is only one cluster.
+    """
+    n = len(scores)
+    rows = np.arange(n) if n <= MOST_EXACT else seeded_rows(n, SILHOUETTE_SAMPLE)
+    some = scores[rows]
+    own = np.unique(codes[rows], return_inverse=True)[1]
+    members = np.eye(own.max() + 1)[own]
+    sizes = np.bincount(own).astype(float)
+    widths = np.zeros(len(rows))
+    if len(sizes) < 2:
+        return rows, widths
+    for block in row_blocks(len(rows), len(rows)):
+        sums = cdist(some[block], some) @ members
+        is_own = members[block] == 1
+        inside = ratio(sums[is_own], sizes[own[block]] - 1)
+        others = np.where(is_own, np.inf, sums / sizes).min(axis=1)
+        has_company = sizes[own[block]] > 1
+        widths[block] = ratio(others - inside, np.maximum(inside, others)) * has_company
     return rows, widths
 
 
 def _nearest(scores: Matrix, centres: Matrix) -> Indices:
-    origin = centres.mean(axis=0)  # vq expands the square, which cancels far from the origin
+    origin = centres.mean(axis=0)  # vq expands the square, which loses digits far from the origin.
     return np.asarray(vq(scores - origin, centres - origin, check_finite=False)[0], np.intp)
 
 
 def _means(scores: Matrix, codes: Indices) -> Matrix:
-    """Of the codes that occur."""
+    """Return the mean scores of each code that occurs, in the order of the codes."""
     sizes = np.bincount(codes)
-    return (
-        np.column_stack([np.bincount(codes, column) for column in scores.T])[sizes > 0]
-        / sizes[sizes > 0, None]
-    )
+    sums = np.column_stack([np.bincount(codes, column) for column in scores.T])
+    return sums[sizes > 0] / sizes[sizes > 0, None]
 
 
 def _k_means(scores: Matrix, codes: Indices, steps: int) -> tuple[Indices, Matrix]:
-    """Lloyd's algorithm from a first partition. A cluster that empties is dropped."""
+    """Run Lloyd's algorithm from a first partition, and return the codes and the centres.
+
+    A cluster that becomes empty is dropped.
+    """
     for _ in range(steps):
         checkpoint()
-        before, codes = codes, _nearest(scores, _means(scores, codes))
+        before = codes
+        codes = _nearest(scores, _means(scores, codes))
         if np.array_equal(before, codes):
             break
     return renumbered(codes), _means(scores, codes)
 
 
 def _spread_out(scores: Matrix, count: int) -> Matrix:
-    """The seeds of k-means++: fewer than `count` if the distinct samples run out."""
-    rng, chosen, squares = np.random.default_rng(0), [0], np.full(len(scores), np.inf)
+    """Return `count` seeds by k-means++, or fewer if the distinct samples run out."""
+    rng = np.random.default_rng(0)
+    chosen = [0]
+    squares = np.full(len(scores), np.inf)
     while len(chosen) < count:
         squares = np.minimum(squares, np.sum((scores - scores[chosen[-1]]) ** 2, axis=1))
         if not squares.any():
@@ -118,9 +149,15 @@ def _spread_out(scores: Matrix, count: int) -> Matrix:
 
 
 def _weighted_ward(centres: Matrix, sizes: Indices) -> Matrix:
-    """Ward's merges of centres that stand for so many samples each, which scipy's `linkage` cannot take."""
+    """Return Ward's linkage matrix of centres that stand for so many samples each.
+
+    scipy's `linkage` takes no weights.
+    """
     m = len(centres)
-    nodes, leaves, weights, merges = list(range(m)), [1] * m, sizes.astype(float), np.empty((m - 1, 4))
+    nodes = list(range(m))
+    leaves = [1] * m
+    weights = sizes.astype(float)
+    merges = np.empty((m - 1, 4))
     for step in range(m - 1):
         heights = cdist(centres, centres) * np.sqrt(
             2 * np.outer(weights, weights) / np.add.outer(weights, weights)

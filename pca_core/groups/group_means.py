@@ -1,6 +1,7 @@
 """Each group's mean and spread in every variable, on the cells that were measured. NaN is skipped.
 
-Codes count from 0 and leave none out. Strata are batches or subjects, whose own effects are allowed for.
+Codes give each row's group. They count from 0 and leave no number out. Strata are batches or subjects, whose
+own effects are allowed for.
 """
 
 from collections.abc import Callable
@@ -11,21 +12,23 @@ import numpy as np
 from pca_core.arrays import Indices, Matrix, Vector, ratio, row_blocks
 from pca_core.groups.between_groups import level_sums
 
-TOLERANCE = 1e-10  # relative: where solving for the groups' effects stops, and what counts as nothing
+# Solving for the groups' effects stops at this relative error. Fewer degrees of freedom than this are none.
+TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True)
 class GroupMeans:
-    """Each field is groups × variables."""
+    """The groups' means, and what a test of them needs. Each field is groups × variables."""
 
-    counts: Matrix  # of the measured cells
+    counts: Matrix  # the number of measured cells
     means: Matrix  # 0 where a group has no measured cell
     squares: Matrix  # the sum of the squared residuals
-    freedoms: Matrix  # of those residuals
+    freedoms: Matrix  # the residuals' degrees of freedom
     efficiencies: Matrix  # the share of a group's difference from the rest that the strata leave to be seen
 
     @property
     def overall(self) -> Vector:
+        """Each variable's mean over all the groups."""
         return ratio(np.sum(self.counts * self.means, axis=0), self.counts.sum(axis=0))
 
     @property
@@ -35,11 +38,15 @@ class GroupMeans:
 
     @property
     def pooled_variances(self) -> Vector:
+        """Each variable's residual variance, pooled over the groups."""
         return ratio(self.squares.sum(axis=0), self.freedoms.sum(axis=0))
 
 
 def counts_and_means(x: Matrix, codes: Indices) -> tuple[Matrix, Matrix]:
-    """Return the number of each level's measured cells in every variable, and their mean or else 0."""
+    """Return the number of each group's measured cells in an n×p table, and their mean.
+
+    Both are groups × p. The mean of no cells is 0.
+    """
     count = int(codes.max()) + 1
     counts, sums = np.zeros((2, count, x.shape[1]))
     for rows in row_blocks(*x.shape, at_least=4 * count):
@@ -50,9 +57,10 @@ def counts_and_means(x: Matrix, codes: Indices) -> tuple[Matrix, Matrix]:
 
 
 def group_means(x: Matrix, codes: Indices, strata: Indices) -> GroupMeans:
-    """Fit each variable as a group's effect plus a stratum's, jointly and by least squares.
+    """Return the groups' means in an n×p table, given each row's group and stratum.
 
-    To remove the strata's means first would also remove a part of the groups' differences.
+    Each variable is fitted as a group's effect plus a stratum's, jointly and by least squares. Removing the
+    strata's means first would also remove a part of the groups' differences.
     """
     count = int(codes.max()) + 1
     pairs, pair_of = np.unique(strata * count + codes, return_inverse=True)
@@ -91,7 +99,8 @@ def _solve(times: Callable[[Matrix], Matrix], target: Matrix, sizes: Matrix) -> 
 
     That takes one step in a balanced design, and never forms a table of all strata by all groups.
     """
-    solution, residual = np.zeros(target.shape), target
+    solution = np.zeros(target.shape)
+    residual = target
     direction = ratio(residual, sizes)
     left = first = np.sum(residual * direction, axis=0)
     for _ in range(2 * len(target)):
@@ -101,8 +110,10 @@ def _solve(times: Callable[[Matrix], Matrix], target: Matrix, sizes: Matrix) -> 
         if not goes_on.any():
             break
         step = ratio(left, curvature) * goes_on
-        solution, residual = solution + step * direction, residual - step * image
+        solution = solution + step * direction
+        residual = residual - step * image
         weighted = ratio(residual, sizes)
-        before, left = left, np.sum(residual * weighted, axis=0)
+        before = left
+        left = np.sum(residual * weighted, axis=0)
         direction = weighted + ratio(left, before) * direction
     return solution

@@ -7,12 +7,16 @@ from pca_core.arrays import Matrix, Vector, ratio
 from pca_core.groups.between_groups import FEWEST_FOR_SPREAD
 from pca_core.groups.group_means import GroupMeans
 
-SOME_FREEDOM = 0.5  # degrees of freedom are whole numbers in all, but for rounding
+SOME_FREEDOM = 0.5  # Total degrees of freedom are whole but for rounding, so this tells 0 from 1.
 
 
 def v_tests(found: GroupMeans) -> Matrix:
-    """Return Lebart's v of each group on each variable: (its mean − the mean) / √(s²/m · (n − m)/(n − 1))."""
-    n, present = found.counts.sum(axis=0), np.count_nonzero(found.counts, axis=0)
+    """Return Lebart's v of each group on each variable, as a matrix of groups × p.
+
+    For a group of m among n samples, v = (its mean − the overall mean) / √(s²/m · (n − m)/(n − 1)).
+    """
+    n = found.counts.sum(axis=0)
+    present = np.count_nonzero(found.counts, axis=0)
     between = found.between * found.efficiencies
     variance = ratio(np.sum(found.squares + between, axis=0), found.freedoms.sum(axis=0) + present - 1)
     return np.sign(found.means - found.overall) * np.sqrt(
@@ -21,16 +25,16 @@ def v_tests(found: GroupMeans) -> Matrix:
 
 
 def anova_p_values(found: GroupMeans) -> Vector:
-    """Return each variable's p-value that all the groups have one mean. With two, this is Welch's t-test.
+    """Return, for each of the p variables, the p-value of the hypothesis that all groups have one mean.
 
-    It is Brown and Forsythe's test (1974) with Mehrotra's degrees of freedom (1997). Welch's own ANOVA
-    rejects too often among many small groups.
+    The test is Brown and Forsythe's (1974), with Mehrotra's degrees of freedom (1997). For two groups it is
+    Welch's t-test. Welch's own ANOVA rejects too often among many small groups.
     """
     shares = ratio(found.counts, found.counts.sum(axis=0))
-    is_own, pooled_freedom = found.counts >= FEWEST_FOR_SPREAD, found.freedoms.sum(axis=0)
-    variances = np.where(is_own, ratio(found.squares, found.freedoms), found.pooled_variances) * (
-        found.counts > 0
-    )
+    is_own = found.counts >= FEWEST_FOR_SPREAD
+    pooled_freedom = found.freedoms.sum(axis=0)
+    is_present = found.counts > 0
+    variances = np.where(is_own, ratio(found.squares, found.freedoms), found.pooled_variances) * is_present
     expected = np.sum((1 - shares) * variances, axis=0)
     variances = ratio(variances, expected)
     # Satterthwaite's degrees of freedom, of the groups' own variances and of the pooled one.
@@ -46,17 +50,20 @@ def anova_p_values(found: GroupMeans) -> Vector:
 
 
 def level_p_values(found: GroupMeans) -> Matrix:
-    """Return the p-value of each group against the rest in each variable, by the weaker of two t-tests.
+    """Return the p-value of each group against the rest in each variable, as a matrix of groups × p.
 
-    Student's is false for a small group that is wider than the rest. Welch's is false for one that is
-    narrower by chance, as when a few rows all have 0 in a rare count.
+    It is the larger of the p-values of two t-tests. Student's rejects too often for a small group that is
+    wider than the rest. Welch's does so for a group that is narrower by chance, as when a few rows all have 0
+    in a rare count.
     """
-    n, size = found.counts.sum(axis=0), found.counts
+    n = found.counts.sum(axis=0)
+    size = found.counts
     others = n - size
     contrast = found.between * ratio(n * np.ones(size.shape), others)
     rest_squares = np.maximum(np.sum(found.squares + found.between, axis=0) - found.squares - contrast, 0)
     rest_freedom = found.freedoms.sum(axis=0) - found.freedoms + np.count_nonzero(size, axis=0) - 2
-    freedom, observed = found.freedoms + rest_freedom, contrast * found.efficiencies
+    freedom = found.freedoms + rest_freedom
+    observed = contrast * found.efficiencies
     student = _p_values(observed, ratio(found.squares + rest_squares, freedom), 1, freedom)
     own = ratio(found.squares, found.freedoms) * ratio(others, n)
     rest = ratio(rest_squares, rest_freedom) * ratio(size, n)
@@ -80,7 +87,10 @@ def false_discovery_rates(p: Vector) -> Vector:
 
 
 def _p_values(observed: Matrix, expected: Matrix, between: Matrix | float, within: Matrix) -> Matrix:
-    """Return the upper tail of F at observed/expected. With nothing expected, any difference is certain."""
+    """Return the upper tail of F at observed/expected, with `between` and `within` degrees of freedom.
+
+    Where no variation is expected, the p-value is 0 for any difference, and 1 for none.
+    """
     varies = (expected > 0) & (within > 0)
     tail = fdtrc(np.where(varies, between, 1), np.where(varies, within, 1), ratio(observed, expected))
     return np.where(varies, tail, observed == 0)

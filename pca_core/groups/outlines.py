@@ -8,27 +8,34 @@ from pca_core.arrays import Matrix, Vector
 
 CONFIDENCE = 0.95
 OUTLINE_POINTS = 101
-FEWEST_FOR_ELLIPSE = 10  # with fewer, an ellipse that does hold 95% is many times the group's size
-FLAT, ROUNDING = 1e-7, 1e-13  # a width under these shares of the length, or of the offset, is a line
+FEWEST_FOR_ELLIPSE = 10  # With fewer points, an ellipse that does hold 95% is many times the group's size.
+# Points lie in a line if their width is under FLAT times their length, or ROUNDING times their offset.
+FLAT = 1e-7
+ROUNDING = 1e-13
 
 
 def prediction_ellipse(points: Matrix) -> Matrix | None:
-    """The ellipse that holds 95% of new samples of the normal group that these m×2 points came from.
+    """Return points along the ellipse that holds 95% of new samples of a normal group, given m×2 of them.
 
-    It encloses samples, and is no confidence region for their mean.
+    The result is `OUTLINE_POINTS` × 2, or None if the points lie in a line. The ellipse encloses samples, and
+    is not a confidence region for their mean.
     """
     if (found := _principal_axes(points)) is None:
         return None
-    m, (center, lengths, directions) = len(points), found
+    center, lengths, directions = found
+    m = len(points)
     radius = np.sqrt(2 * (m**2 - 1) / (m * (m - 2)) * fdtri(2, m - 2, CONFIDENCE))
     angles = np.linspace(0, 2 * np.pi, OUTLINE_POINTS)
-    angles[-1] = 0
+    angles[-1] = 0  # The outline then closes exactly.
     circle = radius * np.column_stack([np.cos(angles), np.sin(angles)])
     return center + (circle * lengths / np.sqrt(m - 1)) @ directions
 
 
 def convex_hull(points: Matrix) -> Matrix | None:
-    """The corners of the smallest convex polygon around m×2 points, with the first one again at the end."""
+    """Return the corners of the smallest convex polygon around m×2 points, or None if they lie in a line.
+
+    The first corner is repeated at the end.
+    """
     if _principal_axes(points) is None:
         return None
     centered = points - points.mean(axis=0)
@@ -37,7 +44,7 @@ def convex_hull(points: Matrix) -> Matrix | None:
 
 
 def _principal_axes(points: Matrix) -> tuple[Vector, Vector, Matrix] | None:
-    """The centre, and the singular values and directions about it. None unless the points span a plane."""
+    """Return the points' centre, singular values and directions, or None unless they span a plane."""
     if len(points) < 3:
         return None
     center = points.mean(axis=0)

@@ -11,34 +11,40 @@ from pca_core.decomposition import decompose
 from pca_core.fit.moments import moments
 from pca_core.inference import pairwise
 
-# All rules of thumb.
-MAX_VARIABLES = 2000  # KMO inverts the whole correlation matrix, and nobody reads it for more
-SINGULAR_RATIO = 1e-14  # of the last eigenvalue to the first
-ROUNDING = 1e-12  # a correlation that counts as 0
-MAX_EXCESS = 0.1  # standard deviations by which the statistic's mean may exceed χ²'s: a false rate of 6%
+# All of these are rules of thumb.
+MAX_VARIABLES = 2000  # KMO inverts the whole correlation matrix, and nobody reads it for more variables.
+SINGULAR_RATIO = 1e-14  # A matrix is singular if its last eigenvalue is under this share of its first.
+ROUNDING = 1e-12  # A smaller correlation counts as 0.
+# Bartlett's statistic is referred to plain χ² while its mean exceeds χ²'s by fewer standard deviations than
+# this. At that point, a test at 5% rejects 6% of the time.
+MAX_EXCESS = 0.1
 
 
 @dataclass(frozen=True)
 class Correlations:
-    """The correlation matrix of a table's variables that vary, which can be inverted."""
+    """The invertible correlation matrix of those variables of a table that vary, on n rows."""
 
     n: int
-    varies: Mask  # for each variable of the table
-    axes: Matrix  # its eigenvectors
+    varies: Mask  # whether each variable of the table varies, and so is in the matrix
+    axes: Matrix  # the matrix's eigenvectors
     eigenvalues: Vector
-    is_smoothed: bool  # whether gaps made it necessary to raise the smallest of those
+    is_smoothed: bool  # whether gaps made it necessary to raise the smallest eigenvalues
     log_determinant: float  # for Bartlett's test
     related_pairs: int  # how many pairs of variables have a correlation
 
 
 @dataclass(frozen=True)
 class Kmo:
+    """The Kaiser–Meyer–Olkin measure of sampling adequacy, for the whole table and for each variable."""
+
     overall: float
-    by_variable: Vector  # NaN for a constant one, or one that is correlated with no other
+    by_variable: Vector  # NaN for a variable that is constant, or correlated with no other
 
 
 @dataclass(frozen=True)
 class Sphericity:
+    """Bartlett's test of sphericity: its statistic, its degrees of freedom and its p-value."""
+
     chi2: float
     df: int
     p: float
@@ -49,7 +55,8 @@ def correlations(x: Matrix, estimated: Mask | None = None) -> Correlations | Non
 
     The result is None unless at least two variables vary, and none is a combination of the others.
     """
-    n, p = len(x), int((~moments(x).constant).sum())
+    n = len(x)
+    p = int((~moments(x).constant).sum())
     if not 2 <= p < n or p > MAX_VARIABLES:
         return None
     d = decompose(x, scaling="unit")
@@ -66,12 +73,15 @@ def correlations(x: Matrix, estimated: Mask | None = None) -> Correlations | Non
 def _pair_by_pair(x: Matrix, varies: Mask, estimated: Mask) -> Correlations:
     """Return the pairwise correlations, with 0 for two variables that were not measured together.
 
-    Each rests on other rows, so together they may contradict each other, which shows as eigenvalues near or
-    below 0. Those are raised to a floor (Knol and Berger, 1991). Ours is the typical size of the error that
-    the gaps add to the matrix, since a smaller eigenvalue is chance, and would dominate the inverse.
+    Each rests on different rows, so together they may contradict each other, which shows as eigenvalues near
+    or below 0. Those are raised to a floor (Knol and Berger, 1991). The floor here is the typical size of the
+    error that the gaps add to the matrix, since a smaller eigenvalue is chance, and would dominate the
+    inverse.
     """
-    n, found = len(x), pairwise.pairs(x, np.flatnonzero(varies), estimated)
-    r, counts = np.nan_to_num(found.correlations), np.maximum(found.counts, 1)
+    n = len(x)
+    found = pairwise.pairs(x, np.flatnonzero(varies), estimated)
+    r = np.nan_to_num(found.correlations)
+    counts = np.maximum(found.counts, 1)
     np.fill_diagonal(r, 1)
     added_variances = (1 - r**2) ** 2 * (1 / counts - 1 / n)
     floor = max(np.sqrt(added_variances.sum() / len(r)), SINGULAR_RATIO)
@@ -94,11 +104,12 @@ def _pair_by_pair(x: Matrix, varies: Mask, estimated: Mask) -> Correlations:
 
 
 def kmo(found: Correlations) -> Kmo | None:
-    """Return the share of the squared correlations in their sum with the squared partial correlations.
+    """Return the Kaiser–Meyer–Olkin measure, or None if a pair has no correlation or if all are 0.
 
-    The result is None if a pair has no correlation, or if all are 0.
+    It is Σr² / (Σr² + Σa²) over the pairs of variables, where a is their partial correlation.
     """
-    axes, p = found.axes, len(found.axes)
+    axes = found.axes
+    p = len(found.axes)
     plain = _off_diagonal_squares((axes * found.eigenvalues) @ axes.T)
     partial = _off_diagonal_squares((axes / found.eigenvalues) @ axes.T)
     if found.related_pairs < p * (p - 1) // 2 or plain.sum() < ROUNDING**2:
@@ -120,7 +131,9 @@ def sphericity(found: Correlations, absorbed: int = 0) -> Sphericity | None:
 
     `absorbed` is the number of degrees of freedom that were used up before, as by removing batches' means.
     """
-    n, p, df = found.n - absorbed, len(found.axes), found.related_pairs
+    n = found.n - absorbed
+    p = len(found.axes)
+    df = found.related_pairs
     if n <= p or not df:
         return None
     factor = n - 1 - (2 * p + 5) / 6
@@ -128,7 +141,8 @@ def sphericity(found: Correlations, absorbed: int = 0) -> Sphericity | None:
 
     # With few rows for each variable, the statistic outgrows χ². The determinant is a product of independent
     # beta variables (Anderson, 2003, section 9.3), which gives the exact moments to match a scaled χ² to.
-    halves, whole = (n - np.arange(2, p + 1)) / 2, (n - 1) / 2
+    halves = (n - np.arange(2, p + 1)) / 2
+    whole = (n - 1) / 2
     related = df / (p * (p - 1) / 2)
     mean = related * factor * np.sum(digamma(whole) - digamma(halves))
     variance = related * factor**2 * np.sum(polygamma(1, halves) - polygamma(1, whole))
@@ -138,8 +152,12 @@ def sphericity(found: Correlations, absorbed: int = 0) -> Sphericity | None:
 
 
 def correlations_of_units(x: Matrix, units: Indices, estimated: Mask | None = None) -> Correlations | None:
-    """Return the correlations between the means of units of replicates, over their measured cells."""
-    whole, count = moments(x), int(units.max()) + 1
+    """Return the correlations between the units' means in an n×p table, over their measured cells.
+
+    `units` has each row's unit. The result is None in the same cases as for `correlations`.
+    """
+    whole = moments(x)
+    count = int(units.max()) + 1
     means = np.zeros((count, x.shape[1]))
     for column in np.flatnonzero(~whole.constant):
         checkpoint()

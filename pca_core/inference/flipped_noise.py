@@ -15,25 +15,27 @@ from pca_core.decomposition import Decomposition
 from pca_core.inference import noise
 from pca_core.inference.layers import Design, Layer, single_layer, split_into_layers
 
-# All rules of thumb. A larger table has a normal stand-in, with the same sums of squares in rows and columns.
-MAX_FLIPPED_COST = 1e7  # operations in a draw
-MAX_FLIPPED_COST_UNTIDY = 2e8  # with categories or dependent rows, which a stand-in imitates less well
-BALANCING_STEPS = 4
+# All of these are rules of thumb. If flipping a table once takes more operations than this, a normal table
+# with the same sums of squares in its rows and columns stands in for it.
+MAX_FLIPPED_COST = 1e7
+MAX_FLIPPED_COST_UNTIDY = 2e8  # A stand-in imitates categories and dependent rows less well.
+BALANCING_STEPS = 4  # how often a stand-in's rows and columns are brought to their sums of squares in turn
 MIN_UNFITTED = 0.05  # a floor on 1 − leverage, for a sample that is a component by itself
 
 Draw = Callable[[np.random.Generator], Vector]
 
 
 def flipped_spectra(x: Matrix, d: Decomposition, design: Design, known: int) -> Matrix:
-    """Return draws × r shares of the total, which the components of noise like this table have.
+    """Return the draws × r shares of the total that the components of noise like this n×p table have.
 
-    The first `known` components are taken to be real, so a high score on them does not make a sample noisy.
-    That applies to independent rows.
+    If the rows are independent, the first `known` components are taken to be real, so a high score on them
+    does not make a sample noisy.
     """
     cost = 20 * x.size + x.size * min(x.shape) / 8
     is_untidy = bool(d.level_counts) or not design.has_independent_rows
     is_flipped = cost <= (MAX_FLIPPED_COST_UNTIDY if is_untidy else MAX_FLIPPED_COST)
-    if design.has_independent_rows:  # then a large table need not be copied
+    if design.has_independent_rows:
+        # A stand-in needs only the rows' sums of squares, so a large table is not copied.
         rows = d.standardize(x) if is_flipped else x[:0]
         layers = [single_layer(_row_squares(x, d, known), design, d.centered)]
     else:
@@ -42,7 +44,8 @@ def flipped_spectra(x: Matrix, d: Decomposition, design: Design, known: int) -> 
         draw = _flipping(rows, layers, d)
     else:
         draw, cost = _standing_in(layers, _variable_shares(rows, layers, d))
-    rng, spectra = np.random.default_rng(0), np.zeros((noise.draw_count(cost), d.rank))
+    rng = np.random.default_rng(0)
+    spectra = np.zeros((noise.draw_count(cost), d.rank))
     for spectrum in spectra:
         checkpoint()
         values = draw(rng)[: d.rank]
@@ -51,9 +54,10 @@ def flipped_spectra(x: Matrix, d: Decomposition, design: Design, known: int) -> 
 
 
 def noise_of_rows(x: Matrix, d: Decomposition, k: int) -> Iterator[Matrix]:
-    """Yield, for each block of rows, every row's sum of squares in Z beyond the first 0, 1, …, k components.
+    """Yield every row's sum of squares in Z beyond the first 0, 1, …, k components, for an n×p table.
 
-    The components also take up a part of each row's noise, which is the row's leverage. That is put back.
+    Each result is a block of rows by k + 1. The components also take up a share of each row's noise, which is
+    the row's leverage, and that share is put back.
     """
     for rows in row_blocks(*x.shape, at_least=32):
         z = d.standardize(x[rows])
@@ -72,8 +76,12 @@ def _row_squares(x: Matrix, d: Decomposition, known: int) -> Vector:
 
 
 def _flipping(stacked: Matrix, layers: list[Layer], d: Decomposition) -> Draw:
-    """Return a function that flips signs at random. The levels of a category share one sign."""
-    variable_of, parts = d.variable_of, []
+    """Return a function that flips the cells' signs at random, and gives the shares of the components.
+
+    The levels of a category share one sign.
+    """
+    variable_of = d.variable_of
+    parts = []
     for layer in layers:
         rows = stacked[layer.rows] / np.sqrt(d.total)
         squares = np.where(layer.is_in_a_pair, layer.squares, layer.variances())
@@ -104,7 +112,7 @@ def _variable_shares(stacked: Matrix, layers: list[Layer], d: Decomposition) -> 
 
 
 def _standing_in(layers: list[Layer], variables: Vector) -> tuple[Draw, float]:
-    """Return a function that draws a small normal table in place of a large one, and its cost."""
+    """Return a function that draws the shares of a small normal stand-in for a large table, and its cost."""
     samples = np.sort(np.concatenate([_free_squares(layer) for layer in layers]))[::-1]
     short, long = sorted([samples / samples.sum(), variables], key=len)
     shrink = max(1.0, len(short) / noise.MAX_SIMULATED_SIDE)
@@ -112,8 +120,8 @@ def _standing_in(layers: list[Layer], variables: Vector) -> tuple[Draw, float]:
         side[np.arange(0, len(side) - 0.5, shrink).astype(int)] for side in (short, long)
     )
     stand_in = _normal_tables(long_kept / long_kept.sum(), short_kept / short_kept.sum())
-    # A variable in large units, or a very noisy sample, is a component by itself. It gains a little from all
-    # the others, and more by chance from one of like size, which the shrunken table may not have kept.
+    # A dominant variable, or a very noisy sample, is a component by itself. It gains a little from all
+    # the others, and more by chance from one of similar size, which the shrunken table may not have kept.
     own = np.maximum(short, long[: len(short)]) * (1 + noise.CHANCE_SDS / np.sqrt(len(long))) + 1 / len(long)
 
     def draw(rng: np.random.Generator) -> Vector:
@@ -142,14 +150,17 @@ def _normal_tables(long: Vector, short: Vector) -> Callable[[np.random.Generator
 
     The many lesser rows of a long side are pooled into one Wishart matrix of the same mean and variance.
     """
-    long, singly = long[long > 0], max(2 * len(short), noise.MIN_UNPOOLED)
-    own, rest = np.split(long, [singly if len(long) > singly + 2 * len(short) else len(long)])
+    long = long[long > 0]
+    singly = max(2 * len(short), noise.MIN_UNPOOLED)
+    is_pooled = len(long) > singly + 2 * len(short)
+    own, rest = np.split(long, [singly if is_pooled else len(long)])
     pooled_total = float(rest.sum())
     # A normal row's own sum of squares varies by chance, which the second factor allows for.
     freedom = pooled_total**2 / (np.sum(rest**2) or 1) * (1 + 2 * np.sum(short**2))
 
     def draw(rng: np.random.Generator) -> Matrix:
-        table, squares = rng.standard_normal((len(own), len(short))) * np.sqrt(short), own
+        table = rng.standard_normal((len(own), len(short))) * np.sqrt(short)
+        squares = own
         if pooled_total:
             pooled = noise.wishart_factor(rng, len(short), max(freedom, len(short))).T * np.sqrt(short)
             table = np.vstack([table, pooled])

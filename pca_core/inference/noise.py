@@ -8,27 +8,28 @@ import numpy as np
 from pca_core.arrays import Indices, Matrix, Vector
 from pca_core.decomposition import Decomposition
 
-# All rules of thumb.
-MAX_SIMULATED_SIDE = 400  # a table whose short side is longer is simulated in proportion, at this size
-MAX_PERMUTED_CELLS, MAX_PERMUTED_WITH_LEVELS = 50_000, 2_000_000  # a rare level is far from normal
-COST_BUDGET, MIN_DRAWS, MAX_DRAWS = 3e7, 12, 200  # the operations spent in all, within these bounds
-MIN_UNPOOLED = 200  # variables that are drawn singly, before the rest are pooled
-CHANCE_SDS = 2  # standard errors of a chance correlation, allowed to a variable in large units
+# All of these are rules of thumb.
+MAX_SIMULATED_SIDE = 400  # A table whose short side is longer is simulated in proportion, at this size.
+MAX_PERMUTED_CELLS = 50_000  # A larger table is not shuffled, but imitated with normal variables.
+MAX_PERMUTED_WITH_LEVELS = 2_000_000  # The bound is higher with categories, as a rare level is not normal.
+# As many tables are drawn as COST_BUDGET operations allow, within these bounds.
+COST_BUDGET = 3e7
+MIN_DRAWS = 12
+MAX_DRAWS = 200
+MIN_UNPOOLED = 200  # At least so many variables are drawn singly, before the rest are pooled.
+CHANCE_SDS = 2  # A dominant variable is allowed chance correlations of so many standard errors.
 
 
 def noise_spectra(x: Matrix, d: Decomposition) -> Matrix:
-    """Draws × r squared singular values, of tables whose columns have the sums of squares of Z's.
+    """Return draws × r squared singular values of noise, whose columns have the sums of squares of Z's.
 
-    Small centred tables have their variables shuffled, which also keeps their skew and their ties; a
-    category's levels move together. For the others the columns are normal.
+    If the n×p table `x` is small and centred, its variables are shuffled, which also keeps their skew and
+    their ties. A category's levels move together. Otherwise the columns of the noise are normal.
     """
     rng = np.random.default_rng(0)
     n, p = x.shape
-    shuffle = (
-        d.centered
-        and not d.absorbed
-        and n * p <= (MAX_PERMUTED_WITH_LEVELS if d.level_counts else MAX_PERMUTED_CELLS)
-    )
+    most_cells = MAX_PERMUTED_WITH_LEVELS if d.level_counts else MAX_PERMUTED_CELLS
+    shuffle = d.centered and not d.absorbed and n * p <= most_cells
     if shuffle:
         z, variable_of = _sorted_columns(x, d)
         places = np.tile(np.arange(n), (variable_of[-1] + 1, 1))
@@ -51,8 +52,8 @@ def noise_spectra(x: Matrix, d: Decomposition) -> Matrix:
             values = squared_singular_values(_normal_table(rng, shares, variable_of, df))
             spectra[i] = np.interp(np.arange(d.rank) / shrink, np.arange(len(values)), values)
     if not shuffle and shrink > 1:
-        # A variable in large units is a component by itself. It gains a little from all the others, and
-        # more by chance from one of like size, which the shrunken table may not have kept.
+        # A dominant variable is a component by itself. It gains a little from all the others, and
+        # more by chance from one of similar size, which the shrunken table may not have kept.
         own = directions(d)[0][: d.rank]
         spectra = np.maximum(spectra, own * (1 + CHANCE_SDS / np.sqrt(d.free_samples)) + 1 / d.free_samples)
     return spectra * d.total
@@ -64,7 +65,10 @@ def draw_count(cost: float) -> int:
 
 
 def _sorted_columns(x: Matrix, d: Decomposition) -> tuple[Matrix, Indices]:
-    """Z's columns that vary, as rows, and the variable of each. Sorted, so row order plays no part."""
+    """Return the columns of Z that vary, as rows, and the variable of each.
+
+    Each variable is sorted, so that the order of the table's rows plays no part.
+    """
     z = d.standardize(x).T / np.sqrt(d.total)
     z[: d.n_numbers].sort()
     for levels in np.split(z[d.n_numbers :], np.cumsum(d.level_counts))[:-1]:
@@ -73,7 +77,10 @@ def _sorted_columns(x: Matrix, d: Decomposition) -> tuple[Matrix, Indices]:
 
 
 def directions(d: Decomposition) -> tuple[Vector, Indices]:
-    """The share of each degree of freedom in a row of Z, from the largest; and its variable."""
+    """Return the share of the total in each degree of freedom of a row of Z, and the variable of each.
+
+    Both have `d.dimensions` entries, in descending order of the share.
+    """
     variable_of = np.repeat(np.arange(len(d.freedoms)), d.freedoms.astype(int))
     shares = d.by_variable(d.sum_of_squares)[variable_of] / d.freedoms[variable_of] / d.total
     order = np.argsort(-shares, kind="stable")
@@ -81,13 +88,16 @@ def directions(d: Decomposition) -> tuple[Vector, Indices]:
 
 
 def squared_singular_values(table: Matrix) -> Vector:
-    """Return a table's squared singular values from the largest, by way of the smaller cross-product."""
+    """Return the min(n, p) squared singular values of an n×p table, descending, by its cross-product."""
     product = table @ table.T if len(table) <= table.shape[1] else table.T @ table
     return np.maximum(np.linalg.eigvalsh(product)[::-1], 0)
 
 
 def _normal_table(rng: np.random.Generator, squares: Vector, variable_of: Indices, df: int) -> Matrix:
-    """A small stand-in, variables in rows, for normal variables with these descending sums of squares."""
+    """Return a small stand-in for normal variables with these descending sums of squares.
+
+    The variables are in its rows, and each has `df` degrees of freedom.
+    """
     p = len(squares)
     if p <= df:
         rows = wishart_factor(rng, p, df)
@@ -106,7 +116,10 @@ def _normal_table(rng: np.random.Generator, squares: Vector, variable_of: Indice
 
 
 def wishart_factor(rng: np.random.Generator, size: int, df: float) -> Matrix:
-    """Bartlett's triangle L: LLᵀ is distributed as the cross-product of `df` normal rows."""
+    """Return a random size × size triangle L, by Bartlett's decomposition of a Wishart matrix.
+
+    LLᵀ is distributed as the cross-product of `df` standard normal rows.
+    """
     factor = np.tril(rng.standard_normal((size, size)), -1)
     np.fill_diagonal(factor, np.sqrt(rng.chisquare(df - np.arange(size))))
     return factor

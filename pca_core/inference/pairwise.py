@@ -12,8 +12,8 @@ import numpy as np
 from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
 from pca_core.cancellation import checkpoint
 
-FEWEST_SHARED = 3  # rows; on two, any variables correlate perfectly
-ROUNDING = 1e-12  # a variation under this share of its sum of squares is none
+FEWEST_SHARED = 3  # A pair needs so many rows, since on two rows any variables correlate perfectly.
+ROUNDING = 1e-12  # A variation under this share of the sum of squares counts as none.
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,16 @@ class Pairs:
     """Square matrices, whose entry (i, j) is taken over the rows in which both i and j were measured."""
 
     counts: Matrix
-    means: Matrix  # of variable i
+    means: Matrix  # the mean of variable i
     covariances: Matrix  # NaN where too few rows have both
-    correlations: Matrix  # NaN likewise, and 0 where either is constant on those rows
+    correlations: Matrix  # NaN where too few rows have both, and 0 where either is constant on those rows
 
 
 def pairs(x: Matrix, columns: Indices, estimated: Mask | None = None) -> Pairs:
-    """Relate these columns of an n×p table to each other, without its `estimated` cells."""
+    """Return the pairwise statistics of m `columns` of an n×p table, as m×m matrices.
+
+    The `estimated` cells take no part.
+    """
     origin, reach = _origin_and_reach(x, columns)
     counts, sums, squares, products = np.zeros((4, len(columns), len(columns)))
     for rows in _blocks(len(x), len(columns)):
@@ -48,7 +51,7 @@ def pairs(x: Matrix, columns: Indices, estimated: Mask | None = None) -> Pairs:
     lengths = np.sqrt(np.where(variation > ROUNDING * squares, variation, 0))
     scatter = np.where(counts < min(FEWEST_SHARED, len(x)), np.nan, products - sums * means.T)
     correlations = np.where(np.isnan(scatter), np.nan, ratio(scatter, lengths * lengths.T)).clip(-1, 1)
-    with np.errstate(over="ignore"):  # values too large to square still have correlations
+    with np.errstate(over="ignore"):  # Values that are too large to square still have correlations.
         covariances = scatter / np.maximum(counts - 1, 1) * reach * reach[:, None]
     return Pairs(counts, origin[:, None] + means * reach[:, None], covariances, correlations)
 
@@ -59,8 +62,10 @@ def _blocks(n: int, p: int) -> Iterator[slice]:
 
 
 def _origin_and_reach(x: Matrix, columns: Indices) -> tuple[Vector, Vector]:
-    """Return a centre and a unit for each column, in which sums of squares neither cancel nor overflow."""
-    first, sums, reach = x[0, columns], np.zeros(len(columns)), np.zeros(len(columns))
+    """Return a centre and a divisor for each column, with which its squares neither cancel nor overflow."""
+    first = x[0, columns]
+    sums = np.zeros(len(columns))
+    reach = np.zeros(len(columns))
     for rows in _blocks(len(x), len(columns)):
         shifted = x[rows, columns] - first
         sums += shifted.sum(axis=0)
@@ -69,7 +74,10 @@ def _origin_and_reach(x: Matrix, columns: Indices) -> tuple[Vector, Vector]:
 
 
 def with_equal_means(x: Matrix, estimated: Mask, batches: Indices) -> Matrix:
-    """Return a copy in which each column with gaps has one mean in all batches, over its measured cells."""
+    """Return a copy of an n×p table in which each column with gaps has the same mean in every batch.
+
+    The means are those of the measured cells, and only those cells are moved.
+    """
     values = np.array(x)
     for column in np.flatnonzero(estimated.any(axis=0)):
         checkpoint()

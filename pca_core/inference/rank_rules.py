@@ -13,22 +13,30 @@ from pca_core.inference.flipped_noise import flipped_spectra, noise_of_rows
 from pca_core.inference.layers import INDEPENDENT, Design
 from pca_core.inference.noise import noise_spectra
 
-ROUNDING = 1e-9  # relative: a tie does not pass a rule
+ROUNDING = 1e-9  # This relative margin keeps a tie from passing a rule.
 NOISE_SDS = 1.645  # the standard normal's 95th percentile
 # The thresholds of the suggestion were chosen on tables of the kinds in benchmarks/rank_rules.py.
-SIGNAL_SDS = 3.5  # by which a cumulative share must pass that of noise, or there is no component
+# Unless some cumulative share passes that of noise by so many standard deviations, there is no component.
+SIGNAL_SDS = 3.5
 # With many thousands of variables the draws hardly vary, and the least flaw in them would be a component.
 MODEL_ERROR = 0.02
-CLEAR_SDS, CLEAR_RATIO = 5, 1.2  # above noise, and times the noise curve, to count after one that fails
-MIN_SHARE = 0.01  # of a component that parallel analysis passes over
-MOST_ROUNDS = 4  # of drawing the noise anew, once more components are known
-MAX_HIDDEN = 5
-SAMPLE_GAP = 1.3  # times what the noisiest sample has left
-EDGE_MARGIN, MIN_GAP = 1.1, 1.5  # times the Marchenko–Pastur edge; times the next eigenvalue
-# Rules of thumb for estimating each variable's noise.
-WHITENING_STEPS, WHITENING_COMPONENTS = 3, 50  # the components are those beyond k
-MIN_UNFITTED, MIN_UNIQUENESS = 0.05, 1e-4  # floors, or a variable could seem free of noise
-NEGLIGIBLE = 1e-100  # a variable with less of the total is left out, as it could overflow
+# To count after one that fails, a component must lie CLEAR_SDS standard deviations above the noise, be
+# CLEAR_RATIO times the noise curve, and hold MIN_SHARE of the total.
+CLEAR_SDS = 5
+CLEAR_RATIO = 1.2
+MIN_SHARE = 0.01
+MOST_ROUNDS = 4  # how often the noise is drawn, since each draw allows for the components found so far
+SAMPLE_GAP = 1.3  # A component must hold so many times what the noisiest sample has left.
+MAX_HIDDEN = 5  # the most components that are looked for behind strong ones
+EDGE_MARGIN = 1.1  # An eigenvalue under so many times the Marchenko–Pastur edge is noise.
+MIN_GAP = 1.5  # The last hidden component must be so many times the next eigenvalue.
+# These rules of thumb serve the estimate of each variable's noise.
+WHITENING_STEPS = 3
+WHITENING_COMPONENTS = 50  # the number of components that are used beyond the first k
+# Without these floors on 1 − leverage and on the noise's share, a variable could seem free of noise.
+MIN_UNFITTED = 0.05
+MIN_UNIQUENESS = 1e-4
+NEGLIGIBLE = 1e-100  # A variable with a smaller share of the total is left out, as it could overflow.
 
 
 class Verdict(Enum):
@@ -44,8 +52,10 @@ class Verdict(Enum):
 
 @dataclass(frozen=True)
 class Suggestion:
+    """The suggested number of components k, and the evidence for it."""
+
     k: int
-    by_rule: dict[str, int]
+    by_rule: dict[str, int]  # the counts of "parallel", "gavish_donoho" and the `scree_rules`
     noise_curve: Vector  # the eigenvalues that unrelated variables stay under 95% of the time
     verdict: Verdict
     reason: str
@@ -53,31 +63,36 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Noise:
-    """The shares that unrelated variables give."""
+    """The shares of the total that the components of unrelated variables hold, in a number of draws."""
 
     draws: Matrix  # draws × r
-    model_error: float  # the standard deviation, as a part of each share, that the draws may have missed
+    model_error: float  # a floor on the standard deviation of a share s, as a multiple of s(1 − s)
 
     def curve(self, deviations: float) -> Vector:
-        """Return the shares that lie so many standard deviations above the mean of the draws."""
+        """Return the r shares that lie so many standard deviations above the mean of the draws."""
         mean = self.draws.mean(axis=0)
         spread = np.maximum(self.draws.std(axis=0, ddof=1), self.model_error * mean * (1 - mean))
         return (mean + deviations * spread) * (1 + ROUNDING)
 
     def far_above(self) -> Vector:
-        """Return the shares from which a component counts, even after one that does not."""
+        """Return the r shares above which a component counts, even after one that does not."""
         return np.maximum(np.maximum(self.curve(CLEAR_SDS), CLEAR_RATIO * self.curve(NOISE_SDS)), MIN_SHARE)
 
 
 def suggest(
     x: Matrix, d: Decomposition, design: Design = INDEPENDENT, *, progress: Progress = no_progress
 ) -> Suggestion:
-    """Return the result of parallel analysis of an n×p table, corrected where that is known to fail."""
+    """Suggest how many components of an n×p table to keep, given its fit `d`.
+
+    This is parallel analysis (Horn), corrected where that is known to fail.
+    """
     k = 0
-    for done in range(MOST_ROUNDS):  # each component that is found makes the samples look less uneven
+    # Each component that is found makes the samples look less uneven, so the noise is then drawn again.
+    for done in range(MOST_ROUNDS):
         plain = Noise(flipped_spectra(x, d, design, k), MODEL_ERROR)
         noise = _behind_real_components(plain, x, d, design)
-        known, k = k, max(k, _count_significant(d, noise), _count_clear(d, plain))
+        known = k
+        k = max(k, _count_significant(d, noise), _count_clear(d, plain))
         progress((done + 1) / MOST_ROUNDS)
         if k == known or not design.has_independent_rows:
             break
@@ -87,7 +102,8 @@ def suggest(
         k = _with_hidden_components(d, k)
     if k > 1:
         k = _count_beyond_one_sample(x, d, k)
-    k = k or int(d.max_rank == 1)
+    if k == 0 and d.max_rank == 1:
+        k = 1
     by_rule = scree_rules(d) | {"parallel": parallel, "gavish_donoho": gavish_donoho(d)}
     return Suggestion(
         k,
@@ -103,7 +119,7 @@ def _behind_real_components(noise: Noise, x: Matrix, d: Decomposition, design: D
 
     Behind a weak real component, the second is the largest of the noise, and would pass the noise's second.
     So it must also pass the noise's first, shrunk to what the earlier components leave. Without scaling that
-    does not hold, since the first may be a variable in large units, which an earlier component has taken.
+    does not hold, since the noise's first may be a dominant variable, which an earlier component has taken.
     """
     if d.scaling != "unit":
         return noise
@@ -122,7 +138,7 @@ def scree_rules(d: Decomposition) -> dict[str, int]:
 
 
 def filling_rank(x: Matrix, d: Decomposition) -> int:
-    """Return the rank from which missing cells are first filled. The scores of stored links depend on it."""
+    """Return the rank at which the gaps of an n×p table are first filled. Stored links depend on it."""
     noise = Noise(noise_spectra(x, d) / d.total, 0)
     k = _count_significant(d, noise)
     if d.scaling != "unit":
@@ -143,10 +159,14 @@ def _count_significant(d: Decomposition, noise: Noise) -> int:
 def _count_clear(d: Decomposition, noise: Noise) -> int:
     """Count the components up to the last one that is far above the noise.
 
-    A variable in large units, or a very noisy sample, is a component of its own. It is one in the noise too,
-    so it fails, and hides those after it. A component that passes is not in the noise, and shifts the rest.
+    A dominant variable, or a very noisy sample, is a component of its own. It is one in the noise too, so it
+    fails, and hides those after it. A component that passes has no counterpart in the noise, so each later
+    one is compared with the noise's component one place earlier.
     """
-    curve, far_above, count, in_noise = noise.curve(SIGNAL_SDS), noise.far_above(), 0, 0
+    curve = noise.curve(SIGNAL_SDS)
+    far_above = noise.far_above()
+    count = 0
+    in_noise = 0
     for index, share in enumerate(d.explained_ratio[: d.max_rank // 2]):
         if share > far_above[in_noise]:
             count = index + 1
@@ -166,6 +186,7 @@ def _count_beyond_one_sample(x: Matrix, d: Decomposition, k: int) -> int:
 
 
 def _verdict(d: Decomposition, k: int, parallel: int) -> Verdict:
+    """Return how the suggested k relates to the count of plain parallel analysis."""
     if d.max_rank == 1:
         return Verdict.ROOM_FOR_ONE
     if k == 0:
@@ -193,14 +214,15 @@ def _reason(d: Decomposition, k: int, parallel: int) -> str:
 
 
 def _with_hidden_components(d: Decomposition, k: int) -> int:
-    """Strong components raise the noise curve, which hides weaker ones. Look for a few of those.
+    """Return k, raised by any few weaker components that the first k hide by raising the noise curve.
 
     They count if, with the noise made equal in all variables, they are above the Marchenko–Pastur edge,
     everything after them is below it, and a clear drop lies between.
     """
-    if d.level_counts:  # a level has no noise of its own
+    if d.level_counts:  # A category's level has no noise of its own.
         return k
-    most, worth = gavish_donoho(d), int(np.sum(d.explained_ratio > MIN_SHARE))
+    most = gavish_donoho(d)
+    worth = int(np.sum(d.explained_ratio > MIN_SHARE))
     for count in range(k, min(k + MAX_HIDDEN, most, worth, d.max_rank // 2 - 1, d.rank - 1) + 1):
         squares, total = _whitened_spectrum(d, count)
         n, p = d.free_samples - count, d.dimensions - count
@@ -211,7 +233,10 @@ def _with_hidden_components(d: Decomposition, k: int) -> int:
 
 
 def _whitened_spectrum(d: Decomposition, k: int) -> tuple[Vector, float]:
-    """Squared singular values and ‖·‖² of Z, each variable divided by the noise that k components leave."""
+    """Return the squared singular values of Z and their total, with the noise made equal in all variables.
+
+    Each variable is divided by the standard deviation of the noise that k components leave in it.
+    """
     used = d.sum_of_squares > NEGLIGIBLE * d.total
     own = d.sum_of_squares[used] / d.total
     count = k + WHITENING_COMPONENTS
@@ -229,32 +254,35 @@ def _whitened_spectrum(d: Decomposition, k: int) -> tuple[Vector, float]:
 
 
 def components_for_share(d: Decomposition, share: float) -> int:
-    """The fewest components that keep this share of the whole, or all that were computed."""
+    """Return the fewest components that explain this share of the total, or else all that were computed."""
     if not 0 <= share <= 1:
         raise ValueError(f"The share must be from 0 to 1, not {share}.")
     return min(int(np.sum(error_curve(d) > (1 - share) * (1 + ROUNDING))), d.rank)
 
 
 def elbow(d: Decomposition) -> int:
-    """The components before the point of the scree plot that lies farthest below its chord."""
+    """Count the components before the point of the scree plot that lies farthest below its chord.
+
+    The count is at least 1.
+    """
     shares = d.explained_ratio
     return max(int(np.argmax(np.linspace(shares[0], shares[-1], d.rank) - shares)), 1)
 
 
 def kaiser(d: Decomposition) -> int:
-    """The components above the mean eigenvalue, which is 1 for scaled variables."""
+    """Count the components above the mean eigenvalue (Kaiser's rule), which is 1 for scaled variables."""
     return _count_leading(d.explained_ratio > (1 + ROUNDING) / d.dimensions)
 
 
 def broken_stick(d: Decomposition) -> int:
-    """The components longer than the matching piece of a stick broken at random."""
+    """Count the leading components that are larger than the matching piece of a stick broken at random."""
     pieces = d.max_rank
     expected = np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] / pieces
     return _count_leading(d.explained_ratio > expected[: d.rank] * (1 + ROUNDING))
 
 
 def gavish_donoho(d: Decomposition) -> int:
-    """The components above Gavish and Donoho's optimal hard threshold, for a low rank in white noise."""
+    """Count the components above Gavish and Donoho's optimal hard threshold for a low rank in white noise."""
     short, long = sorted((d.free_samples, d.dimensions))
     beta = short / long
     factor = 2 * (beta + 1) + 8 * beta / (beta + 1 + np.sqrt(beta**2 + 14 * beta + 1))
@@ -269,7 +297,10 @@ def gavish_donoho(d: Decomposition) -> int:
 
 
 def _marchenko_pastur_median(beta: float) -> float:
-    """With t = 1 + β − 2√β cos θ, the density is proportional to sin²θ / t."""
+    """Return the median of the Marchenko–Pastur distribution for the aspect ratio β, by integration.
+
+    With t = 1 + β − 2√β cos θ, the density in θ is proportional to sin²θ / t.
+    """
     edges = np.linspace(0, np.pi, 2001)
     middles = (edges[1:] + edges[:-1]) / 2
     mass = np.cumsum(np.sin(middles) ** 2 / (1 + beta - 2 * np.sqrt(beta) * np.cos(middles)))
@@ -277,10 +308,10 @@ def _marchenko_pastur_median(beta: float) -> float:
 
 
 def _count_leading(passed: Mask) -> int:
-    """How many pass before the first that fails."""
+    """Count the entries that pass before the first one that fails."""
     return int(np.argmin(np.append(passed, False)))
 
 
 def _count_to_last(passed: Mask) -> int:
-    """How many there are up to the last that passes."""
+    """Count the entries up to and including the last one that passes."""
     return int(np.flatnonzero(passed).max(initial=-1)) + 1

@@ -10,13 +10,15 @@ from pca_core.decomposition import Decomposition
 from pca_core.fit.lanczos import OVERSAMPLING
 from pca_core.fit.solvers import largest_eigenpairs
 
-KRYLOV_BLOCKS, KRYLOV_TOLERANCE = 3, 1e-9  # rules of thumb: a replicate needs fewer digits than the fit
-ROUNDING = 1e-13  # a variance under this share of the mean square is that of a constant
+# These rules of thumb are loose, since a resample needs fewer digits than the fit.
+KRYLOV_BLOCKS = 3
+KRYLOV_TOLERANCE = 1e-9
+ROUNDING = 1e-13  # A variance under this share of the mean square is that of a constant.
 
 
 @dataclass(frozen=True)
 class Refit:
-    """A model of the Z of the first fit: its own Z is (Z − origin) × weights."""
+    """A fit of counted rows of the first fit's Z. Its own standardised table is (Z − origin) × weights."""
 
     origin: Vector
     weights: Vector
@@ -26,7 +28,10 @@ class Refit:
 
 
 def sums_and_products(z: Matrix, counts: Vector | None = None) -> Matrix:
-    """(p+1)×(p+1): the cross-product of [1, Z], which holds the count, the sums and ZᵀZ, and adds up."""
+    """Return the (p+1)×(p+1) cross-product of [1, Z] for m×p rows, each counted `counts` times or once.
+
+    It holds the number of rows, the sums of the columns and ZᵀZ. The results for separate rows can be added.
+    """
     extended = np.hstack([np.ones((len(z), 1)), z])
     if counts is not None:
         extended *= np.sqrt(counts)[:, None]
@@ -34,7 +39,7 @@ def sums_and_products(z: Matrix, counts: Vector | None = None) -> Matrix:
 
 
 def products_of_rows(x: Matrix, d: Decomposition, chosen: Indices) -> Matrix:
-    """`sums_and_products` of some rows of the table."""
+    """Return the (p+1)×(p+1) `sums_and_products` of Z for the `chosen` rows of an n×p table."""
     p = x.shape[1]
     products = np.zeros((p + 1, p + 1))
     for rows in row_blocks(len(chosen), p, at_least=2 * p):
@@ -43,7 +48,7 @@ def products_of_rows(x: Matrix, d: Decomposition, chosen: Indices) -> Matrix:
 
 
 def refit_from_products(d: Decomposition, products: Matrix, k: int) -> Refit:
-    """The exact fit of the rows whose `sums_and_products` these are."""
+    """Return the exact fit of k components to the rows whose (p+1)×(p+1) `sums_and_products` these are."""
 
     def solve(origin: Vector, weights: Vector) -> tuple[Vector, Matrix]:
         shift = np.outer(origin, products[0, 1:] - products[0, 0] * origin / 2)
@@ -54,9 +59,10 @@ def refit_from_products(d: Decomposition, products: Matrix, k: int) -> Refit:
 
 
 def refit_nearby(x: Matrix, d: Decomposition, counts: Vector, k: int) -> Refit:
-    """The fit of the counted rows within a few Krylov blocks of the axes of `d`.
+    """Return an approximate fit of k components to an n×p table whose rows count `counts` times each.
 
-    For when p×p products cost too much. It has converged for components that stand clear of the noise.
+    This serves where p×p products cost too much. It searches a few Krylov blocks from the axes of `d`, which
+    is enough for components that stand clear of the noise.
     """
     sums, squares = np.zeros((2, x.shape[1]))
     for rows in row_blocks(*x.shape, at_least=16):
@@ -74,7 +80,9 @@ def refit_nearby(x: Matrix, d: Decomposition, counts: Vector, k: int) -> Refit:
             scores = (d.times(x, v, tolerance=tolerance) - origin @ v) * counts[:, None]
             image = d.transposed_times(x, scores, tolerance=tolerance) - np.outer(origin, scores.sum(axis=0))
             image *= weights[:, None]
-            basis, images, block = np.hstack([basis, block]), np.hstack([images, image]), image
+            basis = np.hstack([basis, block])
+            images = np.hstack([images, image])
+            block = image
         values, rotation = largest_eigenpairs(basis.T @ images, k)
         return values, basis @ rotation
 
@@ -88,10 +96,14 @@ def _refit(
     squares: Vector,
     solve: Callable[[Vector, Vector], tuple[Vector, Matrix]],
 ) -> Refit:
+    """Return the fit of n rows of Z with these sums and sums of squares, centred and scaled as `d` was.
+
+    `solve` takes the new origin and weights, and returns the leading eigenpairs of the new cross-product.
+    """
     mean = sums / n
     about_mean = squares - sums * mean
     about_mean[about_mean <= ROUNDING * squares] = 0
-    # Z is already divided by the first fit's scale: this turns its variance into that of X over scale².
+    # Z is already divided by the first fit's scale, so this is the standard deviation of X over that scale.
     deviation = np.sqrt(about_mean / (n - d.ddof))
     if d.scaling == "unit":
         weights = ratio(np.ones_like(mean), deviation)

@@ -1,6 +1,6 @@
-"""Rows that follow each other in time, where each resembles the one before and so is no new evidence.
+"""Rows that follow each other in time, where each resembles the one before and so is not new evidence.
 
-Codes count from 0 and leave none out.
+Times, units and groups are given as one code for each row. Codes count from 0 and leave no number out.
 """
 
 import numpy as np
@@ -8,14 +8,16 @@ import numpy as np
 from pca_core.arrays import Indices, Matrix, ratio
 from pca_core.groups.replicates import independent_variables, unit_means
 
-FEWEST_TIMES = 10  # with fewer, a serial correlation cannot be told from chance
+FEWEST_TIMES = 10  # With fewer times, a serial correlation cannot be told from chance.
 # A correlation of 0.3 nearly doubles the variance of a mean. Even 0.1 makes a test of one variable at 5%
 # reject 8% of the time, so it counts where the table is large enough to tell it from chance.
-ALWAYS_SERIAL, NEVER_SERIAL, CHANCE_SDS = 0.3, 0.1, 3
+ALWAYS_SERIAL = 0.3
+NEVER_SERIAL = 0.1
+CHANCE_SDS = 3
 
 
 def serial_correlation(x: Matrix, times: Indices, groups: Indices) -> float:
-    """Return the median variable's correlation with its value at the time before, or 0 if it is too small.
+    """Return the median lag-1 autocorrelation of an n×p table's variables, or 0 if it is too small.
 
     Rows of one time are averaged. Removing the groups' means lowers the correlation of independent rows by
     about groups/times, which is added back.
@@ -33,7 +35,9 @@ def serial_correlation(x: Matrix, times: Indices, groups: Indices) -> float:
 
 def run_side_by_side(times: Indices, units: Indices) -> bool:
     """Return True if the units were followed over the same period, and not one after the other."""
-    first, last = np.full(units.max() + 1, times.max()), np.zeros(units.max() + 1, np.intp)
+    first = np.full(units.max() + 1, times.max())
+    last = np.zeros(units.max() + 1, np.intp)
     np.minimum.at(first, units, times)
     np.maximum.at(last, units, times)
+    # On average, more than two units are being followed at any time.
     return bool(np.sum(last - first) > 2 * times.max())

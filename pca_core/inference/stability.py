@@ -20,25 +20,39 @@ from pca_core.inference.resampling import (
     sums_and_products,
 )
 
-MIN_SAMPLES, MAX_VARIABLES_PER_SAMPLE = 10, 2  # where coverage leaves 90 to 99% in benchmarks/intervals.py
-CONFIDENCE, EQUALITY_SIGNIFICANCE = 0.95, 0.01  # by convention
-# Rules of thumb that bound time and memory.
+# Beyond these two bounds, the intervals' coverage leaves the range of 90 to 99% in benchmarks/intervals.py.
+MIN_SAMPLES = 10
+MAX_VARIABLES_PER_SAMPLE = 2
+# These two are conventions.
+CONFIDENCE = 0.95
+EQUALITY_SIGNIFICANCE = 0.01
+# The rest are rules of thumb that bound time and memory.
 MAX_COVARIANCE_CELLS = 2_000_000
-REPLICATES, WIDE_REPLICATES, WIDE_VARIABLES = 400, 200, 100
-MAX_DIRECT_ROWS, MAX_DIRECT_VARIABLES = 2000, 320  # a larger table is resampled in bundles of rows
-MIN_BUNDLES, MAX_BUNDLES, BUNDLE_CELLS = 100, 500, 1e7
-COST_BUDGET, MIN_REPLICATES = 2e10, 30  # where the bundles' cross-products would not fit
+REPLICATES = 400
+WIDE_REPLICATES = 200  # for a table with more than WIDE_VARIABLES
+WIDE_VARIABLES = 100
+# A table with more rows or more variables is resampled in bundles of rows.
+MAX_DIRECT_ROWS = 2000
+MAX_DIRECT_VARIABLES = 320
+MIN_BUNDLES = 100
+MAX_BUNDLES = 500
+BUNDLE_CELLS = 1e7  # The bundles' cross-products may hold so many cells, or half as many as the table.
+# Where those would not fit, as many resamples are made as COST_BUDGET operations allow.
+COST_BUDGET = 2e10
+MIN_REPLICATES = 30
 
 
 @dataclass(frozen=True)
 class Stability:
+    """The bootstrap's 95% intervals for the loadings and the explained variance of k components."""
+
     loadings_low: Matrix  # p×k
     loadings_high: Matrix
-    ratio_low: Vector  # k
+    ratio_low: Vector  # the k shares of explained variance
     ratio_high: Vector
     unrotated_ratios: Matrix  # 2×k: the low and the high ends, as a scree plot needs them
-    replicates: int
-    loadings_covariance: Matrix | None  # p×k×k
+    replicates: int  # the number of resamples
+    loadings_covariance: Matrix | None  # p×k×k, or None if that would be too large
 
 
 class Obstacle(Enum):
@@ -79,42 +93,54 @@ def bootstrap(
     estimated: Mask | None = None,
     progress: Progress = no_progress,
 ) -> Stability:
-    """Return 95% intervals for the shares and the loadings of the first k components.
+    """Return 95% intervals for the shares and the loadings of the first k components of an n×p table.
 
-    `obstacle_to_intervals` says where they can be trusted. With a `rotation` of the first few, every
-    resample's are rotated too, and matched to those. The rows of one of the `units` are drawn together,
-    and the `estimated` cells count for less than the measured ones.
+    `obstacle_to_intervals` says where they can be trusted. With a `rotation` of the first few components,
+    those of every resample are rotated too, and matched to them. The rows of one of the `units` are drawn
+    together, and the `estimated` cells count for less than the measured ones.
 
-    An interval is the estimate ± t times the replicates' root mean squared distance from it. Unlike
-    percentiles, that needs few replicates, and does not double the bias of a leading eigenvalue.
+    An interval is the estimate ± t times the resamples' root mean squared distance from it. Unlike
+    percentiles, that needs few resamples, and does not double the bias of a leading eigenvalue.
     """
     if not 1 <= k <= d.rank:
         raise ValueError(f"The number of components must be from 1 to {d.rank}, not {k}.")
-    p, rotated = x.shape[1], len(rotation.matrix) if rotation else 0
-    followed = min(max(k, rotated) + OVERSAMPLING, d.rank)  # a replicate may put these in another order
+    p = x.shape[1]
+    rotated = len(rotation.matrix) if rotation else 0
+    # A few more components are followed, since a resample may put them in another order.
+    followed = min(max(k, rotated) + OVERSAMPLING, d.rank)
     resampled = x if estimated is None else _with_noise_in_estimates(x, d, estimated)
-    drawn, count, refit_for = _resampler(
-        resampled, d, followed, np.arange(len(x)) if units is None else units
-    )
-    rng, original = np.random.default_rng(0), d.leading_loadings(rotated)
+    if units is None:
+        units = np.arange(len(x))
+    drawn, count, refit_for = _resampler(resampled, d, followed, units)
+    rng = np.random.default_rng(0)
+    original = d.leading_loadings(rotated)
 
     def measured(plain: Matrix, kept: Matrix, turn: Rotation | None, total: float) -> tuple[Matrix, Matrix]:
-        """The loadings as shown; and their shares above those of the `plain`, unrotated ones."""
-        shown, variances = plain.copy(), np.tile(np.sum(plain**2, axis=0), (2, 1))
+        """Return the p×k loadings as they are shown, and 2×k shares: as shown, and unrotated.
+
+        `plain` has the k unrotated loadings, and `kept` has those that the rotation `turn` applies to.
+        """
+        shown = plain.copy()
+        variances = np.tile(np.sum(plain**2, axis=0), (2, 1))
         if turn:
-            shown[:, :rotated], variances[0, :rotated] = kept @ turn.matrix[:, :k], turn.variances(kept)[:k]
+            shown[:, :rotated] = kept @ turn.matrix[:, :k]
+            variances[0, :rotated] = turn.variances(kept)[:k]
         return shown, ratio(variances, total)
 
     loadings, shares = measured(d.leading_loadings(k), original, rotation, d.total / (d.n_samples - d.ddof))
-    sums, squares, share_squares = np.zeros((p, k)), np.zeros((p, k)), np.zeros((2, k))
+    sums = np.zeros((p, k))
+    squares = np.zeros((p, k))
+    share_squares = np.zeros((2, k))
     products = np.zeros((p, k, k)) if p * k * k <= MAX_COVARIANCE_CELLS else None
     for i in range(count):
         refit = refit_for(np.bincount(rng.integers(drawn, size=drawn), minlength=drawn).astype(float))
         every = refit.axes * np.sqrt(refit.eigenvalues) * d.active[:, None]
         overlap = d.axes[:, :followed].T @ refit.axes
-        _, match, signs = pair_components(overlap * np.abs(overlap))  # by the variance that they share
-        matched, kept = every[:, match[:k]] * signs[:k], every[:, :rotated]
-        turn = rotation and rotate_like(kept, original, rotation)
+        # Components are paired by the variance that they share, which is the square of their congruence.
+        _, match, signs = pair_components(overlap * np.abs(overlap))
+        matched = every[:, match[:k]] * signs[:k]
+        kept = every[:, :rotated]
+        turn = rotate_like(kept, original, rotation) if rotation else None
         new_loadings, new_shares = measured(matched, kept, turn, refit.total_variance)
         error = new_loadings - loadings
         sums += error
@@ -131,7 +157,8 @@ def bootstrap(
     share_margin = width * np.sqrt(share_squares / known.mean())
     are_correlations = d.centered and d.scaling == "unit" and not (rotation and rotation.is_oblique)
     bound = 1.0 if are_correlations else np.inf
-    low, high = np.maximum(shares - share_margin, 0), np.maximum(np.minimum(shares + share_margin, 1), shares)
+    low = np.maximum(shares - share_margin, 0)
+    high = np.maximum(np.minimum(shares + share_margin, 1), shares)
     if products is not None:
         products = (products - sums[:, :, None] * sums[:, None, :] / count) / (count - 1)
         products /= known[:, None, None]
@@ -152,7 +179,9 @@ def _with_noise_in_estimates(x: Matrix, d: Decomposition, estimated: Mask) -> Ma
     Estimates lie on the components, and make them look stronger. Resamples of this copy lie about where the
     complete table's would, so an interval reaches that far.
     """
-    rng, noisy, (of_all, of_estimates) = np.random.default_rng(2), x.copy(), np.zeros((2, x.shape[1]))
+    rng = np.random.default_rng(2)
+    noisy = x.copy()
+    of_all, of_estimates = np.zeros((2, x.shape[1]))
     centre, gaps = x.mean(axis=0), estimated.sum(axis=0)
     for rows in row_blocks(*x.shape):
         squares = ((x[rows] - centre) / d.scale) ** 2
@@ -161,7 +190,8 @@ def _with_noise_in_estimates(x: Matrix, d: Decomposition, estimated: Mask) -> Ma
     lacking = ratio(of_all - of_estimates, len(x) - gaps) - ratio(of_estimates, gaps)
     deviations = np.sqrt(np.maximum(lacking, 0)) * d.scale
     for rows in row_blocks(*x.shape):
-        block, cells = noisy[rows], np.nonzero(estimated[rows])
+        block = noisy[rows]
+        cells = np.nonzero(estimated[rows])
         block[cells] += rng.standard_normal(len(cells[0])) * deviations[cells[1]]
     return noisy
 
@@ -169,8 +199,12 @@ def _with_noise_in_estimates(x: Matrix, d: Decomposition, estimated: Mask) -> Ma
 def _resampler(
     x: Matrix, d: Decomposition, k: int, units: Indices
 ) -> tuple[int, int, Callable[[Vector], Refit]]:
-    """Return how many units or bundles to draw, how often, and the fit of k components to their counts."""
-    (n, p), unit_count = x.shape, int(units.max()) + 1
+    """Return the number of units or bundles to draw from, the number of resamples, and a function.
+
+    The function takes how often each was drawn, and returns the fit of k components to that resample.
+    """
+    n, p = x.shape
+    unit_count = int(units.max()) + 1
     count = REPLICATES if p <= WIDE_VARIABLES else WIDE_REPLICATES
     if n <= MAX_DIRECT_ROWS and p <= MAX_DIRECT_VARIABLES:
         z = d.standardize(x)
@@ -199,16 +233,19 @@ def _resampler(
 def interchangeable(
     x: Matrix, d: Decomposition, k: int, *, units: Indices | None = None, measured_share: float = 1.0
 ) -> list[list[int]]:
-    """Return runs, among the first k + 1 components, in which no eigenvalue can be told from the next.
+    """Return the runs of components, among the first k + 1, in which no eigenvalue can be told from the next.
 
-    This is Anderson's test that two eigenvalues are equal, at the 1% level. It is weakened where tails are
-    heavy, where the rows of one of the `units` repeat each other, and where cells were not measured.
+    This is Anderson's test that two eigenvalues are equal, at a significance of 1%. It is weakened where the
+    n×p table has heavy tails, where the rows of one of the `units` repeat each other, and where only a
+    `measured_share` of the cells was measured.
     """
     if k == d.rank and not d.complete:
         d = d.refit(x, k + 1)
     count = min(k + 1, d.rank)
-    shares, scores = d.explained_ratio[:count], d.scores(x, count) / d.singular_values[:count]
-    a, b = shares[:-1], shares[1:]
+    shares = d.explained_ratio[:count]
+    scores = d.scores(x, count) / d.singular_values[:count]
+    a = shares[:-1]
+    b = shares[1:]
     inflation = [_inflation(scores[:, j], scores[:, j + 1], units) for j in range(count - 1)]
     evidence = d.free_samples * measured_share**2 / np.maximum(inflation, 1)
     statistic = evidence * np.log1p((a - b) ** 2 / (4 * a * b))

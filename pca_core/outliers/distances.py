@@ -1,8 +1,8 @@
-"""Hotelling's T² and the squared residual Q, on a scale on which one limit serves every row.
+"""Hotelling's T² and the squared residual Q, corrected so that one limit serves every row.
 
 A row with gaps is judged by its measured cells, and so has less residual than a complete row. A row that was
 adjusted by the mean of a small batch varies less than others if it is in that mean, and more if it is new.
-Both are taken out here.
+Both effects are taken out here.
 """
 
 from dataclasses import dataclass, replace
@@ -14,38 +14,39 @@ from pca_core.decomposition import Decomposition
 from pca_core.outliers.control_limits import ScaledChiSquared, robust_fit
 from pca_core.prepare.missing import fill_new_rows
 
-ROUNDING = 1e-26  # a Q under this share of the squared scores is 0
-RIDGE = 1e-9  # keeps least squares solvable where the measured cells say nothing about a component
-SAMPLED_ROWS = 2000  # enough to tell how Q is shared among the variables
-RESCALING_ROUNDS = 3  # of rescaling Q and fitting its distribution, which depend on each other
+ROUNDING = 1e-26  # A Q under this share of the squared scores counts as 0.
+RIDGE = 1e-9  # This keeps least squares solvable where the measured cells say nothing about a component.
+SAMPLED_ROWS = 2000  # So many rows are enough to tell how Q is shared among the variables.
+CORRECTING_ROUNDS = 3  # Correcting Q for gaps and fitting its distribution depend on each other.
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Prepared rows, with what makes them unlike each other."""
+    """An n×p table of prepared rows, with the gaps and the variances in which they differ."""
 
     x: Matrix
     estimated: Mask | None = None  # the cells that were not measured, whose values in x are ignored
-    variances: Vector | None = None  # of each row's numbers, relative to those that the limits are for
+    variances: Vector | None = None  # the variance of each row's numbers, over that which the limits assume
 
     def __len__(self) -> int:
         return len(self.x)
 
     def take(self, which: Indices | slice) -> "Rows":
+        """Return some of the rows. Indices give a copy, and a slice gives a view."""
         estimated = None if self.estimated is None else self.estimated[which]
         variances = None if self.variances is None else self.variances[which]
         return Rows(self.x[which], estimated, variances)
 
     def measured(self) -> Matrix:
-        """Return x with NaN in place of every estimated cell."""
+        """Return the n×p table with NaN in place of every estimated cell."""
         return self.x if self.estimated is None else np.where(self.estimated, np.nan, self.x)
 
 
 @dataclass(frozen=True)
 class Residuals:
-    """The Q of some rows, before it is put on the scale of complete rows."""
+    """The Q of n rows, before it is made comparable with that of complete rows."""
 
-    q: Vector  # over the share of a complete row's Q that the measured cells hold; NaN if they hold none
+    q: Vector  # Q over the share of a complete row's Q that the measured cells hold; NaN if they hold none
     scatter: Vector  # what the gaps add to 1/h, where Q is g·χ²(h); 0 for a complete row
 
     def as_complete(self, complete: ScaledChiSquared | None) -> Vector:
@@ -63,17 +64,17 @@ class Residuals:
         return np.where(self.scatter > 0, complete.mean * root**3, self.q)
 
     def distribution(self) -> ScaledChiSquared | None:
-        """Return the distribution that Q would have if these rows were complete."""
+        """Return the distribution that Q would have if these rows were complete, or None if it has none."""
         fit = robust_fit(self.q)
         if self.scatter.any():
-            for _ in range(RESCALING_ROUNDS):
+            for _ in range(CORRECTING_ROUNDS):
                 fit = robust_fit(self.as_complete(fit))
         return fit
 
 
 @dataclass(frozen=True)
 class Gauge:
-    """Measures T² within the first k components of a model, and Q outside them."""
+    """A measure of T² within the first k components of a model, and of Q outside them."""
 
     model: Decomposition
     k: int
@@ -84,7 +85,8 @@ class Gauge:
     def of(cls, model: Decomposition, fitted: Rows, k: int) -> "Gauge":
         """Return the gauge of a model that was fitted to these rows."""
         model.check_count(k)
-        axes, p = model.axes[:, :k], fitted.x.shape[1]
+        axes = model.axes[:, :k]
+        p = fitted.x.shape[1]
         sampled = seeded_rows(len(fitted), SAMPLED_ROWS)
         shares, counts = np.zeros((2, p))
         of_measured, as_fitted = np.zeros((2, k))  # the sums of the squared scores
@@ -109,18 +111,21 @@ class Gauge:
         return Gauge(refit, k, score_deviations(refit, k), self.residual_shares)
 
     def t2_and_q(self, rows: Rows) -> tuple[Vector, Vector]:
-        """Return each row's T², and its Q on the scale of complete rows as these rows themselves give it."""
+        """Return each row's T², and its Q as if it were complete, by the distribution of these rows' Q."""
         t2, residuals = self.measure(rows)
         return t2, residuals.as_complete(residuals.distribution())
 
     def measure(self, rows: Rows) -> tuple[Vector, Residuals]:
-        """Return each row's T², and its Q."""
+        """Return each row's T², and the rows' residuals."""
         axes = np.ascontiguousarray(self.model.axes[:, : self.k])
-        t2, q, scatter = np.zeros(len(rows)), np.zeros(len(rows)), np.zeros(len(rows))
+        t2 = np.zeros(len(rows))
+        q = np.zeros(len(rows))
+        scatter = np.zeros(len(rows))
         for block in row_blocks(*rows.x.shape, cells=1 << 18, at_least=32):
             part = rows.take(block)
             z = _standardized(self.model, self.k, part)
-            scores, residuals = z @ axes, _residuals(z, axes, part.estimated)
+            scores = z @ axes
+            residuals = _residuals(z, axes, part.estimated)
             t2[block] = np.sum((scores / self.deviations) ** 2, axis=1)
             squares = np.einsum("ij,ij->i", residuals, residuals)
             q[block] = np.where(squares > ROUNDING * np.einsum("ij,ij->i", scores, scores), squares, 0)
@@ -128,11 +133,15 @@ class Gauge:
                 held, scatter[block] = self._coverage(part.estimated)
                 q[block] /= held
         if rows.variances is not None:
-            q[rows.variances == 0] = np.nan  # it is its batch's only row, and so equal to the batch's mean
+            # A row without variance is the only one in its batch, and so is equal to the batch's mean.
+            q[rows.variances == 0] = np.nan
         return t2, Residuals(q, scatter)
 
     def parts(self, row: Rows) -> Matrix:
-        """Return two rows: each column's part of one row's T², and of its Q. An estimated cell has no Q."""
+        """Return a 2×p matrix of each column's part of one row's T², and of its Q.
+
+        An estimated cell has no part in Q.
+        """
         axes = self.model.axes[:, : self.k]
         z = _standardized(self.model, self.k, row)
         of_t2 = z * ((z @ axes / self.deviations**2) @ axes.T)
@@ -145,9 +154,11 @@ class Gauge:
         variables are equally noisy, the share is f = (m − k)/(p − k), and Q is g·χ²(h·f). Otherwise each
         cell counts by its variable's share of Q.
         """
-        p, k = self.model.dimensions, self.k
+        p = self.model.dimensions
+        k = self.k
         gaps = np.sum(estimated & (self.residual_shares > 0), axis=1)
-        held, scatter = np.where(gaps > 0, np.nan, 1.0), np.zeros(len(gaps))
+        held = np.where(gaps > 0, np.nan, 1.0)
+        scatter = np.zeros(len(gaps))
         shares = ~estimated @ self.residual_shares
         judged = (gaps > 0) & (p - gaps > k) & (shares > 0)
         if judged.any():
@@ -158,7 +169,7 @@ class Gauge:
 
 
 def score_deviations(d: Decomposition, k: int) -> Vector:
-    """Return the standard deviations of the first k scores, over n − 1 whatever the model's divisor."""
+    """Return the standard deviations of the first k components' scores, always with the divisor n − 1."""
     return d.singular_values[:k] / np.sqrt(d.n_samples - 1)
 
 
@@ -186,7 +197,7 @@ def _residuals(z: Matrix, axes: Matrix, estimated: Mask | None) -> Matrix:
 
 
 def fitted_variances(batches: Indices) -> Vector:
-    """Return the variance of each fitted row about its batch's mean, relative to that of the average row.
+    """Return the variance of each of n fitted rows about its batch's mean, relative to the average row's.
 
     In a batch of m it is 1 − 1/m of the variance about the true mean.
     """
@@ -204,7 +215,10 @@ def new_row_variances(d: Decomposition, sizes: Indices) -> Vector:
 
 
 def batch_growth(d: Decomposition) -> float:
-    """Return by how much adjusted new rows vary more than fitted ones: (m + 1)/(m − 1) in batches of m."""
+    """Return the ratio of the variances of new and of fitted rows, once both are adjusted for batches.
+
+    It is (m + 1)/(m − 1) in batches of m, and 1 without batches.
+    """
     if not d.absorbed:
         return 1.0
     mean_size = d.n_samples / (d.absorbed + 1)

@@ -1,8 +1,10 @@
-"""Which fitted rows are outliers.
+"""The search for outliers among the fitted rows.
 
-A row is measured by its T², by its Q and by its farthest cell. To be an outlier by one of them, it must
-pass two tests. It lies beyond the limit for a normal table of this size, and a gap sets it apart from
-the tail of the other rows, since skewed values and rare answers pass the first test with nothing wrong.
+A row is measured by its T², by its Q and by its farthest cell. A measure divided by its limit for a normal
+table of this size is called an excess. To be an outlier by one measure, a row must pass two tests. Its excess
+is above 1, and a gap sets it apart from the tail of the other rows, since skewed values and rare answers pass
+the first test with nothing wrong.
+
 Outliers pull the components towards themselves, so suspects are judged by a fit that they have no part in.
 """
 
@@ -17,15 +19,18 @@ from pca_core.outliers.far_cells import CentralRanges, chance_limit, few_of
 from pca_core.outliers.held_out import FittedRows, refits_without
 
 # The tail is the largest 25 rows or the largest twentieth, whichever is more, but at most half of the rows.
-TAIL_ROWS, TAIL_SHARE = 25, 0.05
+TAIL_ROWS = 25
+TAIL_SHARE = 0.05
 # The gap is widened by this factor, as the tails of skewed values thin more slowly than an exponential one.
 # It was chosen on log-normal values, counts and rare answers.
 LONG_TAIL_MARGIN = 1.5
-TIED = 1e-6  # a tail this short, relative to its values, is a set of ties and cannot be continued
-MOST_SCORES = 10  # that are searched for suspects; rows that are far out take an early component
-ROUNDS = 3  # of refitting: once the worst rows are out, others may show
+TIED = 1e-6  # A tail this short, relative to its values, is a set of ties and cannot be extrapolated.
+MOST_SCORES = 10  # Only so many components are searched, since rows that are far out take an early one.
+ROUNDS = 3  # The model is refitted up to so many times, since others may show once the worst rows are out.
 # A median or a central range is taken from so many rows, or from fewer if the table is wide.
-SAMPLED_ROWS, SAMPLED_CELLS, FEWEST_SAMPLED_ROWS = 5000, 2_000_000, 200
+SAMPLED_ROWS = 5000
+SAMPLED_CELLS = 2_000_000
+FEWEST_SAMPLED_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -33,15 +38,16 @@ class Outliers:
     """What was found among the fitted rows. Rows are listed with the farthest first."""
 
     rows: Indices
-    far_cells: Indices  # how many of each one's cells lie far from the rest of their columns
-    columns: Indices  # of each one's farthest cell
-    ranges: CentralRanges  # of all the columns of numbers
+    far_cells: Indices  # how many of each outlier's cells lie far from the rest of their columns
+    columns: Indices  # the column of each outlier's farthest cell
+    ranges: CentralRanges  # the central ranges of all the columns of numbers
     unusual: Indices  # the other rows that are beyond a limit for normal tables
 
 
 def find_outliers(gauge: Gauge, fitted: FittedRows) -> Outliers:
-    """Return the outliers among the rows that a centred model was fitted to. They are never over a few."""
-    n, p = len(fitted), gauge.model.n_numbers
+    """Return the outliers among the n rows that a centred model was fitted to: at most `few_of(n)`."""
+    n = len(fitted)
+    p = gauge.model.n_numbers
     independent = n if fitted.units is None else int(fitted.units.max()) + 1
     ranges = _central_ranges(gauge, fitted, np.arange(n))
     cell_limit = chance_limit(n * max(p, 1), independent, FAMILYWISE_ERROR_RATE)
@@ -50,7 +56,8 @@ def find_outliers(gauge: Gauge, fitted: FittedRows) -> Outliers:
     excess = _excess(gauge, *gauge.t2_and_q(fitted), cells)
     in_whole_fit = excess.max(axis=0)
     suspicion = np.maximum(in_whole_fit, _score_excess(gauge, fitted, independent))
-    suspects, named = np.empty(0, np.intp), np.zeros(n, bool)
+    suspects = np.empty(0, np.intp)
+    named = np.zeros(n, bool)
     for _ in range(ROUNDS):
         suspicion[suspects] = 0
         further = _beyond(suspicion)[: int(few_of(n)) - len(suspects)]
@@ -76,8 +83,9 @@ def find_outliers(gauge: Gauge, fitted: FittedRows) -> Outliers:
 
 
 def _excess(gauge: Gauge, t2: Vector, q: Vector, of_cells: Vector) -> Matrix:
-    """Return three rows: √T², √Q and the farthest cell, each over its limit for a normal table."""
+    """Return a 3×n matrix of √T², √Q and the farthest cell, each over its limit for a normal table."""
     t2_limit, q_limit = outlier_limits(gauge.model, q, gauge.k)
+    # Nothing exceeds a limit that is undefined.
     squares = np.array([t2 / (t2_limit or np.inf), q / (q_limit or np.inf)])
     return np.vstack([np.sqrt(np.fmax(squares, 0)), of_cells])
 
@@ -108,13 +116,17 @@ def _central_ranges(gauge: Gauge, fitted: Rows, among: Indices) -> CentralRanges
 def _far_cells(
     gauge: Gauge, ranges: CentralRanges, limit: float, rows: Rows
 ) -> tuple[Vector, Indices, Indices]:
-    """Return for each row its farthest cell over the limit, that cell's column, and its cells beyond it."""
+    """Return three values for each row: its farthest cell's excess, that cell's column, and a count.
+
+    The count is the number of the row's cells that lie beyond the limit.
+    """
     farthest = np.zeros(len(rows))
     columns, counts = np.zeros((2, len(rows)), np.intp)
     if gauge.model.n_numbers:
         for block in row_blocks(*rows.x.shape, at_least=8):
             excess = ranges.distances(_numbers(gauge, rows.take(block))) / limit
-            farthest[block], columns[block] = excess.max(axis=1), excess.argmax(axis=1)
+            farthest[block] = excess.max(axis=1)
+            columns[block] = excess.argmax(axis=1)
             counts[block] = np.sum(excess > 1, axis=1)
     return farthest, columns, counts
 
@@ -130,7 +142,8 @@ def _about_batch_medians(gauge: Gauge, fitted: Rows, batches: Indices, chosen: I
 
     A wrong or an estimated cell moves its batch's mean, and with it all the other rows of the batch.
     """
-    rows, p = fitted.take(chosen), gauge.model.n_numbers
+    rows = fitted.take(chosen)
+    p = gauge.model.n_numbers
     by_batch = np.split(np.argsort(batches, kind="stable"), np.cumsum(np.bincount(batches))[:-1])
     needed, places = np.unique(batches[chosen], return_inverse=True)
     medians = np.empty((len(needed), p))
@@ -141,14 +154,15 @@ def _about_batch_medians(gauge: Gauge, fitted: Rows, batches: Indices, chosen: I
 
 
 def fence(excess: Vector) -> float:
-    """Return the excess from which rows are beyond their limit of 1 and also set apart by a gap.
+    """Return the excess above which rows are beyond their limit and set apart by a gap, given n excesses.
 
     It is infinite if there is no such gap. In an exponential tail of m values that exceed the next by s on
     average, the gap to one more is over c·s with the probability (1 + c/m)⁻ᵐ. Several outliers would hide
     each other, so the gap under the j largest values is tried for each j up to a few, and the largest j that
     passes counts, as in Rosner's (1983) test.
     """
-    ordered, n = np.sort(excess), len(excess)
+    ordered = np.sort(excess)
+    n = len(excess)
     below = np.arange(n - int(few_of(n)), n)  # how many values lie under each gap
     m = np.minimum(below // 2, max(TAIL_ROWS, int(TAIL_SHARE * n)))
     sums = np.append(0, np.cumsum(ordered))

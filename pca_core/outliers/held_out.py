@@ -13,43 +13,56 @@ from pca_core.inference.resampling import products_of_rows, refit_from_products
 from pca_core.outliers.distances import Gauge, Residuals, Rows, batch_growth
 from pca_core.prepare.missing import fill_new_rows
 
-# Rules of thumb that bound the time of cross-validation. Costs are in multiplications.
-LEAVE_ONE_OUT_ROWS, LEAVE_ONE_OUT_COST, FOLDS = 200, 2e9, 10
-TALL_RATIO, TALL_ROWS, TALL_MAX_COLUMNS = 10, 200, 1000  # a tall table is refitted from p×p products
-COST_BUDGET, MIN_HELD_OUT = 1e11, 300  # folds are run up to this cost, but for at least so many rows
+# These rules of thumb bound the time of cross-validation. Costs are in multiplications.
+# Up to so many rows and this cost, the units are left out one at a time. Otherwise there are FOLDS folds.
+LEAVE_ONE_OUT_ROWS = 200
+LEAVE_ONE_OUT_COST = 2e9
+FOLDS = 10
+# A tall table is refitted from p×p cross-products.
+TALL_RATIO = 10  # the fewest rows for each column
+TALL_ROWS = 200  # the fewest rows in all
+TALL_MAX_COLUMNS = 1000
+# For other tables, folds are run up to this cost, but until at least MIN_HELD_OUT rows have been held out.
+COST_BUDGET = 1e11
+MIN_HELD_OUT = 300
 
 
 @dataclass(frozen=True)
 class FittedRows(Rows):
     """The rows of a fit, with the ways in which each of them tells about the others."""
 
-    units: Indices | None = None  # of which the rows are replicates
-    batches: Indices | None = None  # whose means were removed
-    filled_from_components: bool = False  # and not with means
+    units: Indices | None = None  # each row's unit, if the rows are replicates
+    batches: Indices | None = None  # each row's batch, if the batches' means were removed
+    filled_from_components: bool = False  # False if gaps were filled with means
 
 
 def cross_validated_q(gauge: Gauge, fitted: FittedRows, progress: Progress = no_progress) -> Residuals:
-    """Return the Q that each row would have as a new row, from a fit without it or its unit's other rows.
+    """Return the Q that each of n rows would have as a new row, from a fit without it and its replicates.
 
-    Means, scales and axes are all fitted again. Where that is slow, only some folds are run, and the rows
-    of the others have NaN.
+    Means, scales and axes are all fitted again. Where that is slow, only some folds are run, and the rows of
+    the others have NaN.
     """
     n, p = fitted.x.shape
-    q, scatter = np.full(n, np.nan), np.zeros(n)
-    folds = _folds(np.arange(n) if fitted.units is None else fitted.units, p) if n >= 3 else []
+    q = np.full(n, np.nan)
+    scatter = np.zeros(n)
+    units = np.arange(n) if fitted.units is None else fitted.units
+    # With fewer than three rows, those that are left have no variation to fit.
+    folds = _folds(units, p) if n >= 3 else []
     refits = refits_without(folds, gauge, fitted)
     for done, (fold, refit) in enumerate(zip(folds, refits, strict=True), 1):
         if refit is not None:
             for block in row_blocks(len(fold), p, cells=1 << 20):
                 residuals = refit.measure(fitted.take(fold[block]))[1]
-                q[fold[block]], scatter[fold[block]] = residuals.q, residuals.scatter
+                q[fold[block]] = residuals.q
+                scatter[fold[block]] = residuals.scatter
         progress(done / len(folds))
     return Residuals(q * batch_growth(gauge.model), scatter)
 
 
 def _folds(units: Indices, p: int) -> list[Indices]:
     """Return the rows of each fold that is to be run. A fold holds whole units."""
-    n, count = len(units), int(units.max()) + 1
+    n = len(units)
+    count = int(units.max()) + 1
     cost = n * p * min(n, p)
     one_by_one = n <= LEAVE_ONE_OUT_ROWS and count * cost <= LEAVE_ONE_OUT_COST
     shuffled = np.random.default_rng(0).permutation(count)
@@ -66,7 +79,9 @@ def _is_tall(n: int, p: int) -> bool:
 
 def refits_without(folds: list[Indices], gauge: Gauge, fitted: FittedRows) -> Iterator[Gauge | None]:
     """Yield the gauge of a fit without each fold in turn, or None if the other rows do not vary."""
-    d, k, x = gauge.model, max(gauge.k, 1), fitted.x
+    d = gauge.model
+    k = max(gauge.k, 1)
+    x = fitted.x
     if _is_tall(*x.shape):
         in_no_fold = np.delete(np.arange(len(x)), np.concatenate(folds))
         products = [products_of_rows(x, d, rows) for rows in [*folds, in_no_fold]]
@@ -79,16 +94,17 @@ def refits_without(folds: list[Indices], gauge: Gauge, fitted: FittedRows) -> It
 
 
 def _from_rows(d: Decomposition, fitted: FittedRows, kept: Indices, k: int) -> Decomposition | None:
-    """Return the fit of the kept rows, once they no longer give the others away.
+    """Return a fit of the kept rows in which the others have no part, or None if the kept do not vary.
 
-    They would through their batch's mean, and through their estimated cells. In a tall table a row has too
-    little say in the axes for that to matter.
+    The others would have a part through their batches' means, and through the estimated cells. In a tall
+    table a row has too little say in the axes for that to matter.
     """
     if len(kept) < 2:
         return None
     rest = fitted.take(kept)
     if fitted.batches is not None:
-        codes, numbers = np.unique(fitted.batches[kept], return_inverse=True)[1], rest.x[:, : d.n_numbers]
+        codes = np.unique(fitted.batches[kept], return_inverse=True)[1]
+        numbers = rest.x[:, : d.n_numbers]
         numbers += d.origin[: d.n_numbers] - unit_means(numbers, codes)[codes]
     if moments(rest.x).constant.all():
         return None
@@ -103,8 +119,13 @@ def _from_rows(d: Decomposition, fitted: FittedRows, kept: Indices, k: int) -> D
 
 
 def _from_products(d: Decomposition, products: Matrix, k: int) -> Decomposition | None:
-    """Return the fit of the rows whose `sums_and_products` these are, as a model of X and not of Z."""
-    n, sums, squares = int(products[0, 0]), products[0, 1:], products.diagonal()[1:]
+    """Return the fit of the rows whose `sums_and_products` these are, or None if they do not vary.
+
+    The products are those of Z, but the result is a model of X.
+    """
+    n = int(products[0, 0])
+    sums = products[0, 1:]
+    squares = products.diagonal()[1:]
     if n < 2:
         return None
     refit = refit_from_products(d, products, k)

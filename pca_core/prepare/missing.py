@@ -13,27 +13,35 @@ from pca_core.fit.standardizing import Scaling, Standardizer, standardizer
 from pca_core.inference.rank_rules import filling_rank
 from pca_core.prepare.transforms import observed_means
 
-# All rules of thumb; benchmarks/filling.py measures the result.
+# All of these are rules of thumb, and benchmarks/filling.py measures the result.
 MOST_COMPONENTS = 20
-# Past this, a variable in large units is a component of its own. An unscaled model cannot predict its
+# Past this leverage, a dominant variable is a component of its own. An unscaled model cannot predict its
 # cells, and guesses wildly, so the filling is done on scaled variables.
 MAX_LEVERAGE = 0.9
-TOLERANCE = 1e-5  # converged once an iteration moves the filled cells by this share of a typical value of Z
-CELL_BUDGET, MIN_ITERATIONS, MAX_ITERATIONS = 2e9, 30, 1000  # the cells visited in all, within these bounds
-MIN_UNFITTED, MIN_NOISE = 1e-6, 1e-9  # floors on 1 − leverage and on noise/λ, against division by 0
+# The filling has converged once an iteration moves the filled cells by this share of a typical value of Z.
+TOLERANCE = 1e-5
+# There are as many iterations as can visit CELL_BUDGET cells in all, within these bounds.
+CELL_BUDGET = 2e9
+MIN_ITERATIONS = 30
+MAX_ITERATIONS = 1000
+# These floors prevent a division by 0.
+MIN_UNFITTED = 1e-6  # on 1 − leverage
+MIN_NOISE = 1e-9  # on noise/λ
 
 Gaps = list[tuple[slice, Indices]]  # blocks of rows, each with the flat positions of its missing cells
 
 
 @dataclass(frozen=True)
 class Filled:
+    """An n×p table whose missing cells were imputed, and how that went."""
+
     values: Matrix
-    rank: int  # of the model that filled the cells; 0 means that they hold their variable's mean
+    rank: int  # the rank of the model that filled the cells, or 0 if they hold their variable's mean
     converged: bool
 
 
 def fill_mean(x: Matrix) -> Matrix:
-    """A copy of the table with each missing cell set to its variable's mean."""
+    """Return a copy of an n×p table with each missing cell set to its variable's mean."""
     means, counts = observed_means(x)
     if not counts.all():
         raise ValueError(f"The variable at index {counts.argmin()} has no values to fill its cells from.")
@@ -50,10 +58,11 @@ def fill_iterative(
     level_counts: tuple[int, ...] = (),
     progress: Progress = no_progress,
 ) -> Filled:
-    """Regularised iterative PCA (Josse and Husson): fit, rebuild the missing cells, and repeat.
+    """Impute the missing cells of a copy of an n×p table by regularised iterative PCA (Josse and Husson).
 
-    Each component is shrunk by the share of it that is noise, so that the fit does not chase its own
-    guesses. The axes take one step of subspace iteration each time, and converge along with the cells.
+    The method fits the table, rebuilds the missing cells from the fit, and repeats. Each component is shrunk
+    by the share of it that is noise, so that the fit does not chase its own guesses. The axes take one step
+    of subspace iteration each time, and converge along with the cells.
     """
     values = fill_mean(x)
     blocks = row_blocks(*x.shape, cells=1 << 19, at_least=32)
@@ -79,6 +88,7 @@ def fill_iterative(
 def _conservative_fit(
     values: Matrix, scaling: Scaling, level_counts: tuple[int, ...]
 ) -> tuple[Decomposition, int]:
+    """Return a fit of the table with means in its gaps, and a cautious rank to start the filling from."""
     d = decompose(
         values, scaling=scaling, level_counts=level_counts, n_components=MOST_COMPONENTS + OVERSAMPLING
     )
@@ -86,7 +96,7 @@ def _conservative_fit(
 
 
 def _converge(values: Matrix, gaps: Gaps, start: Decomposition, rank: int, progress: Progress) -> bool:
-    """Refill the gaps in place until they settle. False if the iterations ran out first."""
+    """Refill the gaps in place until they settle. Return False if the iterations ran out first."""
     n_missing = sum(len(cells) for _, cells in gaps)
     basis = start.axes[:, : rank + OVERSAMPLING]
     most = int(np.clip(CELL_BUDGET / values.size, MIN_ITERATIONS, MAX_ITERATIONS))
@@ -97,7 +107,8 @@ def _converge(values: Matrix, gaps: Gaps, start: Decomposition, rank: int, progr
         )
         image = s.scatter_times(values, basis)
         squares, rotation = np.linalg.eigh(basis.T @ image)
-        squares, rotation = squares[::-1], rotation[:, ::-1]
+        squares = squares[::-1]
+        rotation = rotation[:, ::-1]
         shrinkage = _shrinkage(s, squares[:rank], observed=1 - n_missing / values.size)
         moved = _rebuild(values, gaps, s, basis @ rotation[:, :rank], shrinkage)
         change = np.sqrt(moved / n_missing / (s.total / values.size))
@@ -110,7 +121,7 @@ def _converge(values: Matrix, gaps: Gaps, start: Decomposition, rank: int, progr
 
 
 def _leave_one_out_rank(d: Decomposition) -> int:
-    """The first minimum of the leave-one-out error of a cell, as leverages approximate it.
+    """Return the rank at the first minimum of a cell's leave-one-out error, as leverages approximate it.
 
     A component that is mostly one variable fits that variable's cells but cannot predict them.
     """
@@ -123,14 +134,19 @@ def _leave_one_out_rank(d: Decomposition) -> int:
 
 
 def _shrinkage(s: Standardizer, squares: Vector, observed: float) -> Vector:
-    """The share of each squared singular value that is not noise, which shows only in observed cells."""
-    n, p, k = s.free_samples, s.dimensions, len(squares)
+    """Return the share of each squared singular value that is not noise.
+
+    Noise shows only in measured cells, and `observed` is their share of the table.
+    """
+    n = s.free_samples
+    p = s.dimensions
+    k = len(squares)
     noise = max(s.total - squares.sum(), 0) / ((n - k) * (p - k) * observed) * max(n, p)
     return ratio(np.maximum(squares - noise, 0), squares)
 
 
 def _rebuild(values: Matrix, gaps: Gaps, s: Standardizer, axes: Matrix, shrinkage: Vector) -> float:
-    """Overwrite the missing cells with the model's values. Returns how far they moved, squared, in Z."""
+    """Overwrite the missing cells with the model's values, and return the sum of their squared moves in Z."""
     weights = s.weights
     weighted = axes * weights[:, None] * shrinkage
     axes = axes * s.active[:, None]
@@ -146,19 +162,23 @@ def _rebuild(values: Matrix, gaps: Gaps, s: Standardizer, axes: Matrix, shrinkag
 
 
 def filling_factor(d: Decomposition, k: int) -> Matrix:
-    """A = V √(1 − noise/λ), of probabilistic PCA (Tipping and Bishop): k components, and equal noise in all
-    other directions."""
+    """Return the p×k factor A = V √(1 − noise/λ) of probabilistic PCA (Tipping and Bishop).
+
+    The model has k components, and equal noise in all other directions. If the components leave no other
+    direction, the last is taken for the noise, and A has one column fewer.
+    """
     d.check_count(k)
     p = d.dimensions
-    k = min(k, p - 1)  # the last component serves as the noise, which gives the same covariance
+    k = min(k, p - 1)  # With all p components, the last serves as the noise. The covariance is the same.
     noise = error_curve(d)[k] / (p - k)
     return d.axes[:, :k] * np.sqrt(np.clip(1 - noise / d.explained_ratio[:k], 0, 1 - MIN_NOISE))
 
 
 def fill_new_rows(d: Decomposition, x: Matrix, k: int) -> Matrix:
-    """A copy of the rows with each missing cell set to its expected value, given the rest of its row.
+    """Return a copy of m×p rows with each missing cell at its expected value, given the rest of its row.
 
-    With the `filling_factor` A, the missing part m is A_m (I − A_mᵀA_m)⁻¹ A_oᵀ z_o.
+    With the `filling_factor` A of k components, the missing part of a row of Z is A_m (I − A_mᵀA_m)⁻¹ A_oᵀ
+    z_o, where m marks the missing columns and o the observed ones.
     """
     a = filling_factor(d, k)
     k = a.shape[1]
@@ -168,7 +188,7 @@ def fill_new_rows(d: Decomposition, x: Matrix, k: int) -> Matrix:
         missing = np.isnan(block)
         counts = missing.sum(axis=1)
         known = np.where(missing, 0, d.standardize(block)) @ a
-        for count in np.unique(counts[counts > 0]):  # rows with as many gaps are solved as one stack
+        for count in np.unique(counts[counts > 0]):  # Rows with equally many gaps are solved together.
             which = np.flatnonzero(counts == count)
             columns = np.nonzero(missing[which])[1].reshape(len(which), count)
             part = a[columns]

@@ -1,8 +1,9 @@
 """Bounds on the rounding error of transformed cells, and the removal of variation that is within them.
 
 0.4 − 0.3 and 0.5 − 0.4 differ in their last digits, and scaling would make a variable of that. The result
-alone cannot tell it from a real variable in small units. So each transform has a function here that takes
-its input `x`, the bounds `error` on that input and its result `y`, and returns first-order bounds on `y`.
+alone cannot tell it from a real variable with very small values. So each transform has a function here that
+takes its input `x`, the bounds `error` on that input and its result `y`, and returns first-order bounds on
+`y`. All four are n×p.
 """
 
 from collections.abc import Callable
@@ -12,17 +13,17 @@ import numpy as np
 from pca_core.arrays import EPSILON, Indices, Matrix, Vector, ratio, row_blocks, seeded_rows
 from pca_core.prepare import transforms
 
-# Gives the bounds for the rows at these positions. Most tables need only a few rows' bounds.
+# A function that returns the bounds for the rows at given positions. Most tables need only a few rows'.
 Bounds = Callable[[Indices], Matrix]
 
 WRITTEN = 5e-15  # the relative error of a number that is written with 15 digits, as Excel and R do
-LARGEST_EXACT = 2.0**53  # up to here, a float holds every whole number
+LARGEST_EXACT = 2.0**53  # Up to here, a float holds every whole number.
 ARITHMETIC = 8 * EPSILON  # the relative error of a step's own few operations
-SAMPLED_ROWS = 15  # that decide whether a column is worth a pass over all rows
+SAMPLED_ROWS = 15  # So many rows decide whether a column is worth a pass over all the rows.
 
 
 def as_read(x: Matrix) -> Matrix:
-    """Return the bounds on a file's numbers, of which the whole ones are exact."""
+    """Return the n×p bounds on a file's n×p numbers, of which the whole ones are exact."""
     size = np.abs(x)
     return np.where((x == np.rint(x)) & (size <= LARGEST_EXACT), 0, WRITTEN * size)
 
@@ -49,7 +50,7 @@ def log_cpm(x: Matrix, error: Matrix, y: Matrix) -> Matrix:
 
 
 def log_depth(x: Matrix, error: Matrix, y: Matrix, depth: float) -> Matrix:
-    """Return the bounds on log₂(depth · share + 2). The depth's own error moves all rows alike."""
+    """Return the bounds on log₂(depth · share + 2). The depth's own error moves all rows equally."""
     shares, share_error = _shares(x, error)
     return share_error / (shares + transforms.PRIOR_COUNT / depth) / np.log(2) + ARITHMETIC * (1 + y)
 
@@ -101,7 +102,8 @@ def _row_ranges(x: Matrix) -> Matrix:
 
 def savgol(x: Matrix, error: Matrix, y: Matrix, window: int, derivative: int) -> Matrix:
     """Return the bounds on a weighted sum: the largest error within reach, times the weights' total size."""
-    from scipy.ndimage import maximum_filter1d  # these would add a quarter to every start of the program
+    # Importing these at the top would make every start of the program a quarter longer.
+    from scipy.ndimage import maximum_filter1d
     from scipy.signal import savgol_coeffs
 
     gain = max(np.abs(savgol_coeffs(window, 2, derivative, pos=at)).sum() for at in (0, window // 2))
@@ -109,16 +111,16 @@ def savgol(x: Matrix, error: Matrix, y: Matrix, window: int, derivative: int) ->
     # fit, whose condition number grows with the square of the window.
     heights = x - np.fmin.reduce(x, axis=1, keepdims=True)
     of_terms = transforms.bridged(error + window**2 * EPSILON * heights)
-    reach = 2 * window - 1  # the result at either end of a row comes from a whole window to one side
+    reach = 2 * window - 1  # The result at either end of a row comes from a whole window to one side.
     return gain * maximum_filter1d(of_terms, reach, axis=1) + ARITHMETIC * np.abs(y)
 
 
 @np.errstate(all="ignore")
 def without_rounding(x: Matrix, bounds: Bounds) -> Matrix:
-    """Return the table with exactly equal cells wherever a column is mostly one value, but for rounding.
+    """Return an n×p table with exactly equal cells wherever a column is mostly one value, but for rounding.
 
-    It is not enough to find the constant columns. One that varies in a few rows is constant in a resample,
-    or a fold, that lacks those. The table is not copied unless a cell changes.
+    It is not enough to find the constant columns. A column that varies in a few rows is constant in a
+    resample, or a fold, that lacks those rows. The table is not copied unless a cell changes.
     """
     columns, typical, typical_error = _mostly_constant(x, bounds)
     if not len(columns):
@@ -140,10 +142,11 @@ def _mostly_constant(x: Matrix, bounds: Bounds) -> tuple[Indices, Vector, Vector
     """Return the columns in which most sampled cells are one value, those values, and the bounds on them."""
     rows = seeded_rows(len(x), SAMPLED_ROWS)
     errors = bounds(rows)
-    cells = x[rows, : errors.shape[1]]  # any further columns are the levels of categories
+    cells = x[rows, : errors.shape[1]]  # Any further columns are the levels of categories.
     is_known = ~np.isnan(cells)
     # If most cells are within the median bound of the true value, then so is their median.
-    typical, typical_error = _medians(cells), _medians(np.where(is_known, errors, np.nan))
+    typical = _medians(cells)
+    typical_error = _medians(np.where(is_known, errors, np.nan))
     agrees = np.abs(cells - typical) <= errors + typical_error
     columns = np.flatnonzero(2 * agrees.sum(axis=0) > is_known.sum(axis=0))
     return columns, typical[columns], typical_error[columns]
@@ -152,4 +155,4 @@ def _mostly_constant(x: Matrix, bounds: Bounds) -> tuple[Indices, Vector, Vector
 def _medians(x: Matrix) -> Vector:
     """Return each column's middle value among those that it has, or the higher of the middle two."""
     middle = np.sum(~np.isnan(x), axis=0) // 2
-    return np.sort(x, axis=0)[middle, np.arange(x.shape[1])]  # NaN is sorted last
+    return np.sort(x, axis=0)[middle, np.arange(x.shape[1])]  # NaN is sorted last.

@@ -1,4 +1,8 @@
-"""Transforms applied before the fit. Each returns a new table and leaves missing cells missing."""
+"""Transforms that are applied before the fit.
+
+Unless it says otherwise, each takes an n×p table, returns a new one of that shape, and leaves missing cells
+(NaN) missing. It raises `CannotTransform` where it is undefined.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,32 +13,34 @@ from pca_core.arrays import Indices, Mask, Matrix, Vector, first_cell, ratio, ro
 from pca_core.errors import CannotTransform as CannotTransform
 from pca_core.errors import Cause
 
-ROUNDING = 1e-14  # relative: a covariance is 0 if errors of this size in the values could account for it
-PRIOR_COUNT = 2  # added before the logarithm of counts at equal depth, to damp the noise of small counts
+ROUNDING = 1e-14  # A covariance counts as 0 if relative errors of this size in the values could give it.
+PRIOR_COUNT = 2  # It is added before the logarithm of counts at equal depth, to damp the noise of small ones.
 
 
 def log(x: Matrix) -> Matrix:
-    """The natural logarithm."""
+    """Return the natural logarithm of each cell, which must be above 0."""
     _refuse_cells(x, lambda block: block <= 0, Cause.LOG_DOMAIN)
     return np.log(np.asarray(x))
 
 
 def inverse_log(x: Matrix) -> Matrix:
+    """Return the exponential of each cell, which undoes `log`."""
     return np.exp(x)
 
 
 def log1p(x: Matrix) -> Matrix:
-    """ln(1 + x)."""
+    """Return ln(1 + x) of each cell, which must be above −1."""
     _refuse_cells(x, lambda block: block <= -1, Cause.LOG1P_DOMAIN)
     return np.log1p(np.asarray(x))
 
 
 def zeros_as_missing(x: Matrix) -> Matrix:
+    """Return the table with NaN in place of every 0."""
     return np.where(x == 0, np.nan, x)
 
 
 def log_cpm(x: Matrix) -> Matrix:
-    """log2(counts per million + 1), with each sample's total taken over the counts that it has."""
+    """Return log2(counts per million + 1), with each sample's total taken over the counts that it has."""
     return _of_shares(x, lambda shares: np.log2(shares * 1e6 + 1), Cause.CPM_ZERO_TOTAL)
 
 
@@ -48,11 +54,12 @@ def log_depth(x: Matrix, depth: float) -> Matrix:
 
 
 def hellinger(x: Matrix) -> Matrix:
-    """The root of each value over its sample's total (Legendre and Gallagher, 2001)."""
+    """Return the root of each value's share of its sample's total (Legendre and Gallagher, 2001)."""
     return _of_shares(x, np.sqrt, Cause.HELLINGER_ZERO_TOTAL)
 
 
 def _of_shares(x: Matrix, function: Callable[[Matrix], Matrix], zero_total: Cause) -> Matrix:
+    """Return a function of each cell's share of its row. A row of zeros is refused with `zero_total`."""
     _refuse_cells(x, lambda block: block < 0, Cause.NEGATIVE_COUNT)
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
@@ -65,7 +72,7 @@ def _of_shares(x: Matrix, function: Callable[[Matrix], Matrix], zero_total: Caus
 
 
 def clr(x: Matrix, zero: float) -> Matrix:
-    """Aitchison's centred log-ratio: ln x less its sample's mean. `zero` takes the place of each 0."""
+    """Return Aitchison's centred log-ratio, ln x less its sample's mean. `zero` takes the place of each 0."""
     _refuse_cells(x, lambda block: block < 0, Cause.NEGATIVE_PART)
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
@@ -75,11 +82,12 @@ def clr(x: Matrix, zero: float) -> Matrix:
 
 
 def snv(x: Matrix) -> Matrix:
-    """Standard normal variate: each sample less its own mean, over its own standard deviation."""
+    """Return the standard normal variate: each sample less its own mean, over its own standard deviation."""
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
         block = x[rows]
-        low, high = np.fmin.reduce(block, axis=1), np.fmax.reduce(block, axis=1)
+        low = np.fmin.reduce(block, axis=1)
+        high = np.fmax.reduce(block, axis=1)
         if (flat := low == high).any():
             raise CannotTransform(Cause.SNV_CONSTANT_ROW, row=rows.start + int(flat.argmax()))
         block = (block - low[:, None]) / (high - low)[:, None]
@@ -90,7 +98,10 @@ def snv(x: Matrix) -> Matrix:
 
 
 def msc(x: Matrix, reference: Vector) -> Matrix:
-    """Multiplicative scatter correction: each sample is fitted as a + b·reference, and becomes (x − a)/b."""
+    """Return the multiplicative scatter correction of each sample against a `reference` of p values.
+
+    The sample is fitted as a + b·reference, and becomes (x − a)/b.
+    """
     out = np.empty(x.shape)
     for rows in row_blocks(*x.shape):
         intercepts, slopes = _regressed(x[rows], reference)
@@ -101,7 +112,10 @@ def msc(x: Matrix, reference: Vector) -> Matrix:
 
 
 def _regressed(x: Matrix, reference: Vector) -> tuple[Matrix, Matrix]:
-    """Each row's intercept and slope, as columns, from the cells that it has. An empty row's slope is NaN."""
+    """Return each row's intercept and slope against the reference, as two n×1 columns.
+
+    Missing cells take no part, and an empty row's slope is NaN.
+    """
     known = np.where(np.isnan(x), np.nan, reference)
     known_means, means = row_means(known), row_means(x)
     across, up = known - known_means, x - means
@@ -114,8 +128,9 @@ def _regressed(x: Matrix, reference: Vector) -> tuple[Matrix, Matrix]:
 
 
 def savgol(x: Matrix, window: int, derivative: int) -> Matrix:
-    """The Savitzky–Golay filter along each sample, of degree 2. It crosses a gap on a straight line."""
-    from scipy.signal import savgol_filter  # it would add a quarter to every start of the program
+    """Apply the Savitzky–Golay filter of degree 2 along each sample, bridging gaps with straight lines."""
+    # Importing this at the top would make every start of the program a quarter longer.
+    from scipy.signal import savgol_filter
 
     if window > x.shape[1]:
         raise CannotTransform(Cause.WINDOW_TOO_WIDE, value=window, shape=x.shape)
@@ -143,7 +158,7 @@ def bridged(x: Matrix) -> Matrix:
 
 
 def undefined_rows(transform: Callable[..., Matrix], x: Matrix, **parameters: Any) -> Mask:
-    """The rows for which a transform of this module would refuse the table."""
+    """Return a mask of the n rows for which a transform of this module would refuse the table."""
     if transform is msc:
         return _regressed(x, **parameters)[1][:, 0] == 0
     low, high = np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1)
@@ -153,44 +168,53 @@ def undefined_rows(transform: Callable[..., Matrix], x: Matrix, **parameters: An
 
 
 def _refuse_cells(x: Matrix, test: Callable[[Matrix], Mask], cause: Cause) -> None:
+    """Raise `CannotTransform` for the first cell that passes `test`, if there is one."""
     if cell := first_cell(x, test):
         raise CannotTransform(cause, row=cell[0], column=cell[1], value=float(x[cell]))
 
 
 def row_means(x: Matrix) -> Matrix:
-    """Return a column of each row's mean over the cells that it has, with 0 for an empty row."""
+    """Return an n×1 column of each row's mean over the cells that it has, with 0 for an empty row."""
     return ratio(np.nansum(x, axis=1, keepdims=True), np.sum(~np.isnan(x), axis=1, keepdims=True))
 
 
 def differences(x: Matrix) -> Matrix:
-    """Each row less the one before it: n − 1 rows."""
+    """Return each row less the one before it, as an (n−1)×p table."""
     if len(x) < 2:
         raise CannotTransform(Cause.TOO_FEW_TO_DIFFERENCE, shape=x.shape)
     return np.diff(np.asarray(x), axis=0)
 
 
 def most_variable(x: Matrix, count: int) -> Indices:
-    """The `count` variables with the largest variance, in file order. The earlier wins a tie."""
+    """Return the indices of the `count` variables with the largest variance, in rising order.
+
+    The earlier variable wins a tie.
+    """
     if count < 1:
         raise ValueError(f"The number of variables to keep must be at least 1, not {count}.")
     return np.sort(np.argsort(-_deviations(x), kind="stable")[:count])
 
 
 def observed_means(x: Matrix) -> tuple[Vector, Vector]:
-    """Each variable's mean over the values that it has, exact for a constant, and how many those are."""
+    """Return each of the p variables' mean over the values that it has, and the number of those values.
+
+    The mean of a constant variable is exact.
+    """
     shift = np.fmin.reduce(x, axis=0)
     sums, counts = np.zeros((2, x.shape[1]))
     for rows in row_blocks(*x.shape):
         block = x[rows] - shift
         counts += np.sum(block >= 0, axis=0)
-        sums += np.fmax(block, 0).sum(axis=0)  # nothing is below the minimum, so this only zeroes NaN
+        sums += np.fmax(block, 0).sum(axis=0)  # Nothing is below the minimum, so fmax only turns NaN into 0.
     return np.asarray(shift + ratio(sums, counts)), counts
 
 
 def _deviations(x: Matrix) -> Vector:
+    """Return each variable's standard deviation over the values that it has."""
     means, counts = observed_means(x)
-    unit = np.fmax(np.fmax.reduce(x) - np.fmin.reduce(x), np.finfo(float).tiny)  # keeps squares in range
+    # Dividing by the span keeps the squares from overflowing or underflowing.
+    span = np.fmax(np.fmax.reduce(x) - np.fmin.reduce(x), np.finfo(float).tiny)
     squares = np.zeros(x.shape[1])
     for rows in row_blocks(*x.shape):
-        squares += np.fmax(((x[rows] - means) / unit) ** 2, 0).sum(axis=0)
-    return unit * np.sqrt(ratio(squares, np.maximum(counts - 1, 0)))
+        squares += np.fmax(((x[rows] - means) / span) ** 2, 0).sum(axis=0)
+    return span * np.sqrt(ratio(squares, np.maximum(counts - 1, 0)))
