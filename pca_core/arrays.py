@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pca_core.cancellation import checkpoint
-from pca_core.errors import Cause, DataError, NotFinite, NotNumbers
+from pca_core.errors import Cause, NotFinite, NotNumbers
 
 Matrix = NDArray[np.float64]
 Vector = NDArray[np.float64]
@@ -92,6 +92,3 @@ def ratio(numerator: Matrix, denominator: Matrix | float) -> Matrix:
     """Divide elementwise, with broadcasting, and return 0 wherever the denominator is 0."""
     out = np.zeros(np.broadcast_shapes(numerator.shape, np.shape(denominator)))
     return np.divide(numerator, denominator, out=out, where=np.not_equal(denominator, 0))
-
-
-CellError = DataError

@@ -17,40 +17,38 @@ class Cause(Enum):
     )
 
     # CannotDecompose
-    TABLE_TOO_SMALL = "PCA needs at least 2 samples and 1 variable, but the table is {shape[0]}×{shape[1]}."
-    ALL_CONSTANT = "Every variable is constant, so there is no variation to analyse."
-    TOO_LARGE_TO_ADD = "The values are too large to add up. Express them in larger units."
-    TOO_LARGE_TO_SQUARE = "The values are too large to square. Scale them, or use larger units."
-    TOO_SMALL_TO_SQUARE = "The values are too small to square. Scale them, or use smaller units."
+    TABLE_TOO_SMALL = "The table has the shape {shape}, but needs at least 2 samples and 1 variable."
+    ALL_CONSTANT = "Every column is constant, so the total variance is 0."
+    TOO_LARGE_TO_ADD = "The values are too large to add up in float64. Divide them by a constant."
+    TOO_LARGE_TO_SQUARE = (
+        "The values are too large to square in float64. Scale them, or divide by a constant."
+    )
+    TOO_SMALL_TO_SQUARE = (
+        "The values are too small to square in float64. Scale them, or multiply by a constant."
+    )
 
     # CannotTransform
-    LOG_DOMAIN = "The logarithm needs values above 0, but this one is {value:g}."
-    LOG1P_DOMAIN = "Log(1 + x) needs values above −1, but this one is {value:g}."
-    NEGATIVE_COUNT = "Counts and amounts cannot be negative, but this one is {value:g}."
-    NEGATIVE_PART = "The parts of a whole cannot be negative, but this one is {value:g}."
-    CPM_ZERO_TOTAL = "Counts per million need a total above 0, but all of this sample's values are 0."
-    DEPTH_ZERO_TOTAL = "Counts at equal depth need a total above 0, but all of this sample's values are 0."
-    HELLINGER_ZERO_TOTAL = (
-        "The Hellinger transform needs a total above 0, but all of this sample's values are 0."
-    )
-    SNV_CONSTANT_ROW = "SNV divides by a sample's standard deviation, but all of this one's values are equal."
-    MSC_ZERO_SLOPE = "MSC divides by a sample's slope against the mean spectrum, but this one's is 0."
-    WINDOW_TOO_WIDE = "A window of {value} needs as many variables, but there are {shape[1]}."
-    TOO_FEW_TO_DIFFERENCE = "Differences need at least 2 samples, but there are {shape[0]}."
+    LOG_DOMAIN = "log needs values above 0, but got {value} at index ({row}, {column})."
+    LOG1P_DOMAIN = "log1p needs values above -1, but got {value} at index ({row}, {column})."
+    NEGATIVE_COUNT = "Counts must not be negative, but got {value} at index ({row}, {column})."
+    NEGATIVE_PART = "clr takes no negative values, but got {value} at index ({row}, {column})."
+    CPM_ZERO_TOTAL = "log_cpm divides by each row's total, which is 0 in row {row}."
+    DEPTH_ZERO_TOTAL = "log_depth divides by each row's total, which is 0 in row {row}."
+    HELLINGER_ZERO_TOTAL = "hellinger divides by each row's total, which is 0 in row {row}."
+    SNV_CONSTANT_ROW = "snv divides by each row's standard deviation, but the values in row {row} are equal."
+    MSC_ZERO_SLOPE = "msc divides by each row's slope against the reference, which is 0 in row {row}."
+    WINDOW_TOO_WIDE = "A window of {value} is wider than the table, which has the shape {shape}."
+    TOO_FEW_TO_DIFFERENCE = "differences needs at least 2 rows, but the table has the shape {shape}."
 
     # CannotMeasure
-    CORRELATION_CONSTANT_ROW = (
-        "The correlation distance is undefined for a sample whose values are all equal."
-    )
-    BRAY_CURTIS_NEGATIVE = "The Bray–Curtis distance needs values of 0 or more, but this one is {value:g}."
-    BRAY_CURTIS_ZERO_TOTAL = "The Bray–Curtis distance is undefined for a sample whose values are all 0."
+    CORRELATION_CONSTANT_ROW = "The correlation distance is undefined for row {row}, which is constant."
+    BRAY_CURTIS_NEGATIVE = "braycurtis takes no negative values, but got {value} at index ({row}, {column})."
+    BRAY_CURTIS_ZERO_TOTAL = "braycurtis is undefined for row {row}, whose total is 0."
 
     # CannotMap
-    NOT_SQUARE = "Distances must form a square of 2 items or more, not {shape[0]}×{shape[1]}."
-    ALL_DISTANCES_ZERO = "All the distances are 0, so there is nothing to map."
-    DISTANCES_OUT_OF_RANGE = (
-        "The distances are too large or too small to square. Express them in other units."
-    )
+    NOT_SQUARE = "The distances have the shape {shape}, but must be a square matrix of at least 2 rows."
+    ALL_DISTANCES_ZERO = "All the distances are 0, so no eigenvalue is positive."
+    DISTANCES_OUT_OF_RANGE = "The distances are too large or too small to square in float64."
 
 
 class DataError(ValueError):
@@ -79,10 +77,6 @@ class DataError(ValueError):
 
     def __str__(self) -> str:
         return self.cause.value.format(row=self.row, column=self.column, value=self.value, shape=self.shape)
-
-    @property
-    def reason(self) -> str:
-        return str(self)
 
 
 class NotFinite(DataError):
@@ -114,10 +108,7 @@ class CannotRotate(ValueError):
         self.k = k
 
     def __str__(self) -> str:
-        return (
-            f"Under {self.method}, these {self.k} components overlap so much "
-            "that they have no shares of their own."
-        )
+        return f"The {self.method} rotation of {self.k} components is singular, or leaves one no variance."
 
 
 class NotNumbers(TypeError, ValueError):

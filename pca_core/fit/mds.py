@@ -17,8 +17,7 @@ from pca_core.arrays import (
     row_blocks,
     seeded_rows,
 )
-from pca_core.errors import CannotMap, Cause
-from pca_core.errors import CannotMeasure as CannotMeasure
+from pca_core.errors import CannotMap, CannotMeasure, Cause
 from pca_core.fit.moments import LARGEST_SQUARE, SMALLEST_SQUARE
 from pca_core.fit.signs import signs
 from pca_core.fit.solvers import largest_eigenpairs

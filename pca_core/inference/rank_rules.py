@@ -58,7 +58,6 @@ class Suggestion:
     by_rule: dict[str, int]  # the counts of "parallel", "gavish_donoho" and the `scree_rules`
     noise_curve: Vector  # the eigenvalues that unrelated variables stay under 95% of the time
     verdict: Verdict
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -105,13 +104,8 @@ def suggest(
     if k == 0 and d.max_rank == 1:
         k = 1
     by_rule = scree_rules(d) | {"parallel": parallel, "gavish_donoho": gavish_donoho(d)}
-    return Suggestion(
-        k,
-        by_rule,
-        curve * d.total / (d.n_samples - d.ddof),
-        _verdict(d, k, parallel),
-        _reason(d, k, parallel),
-    )
+    noise_curve = curve * d.total / (d.n_samples - d.ddof)
+    return Suggestion(k, by_rule, noise_curve, _verdict(d, k, parallel))
 
 
 def _behind_real_components(noise: Noise, x: Matrix, d: Decomposition, design: Design) -> Noise:
@@ -194,23 +188,6 @@ def _verdict(d: Decomposition, k: int, parallel: int) -> Verdict:
     if k != parallel:
         return Verdict.CORRECTED
     return Verdict.ALL_ABOVE_NOISE if k == d.rank else Verdict.LEADING_ABOVE_NOISE
-
-
-def _reason(d: Decomposition, k: int, parallel: int) -> str:
-    if d.max_rank == 1:
-        return "This table has room for only one component, so there is no noise to compare it with."
-    if k == 0 and parallel:
-        return "No component stands out clearly from noise: the first is only just above what chance gives."
-    if k == 0:
-        return "No component stands out from noise: unrelated variables would give much the same scree plot."
-    subject = "The first component holds" if k == 1 else f"The first {k} components hold"
-    if k == parallel:
-        ending = "" if k == d.rank else ", and the next one does not"
-        return f"{subject} more than unrelated variables would give by chance{ending}."
-    return (
-        f"Component {k} is the last that stands clear of the noise, "
-        "once the stronger components and each variable's own spread are allowed for."
-    )
 
 
 def _with_hidden_components(d: Decomposition, k: int) -> int:

@@ -66,7 +66,7 @@ def composition_total(x: Matrix) -> int | None:
 
 
 def skewed_count(x: Matrix) -> int:
-    """Count the variables with a long upper tail that a logarithm would shorten, or return 0 if under half."""
+    """Count the variables with a long upper tail that a logarithm shortens. Return 0 if under half do."""
     if len(x) < FEWEST_FOR_SKEW or (x < 0).any():
         return 0
     before = skewness(x)

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from pca_core.arrays import Indices, Mask, Matrix, Vector, first_cell, ratio, row_blocks
-from pca_core.errors import CannotTransform as CannotTransform
-from pca_core.errors import Cause
+from pca_core.errors import CannotTransform, Cause
 
 ROUNDING = 1e-14  # A covariance counts as 0 if relative errors of this size in the values could give it.
 PRIOR_COUNT = 2  # It is added before the logarithm of counts at equal depth, to damp the noise of small ones.

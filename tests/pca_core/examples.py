@@ -58,3 +58,11 @@ def standardized(x, *, center=True, scaling="none", ddof=1):
     """Z, written out plainly."""
     z = x - x.mean(axis=0) if center else x
     return z / x.std(axis=0, ddof=ddof) ** {"none": 0, "unit": 1, "pareto": 0.5}[scaling]
+
+
+def gene_counts(depths):
+    """Samples by genes: two conditions, read to these depths."""
+    rng = np.random.default_rng(0)
+    levels = np.exp(rng.normal(1, 3, 3000))
+    condition = np.exp(np.outer(np.arange(len(depths)) % 2, rng.normal(0, 0.2, 3000)))
+    return rng.poisson(np.outer(depths, levels) * condition).astype(float)

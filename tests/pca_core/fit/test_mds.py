@@ -3,10 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy import spatial
 from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA as ScikitPCA
 
-from pca_core.fit.mds import CannotMeasure, classical_mds, distances, euclidean_mds, shepard_pairs
+from pca_core.errors import CannotMeasure
+from pca_core.fit.mds import agreement, classical_mds, distances, euclidean_mds, shepard_pairs
 from tests.pca_core.examples import SURVEY, planted
 
 
@@ -91,3 +93,9 @@ def test_the_map_from_the_rows_is_the_map_from_their_distances(n, offset):
     assert_allclose(pdist(direct.coordinates), pdist(x), rtol=1e-9)
     assert_allclose(direct.coordinates, classical.coordinates, atol=1e-6)
     assert_allclose(direct.eigenvalues, classical.eigenvalues, atol=1e-12 * direct.eigenvalues[0])
+
+
+@given(st.integers(0, 1000))
+def test_the_agreement_of_two_maps_is_scipys_procrustes_fit(seed):
+    a, b = np.random.default_rng(seed).normal(size=(2, 9, 2))
+    assert agreement(a, b) ** 2 == pytest.approx(1 - spatial.procrustes(a, b)[2])

@@ -1,4 +1,7 @@
 import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
@@ -33,3 +36,12 @@ def test_eta_squared_agrees_with_the_f_of_an_anova():
     scores = planted(40, 2, 1) + codes[:, None] * [1, 0]
     f = stats.f_oneway(scores[10:20], scores[20:30], scores[30:]).statistic
     assert_allclose(variables.eta_squared(codes, scores), 2 * f / (2 * f + 27))
+
+
+@given(st.integers(0, 1000), st.integers(2, 5))
+def test_the_p_value_of_a_share_is_that_of_anova(seed, groups):
+    codes, scores = np.arange(17) % groups, np.random.default_rng(seed).normal(size=(17, 1))
+    expected = stats.f_oneway(*(scores[codes == code, 0] for code in range(groups))).pvalue
+    assert variables.share_p_value(variables.eta_squared(codes, scores)[0], 17, groups) == pytest.approx(
+        expected
+    )

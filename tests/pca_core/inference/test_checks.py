@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from sklearn.datasets import load_breast_cancer, load_iris, load_wine
+from sklearn.datasets import load_iris, load_wine
 
 from pca_core.decomposition import decompose
-from pca_core.fit.dependence import Dependence
+from pca_core.fit.dependence import dependent_variables
 from pca_core.inference import checks
 from pca_core.prepare import table_kinds
-from tests.pca_core.examples import CEMENT, GRADES, SURVEY, blanked, planted
+from tests.pca_core.examples import CEMENT, GRADES, SURVEY, blanked, gene_counts, planted
 
 WINE, CULTIVAR = load_wine(return_X_y=True)
 IRIS = load_iris().data
@@ -17,24 +17,12 @@ def likert(n, p):
     return np.clip(np.rint(3 + rng.normal(size=(n, 1)) + 0.7 * rng.normal(size=(n, p))), 1, 5)
 
 
-def gene_counts(depths):
-    """Samples by genes: two conditions, read to these depths."""
-    rng = np.random.default_rng(0)
-    levels = np.exp(rng.normal(1, 3, 3000))
-    condition = np.exp(np.outer(np.arange(len(depths)) % 2, rng.normal(0, 0.2, 3000)))
-    return rng.poisson(np.outer(depths, levels) * condition).astype(float)
-
-
 def spectra(n):
     rng = np.random.default_rng(0)
     bands = np.exp(-(((np.arange(200) - np.array([[40], [90], [150]])) / 25) ** 2))
     return (
         rng.uniform(0.5, 1, (n, 3)) @ bands + rng.uniform(0, 0.5, (n, 1)) + rng.normal(0, 1e-3, (n, 200))
     ).round(4)
-
-
-def dependent(x, **options):
-    return checks.dependent_variables(x, decompose(x, **options))
 
 
 @pytest.mark.parametrize(
@@ -45,7 +33,7 @@ def test_sound_tables_raise_no_alarm(x):
     assert checks.dominant_variable(d) is None
     assert checks.influential_samples(x, d, 2) is None
     assert not table_kinds.has_uneven_totals(x)
-    assert checks.dependent_variables(x, d) == []
+    assert dependent_variables(x, d) == []
     assert checks.class_codes(x) == []
     assert not checks.looks_transposed(x)
 
@@ -72,53 +60,6 @@ def test_a_few_far_samples_make_a_component():
 def test_normal_samples_do_not_make_a_component_however_few():
     tables = [planted(n, 6, 2, seed=seed) for n in (10, 20, 50) for seed in range(20)]
     assert not any(checks.influential_samples(x, decompose(x), 2) for x in tables)
-
-
-def test_raw_counts_have_uneven_totals_even_with_gaps():
-    x = gene_counts([1, 2.5, 1.5, 0.7, 3, 1.2, 2, 1])
-    assert table_kinds.has_uneven_totals(x) and table_kinds.has_uneven_totals(blanked(x, 0.05))
-
-
-def test_counts_of_equal_depth_and_marks_and_ticks_beside_an_age_do_not():
-    marks = np.rint(60 + 10 * planted(40, 12, 0) + 12 * planted(40, 1, 0, seed=2)).clip(0, 100)
-    ticks = np.column_stack([planted(200, 20, 0) > np.linspace(-1, 2, 20), np.arange(200) % 60 + 18.0])
-    for x in gene_counts(np.ones(8)), marks, ticks:
-        assert not table_kinds.has_uneven_totals(x)
-
-
-@pytest.mark.parametrize("options", [{"scaling": "unit"}, {"center": False}, {"n_components": 2}])
-@pytest.mark.parametrize(
-    ("extra", "others", "kind"),
-    [
-        (IRIS[:, 1] * 1.8 + 32, (1,), "copy"),
-        (IRIS[:, 0] + IRIS[:, 2], (0, 2), "sum"),
-        (IRIS[:, 0] - 2 * IRIS[:, 3], (0, 3), "combination"),
-        (IRIS.mean(axis=1).round(1), (0, 1, 2, 3), "combination"),
-    ],
-)
-def test_a_variable_made_from_others_is_named_with_them(extra, others, kind, options):
-    assert dependent(np.column_stack([IRIS, extra]), **options) == [Dependence(4, others, kind)]
-
-
-def test_a_total_is_named_as_the_sum_even_when_it_comes_first():
-    assert dependent(np.column_stack([SURVEY.sum(axis=1), SURVEY])) == [Dependence(0, (1, 2, 3, 4), "sum")]
-
-
-def test_a_total_of_rounded_parts_is_a_sum():
-    parts = 10 * planted(40, 3, 0)
-    assert dependent(np.column_stack([parts, parts.sum(axis=1)]).round(1)) == [
-        Dependence(3, (0, 1, 2), "sum")
-    ]
-
-
-def test_in_a_wide_table_only_copies_count():
-    x = planted(10, 30, 2)
-    assert dependent(x) == []
-    assert dependent(np.column_stack([x, x[:, 3]])) == [Dependence(30, (3,), "copy")]
-
-
-def test_strong_correlation_is_not_dependence():
-    assert dependent(load_breast_cancer().data, scaling="unit") == []
 
 
 def test_a_class_code_is_noticed_sorted_shuffled_or_with_gaps():

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from pca_core.decomposition import decompose
 from pca_core.inference import noise
 from pca_core.inference.rank_rules import (
+    Verdict,
     broken_stick,
     components_for_share,
     elbow,
@@ -29,7 +30,7 @@ def with_eigenvalues(values, n=100):
 def test_the_planted_rank_is_found(scaling, shape, rank):
     suggestion = suggested(planted(*shape, rank), scaling=scaling)
     assert suggestion.k == rank
-    assert suggestion.reason.startswith("No component stands out") == (rank == 0)
+    assert (suggestion.verdict in (Verdict.ONLY_NOISE, Verdict.BARELY_ABOVE_NOISE)) == (rank == 0)
 
 
 @pytest.mark.parametrize("rank", [0, 4])
@@ -47,6 +48,7 @@ def test_a_weak_component_is_found_behind_a_strong_one():
     x = 2 * planted(500, 30, 1, noise=0.5) + 0.25 * planted(500, 30, 1, noise=0, seed=5)
     suggestion = suggested(x, scaling="unit")
     assert (suggestion.by_rule["parallel"], suggestion.k) == (1, 2)
+    assert suggestion.verdict is Verdict.CORRECTED
 
 
 def test_unrelated_variables_in_unlike_units_are_still_noise():

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from pca_core.decomposition import decompose
 from pca_core.inference.resampling import refit_from_products, refit_nearby, sums_and_products
-from pca_core.inference.stability import bootstrap, interchangeable, why_no_intervals
+from pca_core.inference.stability import Obstacle, bootstrap, interchangeable, obstacle_to_intervals
 from tests.pca_core.examples import GRADES, SURVEY, planted, standardized
 
 
@@ -76,6 +76,6 @@ def test_the_component_after_the_last_kept_counts_even_if_it_was_not_computed():
 
 
 def test_too_few_samples_or_too_many_variables_get_no_intervals():
-    assert why_no_intervals(150, 4) is None
-    assert "401 variables" in why_no_intervals(20, 401)
-    assert "5 samples" in why_no_intervals(*GRADES.shape)
+    assert obstacle_to_intervals(150, 4) is None
+    assert obstacle_to_intervals(20, 401) is Obstacle.TOO_MANY_VARIABLES
+    assert obstacle_to_intervals(*GRADES.shape) is Obstacle.TOO_FEW_SAMPLES

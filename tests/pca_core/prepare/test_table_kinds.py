@@ -2,8 +2,14 @@ import numpy as np
 from numpy.testing import assert_allclose
 from scipy.stats import skew
 
-from pca_core.prepare.table_kinds import composition_total, is_closed, skewed_count, skewness
-from tests.pca_core.examples import blanked, planted
+from pca_core.prepare.table_kinds import (
+    composition_total,
+    has_uneven_totals,
+    is_closed,
+    skewed_count,
+    skewness,
+)
+from tests.pca_core.examples import blanked, gene_counts, planted
 
 
 def test_skewness_is_scipys_and_0_for_a_constant():
@@ -30,3 +36,15 @@ def test_only_skew_that_a_logarithm_lessens_counts():
     assert skewed_count(random.lognormal(0, 1.5, (200, 6)) - 1) == 0
     assert skewed_count(random.normal(50, 5, (200, 6))) == 0
     assert skewed_count(1.0 * (random.random((200, 6)) < 0.05)) == 0
+
+
+def test_raw_counts_have_uneven_totals_even_with_gaps():
+    x = gene_counts([1, 2.5, 1.5, 0.7, 3, 1.2, 2, 1])
+    assert has_uneven_totals(x) and has_uneven_totals(blanked(x, 0.05))
+
+
+def test_counts_of_equal_depth_and_marks_and_ticks_beside_an_age_do_not():
+    marks = np.rint(60 + 10 * planted(40, 12, 0) + 12 * planted(40, 1, 0, seed=2)).clip(0, 100)
+    ticks = np.column_stack([planted(200, 20, 0) > np.linspace(-1, 2, 20), np.arange(200) % 60 + 18.0])
+    for x in gene_counts(np.ones(8)), marks, ticks:
+        assert not has_uneven_totals(x)

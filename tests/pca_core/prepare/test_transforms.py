@@ -9,8 +9,8 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import gmean, linregress, zscore
 
+from pca_core.errors import CannotTransform, Cause
 from pca_core.prepare.transforms import (
-    CannotTransform,
     clr,
     differences,
     hellinger,
@@ -60,17 +60,17 @@ def test_differences_lose_the_first_row():
 @pytest.mark.parametrize(
     ("transform", "x", "row", "column", "cause"),
     [
-        (log, [[1, 2], [3, 0]], 1, 1, "above 0"),
-        (log_cpm, [[1, -2], [3, 0]], 0, 1, "negative"),
-        (log_cpm, [[1, 2], [0, nan]], 1, None, "total"),
-        (snv, [[1, 2, 3], [0.1, 0.1, nan]], 1, None, "equal"),
-        (differences, [[1, 2]], None, None, "at least 2"),
+        (log, [[1, 2], [3, 0]], 1, 1, Cause.LOG_DOMAIN),
+        (log_cpm, [[1, -2], [3, 0]], 0, 1, Cause.NEGATIVE_COUNT),
+        (log_cpm, [[1, 2], [0, nan]], 1, None, Cause.CPM_ZERO_TOTAL),
+        (snv, [[1, 2, 3], [0.1, 0.1, nan]], 1, None, Cause.SNV_CONSTANT_ROW),
+        (differences, [[1, 2]], None, None, Cause.TOO_FEW_TO_DIFFERENCE),
     ],
 )
 def test_a_transform_that_cannot_apply_says_where(transform, x, row, column, cause):
-    with pytest.raises(CannotTransform, match=cause) as error:
+    with pytest.raises(CannotTransform) as error:
         transform(np.array(x, dtype=float))
-    assert (error.value.row, error.value.column) == (row, column)
+    assert (error.value.cause, error.value.row, error.value.column) == (cause, row, column)
 
 
 def test_a_bad_cell_is_located_far_down_a_table():
@@ -78,7 +78,7 @@ def test_a_bad_cell_is_located_far_down_a_table():
     x[43_210, 2] = -1
     with pytest.raises(CannotTransform) as error:
         log(x)
-    assert (error.value.row, error.value.column) == (43_210, 2)
+    assert (error.value.row, error.value.column, error.value.value) == (43_210, 2, -1)
 
 
 def test_the_most_variable_come_in_file_order():
