@@ -1,1 +1,1 @@
-"""Stage 2: the text of each cell to a number, a date, a word or a missing value."""
+"""The second stage of reading: each cell's text becomes a number, a date, a word or a missing value."""

@@ -1,6 +1,7 @@
 """The answers of common rating scales, in English, German, French, Spanish, Korean and Japanese.
 
-Patterns are for lower-case text without accents, blanks or punctuation. An _ is for the eye alone.
+The patterns are for lower-case text without accents, blanks or punctuation. An underscore in a pattern is
+only there to make it readable, and is removed.
 """
 
 import re
@@ -11,17 +12,20 @@ from pca_dashboard.reading.cells.vocabulary import MACHINE_MARKS, TYPED_MARKS
 
 
 def _any(words: str) -> re.Pattern[str]:
+    """Return a pattern that matches any of the blank-separated alternatives."""
     return re.compile("|".join(words.replace("_", "").split()))
 
 
 # fmt: off
+# Optional and negating endings of Korean words (the first three) and of Japanese words (the last two).
 _IS = "(?:이다|임|입니다)?"
 _DO = "(?:하다|한다|함|합니다|하는_편이다|한_편이다|하는_편|한_편|스럽다|이다)?"
 _NOT = "하?지_않(?:다|는다|음|습니다|은_편이다|는_편이다)"
 _JA = "(?:だ|です|である|している|する|できる|した)?"
 _JA_NOT = "(?:で|では|じゃ|して|し|でき)(?:い?ない|い?ません|ありません)"
 
-# Scales that run both ways: the words against, and the words for.
+# Rating scales that run both ways. Each topic has a pattern for the answers against, such as "disagree",
+# and one for the answers in favour, such as "agree".
 _POLES = {
     "agreement": (
         _any(f"""
@@ -56,7 +60,11 @@ _POLES = {
     ),
     "accuracy": (_any("(?:in|not)_accurate (?:un|not)_true false"), _any("accurate true")),
 }
-# A word that makes an answer stronger or weaker, what it leaves behind, and the strength. Without, 5.
+# The strength of an answer without a word of degree, such as a plain "agree".
+_PLAIN_STRENGTH = 5
+# Words of degree, which make an answer stronger or weaker. Each entry has the words, the text that replaces
+# them, and the strength, from 1 for "slightly" to 7 for "completely". For example, "not very satisfied"
+# becomes "not satisfied" with a strength of 2.
 _DEGREES = (
     (_any("not_(?:very|so|too|really)"), "not", 2),
     (_any("weniger wenig nicht_(?:sehr|so)"), "nicht", 2),
@@ -85,15 +93,17 @@ _DEGREES = (
         slightly a_little mildly etwas un_peu legerement un_poco ligeramente 약간 조금 少し すこし
     """), "", 1),
 )
+# The middle of any rating scale that runs both ways, such as "neither agree nor disagree".
 _NEUTRAL = _any(f"""
     neutral neutre neutro neither.* undecided uncertain indifferente? indiferente indecis[oa]?
     (?:stimme)?_weder.* teils_?teils unentschieden mittel ni.+ni.+ 보통{_IS} 중립{_IS} 그저_그렇다
     반반{_IS} どちら(?:と|で)も.* ふつう 普通 中立
 """)
 
+# The Korean verbs that follow a word of frequency: affirming ones, and then negating ones.
 _OFTEN = "(?:그렇다|있다|있음|한다|함)?"
 _SELDOM = f"(?:없다|없음|안_함|안_한다|아니다|그렇{_NOT}|{_NOT})"
-# Scales that run one way, from the lowest answer to the highest.
+# Rating scales that run one way. Each topic has a pattern for each rank, from the lowest to the highest.
 _LADDERS = {
     "frequency": [_any(words) for words in (
         f"never none_of_the_time nie niemals jamais nunca 전혀_{_SELDOM}? (?:まったく|全く|全然)し?ない",
@@ -136,6 +146,7 @@ _LADDERS = {
     )],
 }
 
+# Ways of giving no answer, such as "don't know", "not applicable" or "prefer not to say".
 _NO_ANSWER = _any("""
     i?_(?:dont|do_not)_know.* dk not_sure unsure cant_say no_(?:answer|opinion|response)
     not_(?:applicable|answered|asked) does_not_apply refused refusal skipped i?_prefer_not_to.*
@@ -145,18 +156,13 @@ _NO_ANSWER = _any("""
     .*해당_(?:사항)?_없(?:음|다) 응답_거[부절] (?:わ|分)からない 答えたくない 該当しない
 """)
 # fmt: on
-_LOWEST = {
-    "none",
-    "nil",
-    "없음",
-    "なし",
-    "無し",
-    "无",
-    "無",
-}  # missing among numbers, but an answer among answers
+
+# These words mark a missing value in a column of numbers, but in a column of answers they are an answer.
+_LOWEST = {"none", "nil", "없음", "なし", "無し", "无", "無"}
 
 
 def _key(answer: str) -> str:
+    """Return an answer as the patterns expect it: in lower case, without accents, blanks or punctuation."""
     letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", answer.casefold()))
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", letters))
 
@@ -166,22 +172,30 @@ _MARKS = {_key(mark) for mark in (*MACHINE_MARKS, *TYPED_MARKS)} - _LOWEST
 
 @lru_cache(4096)
 def is_no_answer(answer: str) -> bool:
+    """Return True if the text marks a missing value or declines to answer, as "don't know" does."""
     return _key(answer) in _MARKS or bool(_NO_ANSWER.fullmatch(_key(answer)))
 
 
 def is_graded(answer: str) -> bool:
-    """Whether an answer is on a known scale, or starts like one on any: "very bitter"."""
+    """Return True if an answer is on a known rating scale, or starts with a word of degree: "very bitter"."""
     first, *rest = answer.split()
-    return bool(ranks_of(answer) or (rest and any(words.fullmatch(_key(first)) for words, _, _ in _DEGREES)))
+    if ranks_of(answer):
+        return True
+    return bool(rest) and any(words.fullmatch(_key(first)) for words, _, _ in _DEGREES)
 
 
 def runs_both_ways(topic: str) -> bool:
+    """Return True if a topic's rating scale runs from against to in favour, as that of agreement does."""
     return topic in _POLES
 
 
 @lru_cache(4096)
 def ranks_of(answer: str) -> dict[str, int]:
-    """An answer's rank on each topic that has it. Where a scale runs both ways, its middle is 0."""
+    """Return an answer's rank on the rating scale of each topic that it fits, by topic.
+
+    A rating scale that runs both ways has its middle at 0, and the answers against below 0. One that runs one
+    way starts at 0. Ranks give only the order of the answers, and may have gaps.
+    """
     key = _key(answer)
     ranks = {
         topic: rank
@@ -191,10 +205,11 @@ def ranks_of(answer: str) -> dict[str, int]:
     }
     if _NEUTRAL.fullmatch(key):
         return dict.fromkeys(_POLES, 0) | ranks
+    # A stem is the answer with one word of degree taken out, or else the whole answer.
     stems = [
         (words.sub(rest, key, count=1), strength) for words, rest, strength in _DEGREES if words.search(key)
     ]
-    stems.append((key, 5))
+    stems.append((key, _PLAIN_STRENGTH))
     for topic, poles in _POLES.items():
         fits = (
             sign * strength

@@ -1,4 +1,4 @@
-"""Values below or above what an instrument can measure."""
+"""Substituting numbers for values that are below or above what an instrument can measure."""
 
 import numpy as np
 import pyarrow.compute as pc
@@ -9,15 +9,19 @@ from pca_dashboard.reading.cells.numbers import LIMIT, MISSING, NUMBER, parse
 from pca_dashboard.reading.cells.vocabulary import BELOW_LIMIT
 from pca_dashboard.reading.formats.input_file import Decimal
 
+# The number within a cell such as "<0.05 u", "nd (<0,1)" or "≤1e-2".
 _NUMBER = r"(?P<number>-?[\d.,]*\d(?:e[+-]?\d+)?)"
 
 
 def substitute_limits(grid: Grid, decimal: Decimal, variables: Indices | None = None) -> None:
-    """<0.05 becomes half the limit, <LOD half its variable's smallest measured value, and >200 the limit.
+    """Write a number into each cell of the grid that gives only a limit.
 
-    A column is a variable, unless `variables` numbers the one that each row of a long table belongs to.
+    <0.05 becomes half the limit, <LOD half its variable's smallest measured value, and >200 the limit itself.
+    Each column is a variable, unless `variables` gives the number of the variable in each row of a long
+    table.
     """
-    if not (limited := grid.count(LIMIT) > 0).any():
+    limited = grid.count(LIMIT) > 0
+    if not limited.any():
         return
     measured = grid.kinds & (NUMBER | LIMIT) == NUMBER
     if variables is None:
@@ -29,11 +33,13 @@ def substitute_limits(grid: Grid, decimal: Decimal, variables: Indices | None = 
     smallest = np.broadcast_to(smallest, grid.values.shape)
     for rows, columns, cells in grid.cells_of(LIMIT, np.flatnonzero(limited)):
         found = pc.dictionary_encode(cells)
-        texts, codes = pc.utf8_lower(found.dictionary), found.indices.to_numpy()
+        texts = pc.utf8_lower(found.dictionary)
+        codes = found.indices.to_numpy()
         stated = pc.extract_regex(texts, _NUMBER).flatten()[0].fill_null("")
-        limits, below = parse(stated, decimal)[0][codes], matches(texts, BELOW_LIMIT)[codes]
+        limits = parse(stated, decimal)[0][codes]
+        below = matches(texts, BELOW_LIMIT)[codes]
         limits = np.where(below & np.isnan(limits), smallest[rows, columns], limits)
-        # Half of a negative limit would lie above it.
+        # Half of a negative limit would lie above the limit, so a negative limit is used as it is.
         values = np.where(below, np.minimum(limits, limits / 2), limits)
         waiting = np.isfinite(values) & (grid.kinds[rows, columns] & MISSING > 0)
         grid.write(rows[waiting], columns[waiting], values[waiting], NUMBER | LIMIT)

@@ -1,1 +1,1 @@
-"""Stage 1: the bytes of a file, in any format, to rows of text."""
+"""The first stage of reading, which turns the bytes of a file in any format into rows of text."""

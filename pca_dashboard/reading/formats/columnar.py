@@ -1,4 +1,4 @@
-"""Typed columns as rows of text, so that every later step treats them like any other table."""
+"""Turning typed columns into rows of text, so that later steps treat them like any other table."""
 
 import numpy as np
 import pyarrow as pa
@@ -7,14 +7,15 @@ import pyarrow.compute as pc
 from pca_dashboard.reading.arrays import Strings
 from pca_dashboard.reading.formats.input_file import RowBatch
 
-BATCH_CELLS = 1_000_000
-# Their names are one row, and none of the options for text applies.
-FIXED = {"separator": None, "decimal": None, "sheet": None, "skip": 0, "header": 1}
+BATCH_CELLS = 1_000_000  # how many cells are turned into text at a time, which bounds the memory needed
+# The reading options of any file with typed columns. It has one row of names, and no option for text applies.
+COLUMNAR_OPTIONS = {"separator": None, "decimal": None, "sheet": None, "skip": 0, "header": 1}
 _EXPONENT_FROM = 1e10  # the size from which Arrow writes a float with an exponent
-_LONGEST_ID = 1e18  # a smaller whole number fits an int64
+_LONGEST_ID = 1e18  # any whole number below this fits an int64
 
 
 def as_text(column: pa.Array) -> Strings:
+    """Return a column of any type as text. A null becomes an empty cell, and a duration its seconds."""
     if isinstance(column.type, pa.BaseExtensionType):  # such as a UUID, or a period of pandas
         return column.to_pandas().map(str, na_action="ignore").pipe(pa.array, pa.string()).fill_null("")
     if pa.types.is_duration(column.type):
@@ -23,6 +24,7 @@ def as_text(column: pa.Array) -> Strings:
         return _floats_as_text(column)
     text = column.cast(pa.string()).fill_null("")
     if pa.types.is_timestamp(column.type):
+        # Leave out a time of midnight, and a fraction of a second that is zero.
         return pc.replace_substring_regex(text, r"(?: 00:00:00)?(?:\.0+)?$", "")
     return pc.utf8_trim_whitespace(text)
 
@@ -31,8 +33,9 @@ def _floats_as_text(column: pa.Array) -> Strings:
     """Write the fewest digits that restore each number, but a whole number in full, since it may be an id."""
     text = column.cast(pa.string())
     size = np.abs(column.to_numpy(zero_copy_only=False), dtype=np.float64)
-    if (large := (size >= _EXPONENT_FROM) & (size < _LONGEST_ID)).any():
-        # Read back from the text, so that single precision gains no digits.
+    large = (size >= _EXPONENT_FROM) & (size < _LONGEST_ID)
+    if large.any():
+        # The numbers are read back from the text, so that single precision gains no digits.
         numbers = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
         whole = large & (numbers == np.floor(numbers))
         text = pc.replace_with_mask(text, whole, pa.array(numbers[whole].astype(np.int64)).cast(pa.string()))
@@ -40,6 +43,7 @@ def _floats_as_text(column: pa.Array) -> Strings:
 
 
 def as_rows(columns: list[Strings]) -> RowBatch:
+    """Return the rows of a table that is given as columns of equal length."""
     height, width = len(columns[0]), len(columns)
     cells = pa.concat_arrays(columns).take(np.arange(height * width).reshape(width, height).T.ravel())
     return pa.ListArray.from_arrays(np.arange(height + 1, dtype=np.int32) * width, cells)

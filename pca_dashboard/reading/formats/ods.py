@@ -14,11 +14,12 @@ _Area = tuple[int, int, int, int]  # a cell with its repeats: the top row, left 
 
 
 def scan_ods(path: Path, limits: Limits) -> dict[str, SheetFacts]:
-    """Return each sheet's facts. Raises `TooLarge` if the file must not be loaded.
+    """Return each sheet's facts by its name, or raise `TooLarge` if the file is too large to load.
 
-    An ods file is loaded whole, and may repeat a row or a cell any number of times.
+    All sheets are measured, since an ods file is loaded whole. It may repeat a row or a cell any number of
+    times, so a small file can stand for a huge table.
     """
-    sheets = [_Sheet("")]  # for whatever precedes the first
+    sheets = [_Sheet("")]  # a stand-in that takes the elements before the first sheet
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if tag == "table":
@@ -30,14 +31,12 @@ def scan_ods(path: Path, limits: Limits) -> dict[str, SheetFacts]:
     for sheet in sheets:
         check_rectangle(sheet.name, sheet.rows, sheet.columns, sheet.filled, limits)
     check_cells(sum((sheet.rows - 1) * sheet.columns for sheet in sheets), limits)
-    check_bytes(sum(sheet.text for sheet in sheets), limits, unpacked=True)
-    return {
-        sheet.name: SheetFacts(*sheet.hidden, _cells_of(sheet.percentages), _cells_of(sheet.uncomputed))
-        for sheet in sheets
-    }
+    check_bytes(sum(sheet.characters for sheet in sheets), limits, unpacked=True)
+    return {sheet.name: sheet.facts() for sheet in sheets}
 
 
 def _cells_of(areas: list[_Area]) -> Cells:
+    """Return the row and the column of every cell in these areas."""
     top, left, height, width = np.array(areas, np.int64).reshape(-1, 4).clip(min=0).T
     sizes = height * width
     area = np.repeat(np.arange(len(areas)), sizes)
@@ -47,47 +46,69 @@ def _cells_of(areas: list[_Area]) -> Cells:
 
 
 class _Sheet:
+    """The size of one sheet and the facts about its cells, gathered while its XML is parsed."""
+
     def __init__(self, name: str) -> None:
         self.name = name
-        self.hidden: tuple[Spans, Spans] = [], []
-        self.percentages: list[_Area] = []
-        self.uncomputed: list[_Area] = []
-        self._awaits_result = False  # the parser is in a formula's cell that has no value
-        self.rows = self.columns = 0  # up to the last filled cell
-        self.filled = self.text = 0
-        self._row = self._column = self._declared_columns = 0  # where the parser is
+        # The number of rows and of columns up to the last filled cell.
+        self.rows = self.columns = 0
+        # The number of filled cells and the length of all text, with every repeat counted.
+        self.filled = self.characters = 0
+        self._hidden_rows: Spans = []
+        self._hidden_columns: Spans = []
+        self._percentages: list[_Area] = []
+        self._uncomputed: list[_Area] = []
+        # How many rows, cells of the current row, and declarations of columns the parser has met.
+        self._row = self._column = self._declared_columns = 0
+        # How many rows the current row stands for, and how many cells the current cell stands for.
         self._row_repeats = self._repeats = 1
+        self._awaits_result = False  # True inside a formula's cell that has no value attribute
+
+    def facts(self) -> SheetFacts:
+        """Return the facts that have been gathered."""
+        return SheetFacts(
+            self._hidden_rows, self._hidden_columns, _cells_of(self._percentages), _cells_of(self._uncomputed)
+        )
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        """Take note of an XML element that has just opened."""
         across = int(attributes.get("number-columns-repeated", 1))
         hidden = attributes.get("visibility") in ("collapse", "filter")
         if tag == "table-column":
             self._declared_columns += across
             if hidden:
-                self.hidden[1].append((self._declared_columns - across, self._declared_columns))
+                self._hidden_columns.append((self._declared_columns - across, self._declared_columns))
         elif tag == "table-row":
             self._row_repeats = int(attributes.get("number-rows-repeated", 1))
-            self._row, self._column = self._row + self._row_repeats, 0
+            self._row += self._row_repeats
+            self._column = 0
             if hidden:
-                self.hidden[0].append((self._row - self._row_repeats, self._row))
+                self._hidden_rows.append((self._row - self._row_repeats, self._row))
         elif tag in ("table-cell", "covered-table-cell"):
-            self._column, self._repeats = self._column + across, across * self._row_repeats
-            if any("value" in key or key == "formula" for key in attributes):
-                self.rows, self.columns = self._row, max(self.columns, self._column)
-                self.filled += self._repeats
-            area = self._row - self._row_repeats, self._column - across, self._row_repeats, across
-            if attributes.get("value-type") == "percentage":
-                self.percentages.append(area)
-            self._awaits_result = "formula" in attributes and not any(
-                key.endswith("value") for key in attributes
-            )
-            if self._awaits_result:
-                self.uncomputed.append(area)
-        elif tag == "p" and self._awaits_result:  # a result that is text, even an empty one
-            self.uncomputed.pop()
+            self._start_cell(attributes, across)
+        elif tag == "p" and self._awaits_result:
+            # A paragraph, even an empty one, is the result of a formula that gives text.
+            self._uncomputed.pop()
             self._awaits_result = False
         elif tag == "s":
+            # This element stands for a run of blanks, and its attribute c says how many.
             self.add_text(int(attributes.get("c", 1)))
 
+    def _start_cell(self, attributes: dict[str, str], across: int) -> None:
+        """Take note of a cell that stands for `across` columns."""
+        self._column += across
+        self._repeats = across * self._row_repeats
+        if any("value" in key or key == "formula" for key in attributes):
+            self.rows = self._row
+            self.columns = max(self.columns, self._column)
+            self.filled += self._repeats
+        area = self._row - self._row_repeats, self._column - across, self._row_repeats, across
+        if attributes.get("value-type") == "percentage":
+            self._percentages.append(area)
+        self._awaits_result = "formula" in attributes and not any(key.endswith("value") for key in attributes)
+        if self._awaits_result:
+            self._uncomputed.append(area)
+
     def add_text(self, length: int) -> None:
-        self.text += length * self._repeats
+        """Count so many characters of the current cell, once for each of its repeats."""
+        self.characters += length * self._repeats

@@ -1,4 +1,4 @@
-"""Parquet files as rows of text."""
+"""Reading Parquet files as rows of text."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.limits import Limits
-from pca_dashboard.reading.formats.columnar import BATCH_CELLS, FIXED, as_rows, as_text
+from pca_dashboard.reading.formats.columnar import BATCH_CELLS, COLUMNAR_OPTIONS, as_rows, as_text
 from pca_dashboard.reading.formats.input_file import Decimal, InputFile, RowBatches, row_batch
 from pca_dashboard.reading.formats.refusals import (
     SAVE_AS,
@@ -21,12 +21,14 @@ from pca_dashboard.reading.formats.refusals import (
 from pca_dashboard.table import Reading
 
 _DAMAGED = f"The Parquet file is damaged, or has a column of raw bytes. {SAVE_AS}"
-_UNNAMED_INDEX = "__index_level_"
+_UNNAMED_INDEX = "__index_level_"  # how pandas begins the name of a column that holds an unnamed index
 
-pa.array(pd.period_range("2000", periods=1).array)  # Arrow knows pandas' periods once it has seen one
+# Arrow recognises the period type of pandas in a file only after it has converted one such array.
+pa.array(pd.period_range("2000", periods=1).array)
 
 
 def open_parquet(path: Path, reading: Reading, limits: Limits) -> InputFile:
+    """Open a Parquet file. The column names become the first row, and a pandas index the first columns."""
     with refusing_damage(_DAMAGED, pa.ArrowException):
         metadata = pq.read_metadata(path)
         check_shape(metadata.num_rows, metadata.num_columns, limits)
@@ -35,8 +37,9 @@ def open_parquet(path: Path, reading: Reading, limits: Limits) -> InputFile:
         schema = metadata.schema.to_arrow_schema()
         if nested := [field.name for field in schema if pa.types.is_nested(field.type)]:
             raise Unreadable(f"Column “{nested[0]}” holds lists or records, not single values. Leave it out.")
-        # pandas stores the row names last.
-        names, index = schema.names, (schema.pandas_metadata or {}).get("index_columns", [])
+        names = schema.names
+        # pandas stores the row names last, but the reader expects them first.
+        index = (schema.pandas_metadata or {}).get("index_columns", [])
         order = sorted(range(len(names)), key=lambda at: names[at] not in index)
         texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
 
@@ -53,16 +56,17 @@ def open_parquet(path: Path, reading: Reading, limits: Limits) -> InputFile:
                 check_bytes(size, limits, unpacked=True)
                 done += len(batch)
                 check_cells(done * len(names), limits)
-                yield (
-                    as_rows([as_text(columns[at]) for at in order]),
-                    min(done / max(metadata.num_rows, 1), 1.0),
-                )
+                share = min(done / max(metadata.num_rows, 1), 1.0)
+                yield as_rows([as_text(columns[at]) for at in order]), share
 
-    return InputFile(read, reading.model_copy(update=FIXED | {"encoding": None}), first_row=0)
+    return InputFile(read, reading.model_copy(update=COLUMNAR_OPTIONS | {"encoding": None}), first_row=0)
 
 
 def _unpacked_size(column: pa.Array) -> int:
-    """A text that is stored once may stand in millions of rows."""
+    """Return the bytes that a dictionary-encoded column of text takes when written out, or 0 for any other.
+
+    A text that is stored once may stand in millions of rows.
+    """
     if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
         return 0
     return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)

@@ -1,5 +1,6 @@
-"""Refusals that all formats share: for a damaged file, and for one past the limits."""
+"""The refusals that all formats share: for a damaged file, and for one that is past the limits."""
 
+import errno
 import lzma
 import zipfile
 import zlib
@@ -17,20 +18,21 @@ _DAMAGED_ARCHIVE = (
     "The file could not be unpacked: it is damaged, cut short or protected by a password. "
     "Save it again without a password and upload that."
 )
+_LEAVE_OUT = "Leave out some rows or columns and upload it again."
 # zipfile reports a password or an unknown method as a RuntimeError. gzip and bz2 raise an OSError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 
 
 @contextmanager
 def refusing_damage(message: str = _DAMAGED_ARCHIVE, *errors: type[Exception]) -> Iterator[None]:
-    """Turn the errors of unpacking, and these of a library, into a refusal."""
+    """Raise `Unreadable` with this message in place of an error of unpacking, or of any of `errors`."""
     try:
         yield
     except BaseException as error:
         if is_out_of_memory(error):
-            raise  # Arrow's error for it is also an ArrowException
-        if isinstance(error, OSError) and error.errno not in (None, 22):
-            raise  # a fault of our disk, not of the file
+            raise  # Arrow's error for a lack of memory is an ArrowException too, but the file is not damaged
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # the fault lies with the server's disk, not with the file
         # A panic in Rust code arrives as a BaseException that cannot be imported.
         if isinstance(error, (*_DAMAGE, *errors)) or type(error).__name__ == "PanicException":
             raise Unreadable(message) from error
@@ -38,26 +40,35 @@ def refusing_damage(message: str = _DAMAGED_ARCHIVE, *errors: type[Exception]) -
 
 
 def check_bytes(size: int, limits: Limits, *, unpacked: bool = False) -> None:
-    if size > limits.file_bytes:
-        subject = "Unpacked, the file" if unpacked else "The file"
-        _refuse(f"{subject} is larger than the limit of {limits.file_bytes / MB:,g} MB")
+    """Raise `TooLarge` if a file has more bytes than the limit. With `unpacked`, the message says so."""
+    if size <= limits.file_bytes:
+        return
+    megabytes = limits.file_bytes / MB
+    if unpacked:
+        raise TooLarge(f"Unpacked, the file is larger than the limit of {megabytes:,g} MB. {_LEAVE_OUT}")
+    raise TooLarge(f"The file is larger than the limit of {megabytes:,g} MB. {_LEAVE_OUT}")
 
 
 def check_cells(cells: int, limits: Limits) -> None:
+    """Raise `TooLarge` if a table has more cells than the limit."""
     if cells > limits.cells:
-        _refuse(f"The table has more than the limit of {limits.cells:,} cells")
+        raise TooLarge(f"The table has more than the limit of {limits.cells:,} cells. {_LEAVE_OUT}")
 
 
 def check_shape(rows: int, columns: int, limits: Limits) -> None:
+    """Raise `TooLarge` if a table has more columns or more cells than the limits."""
     if columns > limits.columns:
-        _refuse(f"The table has {columns:,} columns, more than the limit of {limits.columns:,}", "columns")
+        raise TooLarge(
+            f"The table has {columns:,} columns, more than the limit of {limits.columns:,}. "
+            "Leave out some columns and upload it again."
+        )
     check_cells(rows * columns, limits)
 
 
 def check_items(items: int, limits: Limits) -> None:
-    if items > (most := limits.distance_items):
-        _refuse(f"The distance matrix has {items:,} items, more than the limit of {most:,}", "items")
-
-
-def _refuse(cause: str, parts: str = "rows or columns") -> None:
-    raise TooLarge(f"{cause}. Leave out some {parts} and upload it again.")
+    """Raise `TooLarge` if a distance matrix has more items than the limit."""
+    if items > limits.distance_items:
+        raise TooLarge(
+            f"The distance matrix has {items:,} items, more than the limit of {limits.distance_items:,}. "
+            "Leave out some items and upload it again."
+        )

@@ -1,4 +1,7 @@
-"""SPSS, Stata and SAS files as rows of text. A labelled value is written with its code, as in "1 = North"."""
+"""Reading SPSS, Stata and SAS files as rows of text.
+
+A value that has a label is written with its code, as in "1 = North".
+"""
 
 import struct
 from collections.abc import Callable
@@ -14,7 +17,7 @@ import pyreadstat
 
 from pca_dashboard.limits import Limits
 from pca_dashboard.reading.arrays import Strings
-from pca_dashboard.reading.formats.columnar import BATCH_CELLS, FIXED, as_rows, as_text
+from pca_dashboard.reading.formats.columnar import BATCH_CELLS, COLUMNAR_OPTIONS, as_rows, as_text
 from pca_dashboard.reading.formats.declared_times import calendar_meaning, time_writer
 from pca_dashboard.reading.formats.encoding import lookup_encoding
 from pca_dashboard.reading.formats.input_file import Decimal, InputFile, Meaning, RowBatches, row_batch
@@ -28,9 +31,10 @@ _READERS: dict[str, Callable[..., Any]] = {
     "sas7bdat": pyreadstat.read_sas7bdat,
     "xpt": pyreadstat.read_xport,
 }
-_FIRST_ROWS = 1000  # are read apart, as a preview needs no more
-_BYTE_FOR_BYTE = "ISO-8859-1"  # gives each byte a letter of its own, so that the bytes can be had back
-_readstat = partial(
+_FIRST_ROWS = 1000  # these rows are loaded before the rest, since a preview needs no more
+# This encoding gives each byte a letter of its own, so the original bytes can be recovered from the text.
+_BYTE_FOR_BYTE = "ISO-8859-1"
+_refusing_readstat_errors = partial(
     refusing_damage,
     f"The file is a damaged SPSS, Stata or SAS file, or its text is in another encoding. {SAVE_AS}",
     pyreadstat.ReadstatError,
@@ -41,12 +45,12 @@ _readstat = partial(
 
 
 def open_statistical(path: Path, kind: str, reading: Reading, limits: Limits) -> InputFile:
-    """Open a file with what it declares: missing codes, labels, dates, durations and a weight."""
+    """Open an SPSS, Stata or SAS file with its missing codes, labels, dates, durations and weight."""
     encoding = _chosen_encoding(reading)
     load = partial(
         _READERS[kind], path, encoding=_BYTE_FOR_BYTE if encoding else None, disable_datetime_conversion=True
     )
-    with _readstat():
+    with _refusing_readstat_errors():
         _, about = load(metadataonly=True)
         variables = [_Variable(key, kind, about, encoding) for key in about.column_names]
         meanings = _meanings(path, kind, variables)
@@ -57,8 +61,9 @@ def open_statistical(path: Path, kind: str, reading: Reading, limits: Limits) ->
     def read(_: Decimal) -> RowBatches:
         yield row_batch([names]), 0.0
         # Not every file states its length. One row past the limit is enough to refuse it.
-        for start, most in ((0, _FIRST_ROWS), (_FIRST_ROWS, limits.cells // max(len(names), 1) + 1)):
-            with _readstat():
+        too_many_rows = limits.cells // max(len(names), 1) + 1
+        for start, most in ((0, _FIRST_ROWS), (_FIRST_ROWS, too_many_rows)):
+            with _refusing_readstat_errors():
                 table, _ = load(row_offset=start, row_limit=most)
             for at in range(0, len(table), step):
                 part = table.iloc[at : at + step]
@@ -68,13 +73,15 @@ def open_statistical(path: Path, kind: str, reading: Reading, limits: Limits) ->
                 break
 
     descriptions = {one.name: one.label for one in variables if one.label not in ("", one.name)}
-    used = reading.model_copy(update=FIXED | {"encoding": encoding})
+    used = reading.model_copy(update=COLUMNAR_OPTIONS | {"encoding": encoding})
     return InputFile(read, used, first_row=0, descriptions=descriptions, meanings=meanings)
 
 
 def _chosen_encoding(reading: Reading) -> str | None:
     """Return the owner's encoding, or None for the file's own. None of these formats can hold UTF-16."""
-    name = lookup_encoding(reading.encoding).name if reading.encoding else None
+    if not reading.encoding:
+        return None
+    name: str = lookup_encoding(reading.encoding).name
     return None if name in ("utf-16le", "utf-16be") else name
 
 
@@ -82,14 +89,15 @@ class _Variable:
     """What the file declares of one variable, which pyreadstat knows by `key`."""
 
     def __init__(self, key: str, kind: str, about: Any, encoding: str | None) -> None:
-        self.key, self._encoding = key, encoding
+        self.key = key
+        self._encoding = encoding
         self.name = self._decode(key)
         self.label = " ".join(self._decode(about.column_names_to_labels.get(key) or "").split())
         self.stored_as = about.readstat_variable_types[key]
         self.display_format = about.original_variable_types[key] or ""
         self._write_times = time_writer(kind, self.display_format)
-        # ReadStat never converts Stata's texts of unlimited length.
-        self._has_bytes = bool(encoding) and (kind != "dta" or about.variable_storage_width[key] > 0)
+        # ReadStat never converts Stata's texts of unlimited length, whose stated width is 0.
+        self._needs_decoding = bool(encoding) and (kind != "dta" or about.variable_storage_width[key] > 0)
         self._value_labels = {
             self._decode(code) if isinstance(code, str) else code: self._decode(label)
             for code, label in about.variable_value_labels.get(key, {}).items()
@@ -98,7 +106,8 @@ class _Variable:
     def text(self, column: pd.Series) -> Strings:
         """Write the variable's values as its type, display format and value labels declare them."""
         if self.stored_as == "string":
-            column = column.map(self._decode, na_action="ignore") if self._has_bytes else column
+            if self._needs_decoding:
+                column = column.map(self._decode, na_action="ignore")
         elif self._write_times:
             return self._write_times(column.to_numpy(np.float64))
         # pyreadstat widens single precision, which turns −99.9 into −99.90000152587891.
@@ -113,10 +122,10 @@ class _Variable:
         return pc.if_else(pc.equal(words, ""), text, labelled)
 
     def _decode(self, text: str) -> str:
-        """Apply the owner's encoding, as for a text file.
+        """Return text from the file in the owner's encoding, or unchanged if the owner chose none.
 
         ReadStat's own conversion lacks several encodings, fails on a single wrong byte, and moves the last
-        letter of a Vietnamese or Hebrew text into the next one.
+        letter of a Vietnamese or Hebrew text into the next text.
         """
         if not self._encoding:
             return text
@@ -124,7 +133,7 @@ class _Variable:
 
 
 def _meanings(path: Path, kind: str, variables: list[_Variable]) -> dict[str, Meaning]:
-    """Return what the file declares of those numeric variables that are no measurements."""
+    """Return, by name, the numeric variables that the file declares to be years, codes or a weight."""
     numeric = [variable for variable in variables if variable.stored_as != "string"]
     meanings: dict[str, Meaning] = {}
     for variable in numeric:

@@ -1,4 +1,4 @@
-"""The variable by which an SPSS or Stata file weights its samples, which pyreadstat does not report."""
+"""Finding the variable by which an SPSS or Stata file weights its samples. pyreadstat does not report it."""
 
 import math
 import mmap
@@ -6,20 +6,29 @@ import re
 import struct
 from pathlib import Path
 
-# The records of an SPSS file, as in "System File Format" of the PSPP Developers Guide.
-_LAYOUT_CODE_AT, _WEIGHT_INDEX_AT, _HEADER_BYTES = 64, 76, 176
-_LAYOUT_CODES = (2, 3)
-_VARIABLE_RECORD, _VARIABLE_BYTES = 2, 32
-_NUMERIC = 0
-# svyset stores the weight's name as a characteristic of the data set. The two names in front of it are
-# padded to 33 bytes, or to 129 from Stata 14 on.
+# The layout of an SPSS file, with the field names of "System File Format" in the PSPP Developers Guide.
+_LAYOUT_CODE_AT = 64  # the offset of layout_code in the file header
+_LAYOUT_CODES = (2, 3)  # the values of layout_code when it is read in the right byte order
+_WEIGHT_INDEX_AT = 76  # the offset of weight_index in the file header
+_HEADER_BYTES = 176
+_VARIABLE_RECORD = 2  # the rec_type of a variable record
+_VARIABLE_BYTES = 32  # the length of a variable record without its label and its missing values
+_NUMERIC = 0  # the type of a numeric variable; that of a text variable is its width
+_INT32_BYTES = 4  # the size of label_len; the label itself is padded to a multiple of this
+_MISSING_VALUE_BYTES = 8
+
+# Stata's svyset stores the weight's name as a characteristic of the data set: "_dta", then "_svy_wvar", then
+# the name. The first two are each padded to 33 bytes, or to 129 from Stata 14 on.
 _SURVEY_WEIGHT = re.compile(
     rb"_dta\0(?:.{28}_svy_wvar\0.{23}|.{124}_svy_wvar\0.{119})([^\0]{1,128})\0", re.DOTALL
 )
 
 
 def find_weight(path: Path, kind: str, numeric: list[str]) -> str | None:
-    """Return the name of the declared weight, given the names of the file's numeric variables in order."""
+    """Return the name of the variable that the file declares as its weight, or None if there is none.
+
+    `numeric` holds the names of the file's numeric variables, in order.
+    """
     if kind not in ("sav", "dta"):
         return None
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
@@ -27,10 +36,15 @@ def find_weight(path: Path, kind: str, numeric: list[str]) -> str | None:
 
 
 def _spss_weight(content: mmap.mmap, numeric: list[str]) -> str | None:
-    """Follow the header's index, which counts records: a text has one for each eight of its bytes."""
+    """Return the numeric variable that the header's weight_index points to, or None.
+
+    The index counts records from 1, and not variables: a text variable has a record for each eight bytes.
+    """
     order = "<" if struct.unpack_from("<i", content, _LAYOUT_CODE_AT)[0] in _LAYOUT_CODES else ">"
     (index,) = struct.unpack_from(f"{order}i", content, _WEIGHT_INDEX_AT)
-    at, names, name = _HEADER_BYTES, iter(numeric), None
+    at = _HEADER_BYTES
+    names = iter(numeric)
+    name = None
     for _ in range(index):
         record, width, has_label, missing_codes = struct.unpack_from(f"{order}4i", content, at)
         if record != _VARIABLE_RECORD:
@@ -39,12 +53,13 @@ def _spss_weight(content: mmap.mmap, numeric: list[str]) -> str | None:
         at += _VARIABLE_BYTES
         if has_label:
             (length,) = struct.unpack_from(f"{order}I", content, at)
-            at += 4 + 4 * math.ceil(length / 4)
-        at += 8 * abs(missing_codes)  # the count is negative for a range
+            at += _INT32_BYTES + _INT32_BYTES * math.ceil(length / _INT32_BYTES)
+        at += _MISSING_VALUE_BYTES * abs(missing_codes)  # the count is negative for a range
     return name
 
 
 def _stata_weight(content: mmap.mmap, numeric: list[str]) -> str | None:
+    """Return the numeric variable that svyset declared as the weight, or None."""
     found = _SURVEY_WEIGHT.search(content)
     name = found[1].decode(errors="replace").strip() if found else None
     return name if name in numeric else None

@@ -1,4 +1,4 @@
-"""Sheets of xlsx, xls and ods workbooks as rows of text."""
+"""Reading the sheets of xlsx, xls and ods workbooks as rows of text."""
 
 import datetime
 import re
@@ -24,45 +24,55 @@ from pca_dashboard.reading.formats.xls import scan_xls
 from pca_dashboard.reading.formats.xlsx import scan_xlsx
 from pca_dashboard.table import Reading
 
-_BATCH_CELLS = 100_000
-_ODS_DURATION = re.compile(r"PT\d{2,5}H\d\dM\d\d(\.\d{1,9})?S")  # calamine leaves one of over a day as it is
-_calamine = partial(refusing_damage, DAMAGED_WORKBOOK, CalamineError, OverflowError)
+_BATCH_CELLS = 100_000  # how many cells are turned into text at a time
+# A duration in an ods file, such as PT26H10M05S. calamine leaves one of more than a day as this text.
+_ODS_DURATION = re.compile(r"PT\d{2,5}H\d\dM\d\d(\.\d{1,9})?S")
+# A spreadsheet keeps 15 significant digits. With more, 100 × 0.07 would be written as 7.000000000000001.
+_SPREADSHEET_DIGITS = 15
+_refusing_calamine_errors = partial(refusing_damage, DAMAGED_WORKBOOK, CalamineError, OverflowError)
 
 
 class Workbook:
+    """An open workbook. `sheets` holds the names of its worksheets, with the visible ones first."""
+
     def __init__(self, path: Path, kind: str, limits: Limits) -> None:
-        self._path, self._kind, self._limits = path, kind, limits
+        self._path = path
+        self._kind = kind
+        self._limits = limits
         if kind != "xls":
             with refusing_damage(), zipfile.ZipFile(path) as archive:
                 check_bytes(sum(entry.file_size for entry in archive.infolist()), limits, unpacked=True)
-                if archive.testzip():  # also fails if an entry is larger than it claims
+                if archive.testzip():  # this test also finds an entry that is larger than it claims
                     raise zipfile.BadZipFile
         self._ods_facts = scan_ods(path, limits) if kind == "ods" else {}
         # Given a path, calamine would trust its extension.
-        with _calamine(), path.open("rb") as file:
+        with _refusing_calamine_errors(), path.open("rb") as file:
             self._book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        self.sheets = [s.name for s in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
+        sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        self.sheets = [sheet.name for sheet in sheets]
 
     def open(self, name: str, reading: Reading) -> tuple[InputFile, Cells]:
-        """Return a sheet's rows, and the cells whose formulas have no saved result."""
+        """Return a sheet as an input file, and the cells whose formulas have no saved result."""
         facts = self._facts(name)
-        with _calamine():
+        with _refusing_calamine_errors():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._kind != "ods")
         check_shape(sheet.height - 1, sheet.width, self._limits)
         step = max(_BATCH_CELLS // max(sheet.width, 1), 1)
-        # Only numbers stored as text can tell of a decimal comma. True numbers are then written to match.
+        # Only numbers stored as text can reveal a decimal comma. Numeric cells are then written to match.
         typed = [[c if isinstance(c, str) else "" for c in row] for row in islice(_rows(sheet), step)]
         top, left = sheet.start or (0, 0)
         merged = sheet.merged_cell_ranges if self._kind != "ods" else []
-        percentages, uncomputed = _marked(facts.percentages, sheet), _marked(facts.uncomputed, sheet)
+        percentages = _marked(facts.percentages, sheet)
+        uncomputed = _marked(facts.uncomputed, sheet)
         hidden = (
             _positions(facts.hidden_rows, top, sheet.height),
             _positions(facts.hidden_columns, left, sheet.width),
         )
 
         def read(decimal: Decimal) -> RowBatches:
-            rows, done = _text_rows(sheet, decimal, merged, percentages, uncomputed), 0
+            rows = _text_rows(sheet, decimal, merged, percentages, uncomputed)
+            done = 0
             while batch := list(islice(rows, step)):
                 done += len(batch)
                 yield row_batch(batch), min(done / sheet.height, 1.0)
@@ -71,6 +81,7 @@ class Workbook:
         return InputFile(read, used, typed, first_row=top + 1, hidden=lambda: hidden), facts.uncomputed
 
     def _facts(self, name: str) -> SheetFacts:
+        """Return a sheet's facts. For an xlsx file, this also refuses a sheet that is too large to load."""
         if self._kind == "xlsx":
             return scan_xlsx(self._path, name, self._limits)
         if self._kind == "xls":
@@ -79,9 +90,9 @@ class Workbook:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
-    """The rows from the first one that holds anything."""
+    """Yield a sheet's rows, starting with the first one that holds anything."""
     if sheet.start is not None:
-        with _calamine():
+        with _refusing_calamine_errors():
             rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
             yield from islice(rows, sheet.start[0], None)
 
@@ -89,8 +100,13 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
 def _text_rows(
     sheet: CalamineSheet, decimal: str, merged: Sequence[Any], percentages: Mask, uncomputed: Mask
 ) -> Iterator[list[str]]:
-    """A name merged over several rows belongs to each. A number does not: it was measured once."""
+    """Yield a sheet's rows as text.
+
+    A name that is merged over several rows is repeated in each of them. A number is not, since it was
+    measured only once.
+    """
     top, left = sheet.start or (0, 0)
+    # The merged areas that have not been reached yet, with the next one last.
     waiting = sorted((area for area in merged if 0 <= area[0][1] - left < sheet.width), reverse=True)
     spreading: list[tuple[int, int, str]] = []  # the column, last row and text of each merged name
     for at, row in enumerate(_rows(sheet), top):
@@ -99,26 +115,27 @@ def _text_rows(
             _percent(cell, decimal) if is_percent else _text(cell, decimal) for cell, is_percent in shown
         ]
         for column in uncomputed[at - top].nonzero()[0].tolist():
-            cells[column] = ""  # it may hold a placeholder
+            cells[column] = ""  # the cell may hold a placeholder for the result, such as 0
         spreading = [entry for entry in spreading if entry[1] >= at]
         while waiting and waiting[-1][0][0] <= at:
             (first, column), (last, _) = waiting.pop()
             if first == at and not isinstance(row[column - left], float | int):
                 spreading.append((column - left, last, cells[column - left]))
-        for column, _, text in spreading if any(cells) else ():
-            cells[column] = text
+        if any(cells):
+            for column, _, text in spreading:
+                cells[column] = text
         yield cells
 
 
 def _percent(cell: object, decimal: str) -> str:
-    """Write 0.12 as 12%, as the sheet shows it and as its CSV has it, but without rounding it for show."""
+    """Write 0.12 as 12%, as the sheet shows it and as its CSV has it, but without the display's rounding."""
     if isinstance(cell, bool) or not isinstance(cell, float | int):
         return _text(cell, decimal)
-    # A spreadsheet keeps 15 digits. With more, 100 × 0.07 would be 7.000000000000001.
-    return f"{100 * cell:.15g}%".replace(".", decimal)
+    return f"{100 * cell:.{_SPREADSHEET_DIGITS}g}%".replace(".", decimal)
 
 
 def _text(cell: object, decimal: str) -> str:
+    """Write a cell of any type as text, and a number with this decimal mark."""
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
     if isinstance(cell, str) and _ODS_DURATION.fullmatch(cell):
@@ -132,11 +149,12 @@ def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, datetime.timedelta):  # a format such as [h]:mm, whose hours run past 24
         minutes, seconds = divmod(abs(cell.total_seconds()), 60)
         clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-        return "-" * (cell.days < 0) + clock
-    return str(getattr(cell, "value", cell))  # an error has its text as its value
+        return f"-{clock}" if cell.days < 0 else clock
+    return str(getattr(cell, "value", cell))  # the value of an error cell is its text, such as #DIV/0!
 
 
 def _positions(spans: Spans, first: int, length: int) -> Indices:
+    """Return the positions that the spans cover among `length` rows or columns, counted from `first`."""
     marked = np.zeros(length, bool)
     for start, stop in spans:
         marked[max(start - first, 0) : max(stop - first, 0)] = True

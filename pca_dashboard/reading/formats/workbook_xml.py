@@ -1,7 +1,8 @@
-"""Streaming the XML inside an xlsx or ods file, for two things that calamine does not do.
+"""Streaming the XML inside an xlsx or ods file, which is needed for two reasons.
 
-It does not give the facts of sheet_facts.py. And it holds a sheet as a full rectangle, so one far-away
-cell in a file of 5 kB can ask for terabytes: a sheet must be measured before it is loaded.
+First, calamine does not give the facts of sheet_facts.py. Second, calamine holds a sheet as a full rectangle,
+so one distant cell in a file of 5 kB can ask for terabytes. A sheet must therefore be measured before it is
+loaded.
 """
 
 import zipfile
@@ -14,17 +15,21 @@ from pca_dashboard.messages import quoted
 from pca_dashboard.reading.formats.refusals import DAMAGED_WORKBOOK, refusing_damage
 from pca_dashboard.reading.formats.sparseness import MOST_SPARSE_CELLS, is_nearly_empty
 
+_DELETE_STRAY_CELLS = "Delete any stray cell far from the table, or copy the table into a new workbook."
+
 
 def check_rectangle(name: str, rows: int, columns: int, filled: int, limits: Limits) -> None:
+    """Raise `TooLarge` if the rectangle up to a sheet's last cell is past the limit, or nearly empty."""
     cells = (rows - 1) * columns
-    if cells > limits.cells or is_nearly_empty(cells, filled):
-        most, which = (
-            (limits.cells, "") if cells > limits.cells else (MOST_SPARSE_CELLS, " for a nearly empty sheet")
-        )
+    if cells > limits.cells:
         raise TooLarge(
             f"Sheet {quoted(name)} reaches to row {rows:,} and column {columns:,}, "
-            f"past the limit of {most:,} cells{which}. "
-            "Delete any stray cell far from the table, or copy the table into a new workbook."
+            f"past the limit of {limits.cells:,} cells. {_DELETE_STRAY_CELLS}"
+        )
+    if is_nearly_empty(cells, filled):
+        raise TooLarge(
+            f"Sheet {quoted(name)} reaches to row {rows:,} and column {columns:,}, "
+            f"past the limit of {MOST_SPARSE_CELLS:,} cells for a nearly empty sheet. {_DELETE_STRAY_CELLS}"
         )
 
 
@@ -34,7 +39,10 @@ def parse_entry(
     start: Callable[[str, dict[str, str]], None],
     text: Callable[[str], None] | None = None,
 ) -> None:
-    """Stream an entry's elements to `start`, without their namespace prefixes."""
+    """Parse an XML entry of the archive, calling `start` for each element and `text` for each run of text.
+
+    `start` gets the tag and the attributes without their namespace prefixes.
+    """
     parser = expat.ParserCreate()
     parser.StartElementHandler = lambda tag, attributes: start(
         tag.rpartition(":")[2], {key.rpartition(":")[2]: value for key, value in attributes.items()}
