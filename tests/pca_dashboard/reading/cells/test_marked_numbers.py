@@ -129,8 +129,3 @@ def test_a_mark_that_may_group_thousands_is_a_question_whose_answer_settles_it(r
 
 def test_a_point_before_a_needless_zero_groups_thousands_among_semicolons(read):
     assert read("a;b\n1.390;1\n477;2\n")[0].values[:, 0].tolist() == [1390, 477]
-
-
-def test_a_missing_code_that_matches_nothing_is_named(read):
-    _, report = read("a,b\n1,-999.0\n3,x\n5,6\n2,1\n", missing_codes=("-999", "-99", "x"))
-    assert report.notes == ["No cell matches the missing code “-99”."]

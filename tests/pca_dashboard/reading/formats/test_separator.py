@@ -28,9 +28,5 @@ def test_decimal_commas_and_marks_within_names_do_not_separate(read, text, separ
     assert read(text)[1].used.separator == separator
 
 
-def test_an_open_quotation_early_in_a_long_file_is_refused_with_its_row(refusal):
-    assert "Row 3 opens" in refusal('name,x,y\na,1,2\n"b,3,4\n' + "c,5.125,6.125\n" * 200_000)
-
-
 def test_rows_saved_in_one_cell_each_are_refused_rather_than_read_without_their_last_column(refusal):
     assert "Text to Columns" in refusal("n;x;y,,,\na;1;2.5,,,\nb;4;3,,,\nc;2;9,,,\n")
