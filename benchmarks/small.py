@@ -1,10 +1,11 @@
-"""A small table, or the file that is named, in Chromium: against release 0.1.0, and against bare Plotly."""
+"""A benchmark of the page on a small table in Chromium, against a bare redraw by Plotly in the same run.
+
+Run it as `python -m benchmarks.small [FILE]`. Without a file, it makes up a table of 50 × 4.
+"""
 
 import json
-import subprocess
 import sys
 import tempfile
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,11 @@ from benchmarks.browsing import chromium, rest, write_table
 from benchmarks.tables import print_markdown
 from tests import running
 
-RELEASE, ROUNDS, TOGGLES = "ea77f66", 7, 6
-# Times run to the end of a frame: from the last click, or else from the navigation.
+ROUNDS = 7
+TOGGLES = 6  # how many are timed in each round
+WARM_UP = 2  # the first toggles are not timed, since each view then still fetches its advice
+# The script that keeps the time in the page. Each time runs to the end of a frame, from the last click or, if
+# there has been none, from the navigation.
 WATCH = """{
     let start = 0;
     addEventListener("click", () => { start = performance.now() }, true);
@@ -38,59 +42,59 @@ WATCH = """{
     window.cold = Promise.all(["#header h1", "#variable-errors .xtitle"].map(until));
 }"""
 KILOBYTES = "performance.getEntriesByType('resource').reduce((sum, one) => sum + one.transferSize, 0) / 1000"
+# What appears last in the Components tab: in its flat charts, and in its 3-D chart.
 LATE = ["#pairs .infolayer text", "#space .annotation-scene"]
 STEPS = [
+    "Bare redraw",
+    "Toggle Scale, to the last chart",
     "Cold link, to the name and the finding",
     "Cold link, to the last chart",
-    "Cold link, kB",
     "Components tab, to the flat charts",
     "Components tab, to the 3-D chart too",
-    "Toggle Scale, to the last chart",
-    "Toggle Scale, over a bare redraw",
 ]
 
 
-def released(folder: Path) -> AbstractContextManager[running.Server]:
-    folder.mkdir()
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=running.ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    return running.dashboard(folder, cwd=folder)
+def toggles(page: Page) -> tuple[float, float]:
+    """Return the median seconds of a toggle of Scale, and those of a bare redraw of the same figures.
 
-
-def toggles(page: Page) -> list[float]:
-    """Once both views have their advice, so that each chart is drawn once."""
+    Both views have their advice before any toggle is timed, so that each chart is drawn only once.
+    """
     whole, figures = [], []
-    for _ in range(2 + TOGGLES):
+    for _ in range(WARM_UP + TOGGLES):
         page.evaluate("void (window.toggled = redrawn(charts()))")
         page.click("#scale input")
         whole.append(page.evaluate("toggled"))
         rest(page, 400)
         figures.append(page.evaluate("figures()"))
     bare = []
-    for one in figures[2:]:
+    for one in figures[WARM_UP:]:
         bare.append(page.evaluate("bare", one))
         page.wait_for_timeout(400)
-    return [float(np.median(whole[2:])), float(np.median(whole[2:]) / np.median(bare))]
+    return float(np.median(whole[WARM_UP:])), float(np.median(bare))
 
 
 def measure(server: running.Server, file: Path) -> list[float]:
-    """A new upload and a new browser, so that no cache has anything."""
+    """Return the seconds of each of `STEPS`, and then the kilobytes that a cold link loads.
+
+    The file is uploaded anew and opened in a new browser, so that no cache has anything.
+    """
     with running.DIRECT.open(f"{server.url}/api/datasets?name={file.name}", file.read_bytes()) as reply:
         link = f"{server.url}/d/{json.load(reply)['id']}"
     with chromium() as browser:
         page = new_page(browser)
         page.goto(link, wait_until="commit")
-        cold = page.evaluate("cold")
+        finding, last_chart = page.evaluate("cold")
         rest(page)
-        cold.append(page.evaluate(KILOBYTES))
-        toggled = toggles(page)
+        kilobytes = page.evaluate(KILOBYTES)
+        toggle, bare = toggles(page)
         page.evaluate("(all) => void (window.opened = Promise.all(all.map(until)))", LATE)
         page.get_by_role("button", name="Components", exact=True).click()
         flat, space = page.evaluate("opened")
-        return [*cold, flat, max(flat, space), *toggled]
+        return [bare, toggle, finding, last_chart, flat, max(flat, space), kilobytes]
 
 
 def new_page(browser: Browser) -> Page:
+    """Return a blank page that will run `WATCH` in whatever it opens."""
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.add_init_script(WATCH)
     page.wait_for_timeout(1000)  # the browser itself is still starting
@@ -98,18 +102,17 @@ def new_page(browser: Browser) -> Page:
 
 
 def main() -> None:
+    """Print each step's median time, and its ratio to that of the bare redraw."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         file = Path(sys.argv[1]) if sys.argv[1:] else write_table(folder / "table.csv", 50, 4, groups=1)
-        with released(folder / "released") as before, running.dashboard(folder) as now:
-            rounds = [[measure(server, file) for server in (before, now)] for _ in range(ROUNDS)]
-    print_markdown(
-        [file.name, RELEASE, "Now", "Ratio"],
-        (
-            [step, f"{then:.4g}", f"{ours:.4g}", f"{ours / then:.2f}"]
-            for step, then, ours in zip(STEPS, *np.median(rounds, axis=0), strict=True)
-        ),
-    )
+        with running.dashboard(folder) as server:
+            rounds = [measure(server, file) for _ in range(ROUNDS)]
+    *times, kilobytes = np.median(rounds, axis=0)
+    bare = times[0]
+    rows = [[step, f"{time:.3f} s", f"{time / bare:.1f}×"] for step, time in zip(STEPS, times, strict=True)]
+    print_markdown([file.name, "Time", "Over a bare redraw"], rows)
+    print(f"A cold link loads {kilobytes / 1000:.2f} MB.")
 
 
 if __name__ == "__main__":
