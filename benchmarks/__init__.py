@@ -1,1 +1,1 @@
-"""Measurements behind the figures in docs/. Run each as `python -m benchmarks.NAME`."""
+"""The measurements behind the figures in docs/. Run each one as `python -m benchmarks.NAME`."""

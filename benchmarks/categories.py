@@ -1,4 +1,4 @@
-"""How often the suggested k is right for a table of categories."""
+"""A simulation of how often the suggested k is right for a table of categories."""
 
 from collections.abc import Iterator
 
@@ -8,23 +8,29 @@ from benchmarks.tables import print_markdown
 from pca_core.decomposition import decompose
 from pca_core.inference.rank_rules import suggest
 
-LEVELS = (2, 2, 3, 3, 4, 4, 5, 5, 6, 8)
+LEVELS = (2, 2, 3, 3, 4, 4, 5, 5, 6, 8)  # how many levels each categorical variable has
 FAITHFUL = 0.6  # the share of answers that follow the sample's class
 
 
 def suggested(rng: np.random.Generator, n: int, classes: int) -> int:
-    """Samples fall into classes, which differ in `classes` − 1 directions. A category's levels are uneven."""
-    member, columns = rng.integers(classes, size=n), []
+    """Return the k that is suggested for a random table whose samples fall into so many classes.
+
+    The classes differ in `classes` − 1 directions. The levels of each variable have uneven sizes.
+    """
+    member = rng.integers(classes, size=n)
+    columns = []
     for variable, levels in enumerate(LEVELS):
         answers = rng.choice(levels, n, p=rng.dirichlet([3] * levels))
         if classes > 1:
             answers = np.where(rng.random(n) < FAITHFUL, (member + variable) % classes % levels, answers)
         columns.append(answers[:, None] == np.unique(answers))
-    x, counts = np.hstack(columns).astype(float), tuple(one.shape[1] for one in columns)
+    x = np.hstack(columns).astype(float)
+    counts = tuple(one.shape[1] for one in columns)
     return suggest(x, decompose(x, scaling="unit", level_counts=counts)).k
 
 
 def rows() -> Iterator[list[str]]:
+    """Yield, for each number of samples, how often k is right with one class and with three."""
     for n, runs in (50, 100), (300, 100), (3000, 50), (60_000, 20):
         rng = np.random.default_rng(n)
         right = [[suggested(rng, n, classes) == classes - 1 for _ in range(runs)] for classes in (1, 3)]
@@ -32,6 +38,7 @@ def rows() -> Iterator[list[str]]:
 
 
 def main() -> None:
+    """Print the table of rates."""
     print_markdown(["Samples", "Runs", "Unrelated: 0 suggested", "Three classes: 2 suggested"], rows())
 
 

@@ -1,4 +1,4 @@
-"""A new fit of 4,000 × 4,000 in Chromium, from a click to its plot, against scikit-learn's fit alone."""
+"""A benchmark of a new fit of 4,000 × 4,000, from a click to its plot, against scikit-learn's fit alone."""
 
 import tempfile
 from functools import partial
@@ -24,6 +24,7 @@ ROUNDS, SIDE, RANK = 5, 4000, 5
 
 
 def main() -> None:
+    """Print the median times to the first plot and to all components."""
     rounds = []
     with (
         tempfile.TemporaryDirectory() as name,
@@ -34,9 +35,10 @@ def main() -> None:
         x = np.ascontiguousarray(pd.read_csv(file))
         for _ in range(ROUNDS):
             page = start_page(browser, server.url)
-            upload_seconds(page, file)  # anew, so that no cache has the fit
+            upload_seconds(page, file)  # a new upload, so that no cache has the fit
             rest(page)
-            theirs, first = stopwatch(partial(scikit_learn, x)), toggle_seconds(page)
+            theirs = stopwatch(partial(scikit_learn, x))
+            first = toggle_seconds(page)
             whole = first + stopwatch(page.locator("#scree .xtitle", has_text="of 50").wait_for)
             rounds.append([theirs, first, whole])
             page.context.close()

@@ -1,4 +1,4 @@
-"""The speed and memory of `PCA(10, scale=True).fit_transform`, against scikit-learn and bare BLAS."""
+"""A benchmark of the time and memory of `PCA(10, scale=True)`, against scikit-learn and bare BLAS."""
 
 import time
 import tracemalloc
@@ -17,25 +17,29 @@ from pca_core.fit.solvers import choose_solver
 
 COMPONENTS = 10
 ROUNDS = 5
+# For each shape of table, how many times faster than scikit-learn the fit should be.
 TARGETS = {(1_000_000, 50): 3, (20_000, 500): 1.3, (200, 20_000): 10, (1_000, 18_000): 2, (3_000, 3_000): 1.5}
 
 Fit = Callable[[Matrix], object]
 
 
 def ours(x: Matrix) -> Matrix:
+    """Return the scores from this project's PCA of the scaled table."""
     return PCA(COMPONENTS, scale=True).fit_transform(x)
 
 
 def scikit_learn(x: Matrix) -> Matrix:
+    """Return the scores from scikit-learn's PCA of the scaled table."""
     return ScikitPCA(COMPONENTS, random_state=0).fit_transform(StandardScaler().fit_transform(x))
 
 
 def cross_product(x: Matrix) -> Matrix:
+    """Return the smaller of XᵀX and XXᵀ, whose time is the yardstick for a fit."""
     return x.T @ x if len(x) >= x.shape[1] else x @ x.T
 
 
 def table(n: int, p: int) -> Matrix:
-    """Rank 10 plus noise, with variables of unlike means and units."""
+    """Return a table of rank 10 plus noise, whose variables differ in mean and in standard deviation."""
     rng = np.random.default_rng(0)
     x = low_rank_plus_noise(rng, n, p, np.linspace(1, 0.5, COMPONENTS))
     x += rng.uniform(-10, 10, p)
@@ -44,7 +48,10 @@ def table(n: int, p: int) -> Matrix:
 
 
 def median_seconds(*jobs: tuple[Fit, Matrix]) -> list[float]:
-    """The jobs take turns, so that a change in the machine's load falls on all of them."""
+    """Return the median time of each job, leaving out a first round that warms up.
+
+    The jobs take turns, so that a change in the machine's load falls on all of them.
+    """
     seconds = np.empty((ROUNDS + 1, len(jobs)))
     for times in seconds:
         for i, (fit, x) in enumerate(jobs):
@@ -56,7 +63,7 @@ def median_seconds(*jobs: tuple[Fit, Matrix]) -> list[float]:
 
 
 def peak_bytes(x: Matrix) -> int:
-    """The most that our fit holds in arrays at once, its result included."""
+    """Return the most bytes that our fit holds in arrays at once, its result included."""
     tracemalloc.start()
     ours(x)
     peak = tracemalloc.get_traced_memory()[1]
@@ -65,6 +72,7 @@ def peak_bytes(x: Matrix) -> int:
 
 
 def shapes() -> Iterator[list[str]]:
+    """Yield a row of times, ratios and memory for each shape of table."""
     for (n, p), target in TARGETS.items():
         x = table(n, p)
         mine, theirs, bare = median_seconds((ours, x), (scikit_learn, x), (cross_product, x))
@@ -81,6 +89,7 @@ def shapes() -> Iterator[list[str]]:
 
 
 def growth() -> Iterator[list[str]]:
+    """Yield one row, which says how the time and the memory grow with ten times the samples."""
     small, large = table(100_000, 50), table(1_000_000, 50)
     before, after = median_seconds((ours, small), (ours, large))
     yield [
@@ -91,6 +100,7 @@ def growth() -> Iterator[list[str]]:
 
 
 def main() -> None:
+    """Print the versions of the libraries, and both tables."""
     kernels = {
         f"{pool['internal_api']}, {pool.get('architecture')} kernel, {pool['num_threads']} threads"
         for pool in threadpool_info()

@@ -1,4 +1,4 @@
-"""How often the suggested number of clusters is right, and how often PERMANOVA rejects a true null."""
+"""A simulation of how often the suggested number of clusters is right, and of PERMANOVA's false positives."""
 
 from collections.abc import Iterator
 
@@ -11,19 +11,22 @@ from pca_core.decomposition import decompose
 from pca_core.groups.between_groups import level_means, permanova_p
 from pca_core.groups.cluster_count import suggest_count
 
-VARIABLES, APART = 8, 6  # the nearest centres lie so many standard deviations apart
+VARIABLES = 8
+APART = 6  # the nearest centres of clusters lie so many standard deviations apart
 
 
 def suggested(x: Matrix, k: int) -> int:
+    """Return the number of clusters that is suggested from the first k scores, or 0 for none."""
     return suggest_count(decompose(x).scores(x, k)).count
 
 
 def cloud(rng: np.random.Generator, n: int) -> Matrix:
+    """Return one normal cloud of correlated variables, which has no clusters."""
     return rng.standard_normal((n, VARIABLES)) @ rng.standard_normal((VARIABLES, VARIABLES))
 
 
 def clustered(rng: np.random.Generator, n: int, count: int, k: int) -> Matrix:
-    """Normal clusters of uneven sizes, whose centres lie at random in k dimensions."""
+    """Return normal clusters of uneven sizes, whose centres lie at random in k dimensions."""
     centres = rng.standard_normal((count, k))
     weights = rng.uniform(1, 2, count)
     members = np.searchsorted(weights.cumsum() / weights.sum(), (np.arange(n) + 0.5) / n)
@@ -33,6 +36,7 @@ def clustered(rng: np.random.Generator, n: int, count: int, k: int) -> Matrix:
 
 
 def cluster_rows(runs: int = 100) -> Iterator[list[str]]:
+    """Yield, for each size of table, how often the suggestion is right for none, 3, 4 and 5 clusters."""
     for n, k in (30, 2), (100, 2), (100, 4), (1000, 2), (1000, 4):
         rng = np.random.default_rng(n + k)
         right = [[suggested(cloud(rng, n), k) == 0 for _ in range(runs)]]
@@ -43,7 +47,10 @@ def cluster_rows(runs: int = 100) -> Iterator[list[str]]:
 
 
 def rejects(rng: np.random.Generator, n: int, p: int, batches: int) -> bool:
-    """Three groups that do not differ. They are spread unevenly over batches, which do."""
+    """Return True if PERMANOVA finds a difference between three random groups that do not differ.
+
+    With several batches, the batches do differ, and the groups are spread unevenly over them.
+    """
     batch = np.arange(n) % batches
     codes = np.where(rng.random(n) < 0.4, batch % 3, rng.integers(3, size=n))
     x = (
@@ -58,6 +65,7 @@ def rejects(rng: np.random.Generator, n: int, p: int, batches: int) -> bool:
 
 
 def permanova_rows(runs: int = 2000) -> Iterator[list[str]]:
+    """Yield, for each shape, the rate of false positives without batches and with four."""
     for n, p in (16, 50), (40, 5), (200, 10):
         rng = np.random.default_rng(n)
         rates = [np.mean([rejects(rng, n, p, batches) for _ in range(runs)]) for batches in (1, 4)]
@@ -65,6 +73,7 @@ def permanova_rows(runs: int = 2000) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    """Print the table of clusters and the table of PERMANOVA."""
     print_markdown(["Samples", "k", "Runs", "One cloud: none", "Three", "Four", "Five"], cluster_rows())
     print_markdown(["Table", "Runs", "Not adjusted", "Adjusted for four batches"], permanova_rows())
 

@@ -1,4 +1,4 @@
-"""Large tables from upload to every tab and export: the time, the memory, and how both grow."""
+"""A benchmark of large tables, from the upload to every tab and export: time, memory, and how both grow."""
 
 import tempfile
 import threading
@@ -22,7 +22,7 @@ from benchmarks.browsing import (
 from benchmarks.tables import print_markdown
 from tests import running
 
-# Each table beside one of a tenth of its cells, as arguments of `write_table`.
+# Pairs of tables, given as arguments of `write_table`. The second has ten times the cells of the first.
 PAIRS = [
     ((100_000, 50, 4), (1_000_000, 50, 4)),
     ((200_000, 3, 4), (2_000_000, 3, 4)),
@@ -31,13 +31,19 @@ PAIRS = [
 ]
 TABS = ("Components", "Variables", "Samples", "Groups", "Distances", "Step by step", "Data")
 DOWNLOADS = {"/diagnostics": "diagnostics", "Workbook": "export/results.xlsx"}
+# The selector of anything that has yet to be drawn.
 UNDRAWN = "body.busy, .plot:not(:has(.main-svg)), .grid:not(:has(.ag-cell))"
 
 
 @contextmanager
 def memory_of(pid: int) -> Iterator[list[int]]:
-    """Samples of the resident memory of a process with its children, mapped files included."""
-    process, samples, done = psutil.Process(pid), [], threading.Event()
+    """Give a list that fills with readings of the resident memory of a process and its children.
+
+    The readings are in bytes, and include mapped files.
+    """
+    process = psutil.Process(pid)
+    samples: list[int] = []
+    done = threading.Event()
 
     def watch() -> None:
         while not samples or not done.wait(0.1):
@@ -54,21 +60,24 @@ def memory_of(pid: int) -> Iterator[list[int]]:
 
 
 def open_tab(page: Page, tab: str) -> None:
+    """Open a tab, and wait until everything in it is drawn."""
     page.get_by_role("button", name=tab, exact=True).click()
     expect(page.locator(UNDRAWN)).to_have_count(0, timeout=600_000)
     assert page.locator("#alert").is_hidden(), page.locator("#alert").text_content()
 
 
 def download(url: str) -> None:
+    """Fetch a URL to its end, and keep nothing."""
     with running.DIRECT.open(url) as reply:
         while reply.read(1 << 20):
             pass
 
 
 def measure(browser: Browser, shape: tuple) -> list[float]:
-    """Seconds for each step, and then the peak memory over the idle server's, in GB."""
+    """Return the seconds of each step, and then the peak memory over the idle server's, in GB."""
     with tempfile.TemporaryDirectory() as name, running.dashboard(Path(name)) as server:
-        file, page = write_table(Path(name, "table.csv"), *shape), start_page(browser, server.url)
+        file = write_table(Path(name, "table.csv"), *shape)
+        page = start_page(browser, server.url)
         with memory_of(server.process.pid) as memory:
             found = [upload_seconds(page, file)]
             found.append(stopwatch(partial(rest, page, 0)))
@@ -86,6 +95,7 @@ def measure(browser: Browser, shape: tuple) -> list[float]:
 
 
 def rows(browser: Browser) -> Iterator[list[str]]:
+    """Yield three rows for each pair of tables: the smaller, the larger, and their ratios."""
     for pair in PAIRS:
         small, large = (measure(browser, shape) for shape in pair)
         for (n, p, *_), found in zip(pair, (small, large), strict=True):
@@ -97,6 +107,7 @@ def rows(browser: Browser) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    """Print the table of times and memory."""
     with chromium() as browser:
         print_markdown(["Table", "Upload", "Advice", "Toggle", *TABS, *DOWNLOADS, "GB"], rows(browser))
 

@@ -1,9 +1,11 @@
-"""Viewers toggle Centre and Scale on a 10,000 × 50 table, alone and then in a crowd during large uploads.
+"""A load test in which viewers toggle Centre and Scale on a 10,000 × 50 table.
 
-python -m benchmarks.load [--viewers 50] [--seconds 180] [--pause 2] [--workers 2]
+One viewer goes alone, and then a crowd goes while large files are uploaded. Run it as `python -m
+benchmarks.load [--viewers 50] [--seconds 180] [--pause 2] [--workers 2]`.
 """
 
 import argparse
+import math
 import random
 import sys
 import tempfile
@@ -24,12 +26,16 @@ from tests.pca_server.watching import workers
 
 KEY = "load"
 UPLOAD_BYTES = 200_000_000
-MOST_TOGGLES, MOST_UPLOADS = 2000, 20  # for each viewer, and in all
-Expected = dict[tuple[int, int], tuple[np.ndarray, np.ndarray]]  # by centre and scale
+MOST_TOGGLES = 2000  # for each viewer
+MOST_UPLOADS = 20
+# numpy's eigenvalues and scores for each pair of settings of Centre and Scale.
+Expected = dict[tuple[int, int], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass
 class Tally:
+    """The times of some requests, the queries that got wrong answers, and the errors."""
+
     seconds: list[float] = field(default_factory=list)
     wrong: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -43,7 +49,7 @@ class Tally:
 
 
 def is_right(page: dict, eigenvalues: np.ndarray, scores: np.ndarray) -> bool:
-    """Whether the biplot has numpy's shares in its titles, and numpy's scores as its points."""
+    """Return True if the biplot has numpy's explained variance in its titles, and numpy's scores."""
     points = max(figure_in(page, "biplot")["data"], key=lambda trace: len(numbers_in(trace.get("x", []))))
     drawn = np.column_stack([numbers_in(points["x"]), numbers_in(points["y"])])
     same_points = drawn.shape == (len(scores), 2) and np.allclose(drawn, scores[:, :2], rtol=1e-5, atol=1e-6)
@@ -53,7 +59,11 @@ def is_right(page: dict, eigenvalues: np.ndarray, scores: np.ndarray) -> bool:
 def toggle(
     url: str, id: str, expected: Expected, until: float, pause: float, seed: int, tally: Tally
 ) -> None:
-    visitor, choices, fit, last = Visitor(url, keep_alive=True), random.Random(seed), [1, 1], None
+    """Act as one viewer until the time `until`, with `pause` seconds on average between random toggles."""
+    visitor = Visitor(url, keep_alive=True)
+    choices = random.Random(seed)
+    fit = [1, 1]  # the settings of Centre and Scale
+    last = None
     for _ in range(MOST_TOGGLES):
         time.sleep(choices.uniform(0, 2 * pause))
         if (started := time.monotonic()) > until:
@@ -73,6 +83,7 @@ def toggle(
 
 
 def keep_uploading(url: str, file: Path, until: float, tally: Tally) -> None:
+    """Upload and delete a file again and again, until the time `until` or `MOST_UPLOADS`."""
     visitor = Visitor(url, KEY)
     for _ in range(MOST_UPLOADS):
         if (started := time.monotonic()) > until:
@@ -87,7 +98,7 @@ def keep_uploading(url: str, file: Path, until: float, tally: Tally) -> None:
 
 
 def private_megabytes(processes: list[psutil.Process]) -> float:
-    """Resident memory, less mapped files, which the system shares and can drop."""
+    """Return the processes' resident memory without mapped files, which the system can drop."""
     total = 0
     for process in processes:
         with suppress(psutil.Error):
@@ -97,24 +108,30 @@ def private_megabytes(processes: list[psutil.Process]) -> float:
 
 
 def processor_seconds(processes: list[psutil.Process]) -> float:
+    """Return the user and system time that the processes have spent."""
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
 def measure(folder: Path, viewers: int, seconds: float, pause: float, processes: int) -> list[Tally]:
+    """Run the test and print its figures. Return the tallies of one viewer, the crowd and the uploads."""
     content, values = made_up(10_000, 50)
     expected = {
         (center, scale): reference(values, center, scale) for center, scale in product((0, 1), repeat=2)
     }
     header, rows = content.split(b"\n", 1)
-    (large := folder / "large.csv").write_bytes(header + b"\n" + rows * -(-UPLOAD_BYTES // len(rows)))
-    alone, crowd, uploads, memory = Tally(), Tally(), Tally(), []
+    large = folder / "large.csv"
+    large.write_bytes(header + b"\n" + rows * math.ceil(UPLOAD_BYTES / len(rows)))
+    alone, crowd, uploads = Tally(), Tally(), Tally()
+    memory = []
     with running.hosted(folder, "--workers", processes, PCA_UPLOAD_KEY=KEY) as server:
         id, _ = Visitor(server.url, KEY).upload(content)
         toggle(server.url, id, expected, time.monotonic() + seconds / 9, pause / 10, 0, alone)
         print(f"One viewer alone: {alone}")
         id, _ = Visitor(server.url, KEY).upload(content)  # so that the crowd finds nothing cached either
-        until, serving = time.monotonic() + seconds, workers(server)
-        start, spent = psutil.cpu_times(), processor_seconds(serving)
+        until = time.monotonic() + seconds
+        serving = workers(server)
+        start = psutil.cpu_times()
+        spent_before = processor_seconds(serving)
         with ThreadPoolExecutor(viewers + 1) as pool:
             tasks = [
                 pool.submit(toggle, server.url, id, expected, until, pause, seed, crowd)
@@ -127,7 +144,8 @@ def measure(folder: Path, viewers: int, seconds: float, pause: float, processes:
                 time.sleep(0.25)
         for task in tasks:
             task.result()
-        spent, offered = processor_seconds(serving) - spent, sum(psutil.cpu_times()) - sum(start)
+        spent = processor_seconds(serving) - spent_before
+        offered = sum(psutil.cpu_times()) - sum(start)
         if workers(server) != serving or "Traceback" in server.log.read_text():
             crowd.errors.append(f"A worker failed:\n{server.log.read_text()[-2000:]}")
     held, reading = np.transpose(memory)
@@ -143,6 +161,7 @@ def measure(folder: Path, viewers: int, seconds: float, pause: float, processes:
 
 
 def main() -> None:
+    """Run the test, and exit with a list of any errors and wrong answers."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--viewers", type=int, default=50, choices=range(1, 201), metavar="1..200")
     parser.add_argument("--seconds", type=int, default=180, choices=range(6, 601), metavar="6..600")
@@ -152,7 +171,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tallies = measure(Path(folder), given.viewers, given.seconds, given.pause, given.workers)
     faults = {fault for tally in tallies for fault in (*tally.errors, *tally.wrong)}
-    sys.exit("\n".join(sorted(faults)) or None)
+    if faults:
+        sys.exit("\n".join(sorted(faults)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The page against the tutorial app, on 100,000 × 50 in Chromium, each to the painted frame."""
+"""A benchmark of the page against the tutorial app, on 100,000 × 50 in Chromium, to the painted frame."""
 
 import sys
 import tempfile
@@ -19,12 +19,17 @@ from benchmarks.browsing import (
 from benchmarks.tables import print_markdown
 from tests import running
 
-ROUNDS, STEPS = 5, 3
+ROUNDS = 5
+STEPS = 3  # of the slider, in each round
+# How many times faster than the tutorial app each action should be.
 TARGETS = {"Upload to plot": 5, "Toggle Scale": 10, "Slider step": 25}
 
 
 def measure(browser: Browser, url: str, file: Path) -> list[float]:
-    """A new upload each time, so that the toggle is a fit that no cache has."""
+    """Return the seconds of an upload, of a toggle of Scale, and of an average step of the slider.
+
+    The file is uploaded anew each time, so that the toggle needs a fit that no cache has.
+    """
     page = start_page(browser, url)
     times = [upload_seconds(page, file)]
     rest(page)
@@ -45,8 +50,10 @@ def measure(browser: Browser, url: str, file: Path) -> list[float]:
 
 
 def main() -> None:
+    """Print both apps' median times, and their ratios."""
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        folder, port = Path(name), running.free_port()
+        folder = Path(name)
+        port = running.free_port()
         file = write_table(folder / "table.csv", 100_000, 50)
         command = [sys.executable, "-m", "benchmarks.tutorial_app", port]
         with (

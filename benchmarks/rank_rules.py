@@ -1,4 +1,4 @@
-"""How often each rule finds the rank that was planted in a noisy table."""
+"""A simulation of how often each rule finds the rank that was planted in a noisy table."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ RANKS = [0, 1, 3, 5]
 REPEATS = 20
 RULES = ["parallel", "broken_stick", "gavish_donoho", "kaiser", "elbow"]
 
-# The standard deviation of each factor's loadings, against noise of 1.
+# For a given rank, the standard deviation of each factor's loadings. That of the noise is 1.
 STRENGTHS: dict[str, Callable[[int], Vector]] = {
     "even, 1": np.ones,
     "decaying, 1 to 0.4": lambda rank: np.linspace(1, 0.4, rank),
@@ -27,6 +27,10 @@ STRENGTHS: dict[str, Callable[[int], Vector]] = {
 def hits(
     shapes: list[tuple[int, int]], ranks: list[int], strengths: str, scaling: Scaling, repeats: int = REPEATS
 ) -> list[str]:
+    """Return the number of runs, and then how often each answer is the planted rank.
+
+    The answers are the suggestion, the median of the first three of `RULES`, and each of `RULES`.
+    """
     rng = np.random.default_rng(2)
     found = []
     for (n, p), rank, _ in itertools.product(shapes, ranks, range(repeats)):
@@ -38,6 +42,7 @@ def hits(
 
 
 def rows() -> Iterator[list[str]]:
+    """Yield a row of rates for each scaling and each kind of table."""
     scalings: dict[str, Scaling] = {"scaled": "unit", "unscaled": "none"}
     for (name, scaling), strengths in itertools.product(scalings.items(), STRENGTHS):
         yield [f"{name}; {strengths}", *hits(SHAPES, RANKS, strengths, scaling)]
@@ -47,6 +52,7 @@ def rows() -> Iterator[list[str]]:
 
 
 def main() -> None:
+    """Print the table of rates."""
     rules = ["Parallel", "Broken stick", "Gavish–Donoho", "Kaiser", "Elbow"]
     print_markdown(["Tables", "Runs", "Suggestion", "Median of the next three", *rules], rows())
 

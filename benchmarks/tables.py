@@ -10,7 +10,10 @@ from pca_core.arrays import Matrix, row_blocks
 def low_rank_plus_noise(
     rng: np.random.Generator, n: int, p: int, strengths: Sequence[float] | np.ndarray, noise: float = 1.0
 ) -> Matrix:
-    """Normal factors, with normal loadings of these standard deviations, plus normal noise."""
+    """Return an n × p table of normal factors times normal loadings, plus normal noise.
+
+    `strengths` holds the standard deviation of each factor's loadings, and `noise` that of the noise.
+    """
     loadings = rng.standard_normal((len(strengths), p)) * np.asarray(strengths, dtype=float)[:, None]
     x = np.empty((n, p))
     for rows in row_blocks(n, p, at_least=64):
@@ -21,7 +24,7 @@ def low_rank_plus_noise(
 
 
 def print_markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print each row as soon as it has been measured."""
+    """Print a Markdown table, each row as soon as it has been measured."""
     print("| " + " | ".join(header) + " |")
     print("|" + "---|" * len(header))
     for row in rows:

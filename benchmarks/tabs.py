@@ -1,4 +1,4 @@
-"""The Groups tab against the Components tab, on 100,000 × 50 in Chromium, each to the painted frame."""
+"""A benchmark of the Groups tab against the Components tab, on 100,000 × 50 in Chromium."""
 
 import tempfile
 from pathlib import Path
@@ -11,11 +11,15 @@ from benchmarks.tables import print_markdown
 from tests import running
 
 ROUNDS = 5
+# For each tab, the selector of what it draws last.
 LAST_CHARTS = {"Components": "#space .legendtext", "Groups": "#samples-heat-map .xtitle"}
 
 
 def opening(browser: Browser, url: str, file: Path, tab: str) -> float:
-    """A new upload each time, so that no cache has what the tab needs."""
+    """Return the seconds from a click on a tab to the painted frame of its last chart.
+
+    The file is uploaded anew each time, so that no cache has what the tab needs.
+    """
     page = start_page(browser, url)
     upload_seconds(page, file)
     rest(page)
@@ -25,6 +29,7 @@ def opening(browser: Browser, url: str, file: Path, tab: str) -> float:
 
 
 def main() -> None:
+    """Print both tabs' median times, and their ratio."""
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         file = write_table(Path(name) / "table.csv", 100_000, 50, groups=4)
         with running.dashboard(Path(name)) as server:

@@ -1,4 +1,7 @@
-"""The baseline: PCA in Dash as tutorials build it. `python -m benchmarks.tutorial_app PORT`"""
+"""PCA in Dash as tutorials build it, which is the baseline for benchmarks/page.py.
+
+Run it as `python -m benchmarks.tutorial_app PORT`.
+"""
 
 import base64
 import io
@@ -27,6 +30,7 @@ app.layout = html.Div(
 
 
 def prepared(frame: str, scale: list[str]) -> np.ndarray:
+    """Return the stored frame as an array that is centred and, if Scale is ticked, scaled."""
     return StandardScaler(with_std=bool(scale)).fit_transform(
         pd.read_json(io.StringIO(frame), orient="split")
     )
@@ -34,11 +38,13 @@ def prepared(frame: str, scale: list[str]) -> np.ndarray:
 
 @app.callback(Output("frame", "data"), Input("drop-zone", "contents"))
 def store(contents: str) -> str:
+    """Return the uploaded CSV file as JSON, for the browser to keep."""
     return pd.read_csv(io.BytesIO(base64.b64decode(contents.split(",")[1]))).to_json(orient="split")
 
 
 @app.callback(Output("biplot", "figure"), Input("frame", "data"), Input("scale", "value"))
 def scores(frame: str, scale: list[str]) -> go.Figure:
+    """Fit two components, and draw their scores."""
     model = PCA(2)
     points = model.fit_transform(prepared(frame, scale))
     titles = [f"PC{j + 1} ({share:.1%})" for j, share in enumerate(model.explained_variance_ratio_)]
@@ -49,6 +55,7 @@ def scores(frame: str, scale: list[str]) -> go.Figure:
     Output("variable-errors", "figure"), Input("frame", "data"), Input("scale", "value"), Input("k", "value")
 )
 def errors(frame: str, scale: list[str], k: int) -> go.Figure:
+    """Fit k components, and draw each variable's root mean square residual."""
     z, model = prepared(frame, scale), PCA(k)
     residuals = z - model.inverse_transform(model.fit_transform(z))
     return px.bar(y=np.sqrt(np.mean(residuals**2, axis=0)), text_auto=".3f")

@@ -1,4 +1,4 @@
-"""How often the lowest held-out error lies at the rank that was planted."""
+"""A simulation of how often the cross-validated error is lowest at the rank that was planted."""
 
 import io
 import itertools
@@ -21,7 +21,8 @@ from pca_server.stored import StoredView
 from pca_server.uploads import intake
 
 REPEATS = 5
-# Each is tried on the even tables: the share of empty cells, and the settings.
+# Harder cases, which are tried on the tables of even strengths. Each has a share of empty cells, and
+# settings.
 HARDER: dict[str, tuple[float, dict[str, str]]] = {
     "10% of cells empty": (0.1, {}),
     "as log-ratios": (0, {"transform": "clr"}),
@@ -30,6 +31,7 @@ HARDER: dict[str, tuple[float, dict[str, str]]] = {
 
 
 def best_k(services: Services, x: Matrix, **settings: object) -> int | None:
+    """Upload a table, and return the number of components with the lowest cross-validated error, if any."""
     file = io.BytesIO(pd.DataFrame(x).add_prefix("v").to_csv(index=False).encode())
     dataset, _ = intake.upload(services, intake.Incoming(file, None), "table.csv", Reading(kind="table"))
     return validate(StoredView(services, dataset, View.parse(settings)).analysis.fit).best_k
@@ -38,16 +40,25 @@ def best_k(services: Services, x: Matrix, **settings: object) -> int | None:
 def hits(
     services: Services, strengths: str, scale: bool, empty: float = 0, transform: str = "none"
 ) -> list[str]:
-    rng, found = np.random.default_rng(2), []
+    """Return the number of runs, and how often the best k is exact, too small and too large.
+
+    With a `transform`, each table is made so that the planted rank shows once the transform is applied.
+    """
+    rng = np.random.default_rng(2)
+    found = []
     for (n, p), rank, _ in itertools.product(SHAPES, RANKS, range(REPEATS)):
         x = low_rank_plus_noise(rng, n, p, STRENGTHS[strengths](rank))
-        x = {"clr": np.exp(x / 4), "differences": x.cumsum(axis=0)}.get(transform, x)
+        if transform == "clr":
+            x = np.exp(x / 4)
+        elif transform == "differences":
+            x = x.cumsum(axis=0)
         x[rng.random(x.shape) < empty] = np.nan
         found.append(np.sign((best_k(services, x, scale=scale, transform=transform) or 0) - rank))
     return [f"{len(found)}", *(f"{np.mean(np.equal(found, sign)):.1%}" for sign in (0, -1, 1))]
 
 
 def rows(services: Services) -> Iterator[list[str]]:
+    """Yield a row of rates for each scaling and each kind of table, and then for the harder cases."""
     for scale, strengths in itertools.product((False, True), STRENGTHS):
         yield [f"{'scaled' if scale else 'unscaled'}; {strengths}", *hits(services, strengths, scale)]
     for name, (empty, settings) in HARDER.items():
@@ -55,6 +66,7 @@ def rows(services: Services) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    """Print the table of rates."""
     with tempfile.TemporaryDirectory() as folder:
         services = Services(Settings(data_dir=Path(folder)))
         print_markdown(["Tables", "Runs", "Exact", "Too few", "Too many"], rows(services))

@@ -1,4 +1,4 @@
-"""Print the table of rates. Name some topics to run those alone."""
+"""Print the table of rates for untidy tables. Name some topics to run only those."""
 
 import argparse
 import importlib
@@ -17,6 +17,7 @@ TOPICS = ["components", "groups", "clusters", "estimates", "alarms"]
 
 
 def measure(trial: Trial, runs: int, seed: int) -> list[str]:
+    """Run a trial so many times, and return its row of the table. Each trial has its own random numbers."""
     rng = np.random.default_rng([seed, zlib.crc32(f"{trial.table}{trial.outcome}".encode())])
     with tempfile.TemporaryDirectory() as folder:
         services = Services(Settings(data_dir=Path(folder)))
@@ -26,6 +27,7 @@ def measure(trial: Trial, runs: int, seed: int) -> list[str]:
 
 
 def main() -> None:
+    """Run the trials of the topics that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topics", nargs="*", default=TOPICS, help=", ".join(TOPICS))
     parser.add_argument("--runs", type=int, default=200)

@@ -1,4 +1,7 @@
-"""Tests of groups, on tables with replicates, series, unequal spreads, gaps, batches and uneven counts."""
+"""Trials of the tests of groups.
+
+The tables have replicates, time series, unequal spreads, gaps, batches or uneven counts.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,26 +16,26 @@ from pca_dashboard.editing import edits
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.groups.comparison import Comparison, differences, permanova_p
 
-LEVEL = 0.05
+SIGNIFICANCE = 0.05
 Table = Callable[[Lab], Analysis]
 
 
 def fields(lab: Lab, effect: float) -> Analysis:
-    """Return 2 to 6 soil cores from each of 15 fields, in three groups of fields."""
+    """Return the analysis of 2 to 6 soil cores from each of 15 fields, in three groups of fields."""
     field = np.arange(15).repeat(lab.rng.integers(2, 7, 15))
     x = lab.traits(15, 12, 2)[field] + 0.7 * lab.noise(len(field), 12) + effect * (field % 3 == 0)[:, None]
     return lab.analyse(x, group=named("kind", field % 3), field=named("field", field))
 
 
 def classes(lab: Lab) -> Analysis:
-    """Return pupils who resemble their classmates only a little."""
+    """Return the analysis of pupils who resemble their classmates only a little."""
     of_pupil = np.arange(12).repeat(25)
     x = 0.3 * lab.noise(12, 8)[of_pupil] + lab.traits(300, 8, 1)
     return lab.analyse(x, group=named("method", of_pupil % 2), room=named("room", of_pupil))
 
 
 def before_and_after(lab: Lab, effect: float) -> Analysis:
-    """Return 12 patients, each measured three times at each of two visits."""
+    """Return the analysis of 12 patients, each measured three times at each of two visits."""
     visit = np.arange(24).repeat(3)
     x = 2 * lab.noise(12, 10)[visit // 2] + lab.noise(24, 10)[visit] + 0.3 * lab.noise(72, 10)
     return lab.analyse(
@@ -43,14 +46,16 @@ def before_and_after(lab: Lab, effect: float) -> Analysis:
 
 
 def dated(lab: Lab, memory: float, effect: float) -> Analysis:
-    """Return 90 days in three periods. Each day keeps the share `memory` of the day before."""
-    x, period = lab.noise(90, 6), np.arange(90) // 30
+    """Return the analysis of 90 days in three periods, where a day keeps the share `memory` of the last."""
+    x = lab.noise(90, 6)
+    period = np.arange(90) // 30
     for day in range(1, 90):
         x[day] += memory * x[day - 1]
     return lab.analyse(x + effect * period[:, None], date=days(90), group=named("period", period))
 
 
 def unequal(lab: Lab) -> Analysis:
+    """Return the analysis of three groups with one centre, of which the smallest has the widest spread."""
     group = np.repeat([0, 1, 2], [8, 25, 60])
     return lab.analyse(
         lab.traits(93, 12, 2) * np.array([2.5, 1.3, 1])[group, None], group=named("kind", group)
@@ -58,16 +63,19 @@ def unequal(lab: Lab) -> Analysis:
 
 
 def small_groups(lab: Lab, size: int) -> Analysis:
+    """Return the analysis of noise in seven groups of this size."""
     group = np.arange(7).repeat(size)
     return lab.analyse(lab.noise(len(group), 6), group=named("kind", group))
 
 
 def rare_counts(lab: Lab) -> Analysis:
+    """Return the analysis of counts that are mostly 0, in groups of 6 and 54 that do not differ."""
     group = np.repeat([0, 1], [6, 54])
     return lab.analyse(lab.rng.poisson(0.4, (60, 20)).astype(float), group=named("kind", group))
 
 
 def uneven_batches(lab: Lab) -> Analysis:
+    """Return the batch-adjusted analysis of two groups that do not differ but fill the batches unevenly."""
     batch = np.arange(6).repeat(10)
     group = (np.arange(60) % 10 < np.where(batch % 2, 2, 8)).astype(np.intp)
     x = lab.with_gaps(lab.traits(60, 10, 2) + 3 * lab.noise(6, 10)[batch], 0.1)
@@ -75,8 +83,12 @@ def uneven_batches(lab: Lab) -> Analysis:
 
 
 def shallow_counts(lab: Lab) -> Analysis:
-    """Return counts of one make-up, in groups read to different depths, after the step that is offered."""
-    group, shares = np.arange(36) % 2, lab.rng.dirichlet(np.full(80, 0.4))
+    """Return the analysis of counts of one composition, in two groups that are read to different depths.
+
+    The fix that the check of row totals offers is applied first.
+    """
+    group = np.arange(36) % 2
+    shares = lab.rng.dirichlet(np.full(80, 0.4))
     depth = lab.rng.uniform(300, 900, (36, 1)) * np.where(group, 3, 1)[:, None]
     counts = lab.rng.poisson(depth * shares * lab.rng.gamma(4, 0.25, (36, 80)))
     analysis = lab.analyse(counts.astype(float), group=named("run", group))
@@ -85,31 +97,35 @@ def shallow_counts(lab: Lab) -> Analysis:
 
 
 def differ(table: Table, lab: Lab) -> float:
+    """Return True if PERMANOVA is given and is significant."""
     found = Comparison.of(table(lab), "group")
-    return not found.why_untested and permanova_p(found)[0] <= LEVEL
+    return not found.why_untested and permanova_p(found)[0] <= SIGNIFICANCE
 
 
 def differ_on_pc1(table: Table, lab: Lab) -> float:
+    """Return True if the test of the groups on PC1 is given and is significant."""
     analysis = table(lab)
     p = Comparison.of(analysis, "group").anova_p(analysis.components, [0])
-    return p is not None and p[0] <= LEVEL
+    return p is not None and p[0] <= SIGNIFICANCE
 
 
 def a_variable_differs(table: Table, lab: Lab) -> float:
+    """Return True if any variable sets the first group apart, once the p-values are adjusted."""
     p = Comparison.of(table(lab), "group").adjusted_p()
-    return p is not None and p[0].min() <= LEVEL
+    return p is not None and p[0].min() <= SIGNIFICANCE
 
 
 def spreads_differ(table: Table, lab: Lab) -> float:
+    """Return True if a notice says that the groups' spreads differ."""
     analysis = table(lab)
-    return any(
-        "spreads differ" in text
-        for text in group_summary.cautions(analysis, Comparison.of(analysis, "group"))
-    )
+    notices = group_summary.notices(analysis, Comparison.of(analysis, "group"))
+    return any(notice.kind == "unequal_spreads" for notice in notices)
 
 
 def a_variable_with_gaps_stands_out(lab: Lab) -> float:
-    group, x = np.arange(400) % 2, lab.traits(400, 6, 1)
+    """Return True if a variable with gaps, in which the groups do not differ, passes the v-test."""
+    group = np.arange(400) % 2
+    x = lab.traits(400, 6, 1)
     x[:, :5] += 2 * group[:, None]
     x[:, 5] = lab.with_gaps(x[:, 5], 0.35)
     return abs(differences(Comparison.of(lab.analyse(x, group=named("kind", group)), "group")).v[0, 5]) > 1.96
@@ -124,6 +140,7 @@ OUTCOMES = {
 
 
 def _trials(name: str, table: Table, aim: str, *outcomes: Callable[[Table, Lab], float]) -> list[Trial]:
+    """Return a trial of the table for each of these outcomes."""
     return [Trial(name, OUTCOMES[outcome], aim, partial(outcome, table)) for outcome in outcomes]
 
 

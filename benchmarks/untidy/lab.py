@@ -1,4 +1,4 @@
-"""Makes tables, and has them read and analysed as an uploaded file is."""
+"""The means to make random tables, and to have them read and analysed as an uploaded file is."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -28,6 +28,8 @@ def days(count: int) -> list[str]:
 
 @dataclass
 class Lab:
+    """A maker of random tables, with the services that store and analyse them."""
+
     services: Services
     rng: np.random.Generator
 
@@ -57,7 +59,7 @@ class Lab:
 class Trial:
     """One row of the table of rates."""
 
-    table: str
-    outcome: str
-    aim: str
-    run: Callable[[Lab], float]  # makes one table, and gives 0, 1 or a share
+    table: str  # a description of the simulated tables
+    outcome: str  # what is counted
+    aim: str  # the rate that a correct method would have
+    run: Callable[[Lab], float]  # makes one table, and returns 0 or 1, a share, or an error of estimate
