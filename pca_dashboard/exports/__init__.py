@@ -1,1 +1,1 @@
-"""Results as files. Everything here is made from the `Table`, so it reveals no more than the link."""
+"""Results as files. Everything here is made from the `Table`, so it reveals no more than a link does."""

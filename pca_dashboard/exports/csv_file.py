@@ -1,4 +1,4 @@
-"""CSV that Excel opens by a double click: UTF-8 with its mark, in the dialect of the user's language."""
+"""CSV that Excel opens by a double click: UTF-8 with a byte order mark, and either decimal mark."""
 
 from collections.abc import Iterator
 
@@ -9,20 +9,23 @@ import pyarrow.compute as pc
 from pca_dashboard.results.sheet import Sheet
 from pca_dashboard.source.columns import is_numeric
 
-# A spreadsheet runs a cell that starts like this, in quotes too. A signed number is harmless.
+# A spreadsheet runs a cell that starts like this as a formula, even in quotes. A signed number is harmless.
 FORMULA = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"
 SIGNED_NUMBER = r"^[+-]?[0-9]*[.,]?[0-9]*$"
 
 
 def csv_chunks(sheet: Sheet, decimal: str = ".") -> Iterator[bytes]:
-    """With a decimal comma the separator is a semicolon, as Excel expects in those languages."""
+    """Yield a sheet as CSV: first the header, then a block of rows at a time.
+
+    With a decimal comma the separator is a semicolon, as Excel expects in the languages that write one.
+    """
     separator = ";" if decimal == "," else ","
     yield ("\ufeff" + separator.join(_text(sheet.header).to_pylist()) + "\r\n").encode()
     for block in sheet.blocks():
-        leading, numbers = sheet.leading.iloc[block], sheet.numbers(block)
+        numbers = sheet.numbers(block)
         parts = [
             _numbers(cells.to_numpy(), decimal) if is_numeric(cells) else _text(cells.tolist())
-            for _, cells in leading.items()
+            for _, cells in sheet.leading.iloc[block].items()
         ]
         if numbers.size:
             offsets = np.arange(0, numbers.size + 1, numbers.shape[1], dtype=np.int32)
@@ -33,11 +36,13 @@ def csv_chunks(sheet: Sheet, decimal: str = ".") -> Iterator[bytes]:
 
 
 def _numbers(values: np.ndarray, decimal: str) -> pa.Array:
+    """Return numbers as text with every digit that they need, and with an empty text for NaN."""
     text = pa.array(values, from_pandas=True).cast(pa.string()).fill_null("")
     return text if decimal == "." else pc.replace_substring(text, ".", decimal)
 
 
 def _text(cells: list[str]) -> pa.Array:
+    """Return text in quotes, with a ' in front of any that a spreadsheet would run as a formula."""
     text = pa.array(cells, pa.string())
     risky = pc.and_not(pc.match_substring_regex(text, FORMULA), pc.match_substring_regex(text, SIGNED_NUMBER))
     opening = pc.if_else(risky, "\"'", '"')

@@ -2,11 +2,12 @@
 
 import re
 
-# A point in a name need not start an extension, as in "Trial 2.5 mg" or "St.Louis", so only these go.
+# Only these extensions are removed, since a point need not start one, as in "Trial 2.5 mg" or "St.Louis".
 _TEXT = "csv|tsv|tab|txt|text|dat|data|prn|asc|gct|dist"
 _BINARY = "xlsx|xlsm|xls|ods|parquet|sav|zsav|dta|sas7bdat|xpt|zip|gz|bz2|xz"
-EXTENSIONS = rf"(?<=.)(\.({_TEXT}|{_BINARY}))+$"  # the page's script names saved figures by it too
-LONGEST_STEM = 80  # letters
+# The page's script uses the same pattern to name saved figures.
+EXTENSIONS = rf"(?<=.)(\.({_TEXT}|{_BINARY}))+$"
+LONGEST_STEM = 80  # characters
 
 
 def file_stem(name: str) -> str:

@@ -6,6 +6,7 @@ import scipy
 from pca_dashboard import __version__
 from pca_dashboard.advice.group_summary import permuted
 from pca_dashboard.editing.sharing import shareable_view
+from pca_dashboard.exports.step_sentences import step_sentences
 from pca_dashboard.messages import count, fixed, listing, percent
 from pca_dashboard.model import needs
 from pca_dashboard.model.analysis import Analysis
@@ -28,47 +29,48 @@ ROTATIONS = {
     "promax": "promax (power 4), from varimax with Kaiser normalisation",
     "oblimin": "direct oblimin (δ = 0) with Kaiser normalisation",
 }
+MOST_LISTED_CATEGORIES = 1000  # among the settings
 
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:
-    """An id is all that viewing a file or a finding needs, so none is listed."""
-    view = shareable_view(analysis)
+    """Return the dataset's name and the view's settings, as pairs of a name and a value.
+
+    No id is among them, since an id is all that anyone needs in order to view a file or a finding.
+    """
+    categories = analysis.categories[:MOST_LISTED_CATEGORIES]
+    view = shareable_view(analysis).changed(finding="", category=categories)
     shown = [
         (name, analysis.source.new_rows(value).origin.name if name == "rows" else value)
-        for name, value in view.changed(finding="", category=analysis.categories[:1000]).settings()
+        for name, value in view.settings()
     ]
     return [("dataset", analysis.origin.name), *shown]
 
 
 def all_notes(analysis: Analysis) -> list[str]:
+    """Return the notes of the PCA and its projected rows or, for a distance matrix, those of the map."""
     if not needs.variables(analysis):
         return list(distance_map(analysis).notes)
     return [*analysis.notes, *projection.notes(analysis)]
 
 
 def paragraph(analysis: Analysis) -> str:
-    """Describe the PCA or, for a distance matrix, which has none, the map."""
+    """Return the methods paragraph of the PCA or, for a distance matrix, which has none, of the map."""
     if not needs.variables(analysis):
         return map_paragraph(analysis)
-    components, fit, k = analysis.components, analysis.fit, analysis.k
-    shares = listing((f"{components.code(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
-    flips = listing(components.names(components.flipped))
-    rotated, largest = ("", "weight") if not components.rotated else ("after rotation, ", "loading")
+    components, fit = analysis.components, analysis.fit
     said = [
         f"{METHOD_NAMES[fit.method]} was applied to {count(len(fit.x), 'sample')} and "
         f"{count(len(fit.whole_variables), 'variable')}.",
         *preparation(analysis),
-        *_gaps(fit),
+        _gaps(fit),
         *_standardizing(fit),
         _dependence(fit),
         *_adequacy(analysis),
         _suggestion(analysis),
-        f"We kept {count(k, 'component')}, holding {percent(components.shares[:k].sum())} of the "
-        f"{fit.quantity}{f' ({rotated}{shares})' if k > 1 else ''}.",
-        *_validation(fit, k),
+        _kept(components),
+        *_cross_validation(fit, components.k),
         *_rotation(components),
-        f"Each axis was signed so that its largest {largest} is "
-        f"positive{f'; then {flips} was flipped' if flips else ''}.",
+        _signs(components),
     ]
     if components.named:
         named = [f"{components.code(j)} “{name}”" for j, name in components.named]
@@ -81,61 +83,92 @@ def paragraph(analysis: Analysis) -> str:
 
 
 def map_paragraph(analysis: Analysis) -> str:
-    """Describe the map of distances: what was measured, on which values, and how well the map holds it."""
-    found, metric = distance_map(analysis), analysis.view.distance
-    if not needs.variables(analysis):
-        between, before, after = f"distances between {len(found.rows):,} items", [], []
-    else:
+    """Return the methods paragraph of the map: which distances it shows, and how well it holds them."""
+    found = distance_map(analysis)
+    if needs.variables(analysis):
         between = (
-            f"{METRIC_NAMES[metric]} distances between {count(len(found.rows), 'sample')} on "
+            f"{METRIC_NAMES[analysis.view.distance]} distances between {count(len(found.rows), 'sample')} on "
             f"{count(len(analysis.prepared_table.whole_variables), 'variable')}"
         )
-        as_they_are = ["Variables were neither centred nor scaled."]
-        before = preparation(analysis) + (
-            as_they_are if metric == "braycurtis" else _standardizing(analysis.fit)
-        )
-        after = _clusters(analysis)
+        about_the_table = [*preparation(analysis), *_standardizing_for_the_map(analysis)]
+        about_clusters = _clusters(analysis)
+    else:
+        between = f"distances between {len(found.rows):,} items"
+        about_the_table = []
+        about_clusters = []
     absolute, positive = found.goodness_of_fit
     said = [
         f"Classical multidimensional scaling was applied to the {between}, using the positive eigenvalues "
         "only.",
-        *before,
+        *about_the_table,
         f"The map in {count(found.k, 'dimension')} had a goodness of fit of {absolute:.3f} (over the "
         f"absolute eigenvalues) and {positive:.3f} (over the positive).",
     ]
     if found.k:
         shares = listing((f"MDS{j + 1} {percent(found.shares[j])}" for j in range(found.k)), most=6)
         said.append(f"The shares of the positive eigenvalues were {shares}.")
-    return " ".join([*said, *after, _software()])
+    return " ".join([*said, *about_clusters, _software()])
+
+
+def _standardizing_for_the_map(analysis: Analysis) -> list[str]:
+    if analysis.view.distance == "braycurtis":
+        return ["Variables were neither centred nor scaled."]
+    return _standardizing(analysis.fit)
 
 
 def _standardizing(fit: Fit) -> list[str]:
-    divisor = f"with the divisor {'n − 1' if fit.ddof else 'n'}"
-    centred, categories = "centred" if fit.center else "not centred", fit.recipe.categories
-    numbers = (
-        f"{'Numeric variables' if categories else 'Variables'} were {centred} and {SCALED[fit.scaling]}, "
-        f"{divisor}."
-    )
-    levels = (
-        f"Each of the {sum(fit.model.level_counts):,} levels of {listing(categories)} was coded as 0 or 1, "
-        "centred, and divided by the root of its share of the "
-        f"samples{'' if fit.numbers else f', {divisor}'}."
-    )
-    return [numbers] * bool(fit.numbers) + [levels] * bool(categories)
+    """Return the sentences on how the numbers were centred and scaled, and how any levels were coded."""
+    categories = fit.recipe.categories
+    divisor = "n − 1" if fit.ddof else "n"
+    said = []
+    if fit.numbers:
+        subject = "Numeric variables" if categories else "Variables"
+        centred = "centred" if fit.center else "not centred"
+        said.append(f"{subject} were {centred} and {SCALED[fit.scaling]}, with the divisor {divisor}.")
+    if categories:
+        coded = (
+            f"Each of the {sum(fit.model.level_counts):,} levels of {listing(categories)} was coded as 0 or "
+            "1, centred, and divided by the root of its share of the samples"
+        )
+        said.append(f"{coded}." if fit.numbers else f"{coded}, with the divisor {divisor}.")
+    return said
 
 
-def _validation(fit: Fit, k: int) -> list[str]:
+def _kept(components: Components) -> str:
+    """Return the sentence on how many components were kept, and how much they explain."""
+    k = components.k
+    total = percent(components.shares[:k].sum())
+    kept = f"We kept {count(k, 'component')}, holding {total} of the {components.fit.quantity}"
+    if k <= 1:
+        return f"{kept}."
+    shares = listing((f"{components.code(j)} {percent(components.shares[j])}" for j in range(k)), most=6)
+    if components.rotated:
+        return f"{kept} (after rotation, {shares})."
+    return f"{kept} ({shares})."
+
+
+def _signs(components: Components) -> str:
+    """Return the sentence on the sign rule, and on any component that the user flipped."""
+    largest = "loading" if components.rotated else "weight"
+    rule = f"Each axis was signed so that its largest {largest} is positive"
+    if not components.flipped:
+        return f"{rule}."
+    return f"{rule}; then {listing(components.names(components.flipped))} was flipped."
+
+
+def _cross_validation(fit: Fit, k: int) -> list[str]:
+    """Return a sentence if cross-validation also finds k components best, and otherwise none."""
     found = validate(fit)
     if found.best_k != k:
         return []
-    part = f", on a random {found.used:,} of the samples" * (found.used < found.of)
-    return [
-        f"That number had the lowest error on held-out cells ({percent(found.error[k])}; cross-validation by "
-        f"rows and columns{part})."
-    ]
+    method = "cross-validation by rows and columns"
+    if found.used < found.of:
+        method += f", on a random {found.used:,} of the samples"
+    return [f"That number had the lowest error on held-out cells ({percent(found.error[k])}; {method})."]
 
 
 def _rotation(components: Components) -> list[str]:
+    """Return the sentences on the rotation and the components' correlations, or none without a rotation."""
     if not components.method:
         return []
     said = [f"They were rotated by {ROTATIONS[components.method]}, and their scores have variance 1."]
@@ -149,19 +182,28 @@ def _rotation(components: Components) -> list[str]:
 
 
 def _reliability(analysis: Analysis) -> list[str]:
+    """Return the sentences on Cronbach's α, or none unless a questionnaire's component has one."""
     components = analysis.components
-    found = alphas(components) if shows_alpha(components) else np.empty(0)
-    each = [f"{fixed(one, 2)} for {components.name(j)}" for j, one in enumerate(found) if not np.isnan(one)]
-    text = (
+    if not shows_alpha(components):
+        return []
+    each = [
+        f"{fixed(alpha, 2)} for {components.name(j)}"
+        for j, alpha in enumerate(alphas(components))
+        if not np.isnan(alpha)
+    ]
+    if not each:
+        return []
+    said = [
         "With each item under the component on which it loads most, and reversed if that loading is "
         f"negative, Cronbach's α was {listing(each, most=12)}."
-    )
+    ]
     if analysis.prepared.filled_cells:
-        text = f"{text} It was computed from the measured answers, pair by pair."
-    return [text] if each else []
+        said.append("It was computed from the measured answers, pair by pair.")
+    return said
 
 
 def comparing(comparison: Comparison) -> str:
+    """Return the sentences on how the levels of a group were described and tested."""
     described = f"The levels of {comparison.name} were described by v-tests"
     if comparison.why_untested:
         return f"{described}, without p-values."
@@ -175,6 +217,7 @@ def comparing(comparison: Comparison) -> str:
 
 
 def _clusters(analysis: Analysis) -> list[str]:
+    """Return the sentence on how the clusters were found, or none if the view has no clusters."""
     if not analysis.view.clusters:
         return []
     found = analysis.clustering
@@ -199,11 +242,11 @@ def _dependence(fit: Fit) -> str:
     return "Each row was treated as an independent sample."
 
 
-def _gaps(fit: Fit) -> list[str]:
-    """Return what `preparation` leaves unsaid about missing values."""
+def _gaps(fit: Fit) -> str:
+    """Return the sentence on missing values that `preparation` leaves unsaid."""
     if fit.prepared.filled_cells:
-        return ["Estimated values entered the scores and loadings, but no correlation or test of a variable."]
-    return ["The analysed table had no missing values."]
+        return "Estimated values entered the scores and loadings, but no correlation or test of a variable."
+    return "The analysed table had no missing values."
 
 
 def _suggestion(analysis: Analysis) -> str:
@@ -222,6 +265,7 @@ def _software() -> str:
 
 
 def preparation(analysis: Analysis) -> list[str]:
+    """Return the sentences on what was left out, transformed, imputed and adjusted before the fit."""
     view, prepared, table = analysis.view, analysis.prepared, analysis.table
     rows = np.flatnonzero(analysis.row_mask(view.without_rows))
     columns = np.flatnonzero(analysis.variable_mask(view.without_variables))
@@ -237,9 +281,7 @@ def preparation(analysis: Analysis) -> list[str]:
     said += [step.method for step in analysis.prepared_table.recipe.transforms]
     if prepared.candidates:
         said.append(f"The {view.top:,} most variable of {prepared.candidates:,} variables were kept.")
-    # These notes start with their verb: "Filled 3 missing cells…".
-    notes = [note for note in prepared.notes if note.startswith(("Filled", "Set", "Left", "Took"))]
-    said += [f"We {note[0].lower()}{note[1:]}" for note in notes]
+    said += step_sentences(prepared.notices)
     if batch := analysis.prepared_table.recipe.batch:
         said.append(
             f"Each variable was adjusted for {batch}, by replacing its mean within each level by its overall "

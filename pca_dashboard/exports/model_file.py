@@ -1,4 +1,4 @@
-"""The fitted model as JSON: all that the scripts of scorers/ need to take raw rows to scores, T² and Q."""
+"""The fitted model as JSON, with all that the scorers need to take raw rows to scores, T² and Q."""
 
 import json
 import re
@@ -18,23 +18,26 @@ from pca_dashboard.prepare.transforms import RowDifferences, Transform
 from pca_dashboard.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding, summary_names
 from pca_dashboard.table import Table
 
-VERSION = 2  # docs/recipes.md describes it; the scorers refuse any other
-LOOKED_AT = 200  # dates
+VERSION = 2  # of the file's format, which docs/recipes.md describes; the scorers refuse any other
+MOST_DATES = 200  # that are compared with a column's text, to find the order of year, month and day
+SECOND_HEADER_CELLS = 3  # by which the scorers recognise a line of descriptions under the header
 
 
 def model_json(analysis: Analysis) -> str:
+    """Return the text of model.json, with a line for each of its keys."""
     table, model, components = analysis.table, analysis.fit.model, analysis.components
-    k, level = analysis.require_k(), analysis.view.confidence
-    t2_limit, q_limit = outliers.new_row_limits(analysis, level)
-    gauge, q_distribution = outliers.gauge(analysis.fit, k), outliers.cross_validated_q(analysis.fit, k)[1]
+    k = analysis.require_k()
+    confidence = analysis.view.confidence
+    t2_limit, q_limit = outliers.new_row_limits(analysis, confidence)
+    gauge = outliers.gauge(analysis.fit, k)
+    _, q_distribution = outliers.cross_validated_q(analysis.fit, k)
     variables = [table.variables[column] for column in analysis.prepared.needed]
-    clusters = analysis.view.clusters and {
-        "names": analysis.cluster_levels,
-        "centres": analysis.clustering.found.centres,
-    }
+    clusters = None
+    if analysis.view.clusters:
+        clusters = {"names": analysis.cluster_levels, "centres": analysis.clustering.found.centres}
     content = {
         "version": VERSION,
-        "file": _file(analysis, variables),
+        "file": _file_section(analysis, variables),
         "variables": variables,
         "steps": _steps(analysis),
         "columns": analysis.variables,
@@ -47,12 +50,12 @@ def model_json(analysis: Analysis) -> str:
         "deviations": gauge.deviations,
         "dimensions": model.dimensions,
         "residual_shares": gauge.residual_shares,
-        "q_mean": q_distribution and q_distribution.mean,
-        "q_degrees": q_distribution and q_distribution.h,
-        "level": level,
+        "q_mean": None if q_distribution is None else q_distribution.mean,
+        "q_degrees": None if q_distribution is None else q_distribution.h,
+        "level": confidence,
         "t2_limit": t2_limit,
         "q_limit": q_limit,
-        "clusters": clusters or None,
+        "clusters": clusters,
     }
     lines = (
         f"  {json.dumps(key)}: "
@@ -62,41 +65,58 @@ def model_json(analysis: Analysis) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _file(analysis: Analysis, variables: list[str]) -> dict[str, Any]:
-    """How the cells were written. A viewer can export this, so it says nothing of an ignored column."""
+def _file_section(analysis: Analysis, variables: list[str]) -> dict[str, Any]:
+    """Return the part of the model that says how the fitted file's cells were written.
+
+    A viewer can export this, so it says nothing of an ignored column.
+    """
     table, report = analysis.table, analysis.origin.report
-    used, wanted = report.used, set(variables)
+    used = report.used
+    # The reader calls the columns of a file without a header V1, V2 and so on.
     numbered = [int(name[1:]) for name in report.roles if re.fullmatch(r"V\d+", name)]
-    scales = [one for one in table.scales if one.scored]
-    described = [name for name in variables if name in table.descriptions][:3]
-    answers = [
-        {"variables": columns, "answers": list(one.scores), "scores": list(one.scores.values())}
-        for one in scales
-        if (columns := variables if used.transpose else [name for name in one.columns if name in wanted])
-    ]
+    described = [name for name in variables if name in table.descriptions][:SECOND_HEADER_CELLS]
     return {
         "encoding": _encoding_name(used.encoding or "utf-8"),
         "separator": used.separator or ",",
-        "decimal": (used.separator and used.decimal) or ".",
+        "decimal": used.decimal if used.separator and used.decimal else ".",
         "transposed": used.transpose,
         "unnamed_columns": None if table.has_header else max(numbered, default=0),
         "label": next(iter(analysis.columns.labels), None),
         "missing": [*used.missing_codes, *sorted(MACHINE_MARKS)],
         "missing_numbers": sorted(TYPED_MARKS),
-        "scales": answers,
+        "scales": _answer_scales(table, variables, used.transpose),
         "summary_rows": summary_names(used.totals == "skip"),
         "second_header": {"variables": described, "cells": [table.descriptions[name] for name in described]},
         "side_by_side": used.side_by_side == "join",
     }
 
 
+def _answer_scales(table: Table, variables: list[str], is_transposed: bool) -> list[dict[str, Any]]:
+    """Return each scored answer scale that any of these variables uses, with its answers and their scores."""
+    wanted = set(variables)
+    found = []
+    for answer_scale in table.scales:
+        # The columns of a transposed file are samples, so its answers may stand in any variable.
+        columns = variables if is_transposed else [name for name in answer_scale.columns if name in wanted]
+        if answer_scale.scored and columns:
+            scores = answer_scale.scores
+            found.append({"variables": columns, "answers": list(scores), "scores": list(scores.values())})
+    return found
+
+
 def _encoding_name(label: str) -> str:
-    """One that Python and R's iconv both know. Files called EUC-KR or Shift-JIS are in Windows' supersets."""
+    """Return a name for an encoding that both Python and R's iconv know.
+
+    Files that are said to be in EUC-KR or Shift-JIS are in Windows' supersets of them, so those go by their
+    code pages.
+    """
     encoding = lookup_encoding(label)
-    return str(encoding.codec_info.name if encoding.codec_info.name.startswith("cp") else encoding.name)
+    codec = encoding.codec_info.name
+    return str(codec if codec.startswith("cp") else encoding.name)
 
 
 def _steps(analysis: Analysis) -> list[dict[str, Any]]:
+    """Return the fitted recipe as the steps that the scorers apply to new rows, in order."""
     columns: Indices = analysis.prepared.needed
     steps: list[dict[str, Any]] = []
     for step in analysis.prepared.steps:
@@ -105,9 +125,11 @@ def _steps(analysis: Analysis) -> list[dict[str, Any]]:
                 steps.append({"step": step.name, **_date_column(analysis.table)})
             case Transform():
                 steps.append({"step": step.name, **vars(step)})
-            case KeepVariables() if not (kept := np.isin(columns, step.columns)).all():
-                steps.append({"step": "keep", "positions": np.flatnonzero(kept) + 1})
-                columns = columns[kept]
+            case KeepVariables():
+                kept = np.isin(columns, step.columns)
+                if not kept.all():
+                    steps.append({"step": "keep", "positions": np.flatnonzero(kept) + 1})
+                    columns = columns[kept]
             case DropIncomplete():
                 steps.append({"step": "require_all"})
             case Impute() | SkipEmptyRows():
@@ -132,16 +154,22 @@ def _steps(analysis: Analysis) -> list[dict[str, Any]]:
 
 
 def _date_column(table: Table) -> dict[str, str | None]:
-    """The label column with the dates, and the order of their year, month and day if those are numbers."""
+    """Return the label column that holds the dates, and the order of their year, month and day.
+
+    The column is None if the table has no dates. The order is None unless they are written as three numbers.
+    """
     if table.dates is None:
         return {"column": None, "order": None}
     rows = np.flatnonzero(~np.isnat(table.dates))
-    rows = rows[:: len(rows) // LOOKED_AT + 1]
+    rows = rows[:: len(rows) // MOST_DATES + 1]
     dates = pd.DatetimeIndex(table.dates[rows])
     parts = {"y": dates.year % 100, "m": dates.month, "d": dates.day}
     for name, cells in table.labels.items():
         numbers = cells.take(rows).str.extract(r"(\d+)\D+(\d+)\D+(\d+)").to_numpy(float) % 100
         for order in ("ymd", "dmy", "mdy"):
-            if (numbers == np.column_stack([parts[letter] for letter in order])).all(axis=1).mean() > 0.5:
+            expected = np.column_stack([parts[letter] for letter in order])
+            most_agree = (numbers == expected).all(axis=1).mean() > 0.5
+            if most_agree:
                 return {"column": str(name), "order": order}
-    return {"column": str(table.labels.columns[-1]), "order": None}  # labels with dates come last
+    # The reader puts the label columns that hold dates last.
+    return {"column": str(table.labels.columns[-1]), "order": None}

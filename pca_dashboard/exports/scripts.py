@@ -1,6 +1,6 @@
-"""Python and R scripts that give the page's numbers and signs: by refitting, and by scoring raw rows.
+"""Python and R scripts that give the page's numbers and signs, by refitting and by scoring raw rows.
 
-No text of the user's goes into a script: they read names from the tables, and hold only numbers.
+No text of the user's goes into a script. The scripts read names from the tables, and hold only numbers.
 """
 
 import zipfile

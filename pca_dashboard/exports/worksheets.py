@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,20 +13,30 @@ from pca_dashboard.messages import decimals_for
 from pca_dashboard.results.loadings_table import Cell, LoadingsTable
 from pca_dashboard.results.sheet import Sheet
 
-MEASURED = 200  # rows
-NARROWEST, WIDEST = 11, 60  # in letters
+SAMPLED_ROWS = 200  # the first rows, from which a column's width and decimals are chosen
+NARROWEST, WIDEST = 11, 60  # a column's width, in characters
+LARGEST_PLAIN_NUMBER = 1e9  # larger whole numbers get an exponent, as in `decimals_for`
+TYPICAL_QUANTILE = 0.9  # a column's decimals suit the size at this quantile, so one outlier does not set them
 PERCENT = "0.0%"
+NO_RULE, THIN_RULE = 0, 1  # xlsxwriter's codes for a cell's border
 ESTIMATE = {"italic": True, "bg_color": "#FDEBD9"}  # the look of a cell that was not measured
 
 
 class Worksheets:
+    """A writer that adds worksheets to a workbook, and shares the cells' formats between them."""
+
     def __init__(self, book: xlsxwriter.Workbook, report: Callable[[int], None]) -> None:
-        """`report` is told how many cells have been written."""
-        self._book, self._report, self._written = book, report, 0
+        """Start on a workbook. Before each row, `report` is told how many cells have been written."""
+        self._book = book
+        self._report = report
+        self._written = 0
         self._formats: dict[frozenset[Any], Any] = {}
 
     def add_sheet(self, title: str, sheet: Sheet) -> None:
-        page, first, leading = self._add(title), slice(MEASURED), len(sheet.leading.columns)
+        """Add a worksheet with a table, in which any imputed cell is shaded and in italics."""
+        page = self._add(title)
+        first = slice(SAMPLED_ROWS)
+        leading = len(sheet.leading.columns)
         for column, (name, cells) in enumerate(sheet.leading.iloc[first].items()):
             page.set_column(column, column, _width([name, *cells]))
         digits = [
@@ -47,44 +56,50 @@ class Worksheets:
         self._write_rows(page, (row for block in sheet.blocks() for row in sheet.rows(block)), looks)
 
     def add_words(self, title: str, header: list[str], rows: Iterable[Sequence[str]], width: int) -> None:
+        """Add a worksheet of text, which wraps in columns of this width in characters."""
         page = self._add(title)
         page.set_column(0, len(header) - 1, width, self._format(text_wrap=True, valign="top"))
         self._write_header(page, header, len(header))
         self._write_rows(page, rows)
 
     def add_loadings_table(self, title: str, table: LoadingsTable) -> None:
-        page, row = self._add(title), 0
+        """Add a worksheet with the loadings as journals print them, with rules and a note."""
+        page = self._add(title)
         page.hide_gridlines(2)
         for column, name in enumerate(table.header):
             words = table.words[column] if column < len(table.words) else []
-            page.set_column(
-                column,
-                column,
-                _width([name, *islice(words, MEASURED), *(line[column].text for line in table.footer)]),
-            )
-        self._write_header(page, table.header, len(table.words), top=1)
-        for row, cells in enumerate(table.body(), 1):
+            footer = [line[column].text for line in table.footer]
+            page.set_column(column, column, _width([name, *words[:SAMPLED_ROWS], *footer]))
+        self._write_header(page, table.header, len(table.words), top=THIN_RULE)
+        row = 0
+        for cells in table.body():
+            row += 1
             self._write_cells(page, row, cells)
         for cells in table.footer:
             row += 1
-            self._write_cells(
-                page, row, cells, top=int(cells is table.footer[0]), bottom=int(cells is table.footer[-1])
-            )
+            top = THIN_RULE if cells is table.footer[0] else NO_RULE
+            bottom = THIN_RULE if cells is table.footer[-1] else NO_RULE
+            self._write_cells(page, row, cells, top=top, bottom=bottom)
         page.write_string(row + 1, 0, table.note)
 
     def _add(self, title: str) -> Any:
+        """Add an empty worksheet whose first row and column stay in view."""
         page = self._book.add_worksheet(title)
         page.freeze_panes(1, 1)
         return page
 
     def _format(self, **properties: object) -> Any:
-        if (key := frozenset(properties.items())) not in self._formats:
+        """Return the workbook's one format with these properties."""
+        key = frozenset(properties.items())
+        if key not in self._formats:
             self._formats[key] = self._book.add_format(properties)
         return self._formats[key]
 
-    def _write_header(self, page: Any, header: list[str], words: int, top: int = 0) -> None:
+    def _write_header(self, page: Any, header: list[str], words: int, top: int = NO_RULE) -> None:
+        """Write the first row. The first `words` headings stand over text, and so align to the left."""
         for column, name in enumerate(header):
-            look = self._format(bold=True, bottom=1, top=top, align="left" if column < words else "right")
+            align = "left" if column < words else "right"
+            look = self._format(bold=True, bottom=THIN_RULE, top=top, align=align)
             page.write_string(0, column, name, look)
 
     def _write_rows(
@@ -97,12 +112,14 @@ class Worksheets:
             self._written += len(cells)
             own_looks = looks(row - 1) if looks else {}
             for column, cell in enumerate(cells):
-                if isinstance(cell, str):  # never `write`, which makes formulas and links of text
+                # xlsxwriter's general `write` would turn some text into formulas and links.
+                if isinstance(cell, str):
                     page.write_string(row, column, cell)
                 elif math.isfinite(cell):
                     page.write_number(row, column, cell, own_looks.get(column))
 
     def _write_cells(self, page: Any, row: int, cells: list[Cell], **borders: int) -> None:
+        """Write one row of the loadings table, with these borders on each cell."""
         checkpoint()
         for column, cell in enumerate(cells):
             if cell.value == "":
@@ -117,18 +134,24 @@ class Worksheets:
 
 
 def _number_format_of(values: np.ndarray) -> str:
+    """Return the Excel number format that suits a column of these values."""
     known = np.abs(values[np.isfinite(values)])
-    if not known.any() or (known.max() < 1e9 and (known == known.round()).all()):
+    if not known.any() or (known.max() < LARGEST_PLAIN_NUMBER and (known == known.round()).all()):
         return "0"
-    return _number_format(decimals_for(float(np.quantile(known[known > 0], 0.9))))
+    return _number_format(decimals_for(float(np.quantile(known[known > 0], TYPICAL_QUANTILE))))
 
 
 def _number_format(decimals: int | None) -> str:
+    """Return the Excel number format with so many decimals, or with an exponent for None."""
     return "0.000E+00" if decimals is None else f"0.{'0' * decimals}".rstrip(".")
 
 
 def _width(texts: Sequence[object]) -> int:
-    widths = (
-        sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in str(text)[:WIDEST]) for text in texts
-    )
-    return min(max(max(widths) + 2, NARROWEST), WIDEST)
+    """Return the width of a column that fits these texts, with a margin and within the bounds."""
+    widest = max(_text_width(str(text)[:WIDEST]) for text in texts)
+    return min(max(widest + 2, NARROWEST), WIDEST)
+
+
+def _text_width(text: str) -> int:
+    """Return the width of a text in characters, where a wide East Asian one counts as two."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -1,11 +1,11 @@
-"""The loadings as journals print them. The page, the report and the workbook each set these cells."""
+"""The loadings as journals print them. The page, the report and the workbook all show these cells."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Mask, Matrix, Vector
+from pca_core.arrays import Indices, Mask, Matrix, Vector
 from pca_core.inference.items import scoring_key
 from pca_dashboard.messages import count, decimals_for, fixed, percent, were
 from pca_dashboard.model.analysis import Analysis
@@ -19,13 +19,16 @@ LEVEL_LOADINGS = "A level's loading weighs how far out its samples lie by the ro
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of the loadings table: a text, or a number and the way to print it."""
+
     value: str | float = ""
-    decimals: int | None = 2
+    decimals: int | None = 2  # None if the number needs an exponent
     is_share: bool = False
     bold: bool = False
 
     @property
     def text(self) -> str:
+        """The cell as it is printed."""
         if isinstance(self.value, str):
             return self.value
         return percent(self.value) if self.is_share else fixed(self.value, self.decimals)
@@ -33,16 +36,19 @@ class Cell:
 
 @dataclass(frozen=True)
 class LoadingsTable:
+    """The variables in order of their loadings, with a footer about the components and a note."""
+
     header: list[str]
     words: list[list[str]]  # the columns of text: the variables' names, and any descriptions
     loadings: Matrix
-    is_blank: Mask  # for each loading
-    decimals: int | None
+    is_blank: Mask  # whether each loading is under the view's cut
+    decimals: int | None  # of the loadings; None if they need an exponent
     communalities: Vector
     footer: list[list[Cell]]
     note: str
 
     def body(self) -> Iterator[list[Cell]]:
+        """Yield each variable's row: its text, its loadings with the largest in bold, its communality."""
         for index, row in enumerate(self.loadings.tolist()):
             largest = max(map(abs, row))
             cells = [
@@ -59,45 +65,56 @@ class LoadingsTable:
 def loadings_table(
     analysis: Analysis, most_rows: int | None = None, most_columns: int | None = None
 ) -> LoadingsTable:
-    """Past `most_rows`, the strongest variables; past `most_columns`, the first components."""
-    components, view, kept = analysis.components, analysis.view, list(range(analysis.require_k()))
-    pattern, names, shown = components.loadings(kept), components.names(kept), slice(most_columns)
+    """Return the loadings table, with the structure matrix in it if the view asks for that.
+
+    Past `most_rows` it lists the strongest variables, and past `most_columns` the first components. None
+    means no limit.
+    """
+    components, view = analysis.components, analysis.view
+    kept = list(range(analysis.require_k()))
+    shown = slice(most_columns)
+    names = components.names(kept[shown])
+    pattern = components.loadings(kept)
     order = by_loading(pattern, most_rows, most_columns)
-    variables, described = [analysis.variables[i] for i in order], analysis.table.descriptions
     is_reversed = (scoring_key(pattern).sum(axis=1) < 0)[order] & shows_alpha(components)
-    words = {
-        "Variable": [
-            name + " (R)" * marked for name, marked in zip(variables, is_reversed.tolist(), strict=True)
-        ],
-        "Description": [described.get(name, "") for name in variables],
-    }
-    words = {title: column for title, column in words.items() if any(column)}
+    words = _text_columns(analysis, order, is_reversed)
     entries = components.structure(kept) if view.structure else pattern
+    padding = [Cell()] * (len(words) - 1)
     return LoadingsTable(
-        header=[*words, *names[shown], "Communality"],
+        header=[*words, *names, "Communality"],
         words=list(words.values()),
         loadings=entries[order, shown],
         is_blank=np.abs(components.standardized(entries)[order, shown]) < view.cut,
         decimals=2 if analysis.fit.is_standardized else decimals_for(np.abs(entries).max(), 3),
         communalities=components.communalities[order],
-        footer=[
-            [Cell(title), *[Cell()] * (len(words) - 1), *cells, Cell()]
-            for title, cells in _footer(analysis, kept[shown])
-        ],
-        note=_note(analysis, len(order), len(names[shown]), bool(is_reversed.any())),
+        footer=[[Cell(title), *padding, *cells, Cell()] for title, cells in _footer(analysis, kept[shown])],
+        note=_note(analysis, len(order), len(names), bool(is_reversed.any())),
     )
+
+
+def _text_columns(analysis: Analysis, order: Indices, is_reversed: Mask) -> dict[str, list[str]]:
+    """Return the columns of the listed variables' names and descriptions, by heading, unless one is empty."""
+    names = [analysis.variables[index] for index in order]
+    columns = {
+        "Variable": [
+            f"{name} (R)" if marked else name for name, marked in zip(names, is_reversed, strict=True)
+        ],
+        "Description": [analysis.table.descriptions.get(name, "") for name in names],
+    }
+    return {heading: column for heading, column in columns.items() if any(column)}
 
 
 def _footer(analysis: Analysis, shown: list[int]) -> Iterator[tuple[str, list[Cell]]]:
+    """Yield the title and the cells of each row under the loadings, for the shown components."""
     components = analysis.components
-    variances, shares = components.variances[shown], components.shares[shown]
-    title = (
-        "Variance"
-        if components.is_oblique
-        else "Sum of squared loadings"
-        if components.rotated
-        else "Eigenvalue"
-    )
+    variances = components.variances[shown]
+    shares = components.shares[shown]
+    if components.is_oblique:
+        title = "Variance"
+    elif components.rotated:
+        title = "Sum of squared loadings"
+    else:
+        title = "Eigenvalue"
     yield title, [Cell(one, decimals_for(variances.max(), 3)) for one in variances.tolist()]
     yield f"Share of {analysis.fit.quantity}", [Cell(one, is_share=True) for one in shares.tolist()]
     yield "Cumulative share", [Cell(one, is_share=True) for one in shares.cumsum().tolist()]
@@ -113,8 +130,12 @@ def _footer(analysis: Analysis, shown: list[int]) -> Iterator[tuple[str, list[Ce
 
 
 def _about_the_cut(analysis: Analysis) -> str:
-    """Return the sentence on blank cells. One cut serves any units, since it is relative to each spread."""
-    fit, cut = analysis.fit, f"{analysis.view.cut:.2f}"
+    """Return the sentence on blank cells.
+
+    The cut is relative to each variable's spread, so one cut serves any units of measurement.
+    """
+    fit = analysis.fit
+    cut = f"{analysis.view.cut:.2f}"
     if fit.is_standardized:
         return f"Loadings under {cut} in size are left blank."
     spread = "standard deviation" if fit.center else "root mean square"
@@ -140,7 +161,9 @@ def _about_gaps(analysis: Analysis) -> list[str]:
 
 
 def _note(analysis: Analysis, rows: int, columns: int, has_reversed: bool) -> str:
-    view, fit, components, (n, p) = analysis.view, analysis.fit, analysis.components, analysis.x.shape
+    """Return the note under a table that lists so many variables (rows) and components (columns)."""
+    view, fit, components = analysis.view, analysis.fit, analysis.components
+    n, p = analysis.x.shape
     rotated = f", rotated by {components.method} with Kaiser normalisation" if components.rotated > 1 else ""
     said = [f"{METHOD_NAMES[fit.method]} of {count(n, 'sample')}{rotated}."]
     said += _about_gaps(analysis)

@@ -8,12 +8,17 @@ from pca_dashboard.messages import count, fixed
 from pca_dashboard.model.groups.comparison import Comparison
 from pca_dashboard.model.inference.units import units_of
 
-MOST_ROWS, MOST_LEVELS, MOST_EACH = 30, 15, 8
+MOST_ROWS = 30
+MOST_LEVELS = 15
+MOST_EACH = 8  # variables for one level
+SMALLEST_P = 0.001  # a smaller one is printed as "< 0.001"
 NOTHING = "Nothing stands out"
 
 
 @dataclass(frozen=True)
 class TraitsTable:
+    """A table of text, with the note that stands under it."""
+
     header: list[str]
     rows: list[list[str]]
     note: str
@@ -21,35 +26,51 @@ class TraitsTable:
 
 
 def traits_table(comparison: Comparison) -> TraitsTable:
-    tested, levels = not comparison.why_untested, comparison.levels
-    named = [
+    """Return the table of the variables in which each level differs most from the others."""
+    levels = comparison.levels
+    labels = [
         f"{level} ({size:,})" for level, size in zip(levels[:MOST_LEVELS], comparison.sizes, strict=False)
     ]
-    if len(levels) == 2:  # each is the other's mirror image
-        header = ["Variable", *named, f"v-test of {levels[1]}"]
-        rows = [
-            [low.variable, low.mean, high.mean, *_test_cells(high)]
-            for low, high in zip(*traits(comparison, 2 * MOST_EACH), strict=True)
-        ]
-        rows = rows or [[NOTHING, *[""] * (3 + tested)]]
+    if len(levels) == 2:
+        header = ["Variable", *labels, f"v-test of {levels[1]}"]
+        rows = _rows_of_two_levels(comparison)
+        words = 1
     else:
-        header, rows = [comparison.name, "Variable", "Mean", "Overall", "v-test"], []
-        for name, found in zip(
-            named, traits(comparison, min(MOST_ROWS // len(named), MOST_EACH)), strict=False
-        ):
-            lines = [[one.variable, one.mean, one.overall, *_test_cells(one)] for one in found]
-            for place, line in enumerate(lines or [[NOTHING, *[""] * (3 + tested)]]):
-                rows.append([name * (not place), *line])
-    said = [
-        comparison.means()[1],
-        *_evidence(comparison),
-        f"p is adjusted for testing {count(len(comparison.fit.variables), 'variable')} (Benjamini–Hochberg)."
-        * tested,
-        f"The first {len(named)} of {len(levels)} groups; the CSV has all." * (len(named) < len(levels)),
+        header = [comparison.name, "Variable", "Mean", "Overall", "v-test"]
+        rows = _rows_by_level(comparison, labels)
+        words = 2
+    _, about_the_means = comparison.means()
+    said = [about_the_means, *_evidence(comparison)]
+    if not comparison.why_untested:
+        header.append("Adjusted p")
+        tested = count(len(comparison.fit.variables), "variable")
+        said.append(f"p is adjusted for testing {tested} (Benjamini–Hochberg).")
+    if len(labels) < len(levels):
+        said.append(f"The first {len(labels)} of {len(levels)} groups; the CSV has all.")
+    full_rows = [row + [""] * (len(header) - len(row)) for row in rows]
+    return TraitsTable(header, full_rows, " ".join(said), words)
+
+
+def _rows_of_two_levels(comparison: Comparison) -> list[list[str]]:
+    """Return a row for each telling variable, with both means. One v-test serves, as the two are opposite."""
+    of_first, of_second = traits(comparison, 2 * MOST_EACH)
+    rows = [
+        [first.variable, first.mean, second.mean, *_test_cells(second)]
+        for first, second in zip(of_first, of_second, strict=True)
     ]
-    return TraitsTable(
-        [*header, *["Adjusted p"] * tested], rows, " ".join(filter(None, said)), 1 if len(levels) == 2 else 2
-    )
+    return rows or [[NOTHING]]
+
+
+def _rows_by_level(comparison: Comparison, labels: list[str]) -> list[list[str]]:
+    """Return a row for each telling variable of each labelled level. Only a level's first has its label."""
+    most_each = min(MOST_ROWS // len(labels), MOST_EACH)
+    rows = []
+    for label, found in zip(labels, traits(comparison, most_each), strict=False):
+        lines = [[trait.variable, trait.mean, trait.overall, *_test_cells(trait)] for trait in found]
+        first, *others = lines or [[NOTHING]]
+        rows.append([label, *first])
+        rows += [["", *line] for line in others]
+    return rows
 
 
 def _evidence(comparison: Comparison) -> Iterator[str]:
@@ -61,8 +82,8 @@ def _evidence(comparison: Comparison) -> Iterator[str]:
 
 
 def _test_cells(trait: Trait) -> list[str]:
-    return [fixed(trait.v, 1), *_p_cell(trait.p)]
-
-
-def _p_cell(p: float | None) -> list[str]:
-    return [] if p is None else ["< 0.001" if p < 0.001 else f"{p:.3f}"]
+    """Return the cell of a trait's v-test, and that of its p-value if it has one."""
+    v = fixed(trait.v, 1)
+    if trait.p is None:
+        return [v]
+    return [v, f"< {SMALLEST_P}" if trait.p < SMALLEST_P else f"{trait.p:.3f}"]

@@ -7,13 +7,18 @@
 
 NUMBER <- "^[+-]?(([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\\.[0-9]*)?|\\.[0-9]+)(e[+-]?[0-9]+)?$"
 NUMBERED_LEVEL <- "^[+-]?[0-9]+(\\.[0-9]+|,[0-9]{1,2})?(e[+-][0-9]+)?$"
-MOST_DIGITS <- 15  # that a float keeps apart
-GENOTYPE <- "^(([a-z])\\2)+$"  # AA, Aa and aa are three levels
+MOST_DIGITS <- 15  # a float cannot tell longer numbers apart
+GENOTYPE <- "^(([a-z])\\2)+$"  # keeps its letter case, since AA, Aa and aa are three levels
 FORMULA <- "^\\s*[=@\uff1d\uff20]|^\\s*[-+\uff0b\uff0d].*[(|]|^[\t\r]"  # text that a spreadsheet could run
 RIDGE <- 1e-9  # keeps least squares solvable where a row's cells say nothing about a component
+HEADER_LINES <- 30  # the header is looked for among this many lines at the top of the file
+SAMPLED_CELLS <- 10000  # the decimal mark is judged from this many cells
+FIRST_YEAR <- 1969  # a year of two digits falls in the century that starts here, as in POSIX
+ROUNDING <- 1e-14  # a covariance under this share of the size of its terms is rounding error, and counts as 0
 
 fail <- function(...) stop(..., call. = FALSE)
 
+# Read the model's file, and refuse a version that this script does not know.
 load_model <- function(path = "model.json") {
   model <- jsonlite::read_json(path, simplifyVector = TRUE, simplifyDataFrame = FALSE)
   if (model$version != 2) fail("This script reads version 2 of the model, not ", model$version, ".")
@@ -21,24 +26,24 @@ load_model <- function(path = "model.json") {
   model
 }
 
-# Names match in any letter case, and whatever their blanks.
+# Return text in lower case and without blanks, which is the form in which names are matched.
 plain <- function(text) tolower(gsub("[[:space:]\u00a0\u3000]", "", replace(text, is.na(text), "")))
 
-# An answer in one letter case and width, without blanks or a full stop, and with 1 for 1.0.
+# Return an answer in one letter case and width, without blanks or a full stop, and with 1 for 1.0.
 spelling <- function(text) {
   text <- chartr("\uff01-\uff5e", "!-~", text)
   text <- ifelse(grepl(GENOTYPE, tolower(text), perl = TRUE), text, plain(text))
   sub("^(-?[0-9]+)\\.0+$", "\\1", sub("([^.])[.\u3002]$", "\\1", text))
 }
 
-# What two spellings of a level share, such as "01" and "1.0".
+# Return what two spellings of a level share, such as "01" and "1.0".
 level_keys <- function(cells) {
   text <- spelling(cells)
   is_number <- nchar(text) <= MOST_DIGITS & grepl(NUMBERED_LEVEL, text)
   replace(text, is_number, sprintf("%.*g", MOST_DIGITS, as.numeric(chartr(",", ".", text[is_number]))))
 }
 
-# Each cell's place among the levels, or NA. Another spelling counts if it fits only one.
+# Return each cell's place among the levels, or NA. Another spelling counts if it fits only one.
 level_codes <- function(cells, levels) {
   keys <- level_keys(levels)
   keys[keys %in% keys[duplicated(keys)]] <- NA
@@ -46,15 +51,16 @@ level_codes <- function(cells, levels) {
   ifelse(is.na(exact), match(level_keys(cells), keys), exact)
 }
 
-# Where each wanted text is among those present, or NA. An exact match comes first.
+# Return the place of each wanted text among those present, or NA. An exact match comes first.
 places <- function(wanted, present) {
   exact <- match(wanted, present)
   ifelse(is.na(exact), match(plain(wanted), plain(present)), exact)
 }
 
+# Return the names of the columns that the rows must have: variables, and any categories, batch or dates.
 needed_columns <- function(model) c(model$variables, unlist(lapply(model$steps, `[[`, "column")))
 
-# The cells of the lines that are not empty, padded to one width.
+# Return the cells of the lines that are not empty, padded to one width.
 split_cells <- function(lines, separator) {
   separator <- sub(" ", "", separator)
   counts <- na.omit(count.fields(textConnection(lines), separator, quote = "\"", comment.char = ""))
@@ -64,14 +70,15 @@ split_cells <- function(lines, separator) {
   is_filled <- rowSums(trimws(cells) != "") > 0
   cells <- cells[is_filled, , drop = FALSE]
   counts <- counts[is_filled]
-  # R writes no heading over the rows' names.
+  # R writes no heading over the rows' names, so a header that is one cell short is moved to the right.
   top <- match(width, counts) - 1
   if (isTRUE(counts[top] == width - 1) && all(counts[-seq_len(top)] == width) && any(cells[, width] != ""))
     cells[top, ] <- c("", cells[top, -width])
   cells
 }
 
-# In a long table a name repeats. Tables side by side may each have their own order of rows.
+# Return the cells under their header, and refuse them unless they are one table with a row for each sample.
+# A repeated heading is the sign of a long table. Tables side by side may each have their own order of rows.
 one_table <- function(cells, model) {
   is_parted <- model$file$side_by_side && any(diff(which(colSums(cells != "") > 0)) > 1)
   if (is_parted || any(c(needed_columns(model), model$file$label) %in% cells[1, duplicated(cells[1, ])]))
@@ -80,7 +87,8 @@ one_table <- function(cells, model) {
   cells[-1, , drop = FALSE]
 }
 
-# The cells under the line that names the model's columns, and the decimal mark to expect, if any.
+# Read a file of rows. Return `table`, the cells under the line that names the model's columns, and `decimal`,
+# the decimal mark to expect, which is empty if it is unknown.
 read_rows <- function(path, model) {
   file <- model$file
   bytes <- list(readBin(path, "raw", file.size(path)))
@@ -89,11 +97,12 @@ read_rows <- function(path, model) {
     fail("The file is no text in ", file$encoding, ". Save it as CSV, and set its encoding in model.json.")
   lines <- strsplit(sub("^\ufeff", "", text), "\r\n?|\n")[[1]]
   lacking <- needed <- needed_columns(model)
+  # Try the fitted file's separator and orientation first, then the other usual ones.
   for (dialect in list(c(file$separator, file$decimal), c(",", "."), c(";", ""), c("\t", ""))) {
     cells <- split_cells(lines[grepl("[^[:space:]]", lines)], dialect[1])
     for (table in if (file$transposed) list(t(cells), cells) else list(cells, t(cells))) {
       if (isTRUE(ncol(table) == file$unnamed_columns)) table <- rbind(paste0("V", seq_len(ncol(table))), table)
-      for (top in seq_len(min(nrow(table), 30))) {
+      for (top in seq_len(min(nrow(table), HEADER_LINES))) {
         absent <- needed[is.na(places(needed, table[top, ]))]
         if (!length(absent))
           return(list(table = one_table(table[top:nrow(table), , drop = FALSE], model), decimal = dialect[2]))
@@ -105,42 +114,47 @@ read_rows <- function(path, model) {
        toString(head(lacking, 12)), ". If the file has them, it is in another encoding: set that in model.json.")
 }
 
+# Return the table's columns of these names, and fail if one is absent.
 columns <- function(table, names) {
   at <- places(names, colnames(table))
   if (anyNA(at)) fail("The rows lack the column ", names[is.na(at)][1], ".")
   table[, at, drop = FALSE]
 }
 
-# NA for what is no plain number. It may have marks between its thousands.
+# Return each text as a number, or NA if it is not a plain one. A number may have marks between its thousands.
 parsed <- function(text, decimal) {
   if (decimal == ",") text <- chartr(".,", ",.", text)
   as.numeric(ifelse(grepl(NUMBER, text), gsub(",", "", text), NA))
 }
 
-# The samples' names: under the model's heading, or else in a first column that it does not use.
+# Return the samples' names: those under the model's heading, or else those of a first column that the model
+# does not use, or else the rows' numbers.
 sample_labels <- function(table, model) {
   place <- places(model$file$label, colnames(table))
   is_used <- 1 %in% places(needed_columns(model), colnames(table))
   if (!length(place) || (is.na(place) && is_used)) seq_len(nrow(table)) else table[, max(place, 1, na.rm = TRUE)]
 }
 
-# A row with a cell that is no number, answer or mark of a missing value gets a note.
+# Return `x`, the model's variables as numbers with NA for a missing value, and `notes`, with an entry for each
+# row. A row gets a note if one of its cells is not a number, an answer or a mark of a missing value.
 numbers <- function(table, model, decimal) {
   file <- model$file
   cells <- columns(table, model$variables)
   texts <- matrix(plain(cells), nrow(cells))
-  some <- head(c(t(texts)), 10000)
-  marks <- c(if (decimal != "") decimal else if (any(grepl(",", some))) "," else ".", ".", ",")
+  some <- head(c(t(texts)), SAMPLED_CELLS)
+  if (decimal == "") decimal <- if (any(grepl(",", some))) "," else "."
+  # The mark that reads the most cells as numbers is used. The expected one wins a tie.
+  marks <- c(decimal, ".", ",")
   decimal <- marks[which.max(vapply(marks, function(mark) sum(is.finite(parsed(some, mark))), 0))]
   x <- matrix(parsed(texts, decimal), nrow(cells))
   is_mark <- texts %in% plain(c("", file$missing, file$missing_numbers))
   is_odd <- !is.finite(x) & !is_mark
   x[is_mark | x %in% parsed(file$missing, decimal)] <- NA
   answers <- if (length(file$scales)) spelling(c(cells))
-  for (scale in file$scales) {
-    found <- match(answers, spelling(scale$answers))
-    listed <- !is.na(found) & model$variables[col(x)] %in% scale$variables
-    x[listed] <- as.numeric(scale$scores)[found[listed]]
+  for (answer_scale in file$scales) {
+    found <- match(answers, spelling(answer_scale$answers))
+    listed <- !is.na(found) & model$variables[col(x)] %in% answer_scale$variables
+    x[listed] <- as.numeric(answer_scale$scores)[found[listed]]
     is_odd[listed] <- FALSE
   }
   notes <- rep("", nrow(x))
@@ -148,7 +162,7 @@ numbers <- function(table, model, decimal) {
   list(x = x, notes = notes)
 }
 
-# Text that sorts as the date does.
+# Return text that sorts as the date does. `order` is that of year, month and day, such as "dmy", or NULL.
 date_key <- function(text, order) {
   parts <- regmatches(text, gregexpr("[0-9]+", text))[[1]]
   year_first <- nchar(parts[1]) >= 4
@@ -156,13 +170,14 @@ date_key <- function(text, order) {
     fail("Write the dates as 2024-01-31 or 2024-01-31 15:00, not as ", text, ".")
   parts <- as.numeric(parts)
   if (!year_first) parts[1:3] <- parts[match(c("y", "m", "d"), strsplit(order, "")[[1]])]
-  if (parts[1] <= 99) parts[1] <- 1969 + (parts[1] - 69) %% 100
+  if (parts[1] <= 99) parts[1] <- FIRST_YEAR + (parts[1] - FIRST_YEAR) %% 100
   paste(sprintf("%015.0f", parts), collapse = "")
 }
 
 row_means <- function(x) rowMeans(x, na.rm = TRUE)
 
-# Row i gives the result at place i of a window, from a parabola through all of it.
+# Return the Savitzky-Golay weights. Row i gives the result at place i of a window, from a parabola that is
+# fitted to the whole window.
 savgol_weights <- function(window, derivative) {
   at <- seq_len(window) - (window + 1) / 2
   powers <- cbind(1, at, at^2)
@@ -170,6 +185,7 @@ savgol_weights <- function(window, derivative) {
   slopes %*% qr.solve(powers, diag(window))
 }
 
+# Return the rows smoothed or differentiated. Gaps are bridged by straight lines for this, and stay gaps.
 savgol <- function(x, window, derivative) {
   p <- ncol(x)
   gaps <- is.na(x)
@@ -178,7 +194,8 @@ savgol <- function(x, window, derivative) {
     x[i, ] <- if (length(known) > 1) approx(known, x[i, known], seq_len(p), rule = 2)$y else x[i, known]
   }
   weights <- savgol_weights(window, derivative)
-  lowest <- apply(x, 1, min)  # without it, a flat row stays exactly flat
+  # Subtracting the lowest value first keeps a flat row exactly flat.
+  lowest <- apply(x, 1, min)
   out <- x <- x - lowest
   for (j in seq_len(p)) {
     before <- min(max(j - (window + 1) / 2, 0), p - window)
@@ -188,7 +205,7 @@ savgol <- function(x, window, derivative) {
   replace(out, gaps, NA)
 }
 
-# Of a step that takes each row by itself. Where it is undefined, the result is not finite.
+# Apply a step that takes each row by itself. Where the step is undefined, the result is not finite.
 transformed <- function(x, step) {
   shares <- function() replace(x, x < 0, NA) / rowSums(x, na.rm = TRUE)
   switch(step$step,
@@ -206,11 +223,12 @@ transformed <- function(x, step) {
       (x - row_means(x)) / apply(x, 1, sd, na.rm = TRUE)
     },
     msc = {
+      # Each row is regressed on the reference, and the fitted offset and slope are removed.
       reference <- sweep(0 * x, 2, step$reference, "+")
       across <- reference - row_means(reference)
       up <- x - row_means(x)
       covariance <- row_means(across * up)
-      covariance[abs(covariance) <= 1e-14 * row_means(abs(across * x) + abs(reference * up))] <- 0  # rounding
+      covariance[abs(covariance) <= ROUNDING * row_means(abs(across * x) + abs(reference * up))] <- 0
       slope <- covariance / row_means(across^2)
       up / slope + row_means(reference)
     },
@@ -219,13 +237,14 @@ transformed <- function(x, step) {
   )
 }
 
-# Each row's place among the levels of a step's category or batch, or NA.
+# Return each row's place among the levels of a step's category or batch, or NA.
 step_codes <- function(step, table, file) {
   cells <- columns(table, step$column)[, 1]
   level_codes(replace(cells, plain(cells) %in% plain(c("", file$missing)), "(blank)"), step$levels)
 }
 
-# After one step. A row that it cannot take gets a note, and takes no further part.
+# Return the state, which is `x` and `notes`, after one of the model's steps. A row that the step cannot take
+# gets a note, and takes no further part.
 prepared <- function(state, step, table, file) {
   x <- state$x
   notes <- state$notes
@@ -262,7 +281,7 @@ prepared <- function(state, step, table, file) {
   list(x = x, notes = notes)
 }
 
-# Z without the extra variance that the rough mean of a small batch gives its new rows.
+# Return Z without the extra variance that the rough mean of a small batch gives its new rows.
 at_common_variance <- function(z, table, model) {
   for (step in model$steps) {
     if (step$step != "adjust") next
@@ -272,27 +291,28 @@ at_common_variance <- function(z, table, model) {
   z
 }
 
-# The Q of a row's measured cells, on the scale of complete rows; 0 if they are too few.
+# Return the Q of a row's measured cells, on the scale of complete rows; 0 if they are too few.
 q_with_gaps <- function(z, gaps, model) {
   axes <- model$axes[!gaps, , drop = FALSE]
   p <- model$dimensions
   k <- ncol(axes)
   scores <- solve(crossprod(axes) + RIDGE * diag(k), crossprod(axes, z[!gaps]))
   q <- sum((z[!gaps] - axes %*% scores)^2)
-  m <- p - sum(model$residual_shares[gaps] > 0)
-  held <- sum(model$residual_shares[!gaps])
+  m <- p - sum(model$residual_shares[gaps] > 0)  # the dimensions that were measured
+  held <- sum(model$residual_shares[!gaps])  # their share of a complete row's residual
   if (m == p) return(q)
   if (m <= k || held == 0) return(0)
   q <- q / (held * (1 - k / m) / (1 - k / p))
   if (is.null(model$q_mean)) return(q)
-  # The cube root of Q is close to normal, and varies more for fewer cells. The row keeps its deviate.
+  # The cube root of Q is close to normal, and varies more for fewer cells. So find the row's normal
+  # deviate, and return the Q of a complete row with the same deviate.
   v <- 2 / (9 * model$q_degrees)
   own_v <- v + 2 / 9 * (1 / (m - k) - 1 / (p - k))
   deviate <- ((q / model$q_mean)^(1 / 3) - (1 - own_v)) / sqrt(own_v)
   model$q_mean * max(1 - v + deviate * sqrt(v), 0)^3
 }
 
-# Each row's distance from the centre within the components, and its distance off them.
+# Return each row's distance from the centre within the components (t2), and its distance off them (q).
 t2_and_q <- function(z, gaps, model) {
   scores <- z %*% model$axes
   q <- rowSums((z - tcrossprod(scores, model$axes))^2)
@@ -300,7 +320,8 @@ t2_and_q <- function(z, gaps, model) {
   list(t2 = rowSums(sweep(scores, 2, model$deviations, "/")^2), q = q)
 }
 
-# A row for each of the table's. One that cannot be scored is empty, but for the reason.
+# Return the scores, T2 and Q of each row of the table, with its cluster if the model has clusters.
+# A row that cannot be scored has only its name, and the reason under "Not scored".
 score <- function(table, model, decimal = ".") {
   if (is.data.frame(table)) table <- do.call(cbind, lapply(table, as.character))
   state <- numbers(table, model, decimal)
@@ -340,7 +361,7 @@ score <- function(table, model, decimal = ".") {
   setNames(data.frame(samples, scored, state$notes, row.names = NULL), c("Sample", headings, "Not scored"))
 }
 
-# write.csv would lose letters that the computer's own language lacks.
+# Write the result as CSV in UTF-8. write.csv would lose letters that the computer's own language lacks.
 write_rows <- function(scored, path) {
   written <- function(cells) {
     text <- as.character(cells)

@@ -25,14 +25,19 @@ Model = dict[str, Any]
 MODEL = Path(__file__).with_name("model.json")
 NUMBER = re.compile(r"[+-]?(([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?")
 NUMBERED_LEVEL = re.compile(r"[+-]?[0-9]+(\.[0-9]+|,[0-9]{1,2})?(e[+-][0-9]+)?")
-MOST_DIGITS = 15  # that a float keeps apart
-GENOTYPE = re.compile(r"(([a-z])\2)+")  # AA, Aa and aa are three levels
+MOST_DIGITS = 15  # a float cannot tell longer numbers apart
+GENOTYPE = re.compile(r"(([a-z])\2)+")  # keeps its letter case, since AA, Aa and aa are three levels
 SWAP_MARKS = str.maketrans(".,", ",.")
 FORMULA = r"^\s*[=@＝＠]|^\s*[+\-＋－].*[(|]|^[\t\r]"  # text that a spreadsheet could run
 RIDGE = 1e-9  # keeps least squares solvable where a row's cells say nothing about a component
+HEADER_LINES = 30  # the header is looked for among this many lines at the top of the file
+SAMPLED_CELLS = 10000  # the decimal mark is judged from this many cells
+FIRST_YEAR = 1969  # a year of two digits falls in the century that starts here, as in POSIX
+ROUNDING = 1e-14  # a covariance under this share of the size of its terms is rounding error, and counts as 0
 
 
 def load_model(path: Path = MODEL) -> Model:
+    """Read the model's file, and refuse a version that this script does not know."""
     model = json.loads(Path(path).read_text("utf-8"))
     if model["version"] != 2:
         raise ValueError(f"This script reads version 2 of the model, not {model['version']}.")
@@ -40,7 +45,7 @@ def load_model(path: Path = MODEL) -> Model:
 
 
 def plain(text: Any) -> str:
-    """Names match in any letter case, and whatever their blanks."""
+    """Return text in lower case and without blanks, which is the form in which names are matched."""
     return "" if pd.isna(text) else "".join(str(text).lower().split())
 
 
@@ -71,23 +76,24 @@ def level_codes(cells: list[Any], levels: list[str]) -> np.ndarray:
 
 
 def places(wanted: list[Any], present: list[Any]) -> list[int]:
-    """Where each wanted text is among those present, or −1. An exact match comes first."""
+    """Return the place of each wanted text among those present, or −1. An exact match comes first."""
     exact = {text: place for place, text in reversed(list(enumerate(present)))}
     loose = {plain(text): place for text, place in exact.items()}
     return [exact.get(text, loose.get(plain(text), -1)) for text in wanted]
 
 
 def needed_columns(model: Model) -> list[str]:
+    """Return the columns that the rows must have: the variables, and any categories, batch or dates."""
     return [*model["variables"], *(step["column"] for step in model["steps"] if step.get("column"))]
 
 
 def split(text: str, separator: str) -> np.ndarray:
-    """The cells of the lines that are not empty, padded to one width."""
+    """Return the cells of the lines that are not empty, padded to one width."""
     lines = [" ".join(line.split()) for line in text.splitlines()] if separator == " " else io.StringIO(text)
     rows = [row for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()]
     width = max(map(len, rows), default=0)
     first = next((i for i, row in enumerate(rows) if len(row) == width), 0)
-    # R writes no heading over the rows' names.
+    # R writes no heading over the rows' names, so a header that is one cell short is moved to the right.
     if (
         first
         and len(rows[first - 1]) == width - 1
@@ -99,8 +105,12 @@ def split(text: str, separator: str) -> np.ndarray:
 
 
 def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
-    """The cells under the line that names the model's columns, and the decimal mark to expect, if any."""
-    file, needed = model["file"], needed_columns(model)
+    """Read a file of rows, and return its table and the decimal mark to expect.
+
+    The table has the cells under the line that names the model's columns. The mark is empty if it is unknown.
+    """
+    file = model["file"]
+    needed = needed_columns(model)
     try:
         text = Path(path).read_text(file["encoding"]).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
@@ -108,12 +118,13 @@ def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
             f"The file is no text in {file['encoding']}. Save it as CSV, and set its encoding in model.json."
         ) from None
     lacking = needed
+    # Try the fitted file's separator and orientation first, then the other usual ones.
     for separator, decimal in [(file["separator"], file["decimal"]), (",", "."), (";", ""), ("\t", "")]:
         cells = split(text, separator)
         for table in (cells.T, cells) if file["transposed"] else (cells, cells.T):
             if table.shape[1] == file["unnamed_columns"]:
                 table = np.vstack([[f"V{j + 1}" for j in range(table.shape[1])], table])
-            for top, names in enumerate(table[:30].tolist()):
+            for top, names in enumerate(table[:HEADER_LINES].tolist()):
                 absent = [
                     name for name, place in zip(needed, places(needed, names), strict=True) if place < 0
                 ]
@@ -128,8 +139,12 @@ def read_rows(path: Path, model: Model) -> tuple[pd.DataFrame, str]:
 
 
 def require_one_table(cells: np.ndarray, model: Model) -> None:
-    """In a long table a name repeats. Tables side by side may each have their own order of rows."""
-    uses, filled = Counter(cells[0]), np.flatnonzero((cells != "").any(axis=0))
+    """Raise ValueError unless the cells are one table with a row for each sample.
+
+    A repeated heading is the sign of a long table. Tables side by side may each have their own order of rows.
+    """
+    uses = Counter(cells[0])
+    filled = np.flatnonzero((cells != "").any(axis=0))
     is_parted = model["file"]["side_by_side"] and (np.diff(filled) > 1).any()
     if is_parted or any(uses[name] > 1 for name in [*needed_columns(model), model["file"]["label"]]):
         raise ValueError(
@@ -138,6 +153,7 @@ def require_one_table(cells: np.ndarray, model: Model) -> None:
 
 
 def column(table: pd.DataFrame, name: str) -> list[Any]:
+    """Return the cells of the table's column of this name, or raise ValueError if it has none."""
     (place,) = places([name], list(table.columns))
     if place < 0:
         raise ValueError(f"The rows lack the column {name}.")
@@ -145,14 +161,19 @@ def column(table: pd.DataFrame, name: str) -> list[Any]:
 
 
 def parsed(texts: Any, decimal: str) -> np.ndarray:
-    """NaN for what is no plain number. It may have marks between its thousands."""
+    """Return each text as a number, or NaN if it is not a plain one. Marks between thousands are allowed."""
     pointed = (text.translate(SWAP_MARKS) for text in texts) if decimal == "," else texts
     return np.array([float(text.replace(",", "")) if NUMBER.fullmatch(text) else np.nan for text in pointed])
 
 
 def labels(table: pd.DataFrame, model: Model) -> list[Any]:
-    """The samples' names: under the model's heading, or else in a first column that it does not use."""
-    label, names = model["file"]["label"], list(table.columns)
+    """Return the samples' names.
+
+    They are those under the model's heading, or else those of a first column that the model does not use, or
+    else the rows' numbers.
+    """
+    label = model["file"]["label"]
+    names = list(table.columns)
     (place,) = places([label], names)
     if not label or (place < 0 and 0 in places(needed_columns(model), names)):
         return list(range(1, len(table) + 1))
@@ -160,28 +181,36 @@ def labels(table: pd.DataFrame, model: Model) -> list[Any]:
 
 
 def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) -> np.ndarray:
-    """A row with a cell that is no number, answer or mark of a missing value gets a note."""
+    """Return the model's variables as numbers, with NaN for a missing value.
+
+    A row gets an entry in `notes` if one of its cells is not a number, an answer or a mark of a missing
+    value.
+    """
     file, variables = model["file"], model["variables"]
     at = places(variables, list(table.columns))
     if -1 in at:
         raise ValueError(f"The rows lack the column {variables[at.index(-1)]}.")
     raw = table.to_numpy(object)[:, at]
-    some = list(map(plain, raw.ravel()[:10000]))
-    decimal = decimal or ("," if "," in "".join(some) else ".")
+    some = list(map(plain, raw.ravel()[:SAMPLED_CELLS]))
+    if not decimal:
+        decimal = "," if "," in "".join(some) else "."
+    # The mark that reads the most cells as numbers is used. The expected one wins a tie.
     decimal = max([decimal, ".", ","], key=lambda mark: np.isfinite(parsed(some, mark)).sum())
 
     missing = set(map(plain, ["", *file["missing"], *file["missing_numbers"]]))
     answers = {
-        name: dict(zip(map(spelling, scale["answers"]), scale["scores"], strict=True))
-        for scale in file["scales"]
-        for name in scale["variables"]
+        name: dict(zip(map(spelling, answer_scale["answers"]), answer_scale["scores"], strict=True))
+        for answer_scale in file["scales"]
+        for name in answer_scale["variables"]
     }
-    x, codes = np.empty((len(table), len(at))), parsed(file["missing"], decimal)
+    x = np.empty((len(table), len(at)))
+    missing_codes = parsed(file["missing"], decimal)
     for j, (name, cells) in enumerate(zip(variables, raw.T, strict=True)):
-        texts, scores = list(map(plain, cells)), answers.get(name, {})
+        texts = list(map(plain, cells))
+        scores = answers.get(name, {})
         x[:, j] = parsed(texts, decimal)
         is_odd = ~np.isfinite(x[:, j])
-        x[np.isin(x[:, j], codes), j] = np.nan
+        x[np.isin(x[:, j], missing_codes), j] = np.nan
         for i, text in enumerate(texts):
             if scores and (answer := spelling(cells[i])) in scores:
                 x[i, j] = np.nan if scores[answer] is None else scores[answer]
@@ -193,6 +222,7 @@ def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) 
 
 
 def date_key(text: str, order: str | None) -> list[int]:
+    """Return numbers that sort as the date does. `order` is that of its parts, such as "dmy", or None."""
     parts = re.findall(r"\d+", text)
     year_first = len(parts[0]) >= 4
     if re.search("[A-Za-z]{2}|오[전후]|午", text) or not (year_first or (order and len(parts) >= 3)):
@@ -200,10 +230,13 @@ def date_key(text: str, order: str | None) -> list[int]:
     if year_first or not order:
         return list(map(int, parts))
     year, month, day = (int(parts[order.index(letter)]) for letter in "ymd")
-    return [year if year > 99 else 1969 + (year - 69) % 100, month, day, *map(int, parts[3:])]
+    if year <= 99:
+        year = FIRST_YEAR + (year - FIRST_YEAR) % 100
+    return [year, month, day, *map(int, parts[3:])]
 
 
 def row_means(x: np.ndarray) -> np.ndarray:
+    """Return a column of each row's mean over the cells that are not NaN."""
     return np.nansum(x, axis=1, keepdims=True) / np.sum(~np.isnan(x), axis=1, keepdims=True)
 
 
@@ -213,7 +246,7 @@ def shares(x: np.ndarray) -> np.ndarray:
 
 
 def transformed(x: np.ndarray, step: Model) -> np.ndarray:
-    """Of a step that takes each row by itself. Where it is undefined, the result is not finite."""
+    """Apply a step that takes each row by itself. Where the step is undefined, the result is not finite."""
     match step["step"]:
         case "log":
             return np.log(x)
@@ -230,23 +263,27 @@ def transformed(x: np.ndarray, step: Model) -> np.ndarray:
             return logs - row_means(logs)
         case "snv":
             x = x - np.fmin.reduce(x, axis=1, keepdims=True)  # so that equal values become exactly 0
-            x, n = x - row_means(x), np.sum(~np.isnan(x), axis=1, keepdims=True)
+            n = np.sum(~np.isnan(x), axis=1, keepdims=True)
+            x = x - row_means(x)
             return x / np.sqrt(row_means(x**2) * n / (n - 1))
         case "msc":
+            # Each row is regressed on the reference, and the fitted offset and slope are removed.
             reference = np.where(np.isnan(x), np.nan, step["reference"])
             across = reference - row_means(reference)
             up = x - row_means(x)
             covariance = row_means(across * up)
-            rounding = 1e-14 * row_means(abs(across * x) + abs(reference * up))
+            rounding = ROUNDING * row_means(abs(across * x) + abs(reference * up))
             covariance[abs(covariance) <= rounding] = 0
             slope = covariance / row_means(across**2)
             return up / slope + row_means(reference)
         case "savgol":
-            at, gaps = np.arange(x.shape[1]), np.isnan(x)
+            at = np.arange(x.shape[1])
+            gaps = np.isnan(x)
             out = np.full(x.shape, np.nan)
             for i in np.flatnonzero(~gaps.all(axis=1)):
                 bridged = np.interp(at, at[~gaps[i]], x[i, ~gaps[i]])
-                lowest = bridged.min()  # without it, a flat row stays exactly flat
+                # Subtracting the lowest value first keeps a flat row exactly flat.
+                lowest = bridged.min()
                 out[i] = savgol_filter(bridged - lowest, step["window"], 2, step["derivative"])
                 if step["derivative"] == 0:
                     out[i] += lowest
@@ -262,7 +299,10 @@ def step_codes(step: Model, table: pd.DataFrame, file: Model) -> np.ndarray:
 
 
 def prepared(x: np.ndarray, step: Model, table: pd.DataFrame, file: Model, notes: np.ndarray) -> np.ndarray:
-    """After one step. A row that it cannot take gets a note, and takes no further part."""
+    """Return the rows after one of the model's steps.
+
+    A row that the step cannot take gets an entry in `notes`, and takes no further part.
+    """
 
     def refuse(rows: Any, why: str) -> None:
         notes[np.asarray(rows, bool) & (notes == "")] = why
@@ -311,11 +351,14 @@ def at_common_variance(z: np.ndarray, table: pd.DataFrame, model: Model) -> np.n
 
 def q_with_gaps(z: np.ndarray, gaps: np.ndarray, all_axes: np.ndarray, model: Model) -> float:
     """Return the Q of a row's measured cells, on the scale of complete rows; 0 if they are too few."""
-    axes, weights = all_axes[~gaps], np.array(model["residual_shares"])
-    p, k = model["dimensions"], axes.shape[1]
+    axes = all_axes[~gaps]
+    weights = np.array(model["residual_shares"])
+    p = model["dimensions"]
+    k = axes.shape[1]
     scores = np.linalg.solve(axes.T @ axes + RIDGE * np.eye(k), axes.T @ z[~gaps])
     q = np.sum((z[~gaps] - axes @ scores) ** 2)
-    m, held = p - np.sum(weights[gaps] > 0), weights[~gaps].sum()
+    m = p - np.sum(weights[gaps] > 0)  # the dimensions that were measured
+    held = weights[~gaps].sum()  # their share of a complete row's residual
     if m == p:
         return float(q)
     if m <= k or held == 0:
@@ -323,7 +366,8 @@ def q_with_gaps(z: np.ndarray, gaps: np.ndarray, all_axes: np.ndarray, model: Mo
     q /= held * (1 - k / m) / (1 - k / p)
     if model["q_mean"] is None:
         return float(q)
-    # The cube root of Q is close to normal, and varies more for fewer cells. The row keeps its deviate.
+    # The cube root of Q is close to normal, and varies more for fewer cells. So find the row's normal
+    # deviate, and return the Q of a complete row with the same deviate.
     v = 2 / (9 * model["q_degrees"])
     own_v = v + 2 / 9 * (1 / (m - k) - 1 / (p - k))
     deviate = (np.cbrt(q / model["q_mean"]) - (1 - own_v)) / np.sqrt(own_v)
@@ -331,7 +375,7 @@ def q_with_gaps(z: np.ndarray, gaps: np.ndarray, all_axes: np.ndarray, model: Mo
 
 
 def t2_and_q(z: np.ndarray, gaps: np.ndarray, model: Model) -> tuple[np.ndarray, np.ndarray]:
-    """Return each row's distance from the centre within the components, and its distance off them."""
+    """Return each row's distance from the centre within the components (T²), and off them (Q)."""
     axes = np.array(model["axes"])
     scores = z @ axes
     q = np.sum((z - scores @ axes.T) ** 2, axis=1)
@@ -342,10 +386,14 @@ def t2_and_q(z: np.ndarray, gaps: np.ndarray, model: Model) -> tuple[np.ndarray,
 
 @np.errstate(all="ignore")
 def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame:
-    """A row for each of the table's. One that cannot be scored is empty, but for the reason."""
+    """Return the scores, T² and Q of each row of the table, with its cluster if the model has clusters.
+
+    A row that cannot be scored has only its name, and the reason under "Not scored".
+    """
     notes = np.full(len(table), "", object)
     x = numbers(table, model, decimal, notes)
-    samples, second = labels(table, model), model["file"]["second_header"]
+    samples = labels(table, model)
+    second = model["file"]["second_header"]
     summary = re.compile(model["file"]["summary_rows"])
     notes[[bool(summary.fullmatch(str(name).lower())) for name in samples]] = "It is named like a summary"
     if second["variables"]:
@@ -356,9 +404,11 @@ def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame
     z = np.where((notes == "")[:, None], (x - model["origin"]) * model["weights"], 0)
 
     # A missing cell gets its expected value, given the rest of its row.
-    filling, gaps = np.array(model["filling"]), np.isnan(z)
+    filling = np.array(model["filling"])
+    gaps = np.isnan(z)
     for i in np.flatnonzero(gaps.any(axis=1)):
-        part, known = filling[gaps[i]], z[i, ~gaps[i]] @ filling[~gaps[i]]
+        part = filling[gaps[i]]
+        known = z[i, ~gaps[i]] @ filling[~gaps[i]]
         z[i, gaps[i]] = part @ np.linalg.solve(np.eye(len(known)) - part.T @ part, known)
 
     unrotated = z @ np.array(model["axes"])
@@ -376,10 +426,12 @@ def score(table: pd.DataFrame, model: Model, decimal: str = ".") -> pd.DataFrame
 
 
 def guarded(cell: Any) -> Any:
+    """Return a cell with a ' in front if a spreadsheet could run it as a formula."""
     return f"'{cell}" if isinstance(cell, str) and re.search(FORMULA, cell) else cell
 
 
 def main(rows: str, target: str = "scored-python.csv") -> None:
+    """Score the file `rows`, write the result to `target`, and print how many rows were scored."""
     for needed in (rows, MODEL, __file__):
         if Path(target).exists() and Path(target).samefile(needed):
             raise ValueError(f"The result would overwrite {needed}. Give it another name.")
@@ -389,7 +441,9 @@ def main(rows: str, target: str = "scored-python.csv") -> None:
         raise ValueError("The file has no row under its header.")
     scored = score(table, model, decimal)
     scored.map(guarded).rename(columns=guarded).to_csv(target, index=False, encoding="utf-8-sig")
-    done, beyond = scored.iloc[:, -2].count(), scored.iloc[:, -2].sum()
+    is_beyond = scored.iloc[:, -2]  # empty for a row that was not scored
+    done = is_beyond.count()
+    beyond = is_beyond.sum()
     if not done:
         raise ValueError(
             f"No row could be scored from the file, read as {model['file']['encoding']}. "
@@ -401,7 +455,8 @@ def main(rows: str, target: str = "scored-python.csv") -> None:
 if __name__ == "__main__":
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a file's name
+    # A console may lack the letters of a file's name, which must not stop the script.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         main(*sys.argv[1:])
