@@ -113,7 +113,7 @@ def test_the_csv_files_have_numpys_numbers_with_their_labels(read):
 
 
 def test_the_workbook_the_model_and_the_archive_have_them_too(folder, read):
-    book = pd.read_excel(folder / "groups/results.xlsx", sheet_name=None)
+    book = pd.read_excel(folder / "groups/results.xlsx", sheet_name=None, engine="openpyxl")
     assert_allclose(numbers_of(book["Scores"]), SCORES)
     model = read("groups/model.json")
     assert_allclose((X - model["origin"]) * model["weights"] @ model["score_weights"], SCORES)
@@ -140,7 +140,7 @@ def test_new_rows_are_placed_by_the_first_tables_fit(read):
 
 def test_the_map_of_euclidean_distances_is_the_pca_of_their_points(folder, read):
     expected = np.abs(lapack_pca(POINTS, scale=False)[2])
-    book = pd.read_excel(folder / "distances/results.xlsx", sheet_name=None)
+    book = pd.read_excel(folder / "distances/results.xlsx", sheet_name=None, engine="openpyxl")
     assert list(book) == ["MDS coordinates", "Settings", "Notes"]
     assert_allclose(np.abs(read("distances/mds.json")["coordinates"]), expected)
     assert_allclose(np.abs(numbers_of(read("distances/mds.csv"))), expected)
