@@ -20,10 +20,11 @@ _RUN_TOGETHER = re.compile(r"(?:^|\s)[+\-−]?[\d.,]+\s+[+\-−]?[\d.,]+$|\s[+\-
 
 # A line is judged by its first words alone, which saves time on a wide table such as a set of spectra.
 _WORDS_EXAMINED = 50
-# How many more words of text than the median line a row of the table may have. These rules of thumb admit a
-# name with blanks, such as "New York", and keep out a title, such as "Survey of 5 plots in the year 2024".
+# How many more words of text than the median line a row of the table may have. This rule of thumb admits a
+# name with blanks, such as "New York".
 _EXTRA_WORDS = 3
-# The same allowance for a line with fewer numbers than the median, such as an early row of a PHYLIP triangle.
+# A line with fewer numbers than the median gets a smaller allowance. That admits an early row of a PHYLIP
+# triangle, and keeps out a title such as "Survey of 5 plots in the year 2024".
 _EXTRA_WORDS_IN_SHORT_ROW = 1
 # Two rows that differ by one cell may be a table with a gap, so a triangle of distances needs a third.
 _FEWEST_TRIANGLE_ROWS = 3
