@@ -1,6 +1,7 @@
-# The first of these that is supported makes .venv.
+# The first of these Pythons that is supported makes .venv.
 PYTHON ?= python3 python3.13 python3.12 python3.11 python3.14
-# Where every pin has a wheel: chardetng-py has one for 3.14 on Linux x86-64 alone.
+# A Python is supported if every pinned package has a wheel for it.
+# chardetng-py has one for 3.14 on Linux x86-64 alone.
 IS_SUPPORTED := import platform, sys; \
 	newest = (3, 14) if (sys.platform, platform.machine()) == ("linux", "x86_64") else (3, 13); \
 	sys.exit(not (3, 11) <= sys.version_info[:2] <= newest)

@@ -30,7 +30,7 @@ def create_app(services: Services, *, on_loopback: bool = False) -> Dash:
     """Build the Dash app, with its page, its callbacks and the routes of the API.
 
     Only the command may set `on_loopback`, which lets anyone on this computer upload without the key.
-    Under any other server, the address that is served cannot be known.
+    Under any other server the app cannot know which address is served, so uploading needs the key.
     """
     settings = services.settings
     access = Access.of(services, on_loopback=on_loopback)

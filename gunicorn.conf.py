@@ -1,4 +1,4 @@
-"""Read by `gunicorn app:server` in this folder. Options on the command line override it."""
+"""The settings that gunicorn reads when it starts in this folder. Its command line overrides them."""
 
 import os
 import socket
@@ -11,15 +11,17 @@ from pca_server.api import connections
 
 
 class Worker(ThreadWorker):
-    """gthread, which on its own lets a stalled client keep a thread for ever."""
+    """gunicorn's threaded worker, changed so that a stalled client cannot keep a thread for ever."""
 
     def handle(self, conn):
+        """Answer a request within the limits on stalling. The result is true if the connection stays open."""
+        # The timeouts are set in the kernel, as a struct timeval, since gunicorn resets Python's own.
         limit = struct.pack("ll", connections.STALL_SECONDS, 0)
-        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):  # gthread resets Python's own timeout
+        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
             conn.sock.setsockopt(socket.SOL_SOCKET, option, limit)
         stays_open = super().handle(conn)
         if not stays_open:
-            # Left to gthread, this wait for the client's end would hold up the loop that serves everyone.
+            # Wait here for the client to finish. gunicorn would wait in the loop that serves everyone.
             with suppress(OSError):
                 conn.sock.shutdown(socket.SHUT_WR)
                 connections.discard_rest(conn.sock)
@@ -30,13 +32,13 @@ class Worker(ThreadWorker):
 worker_class = Worker
 workers = int(os.environ.get("WEB_CONCURRENCY", 2))
 threads = connections.THREADS
-preload_app = False  # neither the job threads nor an SQLite connection survives a fork
+preload_app = False  # Neither the job threads nor an SQLite connection survives a fork.
 control_socket_disable = True
-accesslog = None  # a path holds a dataset's id, which is all that viewing needs
-timeout = 120  # of a silent worker, and not of a request
+accesslog = None  # A path holds a dataset's id, which is all that viewing needs.
+timeout = 120  # seconds for which a worker may be silent; a request may take longer
 keepalive = 30
-limit_request_line = 8190  # a link holds every setting
-sendfile = False  # it would wait for a stalled reader for ever
+limit_request_line = 8190  # bytes; gunicorn's largest limit, since a link holds every setting
+sendfile = False  # With sendfile, a worker would wait for a stalled reader for ever.
 
 
 def post_fork(server, worker):

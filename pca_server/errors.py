@@ -43,7 +43,7 @@ _STATUSES: dict[type[UserError], int] = {
     Cancelled: 499,  # nginx's status for a client that has left
     Busy: 503,
     StorageFull: 507,
-    OutOfMemory: 507,  # with a 503, clients would repeat the very request that took the memory
+    OutOfMemory: 507,  # With a 503, clients would repeat the very request that took the memory.
 }
 
 

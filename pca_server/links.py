@@ -12,12 +12,14 @@ from pca_server.store.records import Dataset, Store
 
 STORED = "stored"  # the parameter that names the settings in the store
 LONGEST_SERVED = 7900  # bytes of a query; gunicorn and nginx refuse a request line of over 8,190
-LONGEST_QUERY = 4000  # leaves room for what the browser adds by itself, such as a zoom
-LONGEST_SETTING = 100  # bytes, of one that stays in a query from which the long ones are taken
+LONGEST_QUERY = 4000  # bytes; this leaves room for what the browser adds by itself, such as a zoom
+LONGEST_SETTING = 100  # bytes; when a query is too long, the settings that are longer than this are stored
 
 
 @dataclass(frozen=True)
 class Link:
+    """The query of a link, and the settings that were taken out of it to keep it short."""
+
     query: str
     stored: str = ""  # the settings that the query's parameter `stored` stands for, as a query
 
@@ -40,8 +42,9 @@ def write(store: Store, dataset: Dataset, view: View) -> Link:
     except StorageFull:
         if len(whole) > LONGEST_SERVED:
             raise
-        return Link(whole)  # links must open on a full disk too
-    return Link(query_of([*(pair for pair in pairs if pair[0] not in long_names), (STORED, key)]), stored)
+        return Link(whole)  # Links must open on a full disk too.
+    short_pairs = [pair for pair in pairs if pair[0] not in long_names]
+    return Link(query_of([*short_pairs, (STORED, key)]), stored)
 
 
 def read(store: Store, dataset: Dataset, parameters: Iterable[tuple[str, str]]) -> View:
@@ -57,5 +60,8 @@ def read(store: Store, dataset: Dataset, parameters: Iterable[tuple[str, str]]) 
 
 
 def _key(dataset: Dataset, stored: str) -> str:
-    """Tie the settings to one reading, since they may name a column that another reading ignores."""
+    """Return the name under which these settings are stored.
+
+    It ties them to one reading, since they may name a column that another reading ignores.
+    """
     return digest(f"{dataset.id} {stored}")

@@ -17,6 +17,8 @@ OWN_PATHS = ("api", "assets", "d", "examples", "f", "healthz")
 
 
 class Settings(BaseModel):
+    """The server's settings. docs/hosting.md describes each, under the name of its variable."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("pca-dashboard", appauthor=False))
@@ -39,7 +41,8 @@ class Settings(BaseModel):
         if url and not WEB_ADDRESS.fullmatch(url):
             raise ValueError("It should look like https://example.org/pca")
         # Behind a proxy that strips it, such a sub-path could not be told from the app's own paths.
-        if (first := urlsplit(url).path[1:].partition("/")[0]) in OWN_PATHS:
+        first = urlsplit(url).path[1:].partition("/")[0]
+        if first in OWN_PATHS:
             raise ValueError(f"Its path cannot start with /{first}, which the dashboard uses itself")
         return url
 
@@ -59,16 +62,19 @@ class Settings(BaseModel):
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        """Read the settings. A blank variable counts as unset, and an invalid one raises `UserError`."""
         given = {name: environment.get(f"PCA_{name.upper()}", "").strip() for name in cls.model_fields}
         try:
             return cls.model_validate({name: value for name, value in given.items() if value})
         except ValidationError as error:
             problem = error.errors()[0]
+            # Reword pydantic's message, such as "Input should be a valid number, unable to parse…".
             advice = problem["msg"].removeprefix("Value error, ").split(", unable")[0].replace("Input", "It")
             raise UserError(f"PCA_{str(problem['loc'][0]).upper()} is not valid. {advice}.") from None
 
     @property
     def limits(self) -> Limits:
+        """The limits under which an uploaded file is read."""
         return Limits(file_bytes=int(self.max_upload_mb * MB))
 
     @property

@@ -30,7 +30,10 @@ class Server:
 
 def _kill(process):
     with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+        if os.name == "posix":
+            os.killpg(process.pid, signal.SIGKILL)
+        else:
+            process.kill()
     process.wait()
 
 

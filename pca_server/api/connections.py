@@ -1,4 +1,4 @@
-"""What both servers do about clients that leave, stall, or are still sending when they are refused."""
+"""What gunicorn and waitress do about clients that leave, stall, or are still sending when refused."""
 
 import selectors
 import socket
@@ -8,9 +8,10 @@ from typing import Any
 
 from pca_server.errors import Cancelled
 
-SMALL_REQUEST = 2_000_000  # bytes, for anything but a file
-STALL_SECONDS = 20
-THREADS = 20  # pca_server/jobs/concurrency.py shares these between slow requests and light pages
+SMALL_REQUEST = 2_000_000  # the most bytes in a request that carries no file
+STALL_SECONDS = 20  # A connection that is silent for this long is dropped.
+DISCARD_SECONDS = 5  # the longest time spent on reading the rest of a refused request
+THREADS = 20  # in each worker; pca_server/jobs/concurrency.py shares them out
 
 
 def require_client(environ: dict[str, Any]) -> None:
@@ -24,17 +25,21 @@ def require_client(environ: dict[str, Any]) -> None:
 
 
 def _is_closed(connection: socket.socket) -> bool:
+    """Return True if the client has closed the connection. No data is taken from it."""
     try:
         return not connection.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
-    except (BlockingIOError, ValueError):  # nothing to read; or TLS, which cannot peek
+    except (BlockingIOError, ValueError):  # There is nothing to read, or this is TLS, which cannot peek.
         return False
     except OSError:
         return True
 
 
 def discard_rest(connection: socket.socket) -> None:
-    """Closing on unread bytes resets the connection, and the client would never see why it was refused."""
-    deadline = time.monotonic() + 5
+    """Read and drop what the client is still sending, for a few seconds at most.
+
+    Closing with unread bytes resets the connection, and the client would never see why it was refused.
+    """
+    deadline = time.monotonic() + DISCARD_SECONDS
     with suppress(OSError, ValueError), selectors.DefaultSelector() as selector:
         selector.register(connection, selectors.EVENT_READ)
         while time.monotonic() < deadline and selector.select(1) and connection.recv(1 << 20):

@@ -24,20 +24,23 @@ from pca_server.uploads.options import parse_reading
 from pca_server.uploads.rereading import reread
 from pca_server.uploads.revealing import revoke_revealing
 
-Reply = tuple[dict[str, Any], int]
-# Repeatable parameters.
+Reply = tuple[dict[str, Any], int]  # a JSON body and its HTTP status
+# Each parameter that may be given several times, with the option of `Reading` that takes its values.
 LISTS = {"ignore": "ignore", "missing_code": "missing_codes", "sample_column": "sample_columns"}
 
 
 def routes(services: Services, access: Access) -> Blueprint:
+    """Return the routes under /api that upload, read again, list and delete datasets."""
     api = Blueprint("datasets", __name__, url_prefix="/api")
     view_of = partial(requested_view, services)
 
     def owned(dataset_id: str) -> Dataset:
+        """Return the dataset, if the request comes from its owner."""
         return access.require_owner(services.store.get(dataset_id))
 
     def incoming() -> intake.Incoming:
-        request.max_content_length = 1 << 62  # intake holds the limit, and names it
+        """Return the request's body as an arriving file."""
+        request.max_content_length = 1 << 62  # `intake` enforces the limit, with a sentence that names it.
         if request.mimetype == "multipart/form-data":
             raise UserError(
                 "Send the file's bytes as the body, not as a form: with curl, use --data-binary @FILE."
@@ -45,6 +48,10 @@ def routes(services: Services, access: Access) -> Blueprint:
         return intake.Incoming(request.stream, request.content_length)
 
     def created(dataset: Dataset, view: View, **more: object) -> Reply:
+        """Return the reply for a new dataset: its id, its link with this view, its notes and questions.
+
+        A draft gets its error and the status 422. The reply also has whatever is in `more`.
+        """
         reply: dict[str, Any] = {
             "id": dataset.id,
             "url": f"{base_url(services)}/d/{dataset.id}?{links.write(services.store, dataset, view).query}",
@@ -61,6 +68,7 @@ def routes(services: Services, access: Access) -> Blueprint:
         return reply, 201
 
     def read_again(old: StoredView, changes: dict[str, Any], **options: Any) -> Reply:
+        """Read the file again with these changes, and reply with the view carried to the new dataset."""
         new = reread(services, old.dataset, changes, ticket=request.headers.get("X-Progress", ""), **options)
         view, lost = view_for_reading(old, new)
         return created(new, view, lost=lost)
@@ -72,9 +80,11 @@ def routes(services: Services, access: Access) -> Blueprint:
         options |= {
             field: request.args.getlist(name) for name, field in LISTS.items() if name in request.args
         }
-        name, new_rows = options.pop("name", ""), options.pop("new_rows", "0") == "1"
+        name = options.pop("name", "")
+        new_rows = options.pop("new_rows", "0") == "1"
         like = services.store.get(options.pop("like")) if "like" in options else None
-        reading, ticket = parse_reading(options), request.headers.get("X-Progress", "")
+        reading = parse_reading(options)
+        ticket = request.headers.get("X-Progress", "")
         dataset, token = intake.upload(
             services, incoming(), name, reading, like=like, new_rows=new_rows, ticket=ticket
         )
@@ -82,19 +92,26 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/readings")
     def add_reading(dataset_id: str) -> Reply:
-        dataset, changes = owned(dataset_id), json_object()
-        if "role" in changes:  # for the ticked columns, or for those that the view's search finds
+        dataset = owned(dataset_id)
+        changes = json_object()
+        if (
+            "role" in changes
+        ):  # The role is for the ticked columns, or for those that the view's search finds.
             ticked = changes.pop("ticked", [])
             if not isinstance(ticked, list) or not all(isinstance(name, str) for name in ticked):
                 raise UserError("“ticked” must be a list of column names.")
-            names = ColumnRoles(view_of(dataset).analysis, True).picked(ticked)
+            names = ColumnRoles(view_of(dataset).analysis, is_owner=True).picked(ticked)
             changes["roles"] = dict.fromkeys(names, changes.pop("role"))
         return read_again(view_of(dataset), changes)
 
     @api.post("/datasets/<dataset_id>/readings/<other_id>")
     def carry_view(dataset_id: str, other_id: str) -> Reply:
-        """For the page, when its view has changed while the file was being read."""
-        dataset, other = owned(dataset_id), services.store.get(other_id)
+        """Carry the query's view to another reading that exists already.
+
+        The page needs this when its view has changed while the file was being read.
+        """
+        dataset = owned(dataset_id)
+        other = services.store.get(other_id)
         if other.upload != dataset.upload:
             raise UserError("That dataset is a reading of another file.")
         view, lost = view_for_reading(view_of(dataset), other)
@@ -102,9 +119,11 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/repeat")
     def repeat_view(dataset_id: str) -> Reply:
-        """The query is a view of the earlier dataset."""
-        dataset, body = owned(dataset_id), json_object()
-        earlier_id, token = body.get("earlier"), body.get("earlier_token", "")
+        """Repeat on this dataset the view in the query, which is a view of the body's `earlier` dataset."""
+        dataset = owned(dataset_id)
+        body = json_object()
+        earlier_id = body.get("earlier")
+        token = body.get("earlier_token", "")
         if not (isinstance(earlier_id, str) and isinstance(token, str)):
             raise UserError("Give the earlier dataset's id as “earlier”.")
         earlier = view_of(services.store.get(earlier_id))
@@ -115,7 +134,8 @@ def routes(services: Services, access: Access) -> Blueprint:
             "missing": found.missing,
             "components": list(map(asdict, found.components)),
         }
-        return created(dataset, found.view, lost=found.lost, **comparison)[0], 200
+        reply, _ = created(dataset, found.view, lost=found.lost, **comparison)
+        return reply, 200
 
     @api.post("/datasets/<dataset_id>/sample-sheet")
     def add_sample_sheet(dataset_id: str) -> Reply:
@@ -132,7 +152,8 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.patch("/datasets/<dataset_id>")
     def rename(dataset_id: str) -> Reply:
-        dataset, name = owned(dataset_id), json_object().get("name")
+        dataset = owned(dataset_id)
+        name = json_object().get("name")
         if not isinstance(name, str) or not name.strip():
             raise UserError("Give the dataset a name.")
         services.store.rename(dataset.upload, intake.clean_name(name))
@@ -144,8 +165,12 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/projected-by")
     def name_projector(dataset_id: str) -> Reply:
-        """A viewer may project rows too, and the dataset's owner must not get that viewer's file."""
-        upload, token = owned(dataset_id).upload, json_object().get("like_token", "")
+        """Record whether these new rows were projected by the first dataset's owner or by a viewer.
+
+        The first dataset's owner must not come to own a viewer's file.
+        """
+        upload = owned(dataset_id).upload
+        token = json_object().get("like_token", "")
         if not upload.parent or not isinstance(token, str):
             raise UserError("This is for new rows. Give the first dataset's owner token as “like_token”.")
         who: Projector = "owner" if access.owns(token, services.store.get(upload.parent)) else "viewer"
@@ -159,8 +184,9 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.get("/owned")
     def list_owned() -> Reply:
-        """The uploads that the request's token owns, as assets/js/ownership.js keeps them."""
-        token, whole_folder = bearer(), access.is_local_key(bearer())
+        """List the uploads that the request's token owns, in the form in which the page keeps them."""
+        token = bearer()
+        whole_folder = access.is_local_key(token)
         readings: dict[Upload, list[Dataset]] = {}
         for dataset in access.owned(token):
             readings.setdefault(dataset.upload, []).append(dataset)
@@ -168,7 +194,8 @@ def routes(services: Services, access: Access) -> Blueprint:
             {
                 "name": upload.name,
                 "token": access.local_token(upload) if whole_folder else token,
-                "at": 1000 * datasets[0].created,
+                "at": 1000 * datasets[0].created,  # milliseconds, as in JavaScript
+                # The newest reading that gave a table comes first, and the drafts last.
                 "ids": [one.id for one in sorted(datasets, key=lambda one: (bool(one.error), -one.created))],
                 "parent": upload.parent,
             }
@@ -178,7 +205,7 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.get("/upload-key")
     def check_key() -> Reply:
-        """How an upload with this key would fare, so that the browser can ask before it sends a file.
+        """Say how an upload with this key would fare, so that the browser can ask before it sends a file.
 
         The answer itself is a 200, since browsers report any other status as an error of the page.
         """
@@ -196,10 +223,12 @@ def routes(services: Services, access: Access) -> Blueprint:
 
 
 def base_url(services: Services) -> str:
+    """Return the address from which links are made: the public URL, or else the one that was requested."""
     return services.settings.public_url or request.host_url.rstrip("/")
 
 
 def json_object() -> dict[str, Any]:
+    """Return the request's body, which must be a JSON object, whatever its content type says."""
     try:
         body = request.get_json(force=True, silent=True)
     except RequestEntityTooLarge:

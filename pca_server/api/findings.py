@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pca_dashboard.editing.sharing import shareable_view
 from pca_dashboard.errors import NotFound, UserError
 from pca_dashboard.invalid_values import describe_invalid
+from pca_dashboard.model import needs
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.view import View
 from pca_server.api.access import Access
@@ -26,6 +27,8 @@ EDITED_ELSEWHERE = "This finding was edited elsewhere in the meantime, so your c
 
 
 class Words(BaseModel):
+    """The parts of a finding that a request's body may set. Its view comes from the query."""
+
     model_config = ConfigDict(extra="forbid")
 
     title: OneLine = Field(default="", max_length=200, title="Title")
@@ -34,17 +37,22 @@ class Words(BaseModel):
 
 
 def routes(services: Services, access: Access) -> Blueprint:
+    """Return the routes under /api/datasets/ID/findings. Only the dataset's owner may change anything."""
     api = Blueprint("findings", __name__, url_prefix="/api/datasets/<dataset_id>/findings")
 
     def owned(dataset_id: str) -> Dataset:
+        """Return the dataset, if the request comes from its owner."""
         return access.require_owner(services.store.get(dataset_id))
 
-    def one_of(dataset: Dataset, finding_id: str) -> Finding:
-        if (finding := services.findings.get(finding_id)).dataset != dataset.id:
+    def finding_of(dataset: Dataset, finding_id: str) -> Finding:
+        """Return the finding with this id, if it belongs to the dataset."""
+        finding = services.findings.get(finding_id)
+        if finding.dataset != dataset.id:
             raise NotFound("That finding belongs to another dataset.")
         return finding
 
     def described(finding: Finding) -> dict[str, Any]:
+        """Return a finding as the API gives it."""
         view = finding_view(services, finding)
         return {
             **{name: getattr(finding, name) for name in ("id", "title", "text", "chart")},
@@ -53,8 +61,9 @@ def routes(services: Services, access: Access) -> Blueprint:
             "url": f"{base_url(services)}/f/{finding.id}",
         }
 
-    def view_of(dataset: Dataset) -> str:
-        return _drawable(requested_view(services, dataset).analysis).query()
+    def requested_query(dataset: Dataset) -> str:
+        """Return the request's view as the query that a finding stores."""
+        return _drawable_view(requested_view(services, dataset).analysis).query()
 
     @api.get("")
     def list_findings(dataset_id: str) -> Reply:
@@ -63,36 +72,44 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("")
     def save(dataset_id: str) -> Reply:
-        dataset, words = owned(dataset_id), _words(json_object())
-        finding = services.findings.add(dataset.id, words.title, words.text, view_of(dataset), words.chart)
+        dataset = owned(dataset_id)
+        words = _parse_words(json_object())
+        finding = services.findings.add(
+            dataset.id, words.title, words.text, requested_query(dataset), words.chart
+        )
         return described(finding), 201
 
     @api.patch("/<finding_id>")
     def edit(dataset_id: str, finding_id: str) -> Reply:
+        """Change the parts that are sent. If a stale `version` is sent, answer 409 with the finding."""
         dataset = owned(dataset_id)
-        old, sent = one_of(dataset, finding_id), json_object()
-        version = sent.pop("version", None)  # of the finding that the edit was begun on
-        changes = _words({"title": old.title, **sent}).model_dump(include=set(sent))
+        old = finding_of(dataset, finding_id)
+        sent = json_object()
+        version = sent.pop("version", None)  # the finding's version when the edit was begun
+        changes = _parse_words({"title": old.title, **sent}).model_dump(include=set(sent))
         if request.args:
-            changes["query"] = view_of(dataset)
-        is_current = version in (None, described(old)["version"])
-        if is_current and (finding := services.findings.update(old.id, changes, old if version else None)):
-            return described(finding), 200
+            changes["query"] = requested_query(dataset)
+        if version in (None, described(old)["version"]):
+            finding = services.findings.update(old.id, changes, expected=old if version else None)
+            if finding:
+                return described(finding), 200
         return {"error": EDITED_ELSEWHERE, "finding": described(services.findings.get(old.id))}, 409
 
     @api.delete("/<finding_id>")
     def delete(dataset_id: str, finding_id: str) -> tuple[str, int]:
-        services.findings.delete(one_of(owned(dataset_id), finding_id))
+        services.findings.delete(finding_of(owned(dataset_id), finding_id))
         return "", 204
 
     return api
 
 
-def _words(sent: dict[str, Any]) -> Words:
+def _parse_words(sent: dict[str, Any]) -> Words:
+    """Return the checked title, text and chart of a request's body, or raise `UserError`."""
     try:
         words = Words.model_validate(sent)
     except ValidationError as error:
-        if (problem := error.errors()[0])["type"] == "extra_forbidden":
+        problem = error.errors()[0]
+        if problem["type"] == "extra_forbidden":
             raise UserError(
                 "A finding has a title, a text and a chart. Its view goes in the query."
             ) from None
@@ -102,10 +119,12 @@ def _words(sent: dict[str, Any]) -> Words:
     return words
 
 
-def _drawable(analysis: Analysis) -> View:
-    """The view as the page will spell it. One that would not open is refused."""
+def _drawable_view(analysis: Analysis) -> View:
+    """Return the analysis's view as the page will spell it. Refuse a view that would not open."""
     analysis.check_columns()
-    view = shareable_view(analysis).changed(finding="")
-    if analysis.table.is_distances:
-        return view.of_distances()
-    return view if view.tab == "distances" else view.changed(k=analysis.k)
+    tab = needs.view_on_an_offered_tab(analysis).tab
+    view = shareable_view(analysis).changed(finding="", tab=tab)
+    # Only a PCA has a number of components to cut to its rank, and the tab of distances shows none.
+    if tab != "distances" and needs.variables(analysis):
+        return view.changed(k=analysis.k)
+    return view

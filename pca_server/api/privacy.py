@@ -1,4 +1,4 @@
-"""Keeps a link, and the data behind it, from other sites, search engines and logs."""
+"""Keeping a link, and the data behind it, from other sites, search engines and logs."""
 
 import logging
 import re
@@ -14,6 +14,10 @@ LOGGERS = ("gunicorn.error", "gunicorn.access", "waitress", services.__name__)
 
 
 def protect(response: Response, script_hashes: list[str]) -> Response:
+    """Add the security and privacy headers to a response, and return it.
+
+    `script_hashes` name the inline scripts that the page may run.
+    """
     policy = (
         f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; "
         # Plotly and AG Grid write their own styles, and draw images and icons from data URLs.
@@ -29,23 +33,30 @@ def protect(response: Response, script_hashes: list[str]) -> Response:
             "Cross-Origin-Resource-Policy": "same-origin",
         }
     )
-    # Only Dash's own scripts have an ETag, and Plotly's is 5 MB.
+    # Browsers may keep only what has an ETag. That is Dash's own scripts, among them Plotly's 5 MB.
     response.headers.setdefault("Cache-Control", "no-cache" if "ETag" in response.headers else "no-store")
     return response
 
 
 def keep_secrets_out_of_logs(own: logging.Logger) -> None:
+    """Blank ids, tokens and keys in the app's `own` log, and in those of the servers and the maintenance."""
     for logger in (own, *map(logging.getLogger, LOGGERS)):
         logger.addFilter(_redact)
 
 
 def raise_unprinted(error: Exception) -> NoReturn:
-    """For a callback's errors. Without a handler Dash prints them, past the log and its filter."""
+    """Raise a callback's error again, so that it is logged.
+
+    Without such a handler, Dash prints the error, which bypasses the log and its filter.
+    """
     raise error
 
 
 def _redact(record: logging.LogRecord) -> bool:
-    """A log filter: servers name the path of a request that failed, and a path holds a dataset's id."""
+    """Blank the secrets in a log record and its traceback, and return True so that it is kept.
+
+    Servers name the path of a request that failed, and a path holds a dataset's id.
+    """
     text = record.getMessage()
     if record.exc_info and record.exc_info[1]:
         text += "\n" + "".join(traceback.format_exception(record.exc_info[1]))

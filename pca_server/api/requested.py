@@ -9,6 +9,9 @@ from pca_server.stored import StoredView
 
 
 def requested_view(services: Services, dataset: Dataset, *own_parameters: str) -> StoredView:
-    """Take the request's query as a view, but for the route's own parameters. A bad setting is refused."""
+    """Return the dataset under the view in the request's query. A bad setting is refused.
+
+    The route's `own_parameters` are not taken as settings.
+    """
     settings = (pair for pair in request.args.items(multi=True) if pair[0] not in own_parameters)
     return StoredView(services, dataset, links.read(services.store, dataset, settings))

@@ -26,9 +26,12 @@ ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+
 
 
 def register_routes(app: Dash, services: Services, access: Access, report: exports.ReportRenderer) -> None:
-    server, script_hashes = app.server, list(app.csp_hashes())
+    """Add the API's routes to the app, with the guards, headers and error handlers of every request."""
+    server = app.server
+    script_hashes = list(app.csp_hashes())
     server.config["MAX_CONTENT_LENGTH"] = SMALL_REQUEST
-    server.json.ensure_ascii = server.json.sort_keys = False
+    server.json.ensure_ascii = False
+    server.json.sort_keys = False
     server.wsgi_app = _under_prefix(
         _cancelled_with_its_client(server.wsgi_app), services.settings.path_prefix
     )
@@ -44,8 +47,9 @@ def register_routes(app: Dash, services: Services, access: Access, report: expor
 
     @server.before_request
     def admit() -> None:
+        """Refuse a request that is not allowed or not understood, before its route runs."""
         access.check_request()
-        # Dash would unpack such a body past the limit.
+        # Dash would unpack a compressed body, even past the limit on its size.
         if request.headers.get("Content-Encoding", "identity") != "identity":
             raise UserError("Send the request's body as it is. A .gz or .zip file needs no Content-Encoding.")
         if request.method == "POST" and not request.path.startswith("/api/"):
@@ -57,17 +61,20 @@ def register_routes(app: Dash, services: Services, access: Access, report: expor
 
     @server.after_request
     def finish(response: Response) -> Response:
+        """Give a page its true status, and every answer its protective headers."""
         if response.mimetype == "text/html" and response.status_code == 200 and not request.blueprint:
-            response.status_code = _page_status(services)  # Dash answers 200 to any path
+            response.status_code = _page_status(services)  # Dash answers 200 to any path.
         return protect(response, script_hashes)
 
     @server.errorhandler(UserError)
     def refuse(error: UserError) -> tuple[Response, int, dict[str, str]]:
+        """Answer a `UserError` with its sentence and its status."""
         headers = {Busy: {"Retry-After": "3"}, KeyNeeded: {"WWW-Authenticate": "Bearer"}}
         return jsonify(error=str(error)), status_of(error), headers.get(type(error), {})
 
     @server.errorhandler(HTTPException)
     def fail(error: HTTPException) -> tuple[Response, int]:
+        """Answer one of Flask's own refusals as JSON."""
         return jsonify(error=error.description), error.code or 500
 
     @server.errorhandler(InternalServerError)
@@ -85,14 +92,17 @@ def _known_cause(error: BaseException | None, services: Services) -> UserError |
     dataset_id = (request.view_args or {}).get("dataset_id")
     if isinstance(error, FileNotFoundError) and dataset_id:
         reason = deletions.why_missing(services.store.database, dataset_id, "dataset")
-        if isinstance(reason, Gone):  # its files went while the request was using them
+        if isinstance(reason, Gone):  # The dataset's files went while the request was using them.
             return reason
     return None
 
 
 def _check_callback(app: Dash) -> None:
-    """Dash answers 500 to a callback that it does not know, as from a page that an older version drew."""
-    if len(request.get_data()) >= SMALL_REQUEST:  # a chunked body is cut there without a word
+    """Refuse a callback's request that is too large, or that names a callback which does not exist.
+
+    Dash would answer 500 to the latter, which a page that an older version drew may well send.
+    """
+    if len(request.get_data()) >= SMALL_REQUEST:  # A longer chunked body is silently cut at this size.
         raise RequestEntityTooLarge
     body = request.get_json()
     if not isinstance(body, dict) or str(body.get("output")) not in app.callback_map:
@@ -100,6 +110,7 @@ def _check_callback(app: Dash) -> None:
 
 
 def _page_status(services: Services) -> int:
+    """Return the HTTP status for the requested page, which is 200 only if its path and its link exist."""
     if not PAGES.fullmatch(request.path):
         return 404
     try:
@@ -113,6 +124,8 @@ def _page_status(services: Services) -> int:
 
 
 def _cancelled_with_its_client(wsgi: Any) -> Any:
+    """Wrap a WSGI app so that a request's work stops at the first checkpoint after its client has left."""
+
     def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         with cancellable(lambda: require_client(environ)):
             return wsgi(environ, start_response)
@@ -121,7 +134,7 @@ def _cancelled_with_its_client(wsgi: Any) -> Any:
 
 
 def _under_prefix(wsgi: Any, prefix: str) -> Any:
-    """Some proxies pass the sub-path on and some strip it; both work."""
+    """Wrap a WSGI app so that it works whether a proxy passes the sub-path on or strips it."""
 
     def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         path = environ.get("PATH_INFO", "")

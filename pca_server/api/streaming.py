@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import AnyStr
 
-HELD_BACK = 1 << 20  # bytes or letters
+HELD_BACK = 1 << 20  # bytes or characters
 
 
 def begun(chunks: Iterator[AnyStr]) -> Iterator[AnyStr]:
@@ -13,7 +13,8 @@ def begun(chunks: Iterator[AnyStr]) -> Iterator[AnyStr]:
     Once the status is sent, a failure can only break the connection. Until then it is answered with a
     sentence, so a short answer is made whole, and a long one has shown that it can start.
     """
-    made, size = [], 0
+    made = []
+    size = 0
     for chunk in chunks:
         made.append(chunk)
         size += len(chunk)

@@ -16,15 +16,20 @@ from pca_server.uploads import intake
 
 @dataclass(frozen=True)
 class Example:
+    """An example's file, with how it is read and the view in which it opens."""
+
     title: str
-    about: str
+    about: str  # a line that describes it on the start page
     file_name: str
-    generate: Callable[[], bytes] | None = None  # None for a file in this folder
+    generate: Callable[[], bytes] | None = None  # makes the file; None if the file lies in this folder
     reading: Reading = field(default_factory=Reading)
     view: View = field(default_factory=View)
 
     def content(self) -> bytes:
-        return self.generate() if self.generate else Path(__file__).with_name(self.file_name).read_bytes()
+        """Return the bytes of the example's file."""
+        if self.generate:
+            return self.generate()
+        return Path(__file__).with_name(self.file_name).read_bytes()
 
 
 EXAMPLES = {
@@ -59,6 +64,7 @@ EXAMPLES = {
 
 
 def open_example(services: Services, name: str) -> tuple[Dataset, View]:
+    """Return an example's dataset and the view in which it opens. The first call stores it."""
     if name not in EXAMPLES:
         raise NotFound("There is no example at this link.")
     example = EXAMPLES[name]

@@ -23,6 +23,7 @@ TISSUES = ("brain", "heart", "kidney", "liver", "lung", "muscle", "skin", "splee
 
 
 def iris() -> bytes:
+    """Return Fisher's measurements of 150 irises."""
     table = plotly.data.iris().drop(columns="species_id")
     # plotly ships the UCI copy, in which two flowers differ from Fisher's table and so from R's.
     table.loc[34, "petal_width"] = 0.2
@@ -32,7 +33,7 @@ def iris() -> bytes:
 
 
 def cities() -> bytes:
-    """Great-circle distances, by the haversine formula."""
+    """Return the great-circle distances between the cities in kilometres, by the haversine formula."""
     latitude, longitude = np.radians(list(CITIES.values())).T[:, :, None]
     haversine = (
         np.sin((latitude - latitude.T) / 2) ** 2
@@ -44,22 +45,24 @@ def cities() -> bytes:
 
 
 def cloud() -> bytes:
-    mean, covariance = [10, 13], [[3.5, -1.8], [-1.8, 3.5]]
+    """Return 1,000 simulated points of two negatively correlated variables."""
+    mean = [10, 13]
+    covariance = [[3.5, -1.8], [-1.8, 3.5]]
     points = np.random.default_rng(1).multivariate_normal(mean, covariance, 1000, method="cholesky")
     return pd.DataFrame(points, columns=["x", "y"]).to_csv(index=False, float_format="%.4f").encode()
 
 
-def tissues(genes: int = 18_000, each: int = 12) -> bytes:
-    """Log expression: a level for each gene, a shift of some genes in each tissue, and noise."""
+def tissues(genes: int = 18_000, per_tissue: int = 12) -> bytes:
+    """Return simulated log expression: a baseline for each gene, shifts of some in each tissue, and noise."""
     random = np.random.default_rng(8)
     strength = np.linspace(2.2, 1.0, len(TISSUES))[:, None]
     shape = len(TISSUES), genes
     shifts = strength * random.normal(size=shape) * (random.random(shape) < 0.15)
-    purity = random.normal(1, 0.12, (len(TISSUES) * each, 1))
-    values = random.normal(8, 1.5, genes) + purity * shifts.repeat(each, axis=0)
+    purity = random.normal(1, 0.12, (len(TISSUES) * per_tissue, 1))
+    values = random.normal(8, 1.5, genes) + purity * shifts.repeat(per_tissue, axis=0)
     values += random.normal(0, 0.7, values.shape)
     lines = [",".join(["Sample", "Tissue", *(f"gene{number:05}" for number in range(1, genes + 1))])]
     for row, cells in enumerate(values.round(2).tolist()):
-        tissue = TISSUES[row // each]
-        lines.append(",".join([f"{tissue} {row % each + 1}", tissue, *map(str, cells)]))
+        tissue = TISSUES[row // per_tissue]
+        lines.append(",".join([f"{tissue} {row % per_tissue + 1}", tissue, *map(str, cells)]))
     return "\n".join(lines).encode()

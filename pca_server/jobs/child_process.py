@@ -1,7 +1,7 @@
-"""Calls a function in a process of its own, which can be stopped anywhere, even within LAPACK.
+"""Calling a function in a process of its own, which can be stopped anywhere, even within LAPACK.
 
-Not `multiprocessing`: its child imports the main module, and so all of Dash, which adds over a second to
-every workbook's upload. And a `ProcessPoolExecutor` cannot stop a call that has begun.
+`multiprocessing` is not used, because its child imports the main module, and so all of Dash, which adds over
+a second to every workbook's upload. Nor can a `ProcessPoolExecutor` stop a call that has begun.
 """
 
 import os
@@ -24,11 +24,13 @@ T = TypeVar("T")
 
 
 def call_in_child(function: Callable[..., T], *arguments: object) -> T:
-    """Its result or its error. Any other end raises ChildProcessError; cancelling kills it."""
-    command, folder = (
-        [sys.executable, "-m", __name__, str(os.getpid())],
-        Path(pca_server.__file__).parents[1],
-    )
+    """Call the function in a new process, and return its result or raise its `UserError`.
+
+    Any other end of the child raises `ChildProcessError`. Cancelling the caller kills the child.
+    """
+    command = [sys.executable, "-m", __name__, str(os.getpid())]
+    # `-m` imports from the working directory first, so the child starts where the parent's packages are.
+    folder = Path(pca_server.__file__).parents[1]
     with (
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder) as child,
         futures.ThreadPoolExecutor(1) as pool,
@@ -39,12 +41,14 @@ def call_in_child(function: Callable[..., T], *arguments: object) -> T:
                 checkpoint()
         finally:
             child.kill()
-    if isinstance(outcome := exchange.result(), UserError):
+    outcome = exchange.result()
+    if isinstance(outcome, UserError):
         raise outcome
     return outcome
 
 
 def _exchange(child: Any, task: object) -> Any:
+    """Send the child its task, and return its answer, which is a result or a `UserError`."""
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         with child.stdin:
             pickle.dump(task, child.stdin, pickle.HIGHEST_PROTOCOL)
@@ -53,14 +57,16 @@ def _exchange(child: Any, task: object) -> Any:
 
 
 def _exit_with_parent(parent: int) -> None:
-    """A killed worker's child must not go on spending memory on a result that nobody will get."""
+    """End this process once its parent has gone, so that it spends no memory on a result for nobody."""
     while os.getppid() == parent:
         time.sleep(CHECK_INTERVAL)
     os._exit(1)
 
 
 def _child_main() -> None:
-    if os.name == "posix":  # on Windows, a virtual environment's launcher stands in between
+    """Read a function and its arguments from standard input, and write the outcome to standard output."""
+    # On Windows the parent cannot be watched, since a virtual environment's launcher stands in between.
+    if os.name == "posix":
         threading.Thread(target=_exit_with_parent, args=[int(sys.argv[1])], daemon=True).start()
     function, arguments = pickle.load(sys.stdin.buffer)
     try:

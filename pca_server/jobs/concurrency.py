@@ -10,13 +10,18 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pca_core.cancellation import CHECK_INTERVAL, checkpoint
 from pca_server.errors import Busy
 
-# Only memory makes a job wait, so small ones all start at once.
-MEDIUM_CELLS = 10_000_000
+# Jobs wait only to save memory, so small ones all start at once.
+MEDIUM_CELLS = 10_000_000  # A job on more cells than this is large.
 MEDIUM_AT_ONCE = 3  # in each worker; large jobs run one at a time in all workers together
-# Of a worker's 20 threads, these leave four for light pages. Viewers cannot take the uploaders' places.
-WAITING_REQUESTS, LARGE_WAITING_REQUESTS = 10, 6
-UPLOADS, LARGE_UPLOADS = 6, 4
-LIGHT_CELLS = 100_000  # a workbook of such a table takes a few seconds
+
+# Of a worker's 20 threads, waiting requests and uploads together leave four for light pages.
+# They have separate places, so that viewers cannot take those of the uploaders.
+WAITING_REQUESTS = 10
+LARGE_WAITING_REQUESTS = 6  # of the waiting requests
+UPLOADS = 6
+LARGE_UPLOADS = 4  # of the uploads
+LIGHT_CELLS = 100_000  # A request on more cells is large. A workbook of this many takes a few seconds.
+
 BUSY = "The server is busy with other work. Try again in a few seconds."
 
 
@@ -24,13 +29,15 @@ class ConcurrencyLimit:
     """A semaphore that a thread may enter again, as an export does when it waits for its fit."""
 
     def __init__(self, places: int, timeout: float = 0) -> None:
-        self._semaphore, self._timeout = threading.BoundedSemaphore(places), timeout
+        self._semaphore = threading.BoundedSemaphore(places)
+        self._timeout = timeout
         self._holders: set[int] = set()
 
     @contextmanager
     def place(self) -> Iterator[None]:
-        """Admit this thread, or tell its request to retry."""
-        if (thread := threading.get_ident()) in self._holders:
+        """Hold a place for this thread. Raise `Busy` if none comes free within the timeout."""
+        thread = threading.get_ident()
+        if thread in self._holders:
             yield
             return
         if not self._semaphore.acquire(timeout=self._timeout):
@@ -44,6 +51,8 @@ class ConcurrencyLimit:
 
 
 class AdmissionControl:
+    """A worker's limits on the jobs, uploads and waiting requests that it has at once."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder  # shared by all workers
         self._medium = {name: threading.Semaphore(MEDIUM_AT_ONCE) for name in ("medium", "medium-advice")}
@@ -54,25 +63,30 @@ class AdmissionControl:
 
     @contextmanager
     def waiting(self, cells: int) -> Iterator[None]:
-        """Admit a viewer's request that will hold its thread for long, or tell it to retry."""
-        with self._large_waiting.place() if cells > LIGHT_CELLS else nullcontext(), self._waiting.place():
+        """Hold a place for a viewer's request that will keep its thread for long, or raise `Busy`."""
+        large_place = self._large_waiting.place() if cells > LIGHT_CELLS else nullcontext()
+        with large_place, self._waiting.place():
             yield
 
     def job(self, queue: str) -> AbstractContextManager[None]:
+        """Return a context that waits until a job of this queue may run, and holds its place."""
         if queue in self._medium:
             return _acquired(self._medium[queue])
-        return self.turn(queue) if queue.startswith("large") else nullcontext()
+        if queue.startswith("large"):
+            return self.turn(queue)
+        return nullcontext()
 
     def turn(self, queue: str) -> AbstractContextManager[None]:
-        """A lock that one thread of all the workers holds at a time."""
+        """Return a context that holds this queue's lock. One thread of all the workers has it at a time."""
         return _acquired(FileLock(self._folder / f"{queue}.lock"))
 
 
 @contextmanager
 def _acquired(lock: threading.Semaphore | BaseFileLock) -> Iterator[None]:
+    """Wait for a lock and hold it. The wait can be cancelled."""
     while True:
         checkpoint()
-        with suppress(Timeout):  # a file lock raises where a semaphore returns False
+        with suppress(Timeout):  # A file lock raises where a semaphore returns False.
             if lock.acquire(timeout=CHECK_INTERVAL):
                 break
     try:

@@ -17,8 +17,8 @@ def back_up(store: Store, target: Path) -> int:
         raise UserError(f"{target} is not empty. Choose a new folder for the backup.")
     with closing(Store(target)) as copy:
         (target / layout.UNFINISHED).touch()
-        with store.database.connect() as source, copy.database.connect() as records:
-            source.backup(records)
+        with store.database.connect() as live, copy.database.connect() as copied:
+            live.backup(copied)
         for dataset in copy.find():
             if not _copy_files(store, dataset):
                 copy.revoke(dataset)
@@ -32,7 +32,7 @@ def back_up(store: Store, target: Path) -> int:
 
 
 def _copy_files(store: Store, copy: Dataset) -> bool:
-    """False if the dataset was deleted before all of it was copied."""
+    """Copy a dataset's files into the backup. Return False if it was deleted before all were copied."""
     folder = store.uploads.joinpath(*copy.folder.parts[-2:])
     try:
         shutil.copytree(folder, copy.folder, ignore=shutil.ignore_patterns("cache"))

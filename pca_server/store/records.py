@@ -102,7 +102,11 @@ class Store:
         self.database.close()
 
     def find(self, where: str = "1", *values: object) -> list[Dataset]:
-        """The datasets that meet an SQL condition, oldest first."""
+        """Return the datasets that meet an SQL condition, oldest first.
+
+        In the condition, `d` is the table of datasets and `u` that of uploads. Its placeholders take
+        `values`.
+        """
         query = (
             "SELECT u.folder, name, owner, example, min_samples, parent, who, d.id, reading, error,"
             " d.bytes + u.bytes AS bytes, d.created"
@@ -123,17 +127,21 @@ class Store:
         ]
 
     def get(self, dataset_id: str) -> Dataset:
+        """Return the dataset with this id, or raise `Gone` or `NotFound`."""
         if dataset_id.isascii() and (found := self.find("d.id = ?", dataset_id)):
             return found[0]
         raise deletions.why_missing(self.database, dataset_id, "dataset")
 
     def ids(self) -> set[str]:
+        """Return the ids of all the datasets."""
         return {id for (id,) in self.database.select("SELECT id FROM datasets")}
 
     def owned_by(self, token: str) -> list[Dataset]:
+        """Return the readings of the files that have this owner's token as their own."""
         return self.find("owner = ?", files.digest(token))
 
     def readings_of(self, upload: Upload) -> list[Dataset]:
+        """Return every reading of this file, drafts included, oldest first."""
         return self.find("d.upload = ?", upload.folder)
 
     def new_rows_of(self, upload: Upload) -> list[Dataset]:
@@ -185,13 +193,14 @@ class Store:
         return self.get(dataset_id)
 
     def rename(self, upload: Upload, name: str) -> None:
+        """Change the name under which the file and all its readings are shown."""
         with self.database.writing() as db:
             db.execute("UPDATE uploads SET name = ? WHERE folder = ?", [name, upload.folder])
 
     def replace_owner(self, upload: Upload) -> str:
-        """Return a new owner's token for a file and its new rows, but for those that a viewer projected.
+        """Give a file a new owner's token, and return it. The old token stops working.
 
-        Their old tokens stop working.
+        The files of new rows that belong to it get the same token, but for those that a viewer projected.
         """
         token = new_token()
         new_rows = {one.upload for one in self.new_rows_of(upload) if one.upload.projected_by != "viewer"}
@@ -201,6 +210,7 @@ class Store:
         return token
 
     def set_projector(self, new_rows: Upload, who: Projector) -> None:
+        """Record whether these new rows were projected by the dataset's owner or by a viewer."""
         with self.database.writing() as db:
             require_row(db, "uploads", "folder", new_rows.folder)
             db.execute("INSERT OR REPLACE INTO projected_by VALUES (?, ?)", [new_rows.folder, who])
@@ -220,10 +230,14 @@ class Store:
         self._remove("deleted", "upload = ?", upload.folder)
 
     def revoke(self, dataset: Dataset) -> None:
+        """Remove one reading of a file, and the new rows that belong to it."""
         self._remove("revoked", "id = ?", dataset.id)
 
     def expire(self, days: float | None) -> None:
-        """Drafts go after a day; datasets only when the operator has set `days`."""
+        """Remove the drafts that are over a day old, and the files that are over `days` old.
+
+        With None, files never expire. The examples' files never do.
+        """
         now = time.time()
         self._remove("expired", "error IS NOT NULL AND created < ?", now - DAY)
         if days:
@@ -265,6 +279,7 @@ class Store:
         """Remove the files that no record names: deleted ones, and what a crash left behind."""
         self.scratch.sweep()
         with self.database.writing() as db:
+            # A dataset's folder is uploads/UPLOAD/DIGEST, and these pairs are its last two parts.
             kept = {
                 (upload, files.digest(id)) for id, upload in db.execute("SELECT id, upload FROM datasets")
             }
@@ -275,6 +290,7 @@ class Store:
             files.remove(folder)
 
     def put_list(self, upload: Upload, name: str, bits: bytes) -> None:
+        """Store a long selection or setting under `name`, for this file's links. A name is written once."""
         with self.database.writing() as db:
             if db.execute(LIST_BITS, [upload.folder, name]).fetchone():
                 return
@@ -283,6 +299,7 @@ class Store:
             db.execute("INSERT INTO lists VALUES (?, ?, ?)", [upload.folder, name, bits])
 
     def get_list(self, upload: Upload, name: str) -> bytes:
+        """Return the bytes that `put_list` stored for this file under `name`, or raise `NotFound`."""
         if found := self.database.select(LIST_BITS, upload.folder, name):
             return bytes(found[0]["bits"])
         raise NotFound(

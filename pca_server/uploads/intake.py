@@ -1,4 +1,4 @@
-"""Receives a file, and makes its first dataset."""
+"""Receiving a file, and making its first dataset."""
 
 import secrets
 from bisect import bisect
@@ -18,26 +18,29 @@ from pca_server.store.records import Dataset, Upload, new_token
 from pca_server.uploads import read_request
 from pca_server.uploads.read_request import ReadRequest
 
-LIGHT_BYTES = 4 * MB
-READING_LANES = (200_000, LIGHT_BYTES)  # bytes, so that a small workbook never waits for a large file
+LIGHT_BYTES = 4 * MB  # A larger file is a large upload, and waits for its turn to be read.
+# These sizes in bytes divide files into three queues, so that a small workbook never waits for a large file.
+READING_LANES = (200_000, LIGHT_BYTES)
+LONGEST_NAME = 200  # characters
+IDEOGRAPHIC_SPACE = "\u3000"  # It is common in Japanese names, but Python does not count it as printable.
 
 
 @dataclass(frozen=True)
 class Incoming:
-    """Bytes on their way in."""
+    """A file's bytes, which may still be arriving."""
 
     stream: IO[bytes]
-    length: int | None
+    length: int | None  # None if the sender has not announced it
 
 
 def clean_name(name: str) -> str:
-    return (
-        "".join(letter for letter in name if letter.isprintable() or letter == "\u3000").strip()[:200]
-        or "table"
-    )
+    """Return a file's name without unprintable characters and cut to length, or "table" if none is left."""
+    printable = "".join(letter for letter in name if letter.isprintable() or letter == IDEOGRAPHIC_SPACE)
+    return printable.strip()[:LONGEST_NAME] or "table"
 
 
 def too_large(limit: int) -> TooLarge:
+    """Return the error for a file of more than `limit` bytes."""
     return TooLarge(f"The file is larger than this server's limit of {limit / MB:,g} MB.")
 
 
@@ -61,17 +64,24 @@ def upload(
 ) -> tuple[Dataset, str]:
     """Store a file, and return its dataset (a draft, if it gave no table) and its owner's token.
 
-    With `like`, it is read as that dataset was, but for what `reading` sets. `new_rows` are for projecting:
-    one is enough, and they belong to the dataset that they are read like.
+    With `like`, the file is read as that dataset was, but for what `reading` sets. With `new_rows`, it is for
+    projecting: one row is enough, and it belongs to the dataset that it is read like. An `example` is stored
+    once under that name, and a later call gives an empty token. The progress of the reading can be asked for
+    under `ticket`.
     """
-    token, parent = new_token(), like.id if like and new_rows else None
+    token = new_token()
     record = Upload(
-        secrets.token_hex(8), clean_name(name), digest(token), example, 1 if new_rows else 2, parent
+        folder=secrets.token_hex(8),
+        name=clean_name(name),
+        owner=digest(token),
+        example=example,
+        min_samples=1 if new_rows else 2,
+        parent=like.id if like and new_rows else None,
     )
     template = _template_of(services, like) if like else None
     limits = Limits() if example else services.settings.limits
     with ExitStack() as stack:
-        if example:  # no limit applies, and no upload is waited for
+        if example:  # No limit applies to an example, and it does not wait for anyone's upload.
             stack.enter_context(services.jobs.limits.turn("examples"))
             if stored := services.store.find("example = ?", example):
                 return stored[0], ""
@@ -82,7 +92,10 @@ def upload(
         receive(incoming, request.file, limits.file_bytes)
         if not example:
             stack.enter_context(reading_turn(services, request))
-        reading, error = _read_like(request, template) if template else (reading, try_reading(request))
+        if template:
+            reading, error = _read_like(request, template)
+        else:
+            error = try_reading(request)
         return services.store.add(record, reading, error, request.staged, request.file), token
 
 
@@ -91,12 +104,16 @@ def _template_of(services: Services, dataset: Dataset) -> Template:
 
 
 def _read_like(request: ReadRequest, template: Template) -> tuple[Reading, str | None]:
-    """The first of the template's readings that works; or else its likeliest, and why that one fails."""
+    """Read the file by the first of the template's readings that works, and return that reading and None.
+
+    If none works, return the likeliest reading and the reason why it fails.
+    """
     request.template.write_text(template.model_dump_json(), "utf-8")
     readings = template.readings(request.reading.model_dump(exclude_unset=True))
     for reading in readings:
-        # Swapped, a long table may have too many columns.
-        with suppress(Unreadable, TooLarge) if reading.transpose else suppress(Unreadable):
+        # A table of many rows may have too many columns once it is swapped. Another reading may still work.
+        failures = (Unreadable, TooLarge) if reading.transpose else (Unreadable,)
+        with suppress(*failures):
             read_request.read(replace(request, reading=reading))
             return reading, None
     return readings[0], try_reading(replace(request, reading=readings[0]))
@@ -104,11 +121,11 @@ def _read_like(request: ReadRequest, template: Template) -> tuple[Reading, str |
 
 @contextmanager
 def upload_slot(services: Services, incoming: Incoming | None) -> Iterator[None]:
-    is_large = incoming and (incoming.length or 0) > LIGHT_BYTES
-    with (
-        services.jobs.limits.large_uploads.place() if is_large else nullcontext(),
-        services.jobs.limits.uploads.place(),
-    ):
+    """Hold a place for an upload, or raise `Busy`. `incoming` is None if a stored file is read again."""
+    limits = services.jobs.limits
+    is_large = incoming is not None and (incoming.length or 0) > LIGHT_BYTES
+    large_place = limits.large_uploads.place() if is_large else nullcontext()
+    with large_place, limits.uploads.place():
         yield
 
 
@@ -116,6 +133,7 @@ def upload_slot(services: Services, incoming: Incoming | None) -> Iterator[None]
 def staging(
     services: Services, record: Upload, reading: Reading, limits: Limits, ticket: str
 ) -> Iterator[ReadRequest]:
+    """Yield a request to read a file, with its paths in a scratch folder that is removed afterwards."""
     with (
         services.store.scratch.folder() as scratch,
         services.jobs.progress.entry(ticket or record.folder) as progress,
@@ -127,12 +145,17 @@ def staging(
 
 
 def reading_turn(services: Services, request: ReadRequest) -> AbstractContextManager[object]:
-    """Reading takes several times a file's size in memory, so all workers read those of like size in turn."""
-    lane = f"files-{bisect(READING_LANES, request.size)}"
-    return services.jobs.limits.turn(lane) if request.may_exceed(LIGHT_BYTES) else nullcontext()
+    """Return a context that waits for this file's turn to be read. A small, unpacked file does not wait.
+
+    Reading takes several times a file's size in memory, so all workers read files of like size in turn.
+    """
+    if not request.may_exceed(LIGHT_BYTES):
+        return nullcontext()
+    return services.jobs.limits.turn(f"files-{bisect(READING_LANES, request.size)}")
 
 
 def receive(incoming: Incoming, target: Path, limit: int) -> None:
+    """Write the arriving bytes to `target`. Refuse more than `limit` of them, or an upload that is cut off."""
     size = 0
     with target.open("wb") as file:
         while block := incoming.stream.read(1 << 20):
@@ -145,7 +168,7 @@ def receive(incoming: Incoming, target: Path, limit: int) -> None:
 
 
 def try_reading(request: ReadRequest) -> str | None:
-    """The reason, if the file gave no table."""
+    """Read the file into the staged folder. Return None if it gave a table, and otherwise the reason."""
     try:
         read_request.read(request)
     except Unreadable as error:

@@ -7,16 +7,18 @@ from pydantic import ValidationError
 
 from pca_dashboard.errors import UserError
 from pca_dashboard.invalid_values import describe_invalid
-from pca_dashboard.table import Reading, Role
+from pca_dashboard.table import AnswerScale, Reading, Role
 
-# After a change to one of the first, other cells make the table; to any, its columns may have other names.
+# After a change to one of these options, other cells make the table.
 ARRANGING = {"sheet", "side_by_side", "sample_columns", "variable_column", "value_column"}
+# After a change to one of these, the columns may have other names.
 NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "transpose", "kind"}
 # These say where the table lies on one sheet, and what shape it has there.
 OF_ONE_SHEET = (ARRANGING - {"sheet"}) | {"skip", "header", "kind"}
 
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:
+    """Return the reading with these options, or raise a `UserError` that names the first bad one."""
     try:
         return Reading.model_validate(options)
     except ValidationError as error:
@@ -27,20 +29,28 @@ def parse_reading(options: Mapping[str, Any]) -> Reading:
 
 
 def same_names(one: Reading, other: Reading) -> bool:
+    """Return True if the two readings agree in every option that can change the columns' names."""
     return one.model_dump(include=NAMING) == other.model_dump(include=NAMING)
 
 
 def renamed(old_columns: list[str], columns: list[str]) -> dict[str, str]:
-    """The new names of the same cells' columns, as under another encoding or header."""
+    """Return the new name of each column whose old name is gone, as under another encoding or header.
+
+    Columns are paired by position, so none is returned if the two lists differ in length.
+    """
     if len(old_columns) != len(columns):
         return {}
     present = set(columns)
     return {old: new for old, new in zip(old_columns, columns, strict=True) if old not in present}
 
 
-def changed(old: Reading, changes: Mapping[str, Any], roles_when_swapped: dict[str, Role]) -> Reading:
-    """The old reading with `changes`. Before a swap, an ignored column has a role; after it, it is listed."""
-    if "sample_sheet" in changes:  # what was chosen or answered for one sheet says nothing of another
+def changed_reading(old: Reading, changes: Mapping[str, Any], roles_when_swapped: dict[str, Role]) -> Reading:
+    """Return the old reading with `changes`, keeping the roles, answer scales and answers that it had.
+
+    If the changes swap rows and columns, `roles_when_swapped` replace the old roles. A column of the file
+    stays ignored either way: by its role in a table that is not swapped, and by `ignore` in one that is.
+    """
+    if "sample_sheet" in changes:  # What was chosen or answered for one sheet says nothing of another.
         answered = tuple(topic for topic in old.answered if not topic.startswith("sample_sheet"))
         old = old.model_copy(update={"sample_sheet_column": None, "answered": answered})
     new = parse_reading({**old.model_dump(), **changes})
@@ -48,30 +58,46 @@ def changed(old: Reading, changes: Mapping[str, Any], roles_when_swapped: dict[s
     roles = old.roles if new.transpose == old.transpose else roles_when_swapped
     ignore = new.ignore
     if not new.transpose:
-        roles, ignore = roles | dict.fromkeys(ignore, "ignored"), ()
+        roles = roles | dict.fromkeys(ignore, "ignored")
+        ignore = ()
     elif not old.transpose:
         ignore += tuple(name for name, role in old.roles.items() if role == "ignored")
-    # A scale takes the place of any that shares a column with it.
+    merged = {
+        "roles": roles | asked,
+        "ignore": ignore,
+        "scales": _merged_answer_scales(old, new),
+        "answered": sorted({*old.answered, *new.answered}),
+    }
+    return parse_reading({**new.model_dump(), **merged})
+
+
+def _merged_answer_scales(old: Reading, new: Reading) -> list[AnswerScale]:
+    """Return the new answer scales, and the old ones that share no column with them.
+
+    A reading with no answer scales at all clears the old ones.
+    """
+    if not new.scales:
+        return []
     scored = {name for scale in new.scales for name in scale.columns}
-    scales = [
-        *new.scales,
-        *(scale for scale in old.scales if new.scales and scored.isdisjoint(scale.columns)),
-    ]
-    merged = {"roles": roles | asked, "ignore": ignore, "scales": scales}
-    return parse_reading({**new.model_dump(), **merged, "answered": sorted({*old.answered, *new.answered})})
+    return [*new.scales, *(scale for scale in old.scales if scored.isdisjoint(scale.columns))]
 
 
-def applicable(
+def applicable_reading(
     reading: Reading, old_columns: list[str], columns_under: Callable[[Reading], list[str]]
 ) -> tuple[Reading, list[str]]:
-    """The reading without the columns that the file now lacks, and the ignored ones among those."""
+    """Return the reading without the columns that the file now lacks, and the ignored ones among those.
+
+    `columns_under` reads the file and gives its columns. `old_columns` are the earlier names of the same
+    columns, or empty if there are none; a column that has been renamed takes its role along.
+    """
     bare = reading.model_copy(update={"roles": {}, "ignore": ()})
     ignore = reading.ignore
     if ignore:
         unswapped = set(columns_under(bare.model_copy(update={"transpose": False})))
         ignore = tuple(name for name in ignore if name in unswapped)
     columns = columns_under(bare.model_copy(update={"ignore": ignore}))
-    present, new_names = set(columns), renamed(old_columns, columns)
+    present = set(columns)
+    new_names = renamed(old_columns, columns)
     roles = {name: role for name, role in reading.roles.items() if name in present}
     roles |= {new: reading.roles[old] for old, new in new_names.items() if old in reading.roles}
     lost = [name for name, role in reading.roles.items() if role == "ignored" and name not in present]

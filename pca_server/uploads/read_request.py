@@ -1,6 +1,6 @@
-"""Reads a file into a staged dataset folder, in a process of its own where that is safer.
+"""Reading a file into a staged dataset folder, in a process of its own where that is safer.
 
-A child gives its memory back when it ends, and a workbook that crashes the parser takes only the child.
+A child gives its memory back when it ends, and a workbook that crashes the parser ends only the child.
 """
 
 import dataclasses
@@ -17,51 +17,60 @@ from pca_server.jobs.progress import reporter
 from pca_server.store import table_files
 from pca_server.store.files import refusing_when_full
 
+# A file of more bytes than this, or a table of more cells, is read in a child process.
 IN_PROCESS_BYTES = 64 * MB
 IN_PROCESS_CELLS = 10_000_000
-MINUTES = 15
+MINUTES = 15  # the longest that a child process may take to read a file
 
 
 @dataclasses.dataclass(frozen=True)
 class ReadRequest:
+    """A file to read, how to read it, and where to put the result. It can be sent to a child process."""
+
     file: Path
     reading: Reading
     limits: Limits
     min_samples: int
-    staged: Path  # receives the table
-    progress: Path
+    staged: Path  # the folder that receives the table
+    progress: Path  # the file to which the progress is written
     join_sample_sheet: bool = True
 
     @property
     def sample_sheet(self) -> Path:
+        """Where the sample sheet's file lies, if there is one."""
         return self.staged / "sample-sheet"
 
     @property
     def template(self) -> Path:
+        """Where the template lies, if the file is read like another."""
         return self.staged / table_files.TEMPLATE
 
     @property
-    def _sources(self) -> list[Path]:
+    def _files(self) -> list[Path]:
+        """The file, and the sample sheet if there is one."""
         return list(filter(Path.exists, (self.file, self.sample_sheet)))
 
     @property
     def size(self) -> int:
-        return sum(path.stat().st_size for path in self._sources)
+        """The bytes of the file and its sample sheet together."""
+        return sum(path.stat().st_size for path in self._files)
 
     def may_exceed(self, size: int) -> bool:
-        """A packed file may unpack to any size."""
-        return self.size > size or any(map(is_packed, self._sources))
+        """Return True if the files hold more than `size` bytes, or if one is packed and so could."""
+        return self.size > size or any(map(is_packed, self._files))
 
 
 def read(request: ReadRequest) -> None:
+    """Read the file, and save its table in the staged folder. Raise `Unreadable` if it gives none."""
     if request.may_exceed(IN_PROCESS_BYTES) or not _read_if_small(request):
         _read_in_child(request)
 
 
 def _read_if_small(request: ReadRequest) -> bool:
-    """Read the file here, unless its table turns out far larger than it is, as a pivoted one may.
+    """Read the file in this process and return True, or return False if its table is too large for that.
 
-    A plain table has no more cells than bytes, and the reader checks its limits before it allocates.
+    A pivoted table may be far larger than its file, whereas a plain one has no more cells than bytes. Trying
+    is safe, because the reader checks its limits before it allocates.
     """
     cells = max(IN_PROCESS_CELLS, request.size)
     if request.limits.cells <= cells:
@@ -75,7 +84,9 @@ def _read_if_small(request: ReadRequest) -> bool:
 
 
 def _read_here(request: ReadRequest) -> None:
-    sheet, reading = request.sample_sheet, request.reading
+    """Read the file in this process, and save its preview, the choices found, its table and its report."""
+    sheet = request.sample_sheet
+    reading = request.reading
     with refusing_when_full():
         preview = raw_preview(request.file, reading, limits=request.limits)
         if template := table_files.load_template(request.staged):
@@ -95,7 +106,7 @@ def _read_here(request: ReadRequest) -> None:
                 min_samples=request.min_samples,
                 choices=choices,
             )
-        finally:  # a file that is refused may need them most
+        finally:  # The owner of a refused file needs these choices most, to correct its reading.
             table_files.save_choices(request.staged, choices)
         if template:
             table = template.first_scale.apply(table, reading)
@@ -104,6 +115,7 @@ def _read_here(request: ReadRequest) -> None:
 
 
 def _read_in_child(request: ReadRequest) -> None:
+    """Read the file in a child process, which is killed if it takes too long."""
     deadline = time.monotonic() + MINUTES * 60
 
     def require_time() -> None:

@@ -1,4 +1,4 @@
-"""Another dataset from a stored file. Roles and the sample sheet go along, and apply wherever they can."""
+"""Making another dataset from a stored file. Roles and the sample sheet go along wherever they apply."""
 
 import os
 import shutil
@@ -19,7 +19,8 @@ from pca_server.store.records import Dataset
 from pca_server.uploads import intake, options, read_request
 from pca_server.uploads.read_request import ReadRequest
 
-ORIGIN = "origin"  # a file of a draft's: the id of the last reading before it that gave a table
+# In a draft's folder, this file holds the id of the last reading before it that gave a table.
+LAST_READABLE_FILE = "origin"
 SAMPLE_SHEET_OPTIONS = {"sample_sheet", "sample_sheet_column"}
 NOT_JOINED = note(
     "sample_sheet_not_joined",
@@ -36,81 +37,100 @@ def reread(
     keep_sample_sheet: bool = True,
     ticket: str = "",
 ) -> Dataset:
-    """The old dataset stays as it is, and so do its links."""
+    """Read a dataset's file again with `changes` to its reading, and return the new dataset.
+
+    The old dataset stays as it is, and so do its links. The new one is a draft if it has no table. A
+    `sample_sheet` replaces the old one, which otherwise goes along if `keep_sample_sheet` is set. The
+    progress of the reading can be asked for under `ticket`.
+    """
     if "sheet" in changes:
         changes = {**_layout_of_sheet(services, dataset, changes["sheet"]), **changes}
-    before = _with_spelling_of_scales(dataset) if "encoding" in changes else dataset.reading
-    reading = options.changed(before, changes, _roles_when_swapped(services, dataset))
-    origin, limits = last_readable(services, dataset), services.settings.limits
-    intake.admit(services, (sample_sheet and sample_sheet.length) or 0)
+    before = _with_encoding_on_answer_scales(dataset) if "encoding" in changes else dataset.reading
+    reading = options.changed_reading(before, changes, _roles_when_swapped(services, dataset))
+    readable = last_readable(services, dataset)
+    limits = services.settings.limits
+    announced_bytes = sample_sheet.length if sample_sheet else None
+    intake.admit(services, announced_bytes or 0)
     with (
         intake.upload_slot(services, sample_sheet),
         intake.staging(services, dataset.upload, reading, limits, ticket) as request,
     ):
         try:
-            _link(dataset.file, request.file)  # so that temporary files land in the scratch folder
+            # Temporary files are made beside the file that is read, and belong in the scratch folder.
+            _link(dataset.file, request.file)
         except FileNotFoundError:
-            services.store.get(dataset.id)  # says so, if it was deleted just now
+            services.store.get(dataset.id)  # This raises `Gone` if the dataset was deleted just now.
             raise
         if (template := dataset.folder / request.template.name).exists():
             _link(template, request.template)
-        attempts = [request] if reading.roles or reading.ignore else []
+        # If the reading fails, each of these is tried in turn, without the roles that no longer apply.
+        fallbacks = []
+        if reading.roles or reading.ignore:
+            fallbacks.append(request)
         if sample_sheet:
             intake.receive(sample_sheet, request.sample_sheet, limits.file_bytes)
         elif keep_sample_sheet and dataset.sample_sheet:
             _link(dataset.sample_sheet, request.sample_sheet)
             if SAMPLE_SHEET_OPTIONS.isdisjoint(changes):
-                attempts.append(replace(request, join_sample_sheet=False))
+                fallbacks.append(replace(request, join_sample_sheet=False))
         with intake.reading_turn(services, request):
             error = intake.try_reading(request)
-            while error and attempts:
+            while error and fallbacks:
                 with suppress(Unreadable):
-                    reading, error = _read_what_applies(services, origin, attempts.pop(0), changes), None
+                    reading = _read_what_applies(services, readable, fallbacks.pop(0), changes)
+                    error = None
         # Getting a layout right may take two steps, so its failure is kept as a draft to go on from.
-        if (
-            error
-            and not dataset.error
-            and (sample_sheet or changes.keys() & {"roles", *SAMPLE_SHEET_OPTIONS})
-        ):
+        # Roles or a sample sheet that fail on a readable table are simply refused.
+        sets_roles_or_sheet = sample_sheet or changes.keys() & {"roles", *SAMPLE_SHEET_OPTIONS}
+        if error and not dataset.error and sets_roles_or_sheet:
             raise Unreadable(error)
-        if error and origin:
-            (request.staged / ORIGIN).write_text(origin.id)
+        if error and readable:
+            (request.staged / LAST_READABLE_FILE).write_text(readable.id)
         return services.store.add(dataset.upload, reading, error, request.staged)
 
 
 def last_readable(services: Services, dataset: Dataset) -> Dataset | None:
-    """The dataset itself or, for a draft, the one whose table its view still refers to."""
+    """Return the dataset itself or, for a draft, the dataset whose table its view still refers to.
+
+    Return None if the draft came from no readable dataset, or if that one is gone.
+    """
     if not dataset.error:
         return dataset
     with suppress(FileNotFoundError, Gone):
-        return services.store.get((dataset.folder / ORIGIN).read_text())
+        return services.store.get((dataset.folder / LAST_READABLE_FILE).read_text())
     return None
 
 
 def same_cells(services: Services, old: Dataset, new: Reading) -> bool:
-    """Whether both read the same sheet, in the same arrangement."""
-    asked, used = old.reading, services.report(old).used
+    """Return True if the new reading takes the same sheet as the old dataset, in the same arrangement."""
+    asked = old.reading
+    used = services.report(old).used
     same = all(
         getattr(new, name) in (getattr(asked, name), getattr(used, name)) for name in options.ARRANGING
     )
-    pivots = new.kind == "long" if new.kind != asked.kind else used.kind == "long"
+    # If the same kind is asked for as before, the reader will choose as it did before.
+    new_kind = used.kind if new.kind == asked.kind else new.kind
+    pivots = new_kind == "long"
     return same and new.transpose == asked.transpose and pivots == (used.kind == "long")
 
 
 def renames_columns(services: Services, old: Dataset, new: Reading) -> bool:
-    """Whether the same columns may have other names, as under another encoding or header."""
+    """Return True if the same columns may get other names, as under another encoding or header."""
     return same_cells(services, old, new) and not options.same_names(old.reading, new)
 
 
-def _with_spelling_of_scales(dataset: Dataset) -> Reading:
-    """Return the reading with each scale's encoding noted, so that its answers are found under another."""
+def _with_encoding_on_answer_scales(dataset: Dataset) -> Reading:
+    """Return the dataset's reading, with the encoding noted on each answer scale that has none.
+
+    That lets the scale's answers be found when the file is read under another encoding.
+    """
     encoding = table_files.load_preview(dataset.folder).used.encoding
     scales = (one.model_copy(update={"encoding": one.encoding or encoding}) for one in dataset.reading.scales)
     return dataset.reading.model_copy(update={"scales": tuple(scales)})
 
 
 def _layout_of_sheet(services: Services, dataset: Dataset, sheet: object) -> dict[str, Any]:
-    """Return the options, such as the lines to skip, that this sheet last had; or else their defaults."""
+    """Return the options that this sheet last had, such as the lines to skip, or else their defaults."""
     for one in [dataset, *reversed(services.store.readings_of(dataset.upload))]:
         if sheet in (one.reading.sheet, table_files.load_preview(one.folder).used.sheet):
             return one.reading.model_dump(include=options.OF_ONE_SHEET)
@@ -118,31 +138,34 @@ def _layout_of_sheet(services: Services, dataset: Dataset, sheet: object) -> dic
 
 
 def _roles_when_swapped(services: Services, dataset: Dataset) -> dict[str, Role]:
-    """Those of the latest reading that had this sheet the other way round."""
-    now, earlier = dataset.reading, (one.reading for one in services.store.readings_of(dataset.upload)[::-1])
-    return next(
-        (one.roles for one in earlier if one.sheet == now.sheet and one.transpose != now.transpose), {}
-    )
+    """Return the roles of the latest reading that had this sheet the other way round, if there is one."""
+    now = dataset.reading
+    for other in reversed(services.store.readings_of(dataset.upload)):
+        if other.reading.sheet == now.sheet and other.reading.transpose != now.transpose:
+            return other.reading.roles
+    return {}
 
 
 def _read_what_applies(
-    services: Services, origin: Dataset | None, request: ReadRequest, changes: Mapping[str, Any]
+    services: Services, readable: Dataset | None, request: ReadRequest, changes: Mapping[str, Any]
 ) -> Reading:
-    """Earlier roles may name columns that this reading lacks, and the reader refuses those.
+    """Read the file without the earlier roles whose columns it now lacks, and return the reading to store.
 
-    They stay in the reading that is returned, so that they apply again when their columns come back.
+    The reader would refuse those roles. They stay in the reading that is returned, so that they apply again
+    when their columns come back. `readable` is the last dataset that gave a table.
     """
 
     def columns_under(reading: Reading) -> list[str]:
         read_request.read(replace(request, reading=reading))
         return list(table_files.load_report(request.staged).roles)
 
-    wanted, old_columns = request.reading, []
-    if origin and renames_columns(services, origin, wanted):
-        old_columns = list(services.report(origin).roles)
-    reading, lost = options.applicable(wanted, old_columns, columns_under)
+    wanted = request.reading
+    old_columns = []
+    if readable and renames_columns(services, readable, wanted):
+        old_columns = list(services.report(readable).roles)
+    reading, lost = options.applicable_reading(wanted, old_columns, columns_under)
     if not {*changes.get("roles", ()), *changes.get("ignore", ())} <= {*reading.roles, *reading.ignore}:
-        raise Unreadable  # what is asked for now has to be there
+        raise Unreadable  # Only earlier roles may be passed over. The columns named now must exist.
     read_request.read(replace(request, reading=reading))
     if lost:
         wording = "Ignored earlier, and not found under that name in this reading: {columns}."
@@ -154,8 +177,9 @@ def _read_what_applies(
     return wanted.model_copy(update={"roles": wanted.roles | reading.roles})
 
 
-def _link(source: Path, target: Path) -> None:
+def _link(file: Path, target: Path) -> None:
+    """Make `target` a hard link to the file, or failing that a copy of it."""
     try:
-        os.link(source, target)
-    except OSError:  # a file system without hard links
-        shutil.copy(source, target)
+        os.link(file, target)
+    except OSError:  # Some file systems have no hard links.
+        shutil.copy(file, target)

@@ -7,11 +7,12 @@ from pca_server.uploads.options import same_names
 
 
 def _same_layout(services: Services, one: Dataset, other: Dataset) -> bool:
+    """Return True if the two datasets were read with the same options for naming their columns."""
     return same_names(services.report(one).used, services.report(other).used)
 
 
 def revealing_readings(services: Services, dataset: Dataset) -> list[Dataset]:
-    """The other readings of this file whose links may show a column that this one ignores or skips."""
+    """Return the other readings of this file whose links may show what this one ignores or skips."""
     report = services.report(dataset)
     hidden = {name for name, role in report.roles.items() if role == "ignored"}
     skips_cells = dataset.reading.hidden == "skip"
@@ -26,7 +27,9 @@ def revealing_readings(services: Services, dataset: Dataset) -> list[Dataset]:
     bare = next(
         (other for other in others if not other.sample_sheet and _same_layout(services, dataset, other)), None
     )
-    only_in_sheet = bare and not dataset.reading.ignore and hidden.isdisjoint(services.report(bare).roles)
+    only_in_sheet = False
+    if bare and not dataset.reading.ignore:
+        only_in_sheet = hidden.isdisjoint(services.report(bare).roles)
 
     def reveals(other: Dataset) -> bool:
         theirs = services.report(other)
@@ -35,7 +38,7 @@ def revealing_readings(services: Services, dataset: Dataset) -> list[Dataset]:
         if only_in_sheet and not other.sample_sheet:
             return False
         if not _same_layout(services, dataset, other):
-            return True  # its columns have other names, so it cannot be cleared
+            return True  # Its columns have other names, so the hidden ones may be among them.
         if report.used.transpose and not set(report.used.ignore) <= set(theirs.used.ignore):
             return True
         return any(theirs.roles.get(name, "ignored") != "ignored" for name in hidden)
@@ -46,7 +49,8 @@ def revealing_readings(services: Services, dataset: Dataset) -> list[Dataset]:
 def revealing_new_rows(services: Services, dataset: Dataset, readings: list[Dataset]) -> list[Dataset]:
     """Return the readings of projected files that show a column which this reading hides.
 
-    That is one which it ignores, or which only `readings`, the revealing readings of its own file, show.
+    A column is hidden if this reading ignores it, or if it is shown only by `readings`, which are the
+    revealing readings of the same file.
     """
     projected = [rows for rows in services.store.new_rows_of(dataset.upload) if not rows.error]
     if not projected:
@@ -78,16 +82,19 @@ def revoke_revealing(services: Services, dataset: Dataset) -> list[Dataset]:
 def hiding_reading(services: Services, dataset: Dataset) -> Dataset | None:
     """Return a reading of the same sheet in which the owner chose to hide something that this one shows.
 
-    The owner's latest choice about a column counts.
+    The owner's latest choice about a column counts. Return None if there is no such reading.
     """
     readings = services.store.readings_of(dataset.upload)
     if dataset.error or len(readings) == 1:
         return None
-    used, shown = services.report(dataset).used, _shown_names(services, dataset)
+    used = services.report(dataset).used
+    shown = _shown_names(services, dataset)
+    # These columns need no further look: this reading ignores them, or a later choice has been seen.
     settled = _ignored_by_choice(dataset)
     for other in reversed(readings):
         if not other.error and other.id != dataset.id and services.report(other).used.sheet == used.sheet:
-            ignored, is_later = _ignored_by_choice(other) - settled, other.created > dataset.created
+            ignored = _ignored_by_choice(other) - settled
+            is_later = other.created > dataset.created
             may_be_renamed = is_later and not _same_layout(services, dataset, other)
             skips_more = is_later and other.reading.hidden == "skip" and used.hidden == "read"
             if ignored & shown or (ignored and may_be_renamed) or skips_more:
@@ -97,11 +104,13 @@ def hiding_reading(services: Services, dataset: Dataset) -> Dataset | None:
 
 
 def _ignored_by_choice(dataset: Dataset) -> set[str]:
+    """Return the columns that the owner chose to ignore, without those that the reader ignored unasked."""
     reading = dataset.reading
     return {*reading.ignore, *(name for name, role in reading.roles.items() if role == "ignored")}
 
 
 def _shown_columns(services: Services, dataset: Dataset) -> set[str]:
+    """Return the names of the table's columns that are not ignored."""
     return {name for name, role in services.report(dataset).roles.items() if role != "ignored"}
 
 
