@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from pca_dashboard.errors import UserError
 from pca_dashboard.source.runner import Pending
 
 
@@ -65,3 +66,10 @@ def upload_head(key, framing):
         "",
     ]
     return "\r\n".join(lines).encode()
+
+
+def refused_untouched(serve, root, cause):
+    before = contents(root), set(root.rglob("*"))
+    with pytest.raises(UserError, match=cause):
+        serve(data_dir=root)
+    assert (contents(root), set(root.rglob("*"))) == before

@@ -24,7 +24,7 @@ from pca_dashboard.view.declarations import Text
 from pca_dashboard.view.view import TEXT_SETTINGS
 from pca_server.api.exports import BUNDLES
 from pca_server.api.results import RESULTS
-from tests.pca_server.second_file import csv
+from tests.pca_server.uploads.second_file import csv
 from tests.pca_server.visitor import text_of
 from tests.tables import measurements
 

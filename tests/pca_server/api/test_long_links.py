@@ -6,7 +6,7 @@ import pytest
 
 from pca_server.errors import StorageFull
 from pca_server.store.records import Store
-from tests.pca_server.second_file import csv
+from tests.pca_server.uploads.second_file import csv
 from tests.tables import measurements
 
 REQUEST_LINE = 8190  # gunicorn's largest, and two bytes under nginx's default

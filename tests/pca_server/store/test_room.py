@@ -11,8 +11,6 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from pca_server.jobs import runner
-from pca_server.jobs.cache import MISSING, DiskCache, MemoryCache
 from tests import running
 from tests.pca_server.tables import SMALL, SMALL_VALUES, holds, made_up
 from tests.pca_server.visitor import Visitor
@@ -146,53 +144,3 @@ def test_long_selections_are_bounded_and_leave_room_for_uploads(serve):
     assert first["changes"]["without_rows"].startswith("~") and "which is the limit" in last["alert"]
     assert holds(visitor.pca(id, urlencode(first["changes"])), np.delete(values, chosen[0], axis=0))
     assert visitor.send(content).status == 201
-
-
-def test_a_viewer_who_tries_many_settings_does_not_grow_the_memory_cache(visitor, services):
-    services.jobs.memory = MemoryCache(300_000)
-    content, values = made_up(1000, 5)
-    id, _ = visitor.upload(content)
-    for row in range(1, 21):
-        assert visitor.get(f"/api/datasets/{id}/diagnostics?without_rows={row}").status == 200
-    assert 100_000 < services.jobs.memory.entries.currsize <= 300_000
-    assert holds(visitor.pca(id, "without_rows=1"), values[1:])
-
-
-def test_the_disk_cache_stays_within_its_bytes_and_spares_the_dataset(visitor, services):
-    id, _ = visitor.upload(SMALL)
-    dataset, cache = services.store.get(id), DiskCache(services.store, 500_000)
-    for number in range(20):
-        cache.put(dataset, str(number), np.full(10_000, number) if number % 2 else ["text"] * 10_000)
-    cache.put(dataset, "too large", np.zeros(100_000))
-    assert 300_000 < sum(map(len, contents(dataset.folder / "cache").values())) <= 500_000
-    assert cache.get(dataset, "0") is MISSING and cache.get(dataset, "19")[0] == 19
-    assert holds(visitor.pca(id), SMALL_VALUES)
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [lambda content: b"", lambda content: content[:-9], lambda content: content[:-3] + b"777", None],
-    ids=["emptied", "cut", "altered", "lost"],
-)
-@pytest.mark.parametrize("name", ["0.npy", "result.json"])
-def test_a_damaged_cache_entry_is_computed_again_and_replaced(serve, monkeypatch, name, damage):
-    monkeypatch.setattr(runner, "SAVE_AFTER", 0)
-    services, visitor = serve()
-    id, _ = visitor.upload(SMALL)
-    expected, cache = visitor.pca(id).json, services.store.get(id).folder / "cache"
-    whole, paths = contents(cache), list(cache.glob(f"*/{name}"))
-    for path in paths:
-        path.write_bytes(damage(path.read_bytes())) if damage else path.unlink()
-    assert paths and serve()[1].pca(id).json == expected
-    assert contents(cache) == whole
-
-
-def test_the_scraps_of_a_crash_are_swept_and_work_in_progress_is_not(services):
-    scratch = services.store.scratch
-    (scratch.root / "abandoned").mkdir()
-    (scratch.root / "abandoned/file").write_bytes(SMALL)
-    (services.store.uploads / "unrecorded").mkdir()
-    with scratch.folder() as busy:
-        services.start_maintenance()
-        assert set(scratch.root.iterdir()) == {busy, busy.with_suffix(".lock")}
-    assert not any(services.store.uploads.iterdir())

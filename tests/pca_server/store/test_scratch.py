@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from pca_server.store.files import Scratch
+from tests.pca_server.tables import SMALL
 
 FILE_CALLS = {"open", "flock", "mkdir", "scandir", "stat", "lstat", "unlink", "rmdir"}
 
@@ -65,3 +66,14 @@ def test_a_lock_that_a_crash_left_without_its_folder_is_swept(scratch):
     (scratch.root / "abandoned.lock").touch()
     scratch.sweep()
     assert not any(scratch.root.iterdir())
+
+
+def test_the_scraps_of_a_crash_are_swept_and_work_in_progress_is_not(services):
+    scratch = services.store.scratch
+    (scratch.root / "abandoned").mkdir()
+    (scratch.root / "abandoned/file").write_bytes(SMALL)
+    (services.store.uploads / "unrecorded").mkdir()
+    with scratch.folder() as busy:
+        services.start_maintenance()
+        assert set(scratch.root.iterdir()) == {busy, busy.with_suffix(".lock")}
+    assert not any(services.store.uploads.iterdir())

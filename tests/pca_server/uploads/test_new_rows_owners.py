@@ -3,7 +3,7 @@
 import pytest
 
 from pca_server.store.backup import back_up
-from tests.pca_server.second_file import csv
+from tests.pca_server.uploads.second_file import csv
 from tests.pca_server.visitor import text_of
 from tests.tables import measurements
 

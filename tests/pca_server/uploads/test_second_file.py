@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from pca_dashboard.results.sheets import SHEETS
 from pca_server.api.exports import BUNDLES
 from pca_server.store.backup import back_up
-from tests.pca_server.second_file import all_a_viewer_gets, csv, project
+from tests.pca_server.uploads.second_file import all_a_viewer_gets, csv, project
 from tests.pca_server.visitor import text_of
 from tests.tables import expected_scores, measurements, numbers_of
 

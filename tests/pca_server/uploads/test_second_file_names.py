@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.pca_server.second_file import all_a_viewer_gets, csv, project
+from tests.pca_server.uploads.second_file import all_a_viewer_gets, csv, project
 from tests.tables import measurements
 
 FIRST = measurements(20).assign(name=[f"S{at}" for at in range(20)])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.pca_server.second_file import project
+from tests.pca_server.uploads.second_file import project
 from tests.pca_server.visitor import text_of
 from tests.tables import expected_scores
 from tests.workbooks import Formatted, xlsx

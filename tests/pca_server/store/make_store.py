@@ -1,6 +1,6 @@
 """Makes a small store, and links into it with their numbers, for later versions to open.
 
-python -m tests.pca_server.make_store FOLDER
+python -m tests.pca_server.store.make_store FOLDER
 
 Run it once for each new format. A released format's folder is never made again: if a version cannot open
 it with the same numbers, then links that people have sent are broken too.

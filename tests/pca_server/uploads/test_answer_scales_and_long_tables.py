@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 
-from tests.pca_server.second_file import all_a_viewer_gets, csv, project
+from tests.pca_server.uploads.second_file import all_a_viewer_gets, csv, project
 from tests.tables import measurements
 
 SCORES = np.random.default_rng(0).integers(2, 6, (30, 4))

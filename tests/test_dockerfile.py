@@ -1,14 +1,19 @@
 """The Dockerfile's commands, run without Docker."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests import running
 from tests.pca_server.tables import SMALL, SMALL_VALUES, holds
 from tests.pca_server.visitor import Visitor
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="gunicorn does not run on Windows.")
 
 TEXT = (running.ROOT / "Dockerfile").read_text().replace("\\\n", " ")
 
