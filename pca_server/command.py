@@ -63,6 +63,7 @@ def run(create_app: AppFactory) -> None:
 
 
 def _parse_arguments() -> argparse.Namespace:
+    """Return the command line's arguments. A bad one, or `--help`, ends the process."""
     parser = argparse.ArgumentParser(
         prog="pca-dashboard", description="Principal component analysis in the browser."
     )
@@ -144,6 +145,7 @@ def _new_owner_link(services: Services, arguments: argparse.Namespace) -> str:
 
 
 def _list_datasets(services: Services) -> None:
+    """Print a line for each stored dataset, oldest first."""
     datasets = services.store.find()
     for dataset in datasets:
         print(_listed_line(dataset))

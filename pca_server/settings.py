@@ -37,6 +37,7 @@ class Settings(BaseModel):
     @field_validator("public_url")
     @classmethod
     def _web_address(cls, url: str) -> str:
+        """Return the public URL without a final slash. Refuse one that the app could not be served under."""
         url = url.rstrip("/")
         if url and not WEB_ADDRESS.fullmatch(url):
             raise ValueError("It should look like https://example.org/pca")

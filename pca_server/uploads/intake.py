@@ -121,7 +121,7 @@ def _read_like(request: ReadRequest, template: Template) -> tuple[Reading, str |
 
 @contextmanager
 def upload_slot(services: Services, incoming: Incoming | None) -> Iterator[None]:
-    """Hold a place for an upload, or raise `Busy`. `incoming` is None if a stored file is read again."""
+    """Hold a place for an upload, or raise `Busy`. `incoming` is None if no new file arrives."""
     limits = services.jobs.limits
     is_large = incoming is not None and (incoming.length or 0) > LIGHT_BYTES
     large_place = limits.large_uploads.place() if is_large else nullcontext()

@@ -37,12 +37,12 @@ class ReadRequest:
 
     @property
     def sample_sheet(self) -> Path:
-        """Where the sample sheet's file lies, if there is one."""
+        """The path of the sample sheet's file, which exists only if there is a sample sheet."""
         return self.staged / "sample-sheet"
 
     @property
     def template(self) -> Path:
-        """Where the template lies, if the file is read like another."""
+        """The path of the template, which exists only if the file is read like another."""
         return self.staged / table_files.TEMPLATE
 
     @property
