@@ -1,1 +1,1 @@
-"""One module for each tab."""
+"""The page's tabs. `registry` lists them, and each is drawn by a module of its own."""

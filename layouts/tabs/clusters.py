@@ -10,27 +10,25 @@ from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.groups import clustering
 
 CLUSTERS = (
-    "Ward's method joins the nearest samples on the kept components, and k-means then tidies the borders. "
-    "Any cloud can be cut up, so a number is suggested only if it fits clearly better than for a cloud "
-    "without gaps, and if the samples thin out between the clusters. The silhouette, up to 1, says how "
-    "much nearer samples are to their own cluster than to the next."
+    "Ward's method merges the nearest samples on the kept components, and k-means then refines the "
+    "clusters. Any data can be split into clusters, so a number is suggested only if it fits clearly better "
+    "than it would for data without clusters, and if the density of samples dips between them. The "
+    "silhouette, up to 1, says how much nearer samples are to their own cluster than to the next."
 )
 NO_GROUPS = (
     "This table has no groups. To compare some, choose clusters, or draw around some points and name them."
 )
-SILHOUETTES = {
-    0.7: "well apart",
-    0.5: "fairly well apart",
-    0.25: "touching",
-    -1: "overlapping",
-}  # after Kaufman and Rousseeuw
+# The lowest mean silhouette for each verdict, after Kaufman and Rousseeuw.
+SILHOUETTES = {0.7: "well apart", 0.5: "fairly well apart", 0.25: "touching", -1: "overlapping"}
 
 
 def advice(analysis: Analysis) -> clustering.Advice | None:
-    return analysis.if_ready(lambda self: clustering.advice(self.fit, self.k))
+    """Return the advice on the number of clusters, or None while it is being computed."""
+    return analysis.if_ready(lambda analysis: clustering.advice(analysis.fit, analysis.k))
 
 
 def clusters_card(analysis: Analysis) -> Component:
+    """Draw the card that suggests a number of clusters, sets that number, and names the clusters."""
     view, found = analysis.view, advice(analysis)
     suggested = found.count if found else 0
     counts = {0: "None"} | {n: str(n) for n in range(2, min(MOST_SUGGESTED, len(analysis.x) - 1) + 1)}
@@ -43,17 +41,20 @@ def clusters_card(analysis: Analysis) -> Component:
             take if suggested not in (0, view.clusters) else None,
             export_button("members.csv", "Members as CSV") if view.clusters else None,
         ),
-        *(_found(analysis) if view.clusters else []),
+        *(_silhouette_and_names(analysis) if view.clusters else []),
         None if analysis.columns.categorical else hint(NO_GROUPS),
         about=CLUSTERS,
         id="clusters",
     )
 
 
-def _found(analysis: Analysis) -> list[Child]:
+def _silhouette_and_names(analysis: Analysis) -> list[Child]:
+    """Say how well the clusters are separated, and draw a box for each one's name."""
     measured, widths = clustering.silhouettes(analysis.clustering)
     mean = float(widths.mean())
     verdict = next(words for least, words in SILHOUETTES.items() if mean >= least)
-    part = f", on {len(measured):,} random samples" * (len(measured) < len(analysis.x))
+    text = f"The mean silhouette is {mean:.2f}: they are {verdict}."
+    if len(measured) < len(analysis.x):
+        text = f"The mean silhouette is {mean:.2f}, on {len(measured):,} random samples: they are {verdict}."
     names = (settings.cluster_name(analysis.view, index) for index in range(analysis.view.clusters))
-    return [hint(f"The mean silhouette is {mean:.2f}{part}: they are {verdict}."), row(*names)]
+    return [hint(text), row(*names)]

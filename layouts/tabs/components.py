@@ -1,5 +1,7 @@
 """The Components tab: how many to keep, how stable they are, and more than two at once."""
 
+from functools import partial
+
 from dash import html
 from dash.development.base_component import Component
 
@@ -15,10 +17,11 @@ from pca_dashboard.messages import percent
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import distinct_axes
 
+# Each rule's title, and the components that it keeps.
 RULES = {
     "parallel": ("Parallel analysis", "Above what unrelated variables give"),
-    "broken_stick": ("Broken stick", "Above a random split of the whole"),
-    "gavish_donoho": ("Gavish–Donoho", "Above the optimal cut for even noise"),
+    "broken_stick": ("Broken stick", "Above a random split of the variance"),
+    "gavish_donoho": ("Gavish–Donoho", "Above the optimal threshold for white noise"),
     "elbow": ("Elbow", "Before the scree plot flattens"),
     "kaiser": ("Kaiser", "Above the mean eigenvalue"),
 }
@@ -26,35 +29,40 @@ HOW_MANY = (
     "No rule is always right. The suggestion draws on the first three, which compare the components with "
     "noise. Click a rule to keep its number."
 )
-SPACE = "The samples on three components, each stretched to fill the box. Drag to turn it."
+SPACE = "The samples on three components, each stretched to fill the box. Drag to rotate it."
 PAIRS = (
-    "Each panel shows the samples on two components. Groups that overlap in one panel may part in another."
+    "Each panel shows the samples on two components. Groups that overlap in one panel may separate in "
+    "another."
 )
 STABILITY = (
-    "The samples are drawn again, with replacement, and the components found anew each time. The "
-    "intervals hold what 95% of such draws give. They can be drawn as whiskers on the scree plot and "
-    "on the loading bars."
+    "A bootstrap: the samples are resampled with replacement, and the PCA is refitted each time. The "
+    "intervals cover 95% of the results. They can be drawn as whiskers on the scree plot and on the loading "
+    "bars."
 )
 INVITATION = (
     "Would other samples give the same components? Resampling takes a moment, or minutes for a very large "
     "table or many rotated components."
 )
+HELD_OUT_PLACE = 3  # in the table of rules: after the three that compare the components with noise
+ROUNDING = 1e-9  # A cumulative share this close under the threshold has reached it.
+MOST_IN_MENU = 50  # components offered as the third axis
+MOST_IN_PAIRS = 6  # components in the grid of pairs, which is the limit of the view's `pairs`
 
 
 def components(context: PageContext) -> Component:
+    """Draw the Components tab. If no intervals can be given, a line under the scree plot says why."""
     analysis = context.analysis
     reason = analysis.components.why_no_intervals
-    scree, below = scree_figure(analysis), hint(reason) if reason else None
+    rules = cards.card("How many components?", *_rules(analysis), id="rules", span=5, about=HOW_MANY)
+    scree = partial(cards.chart, "scree", "Scree", scree_figure(analysis), SCREE, height=330)
+    if reason:
+        first_row = [rules, scree(span=7, below=hint(reason))]
+    else:
+        parts = _stability(analysis)
+        stability = cards.card("How stable are they?", *parts, id="stability", span=3, about=STABILITY)
+        first_row = [rules, scree(span=4), stability]
     return cards.board(
-        "components-tab",
-        cards.card("How many components?", *_rules(analysis), id="rules", span=5, about=HOW_MANY),
-        cards.chart("scree", "Scree", scree, SCREE, height=330, span=7 if reason else 4, below=below),
-        None
-        if reason
-        else cards.card(
-            "How stable are they?", *_stability(analysis), id="stability", span=3, about=STABILITY
-        ),
-        *(_beyond_two(analysis) if analysis.components.rank > 2 else []),
+        "components-tab", *first_row, *(_beyond_two(analysis) if analysis.components.rank > 2 else [])
     )
 
 
@@ -66,17 +74,20 @@ def compute_late_parts(analysis: Analysis) -> None:
 
 
 def _rules(analysis: Analysis) -> list[Child]:
-    suggestion, share = analysis.if_ready(Analysis.suggestion), analysis.view.threshold
+    """Draw the suggested k, and a table of the k that each rule gives."""
+    suggestion = analysis.if_ready(Analysis.suggestion)
     if suggestion is None:
         return [hint("Comparing the components with noise…")]
     rules = [(title, meaning, suggestion.by_rule[name]) for name, (title, meaning) in RULES.items()]
+    share = analysis.view.threshold
     needed = rank_rules.components_for_share(analysis.fit.model, share)
-    reached = analysis.fit.model.explained_ratio[:needed].sum() > share - 1e-9
-    meaning = f"Enough to hold {share * 100:g}%" if reached else "More than were computed"
+    reached = analysis.fit.model.explained_ratio[:needed].sum() > share - ROUNDING
+    meaning = f"Enough to explain {share * 100:g}%" if reached else "More than were computed"
     rules.append(("Cumulative", meaning, needed))
-    validation = held_out(analysis)
-    if validation and validation.best_k is not None:
-        rules.insert(3, ("Held-out error", "That best predict hidden cells", validation.best_k))
+    cross_validation = held_out(analysis)
+    if cross_validation and cross_validation.best_k is not None:
+        rule = "Held-out error", "Up to the lowest cross-validated error", cross_validation.best_k
+        rules.insert(HELD_OUT_PLACE, rule)
     rows: list[list[Child]] = [
         [view_button(title, {"k": k}), meaning, html.Strong(k) if k == analysis.k else str(k)]
         for title, meaning, k in rules
@@ -85,12 +96,13 @@ def _rules(analysis: Analysis) -> list[Child]:
     return [
         html.Div([keep, html.P(suggestion.reason, id="suggestion")], className="lead"),
         cards.table(["Rule", "Keeps the components", "k"], rows, "Rules for k", words=2),
-        hint(" ".join(validation.notes) if validation else "Holding cells out…"),
+        hint(" ".join(cross_validation.notes) if cross_validation else "Cross-validating…"),
         row(settings.threshold(analysis.view)),
     ]
 
 
 def intervals_control(analysis: Analysis) -> Child:
+    """Draw the tick box for the intervals, or return None if this table can have none."""
     if analysis.components.why_no_intervals:
         return None
     return settings.toggle(analysis.view, "intervals", "95% intervals on the charts")
@@ -102,10 +114,12 @@ def _is_resampled(analysis: Analysis) -> bool:
 
 
 def stability_of(analysis: Analysis) -> Stability | None:
+    """Return the bootstrap's intervals, or None if they are not wanted, not possible or not ready."""
     return analysis.stability() if _is_resampled(analysis) else None
 
 
 def _stability(analysis: Analysis) -> list[Child]:
+    """Draw the contents of the card on stability: the intervals, or the offer to compute them."""
     found, components = stability_of(analysis), analysis.components
     if found is None:
         waiting = hint("Resampling…" if _is_resampled(analysis) else INVITATION)
@@ -124,11 +138,13 @@ def _stability(analysis: Analysis) -> list[Child]:
 
 
 def _beyond_two(analysis: Analysis) -> list[Child]:
+    """Draw the 3-D plot and the grid of pairs. The fit must have three components or more."""
     view, rank = analysis.view, analysis.components.rank
     view = view.changed(z=distinct_axes([view.x, view.y, view.z], rank)[2] + 1, pairs=min(view.pairs, rank))
-    names = analysis.components.names(range(min(rank, 50)))
+    names = analysis.components.names(range(min(rank, MOST_IN_MENU)))
     z = settings.menu(view, "z", "Third axis", dict(enumerate(names, 1)))
-    size = settings.menu(view, "pairs", "Components", {n: f"First {n}" for n in range(2, min(rank, 6) + 1)})
+    sizes = {n: f"First {n}" for n in range(2, min(rank, MOST_IN_PAIRS) + 1)}
+    size = settings.menu(view, "pairs", "Components", sizes)
     return [
         cards.chart("space", "Three components", space.space(analysis), SPACE, height=None, above=row(z)),
         cards.chart(

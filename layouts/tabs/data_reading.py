@@ -26,7 +26,7 @@ from pca_server.store.records import Upload
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
 KINDS = {"table": "A table", "long": "A long table", "distances": "Distances"}
-# Options that few files call for. Each shows once it has a value.
+# The labels and choices of options that few files call for. Each is shown only once it has a value.
 OCCASIONAL = {
     "hidden": ("Hidden cells", {"read": "Read them", "skip": "Leave out"}),
     "totals": ("Summary rows", {"read": "Read them", "skip": "Leave out"}),
@@ -41,22 +41,28 @@ OCCASIONAL = {
     ),
 }
 REPEATS = {name: name.capitalize() for name in get_args(Repeats)}
-MOST_SCALES = 30
+MOST_ANSWER_SCALES = 30
 READING = (
     "Each change reads the file again and gives a new link. Links that you have already sent keep "
     "showing what they showed."
 )
-SCALES = (
-    "Columns that share a set of answers are scored alike. The numbers put the answers in order, and need "
-    "not be evenly spaced. An answer without a number is a missing value."
+ANSWER_SCALES = (
+    "Columns that share a set of answers get the same scores. The scores put the answers in order, and need "
+    "not be evenly spaced. An answer without a score is a missing value."
 )
 
 
 def option_id(name: str) -> dict[str, str]:
+    """Return the id of the control for the named option of the reading."""
     return {"type": "reading", "name": name}
 
 
 def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Child) -> Component | None:
+    """Draw the card "How the file is read", or return None if this file offers no options.
+
+    `used` is the reading in force, and `raw` is the folded view of the file's first lines, if there is one.
+    """
+
     def menu(name: str, label: str, options: Mapping[Any, str]) -> Child:
         return select(option_id(name), label, {None: "Automatic", **options}, getattr(used, name))
 
@@ -73,10 +79,10 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
     }
     if not preview.options and len(preview.sheets) < 2:
         return None
+    # A sheet that the file lacks must be shown too, or it could not be corrected.
+    offers_sheets = len(preview.sheets) > 1 or used.sheet not in (None, *preview.sheets)
     controls = row(
-        menu("sheet", "Sheet", {name: name for name in preview.sheets})
-        if len(preview.sheets) > 1 or used.sheet not in (None, *preview.sheets)
-        else None,
+        menu("sheet", "Sheet", {name: name for name in preview.sheets}) if offers_sheets else None,
         *(control for name, own in by_format.items() if name in preview.options for control in own),
         entry(option_id("missing_codes"), "Also missing", "; ".join(used.missing_codes), hint="-999, -99"),
         menu("kind", "Holds", KINDS),
@@ -106,23 +112,23 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
     )
 
 
-def scales_card(scales: list[AnswerScale], upload: Upload) -> Component | None:
-    if not scales:
+def answer_scales_card(answer_scales: list[AnswerScale], upload: Upload) -> Component | None:
+    """Draw the card that scores each set of worded answers, or return None if the file has no such set."""
+    if not answer_scales:
         return None
     parts = []
-    for at, scale in enumerate(scales[:MOST_SCALES]):
-        # A new key refills the boxes. So what was typed for a scale stays until its own scores change.
-        key = f"{upload.folder} {at} {list(by_score(scale.scores).values())}"
-        parts.append(html.Div(_scale(str(at), scale), className="scale", key=key))
-    more = (
-        hint(f"{count(len(scales) - MOST_SCALES, 'more scale')} can be set through the API.")
-        if len(scales) > MOST_SCALES
-        else None
-    )
-    return cards.card("Answer scales", *parts, more, about=SCALES, id="scales", span=12)
+    for place, scale in enumerate(answer_scales[:MOST_ANSWER_SCALES]):
+        # A new key refills the boxes, so what was typed for an answer scale stays until its scores change.
+        key = f"{upload.folder} {place} {list(by_score(scale.scores).values())}"
+        parts.append(html.Div(_answer_scale(str(place), scale), className="scale", key=key))
+    more = None
+    if (n_hidden := len(answer_scales) - MOST_ANSWER_SCALES) > 0:
+        more = hint(f"{count(n_hidden, 'more answer scale')} can be set through the API.")
+    return cards.card("Answer scales", *parts, more, about=ANSWER_SCALES, id="scales", span=12)
 
 
-def _scale(name: str, scale: AnswerScale) -> list[Child]:
+def _answer_scale(name: str, scale: AnswerScale) -> list[Child]:
+    """Draw one answer scale: its columns, a box for each answer's score, and its buttons."""
     scores = by_score(scale.scores)
     boxes = [
         draft_entry(
@@ -139,7 +145,7 @@ def _scale(name: str, scale: AnswerScale) -> list[Child]:
         answer: None if score is None else points[0] + points[-1] - score for answer, score in scores.items()
     }
 
-    def instead(label: str, **changes: Any) -> Component:
+    def reread_with(label: str, **changes: Any) -> Component:
         return reread_button(f"{label} {name}", label, {"scales": [scale.model_dump() | changes]})
 
     sent = {"place": int(name), "columns": scale.columns, "answers": list(scores)}
@@ -154,7 +160,7 @@ def _scale(name: str, scale: AnswerScale) -> list[Child]:
                 sent,
                 className="" if scale.scored else "primary",
             ),
-            instead("Reverse", scores=mirrored, scored=True) if len(points) > 1 else None,
-            instead("Do not score", scored=False) if scale.scored else None,
+            reread_with("Reverse", scores=mirrored, scored=True) if len(points) > 1 else None,
+            reread_with("Do not score", scored=False) if scale.scored else None,
         ),
     ]

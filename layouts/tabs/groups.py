@@ -1,4 +1,4 @@
-"""The Groups tab: whether groups differ and in what; and finding clusters where there are none."""
+"""The Groups tab: whether the groups differ, in which variables, and whether there are clusters."""
 
 from contextlib import suppress
 
@@ -24,12 +24,12 @@ from pca_dashboard.model.variables.heat_map import MOST_VARIABLES
 from pca_dashboard.notices import check
 from pca_dashboard.results.traits_table import traits_table
 
-MOST_BOXES = 6  # components
+MOST_BOXES = 6  # components that get a box plot
 SCORES = "Draw around some points to see how they differ from the rest, and to keep them as a group."
 REPLICATES = "Repeated measurements of one animal, person or site are not independent, so they count as one."
 TEST = (
-    "PERMANOVA asks whether the groups' centres lie farther apart, over all the variables, than they do "
-    f"when the samples are dealt to the groups at random. It allows each a spread of its own. {REPLICATES}"
+    "PERMANOVA tests whether the groups' centres lie farther apart, over all the variables, than they do "
+    f"when the group labels are shuffled. It allows the groups to differ in spread. {REPLICATES}"
 )
 CHANGES_INSTEAD = "The changes from one date to the next can be compared instead."
 NO_GROUP = (
@@ -37,36 +37,43 @@ NO_GROUP = (
     "name them."
 )
 BOXES = (
-    "Each box holds the middle half of a group, with a line at its median. η² is the share of the component "
-    "that lies between the groups."
+    "Each box spans the middle half of a group, with a line at its median. η² is the share of the "
+    "component's variance that the groups explain."
 )
 TRAITS = (
-    "The v-test says by how many standard errors a group's mean lies from the overall mean. Chance alone "
-    "takes one variable in twenty beyond ±2. The adjusted p, where there is one, allows for that."
+    "The v-test says by how many standard errors a group's mean differs from the overall mean. By chance "
+    "alone, one variable in twenty lies beyond ±2. The adjusted p, where given, corrects for multiple "
+    "testing."
 )
 GLANCE = (
-    "η² is the share of a component that lies between a column's groups; r is a number's correlation with "
-    "it. A high η² for a batch, a day or an instrument is a batch effect: adjust for it."
+    "η² is the share of a component's variance that a column's groups explain; r is a numeric column's "
+    "correlation with the component. A high η² for a batch, a day or an instrument is a batch effect: "
+    "adjust for it."
 )
 HEAT_MAP = (
-    "Each column is a sample and each row a leading variable, with similar ones together. Blue is high and "
-    "orange low. Where the strips on top form blocks, the groups match the data."
+    "Each column is a sample and each row a leading variable, with similar ones side by side. Blue is high "
+    "and orange low. Where the strips on top form blocks, similar samples belong to the same group."
 )
-TREE = "Samples that join low down are alike. A long stretch without a merge is a natural place to cut."
+TREE = (
+    "Samples that merge at a low height are similar. A long stretch without a merge is a natural place to "
+    "cut."
+)
 
 
 def groups(context: PageContext) -> Component:
-    analysis, _ = context.analysis, context.analysis.require_k()
+    """Draw the Groups tab."""
+    analysis = context.analysis
+    analysis.require_k()
+    comparison, why_not = None, NO_GROUP
     try:
-        comparison, why_not = compared(analysis), NO_GROUP
-    except CannotAnalyse as error:  # the menu stays, to choose another
-        comparison, why_not = None, str(error)
+        comparison = compared(analysis)
+    except CannotAnalyse as error:
+        why_not = str(error)  # The tab is still drawn, so another group can be chosen.
     name = comparison.name if comparison else ""
     shown = analysis.changed(colour=name) if name else analysis
     side = [_test(context, comparison, why_not), clusters_card(analysis), _selections(analysis)]
     described = comparison if comparison and not comparison.is_removed else None
-    glance, tree = figures.at_a_glance(analysis), cluster_figures.dendrogram(analysis)
-    tall = 230 + 14 * min(len(analysis.variables), MOST_VARIABLES)
+    glance = figures.at_a_glance(analysis)
     return cards.board(
         "groups-tab",
         cards.chart(
@@ -76,23 +83,13 @@ def groups(context: PageContext) -> Component:
         *(_boxes(analysis, described) if described else []),
         _traits(described) if described else None,
         None if glance is None else _glance(glance, 5 if described else 12),
-        cards.chart(
-            "samples-heat-map",
-            "Heat map",
-            cluster_figures.heat_map(analysis, name),
-            HEAT_MAP,
-            height=tall,
-            span=12,
-            scrolls=True,
-        ),
-        None
-        if tree is None
-        else cards.chart("dendrogram", "Dendrogram", tree, TREE, height=380, span=12, scrolls=True),
+        _heat_map(analysis, name),
+        _dendrogram(analysis),
     )
 
 
 def compute_late_parts(analysis: Analysis) -> None:
-    """What the tab is first drawn without."""
+    """Ask for the results that the tab is first drawn without."""
     advice(analysis)
     with suppress(CannotAnalyse):
         if comparison := compared(analysis):
@@ -100,22 +97,19 @@ def compute_late_parts(analysis: Analysis) -> None:
 
 
 def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> Child:
-    analysis, names = context.analysis, context.analysis.columns.categorical
+    """Draw the card that tests whether the groups differ. Without a comparison, it shows `why_not`.
+
+    A table with no group gets only the menu of replicates, or None if that has nothing to offer.
+    """
+    analysis = context.analysis
+    names = analysis.columns.categorical
     replicates = _replicates(analysis)
     if not names:
-        return (
-            None if replicates is None else cards.card("Replicates", replicates, about=REPLICATES, id="test")
-        )
-    name, adjusted = comparison.name if comparison else analysis.colour, analysis.prepared_table.recipe.batch
-    can_adjust = name in analysis.columns.stored_groups and name != adjusted and analysis.fit.numbers
-    tools = row(
-        settings.column("colour", "Compare by", names, name),
-        view_button(
-            "Adjust for it instead" if adjusted else "Adjust for it", {"adjust": name, "colour": None}
-        )
-        if can_adjust
-        else None,
-    )
+        if replicates is None:
+            return None
+        return cards.card("Replicates", replicates, about=REPLICATES, id="test")
+    name = comparison.name if comparison else analysis.colour
+    tools = row(settings.column("colour", "Compare by", names, name), _adjust_button(analysis, name))
     if not comparison:
         return cards.card("Do the groups differ?", tools, hint(why_not), replicates, about=TEST, id="test")
     misleading = fit_checks.confounding(analysis.changed(colour=name))
@@ -136,8 +130,17 @@ def _test(context: PageContext, comparison: Comparison | None, why_not: str) -> 
     )
 
 
+def _adjust_button(analysis: Analysis, name: str) -> Child:
+    """Draw the button that adjusts for the named group, if that can be done and has not been."""
+    adjusted = analysis.prepared_table.recipe.batch
+    if name not in analysis.columns.stored_groups or name == adjusted or not analysis.fit.numbers:
+        return None
+    label = "Adjust for it instead" if adjusted else "Adjust for it"
+    return view_button(label, {"adjust": name, "colour": None})
+
+
 def _replicates(analysis: Analysis) -> Child:
-    """Return the menu for the unit and what it amounts to, unless no column could be one."""
+    """Draw the menu of the unit and say what it amounts to, or return None if no column could be one."""
     names, units = possible_units(analysis.fit), units_of(analysis.fit)
     if not names and analysis.view.unit is None:
         return None
@@ -150,9 +153,11 @@ def _replicates(analysis: Analysis) -> Child:
 
 
 def _selections(analysis: Analysis) -> Child:
+    """Draw the list of named selections, or return None if there are none."""
     if not analysis.view.named_selections:
         return None
-    sizes = analysis.columns[analysis.derived_names[1]].value_counts()
+    _, selection_column = analysis.derived_names
+    sizes = analysis.columns[selection_column].value_counts()
 
     def line(name: str) -> Component:
         others = [entry for entry in analysis.view.selections if entry.split(":", 1)[1].strip() != name]
@@ -163,10 +168,12 @@ def _selections(analysis: Analysis) -> Child:
 
 
 def _boxes(analysis: Analysis, comparison: Comparison) -> list[Component]:
+    """Draw a box plot of the groups' scores on each plotted or kept component."""
     components, chosen = analysis.components, analysis.plotted_then_kept(MOST_BOXES)
-    levels = len(comparison.levels)
-    height = 90 + 34 * min(levels, 8) + 16 * min(max(levels - 8, 0), 16)
-    span = 4 if len(chosen) in (3, 5, 6) else 6
+    n_levels = len(comparison.levels)
+    # The first 8 boxes get 34 pixels each, and the next 16 get 16 each.
+    height = 90 + 34 * min(n_levels, 8) + 16 * min(max(n_levels - 8, 0), 16)
+    span = 4 if len(chosen) in (3, 5, 6) else 6  # three charts to a row, or two
     return [
         cards.chart(
             f"boxes-{place}",
@@ -181,6 +188,7 @@ def _boxes(analysis: Analysis, comparison: Comparison) -> list[Component]:
 
 
 def _traits(comparison: Comparison) -> Component:
+    """Draw the table of the variables that set each group apart."""
     table = traits_table(comparison)
     return cards.card(
         "What sets each group apart",
@@ -196,3 +204,17 @@ def _traits(comparison: Comparison) -> Component:
 def _glance(figure: go.Figure, span: int) -> Component:
     height = 70 + 30 * figure.layout.meta["rows"]
     return cards.chart("glance", "Columns and components", figure, GLANCE, height=height, span=span)
+
+
+def _heat_map(analysis: Analysis, compared_name: str) -> Component:
+    figure = cluster_figures.heat_map(analysis, compared_name)
+    height = 230 + 14 * min(len(analysis.variables), MOST_VARIABLES)
+    return cards.chart("samples-heat-map", "Heat map", figure, HEAT_MAP, height=height, span=12, scrolls=True)
+
+
+def _dendrogram(analysis: Analysis) -> Child:
+    """Draw the dendrogram's card, or return None if the view has no clusters."""
+    figure = cluster_figures.dendrogram(analysis)
+    if figure is None:
+        return None
+    return cards.chart("dendrogram", "Dendrogram", figure, TREE, height=380, span=12, scrolls=True)

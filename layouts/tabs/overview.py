@@ -20,51 +20,61 @@ from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.inference.cross_validation import Validation, validate
 
 BIPLOT = (
-    "Each point is a sample, and near points are alike. {} Drag to zoom; double-click to zoom out. With the "
-    "lasso, at the top right, draw around points to see how they differ."
+    "Each point is a sample, and nearby samples are similar. {} Drag to zoom; double-click to zoom out. "
+    "With the lasso, at the top right, draw around points to see how they differ."
 )
 ARROWS = (
-    "Each arrow is a variable: samples that lie far along it tend to have high values of it, and arrows that "
-    "point the same way go together."
+    "Each arrow is a variable: samples that lie far along it tend to have high values of it, and arrows "
+    "that point the same way tend to be correlated."
 )
-LEVELS = "Each star is a level: near ones are chosen by the same samples, and far ones are rare or distinct."
+LEVELS = (
+    "Each star is a level of a category. Nearby levels tend to occur in the same samples; levels far from "
+    "the centre are rare or distinctive."
+)
 SCREE = (
-    "Each bar is how much one component holds; dark bars are kept. Bars under the dotted line are no "
-    "larger than unrelated variables would give. Click a bar to set k."
+    "Each bar is one component's eigenvalue, the variance that it explains; dark bars are kept. Bars under "
+    "the dotted line are no larger than unrelated variables would give. Click a bar to set k."
 )
 CUMULATIVE = (
-    "How much the first k components hold together. The dashed line is the threshold, set under Plot "
-    "options. Click to set k."
+    "The share of the variance that the first k components explain together. The dashed line is the "
+    "threshold, set under Plot options. Click to set k."
 )
 RECONSTRUCTION = (
-    "Rebuilding the table from k components loses something. The fitted curve is the share lost, and can "
-    "only fall. The held-out curve is the share missed of cells that were hidden from the fit: it turns "
-    "upward where more components only fit noise. Click a curve to set k. The bars are the share lost of "
-    "each variable, and a number's label is its typical error (RMSE) in its own units."
+    "The fitted curve is the share of the variance that is lost when the table is rebuilt from k "
+    "components; it can only fall. The held-out curve is the cross-validated prediction error: it rises "
+    "where more components only fit noise. Click a curve to set k. The bars are the share lost of each "
+    "variable, and a numeric variable's label is its typical error (RMSE) in its own units."
 )
+MARKS_BY_METHOD = {"PCA": ARROWS, "FAMD": f"{ARROWS} {LEVELS}", "MCA": LEVELS}
+MOST_SLIDER_MARKS = 15  # With more components, only the slider's ends are numbered.
+MOST_BARS_THAT_FIT = 10  # With more variables, the chart of their errors is taller than its card and scrolls.
 
 
 def scree_figure(analysis: Analysis) -> go.Figure:
+    """Draw the scree plot, with the noise curve and the intervals if they are ready."""
     suggestion = analysis.if_ready(Analysis.suggestion)
     return spectrum.scree(analysis.components, suggestion, analysis.shown_stability())
 
 
 def held_out(analysis: Analysis) -> Validation | None:
+    """Return the cross-validated error for each k, or None while it is being computed."""
     return analysis.if_ready(lambda analysis: validate(analysis.fit))
 
 
 def error_figure(analysis: Analysis) -> go.Figure:
+    """Draw the reconstruction error by k, with the cross-validated error if it is ready."""
     return spectrum.error_curve(analysis.fit.model, analysis.k, held_out(analysis))
 
 
 def overview(context: PageContext) -> Component:
+    """Draw the Overview. Advice that is not ready is left out, and `late_parts` fills it in."""
     analysis = context.analysis
     sentences = html.Div("Interpreting the components…", id="interpretation-text", role="status")
     naming = view_button("Name or rotate the components…", {"tab": "variables"})
     lines = [html.Span(_headline(analysis), id="headline"), html.Span(_doubts(analysis), id="doubts")]
     lead = popover("interpretation", html.Span(lines), [sentences, naming])
     cumulative = spectrum.cumulative(analysis.components, analysis.view.threshold)
-    about = BIPLOT.format({"PCA": ARROWS, "FAMD": f"{ARROWS} {LEVELS}", "MCA": LEVELS}[analysis.fit.method])
+    about = BIPLOT.format(MARKS_BY_METHOD[analysis.fit.method])
     return html.Div(
         [
             html.Div([lead, html.Div(_checks(context), id="checks")], id="lead"),
@@ -78,13 +88,15 @@ def overview(context: PageContext) -> Component:
 
 
 def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str, Any]]]:
-    """What the first plot does not wait for: components' ids, with their properties."""
+    """Return what the first plot does not wait for, as the ids of elements with their new properties.
+
+    With `interpret`, that includes the sentences that open under the headline.
+    """
     analysis = context.analysis
     parts: list[tuple[Id, dict[str, Any]]] = []
     if interpret:
-        parts.append(
-            ("interpretation-text", {"children": list(map(html.P, interpretation.sentences(analysis)))})
-        )
+        paragraphs = [html.P(sentence) for sentence in interpretation.sentences(analysis)]
+        parts.append(("interpretation-text", {"children": paragraphs}))
     parts += [
         ("headline", {"children": _headline(analysis)}),
         ("doubts", {"children": _doubts(analysis)}),
@@ -92,7 +104,7 @@ def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str
         ("suggested", {"children": _suggested(analysis)}),
         ("checks", {"children": _checks(context)}),
     ]
-    errors = error_figure(analysis)  # last, as the others say more
+    errors = error_figure(analysis)  # This is asked for last, since the other results say more.
     return [
         *parts,
         ({"type": "chart", "name": "reconstruction"}, {"figure": errors}),
@@ -111,7 +123,7 @@ def _doubts(analysis: Analysis) -> str:
 
 
 def _suggested(analysis: Analysis) -> Child:
-    """assets/js/follow-k.js hides it while k is the suggested one."""
+    """Draw the button that keeps the suggested k, if any. The browser hides it while that k is kept."""
     found = analysis.if_ready(Analysis.suggestion)
     if not found or not found.k:
         return None
@@ -119,11 +131,13 @@ def _suggested(analysis: Analysis) -> Child:
 
 
 def _reconstruction(analysis: Analysis) -> Component:
+    """Draw the card with the slider of k, and the errors by k and by variable."""
     model, k = analysis.fit.model, analysis.k
-    marks = {k: str(k) for k in (range(model.rank + 1) if model.rank <= 15 else (0, model.rank))}
+    marked = range(model.rank + 1) if model.rank <= MOST_SLIDER_MARKS else (0, model.rank)
+    marks = {mark: str(mark) for mark in marked}
     errors = spectrum.variable_errors(analysis)
     bars = min(len(analysis.fit.whole_variables), spectrum.WORST)
-    height = 60 + 19 * bars if bars > 10 else None
+    height = 60 + 19 * bars if bars > MOST_BARS_THAT_FIT else None
     halves = cards.halves(
         cards.half("reconstruction", "Error by k", error_figure(analysis), None),
         cards.half("variable-errors", "Error by variable", errors, height, scrolls=True),
@@ -136,6 +150,7 @@ def _reconstruction(analysis: Analysis) -> Component:
 
 
 def _checks(context: PageContext) -> Child:
+    """Draw the menu of checks, labelled with the first, or return None if there are none so far."""
     found = context.analysis.if_ready(fit_checks.run_checks)
     if not found:
         return None

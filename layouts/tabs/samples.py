@@ -1,4 +1,4 @@
-"""The Samples tab: select, find the odd ones, see why, leave them out, and project new rows."""
+"""The Samples tab: ranking and selecting samples, finding and explaining outliers, and projecting new rows."""
 
 import numpy as np
 from dash import dcc, html
@@ -27,43 +27,46 @@ from pca_dashboard.model.samples import outliers, projection
 from pca_dashboard.model.samples.ranking import Ranking
 from pca_dashboard.prepare.subtable import sample_names
 
-LEVELS = {0.9: "90%", 0.95: "95%", 0.975: "97.5%", 0.99: "99%", 0.999: "99.9%"}
+CONFIDENCES = {0.9: "90%", 0.95: "95%", 0.975: "97.5%", 0.99: "99%", 0.999: "99.9%"}
 SCORES = (
     "Draw around points to select them, or click one to see its profile. The selection shows in every "
     "chart and in the table."
 )
 T2_AND_Q = (
-    "T² is how far a sample lies from the centre within the k kept components: an extreme case of the "
-    "usual pattern. Q is how far it lies off them: it breaks the pattern. At a level of 95%, 1 ordinary "
-    "sample in 20 passes each limit by chance. A sample with gaps is judged by its measured values."
+    "T² is a sample's distance from the centre within the k kept components: a high T² is an extreme case "
+    "of the usual pattern. Q is its residual, the distance from those components: a high Q breaks the "
+    "pattern. At 95% confidence, 1 ordinary sample in 20 exceeds each limit by chance. A sample with "
+    "missing values is judged by its measured ones."
 )
 OUTLIERS = (
-    "Some ordinary samples pass a limit by chance, and more do if the values are skewed. An outlier lies "
-    "farther out than a normal table of this size would put any sample, in T², in Q or in one cell, and a "
-    "wide gap sets it apart from the rest. Only measured cells count. Look for the cause before you leave "
-    "it out."
+    "Some ordinary samples exceed a limit by chance, and more do if the values are skewed. An outlier lies "
+    "farther out, in T², in Q or in one cell, than any sample is expected to in normally distributed data "
+    "of this size, and a wide gap separates it from the rest. Only measured cells count. Look for the cause "
+    "before you leave it out."
 )
 RANKING = (
     "Rank 1 has the highest score; flip the component to count from its other end. Click a heading to sort, "
-    "or a row to see its profile. Projected rows stand where their scores put them, and take no rank."
+    "or a row to see its profile. Projected rows are listed by their scores, but get no rank."
 )
 PROFILE = (
-    "The sample's values, and what the k kept components make of them. Where the two part, it breaks the "
-    "pattern."
+    "The sample's values, and their reconstruction from the k kept components. Where the two differ, the "
+    "sample breaks the pattern."
 )
-CONTRIBUTIONS = "The measured variables with the largest share in this sample's T² and Q."
+CONTRIBUTIONS = "The measured variables that contribute most to this sample's T² and Q."
 NEW_ROWS = (
-    "New rows are read like the first file, and placed with its steps, means, scales and axes; nothing "
-    "is refitted. Their limits are wider, since the model has not seen them. Click the file's name to "
+    "New rows are read like the first file, and projected with its steps, means, scaling and axes; nothing "
+    "is refitted. Their limits are wider, since the model was not fitted on them. Click the file's name to "
     "correct how it is read."
 )
 IN_ORDER = (
     "Each sample in the order of its date or row. A run beyond the limit, or a drift, marks a change in "
     "what was measured."
 )
+MOST_IN_MENU = 50  # components offered under "Rank by"
 
 
 def selection_tools(analysis: Analysis) -> list[Child]:
+    """Draw the box that selects a sample by name and, if some are selected, the buttons that act on them."""
     chosen = int(analysis.row_mask(analysis.view.selected).sum())
     tools: list[Child] = [entry("select-by-name", "Select by name", "", hint="Name, then Enter")]
     if chosen:
@@ -76,17 +79,20 @@ def selection_tools(analysis: Analysis) -> list[Child]:
 
 
 def samples(context: PageContext) -> Component:
+    """Draw the Samples tab."""
     analysis = context.analysis
-    view, _ = analysis.view, analysis.require_k()
+    analysis.require_k()
+    view = analysis.view
     tools = cards.toolbar(
         "sample-tools",
         *selection_tools(analysis),
         settings.toggle(view, "show_left_out", "Show those left out") if view.without_rows else None,
         html.Span(className="spacer"),
-        settings.menu(view, "level", "Limits at", LEVELS),
+        settings.menu(view, "level", "Limits at", CONFIDENCES),
         file_button("Project new rows…", "new-rows"),
     )
-    scores, distances = biplot(analysis, with_arrows=False, dragmode="lasso"), figures.t2_against_q(analysis)
+    scores = biplot(analysis, with_arrows=False, dragmode="lasso")
+    distances = figures.t2_against_q(analysis)
     focused = _profile(analysis)
     return cards.board(
         "samples-tab",
@@ -102,6 +108,7 @@ def samples(context: PageContext) -> Component:
 
 
 def _in_order(analysis: Analysis) -> list[Component]:
+    """Draw T² and Q in the order of the samples' dates or rows."""
     return [
         cards.chart(
             f"order-{measure}", f"{title} in order", figures.in_order(analysis, measure), IN_ORDER, height=220
@@ -111,8 +118,10 @@ def _in_order(analysis: Analysis) -> list[Component]:
 
 
 def _ranking(context: PageContext, span: int) -> Component:
-    analysis, by = context.analysis, Ranking.of(context.analysis).by
-    names = dict(enumerate(analysis.components.names(range(min(analysis.components.rank, 50))), 1))
+    """Draw the card that ranks the samples on one component."""
+    analysis = context.analysis
+    by = Ranking.of(analysis).by
+    names = dict(enumerate(analysis.components.names(range(min(analysis.components.rank, MOST_IN_MENU))), 1))
     tools = row(
         settings.menu(analysis.view.changed(rank_by=by + 1), "rank_by", "Rank by", names),
         entry("filter-samples", "Filter the table", analysis.view.find, hint="Name or group", debounce=False),
@@ -125,6 +134,7 @@ def _ranking(context: PageContext, span: int) -> Component:
 
 
 def _profile(analysis: Analysis) -> Child:
+    """Draw the open sample's profile and its contributions to T² and Q, or return None if none is open."""
     found = projection.focused_sample(analysis)
     if found is None:
         return None
@@ -139,23 +149,25 @@ def _profile(analysis: Analysis) -> Child:
     return html.Div(charts, id="sample-side", className="stack span-5")
 
 
-def _alarms(found: outliers.Distances, noun: str, level: float) -> str:
+def _alarms(found: outliers.Distances, noun: str, confidence: float) -> str:
+    """Say how many rows are beyond each limit, and how many chance would put there. `noun` names a row."""
     limits = ("T²", found.t2, found.t2_limit), ("Q", found.q, found.q_limit)
     beyond = [
         f"{int((values > limit).sum()):,} beyond the {name} limit of {number(limit)}"
         for name, values, limit in limits
         if limit
     ]
-    by_chance = len(found.q) * (1 - level)
+    by_chance = len(found.q) * (1 - confidence)
     expected = f"about {by_chance:,.0f}" if by_chance >= 1 else "fewer than 1"
     counts = (
         f"Of {count(len(found.q), noun)}: {', '.join(beyond)}. "
-        f"Chance alone puts {expected} beyond each {level * 100:g}% limit, if the values are normal."
+        f"Chance alone puts {expected} beyond each {confidence * 100:g}% limit, if the values are normal."
     )
-    return " ".join([counts] * bool(beyond) + found.notes)
+    return " ".join([counts, *found.notes] if beyond else found.notes)
 
 
 def _verdict(analysis: Analysis) -> list[Child]:
+    """Say whether any samples are outliers and why, with a button that selects them."""
     verdict = outlier_verdict.verdict(analysis)
     if verdict is None:
         return []
@@ -164,6 +176,7 @@ def _verdict(analysis: Analysis) -> list[Child]:
 
 
 def _selected_outside_the_fit(analysis: Analysis) -> Child:
+    """Name the selected samples that were not fitted, or return None if there are none."""
     outside = analysis.row_mask(analysis.view.selected)
     outside[analysis.prepared.rows] = False
     if not outside.any():
@@ -172,6 +185,7 @@ def _selected_outside_the_fit(analysis: Analysis) -> Child:
 
 
 def _listed(context: PageContext) -> Component:
+    """Draw the card that lists the selected samples, or else those beyond a limit."""
     analysis, view = context.analysis, context.view
     found = outliers.fitted_distances(analysis, view.confidence)
     return cards.card(
@@ -187,6 +201,7 @@ def _listed(context: PageContext) -> Component:
 
 
 def _nearest_clusters(analysis: Analysis, projected: projection.Projected) -> Component:
+    """Say how many of the new rows are nearest to each cluster."""
     sizes = np.bincount(analysis.clustering.nearest(projected.values))
     found = [
         f"{size:,} in {level}" for size, level in zip(sizes, analysis.cluster_levels, strict=False) if size
@@ -195,18 +210,20 @@ def _nearest_clusters(analysis: Analysis, projected: projection.Projected) -> Co
 
 
 def _new_rows(context: PageContext) -> Component:
+    """Draw the card of the projected file, with its notes and its rows beyond a limit."""
     analysis = context.analysis
     projected = projection.new_rows(analysis)
     found = outliers.projected_distances(analysis, projected, analysis.view.confidence)
     href = f"{context.home}d/{analysis.view.new_rows_id}?tab=data"
     link = dcc.Link(projected.name, href=href, title="See how it was read")
     remove = view_button("Remove", {"rows": None, "sample": None, "sample_is_new": None})
+    alarms = None
+    if len(found.q):
+        alarms = html.P(_alarms(found, "new row", analysis.view.confidence), id="new-row-alarms")
     return cards.card(
         "New rows",
         row(link, remove),
-        html.P(_alarms(found, "new row", analysis.view.confidence), id="new-row-alarms")
-        if len(found.q)
-        else None,
+        alarms,
         _nearest_clusters(analysis, projected) if analysis.view.clusters and len(projected.rows) else None,
         *(hint(note) for note in [*projected.table.notes, *projected.notes]),
         grids.grid(context, "new-rows", most_rows=7, hide_empty=True),
