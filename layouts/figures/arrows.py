@@ -6,30 +6,41 @@ from layouts.figures import style
 from layouts.figures.style import Trace, texts
 from pca_core.arrays import Indices, Matrix, Vector
 
+# Up to ALL_ARROWS variables all get an arrow. Of more, the SOME_ARROWS strongest do.
 ALL_ARROWS, SOME_ARROWS = 20, 12
-CROWD = 50
-LONGEST_NAME = 26
-GUARDS = 200  # in all
+CROWD = 50  # With more variables than this, arrows that nearly coincide are skipped.
+LONGEST_NAME = 26  # letters of a label
+GUARDS = 200  # hidden markers, shared among all the shafts
+# Plotly's positions for a label, for each eighth of a turn anticlockwise from the right.
 SIDES = ["middle right", "top right", "top center", "top left", "middle left"]
 SIDES += ["bottom left", "bottom center", "bottom right"]
 
 
 def strongest(tips: Matrix, count: int | None) -> tuple[Indices, str]:
-    """Which arrows to draw, and a caption if that is not all of them."""
-    total, length = len(tips), np.hypot(*tips.T)
-    count = (total if total <= ALL_ARROWS else SOME_ARROWS) if count is None else count
+    """Choose at most `count` arrows to draw, the longest first. None gives the default number.
+
+    Return their indices in `tips`, and a caption that is empty unless only some were chosen.
+    """
+    total = len(tips)
+    length = np.hypot(*tips.T)
+    if count is None:
+        count = total if total <= ALL_ARROWS else SOME_ARROWS
     order = np.argsort(-length, kind="stable")[: np.count_nonzero(length)]
     if count >= total or count == 0 or not len(order):
         return order[:count], ""
     if total <= CROWD:
         return order[:count], f"The {count} strongest of {total} variables."
-    # Neighbouring wavelengths or co-expressed genes would all lie on one arrow.
+    # Neighbouring wavelengths or co-expressed genes would all lie on one arrow. So the tips must lie some
+    # way apart, and short arrows must not fill the places of those skipped. Both bounds fall as more
+    # arrows are asked for.
+    apart = length.max() * min(0.22, 2.6 / count)
+    weakest = length.max() * min(0.4, 5 / count)
     chosen: list[int] = []
-    apart, weakest = length.max() * min(0.22, 2.6 / count), length.max() * min(0.4, 5 / count)
     while len(order) and len(chosen) < count and length[order[0]] >= weakest:
         chosen.append(order[0])
         order = order[np.hypot(*(tips[order] - tips[order[0]]).T) > apart]
-    return np.array(chosen), f"The {len(chosen)} strongest of {total:,} variables, skipping near twins."
+    caption = f"The {len(chosen)} strongest of {total:,} variables, skipping those that overlap."
+    return np.array(chosen), caption
 
 
 def arrows(
@@ -41,7 +52,10 @@ def arrows(
     light: bool = False,
     guarded: bool = False,
 ) -> list[Trace]:
-    """`details` are each one's lines on hovering. Samples' labels keep off `guarded` shafts."""
+    """Draw a labelled arrow to each tip. `details` holds each arrow's lines of hover text.
+
+    `light` arrows are thin and faint. With `guarded`, the samples' labels keep off the shafts.
+    """
     if not len(tips):
         return []
     u, v = tips[:, 0].copy(), tips[:, 1].copy()
@@ -65,7 +79,10 @@ def ends(tips: Matrix) -> Matrix:
 def labelled_marks(
     at: Matrix, names: list[str], details: list[list[str]], marker: Trace, font: Trace, *, shafts: bool
 ) -> Trace:
-    """assets/js/arrange/arrow-labels.js moves each label to where it covers least."""
+    """Draw a marker and a label at each point, with the label on the side away from the origin.
+
+    The browser then moves each label to where it covers least, and keeps it off the shafts if there are any.
+    """
     u, v = at[:, 0].copy(), at[:, 1].copy()
     outwards = np.round(np.arctan2(v, u) / (np.pi / 4)).astype(int)
     return style.markers(u, v, marker, hoverinfo="text", showlegend=False) | style.with_labels(
@@ -82,7 +99,7 @@ def labelled_marks(
 
 
 def _guards(u: Vector, v: Vector) -> Trace:
-    """Plotly's labels avoid markers but not lines, so unseen markers stand along each shaft."""
+    """Draw hidden markers along each shaft, since Plotly's labels avoid markers but not lines."""
     steps = np.linspace(0.1, 1, min(max(GUARDS // len(u), 5), 20))
     x, y = np.outer(steps, u).ravel(), np.outer(steps, v).ravel()
     return style.markers(x, y, {"size": 1, "color": style.CLEAR}, **style.NO_HOVER_OR_LEGEND)

@@ -1,4 +1,4 @@
-"""What the steps did: each sample as a curve if the variables are ordered, and else their distributions."""
+"""The table before and after its transforms: as curves if the variables are ordered, or else as histograms."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -12,12 +12,14 @@ from pca_dashboard.messages import fixed, number
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.variables.variable_order import is_ordered
 
-MOST_CURVES, MOST_POINTS = 500, 120_000
-MOST_VARIABLES, MOST_CELLS, BINS = 40, 1_000_000, 30
+MOST_CURVES, MOST_POINTS = 500, 120_000  # in one chart of curves
+MOST_VARIABLES = 40  # that get a histogram
+MOST_CELLS = 1_000_000  # in the rows that the histograms are made from
+BINS = 30
 
 
 def before_and_after(analysis: Analysis) -> tuple[go.Figure, go.Figure, int]:
-    """The two charts, and their height."""
+    """Return the chart of the table as read, the chart of it as prepared, and their height in pixels."""
     n, p = len(analysis.x), len(analysis.fit.numbers)
     if is_ordered(analysis.prepared_table):
         rows = evenly_spread(n, min(MOST_CURVES, MOST_POINTS // len(downsample(analysis.x[0]))))
@@ -32,7 +34,7 @@ def before_and_after(analysis: Analysis) -> tuple[go.Figure, go.Figure, int]:
 
 
 def _of_all(shown: int, n: int, noun: str = "samples") -> str:
-    return f"{shown:,} of {n:,} {noun}, evenly spread." * (shown < n)
+    return f"{shown:,} of {n:,} {noun}, evenly spread." if shown < n else ""
 
 
 def _tables(analysis: Analysis, rows: Indices) -> tuple[Matrix, Matrix]:
@@ -42,20 +44,23 @@ def _tables(analysis: Analysis, rows: Indices) -> tuple[Matrix, Matrix]:
     return as_read, analysis.prepared_table.measured(rows)[:, : len(prepared.columns)]
 
 
-def _broken(lines: Matrix) -> np.ndarray:
-    """Rows as one line with gaps, which draws far quicker than a trace for each."""
+def _joined_with_gaps(lines: Matrix) -> np.ndarray:
+    """Join the rows into one line with a gap after each, which draws far quicker than a trace for each."""
     return np.column_stack([lines, np.full(len(lines), np.nan)]).ravel()
 
 
 def _curves(analysis: Analysis, values: Matrix, rows: Indices) -> go.Figure:
-    (at, axis), groups = along_variables(analysis), colour_groups(analysis, analysis.prepared.rows)
+    """Draw each of these fitted rows as a curve along the variables, in its group's colour."""
+    at, axis = along_variables(analysis)
+    groups = colour_groups(analysis, analysis.prepared.rows)
     drawn = downsample(np.nan_to_num(values).mean(axis=0))
-    opacity, traces = float(np.clip(12 / len(rows), 0.25, 0.9)), []
+    opacity = float(np.clip(12 / len(rows), 0.25, 0.9))
+    traces = []
     looks = zip(groups.levels, groups.colours, strict=True) if groups else [("", style.ACCENT)]
     for code, (level, colour) in enumerate(looks):
         some = (values[groups.codes[rows] == code] if groups else values)[:, drawn]
         if len(some) and not (groups and level in analysis.view.hide):
-            x, y = _broken(np.broadcast_to(at[drawn], some.shape)), _broken(some)
+            x, y = _joined_with_gaps(np.broadcast_to(at[drawn], some.shape)), _joined_with_gaps(some)
             line = style.line(x, y, style.tint(colour, opacity), 1, name=style.text(level, 30))
             traces.append(line | {"showlegend": bool(groups)})
     legend = {"itemclick": False, "itemdoubleclick": False, "itemsizing": "constant"}
@@ -64,16 +69,16 @@ def _curves(analysis: Analysis, values: Matrix, rows: Indices) -> go.Figure:
 
 
 def _histograms(values: Matrix, names: list[str], caption: str) -> go.Figure:
-    """One under the other, each from its own lowest value to its highest."""
+    """Draw each column's histogram, one under the other, each from its own lowest value to its highest."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     places = (values - low) / np.where(high > low, high - low, 1)
     counts = np.array([np.histogram(column[~np.isnan(column)], BINS, (0, 1))[0] for column in places.T])
     rows = np.arange(len(names))
-    heights = np.pad(
-        np.repeat(counts / counts.max(axis=1, keepdims=True).clip(1), 2, axis=1), ((0, 0), (1, 1))
-    )
+    # Each histogram is one outline, which has two corners for each bin and starts and ends at zero.
+    relative = counts / counts.max(axis=1, keepdims=True).clip(1)
+    heights = np.pad(np.repeat(relative, 2, axis=1), ((0, 0), (1, 1)))
     edges = np.broadcast_to(np.repeat(np.linspace(0, 1, BINS + 1), 2), heights.shape)
-    outlines = _broken(edges), _broken(rows[:, None] + 0.4 - 0.8 * heights)
+    outlines = _joined_with_gaps(edges), _joined_with_gaps(rows[:, None] + 0.4 - 0.8 * heights)
 
     def beside(x: float, words: list[str], position: str) -> style.Trace:
         return style.labels([x] * len(rows), rows + 0.2, words, style.font(10), textposition=position)

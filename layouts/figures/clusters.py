@@ -16,9 +16,11 @@ from pca_dashboard.model.groups import clustering
 from pca_dashboard.model.variables import relations
 from pca_dashboard.model.variables.heat_map import heat_map as ordered_table
 
-MOST_NAMED, SOME_LEAVES = 60, 30  # samples that are named under a chart; branches of a longer table's tree
-MOST_IN_A_STRIP = 12  # levels
-FURTHER_STRIPS = [(0x3F, 0x2B, 0x7D), (0x1D, 0x27, 0x33)]  # the darkest of each one's shades
+MOST_NAMED = 60  # samples whose names fit under a chart
+SOME_LEAVES = 30  # branches that the dendrogram shows for more samples than that
+MOST_IN_A_STRIP = 12  # levels that a further strip tells apart
+FURTHER_STRIPS = [(0x3F, 0x2B, 0x7D), (0x1D, 0x27, 0x33)]  # the darkest shade of each further strip, as RGB
+TOP_QUANTILE = 0.98  # of the cells' sizes; the colours end there, so that a few extremes do not pale the rest
 
 
 def _sample_axis(analysis: Analysis, order: Indices) -> dict[str, object]:
@@ -36,12 +38,16 @@ def _upright_axis(names: list[str]) -> dict[str, object]:
 
 
 def _commonest(groups: Grouping, place_of: Indices) -> Indices:
-    """The group with most samples in each place."""
+    """Return the code of the commonest group in each place, given the place of each sample."""
     return contingency_table(place_of, groups.codes).argmax(axis=1)
 
 
 def dendrogram(analysis: Analysis) -> go.Figure | None:
-    """Of a long table, its top: each leaf is then a branch, marked by its commonest cluster."""
+    """Draw Ward's tree, or return None if the view has no clusters.
+
+    For many samples only the top of the tree is drawn. Each leaf is then a branch, marked by its commonest
+    cluster.
+    """
     if not analysis.view.clusters:
         return None
     found, n = analysis.clustering, len(analysis.x)
@@ -50,32 +56,33 @@ def dendrogram(analysis: Analysis) -> go.Figure | None:
     groups = coloured(analysis, analysis.derived_names[0], analysis.prepared.rows)
     corners = np.pad(links, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
     traces = [style.path(corners, style.MUTED, 1)]
-    commonest, heights = _commonest(groups, leaf_of), tree.merges[:, 2]
+    commonest = _commonest(groups, leaf_of)
     for code, level in enumerate(groups.levels):
         at = np.flatnonzero(commonest == code)
         marker = {"color": groups.colours[code], "symbol": groups.symbols[code], "size": 8}
         traces.append(
             style.markers(at, 0 * at, marker, name=style.text(level, 45), hoverinfo="name", cliponaxis=False)
         )
-    xaxis = (
-        _sample_axis(analysis, np.argsort(leaf_of)) if n <= MOST_NAMED else _leaf_axis(np.bincount(leaf_of))
-    )
+    if n <= MOST_NAMED:
+        xaxis = _sample_axis(analysis, np.argsort(leaf_of))
+    else:
+        xaxis = _leaf_axis(np.bincount(leaf_of))
+    # The cut is drawn halfway between the last merge that is made and the first that is not.
+    heights = tree.merges[:, 2]
     cut = style.guide_line(float(np.append(0, heights)[-found.count :][:2].mean()), "Cut", style.INK)
     moved = n - int(contingency_table(tree.cut(found.count), found.found.codes).max(axis=1).sum())
     caption = f"Ward's method on {count(found.k, 'component')}."
-    caption += f" k-means then moved {count(moved, 'sample')} to a nearer cluster." * bool(moved)
+    if moved:
+        caption += f" k-means then moved {count(moved, 'sample')} to a nearer cluster."
     yaxis = style.titled("Height", range=[0, 1.04 * heights[-1]], fixedrange=True)
-    layout: dict[str, Any] = {
-        "xaxis": xaxis,
-        "yaxis": yaxis,
-        "shapes": [cut],
-        "legend": points.STILL,
-    }
-    return style.figure(traces, caption=caption, **layout)
+    return style.figure(traces, caption=caption, xaxis=xaxis, yaxis=yaxis, shapes=[cut], legend=points.STILL)
 
 
 def _strips(analysis: Analysis, first: str) -> list[Grouping]:
-    """The compared group in its own colours, and a few others in shades of one each."""
+    """Return the groups shown above the heat map.
+
+    The one named `first` has its own colours, and each of a few others has the shades of one colour.
+    """
     rows = analysis.prepared.rows
     strips = [coloured(analysis, first, rows)] if first else []
     others = [name for name in relations.outside_first(analysis) if name != first]
@@ -87,7 +94,9 @@ def _strips(analysis: Analysis, first: str) -> list[Grouping]:
 
 
 def _strip(groups: Grouping, bin_of: Indices, row: float, legend: str) -> list[style.Trace]:
-    size, levels = len(groups.levels), style.texts(groups.levels, 45)
+    """Draw one group's strip at this row of the heat map, and its entries in the named legend."""
+    size = len(groups.levels)
+    levels = style.texts(groups.levels, 45)
     commonest = _commonest(groups, bin_of)
     steps = [[code / size, colour] for code, colour in enumerate([*groups.colours, style.INK])]
     cells = style.heatmap([commonest.tolist()], 0, size, steps, y=[row - 0.42, row + 0.42], hoverinfo="text")
@@ -116,31 +125,62 @@ def _estimate_marks(is_estimate: Mask) -> list[style.Trace]:
 
 
 def _about_estimates(analysis: Analysis, is_estimate: Mask) -> str:
+    """Say how the heat map treats imputed values, or return "" if it has nothing to say of them."""
     if is_estimate.any():
         return "A dot marks an estimate, where nothing was measured."
     has_means = is_estimate.shape[1] < len(analysis.x)
     return "The means are of measured values." if has_means and analysis.prepared.filled_cells else ""
 
 
+def _heat_map_caption(analysis: Analysis, is_estimate: Mask, *, has_strips: bool) -> str:
+    """Say what the cells hold, and what is left out or averaged. `is_estimate` has the heat map's shape."""
+    fit = analysis.fit
+    shown, places = is_estimate.shape
+    n, p = fit.x.shape
+    if fit.model.is_scaled:
+        sentences = ["Values are standardised."]
+    elif fit.center:
+        sentences = ["Values are centred."]
+    else:
+        sentences = ["Values are as prepared."]
+    if shown < p:
+        sentences.append(f"{shown} of {p:,} variables.")
+    if places < n and has_strips:
+        sentences.append(
+            f"Each column is the mean of about {n / places:,.0f} similar samples, under their commonest "
+            "group."
+        )
+    elif places < n:
+        sentences.append(f"Each column is the mean of about {n / places:,.0f} similar samples.")
+    return style.sentences(*sentences, _about_estimates(analysis, is_estimate))
+
+
 def heat_map(analysis: Analysis, compared: str) -> go.Figure:
-    fit, strips = analysis.fit, _strips(analysis, compared)
+    """Draw the leading variables against the samples, under a strip for the group named `compared`.
+
+    With many samples, each column is the mean of several similar ones.
+    """
+    fit = analysis.fit
+    strips = _strips(analysis, compared)
     found = ordered_table(fit, analysis.require_k())
-    (shown, places), (n, p) = found.values.shape, fit.x.shape
-    names, order = [fit.variables[j] for j in found.columns], np.argsort(found.bin_of)
-    top = float(np.quantile(np.abs(found.values), 0.98)) or 1.0
+    shown, places = found.values.shape
+    n = len(fit.x)
+    names = [fit.variables[j] for j in found.columns]
+    order = np.argsort(found.bin_of)
+    top = float(np.quantile(np.abs(found.values), TOP_QUANTILE)) or 1.0
     cells = style.heatmap(
         found.values, -top, top, style.GREYS if analysis.view.grey else style.DIVERGING, showscale=True
     )
     cells["colorbar"] = {"thickness": 10, "len": 0.6, "outlinewidth": 0}
-    samples = (
-        style.texts(analysis.table.names_of(fit.prepared.rows[order]).tolist(), 60)
-        if places == n
-        else ["Mean"] * places
-    )
+    if places == n:
+        samples = style.texts(analysis.table.names_of(fit.prepared.rows[order]).tolist(), 60)
+    else:
+        samples = ["Mean"] * places
     cells["hovertext"] = [[f"{sample}<br>{name}" for sample in samples] for name in style.texts(names, 60)]
     for variable, place in np.argwhere(found.is_estimate):
         cells["hovertext"][variable][place] += " (estimated)"
     cells["hovertemplate"] = "%{hovertext}: %{z:.3~g}<extra></extra>"
+    # The strips stand above the variables, at negative rows.
     rows = [place - len(strips) - 0.4 for place in range(len(strips))]
     legends = dict(zip(("legend", "legend2", "legend3"), strips, strict=False))
     traces = [cells, *_estimate_marks(found.is_estimate)]
@@ -159,17 +199,9 @@ def heat_map(analysis: Analysis, compared: str) -> go.Figure:
         fixedrange=True,
         range=[-0.5, places - 0.5],
     )
-    under = ", under their commonest group" * bool(strips)
-    caption = style.sentences(
-        "Values are "
-        f"{'standardised' if fit.model.is_scaled else 'centred' if fit.center else 'as prepared'}.",
-        f"{shown} of {p:,} variables." * (shown < p),
-        f"Each column is the mean of about {n / places:,.0f} similar samples{under}." * (places < n),
-        _about_estimates(analysis, found.is_estimate),
-    )
     return style.figure(
         traces,
-        caption=caption,
+        caption=_heat_map_caption(analysis, found.is_estimate, has_strips=bool(strips)),
         meta={"rows": len(every) + 6, "row_names": style.texts(every, 120)},
         xaxis=_sample_axis(analysis, order) if n <= MOST_NAMED else across,
         yaxis=down | {"tickfont": {"size": 10}},

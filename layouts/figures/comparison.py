@@ -1,4 +1,4 @@
-"""Groups on the components: all of them at a glance, and one as boxes."""
+"""How groups relate to the components: every column in one heat map, and one group as box plots."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -13,10 +13,14 @@ from pca_dashboard.model.variables import relations
 from pca_dashboard.source.columns import BLANK
 
 MOST_POINTS = 1200  # in all the boxes of a chart
-JITTER = 0.22  # of a row
+JITTER = 0.22  # how far a point may lie from its box's centre line, as a share of the distance between boxes
 
 
 def at_a_glance(analysis: Analysis) -> go.Figure | None:
+    """Draw the η² of each group and the r of each outside number with the components.
+
+    Return None if the table has no such column.
+    """
     components = analysis.components
     chosen = sorted({*components.kept, *analysis.plane})[:MOST_COLUMNS]
     kinds = {"η²": relations.eta_squared(analysis, chosen), "r": relations.supplementary(analysis, chosen)}
@@ -27,12 +31,17 @@ def at_a_glance(analysis: Analysis) -> go.Figure | None:
 
 
 def boxes(analysis: Analysis, comparison: Comparison, j: int) -> go.Figure:
+    """Draw a box plot of each group's scores on the component with index `j`, with the samples on top."""
     components, rows = analysis.components, analysis.prepared.rows
-    groups, scores = coloured(analysis, comparison.name, rows), components.scores([j])[:, 0]
+    groups = coloured(analysis, comparison.name, rows)
+    scores = components.scores([j])[:, 0]
     shown = [code for code, level in enumerate(groups.levels) if level != BLANK]
-    random, traces, names, most = np.random.default_rng(0), [], [], MOST_POINTS // len(shown)
+    most = MOST_POINTS // len(shown)
+    random = np.random.default_rng(0)
+    traces, names = [], []
     for place, code in enumerate(shown):
-        members, colour = np.flatnonzero(groups.codes == code), groups.colours[code]
+        members = np.flatnonzero(groups.codes == code)
+        colour = groups.colours[code]
         drawn = members if len(members) <= most else random.choice(members, most, replace=False)
         marker = {
             "size": 6 if len(scores) <= 100 else 3.5,
@@ -47,20 +56,20 @@ def boxes(analysis: Analysis, comparison: Comparison, j: int) -> go.Figure:
         traces += [_box(scores[members], place, colour), dots]
         names.append(f"{groups.levels[code]} ({len(members):,})")
     share = float(comparison.eta_squared(components, [j])[0])
-    p, test = comparison.anova_p(components, [j]), "Welch" if len(shown) == 2 else "Brown–Forsythe"
-    tested = "" if p is None else f", {p_value(p[0])} ({test})"
-    caption = style.sentences(
-        f"η² = {fixed(share, 2)}{tested}.",
-        f"Up to {most:,} of each group are drawn; the boxes are of all."
-        * bool(np.bincount(groups.codes).max() > most),
-    )
+    p = comparison.anova_p(components, [j])
+    caption = f"η² = {fixed(share, 2)}."
+    if p is not None:
+        test = "Welch" if len(shown) == 2 else "Brown–Forsythe"
+        caption = f"η² = {fixed(share, 2)}, {p_value(p[0])} ({test})."
+    if np.bincount(groups.codes).max() > most:
+        caption += f" Up to {most:,} samples of each group are drawn; the boxes use all of them."
     axes = {"xaxis": style.titled(components.title(j), fixedrange=True), "yaxis": style.row_axis(names)}
     meta = {"rows": 2 * len(names), "row_names": style.texts(names, 120)}
     return style.figure(traces, caption=caption, meta=meta, showlegend=False, **axes)
 
 
 def _box(values: np.ndarray, place: int, colour: str) -> style.Trace:
-    """Tukey's: the whiskers reach the last values within 1.5 boxes' lengths."""
+    """Draw Tukey's box, whose whiskers reach the last values within 1.5 interquartile ranges of it."""
     low, median, high = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
     near = values[(values >= low - 1.5 * (high - low)) & (values <= high + 1.5 * (high - low))]
     parts = {

@@ -9,22 +9,24 @@ from pca_core.arrays import Indices
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.source.columns import is_numeric, levels_of
 
-MOST_GROUPS = 24
-DARKEST, LIGHTEST = 0x11, 0xB0  # of the greys
+MOST_GROUPS = 24  # entries of a legend
+DARKEST, LIGHTEST = 0x11, 0xB0  # the ends of the range of greys
 
 
 @dataclass(frozen=True)
 class Grouping:
+    """The levels of one column among a chart's rows, each with its colour and its symbol."""
+
     name: str
-    codes: Indices  # of the rows that it was made for
+    codes: Indices  # for each of the chart's rows, the index of its level
     levels: list[str]  # in the legend's order
     colours: list[str]
     symbols: list[str]
-    others: str | None  # the level that the smallest groups share
+    others: str | None  # the level that the smallest groups share, if there are too many to tell apart
 
 
 def colour_groups(analysis: Analysis, rows: Indices) -> Grouping | None:
-    """None if the samples are coloured by a number, or by nothing."""
+    """Return the groups that colour these rows, or None if a number or nothing colours them."""
     name = analysis.colour
     if not name or is_numeric(analysis.columns[name]):
         return None
@@ -32,7 +34,7 @@ def colour_groups(analysis: Analysis, rows: Indices) -> Grouping | None:
 
 
 def coloured(analysis: Analysis, name: str, rows: Indices) -> Grouping:
-    """A `grouping` in the view's own colours, or in grey."""
+    """Return the named column's `grouping`, in the colours that the view chooses or in grey."""
     groups = grouping(analysis, name, rows)
     if analysis.view.grey:
         shades = np.linspace(DARKEST, LIGHTEST, len(groups.levels)).astype(int)
@@ -42,23 +44,34 @@ def coloured(analysis: Analysis, name: str, rows: Indices) -> Grouping:
 
 
 def grouping(analysis: Analysis, name: str, rows: Indices, most: int = MOST_GROUPS) -> Grouping:
-    """Past `most` groups, the smallest share one. A group keeps its look when others move or are left out."""
+    """Return the named column's groups among these rows, in the default colours.
+
+    If there are more than `most`, the smallest share one level. A group keeps its colour and its shape when
+    others are moved in the legend or left out.
+    """
     codes, levels = levels_of(analysis.columns[name])
     sizes = np.bincount(codes[rows], minlength=len(levels))
     present = np.count_nonzero(sizes)
-    kept = sorted(np.argsort(-sizes, kind="stable")[: present if present <= most else most - 1].tolist())
+    n_kept = present if present <= most else most - 1
+    kept = sorted(np.argsort(-sizes, kind="stable")[:n_kept].tolist())
+    # A level's colour and shape follow from its place among all the column's levels, if those are few enough.
     looks = {code: code if len(levels) <= most else place for place, code in enumerate(kept)}
     wanted = {level: place for place, level in enumerate(analysis.view.order)}
     kept.sort(key=lambda code: wanted.get(levels[code], len(wanted)))
     renumbered = np.full(len(levels), len(kept))
     renumbered[kept] = np.arange(len(kept))
-    others = [f"({present - len(kept):,} others)"] * bool(present > most)
-    places = [looks[code] for code in kept] + [most - 1] * len(others)
+    names = [levels[code] for code in kept]
+    places = [looks[code] for code in kept]
+    others = None
+    if present > most:
+        others = f"({present - len(kept):,} others)"
+        names.append(others)
+        places.append(most - 1)
     return Grouping(
         name,
         renumbered[codes[rows]],
-        [levels[code] for code in kept] + others,
+        names,
         [style.PALETTE[place % len(style.PALETTE)] for place in places],
         [style.SHAPES[place % len(style.SHAPES)] for place in places],
-        next(iter(others), None),
+        others,
     )

@@ -10,28 +10,31 @@ from pca_dashboard.messages import count, number
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.variables import quality
 
+# Up to ALL_LEVELS levels are all drawn. Of more, the SOME_LEVELS strongest are.
 ALL_LEVELS, SOME_LEVELS = 20, 14
 LEVELS = "Each star is a level, at the mean of its samples."
 
 
 def level_marks(
-    analysis: Analysis, units: Vector | float, most: int | None, *, alone: bool = False
+    analysis: Analysis, divisors: Vector | float, most: int | None, *, alone: bool = False
 ) -> tuple[list[Trace], str]:
-    """Those that give most to the plotted components, and a caption if that is not all of them.
+    """Draw stars for the levels that contribute most to the plotted components.
 
-    Unless they are `alone` in their chart, they must stand out from the samples.
+    Return the traces, and a caption that is empty unless only some are drawn. The levels' mean scores are
+    divided by `divisors`, as the samples' scores are. `most` is the largest number to draw, and None gives
+    the default. Unless the levels are `alone` in their chart, they are drawn to stand out from the samples.
     """
     components, plane, model = analysis.components, analysis.plane, analysis.fit.model
     found = quality.levels(components, plane)
-    total, strength = len(found.names), np.sum(components.structure(plane)[model.n_numbers :] ** 2, axis=1)
-    most = (total if total <= ALL_LEVELS else SOME_LEVELS) if most is None else most
+    total = len(found.names)
+    strength = np.sum(components.structure(plane)[model.n_numbers :] ** 2, axis=1)
+    if most is None:
+        most = total if total <= ALL_LEVELS else SOME_LEVELS
     if not len(chosen := np.argsort(-strength, kind="stable")[:most]):
         return [], ""
-    at, labels, names = (
-        (found.means / units)[chosen],
-        analysis.fit.short_names[model.n_numbers :],
-        components.names(plane),
-    )
+    at = (found.means / divisors)[chosen]
+    labels = analysis.fit.short_names[model.n_numbers :]
+    names = components.names(plane)
     details = [
         [f"{found.categories[i]}, {count(int(found.sizes[i]), 'sample')}"]
         + [f"{name}: {number(mean)}" for name, mean in zip(names, row, strict=True)]

@@ -1,5 +1,6 @@
 """What drives each component: loadings as bars, a heat map and curves, and the correlation circle."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,29 +18,38 @@ from pca_dashboard.model.variables import relations, variable_order
 from pca_dashboard.model.variables.loading_order import by_loading
 from pca_dashboard.model.variables.quality import Quality
 
-LONGEST_HEADING = 8  # letters
-MOST_BARS, MOST_ROWS, MOST_COLUMNS, MOST_CURVES, CURVE_POINTS = 20, 25, 10, 6, 1500
+LONGEST_HEADING = 8  # letters; if a name is longer, a square matrix's columns are numbered instead
+MOST_BARS = 20
+MOST_ROWS, MOST_COLUMNS = 25, 10  # of a heat map that shows its numbers
+MOST_CURVES = 6
+CURVE_POINTS = 1500  # A curve along more variables is thinned to about this many points.
+MOST_MARKED = 40  # A curve of up to this many points has a marker on each.
+MOST_TICKS = 15  # names on an axis of variables
 DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"]
 ASSOCIATIONS = {
     "FAMD": "r between numbers, η between a number and a category, Cramér's V between categories.",
-    "MCA": "Cramér's V: 0 for unrelated categories, 1 if one tells the other.",
+    "MCA": "Cramér's V: 0 for unrelated categories, 1 if one determines the other.",
 }
 ROWS = {"PCA": "variables", "FAMD": "numbers and levels", "MCA": "levels"}
-MOST_LEVELS = 36
+MOST_LEVELS = 36  # on the map of the levels, unless the view sets a number
 
 
 @dataclass(frozen=True)
 class Loadings:
-    names: list[str]
-    components: list[str]
-    titles: list[str]  # of those
-    values: Matrix
-    rows: str  # what they are of
+    """The loadings of the leading components, with what their charts need to label them."""
+
+    names: list[str]  # of the variables
+    components: list[str]  # the components' names
+    titles: list[str]  # the components' names with their explained variance
+    values: Matrix  # variables × components
+    rows: str  # what a caption calls the rows, such as "variables"
+    # The ends of the 95% intervals, for as many components as have them.
     low: Matrix | None = None
     high: Matrix | None = None
 
 
 def loadings_of(analysis: Analysis, count: int) -> Loadings:
+    """Return the loadings of the first `count` components, with their intervals if those are shown."""
     components = analysis.components
     found = analysis.shown_stability()
     ends = (found.loadings_low, found.loadings_high) if found else (None, None)
@@ -55,11 +65,12 @@ def loadings_of(analysis: Analysis, count: int) -> Loadings:
 
 
 def largest(sizes: Vector, most: int) -> Indices:
+    """Return the indices of the `most` largest sizes, the largest first."""
     return np.argsort(-sizes, kind="stable")[:most]
 
 
 def _row_meta(names: list[str]) -> dict[str, object]:
-    """A saved figure gets the height for its rows, and wraps the names that the page cuts."""
+    """Return the meta from which a saved figure gets the height for its rows, and their uncut names."""
     return {"rows": len(names), "row_names": style.texts(names, 120)}
 
 
@@ -68,6 +79,7 @@ def _of_all(shown: int, total: int, rows: str = "variables") -> str:
 
 
 def bars(loadings: Loadings, column: int) -> go.Figure:
+    """Draw one component's largest loadings as bars, with whiskers if they have intervals."""
     values, low, high = loadings.values[:, column], loadings.low, loadings.high
     shown = by_loading(loadings.values[:, [column]], MOST_BARS)
     names = [loadings.names[i] for i in shown]
@@ -79,7 +91,7 @@ def bars(loadings: Loadings, column: int) -> go.Figure:
         trace["error_x"] = style.error_bars(values[shown], low[shown, column], high[shown, column])
         caption = style.sentences(caption, "Whiskers are 95% intervals.")
     title, name = loadings.titles[column], loadings.components[column]
-    words = style.text(title) if len(title) <= 20 else style.text(name, 20)  # the card's title has it whole
+    words = style.text(title) if len(title) <= 20 else style.text(name, 20)  # The card has the whole name.
     xaxis = {"title": {"text": f"Loading on {words}"}, "fixedrange": True}
     return style.figure(
         [trace], caption=caption, meta=_row_meta(names), xaxis=xaxis, yaxis=style.row_axis(names)
@@ -95,9 +107,14 @@ def matrix(
     top: float = 0,
     caption: str = "",
 ) -> go.Figure:
-    """A heat map with its numbers. Those under the share `muted` of the largest, or of `top`, recede."""
+    """Draw a heat map with its numbers written in the cells.
+
+    The colours end at `top`, or at the largest size if that is 0. Cells under the share `muted` of that are
+    faded.
+    """
     top = top or float(np.nan_to_num(np.abs(values)).max()) or 1.0
-    top = 1.0 if 0.5 < top < 1 else top
+    if 0.5 < top < 1:  # Such values are probably correlations, whose colours should end at 1.
+        top = 1.0
     small = np.abs(values) < muted * top
     y, x = np.indices(values.shape).reshape(2, -1)
     inks = np.where(small, "#8791a0", np.where(np.abs(values) > 0.65 * top, "white", style.INK))
@@ -111,7 +128,8 @@ def matrix(
     numbers = [fixed(value, 2) if 0.1 < top < 100 else number(value, 2) for value in values.ravel()]
     font = {"size": 11 if len(columns) <= 6 else 9, "color": inks.ravel().tolist()}
     traces = [cells, style.labels(x, y, numbers, font)]
-    rows, columns = _numbered(rows) if rows == columns else (rows, columns)
+    if rows == columns:
+        rows, columns = _numbered(rows)
     across = style.category_axis(columns, 22, side="top", fixedrange=True, range=[-0.5, len(columns) - 0.5])
     across["ticklabeloverflow"] = "allow"
     return style.figure(
@@ -125,43 +143,44 @@ def matrix(
 
 
 def _numbered(names: list[str]) -> tuple[list[str], list[str]]:
-    """Headings for a square matrix's rows and columns. As in journals, long names are numbered."""
+    """Return the headings of a square matrix's rows and columns. As in journals, long names get numbers."""
     if max(map(len, names)) <= LONGEST_HEADING:
         return names, names
-    return [f"{place}. {name}" for place, name in enumerate(names, 1)], [
-        str(place + 1) for place in range(len(names))
-    ]
+    rows = [f"{place}. {name}" for place, name in enumerate(names, 1)]
+    columns = [str(place + 1) for place in range(len(names))]
+    return rows, columns
+
+
+def _correlations_caption(analysis: Analysis, values: Matrix) -> str:
+    """Say which variables the matrix shows, in what order, and how missing values were treated."""
+    shown, p = len(values), len(analysis.fit.whole_variables)
+    if variable_order.is_ordered(analysis.prepared_table):
+        sentences = [f"{shown} of {p:,} variables, evenly spread."] if shown < p else []
+    else:
+        measure = ASSOCIATIONS.get(analysis.fit.method, "")
+        sentences = [measure, _of_all(shown, p), "Similar variables stand together."]
+    if analysis.prepared.filled_cells:
+        sentences.append("Each cell uses the samples that have both values.")
+    if np.isnan(values).any():
+        sentences.append("It is empty where too few do.")
+    return style.sentences(*sentences)
 
 
 def correlation_matrix(analysis: Analysis) -> go.Figure:
-    (shown, values), every = (
-        variable_order.correlations(analysis.fit, analysis.k),
-        analysis.fit.whole_variables,
-    )
-    names, p = [every[i] for i in shown], len(every)
-    caption = style.sentences(ASSOCIATIONS.get(analysis.fit.method, ""), _of_all(len(shown), p))
-    if variable_order.is_ordered(analysis.prepared_table):
-        caption = f"{len(shown)} of {p:,} variables, evenly spread." if len(shown) < p else ""
-    else:
-        caption = style.sentences(caption, "Similar variables stand together.")
-    if analysis.prepared.filled_cells:
-        caption = style.sentences(caption, "Each cell is over the samples that have both values.")
-    if np.isnan(values).any():
-        caption = style.sentences(caption, "It is empty where too few do.")
+    """Draw the correlations between the variables or, where there are categories, their associations."""
+    shown, values = variable_order.correlations(analysis.fit, analysis.k)
+    every = analysis.fit.whole_variables
+    names = [every[i] for i in shown]
+    caption = _correlations_caption(analysis, values)
     if len(names) <= MOST_COLUMNS:
         return matrix(values, names, names, caption=caption)
     texts = style.texts(names)
     hover = [[f"{row}<br>{column}" for column in texts] for row in texts]
-    colours = style.GREYS if analysis.view.grey else style.DIVERGING  # in grey, its two ends would look alike
-    lowest = -1 if analysis.fit.numbers else 0
-    cells = style.heatmap(
-        values,
-        lowest,
-        1,
-        colours if lowest or analysis.view.grey else style.BLUES,
-        hovertext=hover,
-        showscale=True,
-    )
+    # Associations between categories are never negative.
+    lowest, colours = (-1, style.DIVERGING) if analysis.fit.numbers else (0, style.BLUES)
+    if analysis.view.grey:  # In grey, the two ends of the diverging colours would look the same.
+        colours = style.GREYS
+    cells = style.heatmap(values, lowest, 1, colours, hovertext=hover, showscale=True)
     cells |= {"hovertemplate": "%{hovertext}: %{z:.2f}<extra></extra>", "hoverongaps": False}
     cells["colorbar"] = {
         "title": {"text": "" if analysis.categories else "r"},
@@ -171,11 +190,12 @@ def correlation_matrix(analysis: Analysis) -> go.Figure:
     }
     rows, columns = _numbered(names)
     across = style.category_axis(columns, tickangle=-90, fixedrange=True, tickfont={"size": 10})
-    down, meta = style.row_axis(rows) | {"tickfont": {"size": 10}}, _row_meta(rows)
-    return style.figure([cells], caption=caption, meta=meta, xaxis=across, yaxis=down)
+    down = style.row_axis(rows) | {"tickfont": {"size": 10}}
+    return style.figure([cells], caption=caption, meta=_row_meta(rows), xaxis=across, yaxis=down)
 
 
 def heat_map(loadings: Loadings, k: int) -> go.Figure:
+    """Draw the largest loadings on the first k components as a heat map."""
     values = loadings.values[:, : min(k, MOST_COLUMNS)]
     shown = by_loading(loadings.values[:, :k], MOST_ROWS, MOST_COLUMNS)
     columns = loadings.components[: values.shape[1]]
@@ -185,7 +205,10 @@ def heat_map(loadings: Loadings, k: int) -> go.Figure:
 
 
 def variable_shares(analysis: Analysis) -> go.Figure:
-    """In place of `heat_map` where there are categories, whose levels would crowd it."""
+    """Draw each variable's r² or η² with the kept components.
+
+    It takes the place of `heat_map` where there are categories, whose levels would crowd that.
+    """
     components, names = analysis.components, analysis.fit.whole_variables
     kept = components.kept[:MOST_COLUMNS]
     values = Quality.of(components, kept).squares
@@ -198,6 +221,7 @@ def variable_shares(analysis: Analysis) -> go.Figure:
 
 
 def level_map(analysis: Analysis) -> go.Figure:
+    """Draw the levels of the categories on the two plotted components, without the samples."""
     components, plane = analysis.components, analysis.plane
     traces, caption = level_marks(analysis, 1, analysis.view.arrows or MOST_LEVELS, alone=True)
     at = np.column_stack([traces[0]["x"], traces[0]["y"]])
@@ -206,18 +230,22 @@ def level_map(analysis: Analysis) -> go.Figure:
 
 
 def along_variables(analysis: Analysis) -> tuple[Vector, dict[str, object]]:
-    """Where variables stand on an axis: at their wavelength or year if they have one, else in file order."""
+    """Return each variable's position on an axis, and the layout of that axis.
+
+    Variables stand at their wavelength or year if their names give one, and otherwise in the file's order.
+    """
     names = analysis.variables
-    is_scale = len(names) > 15 and variable_order.is_ordered(analysis.prepared_table)
-    if found := is_scale and variable_order.numbering(names):
+    is_ordered_axis = len(names) > MOST_TICKS and variable_order.is_ordered(analysis.prepared_table)
+    if is_ordered_axis and (found := variable_order.numbering(names)):
         autorange = True if found.values[0] < found.values[1] else "reversed"
         title = found.suffix or found.prefix or "Variable"
         return found.values, style.titled(title, showgrid=False, autorange=autorange)
-    return np.arange(len(names), dtype=float), style.category_axis(names, 16, step=-(-len(names) // 15))
+    step = math.ceil(len(names) / MOST_TICKS)
+    return np.arange(len(names), dtype=float), style.category_axis(names, 16, step=step)
 
 
 def downsample(values: Vector) -> Indices:
-    """Few enough points to draw, keeping the lowest and the highest of each stretch."""
+    """Return the indices of few enough values to draw, with the lowest and the highest of each stretch."""
     if len(values) <= CURVE_POINTS:
         return np.arange(len(values))
     stretches = np.array_split(np.arange(len(values)), CURVE_POINTS // 2)
@@ -225,14 +253,15 @@ def downsample(values: Vector) -> Indices:
 
 
 def curve(x: Vector, y: Vector, name: str, index: int, hovertext: list[str]) -> style.Trace:
-    """The `index`th line along the variables, with its own shape of marker if they are few."""
-    mode = "lines+markers" if len(x) <= 40 else "lines"
+    """Draw a line along the variables. If they are few, it has markers, whose shape `index` chooses."""
+    mode = "lines+markers" if len(x) <= MOST_MARKED else "lines"
     return style.scatter(
         mode, x, y, name=style.text(name, 60), marker={"symbol": style.SHAPES[index]}, hovertext=hovertext
     )
 
 
 def curves(analysis: Analysis, loadings: Loadings) -> go.Figure:
+    """Draw the loadings of each plotted or kept component as a curve along the variables."""
     at, axis = along_variables(analysis)
     width = 1.6 if len(at) <= CURVE_POINTS else 0.6
     traces = []
@@ -247,10 +276,12 @@ def curves(analysis: Analysis, loadings: Loadings) -> go.Figure:
 
 
 def circle(analysis: Analysis) -> go.Figure:
+    """Draw the correlation circle, with orange arrows for numeric columns that took no part in the fit."""
     components, plane = analysis.components, analysis.plane
     tips = flat(components.correlations(plane)[: len(analysis.fit.numbers)])
     chosen, caption = strongest(tips, analysis.view.arrows or None)
-    if caption and not analysis.fit.is_standardized:  # so they are other variables than the bars have
+    if caption and not analysis.fit.is_standardized:
+        # Loadings are then not correlations, so the bars may show other variables than these.
         caption = style.sentences(caption, "They are chosen by their arrows' lengths, not by their loadings.")
     outside = relations.supplementary(analysis, plane)
 
@@ -263,9 +294,8 @@ def circle(analysis: Analysis) -> go.Figure:
     ring = style.unit_circle(120)
     if components.is_oblique and len(plane) == 2:
         ring = ring @ np.linalg.cholesky(components.intercorrelations(plane)).T
-        caption = style.sentences(
-            caption, "On correlated axes, the circle becomes an ellipse." * (max(plane) < analysis.k)
-        )
+        if max(plane) < analysis.k:
+            caption = style.sentences(caption, "On correlated axes, the circle becomes an ellipse.")
     traces = [
         style.path(ring, style.RULE, 1),
         *arrows(tips[chosen], [analysis.variables[i] for i in chosen], details(tips[chosen])),

@@ -1,4 +1,4 @@
-"""Which samples are odd, when, and through which variables."""
+"""The charts of T² and Q: which samples are unusual, when, and in which variables."""
 
 from typing import Any, Literal
 
@@ -16,47 +16,54 @@ from pca_dashboard.model.samples.projection import Projected
 
 Measure = Literal["t2", "q"]
 TITLES: dict[Measure, str] = {"t2": "T²", "q": "Q"}
-MOST_POINTS = 3000  # four charts of samples share this tab
-NARROWEST_PANEL, PANEL_GAP = 0.25, 0.04  # of the chart's width
-FEW_ROWS = 8  # among fewer, Plotly would put ticks between whole rows
+MOST_POINTS = 3000  # This is fewer than in the biplot, since four charts of samples share the Samples tab.
+MOST_LABELS = 12  # samples beyond a limit that are labelled
+MOST_CONTRIBUTIONS = 8  # variables in the chart of a sample's contributions
+LOG_AXIS_FROM = 20  # An axis is logarithmic if it must reach more than this many times the limit.
+NARROWEST_PANEL, PANEL_GAP = 0.25, 0.04  # as shares of the chart's width
+FEW_ROWS = 8  # With fewer rows, Plotly would put ticks between whole numbers.
 
 
 def _distances(analysis: Analysis) -> tuple[Distances, list[tuple[Projected, Distances]]]:
-    """T² and Q of the fitted samples, and of each set of projected rows."""
-    level = analysis.view.confidence
+    """Return the T² and Q of the fitted samples, and each set of projected rows with its own."""
+    confidence = analysis.view.confidence
     others = [
-        (rows, outliers.projected_distances(analysis, rows, level)) for rows in projection.shown(analysis)
+        (rows, outliers.projected_distances(analysis, rows, confidence))
+        for rows in projection.shown(analysis)
     ]
-    return outliers.fitted_distances(analysis, level), others
+    return outliers.fitted_distances(analysis, confidence), others
 
 
 def _axis_and_limits(
     analysis: Analysis, measure: Measure, *, vertical: bool = False
 ) -> tuple[dict[str, object], list[style.Trace]]:
-    """The axis is logarithmic once a few samples lie so far out that the limit would vanish in a corner."""
+    """Return the layout of the axis for T² or Q, and the lines of its control limits.
+
+    The axis is logarithmic if a few samples lie so far out that the limit would vanish in a corner.
+    """
     fitted, others = _distances(analysis)
     every = [fitted, *(found for _, found in others)]
     values = np.concatenate([getattr(found, measure) for found in every])
     limits = [getattr(found, f"{measure}_limit") for found in every]
-    theirs = style.INK if analysis.view.grey else style.ALERT
-    looks = [
-        (f"{analysis.view.confidence * 100:g}%", style.MUTED, "dash"),
-        ("", theirs, "dot"),
-    ]  # fitted, projected
+    fitted_look = f"{analysis.view.confidence * 100:g}%", style.MUTED, "dash"
+    projected_look = "", style.INK if analysis.view.grey else style.ALERT, "dot"
     lines = [
         style.guide_line(limit, label, colour, vertical=vertical, dash=dash)
-        for limit, (label, colour, dash) in zip(limits, looks, strict=False)
+        for limit, (label, colour, dash) in zip(limits, [fitted_look, projected_look], strict=False)
         if limit is not None
     ]
-    title, top = TITLES[measure], max(values.max(), *(limit or 0 for limit in limits)) or 1
-    if limits[0] and top > 20 * limits[0] and values.min() > 0 and len(fitted.q) <= MOST_POINTS:
+    title = TITLES[measure]
+    top = max(values.max(), *(limit or 0 for limit in limits)) or 1
+    if limits[0] and top > LOG_AXIS_FROM * limits[0] and values.min() > 0 and len(fitted.q) <= MOST_POINTS:
         return style.titled(f"{title} (log scale)", type="log", dtick=1, exponentformat="none"), lines
     return style.titled(title, range=[-0.03 * top, 1.1 * top]), lines
 
 
 def t2_against_q(analysis: Analysis) -> go.Figure:
-    cloud, (fitted, others) = cloud_of(analysis), _distances(analysis)
-    beyond = min(int((fitted.excess > 1).sum()), 12)
+    """Draw each sample's Q against its T², with both control limits."""
+    cloud = cloud_of(analysis)
+    fitted, others = _distances(analysis)
+    beyond = min(int((fitted.excess > 1).sum()), MOST_LABELS)
     traces, _ = points.scatter(
         cloud, fitted.t2, fitted.q, ("T²", "Q"), labels=beyond, far=fitted.excess, most=MOST_POINTS
     )
@@ -75,13 +82,19 @@ def _density_caption(samples: int) -> str:
 
 
 def order_of(analysis: Analysis) -> tuple[Vector, bool]:
-    """Each fitted sample's date, in Plotly's milliseconds, if all have one; or else its row."""
+    """Return each fitted sample's place in time or in the file, and True if those places are dates.
+
+    They are dates, in Plotly's milliseconds, if every row and every new row has one. Otherwise they are row
+    numbers from 1.
+    """
     dates, rows = analysis.table.dates, analysis.prepared.rows
     dated = dates is not None and not np.isnat(dates).any()
     if dated and analysis.view.new_rows_id:
         theirs = projection.new_rows(analysis).table.dates
         dated = theirs is not None and not np.isnat(theirs).any()
-    return _milliseconds(dates[rows]) if dates is not None and dated else (rows + 1).astype(float), dated
+    if dates is not None and dated:
+        return _milliseconds(dates[rows]), True
+    return (rows + 1).astype(float), False
 
 
 def _milliseconds(dates: np.ndarray) -> Vector:
@@ -89,8 +102,12 @@ def _milliseconds(dates: np.ndarray) -> Vector:
 
 
 def in_order(analysis: Analysis, measure: Measure) -> go.Figure:
-    cloud, (fitted, others), (order, dated) = cloud_of(analysis), _distances(analysis), order_of(analysis)
-    titles, values = ("Date" if dated else "Row", TITLES[measure]), getattr(fitted, measure)
+    """Draw T² or Q by date or by row, with its control limit."""
+    cloud = cloud_of(analysis)
+    fitted, others = _distances(analysis)
+    order, dated = order_of(analysis)
+    titles = ("Date" if dated else "Row", TITLES[measure])
+    values = getattr(fitted, measure)
     traces, _ = points.scatter(
         cloud, order, values, titles, labels=0, far=values, most=MOST_POINTS, small=True
     )
@@ -101,18 +118,19 @@ def in_order(analysis: Analysis, measure: Measure) -> go.Figure:
     for rows, found in others:
         dates, y = rows.table.dates, getattr(found, measure)
         x = _milliseconds(dates[rows.rows]) if dated and dates is not None else (rows.rows + 1).astype(float)
-        if rows.is_new and not dated:  # they have row numbers of their own, and so an axis of their own
+        if rows.is_new and not dated:  # New rows have their own row numbers, so they get their own axis.
             trace = points.projected_trace(cloud, rows, x, y, ("New row", titles[1]))
             traces.append(trace | {"xaxis": "x2"})
             layout |= _side_by_side(own_rows, len(rows.table.values))
         else:
             traces.append(points.projected_trace(cloud, rows, x, y, titles))
     for trace in traces:
-        if "hovertemplate" in trace:  # neither a date nor a row number may be rounded
+        if "hovertemplate" in trace:  # Neither a date nor a row number may be rounded.
             trace["hovertemplate"] = trace["hovertemplate"].replace(
                 "%{x:.4~g}", "%{x}" if dated else "%{x:d}"
             )
-            trace["x"] = list(trace["x"]) if dated else trace["x"]
+            if dated:
+                trace["x"] = list(trace["x"])
     caption = _density_caption(len(values))
     return style.figure(traces, caption=caption, meta={"chart": f"order-{measure}"}, **layout)
 
@@ -132,9 +150,9 @@ def _side_by_side(own_rows: int, new_rows: int) -> dict[str, Any]:
 
 
 def contributions(analysis: Analysis, row: Vector, estimated: Mask) -> go.Figure:
-    """Each variable's share of the sample's T² and of its Q."""
+    """Draw the variables with the largest shares of a prepared row's T² and of its Q."""
     shares = outliers.contributions(analysis, row, estimated)
-    shown = largest(shares.max(axis=0), 8)
+    shown = largest(shares.max(axis=0), MOST_CONTRIBUTIONS)
     bar = {"type": "bar", "orientation": "h", "y": list(range(len(shown))), "hovertemplate": "%{x:.1%}"}
     traces = [{**bar, "x": shares[0, shown], "name": "of T²"}, {**bar, "x": shares[1, shown], "name": "of Q"}]
     xaxis = style.titled("Variable's share", tickformat=".0%", fixedrange=True)

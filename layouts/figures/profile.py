@@ -9,8 +9,8 @@ from pca_core.arrays import Indices, Mask, Vector
 from pca_dashboard.messages import number
 from pca_dashboard.model.analysis import Analysis
 
-MANY_VARIABLES = 1000  # from here on, lines are thin
-FEW_VARIABLES = 40  # up to here, markers are large
+MANY_VARIABLES = 1000  # With this many or more, the lines are thin.
+FEW_VARIABLES = 40  # With up to this many, the markers are large.
 
 
 def profile(analysis: Analysis, row: Vector, estimated: Mask) -> go.Figure:
@@ -18,7 +18,8 @@ def profile(analysis: Analysis, row: Vector, estimated: Mask) -> go.Figure:
     model, k, names = analysis.fit.model, analysis.k, analysis.variables
     in_own_units = np.vstack([row, analysis.fit.rebuilt(row[None], k)])
     heights = model.standardize(in_own_units) if model.is_scaled else in_own_units
-    (at, axis), drawn = along_variables(analysis), downsample(heights[0])
+    at, axis = along_variables(analysis)
+    drawn = downsample(heights[0])
 
     def hover(values: Vector, columns: Indices) -> list[str]:
         return [f"{style.text(names[j])}: {number(values[j])}" for j in columns]

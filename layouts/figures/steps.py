@@ -1,5 +1,6 @@
 """One picture for each step of the method, on two of the user's variables."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,19 +18,25 @@ from pca_dashboard.messages import component, number
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Components
 
-MOST_POINTS, MOST_RESIDUALS, CORNER = 1000, 150, 4
+MOST_POINTS = 1000
+MOST_RESIDUALS = 150  # samples that are drawn twice: as they are, and rebuilt or projected
+CORNER = 4  # rows and columns of the matrix that are shown
+STREAK = 5  # If one variable's range is this many times the other's, equal axes would show only a streak.
 
 
 @dataclass
 class Steps:
+    """The pictures of the Step by step tab, which share one pair of variables and one set of rows."""
+
     analysis: Analysis
 
     @lazy
     def pair(self) -> list[int]:
-        """The two chosen variables. One that is not chosen stays at its default: the first two that vary."""
+        """The indices of the two chosen variables. By default they are the first two that vary."""
         names, view = self.analysis.variables, self.analysis.view
         model = self.analysis.fit.model
-        is_later_level = np.diff(model.variable_of, prepend=-1) == 0  # it would only mirror the first
+        # A category's later levels are passed over, since they would only mirror its first.
+        is_later_level = np.diff(model.variable_of, prepend=-1) == 0
         usual = np.lexsort([is_later_level, model.constant])[:2].tolist()
         wanted = zip((view.first, view.second), usual, strict=False)
         pair = [names.index(name) if name in names else default for name, default in wanted]
@@ -37,6 +44,7 @@ class Steps:
 
     @lazy
     def names(self) -> list[str]:
+        """The names of the pair. A table of one variable has only one."""
         return [self.analysis.variables[index] for index in self.pair]
 
     @lazy
@@ -46,20 +54,24 @@ class Steps:
         return rows[np.argsort(self._estimated(rows, self.pair), kind="stable")]
 
     def standardized(self, columns: list[int], rows: Indices | slice) -> Matrix:
+        """Return these rows and columns, centred and scaled as in the fit. A column of no weight is 0."""
         model, x = self.analysis.fit.model, self.analysis.x
         z = (x[:, columns][rows] - model.mean[columns]) / model.scale[columns]
         return z * (model.sum_of_squares[columns] > 0)
 
     def covariance(self, columns: list[int]) -> Matrix:
+        """Return the part of C = ZᵀZ / (n − ddof) that belongs to these columns."""
         z = self.standardized(columns, slice(None))
         return z.T @ z / (len(z) - self.analysis.view.ddof)
 
     @property
     def raw(self) -> Matrix:
+        """The drawn rows of the pair, before centring and scaling."""
         return flat(self.analysis.x[self.drawn[:, None], self.pair])
 
     @property
     def z(self) -> Matrix:
+        """The drawn rows of the pair, after centring and scaling."""
         return flat(self.standardized(self.pair, self.drawn))
 
     def _estimated(self, rows: Indices, columns: list[int] | slice) -> Mask:
@@ -92,17 +104,22 @@ class Steps:
         true_angles: bool = False,
         **more: Any,
     ) -> go.Figure:
+        """Return a step's figure, whose axes hold the points of `parts`. The first trace is the samples.
+
+        The axes are equal unless the cloud would be a streak. With `true_angles`, they always are.
+        """
         n, shown = len(self.analysis.x), len(traces[0]["x"])
         caption = f"{shown:,} of {n:,} samples are drawn; all are used." if shown < n else ""
         if "symbol" in traces[0]["marker"]:
             caption = style.sentences(caption, "Hollow points rest on an estimated value.")
         axes = equal_axes(titles or self.names, parts)
         spans = np.ptp(np.vstack(parts), axis=0)
-        if spans.max() > 5 * spans.min() > 0 and not true_angles:  # on one scale the cloud would be a streak
+        if spans.max() > STREAK * spans.min() > 0 and not true_angles:
             axes |= {name: {"title": axes[name]["title"]} for name in ("xaxis", "yaxis")}
         return style.figure(traces, caption=caption, **axes, **more)
 
     def data(self) -> go.Figure:
+        """Draw the samples, with a cross at their mean."""
         mean = flat(self.analysis.x[:, self.pair].mean(axis=0)[None])
         cross = {"symbol": "cross", "size": 13, "color": style.ALERT}
         return self._plot(
@@ -110,20 +127,21 @@ class Steps:
         )
 
     def centred(self) -> go.Figure:
+        """Draw the samples after centring."""
         at = self.raw - flat(self.analysis.fit.model.mean[None, self.pair])
         return self._plot([self._dots(at)], [at])
 
     def scaled(self) -> go.Figure:
+        """Draw the samples after centring and scaling."""
         return self._plot([self._dots(self.z)], [self.z])
 
     def matrix(self) -> go.Figure:
+        """Draw a corner of the matrix C, which includes the pair."""
         names = self.analysis.variables
         corner = sorted(list(dict.fromkeys([*self.pair, *range(min(len(names), CORNER))]))[:CORNER])
-        caption = (
-            f"A corner of the {len(names):,} × {len(names):,} matrix. The Variables tab has more."
-            if len(names) > CORNER
-            else ""
-        )
+        caption = ""
+        if len(names) > CORNER:
+            caption = f"A corner of the {len(names):,} × {len(names):,} matrix. The Variables tab has more."
         estimated = self.analysis.prepared.estimated
         if estimated is not None and estimated[:, corner].any():
             caption = style.sentences(caption, "Estimated values count here, unlike on the Variables tab.")
@@ -131,6 +149,7 @@ class Steps:
         return matrix(self.covariance(corner), shown, shown, caption=caption)
 
     def eigenvectors(self) -> go.Figure:
+        """Draw the first two eigenvectors as arrows over the samples, as they appear in the pair's plane."""
         components = self.analysis.components.unrotated
         count = min(components.rank, 2)
         tips = flat(2 * components.loadings(range(count))[self.pair].T)
@@ -142,6 +161,7 @@ class Steps:
         return self._plot(traces, [self.z, ends(tips)], true_angles=True)
 
     def projected(self, components: Components) -> go.Figure:
+        """Draw the scores on the first two of these components."""
         count = min(components.rank, 2)
         at = flat(components.scores(range(count))[self.drawn])
         return self._plot(
@@ -149,8 +169,9 @@ class Steps:
         )
 
     def rebuilt(self) -> go.Figure:
+        """Draw some samples and their reconstructions from k components, joined by their residuals."""
         fit, k = self.analysis.fit, self.analysis.k
-        step = -(-len(self.drawn) // MOST_RESIDUALS)
+        step = math.ceil(len(self.drawn) / MOST_RESIDUALS)
         x = self.analysis.x[self.drawn[::step]]
         before, after = flat(x[:, self.pair]), flat(fit.rebuilt(x, k)[:, self.pair])
         gaps = np.stack([before, after, np.full_like(before, np.nan)], axis=1).reshape(-1, 2)
@@ -162,9 +183,11 @@ class Steps:
         return self._plot(traces, [before, after])
 
     def candidate_axis(self) -> go.Figure:
-        """The cloud, an axis through it and the points' feet on it; assets/js/turn-axis.js turns the axis."""
-        z, angle = self.z, np.radians(self.analysis.view.angle)
-        direction, reach = np.array([np.cos(angle), np.sin(angle)]), float(np.hypot(*z.T).max())
+        """Draw the samples, an axis through them, and their projections on it. The browser turns the axis."""
+        z = self.z
+        angle = np.radians(self.analysis.view.angle)
+        direction = np.array([np.cos(angle), np.sin(angle)])
+        reach = float(np.hypot(*z.T).max())
         feet = (z[:MOST_RESIDUALS] @ direction)[:, None] * direction
         x, y = np.outer(direction, [-reach, reach]).tolist()
         traces = [
@@ -176,9 +199,13 @@ class Steps:
         return self._plot(traces, [np.array([[-reach, -reach], [reach, reach]]) * 0.85], meta=meta)
 
     def variance_by_angle(self) -> go.Figure:
-        covariance, degrees, angle = self.covariance(self.pair), np.arange(181), self.analysis.view.angle
+        """Draw the pair's variance along an axis at each angle, with a mark at the view's angle."""
+        angle = self.analysis.view.angle
+        covariance = self.covariance(self.pair)
+        degrees = np.arange(181)
         directions = np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
         variance = np.einsum("ij,jk,ik->i", directions, covariance, directions)
+        # The first eigenvector of a 2×2 covariance matrix lies where tan 2θ = 2c₁₂ / (c₁₁ − c₂₂).
         peak = np.degrees(np.arctan2(2 * covariance[0, 1], covariance[0, 0] - covariance[1, 1]) / 2) % 180
         texts = [number(value, 3) for value in variance]
         mark = style.cursor(angle, variance[angle], texts[angle], "top right", color=style.ALERT)

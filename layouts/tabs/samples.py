@@ -1,4 +1,4 @@
-"""The Samples tab: ranking and selecting samples, finding and explaining outliers, and projecting new rows."""
+"""The Samples tab: ranking and selecting samples, explaining outliers, and projecting new rows."""
 
 import numpy as np
 from dash import dcc, html
