@@ -33,15 +33,17 @@ from pca_dashboard.model.groups.comparison import compared
 from pca_dashboard.model.variables.loading_order import by_loading
 from pca_dashboard.results import sheets
 from pca_dashboard.results.loadings_table import loadings_table
-from pca_dashboard.results.sheet import MEASURED_SHARE, Sheet
+from pca_dashboard.results.sheet import MEASURED_SHARE
 from pca_dashboard.results.traits_table import traits_table
 from pca_dashboard.view import View
 from pca_server.finding_views import finding_view
 from pca_server.store.findings import Finding
 from pca_server.stored import StoredView
 
-MOST_ROWS, MOST_COLUMNS = 200, 12
+MOST_ROWS, MOST_COLUMNS = 200, 12  # of each table
+# The scripts that move labels and legends apart, which the report holds inline.
 ARRANGING = Path(__file__).parents[1] / "assets" / "js" / "arrange"
+# The exported tables that the report includes, if the analysis offers them.
 TABLES = (
     "eigenvalues",
     "components",
@@ -191,25 +193,22 @@ def _chart(title: str, figure: go.Figure, view: View) -> dict[str, Any]:
 
 def _table(analysis: Analysis, name: str) -> dict[str, Any]:
     """Return the named table for the template, cut to as many rows and columns as a report holds."""
-    title, make = sheets.SHEETS[name]
-    sheet = make(analysis)
-    height, columns, cut = len(sheet.leading), len(sheet.headers), ""
+    export = sheets.SHEETS[name]
+    sheet = export.make(analysis)
+    n_rows, n_columns = len(sheet.leading), len(sheet.headers)
     if name in ("loadings", "structure"):
-        sheet = _by_loading(analysis, sheet)
-    header, width = sheet.header, len(sheet.leading.columns) + MOST_COLUMNS
+        # These list the variables of the loadings table, in its order.
+        components = analysis.components
+        sheet = sheet.take(by_loading(components.loadings(components.kept), MOST_ROWS, MOST_COLUMNS))
+    header = sheet.header
+    width = len(sheet.leading.columns) + MOST_COLUMNS
     # However wide a table of samples is, it keeps the column that tells estimates from measurements.
     shown = [place for place, heading in enumerate(header) if place < width or heading == MEASURED_SHARE]
     rows = []
-    for every in sheet.rows(slice(MOST_ROWS)):
-        cells = [every[place] for place in shown]
+    for whole_row in sheet.rows(slice(MOST_ROWS)):
+        cells = [whole_row[place] for place in shown]
         rows.append([number(cell) if isinstance(cell, float) else cell for cell in cells])
-    if height > MOST_ROWS or len(shown) < len(header):
-        cut = f"A part of {height:,} rows by {columns:,} columns; the CSV export has all."
-    return {"title": title, "header": [header[place] for place in shown], "rows": rows, "cut": cut}
-
-
-def _by_loading(analysis: Analysis, sheet: Sheet) -> Sheet:
-    """Return the rows of a sheet of variables that the loadings table has, in that table's order."""
-    order = by_loading(analysis.components.loadings(analysis.components.kept), MOST_ROWS, MOST_COLUMNS)
-    values = sheet.numbers(slice(None))[order]
-    return Sheet(sheet.leading.iloc[order], sheet.headers, values.__getitem__)
+    cut = ""
+    if n_rows > MOST_ROWS or len(shown) < len(header):
+        cut = f"A part of {n_rows:,} rows by {n_columns:,} columns; the CSV export has all."
+    return {"title": export.title, "header": [header[place] for place in shown], "rows": rows, "cut": cut}

@@ -9,9 +9,8 @@ from layouts.components.grid_source import GridColumn, GridSource, numbers, widt
 from layouts.context import PageContext
 from pca_core.arrays import Indices
 from pca_dashboard.messages import decimals_for
-from pca_dashboard.model.variables import quality
-from pca_dashboard.model.variables.adequacy import adequacy_of
 from pca_dashboard.model.variables.loading_order import by_loading
+from pca_dashboard.results.variables import quality
 
 COLUMNS_AT_ONCE = 50  # in the grid of the table as read, which has buttons for the next ones
 SQUARES_TITLES = {"PCA": "cos²", "FAMD": "cos², η²", "MCA": "η²"}
@@ -85,20 +84,19 @@ def variables_grid(context: PageContext) -> GridSource:
     def names(rows: Indices) -> list[str]:
         return [variables[i] for i in order[rows]]
 
-    found = quality.Quality.of(components, plane)
-    measures = {}  # each measure's values and number of decimals, by its title
+    found = quality(analysis, plane)
+    measures = {}  # each measure's table and number of decimals, by its title
     if analysis.fit.numbers:
-        measures["Loading"] = found.loadings, decimals_for(np.nanmax(np.abs(found.loadings)), 3)
-    measures["Contrib. %"] = found.contributions, decimals_for(found.contributions.max(), 3)
+        measures["Loading"] = found.loadings, decimals_for(np.nanmax(np.abs(found.loadings.to_numpy())), 3)
+    measures["Contrib. %"] = found.contributions, decimals_for(found.contributions.to_numpy().max(), 3)
     measures[SQUARES_TITLES[analysis.fit.method]] = found.squares, 3
     measured = [
-        numbers(f"{title} {name}", column[order].take, decimals)
-        for title, (values, decimals) in measures.items()
-        for name, column in zip(components.names(plane), values.T, strict=True)
+        numbers(f"{title} {name}", column.to_numpy()[order].take, decimals)
+        for title, (table, decimals) in measures.items()
+        for name, column in table.items()
     ]
-    communalities = quality.communalities(components)
-    overall = [numbers(f"Communality, k = {analysis.k}", communalities[order].take, 3)]
-    if adequacy := adequacy_of(analysis.fit):
-        overall.append(numbers("KMO", adequacy.variable_kmo[order].take, 3))
+    overall = [numbers(f"Communality, k = {analysis.k}", found.communalities.to_numpy()[order].take, 3)]
+    if found.kmo is not None:
+        overall.append(numbers("KMO", found.kmo.to_numpy()[order].take, 3))
     named = GridColumn("Variable", names, width=width_of(variables[i] for i in order))
     return GridSource([named, *_described(context, names), *overall, *measured], len(order))

@@ -12,8 +12,10 @@ from layouts.context import PageContext
 from pca_core.arrays import Indices, Mask, Vector
 from pca_dashboard.messages import count, decimals_for
 from pca_dashboard.model.analysis import Analysis
-from pca_dashboard.model.samples import outliers, projection, ranking
-from pca_dashboard.model.samples.estimates import measured_percent, measured_shares
+from pca_dashboard.model.samples import outliers, ranking
+from pca_dashboard.model.samples.estimates import measured_percent
+from pca_dashboard.results.labelled import Samples
+from pca_dashboard.results.samples import diagnostics, new_rows
 from pca_dashboard.source.columns import is_numeric
 
 
@@ -90,31 +92,29 @@ def samples_grid(context: PageContext) -> GridSource:
     Outliers come first, and then the others from the farthest out.
     """
     analysis, view = context.analysis, context.view
-    found = outliers.fitted_distances(analysis, view.confidence)
-    rows = analysis.prepared.rows
-    is_outlier = outliers.outlier_mask(analysis)
+    found = diagnostics(analysis, view.confidence)
+    rows, is_outlier = found.samples.rows, found.is_outlier
     if lists_the_selection(analysis):
         chosen = analysis.row_mask(view.selected)[rows]
     else:
-        chosen = (found.excess > 1) | is_outlier
-    order = _farthest_first(found, chosen)
+        chosen = (found.distances.excess > 1) | is_outlier
+    order = _farthest_first(found.distances, chosen)
     order = order[np.argsort(~is_outlier[order], kind="stable")]
-    columns = _distances(found, order, lambda at: analysis.table.names_of(rows[at]))
-    verdicts = GridColumn("Outlier", lambda page: np.where(is_outlier[order[page]], "Yes", "No"))
-    return _of_samples(
-        analysis, [*columns, verdicts, *_measured(analysis.fit.measured_shares, order)], rows[order]
-    )
+    columns = [
+        *_distances(found.samples, found.distances, order),
+        GridColumn("Outlier", lambda page: np.where(is_outlier[order[page]], "Yes", "No")),
+        *_measured(found.samples.measured_shares(), order),
+    ]
+    return _of_samples(analysis, columns, rows[order])
 
 
 def new_rows_grid(context: PageContext) -> GridSource:
     """Return the grid of the new rows that are beyond a limit, the farthest out first."""
-    analysis = context.analysis
-    projected = projection.new_rows(analysis)
-    found = outliers.projected_distances(analysis, projected, analysis.view.confidence)
-    order = _farthest_first(found, found.excess > 1)
-    columns = _distances(found, order, lambda at: projected.table.names_of(projected.rows[at]))
-    columns += _measured(measured_shares(projected), order)
-    return _of_samples(analysis, columns, -1 - projected.rows[order])
+    found = new_rows(context.analysis)
+    order = _farthest_first(found.distances, found.distances.excess > 1)
+    columns = _distances(found.samples, found.distances, order)
+    columns += _measured(found.samples.measured_shares(), order)
+    return _of_samples(context.analysis, columns, -1 - found.samples.rows[order])
 
 
 def _farthest_first(found: outliers.Distances, chosen: Mask) -> Indices:
@@ -122,9 +122,7 @@ def _farthest_first(found: outliers.Distances, chosen: Mask) -> Indices:
     return order[np.argsort(-found.excess[order], kind="stable")]
 
 
-def _distances(
-    found: outliers.Distances, order: Indices, names: Callable[[Indices], Any]
-) -> list[GridColumn]:
+def _distances(samples: Samples, found: outliers.Distances, order: Indices) -> list[GridColumn]:
     """Return the columns of each sample's name, its T², its Q, and the limits that it passes."""
     t2, q = found.t2[order], found.q[order]
     beyond_t2 = t2 > (found.t2_limit or np.inf)
@@ -134,8 +132,9 @@ def _distances(
         in_t2, in_q = beyond_t2[page], beyond_q[page]
         return np.select([in_t2 & in_q, in_t2, in_q], ["T² and Q", "T²", "Q"], "")
 
+    width = width_of(samples.names_at(order[:CELLS_FOR_WIDTH]))
     return [
-        GridColumn("Sample", lambda page: names(order[page]), width=width_of(names(order[:CELLS_FOR_WIDTH]))),
+        GridColumn("Sample", lambda page: samples.names_at(order[page]), width=width),
         numbers("T²", t2.take, decimals_for(found.t2_limit or found.t2.mean(), 3)),
         numbers("Q", q.take, decimals_for(found.q_limit or found.q.mean(), 3)),
         GridColumn("Beyond", limits_passed),

@@ -1,4 +1,4 @@
-"""A field for one line of text. assets/js/text-box.js draws it."""
+"""A field for one line of text, which the page's own scripts draw."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ PROPERTIES = ["id", "value", "draft", "live", "n_submit", "placeholder", "maxLen
 
 
 class TextBox(Component):
-    """It reports its `value` on Enter or when it is left or, if it is `live`, after every letter.
+    """A text box that reports its `value` on Enter or on losing the focus or, if `live`, after every key.
 
     A box with a `draft` in place of a `value` starts with that text, and keeps whatever is typed over it.
     """

@@ -1,4 +1,4 @@
-"""A box for a chart that needs WebGL. assets/js/components.js draws it."""
+"""A box for a chart that needs WebGL, which the page's own scripts draw."""
 
 from typing import Any
 
@@ -11,6 +11,8 @@ NO_WEBGL = (
 
 
 class NeedsWebGl(Component):
+    """A box that shows its chart if the browser can run WebGL, and otherwise says why it cannot."""
+
     _namespace, _type = "pca_components", "NeedsWebGl"
     _children_props: Any = ()
 

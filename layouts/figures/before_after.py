@@ -1,4 +1,4 @@
-"""The table before and after its transforms: as curves if the variables are ordered, or else as histograms."""
+"""The table before and after its transforms: as curves for ordered variables, or else as histograms."""
 
 import numpy as np
 import plotly.graph_objects as go

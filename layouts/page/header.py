@@ -12,6 +12,7 @@ from layouts.page.share import share_menu
 from pca_dashboard.messages import count
 from pca_dashboard.model import needs
 from pca_dashboard.results import sheets
+from pca_server.api.exports import BUNDLES
 
 CSV_DIALECTS = {"": "As my language writes them", ".": "1.5, between commas", ",": "1,5, between semicolons"}
 
@@ -61,14 +62,15 @@ def _open_or_repeat_menu() -> Component:
 def _export_menu(context: PageContext) -> Component:
     """Draw the Export menu: the files that hold many results, and then each table as CSV."""
     analysis = context.analysis
-    with_findings = f"Report with {count(len(context.findings), 'finding')} (HTML)"
-    bundles: list[tuple[needs.Need, Component]] = [
-        (needs.nothing, export_button("report.html", "Report, with charts and methods (HTML)")),
-        (needs.nothing, export_button("results.xlsx", "All tables in one workbook (Excel)")),
-        (lambda _: bool(context.findings), export_button("findings.html", with_findings)),
-        (needs.variables, export_button("scripts.zip", "Model and scripts, for Python and R")),
-    ]
-    tables = [export_button(f"{name}.csv", sheets.SHEETS[name][0]) for name in sheets.offered(analysis)]
+    labels = {
+        "report.html": "Report, with charts and methods (HTML)",
+        "results.xlsx": "All tables in one workbook (Excel)",
+    }
+    if context.findings:
+        labels["findings.html"] = f"Report with {count(len(context.findings), 'finding')} (HTML)"
+    labels["scripts.zip"] = "Model and scripts, for Python and R"
+    bundles = [(BUNDLES[file].need, export_button(file, label)) for file, label in labels.items()]
+    tables = [export_button(f"{name}.csv", sheets.SHEETS[name].title) for name in sheets.offered(analysis)]
     items = [
         html.Div(offered(analysis, bundles), className="stack"),
         html.H2("One table as CSV"),

@@ -38,7 +38,7 @@ def _first_question(context: PageContext) -> Child:
 
 
 def _offer_to_project(context: PageContext) -> Child:
-    """If this file holds new rows for another dataset, draw the button that projects them there."""
+    """Draw the button that projects this file on the dataset whose new rows it holds, if there is one."""
     parent = context.dataset.upload.parent
     if not parent:
         return None

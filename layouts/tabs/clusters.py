@@ -8,6 +8,7 @@ from layouts.components.controls import Child, export_button, hint, row, view_bu
 from pca_core.groups.cluster_count import MOST_SUGGESTED
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.groups import clustering
+from pca_dashboard.results.groups import clusters
 
 CLUSTERS = (
     "Ward's method merges the nearest samples on the kept components, and k-means then refines the "
@@ -50,11 +51,11 @@ def clusters_card(analysis: Analysis) -> Component:
 
 def _silhouette_and_names(analysis: Analysis) -> list[Child]:
     """Say how well the clusters are separated, and draw a box for each one's name."""
-    measured, widths = clustering.silhouettes(analysis.clustering)
-    mean = float(widths.mean())
+    found = clusters(analysis)
+    mean, n_measured = found.mean_silhouette, found.silhouette_count
     verdict = next(words for least, words in SILHOUETTES.items() if mean >= least)
     text = f"The mean silhouette is {mean:.2f}: they are {verdict}."
-    if len(measured) < len(analysis.x):
-        text = f"The mean silhouette is {mean:.2f}, on {len(measured):,} random samples: they are {verdict}."
+    if n_measured < len(analysis.x):
+        text = f"The mean silhouette is {mean:.2f}, on {n_measured:,} random samples: they are {verdict}."
     names = (settings.cluster_name(analysis.view, index) for index in range(analysis.view.clusters))
     return [hint(text), row(*names)]

@@ -54,7 +54,8 @@ def components(context: PageContext) -> Component:
     analysis = context.analysis
     reason = analysis.components.why_no_intervals
     rules = cards.card("How many components?", *_rules(analysis), id="rules", span=5, about=HOW_MANY)
-    scree = partial(cards.chart, "scree", "Scree", scree_figure(analysis), SCREE, height=330)
+    about_scree = SCREE.format(quantity=analysis.fit.quantity)
+    scree = partial(cards.chart, "scree", "Scree", scree_figure(analysis), about_scree, height=330)
     if reason:
         first_row = [rules, scree(span=7, below=hint(reason))]
     else:

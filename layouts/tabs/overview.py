@@ -24,23 +24,25 @@ BIPLOT = (
     "With the lasso, at the top right, draw around points to see how they differ."
 )
 ARROWS = (
-    "Each arrow is a variable: samples that lie far along it tend to have high values of it, and arrows "
-    "that point the same way tend to be correlated."
+    "Each arrow is a variable: samples that lie far along it tend to have high values of it. Variables whose "
+    "arrows point the same way tend to be correlated."
 )
 LEVELS = (
     "Each star is a level of a category. Nearby levels tend to occur in the same samples; levels far from "
     "the centre are rare or distinctive."
 )
+# In these three, the quantity is "variance" or, without centring, "sum of squares".
 SCREE = (
-    "Each bar is one component's eigenvalue, the variance that it explains; dark bars are kept. Bars under "
-    "the dotted line are no larger than unrelated variables would give. Click a bar to set k."
+    "Each bar is a component's eigenvalue, which measures the {quantity} that it explains; dark bars are "
+    "kept. Bars under the dotted line are no larger than unrelated variables would give. Click a bar to set "
+    "k."
 )
 CUMULATIVE = (
-    "The share of the variance that the first k components explain together. The dashed line is the "
+    "The share of the {quantity} that the first k components explain together. The dashed line is the "
     "threshold, set under Plot options. Click to set k."
 )
 RECONSTRUCTION = (
-    "The fitted curve is the share of the variance that is lost when the table is rebuilt from k "
+    "The fitted curve is the share of the {quantity} that is lost when the table is rebuilt from k "
     "components; it can only fall. The held-out curve is the cross-validated prediction error: it rises "
     "where more components only fit noise. Click a curve to set k. The bars are the share lost of each "
     "variable, and a numeric variable's label is its typical error (RMSE) in its own units."
@@ -74,13 +76,18 @@ def overview(context: PageContext) -> Component:
     lines = [html.Span(_headline(analysis), id="headline"), html.Span(_doubts(analysis), id="doubts")]
     lead = popover("interpretation", html.Span(lines), [sentences, naming])
     cumulative = spectrum.cumulative(analysis.components, analysis.view.threshold)
+    quantity = analysis.fit.quantity
     about = BIPLOT.format(MARKS_BY_METHOD[analysis.fit.method])
     return html.Div(
         [
             html.Div([lead, html.Div(_checks(context), id="checks")], id="lead"),
             cards.chart("biplot", "Biplot", biplot(analysis), about, height=None),
-            cards.chart("scree", "Scree", scree_figure(analysis), SCREE, height=None),
-            cards.chart("cumulative", "Cumulative", cumulative, CUMULATIVE, height=None),
+            cards.chart(
+                "scree", "Scree", scree_figure(analysis), SCREE.format(quantity=quantity), height=None
+            ),
+            cards.chart(
+                "cumulative", "Cumulative", cumulative, CUMULATIVE.format(quantity=quantity), height=None
+            ),
             _reconstruction(analysis),
         ],
         id="overview",
@@ -146,7 +153,8 @@ def _reconstruction(analysis: Analysis) -> Component:
     summaries = interpretation.summaries(analysis)
     kept = [html.P(summaries[k], id="summary"), html.Div(_suggested(analysis), id="suggested")]
     summary = html.Div([*kept, dcc.Store("summaries", data=summaries)], id="summary-row")
-    return cards.card("Reconstruction", control, summary, halves, about=RECONSTRUCTION, id="reconstruction")
+    about = RECONSTRUCTION.format(quantity=analysis.fit.quantity)
+    return cards.card("Reconstruction", control, summary, halves, about=about, id="reconstruction")
 
 
 def _checks(context: PageContext) -> Child:
