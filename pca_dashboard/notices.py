@@ -37,7 +37,7 @@ class Notice:
     values: dict[str, Value] = field(default_factory=dict)
     label: str = ""  # the text of the button, or empty if there is none
     fix: Fix | None = None  # the change of view that the button makes
-    reading: dict[str, Any] = field(default_factory=dict)  # or its change of reading, for the file's owner
+    reading: dict[str, Any] = field(default_factory=dict)  # the change of reading that it makes for the owner
     keep: dict[str, Any] = field(default_factory=dict)  # for a question, the change that settles it as read
     component: int | None = None  # the unrotated component that it is about, counted from 0
 

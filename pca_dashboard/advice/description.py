@@ -1,4 +1,4 @@
-"""What a component means. The headline words it short and the longer reading long, so the two agree."""
+"""What a component means, in a short form for the headline and a long one that agrees with it."""
 
 from dataclasses import dataclass
 
@@ -10,29 +10,33 @@ from pca_dashboard.messages import listing, number
 from pca_dashboard.model.components import Components
 from pca_dashboard.model.variables.variable_order import is_ordered
 
-# Rules of thumb.
-STRONG = 0.5  # of the largest loading
-MOSTLY, NEGLIGIBLE = 0.9, 0.0005  # of a component; of the whole, which prints as 0.0%
-NEARLY_ALL = 0.8  # of the variables
-MOST_NAMED = 4  # variables on one side
+# These are rules of thumb.
+STRONG = 0.5  # a loading is named if it is at least this share of the component's largest
+MOSTLY = 0.9  # a component is "mostly the mean" if the mean holds more than this share of it
+NEGLIGIBLE = 0.0005  # explained variance under this share prints as 0.0%
+NEARLY_ALL = 0.8  # more than this share of the variables are "nearly all"
+MOST_NAMED = 4  # variables on one side of a contrast
 LONGEST_SIDE = 45  # letters, in the headline's list of names
 SHORTEST_WORD = 5  # letters; a shorter level, such as "Yes" or "B12", says nothing without its column
 
 
 @dataclass(frozen=True)
 class Description:
+    """What one component is made of, and the column outside the fit that it goes with."""
+
     components: Components
     index: int
-    triviality: str  # why it means nothing, if it does not
+    triviality: str  # why the component means nothing, or empty if it does mean something
     loadings: Vector
     goes_with: Explanation | None
 
     @classmethod
     def of(cls, components: Components, index: int) -> "Description":
-        triviality, loadings = _triviality(components, index), components.loadings([index])[:, 0]
-        return cls(
-            components, index, triviality, loadings, None if triviality else explanation(components, index)
-        )
+        """Return the description of the component with this index."""
+        triviality = _triviality(components, index)
+        loadings = components.loadings([index])[:, 0]
+        goes_with = None if triviality else explanation(components, index)
+        return cls(components, index, triviality, loadings, goes_with)
 
     def short(self) -> str:
         """Return one line: what the component goes with outside the fit, or else what it is made of."""
@@ -52,29 +56,33 @@ class Description:
         )
 
     def _made_of(self, with_loadings: bool) -> str:
+        """Return the words that follow the component's title and say which variables make it."""
         high, low = strong_sides(self.loadings)
         if len(high) and len(low):
             return f"contrasts {self._named(high, with_loadings)} with {self._named(low, with_loadings)}"
-        side, moves, total = high if len(high) else low, "rises" if len(high) else "falls", len(self.loadings)
+        side, moves = (high, "rises") if len(high) else (low, "falls")
+        total = len(self.loadings)
         named = self._named(side, with_loadings)
         if len(side) == 1:
             return f"is mostly {named}" if len(high) else f"falls with {named}"
         if len(side) <= max(MOST_NAMED, NEARLY_ALL * total):
             return f"{moves} with {named}"
-        together = (
-            f"{moves} with {'all' if len(side) == total else 'nearly all'} {total:,} variables together"
-        )
+        how_many = "all" if len(side) == total else "nearly all"
+        together = f"{moves} with {how_many} {total:,} variables together"
         return f"{together}, most of all with {self._named(side[:3], True)}" if with_loadings else together
 
     def _named(self, side: Indices, with_loadings: bool) -> str:
-        """Return the variables of one side, or the stretch of a scale on which they lie."""
+        """List the variables of one side, or name the stretch of an ordered axis on which they lie."""
         names = self.components.fit.short_names
 
         def name(i: int) -> str:
             return f"{names[i]} ({number(self.loadings[i], 2)})" if with_loadings else names[i]
 
-        if len(side) >= MOST_NAMED and is_ordered(self.components.fit):  # its neighbours would add nothing
+        if len(side) >= MOST_NAMED and is_ordered(self.components.fit):
+            # On an ordered axis, naming the strongest variable's neighbours would add nothing.
             return "most of the range" if 2 * len(side) > len(names) else f"the range around {name(side[0])}"
+        # "And 1 more" is no shorter than the name that it stands for. The headline takes the first list that
+        # is short enough.
         most = MOST_NAMED if len(side) == MOST_NAMED else MOST_NAMED - 1
         lists = [listing(map(name, side), len(side), count) for count in (most, 2, 1)]
         return next((words for words in lists if with_loadings or len(words) <= LONGEST_SIDE), lists[-1])
@@ -88,6 +96,7 @@ def strong_sides(loadings: Vector) -> tuple[Indices, Indices]:
 
 
 def _triviality(components: Components, index: int) -> str:
+    """Return the words that say why a component means nothing, or an empty text if it means something."""
     if components.shares[index] < NEGLIGIBLE:
         return "holds next to nothing"
     if components.fit.center:
@@ -98,7 +107,7 @@ def _triviality(components: Components, index: int) -> str:
 
 
 def _goes_with(found: Explanation) -> str:
-    """Return what a component does with a column. Groups have no order, so none is implied."""
+    """Return the words for how a component goes with a column. They imply no order among the levels."""
     if not found.levels:
         return f"follows {found.column} (r = {number(found.r, 2)})"
     low, high = found.levels[: found.split], found.levels[found.split :][::-1]
@@ -106,7 +115,9 @@ def _goes_with(found: Explanation) -> str:
     if not found.split or len(few) > 1:
         return f"differs by {found.column}"
     rest = listing(others)
-    rest = rest if len(others) == 1 or (len(others) == 2 and len(rest) <= LONGEST_SIDE) else "the rest"
+    can_name_them = len(others) == 1 or (len(others) == 2 and len(rest) <= LONGEST_SIDE)
+    if not can_name_them:
+        rest = "the rest"
     separates = f"separates {few[0]} from {rest}"
     are_codes = any(len(level) < SHORTEST_WORD or any(map(str.isdigit, level)) for level in found.levels)
     return f"differs by {found.column}: it {separates}" if are_codes else separates

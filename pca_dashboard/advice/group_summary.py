@@ -58,18 +58,20 @@ class Trait:
     """A variable in which a group stands out."""
 
     variable: str
-    mean: str
-    overall: str
-    v: float
-    p: float | None
+    mean: str  # the group's mean, as it is shown
+    overall: str  # the mean of all the groups, as it is shown
+    v: float  # the v-test, which is positive if the group is higher
+    p: float | None  # the adjusted p-value, or None if the comparison is not tested
 
 
 def verdict(analysis: Analysis, comparison: Comparison) -> str:
+    """Return the sentences that say how much the groups explain, and whether chance could give that."""
     if comparison.is_removed:
         return comparison.why_untested
-    found, name, batch = separation(comparison), comparison.name, comparison.fit.recipe.batch
+    found = separation(comparison)
+    batch = comparison.fit.recipe.batch
     adjusted = f", once {batch} is adjusted for" if batch else ""
-    share = f"{name} accounts for {percent(found.r2)} of all the variation{adjusted}."
+    share = f"{comparison.name} accounts for {percent(found.r2)} of all the variation{adjusted}."
     if comparison.why_untested:
         return f"{share} {comparison.why_untested}"
     if not (tested := analysis.if_ready(lambda _: permanova_p(comparison))):
@@ -77,9 +79,12 @@ def verdict(analysis: Analysis, comparison: Comparison) -> str:
     p, permutations = tested
     # Adjusting and replicates both inflate the F of the rows.
     f = "" if found.f is None or batch or comparison.observed.are_means else f"F = {number(found.f, 3)}, "
-    finding = "The groups differ" if p <= SIGNIFICANCE else "Chance could give that"
     if comparison.smallest_p > SIGNIFICANCE:
         finding = "The test cannot tell whether that is chance"
+    elif p <= SIGNIFICANCE:
+        finding = "The groups differ"
+    else:
+        finding = "Chance could give that"
     return (
         f"{share} {finding} (PERMANOVA: {f}p = {p:.3f}, {permutations} permutations{permuted(comparison)})."
     )
@@ -159,17 +164,20 @@ def _unequal_spreads(comparison: Comparison) -> Iterator[Notice]:
 
 
 def traits(comparison: Comparison, most: int) -> list[list[Trait]]:
-    """For each level, the variables with the largest v-tests."""
-    found, adjusted, fit = differences(comparison), comparison.adjusted_p(), comparison.fit
+    """Return, for each level, up to `most` variables in which it stands out, by the size of their v-tests."""
+    fit = comparison.fit
+    found = differences(comparison)
+    adjusted = comparison.adjusted_p()
     means = comparison.means()[0]
 
     def shown(row: int, column: int) -> str:
         mean = means[row, column]
         return f"{mean:z.0%}" if column >= fit.model.n_numbers else number(mean, _digits(means[:, column]))
 
+    # A category that is compared would stand out in its own levels' columns, which says nothing.
     own = np.isin(fit.model.variable_of, np.flatnonzero(np.array(fit.whole_variables) == comparison.name))
     sizes = np.where(own, 0, np.abs(found.v))
-    if len(sizes) == 2:  # they are equal but for rounding, which must not order them differently
+    if len(sizes) == 2:  # two levels' sizes differ only by rounding, which must not change their order
         sizes[1] = sizes[0]
     return [
         [
@@ -190,11 +198,13 @@ def traits(comparison: Comparison, most: int) -> list[list[Trait]]:
 def _digits(means: Vector) -> int:
     """Return enough significant digits to tell the groups' means apart."""
     means = means[~np.isnan(means)]
-    return int(np.clip(2 + np.log10(np.abs(means).max() / (np.ptp(means) or np.abs(means).max())), 3, 12))
+    largest = np.abs(means).max()
+    span = np.ptp(means) or largest
+    return int(np.clip(2 + np.log10(largest / span), 3, 12))
 
 
 def in_a_sentence(found: list[Trait]) -> str:
-    """Such as "higher in a (5.1; all 3.2), and lower in b (…)"."""
+    """Write a group's traits in words, such as "higher in a (5.1; all 3.2), and lower in b (…)"."""
     sides = {"higher": [one for one in found if one.v > 0], "lower": [one for one in found if one.v < 0]}
     parts = [
         f"{side} in {listing(f'{one.variable} ({one.mean}; all {one.overall})' for one in some)}"

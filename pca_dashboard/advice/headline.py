@@ -17,26 +17,29 @@ def _lines(components: Components, plane: list[int]) -> list[str]:
     return [Description.of(components, j).short() for j in plane]
 
 
-_at_once, _after_the_plot = (cached("Interpreting", optional=late)(_lines) for late in (False, True))
+_at_once = cached("Interpreting")(_lines)
+_after_the_plot = cached("Interpreting", optional=True)(_lines)
 
 
 def headline(analysis: Analysis) -> list[str]:
+    """Return a line for each plotted component. For a large table, the plot does not wait for them."""
     lines = _at_once if analysis.table.cells <= SMALL_CELLS else _after_the_plot
     return lines(analysis.components, analysis.plane)
 
 
 def doubts(analysis: Analysis, chosen: list[int]) -> list[str]:
-    """Return which of these components do not stand out from noise, or cannot be told from a neighbour."""
-    components, suggested = analysis.components, analysis.suggestion().k
-    plain = sorted(j for j in chosen if j >= components.rotated)
+    """Return sentences on the chosen components that may be noise, or cannot be told from a neighbour."""
+    components = analysis.components
+    suggested = analysis.suggestion().k
+    unrotated = sorted(j for j in chosen if j >= components.rotated)
     said = []
-    if len(plain) < len(chosen) and suggested < components.k:
+    if len(unrotated) < len(chosen) and suggested < components.k:
         standing = {0: "none stands", 1: "only 1 stands"}.get(suggested, f"only {suggested} stand")
         said.append(f"The rotation mixes {count(components.k, 'component')}, but {standing} out from noise.")
-    if weak := [j for j in plain if j >= suggested]:
+    if weak := [j for j in unrotated if j >= suggested]:
         names = listing(components.names(weak), most=len(weak))
         said.append(f"{names} {'does' if len(weak) == 1 else 'do'} not stand out from noise.")
-    return said + _too_close(components, [j for j in plain if j < suggested], weak)
+    return said + _too_close(components, [j for j in unrotated if j < suggested], weak)
 
 
 def _too_close(components: Components, chosen: list[int], weak: list[int]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The picture in plain sentences."""
+"""The longer reading of an analysis, in plain sentences."""
 
 import numpy as np
 
@@ -6,29 +6,31 @@ from pca_core.fit import reconstruction
 from pca_core.inference.stability import Stability
 from pca_dashboard.advice.description import Description
 from pca_dashboard.advice.headline import doubts
-from pca_dashboard.messages import count, fixed, listing, percent
+from pca_dashboard.messages import count, fixed, listing, percent, small_percent
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Components
 from pca_dashboard.model.inference.units import units_of
 from pca_dashboard.model.variables.quality import communalities
 
 WORDS = "No One Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
-MOST_COMPONENTS = 6
+MOST_COMPONENTS = 6  # that are described one by one
 
 
 def summaries(analysis: Analysis) -> list[str]:
-    """The one-line summary for each k from 0."""
+    """Return the one-line summary of the explained variance for each k from 0."""
     kept = 1 - reconstruction.error_curve(analysis.fit.model)
-    return [
-        f"{WORDS[k] if k < len(WORDS) else k} {'component keeps' if k == 1 else 'components keep'} "
-        f"{percent(max(share, 0))} of the {analysis.fit.quantity}."
-        for k, share in enumerate(kept)
-    ]
+    said = []
+    for k, share in enumerate(kept):
+        how_many = WORDS[k] if k < len(WORDS) else k
+        keep = "component keeps" if k == 1 else "components keep"
+        said.append(f"{how_many} {keep} {percent(max(share, 0))} of the {analysis.fit.quantity}.")
+    return said
 
 
 def sentences(analysis: Analysis) -> list[str]:
-    """What each kept component contrasts, which groups it separates, and what is lost."""
-    components, shown = analysis.components, min(analysis.k, MOST_COMPONENTS)
+    """Return sentences on what each kept component contrasts, which groups it separates, and what is lost."""
+    components = analysis.components
+    shown = min(analysis.k, MOST_COMPONENTS)
     if not shown:
         return [
             f"With no component, every sample is rebuilt as {'the mean' if analysis.fit.center else 'zero'}."
@@ -47,6 +49,7 @@ def sentences(analysis: Analysis) -> list[str]:
 
 
 def _rotation(analysis: Analysis) -> list[str]:
+    """Return the sentences on the rotation, or none if fewer than two components are rotated."""
     components = analysis.components
     if components.rotated < 2:
         return []
@@ -59,6 +62,7 @@ def _rotation(analysis: Analysis) -> list[str]:
 
 
 def stability_sentences(analysis: Analysis, found: Stability | None) -> list[str]:
+    """Return the sentences that go with the intervals, or the reason why wanted ones cannot be had."""
     if found is None:
         reason = analysis.components.why_no_intervals
         return [reason] if analysis.view.intervals and reason else []
@@ -73,11 +77,13 @@ def stability_sentences(analysis: Analysis, found: Stability | None) -> list[str
 
 
 def _distinctness(analysis: Analysis) -> list[str]:
+    """Return the sentences on whether the kept components can be told from their neighbours."""
     if analysis.k == 0:
         return ["No component is kept, so none was compared with its neighbours."]
     if analysis.components.rank == 1:
         return ["The table has only one component, so there is no other to compare it with."]
-    components, runs = analysis.components, analysis.components.interchangeable()
+    components = analysis.components
+    runs = components.interchangeable()
     if not components.rotated:
         distinct = "The kept components are distinct from their neighbours."
         return [_neighbours(components, run) for run in runs] or [distinct]
@@ -110,11 +116,12 @@ def _neighbours(components: Components, run: list[int]) -> str:
 
 
 def _loss(analysis: Analysis) -> str:
+    """Return the sentences on what the kept components lose, in all and of the variable that loses most."""
     model, k = analysis.fit.model, analysis.k
     if k == model.rank and model.complete:
         return "Nothing is lost: all the components are kept."
     share = reconstruction.error_curve(model)[k]
-    lost = percent(share) if share >= 0.001 else "under 0.1%"
+    lost = small_percent(share)
     kept = communalities(analysis.components)
     worst = int(np.nanargmin(kept))
     return (

@@ -9,13 +9,15 @@ from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.samples import outliers
 from pca_dashboard.prepare.subtable import sample_name, sample_names
 
-MOST_CELLS = 3  # that get a sentence each
+MOST_CELLS = 3  # this many outlying cells get a sentence each
 FEWEST_SAMPLES = 10  # among fewer, even a tenfold error often goes unnoticed (benchmarks/alarms.py)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    count: int  # of the outliers
+    """The number of outliers, and the sentences that report them."""
+
+    count: int  # the number of outliers
     summary: str
     cells: list[str]  # a sentence for each of the first outliers that has a cell far from its column
 
@@ -31,6 +33,7 @@ def verdict(analysis: Analysis) -> Verdict | None:
 
 
 def _summary(analysis: Analysis, found: Outliers) -> str:
+    """Return the sentences that name the outliers, or say what was looked for and not found."""
     n = len(analysis.x)
     if len(found.rows):
         names = sample_names(analysis.table, analysis.prepared.rows[found.rows])
@@ -50,9 +53,12 @@ def _summary(analysis: Analysis, found: Outliers) -> str:
 
 
 def _far_cell(analysis: Analysis, found: Outliers, place: int) -> str:
-    row, column, recipe = found.rows[place], found.columns[place], analysis.fit.recipe
+    """Return the sentences on the farthest cell of the outlier at this place in the list."""
+    row, column = found.rows[place], found.columns[place]
+    recipe = analysis.fit.recipe
     sample = quoted(sample_name(analysis.table, analysis.prepared.rows[row]))
-    variable, value = quoted(analysis.variables[column]), number(analysis.x[row, column])
+    variable = quoted(analysis.variables[column])
+    value = number(analysis.x[row, column])
     low, high = number(found.ranges.low[column]), number(found.ranges.high[column])
     if recipe.transforms or recipe.batch:
         farthest = f"In {sample}, {variable} is {value} once prepared, where most lie from {low} to {high}."

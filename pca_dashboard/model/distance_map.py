@@ -26,13 +26,15 @@ METRIC_NAMES: dict[mds.Metric, str] = {
     "correlation": "Correlation (1 − r)",
     "braycurtis": "Bray–Curtis",
 }
-SHEPARD_PAIRS = 2000
-TALL_RATIO = 5  # rows to a column, from which the table is quicker to decompose than its distances
+SHEPARD_PAIRS = 2000  # the most pairs of items in the Shepard plot
+TALL_RATIO = 5  # from this many rows per column, the table is quicker to decompose than its distances
 MOST_IN_PROCESS = 2000  # items; with more, one call to LAPACK takes seconds and could not be cancelled
 
 
 @dataclass(frozen=True)
 class Solution:
+    """The costly part of a map, which is cached: its decomposition, and the distances of some pairs."""
+
     result: mds.Mds
     given: Vector  # the distances of some pairs of items, for the Shepard plot
     mapped: Matrix  # row k has their distances on the map of k dimensions
@@ -40,10 +42,12 @@ class Solution:
 
 @dataclass(frozen=True)
 class DistanceMap:
+    """A map of distances as the view shows it."""
+
     solution: Solution
     coordinates: Matrix  # with the view's flips
-    rows: Indices
-    k: int
+    rows: Indices  # the table's row behind each item
+    k: int  # how many dimensions are kept
     notices: list[Notice]
 
     @property
@@ -53,19 +57,21 @@ class DistanceMap:
 
     @property
     def eigenvalues(self) -> Vector:
+        """All the eigenvalues, from the largest down. Some may be negative."""
         return self.solution.result.eigenvalues
 
     @property
     def shares(self) -> Vector:
-        """Each eigenvalue over the sum of the positive ones."""
+        """Each eigenvalue as a share of the sum of the positive ones."""
         return np.asarray(self.eigenvalues / self.eigenvalues.clip(0).sum())
 
     @property
     def goodness_of_fit(self) -> tuple[float, float]:
+        """The k dimensions' share of the absolute eigenvalues, and their share of the positive ones."""
         return self.solution.result.goodness_of_fit(self.k)
 
     def shepard(self) -> tuple[Vector, Vector]:
-        """Given distances, and those on the map in k dimensions."""
+        """Return the given distances of some pairs, and their distances on the map in k dimensions."""
         return self.solution.given, self.solution.mapped[self.k]
 
 
@@ -108,6 +114,7 @@ def _of_samples(analysis: Analysis) -> Solution:
 
 
 def _negative_eigenvalues_note(result: mds.Mds) -> Notice:
+    """Return the note on distances that no Euclidean space holds exactly."""
     sizes = np.abs(result.eigenvalues)
     share = float(sizes[result.eigenvalues < 0].sum() / sizes.sum())
     count = int(result.negative_count)
@@ -123,13 +130,14 @@ def _negative_eigenvalues_note(result: mds.Mds) -> Notice:
 
 @cached("Mapping the distances")
 def _of_matrix(source: Source, without_rows: str, progress: Progress = no_progress) -> Solution:
+    """Map an uploaded distance matrix, without its left-out items."""
     kept = ~source.row_mask(without_rows)
     return _solve(source.runner, source.table.values[np.ix_(kept, kept)], progress)
 
 
 @cached("Mapping the distances", cells=lambda table, metric: max(table.x.size, len(table.x) ** 2))
 def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_progress) -> Solution:
-    """A fit's distances are measured after its centring and scaling."""
+    """Map the distances between a table's rows. Those of a `Fit` are measured after centring and scaling."""
     values = table.model.standardize(table.x) if isinstance(table, Fit) else table.x
     if metric == "euclidean" and len(values) >= TALL_RATIO * values.shape[1]:
         return _solution(partial(mds.euclidean_mds, values), partial(_apart, values))
@@ -138,11 +146,12 @@ def _of_table(table: PreparedTable, metric: mds.Metric, progress: Progress = no_
     except CannotMeasure as error:
         part = Subtable(table.source.table, values, table.prepared.rows, table.prepared.columns)
         raise CannotAnalyse(f"{part.located(error)} Choose another distance.") from None
-    del values
+    del values  # the memory is needed for the decomposition
     return _solve(table.source.runner, between, lambda done: progress(0.25 + 0.75 * done))
 
 
 def _solve(runner: Runner, between: Matrix, progress: Progress) -> Solution:
+    """Map a matrix of distances. A large one is mapped in a process that can be stopped."""
     if len(between) <= MOST_IN_PROCESS:
         return _solve_here(between, progress)
     try:
@@ -159,6 +168,7 @@ def _solve_here(between: Matrix, progress: Progress) -> Solution:
 
 
 def _solution(solve: Callable[[], mds.Mds], given: Callable[[Indices, Indices], Vector]) -> Solution:
+    """Call `solve`, and measure some pairs on its maps. `given` returns the pairs' true distances."""
     try:
         result = solve()
     except DataError as error:
@@ -172,4 +182,5 @@ def _solution(solve: Callable[[], mds.Mds], given: Callable[[Indices, Indices], 
 
 
 def _apart(points: Matrix, i: Indices, j: Indices) -> Vector:
+    """Return the Euclidean distance between each point in `i` and its partner in `j`."""
     return np.linalg.norm(points[i] - points[j], axis=1)

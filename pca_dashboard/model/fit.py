@@ -1,4 +1,4 @@
-"""The stages after the source: a prepared table, and its decomposition. Cached functions take these."""
+"""The two stages after the source: a prepared table, and its fit. Cached functions take these stages."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -21,8 +21,9 @@ from pca_dashboard.source.runner import Pending
 from pca_dashboard.source.source import Source
 from pca_dashboard.view import View
 
-# From this short side on, the leading components take many times as long as the first few.
-TWO_STEP_SIDE, MOST_FIRST = 2500, 10
+# Once a table's shorter side is this long, the leading components take many times as long as the first few.
+TWO_STEP_SIDE = 2500
+MOST_FIRST = 10  # the most components that are computed ahead of the others, for the plot
 METHOD_NAMES = {
     "PCA": "Principal component analysis",
     "FAMD": "Factor analysis of mixed data (FAMD)",
@@ -32,13 +33,15 @@ METHOD_NAMES = {
 
 @dataclass(frozen=True)
 class PreparedTable:
+    """A table after its recipe. The source and the recipe identify it in a cache."""
+
     source: Source
     recipe: Recipe
     prepared: Prepared = field(compare=False)
 
     @property
     def x(self) -> Matrix:
-        """n×p, before centring and scaling."""
+        """The prepared n×p matrix, before centring and scaling."""
         return self.source.table.values if self.prepared.values is None else self.prepared.values
 
     @property
@@ -47,13 +50,13 @@ class PreparedTable:
         return self.x.shape[1]
 
     def measured(self, rows: Indices | slice = slice(None)) -> Matrix:
-        """Return these rows of x with NaN in place of every estimated cell, since those are no evidence."""
+        """Return these rows of x with NaN in place of every imputed cell, since those are no evidence."""
         estimated = self.prepared.estimated
         return self.x[rows] if estimated is None else np.where(estimated[rows], np.nan, self.x[rows])
 
     @property
     def measured_shares(self) -> Vector:
-        """The share of each sample's variables that were measured, and not estimated."""
+        """The share of each sample's variables that were measured, and not imputed."""
         return 1 - self.prepared.gaps_per_row / len(self.whole_variables)
 
     def batch_codes(self) -> Indices | None:
@@ -64,6 +67,7 @@ class PreparedTable:
 
     @lazy
     def samples(self) -> "pd.Series[str]":
+        """The name of each row of x."""
         return self.source.table.names_of(self.prepared.rows)
 
     @lazy
@@ -73,16 +77,17 @@ class PreparedTable:
 
     @lazy
     def short_names(self) -> list[str]:
-        """The same for a map or a headline, where a level goes without its category if it can."""
+        """The columns' names for a map or a headline, where a level goes without its category if it can."""
         return [*self.numbers, *short_names(self.prepared.categories)]
 
     @lazy
     def numbers(self) -> list[str]:
+        """The names of the numeric variables."""
         return [self.source.table.variables[column] for column in self.prepared.columns.tolist()]
 
     @lazy
     def whole_variables(self) -> list[str]:
-        """The numbers, then the categories."""
+        """The names of the numeric variables and then of the categories, each of which counts as one."""
         return [*self.numbers, *self.recipe.categories]
 
     @property
@@ -92,32 +97,43 @@ class PreparedTable:
 
     @property
     def method(self) -> Literal["PCA", "FAMD", "MCA"]:
-        return "PCA" if not self.recipe.categories else "FAMD" if self.numbers else "MCA"
+        """The method's name: PCA for numbers alone, MCA for categories alone, and FAMD for both."""
+        if not self.recipe.categories:
+            return "PCA"
+        return "FAMD" if self.numbers else "MCA"
 
 
 @dataclass(frozen=True)
 class Fit(PreparedTable):
-    """Whatever does not depend on how components are shown comes from here: scree, T², Q, rebuilt values."""
+    """A prepared table with its decomposition.
+
+    Whatever does not depend on how the components are shown comes from here, such as the scree plot, T², Q
+    and the rebuilt values.
+    """
 
     center: bool
     scaling: Scaling
     ddof: int
     unit: str | None  # the view's setting, which `units.units_of` resolves
-    first: int | None  # the components that it has for now, while the others are on their way
+    first: int | None  # how many components it has while the others are on their way; None once it has all
     model: Decomposition = field(compare=False)
 
     @classmethod
     def of(cls, table: PreparedTable, view: View, first: int | None = None) -> "Fit":
-        """If the plot needs only the `first` few components of a large table, it may get those alone."""
+        """Decompose a prepared table with the view's centring and scaling.
+
+        If the plot needs only the `first` few components of a large table, the fit may have only those for
+        now.
+        """
         center, scaling, ddof = view.center, view.scaling, view.ddof
-        if table.method == "MCA":  # these are for numbers alone
+        if table.method == "MCA":  # the settings for centring and scaling apply only to numbers
             center, scaling = True, "unit"
         model, first = _all_or_first(table, (center, scaling, ddof), first)
         return cls(table.source, table.recipe, table.prepared, center, scaling, ddof, view.unit, first, model)
 
     @property
     def quantity(self) -> str:
-        """What the shares are shares of."""
+        """The word for what the components explain: variance, or the sum of squares without centring."""
         return "variance" if self.center else "sum of squares"
 
     @property
@@ -126,14 +142,18 @@ class Fit(PreparedTable):
         return self.center and self.scaling == "unit"
 
     def rebuilt(self, rows: Matrix, k: int) -> Matrix:
-        """What k components make of prepared rows."""
+        """Return prepared rows as the first k components rebuild them."""
         return self.model.reconstruct(self.model.scores(rows, k))
 
 
 def _all_or_first(
     table: PreparedTable, settings: tuple[bool, Scaling, int], first: int | None
 ) -> tuple[Decomposition, int | None]:
-    """The model; and `first`, if it has only those."""
+    """Return the decomposition and None, or that of only the `first` components and their number.
+
+    The second happens for a large table, when the runner will not wait for the other components. `settings`
+    holds the centring, the scaling and ddof.
+    """
     count = leading_count(*table.x.shape)
     if not first or first > MOST_FIRST or min(table.x.shape) < TWO_STEP_SIDE:
         return _decompose(table, *settings, count), None
@@ -148,11 +168,13 @@ def _all_or_first(
 def _decomposition(
     table: PreparedTable, center: bool, scaling: Scaling, ddof: int, count: int | None
 ) -> Decomposition:
+    """Decompose a prepared table into `count` components, or all for None, or raise `CannotAnalyse`."""
     x = table.x
+    # Comparing two rows first spares nearly every table the pass over all its cells.
     if not (x[0] != x[-1]).any() and (x.min(axis=0) == x.max(axis=0)).all():
         raise CannotAnalyse("Every variable that takes part is constant, so there is nothing to analyse.")
+    counts = tuple(len(one.levels) for one in table.prepared.categories)
     try:
-        counts = tuple(len(one.levels) for one in table.prepared.categories)
         return decompose(
             x,
             center=center,
@@ -174,14 +196,17 @@ _decompose_after_the_plot = cached("Finding the other components", optional=True
 
 @cached("Rebuilding the table", cells=lambda fit, most: fit.model.axes.size)
 def worst_errors(fit: Fit, most: int) -> tuple[Indices, Matrix, Matrix]:
-    """For each k, the variables that add most to the error, the share of each that is lost, and its RMSE.
+    """Return the `most` variables that add most to the error of rebuilding, with a row for each k from 0.
 
-    With no more than `most` variables, all keep their order in the file. A category has no RMSE.
+    The three results are the variables' indices, the share of each that is lost, and its root mean square
+    error in its own units, which is NaN for a category. With no more than `most` variables, all keep their
+    order in the file.
     """
     model = fit.model
     left = model.by_variable(reconstruction.variable_residuals(model).T).T
-    units = np.append(model.scale[: model.n_numbers], [np.nan] * len(model.level_counts))
-    lost, errors = ratio(left, left[0]), np.sqrt(left / model.n_samples) * units
+    to_own_units = np.append(model.scale[: model.n_numbers], [np.nan] * len(model.level_counts))
+    lost = ratio(left, left[0])
+    errors = np.sqrt(left / model.n_samples) * to_own_units
     order = np.argsort(-left, axis=1) if lost.shape[1] > most else np.indices(lost.shape)[1]
     worst = order[:, :most].copy()
     return worst, np.take_along_axis(lost, worst, 1), np.take_along_axis(errors, worst, 1)

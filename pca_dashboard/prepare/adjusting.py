@@ -1,4 +1,4 @@
-"""The step that removes a batch effect: the differences between a group's means."""
+"""The step that removes a batch effect, which is the differences between the means of a group's levels."""
 
 from dataclasses import dataclass, replace
 
@@ -20,17 +20,22 @@ SAMPLED_ROWS = 1000  # enough to tell the size of the rounding in a level's mean
 
 @dataclass(frozen=True)
 class Adjust(Step):
+    """The adjustment for a batch before it is fitted. Fitting it gives a `RemoveMeans`."""
+
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        """Learn each level's means, and return the step that removes them with the adjusted rows."""
         if is_numeric(Columns(part.table)[part.batch]):
             raise CannotAnalyse(f"{quoted(part.batch)} is measured, and has no levels to adjust for.")
-        batch, numbers = Category.of(part, part.batch), part.values[:, : len(part.columns)]
+        batch = Category.of(part, part.batch)
+        numbers = part.values[:, : len(part.columns)]
         if len(batch.levels) == len(numbers):
             raise CannotAnalyse(
                 f"Each sample has a {part.batch} of its own, so adjusting for it leaves nothing."
             )
         codes = batch.codes(part, part.batch)
         first, rest = level_means(numbers, codes)
-        step = RemoveMeans(batch, first, rest, np.bincount(codes) @ (first + rest) / len(codes))
+        overall = np.bincount(codes) @ (first + rest) / len(codes)
+        step = RemoveMeans(batch, first, rest, overall)
         adjusted = step.apply(part)
         return step, replace(adjusted, bounds=_bounds(part, adjusted, codes))
 
@@ -58,15 +63,22 @@ def _bounds(before: Subtable, after: Subtable, codes: Indices) -> rounding.Bound
 
 @dataclass(frozen=True)
 class RemoveMeans(Step):
-    """A level's mean is in two parts, so that what only the batch moves becomes exactly constant."""
+    """A fitted adjustment, which replaces the mean of each row's level by the overall mean.
+
+    A level's mean is kept in two parts, so that a variable which only the batch moves becomes exactly
+    constant.
+    """
 
     batch: Category
-    first: Matrix
-    rest: Matrix
-    overall: Vector
+    first: Matrix  # levels × variables: the first part of each level's mean
+    rest: Matrix  # levels × variables: what the first part leaves of that mean
+    overall: Vector  # each variable's mean over all the fitted rows
 
     def apply(self, part: Subtable) -> Subtable:
-        codes, values, p = self.batch.codes(part, part.batch), part.values.copy(), len(self.overall)
+        """Return the rows with their numbers adjusted."""
+        codes = self.batch.codes(part, part.batch)
+        values = part.values.copy()
+        p = len(self.overall)  # any further columns are levels of categories, and stay as they are
         for rows in row_blocks(*values.shape):
             values[rows, :p] = (
                 (values[rows, :p] - self.first[codes[rows]]) - self.rest[codes[rows]] + self.overall
@@ -74,9 +86,11 @@ class RemoveMeans(Step):
         return replace(part, values=values)
 
     def usable(self, part: Subtable) -> Mask:
+        """Return which rows are in a batch that the fitted samples have."""
         return self.batch.codes(part, part.batch) >= 0
 
     def why_unusable(self, part: Subtable) -> str:
+        """Return the phrase that names these rows' unknown batches."""
         return unknown_levels(part, [self.batch], [part.batch])
 
 

@@ -1,4 +1,4 @@
-"""Groups that take part: each level becomes a column of 0 and 1."""
+"""Categories, which are the groups that take part in the fit. Each level becomes a column of 0 and 1."""
 
 import re
 from collections import Counter
@@ -17,37 +17,51 @@ from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.reading import plain_spelling
 from pca_dashboard.source.columns import BLANK, Columns, levels_of
 
-MOST_LEVELS = 60
-# A level that is a number. "1,000" may be one or a thousand, and "1E5" may be a well, so neither is.
+MOST_LEVELS = 60  # in one category
+LONGEST_UNCLEAR = 3  # letters; a level as short as "Yes" says nothing without its category
+# This matches a level that is a number. "1,000" may be one or a thousand, and "1E5" may be a well
+# of a plate, so neither counts as one.
 NUMBERED_LEVEL = re.compile(r"[+-]?[0-9]+(\.[0-9]+|,[0-9]{1,2})?(e[+-][0-9]+)?")
-MOST_DIGITS = 15  # that a float keeps apart
+MOST_DIGITS = 15  # the number of significant digits that a float is sure to keep
 
 
 @dataclass(frozen=True)
 class Category:
+    """A group with the levels that the fit knows."""
+
     name: str
-    levels: list[str]  # that the fitted samples have, in natural order
+    levels: list[str]  # the levels that the fitted samples have, in natural order
 
     @property
     def columns(self) -> list[str]:
+        """The names of the levels' columns, such as "site: north"."""
         return [f"{self.name}: {level}" for level in self.levels]
 
     @classmethod
     def of(cls, part: Subtable, name: str) -> "Category":
+        """Return the group of this name, with the levels that these rows have."""
         return cls(name, levels_of(Columns(part.table)[name].take(part.rows))[1])
 
     def codes(self, part: Subtable, name: str) -> Indices:
-        """Each row's level, or −1, from the column `name`. Another file may write North as "north"."""
+        """Return each row's level in the column `name`, or −1 if it is none of this category's levels.
+
+        Levels also match in another spelling, since a second file may write "North" as "north".
+        """
         codes, levels = levels_of(Columns(part.table)[name].take(part.rows))
         ours, theirs = _level_keys(self.levels), _level_keys(levels)
-        exact, uses = {level: place for place, level in enumerate(self.levels)}, Counter(ours)
-        loose = {level: place for place, level in enumerate(ours) if uses[level] == 1}
-        places = [exact.get(a, loose.get(b, -1)) for a, b in zip(levels, theirs, strict=True)]
+        exact = {level: place for place, level in enumerate(self.levels)}
+        # Another spelling matches only if no two of our levels share its key.
+        uses = Counter(ours)
+        loose = {key: place for place, key in enumerate(ours) if uses[key] == 1}
+        places = [exact.get(level, loose.get(key, -1)) for level, key in zip(levels, theirs, strict=True)]
         return np.array(places, np.intp)[codes]
 
 
 def _level_keys(levels: list[str]) -> list[str]:
-    """Return what two spellings of a level share, such as "01" and "1.0". The scorers have the same rule."""
+    """Return a key for each level that its other spellings share, as "01" and "1.0" do.
+
+    The exported scorers have the same rule.
+    """
     keys = []
     for text in plain_spelling(pa.array(levels, pa.string())).to_pylist():
         is_number = len(text) <= MOST_DIGITS and NUMBERED_LEVEL.fullmatch(text)
@@ -56,7 +70,10 @@ def _level_keys(levels: list[str]) -> list[str]:
 
 
 def unknown_levels(part: Subtable, categories: list[Category], names: Sequence[str]) -> str:
-    """Why these rows are not projected."""
+    """Return the phrase for rows with levels that the fit does not know, which names those levels.
+
+    `names` has the name of each category's column in the rows' own table.
+    """
     unknown = [
         f"{quoted(level)} in {category.name}"
         for category, name in zip(categories, names, strict=True)
@@ -67,9 +84,12 @@ def unknown_levels(part: Subtable, categories: list[Category], names: Sequence[s
 
 @dataclass(frozen=True)
 class FindLevels(Step):
+    """The step that expands categories before it is fitted. Fitting it gives an `Indicators`."""
+
     most_cells: int
 
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        """Find each category's levels and add their columns, unless that makes too many levels or cells."""
         found = [Category.of(part, name) for name in part.categories]
         for category in found:
             if len(category.levels) > MOST_LEVELS:
@@ -92,10 +112,14 @@ class FindLevels(Step):
 
 @dataclass(frozen=True)
 class Indicators(Step):
+    """The fitted step that adds a column of 0 and 1 for each level of each category."""
+
     categories: list[Category]
 
     def apply(self, part: Subtable) -> Subtable:
-        counts, (n, start) = tuple(len(one.levels) for one in self.categories), part.values.shape
+        """Return the rows with the levels' columns after their numbers."""
+        counts = tuple(len(one.levels) for one in self.categories)
+        n, start = part.values.shape
         values = np.zeros((n, start + sum(counts)))
         values[:, :start] = part.values
         for category, name in zip(self.categories, part.categories, strict=True):
@@ -104,24 +128,30 @@ class Indicators(Step):
         return replace(part, values=values, level_counts=counts)
 
     def usable(self, part: Subtable) -> Mask:
+        """Return which rows have a known level in every category."""
         pairs = zip(self.categories, part.categories, strict=True)
         return np.asarray(np.all([category.codes(part, name) >= 0 for category, name in pairs], axis=0))
 
     def why_unusable(self, part: Subtable) -> str:
+        """Return the phrase that names these rows' unknown levels."""
         return unknown_levels(part, self.categories, part.categories)
 
 
 def short_names(categories: list[Category]) -> list[str]:
-    """Of all their levels. One such as "Yes" or "3" says nothing without its category, and keeps it."""
+    """Return a name for each level of these categories, without the category's name where that is clear.
+
+    A level such as "Yes" or "3" says nothing alone, so it keeps its category's name.
+    """
     uses = Counter(level.casefold() for one in categories for level in one.levels)
 
     def is_clear(level: str) -> bool:
-        return uses[level.casefold()] == 1 and len(level) > 3 and not level[0].isdigit() and level != BLANK
+        is_word = len(level) > LONGEST_UNCLEAR and not level[0].isdigit() and level != BLANK
+        return is_word and uses[level.casefold()] == 1
 
     names = []
     for one in categories:
         all_clear = all(map(is_clear, one.levels))
         for level, column in zip(one.levels, one.columns, strict=True):
-            repeats_it = one.name.casefold() in level.casefold() and uses[level.casefold()] == 1
-            names.append(level if all_clear or repeats_it else column)
+            names_category = one.name.casefold() in level.casefold() and uses[level.casefold()] == 1
+            names.append(level if all_clear or names_category else column)
     return names

@@ -1,4 +1,4 @@
-"""How large a table will be with a column for each level, found without making those columns."""
+"""The size that a table will have with a column for each level, found without making those columns."""
 
 from pca_dashboard.prepare.categories import MOST_LEVELS
 from pca_dashboard.source.caching import cached

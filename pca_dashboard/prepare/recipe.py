@@ -1,4 +1,7 @@
-"""From a table to the matrix that is decomposed: steps that are fitted once, then applied to other rows."""
+"""The recipe that turns a table into the matrix that is decomposed.
+
+Its steps are fitted once, and can then be applied to other rows.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -32,37 +35,34 @@ from pca_dashboard.view import FitSettings
 
 @dataclass(frozen=True)
 class Recipe:
-    without_rows: str  # positions, as in a link
-    without_variables: str
-    only: tuple[str, ...]
-    categories: tuple[str, ...]
-    batch: str  # the group that is adjusted for
+    """The rows and columns to start from, and the steps to put them through, before anything is fitted."""
+
+    without_rows: str  # the positions of the left-out rows, as a link writes them
+    without_variables: str  # the same for variables
+    only: tuple[str, ...]  # the filter, as entries such as "site: north"
+    categories: tuple[str, ...]  # the groups that take part
+    batch: str  # the group that is adjusted for, or empty
     steps: tuple[Step, ...]
 
     @classmethod
     def of(cls, settings: FitSettings, source: Source) -> "Recipe":
+        """Return the recipe that these settings ask for."""
         categories = source.categories(settings.category)
-        levels: list[Step] = [FindLevels(source.origin.limits.cells)] * bool(categories)
+        level_steps: list[Step] = [FindLevels(source.origin.limits.cells)] if categories else []
         chosen = settings.without_rows, settings.without_variables, settings.only, categories
-        if source.variable_mask(settings.without_variables).all():
-            return cls(*chosen, "", tuple(levels))
-        steps: list[Step] = [SetAsideEmpty()]
-        for name in settings.transforms:
-            transform = TRANSFORMS[name].of(settings)
-            if transform.across_rows and not categories:  # with a category, no row is empty
-                steps.append(SkipEmptyRows())
-            steps += [transform, SetAsideEmpty()] if transform.makes_gaps else [transform]
-        if settings.transforms:  # before anything is chosen or filled in by its variance
-            steps.append(RemoveRounding())
+        if source.variable_mask(settings.without_variables).all():  # there are no numbers to prepare
+            return cls(*chosen, "", tuple(level_steps))
+        steps = [SetAsideEmpty(), *_transform_steps(settings, has_categories=bool(categories))]
         if settings.top:
             steps.append(MostVariable(settings.top))
         if settings.missing == "drop":
-            steps += [DropIncomplete(), *levels]
-        else:  # with nothing to fill, one recipe serves every scaling
+            steps += [DropIncomplete(), *level_steps]
+        else:
+            # With nothing to fill, the scaling stays out of the recipe, so that one recipe serves them all.
             iterative = settings.missing == "iterative" and (
                 ZerosAsMissing() in steps or _has_missing_values(source)
             )
-            steps += [*levels, Impute(settings.scaling if iterative else None)]
+            steps += [*level_steps, Impute(settings.scaling if iterative else None)]
         if settings.adjust:
             Columns(source.table).require_group(settings.adjust, "be adjusted for")
             steps.append(Adjust())
@@ -72,6 +72,7 @@ class Recipe:
 
     @property
     def transforms(self) -> list[Transform]:
+        """The steps that are transforms, in their order."""
         return [step for step in self.steps if isinstance(step, Transform)]
 
     @property
@@ -88,18 +89,19 @@ class Recipe:
         return source.fitted_rows("" if self.across_rows else self.without_rows, self.only)
 
     def start(self, source: Source) -> Subtable:
-        """What the first step gets."""
+        """Return the rows and columns that the first step gets."""
         part = Subtable.whole(source.table, self.categories, self.batch)
         part = part.keep_rows(self.first_rows(source))
         part = part.keep_columns(~source.variable_mask(self.without_variables))
         return part.require_enough("after those that you left out")
 
     def offers(self, place: int, refusal: Refused) -> dict[str, dict[str, str]]:
-        """The settings with other steps in place of the one at `place`; but none that would come twice."""
-        before, after = (
-            [step.name for step in some if isinstance(step, Transform)]
-            for some in (self.steps[:place], self.steps[place + 1 :])
-        )
+        """Return the settings that replace the refused step at `place`, by the label of their button.
+
+        An alternative is not offered if it would put a transform into the recipe twice.
+        """
+        before = [step.name for step in self.steps[:place] if isinstance(step, Transform)]
+        after = [step.name for step in self.steps[place + 1 :] if isinstance(step, Transform)]
         return {
             label: {"transform": ",".join([*before, *names, *after])}
             for label, names in refusal.instead.items()
@@ -107,15 +109,30 @@ class Recipe:
         }
 
 
+def _transform_steps(settings: FitSettings, *, has_categories: bool) -> list[Step]:
+    """Return the settings' transforms, with the steps that each needs before and after it."""
+    steps: list[Step] = []
+    for name in settings.transforms:
+        transform = TRANSFORMS[name].of(settings)
+        if transform.across_rows and not has_categories:  # with a category, no row is empty
+            steps.append(SkipEmptyRows())
+        steps.append(transform)
+        if transform.makes_gaps:
+            steps.append(SetAsideEmpty())
+    if settings.transforms:  # rounding must go before anything is chosen or filled in by its variance
+        steps.append(RemoveRounding())
+    return steps
+
+
 @dataclass(frozen=True)
 class Prepared:
     """A fitted recipe, and what it made of the table."""
 
     steps: list[Step]
-    values: Matrix | None  # None when they are the table's own, which need no copy
+    values: Matrix | None  # None when the values are the table's own, which need no copy
     rows: Indices  # the table's row behind each row here
-    columns: Indices  # the table's variable behind each column here, up to the levels
-    needed: Indices  # the variables that other rows must have: these, or all that a step combined
+    columns: Indices  # the table's variable behind each column here, except the columns of levels
+    needed: Indices  # the variables that other rows must have: `columns`, or all that a step combined
     candidates: int  # how many variables the most variable were chosen from; 0 if none were
     estimated: Mask | None  # the cells that were missing and are filled in; None if there are none
     notices: list[Notice]
@@ -127,19 +144,22 @@ class Prepared:
 
     @lazy
     def gaps_per_row(self) -> Indices:
-        """The number of estimated cells in each row."""
+        """The number of imputed cells in each row."""
         return np.zeros(len(self.rows), np.intp) if self.estimated is None else self.estimated.sum(axis=1)
 
     @property
     def filled_rows(self) -> Mask:
+        """Which rows have an imputed cell."""
         return self.gaps_per_row > 0
 
     @property
     def filled_cells(self) -> int:
+        """The number of imputed cells."""
         return int(self.gaps_per_row.sum())
 
     @property
     def categories(self) -> list[Category]:
+        """The categories that take part, with their levels."""
         return [one for step in self.steps if isinstance(step, Indicators) for one in step.categories]
 
     @property
@@ -196,9 +216,14 @@ def _has_missing_values(source: Source) -> bool:
 
 @cached("Preparing the table", cells=lambda source, recipe: expanded_cells(source, recipe.categories))
 def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) -> Prepared:
-    part, left_out = recipe.start(source), source.row_mask(recipe.without_rows)
+    """Fit each step of a recipe in turn, and return the fitted steps with what they made of the table."""
+    part = recipe.start(source)
+    left_out = source.row_mask(recipe.without_rows)
     notices: list[Notice] = []
-    fitted, needed, candidates, estimated = [], None, 0, None
+    fitted = []
+    needed = None
+    candidates = 0
+    estimated = None
     for place, step in enumerate(recipe.steps):
         before = part
         try:
@@ -208,6 +233,7 @@ def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) ->
                 learnt, part = _fit_without(left_out, step, before, notices, progress)
         except Refused as error:
             raise CannotAnalyse(str(error), recipe.offers(place, error)) from None
+        # The left-out rows stay until the last differences have been taken.
         if step.across_rows and not any(later.across_rows for later in recipe.steps[place + 1 :]):
             part = _leave_out(left_out, part, notices)
         fitted.append(learnt)
@@ -232,7 +258,11 @@ def prepare(source: Source, recipe: Recipe, progress: Progress = no_progress) ->
 def _fit_without(
     left_out: Mask, step: Step, part: Subtable, notices: list[Notice], progress: Progress
 ) -> tuple[Step, Subtable]:
-    """Fit a step to the rows that are not left out. Any others go through it too, if it can take them."""
+    """Fit a step to the rows that are not left out, and return the fitted step and its result.
+
+    Left-out rows that are still present, for the sake of differences, go through the step too if it can take
+    them.
+    """
     is_out = left_out[part.rows]
     if not is_out.any():
         return step.fit(part, notices, progress)

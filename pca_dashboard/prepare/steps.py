@@ -15,39 +15,55 @@ from pca_dashboard.prepare.subtable import Subtable
 
 @dataclass(frozen=True)
 class Step:
-    """Its fields are its settings or, once fitted, what it has learnt: plain values and arrays."""
+    """One step of a recipe. This base class changes nothing.
 
-    across_variables: ClassVar[bool] = False  # a cell's result depends on the rest of its row
-    across_rows: ClassVar[bool] = False  # or on other rows
-    unusable: ClassVar[str] = ""  # ends the sentence "Did not project 2 new rows …"
+    A step's fields are its settings or, once it is fitted, what it has learnt. They must be plain values and
+    arrays, since fitted steps are cached on disk.
+    """
+
+    across_variables: ClassVar[bool] = False  # whether a cell's result depends on the rest of its row
+    across_rows: ClassVar[bool] = False  # whether a cell's result depends on other rows
+    # The phrase for rows that the step cannot take, which continues "Did not project 2 new rows".
+    unusable: ClassVar[str] = ""
 
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple["Step", Subtable]:
-        """The step as other rows are to go through it, and what it makes of these."""
+        """Learn from these rows, and return the fitted step and what it makes of them.
+
+        Other rows later go through the fitted step. Whatever the user should be told is appended to
+        `notices`.
+        """
         return self, self.apply(part)
 
     def apply(self, part: Subtable) -> Subtable:
+        """Return what the fitted step makes of these rows, all of which must be usable."""
         return part
 
     def usable(self, part: Subtable) -> Mask:
-        """The rows that `apply` can take. Of rows outside the fit, the others are skipped."""
+        """Return which rows `apply` can take. Rows outside the fit are skipped if it cannot."""
         return np.ones(len(part.rows), bool)
 
     def why_unusable(self, part: Subtable) -> str:
-        """Of rows that `usable` refuses."""
+        """Return a phrase, such as "with no value", that says why `usable` refuses these rows."""
         return self.unusable
 
 
 @dataclass(frozen=True)
 class KeepVariables(Step):
+    """The fitted step that keeps some of the table's variables and drops the others."""
+
     columns: Indices
 
     def apply(self, part: Subtable) -> Subtable:
+        """Return the rows with only the kept variables."""
         return part.keep_columns(np.isin(part.columns, self.columns))
 
 
 @dataclass(frozen=True)
 class SetAsideEmpty(Step):
+    """The step that drops variables that are more than half empty, and then samples with no value."""
+
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        """Return the step that keeps the other variables, and the rows and columns that remain."""
         gaps = np.isnan(part.values)
         if not gaps.any():
             return self, part
@@ -67,6 +83,7 @@ class SetAsideEmpty(Step):
 
 
 def _sparse_variables_note(part: Subtable, sparse: Mask) -> Notice:
+    """Return the note on variables that were set aside for being mostly empty."""
     count = int(sparse.sum())
     wording = plural(
         count,
@@ -77,6 +94,7 @@ def _sparse_variables_note(part: Subtable, sparse: Mask) -> Notice:
 
 
 def _empty_samples_note(part: Subtable, empty: Mask) -> Notice:
+    """Return the note on samples that were set aside for having no value."""
     count = int(empty.sum())
     wording = plural(
         count,
@@ -88,30 +106,38 @@ def _empty_samples_note(part: Subtable, empty: Mask) -> Notice:
 
 @dataclass(frozen=True)
 class SkipEmptyRows(Step):
-    """Rows outside the fit skip an empty row as the fitted ones do, so that it spoils no difference."""
+    """The step that drops empty rows from outside the fit before differences are taken.
+
+    The fitted rows have lost theirs already. An empty row that stayed would spoil the next difference.
+    """
 
     unusable = "with no value"
 
     def usable(self, part: Subtable) -> Mask:
+        """Return which rows have any value."""
         return np.asarray(~np.isnan(part.values).all(axis=1))
 
 
 @dataclass(frozen=True)
 class RemoveRounding(Step):
-    """Makes a variable exactly constant where earlier steps have left it constant but for rounding.
+    """The step that makes a variable exactly constant if earlier steps left it so but for rounding.
 
     Other rows pass unchanged, since the fit does not scale up what it has found to be constant.
     """
 
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        """Return this step, and the rows with such variables made constant."""
         return self, replace(part, values=rounding.without_rounding(part.values, part.errors))
 
 
 @dataclass(frozen=True)
 class MostVariable(Step):
-    top: int
+    """The step that keeps only the variables with the largest variance."""
+
+    top: int  # how many variables are kept
 
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        """Return the step that keeps the `top` most variable, and the rows with only those."""
         if self.top >= len(part.columns):
             return self, part
         step = KeepVariables(part.columns[transforms.most_variable(part.values, self.top)])
@@ -120,12 +146,16 @@ class MostVariable(Step):
 
 @dataclass(frozen=True)
 class DropIncomplete(Step):
-    missing_cells: int = 0  # of the fitted table
+    """The step that drops every sample with a missing value."""
+
+    # Fitting counts these two, for the methods paragraph.
+    missing_cells: int = 0
     dropped_rows: int = 0
 
     unusable = "with missing values"
 
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        """Return the step with its counts, and the complete rows."""
         complete = self.usable(part)
         dropped = int((~complete).sum())
         if dropped:
@@ -143,18 +173,23 @@ class DropIncomplete(Step):
         return learnt, part.keep_rows(complete).require_enough(when)
 
     def usable(self, part: Subtable) -> Mask:
+        """Return which rows are complete."""
         return np.asarray(~np.isnan(part.values).any(axis=1))
 
 
 @dataclass(frozen=True)
 class Impute(Step):
-    """Rows outside the fit keep their gaps here: they are estimated from the components."""
+    """The step that fills missing cells, with each variable's mean or by iterative PCA.
 
-    scaling: Scaling | None  # of the iterative PCA; None fills with the mean
+    Rows outside the fit keep their gaps here, and are imputed later from the fitted components.
+    """
+
+    scaling: Scaling | None  # the scaling of the iterative PCA, or None to fill with the mean
 
     unusable = "with no value"
 
     def fit(self, part: Subtable, notices: list[Notice], progress: Progress) -> tuple[Step, Subtable]:
+        """Return this step, and the rows with their missing cells filled."""
         gaps = np.isnan(part.values).sum(axis=1)
         if not gaps.any():
             return self, part
@@ -171,6 +206,7 @@ class Impute(Step):
         return self, replace(part, values=result.values)
 
     def usable(self, part: Subtable) -> Mask:
+        """Return which rows have any value."""
         return np.asarray(~np.isnan(part.values).all(axis=1))
 
 

@@ -86,6 +86,7 @@ def count_checks(fit: Fit, x: Matrix) -> Iterator[Notice]:
 
 
 def _steps_for_counts(is_sparse: bool) -> list[str]:
+    """Return the names of the transforms to try on counts, with the more usual one first."""
     return ["hellinger", "logdepth"] if is_sparse else ["logdepth", "hellinger"]
 
 

@@ -1,4 +1,4 @@
-"""Reasons to distrust the picture, each with its evidence and, where there is one, its fix."""
+"""The list of all checks of an analysis, and the checks that apply to any kind of table."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core.fit import variables
+from pca_core.fit.dependence import dependent_variables
 from pca_core.groups import between_groups
 from pca_core.inference import checks
 from pca_core.inference.rank_rules import Suggestion
@@ -165,7 +166,7 @@ def _dependent_variables(fit: Fit) -> Iterator[Notice]:
     by_design = any(step.across_variables for step in fit.recipe.transforms)
     if by_design or not 1 < len(fit.numbers) <= MANY_VARIABLES:
         return
-    relations = checks.dependent_variables(fit.x[:, : len(fit.numbers)], fit.model)
+    relations = dependent_variables(fit.x[:, : len(fit.numbers)], fit.model)
     if relations and has_usual_total(fit):  # the parts of a whole have a check of their own
         return
     for relation in relations[:MOST_OF_A_KIND]:

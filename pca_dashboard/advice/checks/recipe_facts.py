@@ -7,13 +7,15 @@ import numpy as np
 from pca_core.arrays import Matrix
 from pca_dashboard.model.fit import Fit
 
-LOOKED_AT = 2_000_000  # cells
+MOST_CELLS = 2_000_000  # about this many cells are looked at
+FEWEST_ROWS = 50  # but about this many rows, however wide the table is
 MOSTLY_ZEROS = 0.3  # past this share, logarithms would mainly show what the zeros were replaced by
 
 
 def looked_at(fit: Fit) -> slice:
     """Return evenly spaced rows of the fit, which are enough to tell the kind of table."""
-    return slice(None, None, 1 + len(fit.x) // max(50, LOOKED_AT // len(fit.prepared.needed)))
+    rows = max(FEWEST_ROWS, MOST_CELLS // len(fit.prepared.needed))
+    return slice(None, None, 1 + len(fit.x) // rows)
 
 
 def as_read(fit: Fit) -> Matrix:
@@ -22,11 +24,15 @@ def as_read(fit: Fit) -> Matrix:
 
 
 def has_step(fit: Fit, *names: str) -> bool:
+    """Return True if the recipe has a transform with any of these names."""
     return any(step.name in names for step in fit.recipe.transforms)
 
 
 def settings_with(fit: Fit, name: str) -> dict[str, Any]:
-    """Return the settings with this step, unscaled, in place of any other that changes the values' scale."""
+    """Return the settings for this transform without scaling, in place of the recipe's other transforms.
+
+    Those that treat zeros as missing, smooth or take differences are kept.
+    """
     before = ["zeros_as_missing"] if has_step(fit, "zeros_as_missing") else []
     after = [later for later in ("savgol", "differences") if has_step(fit, later)]
     return {"transform": ",".join([*before, name, *after]), "scale": False}

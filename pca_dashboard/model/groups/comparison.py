@@ -13,7 +13,7 @@ from pca_core.groups.observations import Observations, observations
 from pca_core.groups.replicates import is_nested
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.lazy import lazy
-from pca_dashboard.messages import listing, quoted
+from pca_dashboard.messages import count, listing, quoted
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Chosen, Components
 from pca_dashboard.model.fit import Fit
@@ -24,7 +24,7 @@ from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import codes_of
 from pca_dashboard.source.source import Source
 
-MOST_LEVELS = 100
+MOST_LEVELS = 100  # that can be compared
 SAME_DATA = "so they were bound to differ. A p-value would mean nothing, and none is given."
 SERIES = (
     "The rows are a series in time, and each resembles the one before. Such rows are not independent, so no "
@@ -37,15 +37,17 @@ class VariableTests:
     """How each level differs from the others in each variable, by the cells that were measured."""
 
     means: Matrix  # a row for each level, and one for all; NaN where a level has no measured cell
-    v: Matrix
-    adjusted_p: Matrix
+    v: Matrix  # levels × variables: the v-tests
+    adjusted_p: Matrix  # levels × variables: p-values, adjusted for the false discovery rate
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """The fitted samples divided into levels, which can be described and, where that is valid, tested."""
+
     fit: Fit
     name: str
-    made_by: tuple[object, ...]  # the settings that make a derived group
+    made_by: tuple[object, ...]  # the settings that make a derived group, for the cache's key
     codes: Indices = field(compare=False)  # −1 where a sample's cell is empty
     levels: list[str] = field(compare=False)
     why_untested: str = field(compare=False)  # empty if it gets p-values
@@ -53,6 +55,7 @@ class Comparison:
 
     @classmethod
     def of(cls, analysis: Analysis, name: str) -> "Comparison":
+        """Return the comparison of a group's levels, or raise `CannotAnalyse` if it cannot be made."""
         columns, view, fit = analysis.columns, analysis.view, analysis.fit
         columns.require_group(name, "be compared")
         if name not in columns.categorical:
@@ -60,8 +63,8 @@ class Comparison:
         codes, levels = codes_of(columns[name].take(fit.prepared.rows))
         if not 1 < len(levels) <= min(MOST_LEVELS, int(np.sum(codes >= 0)) - 1):
             raise CannotAnalyse(
-                f"{quoted(name)} has {len(levels):,} level{'s' * (len(levels) != 1)} among the fitted "
-                f"samples. A comparison needs from 2 to {MOST_LEVELS}, and one at least with several samples."
+                f"{quoted(name)} has {count(len(levels), 'level')} among the fitted samples. A comparison "
+                f"needs from 2 to {MOST_LEVELS}, and one at least with several samples."
             )
         clusters, selections = analysis.derived_names
         reasons = {
@@ -70,7 +73,7 @@ class Comparison:
             selections: f"These samples were picked from a plot of the same data, {SAME_DATA}",
         }
         made_by = {clusters: (view.k, view.clusters), selections: view.selections}.get(name, ())
-        found = cls(fit, name, made_by, codes, levels, reasons.get(name, ""), name not in reasons)
+        found = cls(fit, name, made_by, codes, levels, reasons.get(name, ""), is_outside=name not in reasons)
         if found.is_removed:
             why = "" if name == fit.recipe.batch else f"{name} never differs within a {fit.recipe.batch}. "
             removed = f"{why}These groups' differences were removed by adjusting, so they are not tested."
@@ -79,7 +82,10 @@ class Comparison:
 
     @classmethod
     def of_selection(cls, analysis: Analysis) -> "Comparison | None":
-        """The selected samples and the rest, if there are several of the first and any of the second."""
+        """Return the comparison of the selected samples with the rest.
+
+        The result is None unless several fitted samples are selected and at least one is not.
+        """
         selected = analysis.row_mask(analysis.view.selected)[analysis.prepared.rows]
         if not 1 < selected.sum() < len(selected):
             return None
@@ -94,20 +100,25 @@ class Comparison:
 
     @property
     def source(self) -> Source:
+        """The source of the fit, with whose dataset cached results are kept."""
         return self.fit.source
 
     @lazy
     def known_codes(self) -> Indices:
-        """Of the samples that have a level."""
+        """The level of each sample that has one."""
         return self.codes[self.codes >= 0]
 
     @lazy
     def sizes(self) -> Indices:
+        """The number of samples in each level."""
         return np.bincount(self.known_codes)
 
     @lazy
     def observed(self) -> Observations:
-        """What the tests count. A group that was made from the data is only described, row by row."""
+        """The observations that the tests count, which are rows or the means of units.
+
+        A group that was made from the data is only described, row by row.
+        """
         if not self.is_outside:
             return observations(self.codes, None, None)
         return observations(self.codes, unit_codes(self.fit), self.fit.batch_codes())
@@ -119,39 +130,52 @@ class Comparison:
 
     @lazy
     def is_removed(self) -> bool:
-        """Whether each batch that was adjusted for lies within one level."""
+        """Whether adjusting has removed the levels' differences, as each batch lies within one level."""
         batches = self.fit.batch_codes()
         return batches is not None and is_nested(batches, self.codes)
 
     def eta_squared(self, components: Components, chosen: Chosen) -> Vector:
+        """Return the share of each chosen component that lies between the levels (η²)."""
         return variables.eta_squared(self.codes, components.scores(chosen))
 
     def anova_p(self, components: Components, chosen: Chosen) -> Vector | None:
-        """Return each chosen component's p-value that the levels have one mean."""
+        """Return each chosen component's p-value for equal means of the levels, or None if untested."""
         return None if self.why_untested else self.observed.anova_p(components.scores(chosen))
 
     def adjusted_p(self) -> Matrix | None:
-        """Return the p-value of each level against the rest in each variable, adjusted over the variables."""
+        """Return the p-value of each level against the rest in each variable, or None if untested.
+
+        The p-values are adjusted over the variables.
+        """
         return None if self.why_untested else differences(self).adjusted_p
 
     def means(self) -> tuple[Matrix, str]:
-        """Return the means of each level and of all, in the file's units if possible, and what they are."""
-        means, p = differences(self).means.copy(), len(self.fit.numbers)
-        transforms = [type(step) for step in self.fit.recipe.transforms]
-        adjusted = f", adjusted for {self.fit.recipe.batch}" * bool(self.fit.recipe.batch)
+        """Return the means of each level and of all, and a sentence that says what kind of means they are.
+
+        They are in each variable's own units if the transforms can be undone.
+        """
+        means = differences(self).means.copy()
+        recipe = self.fit.recipe
+        transforms = [type(step) for step in recipe.transforms]
+        adjusted = f", adjusted for {recipe.batch}" if recipe.batch else ""
         inverses = [one.inverse for one in reversed(transforms) if one.inverse]
         if len(inverses) < len(transforms):
-            return (
-                means,
-                f"Means are after the transform ({listing(one.title for one in transforms)}){adjusted}.",
-            )
+            titles = listing(one.title for one in transforms)
+            return means, f"Means are after the transform ({titles}){adjusted}."
+        if not inverses:
+            return means, f"Means are in each variable's own units{adjusted}."
+        p = len(self.fit.numbers)
         for inverse in inverses:
             means[:, :p] = inverse(means[:, :p])
-        return means, f"Means are {'geometric, ' * bool(inverses)}in each variable's own units{adjusted}."
+        # Only the logarithm has an inverse, so these means are geometric.
+        return means, f"Means are geometric, in each variable's own units{adjusted}."
 
 
 def compared(analysis: Analysis) -> Comparison | None:
-    """The group that colours the samples or, if none does, the first that can be compared."""
+    """Return the comparison of the group that colours the samples, or else of the first that allows one.
+
+    The result is None if no group can be compared.
+    """
     if analysis.view.colour in analysis.columns.categorical:
         return Comparison.of(analysis, analysis.colour)
     for name in [analysis.colour, *relations.outside_first(analysis)]:
@@ -163,10 +187,12 @@ def compared(analysis: Analysis) -> Comparison | None:
 
 @cached("Comparing groups")
 def differences(comparison: Comparison) -> VariableTests:
+    """Return the means, v-tests and adjusted p-values of each level in each variable."""
     fit, observed = comparison.fit, comparison.observed
-    # Less its first value, a constant variable is exactly 0, and a large offset costs no digits.
+    # Once the first row is subtracted, a constant is exactly 0, and a large offset costs no digits.
     found = group_means(observed.of(fit.measured() - fit.x[0]), observed.codes, observed.strata)
-    p, varies = group_tests.level_p_values(found), np.sum(found.squares + found.between, axis=0) > 0
+    p = group_tests.level_p_values(found)
+    varies = np.sum(found.squares + found.between, axis=0) > 0
     p[:, varies] = [group_tests.false_discovery_rates(of_level) for of_level in p[:, varies]]
     means = np.vstack([np.where(found.counts > 0, found.means, np.nan), found.overall]) + fit.x[0]
     return VariableTests(means, group_tests.v_tests(found), p)
@@ -174,16 +200,18 @@ def differences(comparison: Comparison) -> VariableTests:
 
 @cached("Comparing groups")
 def separation(comparison: Comparison) -> between_groups.Separation:
-    """Return how far apart the levels lie in the picture: row by row, and with estimated cells."""
-    fit, known = comparison.fit, comparison.codes >= 0
-    return between_groups.separation(
-        fit.model.standardize(fit.x if known.all() else fit.x[known]), comparison.known_codes
-    )
+    """Return how far apart the levels lie in the picture: row by row, and with imputed cells."""
+    fit = comparison.fit
+    known = comparison.codes >= 0
+    x = fit.x if known.all() else fit.x[known]
+    return between_groups.separation(fit.model.standardize(x), comparison.known_codes)
 
 
 @cached("Comparing groups")
 def spreads(comparison: Comparison) -> between_groups.Spreads:
-    z, codes = _evidence(comparison), comparison.observed.codes
+    """Return each level's spread about its centre, and the test that the spreads are equal."""
+    z = _evidence(comparison)
+    codes = comparison.observed.codes
     if comparison.fit.prepared.filled_cells:
         # A sample lies nearer the centre for each cell that it lacks, which is no sign of a narrow group.
         centres = counts_and_means(z, codes)[1]
@@ -196,12 +224,14 @@ def spreads(comparison: Comparison) -> between_groups.Spreads:
 @cached("Permuting the groups", optional=True)
 def permanova_p(comparison: Comparison, progress: Progress = no_progress) -> tuple[float, int]:
     """Return PERMANOVA's p-value, and the number of permutations that gave it."""
-    z, observed = _evidence(comparison), comparison.observed
+    z = _evidence(comparison)
+    observed = comparison.observed
     # A cell that was not measured takes its stratum's mean, which speaks for no group.
     centres = counts_and_means(z, observed.strata)[1]
     for rows in row_blocks(*z.shape):
         z[rows] = np.nan_to_num(z[rows] - centres[observed.strata[rows]])
-    if comparison.fit.model.complete and z.shape[1] > len(z):  # fewer columns hold the same distances
+    if comparison.fit.model.complete and z.shape[1] > len(z):
+        # A wide table is replaced by a square one with the same distances, which is quicker to permute.
         squares, directions = np.linalg.eigh(z @ z.T)
         z = directions * np.sqrt(np.maximum(squares, 0))
     return between_groups.permanova_p(z, observed.codes, observed.strata, progress=progress)

@@ -1,4 +1,4 @@
-"""Named selections, as a group."""
+"""The column that turns named selections into a group."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,10 @@ from pca_dashboard.source.source import Source
 
 
 def selection_column(source: Source, named: dict[str, str]) -> pd.Series:
-    """`named` has each one's positions. A sample in several belongs to the last."""
+    """Return a column that names each row's selection, given the positions of each in `named`.
+
+    A sample in several selections belongs to the last. Samples in none get a level of their own.
+    """
     rest = "The rest"
     while rest in named:
         rest = f"{rest} (others)"

@@ -7,14 +7,16 @@ from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.series import series_of
 from pca_dashboard.model.inference.units import unit_codes
 
-FEWEST_STRETCHES = 5
+FEWEST_STRETCHES = 5  # into which a series is cut
+ROWS_PER_STRETCH = 3  # how many independent rows a stretch is worth
 
 
 def independent_blocks(fit: Fit) -> Indices | None:
     """Return each fitted row's unit or its stretch of the series, or None if each row stands alone."""
     if not (series := series_of(fit)):
         return unit_codes(fit)
-    n, r = len(series.order), series.correlation
-    # For its mean, a series is worth n(1 − r)/(1 + r) independent rows. A stretch holds several of those.
-    stretches = max(FEWEST_STRETCHES, int(n * (1 - r) / (1 + r) / 3))
+    n = len(series.order)
+    r = series.correlation
+    # For its mean, a series is worth n(1 − r)/(1 + r) independent rows.
+    stretches = max(FEWEST_STRETCHES, int(n * (1 - r) / (1 + r) / ROWS_PER_STRETCH))
     return np.argsort(series.order) * stretches // n

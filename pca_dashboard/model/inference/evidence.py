@@ -1,4 +1,4 @@
-"""The values from which variables are related to each other, which owe nothing to the estimated cells."""
+"""The values from which variables are related to each other, which owe nothing to the imputed cells."""
 
 from pca_core.arrays import Matrix
 from pca_core.inference import pairwise

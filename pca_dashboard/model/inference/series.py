@@ -1,4 +1,4 @@
-"""Whether the fitted rows are a series in time. A table that is merely sorted has no dates, and is none."""
+"""The test of whether the fitted rows are a series in time. Rows without dates never are, however sorted."""
 
 from dataclasses import dataclass
 
@@ -7,28 +7,32 @@ import numpy as np
 from pca_core.arrays import Indices, evenly_spread, renumbered
 from pca_core.inference import series
 from pca_dashboard.model.fit import Fit
-from pca_dashboard.model.inference.units import LOOKED_AT, MOST_COLUMNS, unit_codes
+from pca_dashboard.model.inference.units import MOST_COLUMNS, MOST_ROWS, MOST_VARIABLES, unit_codes
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import Columns, levels_of
 
-# A group may account for the likeness of neighbours, as a step between two halves does. One with many short
-# stretches, such as the week, would take up a drift too, and so may not.
-FEW_LEVELS, TIMES_PER_LEVEL = 3, 10
+# A group may account for the resemblance of neighbouring rows, as a step between two halves does. A group of
+# many short stretches, such as weeks, would take up a real drift too. So a group is tried only if it has at
+# most FEW_LEVELS levels, or at least TIMES_PER_LEVEL dates for each level.
+FEW_LEVELS = 3
+TIMES_PER_LEVEL = 10
 
 
 @dataclass(frozen=True)
 class Series:
-    correlation: float  # of the median variable with its value at the date before
+    """Fitted rows that form a series in time, in which each resembles the one before."""
+
+    correlation: float  # the median variable's correlation with its value at the date before
     order: Indices  # the fitted rows by date, with undated ones last
-    has_shared_dates: bool  # then several series stand in one table
+    has_shared_dates: bool  # whether rows share a date, which means several series in one table
 
 
 @cached("Looking at the dates")
 def series_of(fit: Fit) -> Series | None:
-    """Return the series, unless the rows are independent or are units that were followed side by side."""
+    """Return the series, or None if the rows are independent or are units that were followed side by side."""
     if fit.source.table.dates is None:
         return None
-    dates, (most_rows, most_variables) = fit.source.table.dates[fit.prepared.rows], LOOKED_AT
+    dates = fit.source.table.dates[fit.prepared.rows]
     order = np.argsort(dates, kind="stable")
     dated = order[~np.isnat(dates[order])]
     distinct, times = np.unique(dates[dated], return_inverse=True)
@@ -37,9 +41,9 @@ def series_of(fit: Fit) -> Series | None:
     units = unit_codes(fit)
     if units is not None and series.run_side_by_side(times, renumbered(units[dated])):
         return None
-    count = min(len(distinct), most_rows)
+    count = min(len(distinct), MOST_ROWS)
     rows, times = dated[times < count], times[times < count]
-    x = fit.x[np.ix_(rows, evenly_spread(fit.width, most_variables))]
+    x = fit.x[np.ix_(rows, evenly_spread(fit.width, MOST_VARIABLES))]
     groupings = _groupings(fit, rows, max(FEW_LEVELS, count // TIMES_PER_LEVEL))
     correlation = min(series.serial_correlation(x, times, groups) for groups in groupings)
     return Series(correlation, order, len(distinct) < len(dated)) if correlation else None

@@ -1,4 +1,4 @@
-"""How many components to keep, judged on measured cells and against noise with the table's own design."""
+"""The number of components to keep, judged on measured cells and against noise with the table's design."""
 
 from dataclasses import dataclass, replace
 

@@ -14,25 +14,28 @@ from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import Columns, is_numeric
 
 # Rules of thumb for finding the unit.
-MOST_COLUMNS = 20  # that are tried
-MOST_OFFERED = 50  # groups, and as many labels, in the menu
+MOST_COLUMNS = 20  # this many groups are tried, and as many labels
+MOST_OFFERED = 50  # this many groups are offered in the menu, and as many labels
 FEWEST_NESTED = 4  # levels of a unit that lies within a group: two groups of two
-FEWEST_UNNESTED = 8  # levels of one that does not. It must also have more levels than each has rows.
-REPEATED_SHARE = 1 / 3  # of the rows, at least, must share their unit with another
-# A group's effect is removed before the units are compared, unless it has over this share of their number of
-# levels. Its means would then take the units' likeness with them.
+FEWEST_UNNESTED = 8  # levels of any other unit, which must also have more levels than each level has rows
+REPEATED_SHARE = 1 / 3  # at least this share of the rows must have their unit in common with another row
+# A group's effect is removed before the units are compared, unless the group has more levels than this share
+# of the number of units. Removing its means would then also remove the resemblance within the units.
 MOST_REMOVED_SHARE = 1 / 4
 ALIKE_ON_A_DATE = 0.3  # rows of one date are always a little alike; replicates correlate more than this
-LOOKED_AT = 5000, 200  # rows, and variables
+MOST_ROWS, MOST_VARIABLES = 5000, 200  # the part of a large table that is looked at
 
 
 @dataclass(frozen=True)
 class Units:
-    name: str  # of the column
+    """The units of the fitted rows, each of which is a set of replicates."""
+
+    name: str  # the name of the column
     codes: Indices  # each fitted row's unit, from 0. A row with an empty cell is a unit by itself.
 
     @property
     def count(self) -> int:
+        """The number of units."""
         return int(self.codes.max()) + 1
 
     @property
@@ -76,6 +79,7 @@ def possible_units(table: PreparedTable) -> list[str]:
 
 
 def _codes(table: PreparedTable, name: str) -> Indices:
+    """Return each fitted row's level of a column, giving every empty cell a level of its own."""
     cells = Columns(table.source.table)[name].take(table.prepared.rows)
     codes = np.asarray(pd.factorize(cells.mask(cells == ""))[0], np.intp)
     blank = codes < 0
@@ -84,7 +88,10 @@ def _codes(table: PreparedTable, name: str) -> Indices:
 
 
 def _found(table: PreparedTable) -> Units | None:
-    """Return the finest column whose levels repeat, lie within a group, and hold rows that are alike."""
+    """Return the finest column whose levels repeat and hold rows that resemble each other, or None.
+
+    Its levels must also lie within those of a group, or else be many and small.
+    """
     columns = Columns(table.source.table)
     groups = {name: _codes(table, name) for name in columns.categorical[:MOST_COLUMNS]}
     labels = {name: _codes(table, name) for name in columns.labels[:MOST_COLUMNS]}
@@ -106,6 +113,7 @@ def _found(table: PreparedTable) -> Units | None:
 
 
 def _repeats(units: Units) -> bool:
+    """Return True if there are enough units, and enough of the rows have a replicate."""
     sizes = np.bincount(units.codes)
     return units.count >= FEWEST_NESTED and sizes[sizes > 1].sum() >= REPEATED_SHARE * len(units.codes)
 
@@ -119,13 +127,17 @@ def _is_the_date(table: PreparedTable, units: Units) -> bool:
 
 
 def _resemblance(table: PreparedTable, units: Units, outer: Indices, crossing: list[Indices]) -> float:
-    """Return how much a unit's rows resemble each other, beyond mostly sharing another group."""
-    (n, p), (most_rows, most_variables) = table.x.shape, LOOKED_AT
-    some_units = seeded_rows(units.count, max(units.count * most_rows // n, most_variables))
+    """Return how much a unit's rows resemble each other, beyond what the groups that they share explain.
+
+    `outer` has the codes of the finest group that the units lie within, and `crossing` those of the groups
+    that cut across the units.
+    """
+    n, p = table.x.shape
+    some_units = seeded_rows(units.count, max(units.count * MOST_ROWS // n, MOST_VARIABLES))
     rows = np.flatnonzero(np.isin(units.codes, some_units))
-    rows = rows[seeded_rows(len(rows), most_rows)]
+    rows = rows[seeded_rows(len(rows), MOST_ROWS)]
     inner, around, *others = (renumbered(one[rows]) for one in (units.codes, outer, *crossing))
-    values = table.x[np.ix_(rows, evenly_spread(p, most_variables))]
+    values = table.x[np.ix_(rows, evenly_spread(p, MOST_VARIABLES))]
     for codes in others:
         if codes.max() < MOST_REMOVED_SHARE * units.count:
             values = values - replicates.unit_means(values, codes)[codes]

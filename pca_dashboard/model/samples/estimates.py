@@ -1,4 +1,4 @@
-"""How much of a sample was measured. The rest is estimated, which places the sample but is no evidence."""
+"""The share of a sample that was measured. Imputed cells help to place a sample, but are no evidence."""
 
 import math
 

@@ -34,7 +34,7 @@ class Distances:
     t2_limit: float | None
     q_limit: float | None
     centred: bool = True
-    without_q: int = 0  # the samples that leave no residual to judge by, whose Q is given as 0
+    without_q: int = 0  # how many samples leave no residual to judge by; their Q is given as 0
 
     @classmethod
     def of(cls, t2: Vector, q: Vector, limits: control_limits.ControlLimits, centred: bool) -> "Distances":
@@ -45,7 +45,8 @@ class Distances:
     def excess(self) -> Vector:
         """Each sample's larger ratio to a limit; above 1, it is beyond that limit."""
         pairs = (self.t2, self.t2_limit), (self.q, self.q_limit)
-        return np.max([np.zeros(len(self.t2)), *(values / limit for values, limit in pairs if limit)], axis=0)
+        ratios = [values / limit for values, limit in pairs if limit]
+        return np.max([np.zeros(len(self.t2)), *ratios], axis=0)
 
     @property
     def notices(self) -> list[Notice]:
@@ -75,25 +76,31 @@ class Distances:
         return texts(self.notices)
 
 
-def fitted_distances(analysis: Analysis, level: float) -> Distances:
-    fit, k = analysis.fit, analysis.require_k()
-    return Distances.of(*_t2_and_q(fit, k), _fitted_limits(fit, k, level), fit.center)
+def fitted_distances(analysis: Analysis, confidence: float) -> Distances:
+    """Return the fitted samples' T² and Q, with their limits at this confidence level."""
+    fit = analysis.fit
+    k = analysis.require_k()
+    return Distances.of(*_t2_and_q(fit, k), _fitted_limits(fit, k, confidence), fit.center)
 
 
-def new_row_limits(analysis: Analysis, level: float) -> control_limits.ControlLimits:
-    fit, k = analysis.fit, analysis.require_k()
-    cross_validated_q(fit, k)  # a job of its own, so that it serves every level
-    return _new_row_limits(fit, k, level)
+def new_row_limits(analysis: Analysis, confidence: float) -> control_limits.ControlLimits:
+    """Return the limits of T² and Q for rows outside the fit, at this confidence level."""
+    fit = analysis.fit
+    k = analysis.require_k()
+    cross_validated_q(fit, k)  # this is a job of its own, so that it serves every confidence level
+    return _new_row_limits(fit, k, confidence)
 
 
-def projected_distances(analysis: Analysis, projected: Projected, level: float) -> Distances:
-    limits = new_row_limits(analysis, level)
+def projected_distances(analysis: Analysis, projected: Projected, confidence: float) -> Distances:
+    """Return the projected rows' T² and Q, with the limits for new rows at this confidence level."""
+    limits = new_row_limits(analysis, confidence)
     return Distances.of(*_projected_t2_and_q(projected), limits, analysis.fit.center)
 
 
 def named(analysis: Analysis) -> Outliers | None:
     """Return the outliers among the fitted samples, or None without centring, where there is no test."""
-    fit, k = analysis.fit, analysis.require_k()
+    fit = analysis.fit
+    k = analysis.require_k()
     return _outliers(fit, k) if fit.center else None
 
 
@@ -106,16 +113,16 @@ def outlier_mask(analysis: Analysis) -> Mask:
 
 
 def has_meaningful_order(analysis: Analysis) -> bool:
-    """Whether the rows' order says something: they have dates, new rows follow, or neighbours are alike."""
+    """Return True if the rows have dates, are followed by new rows, or resemble their neighbours."""
     if analysis.table.dates is not None or analysis.view.new_rows_id:
         return True
     return _is_serial(analysis.fit, analysis.require_k())
 
 
 def contributions(analysis: Analysis, row: Vector, estimated: Mask) -> Matrix:
-    """Return two rows: each whole variable's share of a prepared row's T², and of its Q.
+    """Return two rows: each whole variable's share of a prepared row's T², and its share of the row's Q.
 
-    The shares are among the measured cells, so an estimated one has none.
+    The shares are among the measured cells, so an imputed cell has none.
     """
     model = analysis.fit.model
     parts = gauge(analysis.fit, analysis.k).parts(Rows(row[None], estimated[None])) * ~estimated
@@ -134,6 +141,7 @@ def _batches(fit: Fit) -> Indices | None:
 
 
 def _fitted_rows(fit: Fit) -> Rows:
+    """Return the fitted rows with their imputed cells, and their variances if they were adjusted."""
     batches = _batches(fit)
     variances = None if batches is None else distances.fitted_variances(batches)
     return Rows(fit.x, fit.prepared.estimated, variances)
@@ -147,13 +155,17 @@ def _related_rows(fit: Fit) -> FittedRows:
 
 
 def batch_variances(fit: Fit) -> Vector | None:
-    """Return the variance of a new row in each batch, relative to the one that the limits are for."""
+    """Return the variance of a new row in each batch, relative to the one that the limits are for.
+
+    The result is None if no differences between batches were removed.
+    """
     batches = _batches(fit)
     return None if batches is None else distances.new_row_variances(fit.model, np.bincount(batches))
 
 
 @cached("Finding outliers")
 def gauge(fit: Fit, k: int) -> Gauge:
+    """Return the gauge that measures any row's T² and Q against the first k components."""
     return Gauge.of(fit.model, _fitted_rows(fit), k)
 
 
@@ -164,8 +176,8 @@ def _t2_and_q(fit: Fit, k: int) -> tuple[Vector, Vector]:
 
 
 @cached("Finding outliers")
-def _fitted_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimits:
-    return control_limits.fitted_limits(fit.model, _t2_and_q(fit, k)[1], k, level)
+def _fitted_limits(fit: Fit, k: int, confidence: float) -> control_limits.ControlLimits:
+    return control_limits.fitted_limits(fit.model, _t2_and_q(fit, k)[1], k, confidence)
 
 
 @cached("Finding outliers")
@@ -175,13 +187,15 @@ def _outliers(fit: Fit, k: int) -> Outliers:
 
 @cached("Finding outliers")
 def _is_serial(fit: Fit, k: int) -> bool:
-    # On a root scale, one gross error does not hide a run.
+    """Return True if neighbouring rows resemble each other in T², in Q or in the first score."""
+    # After taking fourth roots, one gross error does not hide a run.
     roots = np.nan_to_num(np.column_stack(_t2_and_q(fit, k))) ** 0.25
     return ordering.is_serial(np.hstack([roots, fit.model.scores(fit.x, 1)]))
 
 
 @cached("Projecting rows")
 def _projected_t2_and_q(projected: Projected) -> tuple[Vector, Vector]:
+    """Return the projected rows' T², and the Q that each would have if it were complete."""
     fit, k = projected.components.fit, projected.components.k
     of_batches = batch_variances(fit)
     variances = None if of_batches is None else of_batches[projected.batches]
@@ -200,5 +214,7 @@ def cross_validated_q(
 
 
 @cached("Cross-validating")
-def _new_row_limits(fit: Fit, k: int, level: float) -> control_limits.ControlLimits:
-    return control_limits.new_row_limits(fit.model, cross_validated_q(fit, k)[0], k, level, unit_codes(fit))
+def _new_row_limits(fit: Fit, k: int, confidence: float) -> control_limits.ControlLimits:
+    return control_limits.new_row_limits(
+        fit.model, cross_validated_q(fit, k)[0], k, confidence, unit_codes(fit)
+    )

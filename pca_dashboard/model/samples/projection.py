@@ -1,4 +1,4 @@
-"""Rows outside the fit, placed by it: those left out, and those of a second file."""
+"""The projection of rows from outside the fit, which are those left out and those of a second file."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -28,17 +28,20 @@ from pca_dashboard.table import Table
 
 @dataclass(frozen=True)
 class Projected:
-    source: Source  # of the rows, so that deleting them deletes their cached results
+    """Rows from outside the fit, prepared as the fitted ones were and ready to be scored."""
+
+    source: Source  # the rows' own source, so that deleting them deletes their cached results
     components: Components
-    is_new: bool
+    is_new: bool  # True for the rows of a second file, and False for left-out rows
     values: Matrix = field(compare=False)  # prepared like the fit, with missing values estimated
-    rows: Indices = field(compare=False)
+    rows: Indices = field(compare=False)  # each row's position in its own table
     estimated: Mask | None = field(compare=False)  # the cells that were missing; None if there are none
     batches: Indices | None = field(compare=False)  # each row's place among the batches adjusted for
     notices: list[Notice] = field(compare=False)
 
     @classmethod
     def of(cls, source: Source, components: Components, is_new: bool) -> "Projected":
+        """Prepare the rows of a second file if `is_new`, or else the rows of the source that are left out."""
         return cls(source, components, is_new, *_prepare(source, components.fit, components.k, is_new))
 
     @property
@@ -48,17 +51,21 @@ class Projected:
 
     @property
     def name(self) -> str:
+        """The name of these rows in a legend."""
         return self.source.origin.name if self.is_new else "Left out"
 
     @property
     def table(self) -> Table:
+        """The table that the rows come from."""
         return self.source.table
 
     @property
     def samples(self) -> "pd.Series[str]":
+        """The name of each row."""
         return self.table.names_of(self.rows)
 
     def scores(self, chosen: Chosen) -> Matrix:
+        """Return the rows' scores on the chosen components, rows × chosen."""
         return _scores(self, list(chosen))
 
 
@@ -71,7 +78,7 @@ def _scores(projected: Projected, chosen: list[int]) -> Matrix:
 def _prepare(
     source: Source, fit: Fit, k: int, is_new: bool
 ) -> tuple[Matrix, Indices, Mask | None, Indices | None, list[Notice]]:
-    """Return the fields of a `Projected` that follow from its source and its fit."""
+    """Return the fields of a `Projected` that follow from its source and its fit, from `values` on."""
     table, needed = source.table, fit.prepared.needed
     columns = needed
     notices: list[Notice] = []
@@ -104,13 +111,17 @@ def _prepare(
 
 
 def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices, list[Notice]]:
-    """Where each needed variable of the fitted table stands among the new file's."""
+    """Return where each needed variable stands among the new table's, and notes on how they matched.
+
+    Raise `CannotAnalyse` if the new table lacks any of them.
+    """
     if new.is_distances:
         raise CannotAnalyse("The new rows are a distance matrix. Choose a table with the same variables.")
     if len(needed) and not fitted.has_header and not new.has_header:
         if len(new.variables) == len(fitted.variables):
             return needed, [note("matched_by_position", "Columns were matched by position.")]
-        if new.variables[-1] != fitted.variables[-1]:  # else both have the same extra columns before them
+        # Made-up names carry the column's number. If the last ones agree, the columns still match by name.
+        if new.variables[-1] != fitted.variables[-1]:
             raise CannotAnalyse(
                 f"Neither file has a header, so columns match by position; but the new rows have "
                 f"{count(len(new.variables), 'variable')} and the first file has {len(fitted.variables):,}."
@@ -121,8 +132,11 @@ def match_variables(fitted: Table, needed: Indices, new: Table) -> tuple[Indices
 
 
 def match_groups(recipe: Recipe, new: Table) -> tuple[tuple[str, ...], str]:
-    """The new file's names for the categories and the batch. It may have them in any role."""
-    needed = list(dict.fromkeys(filter(None, [*recipe.categories, recipe.batch])))
+    """Return the new table's names for the recipe's categories, and its name for the batch.
+
+    The columns may have any role there. Raise `CannotAnalyse` if one is absent.
+    """
+    needed = list(dict.fromkeys(name for name in (*recipe.categories, recipe.batch) if name))
     found = match_names(needed, Columns(new).roles) if needed else {}
     _required(recipe.categories, found)
     if recipe.batch and recipe.batch not in found:
@@ -134,6 +148,7 @@ def match_groups(recipe: Recipe, new: Table) -> tuple[tuple[str, ...], str]:
 
 
 def _required(names: Sequence[str], matches: dict[str, str]) -> list[str]:
+    """Return the match of each name, or raise `CannotAnalyse` that lists the names without one."""
     if absent := [name for name in names if name not in matches]:
         raise CannotAnalyse(
             f"The new rows lack {count(len(absent), 'variable')} of the fit: {listing(absent, most=12)}. "
@@ -143,14 +158,14 @@ def _required(names: Sequence[str], matches: dict[str, str]) -> list[str]:
 
 
 def new_rows(analysis: Analysis) -> Projected:
-    """The second file that the view names."""
+    """Return the projected rows of the second file that the view names."""
     if not analysis.view.new_rows_id:
         raise UserError("Name the dataset of new rows, as rows=ID.")
     return Projected.of(analysis.source.new_rows(analysis.view.new_rows_id), analysis.components, True)
 
 
 def columns_of(analysis: Analysis, projected: Projected) -> Columns:
-    """Those of its own table, with each row in its nearest cluster."""
+    """Return the columns of the projected rows' own table, with each row in its nearest cluster."""
 
     def nearest() -> pd.Series:
         codes = analysis.clustering.nearest(projected.values)
@@ -162,17 +177,23 @@ def columns_of(analysis: Analysis, projected: Projected) -> Columns:
 
 
 def left_out_rows(analysis: Analysis) -> Projected | None:
+    """Return the projected left-out rows, or None if no row is left out."""
     any_out = analysis.row_mask(analysis.view.without_rows).any()
     return Projected.of(analysis.source, analysis.components, False) if any_out else None
 
 
 def _asked_for(analysis: Analysis) -> list[Projected]:
-    left_out = left_out_rows(analysis) if analysis.view.show_left_out else None
-    found = [left_out, new_rows(analysis) if analysis.view.new_rows_id else None]
-    return [projected for projected in found if projected]
+    """Return the left-out rows and the new rows, as far as the view asks for them."""
+    found = []
+    if analysis.view.show_left_out and (left_out := left_out_rows(analysis)):
+        found.append(left_out)
+    if analysis.view.new_rows_id:
+        found.append(new_rows(analysis))
+    return found
 
 
 def shown(analysis: Analysis) -> list[Projected]:
+    """Return the sets of projected rows that the view asks for, except any with no row to show."""
     return [projected for projected in _asked_for(analysis) if len(projected.rows)]
 
 
@@ -187,18 +208,20 @@ def notes(analysis: Analysis) -> list[str]:
 
 
 def focused_sample(analysis: Analysis) -> tuple[str, Vector, Mask] | None:
-    """Return the name, prepared values and estimated cells of the sample that the view looks at.
+    """Return the name, the prepared values and the imputed cells of the sample that the view looks at.
 
-    It may be a fitted, a left-out or a new one.
+    It may be a fitted, a left-out or a new sample. The result is None if the view looks at none that is
+    shown.
     """
     view, prepared = analysis.view, analysis.prepared
     if view.sample is None:
         return None
-    sources = [(False, analysis.table, prepared.rows, analysis.x, prepared.estimated)]
-    sources += [(one.is_new, one.table, one.rows, one.values, one.estimated) for one in shown(analysis)]
-    for is_new, table, rows, values, estimated in sources:
-        if is_new == view.sample_is_new and (rows == view.sample - 1).any():
-            place = int((rows == view.sample - 1).argmax())
+    row = view.sample - 1
+    parts = [(False, analysis.table, prepared.rows, analysis.x, prepared.estimated)]
+    parts += [(one.is_new, one.table, one.rows, one.values, one.estimated) for one in shown(analysis)]
+    for is_new, table, rows, values, estimated in parts:
+        if is_new == view.sample_is_new and (rows == row).any():
+            place = int((rows == row).argmax())
             gaps = np.zeros(values.shape[1], bool) if estimated is None else estimated[place]
-            return sample_name(table, view.sample - 1), values[place], gaps
+            return sample_name(table, row), values[place], gaps
     return None

@@ -16,24 +16,30 @@ from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import Columns, codes_of, is_numeric
 from pca_dashboard.source.source import Source
 
-MOST_COMPONENTS, MOST_GROUPS = 10, 4
+MOST_COMPONENTS = 10  # kept components that get a column
+MOST_GROUPS = 4  # groups that get a column
 TIE_DIGITS = 9  # equal rows may differ in their scores' last digits
-LEAST_MEASURED = 0.5  # share of a sample's variables; below it, the score is mostly estimate and gets no rank
+LEAST_MEASURED = 0.5  # a sample with a smaller share of measured variables is mostly imputed, and has no rank
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """Its entries are the fitted samples, then the projected rows. Those have a place in it, but no rank."""
+    """The entries of the ranked list: the fitted samples, and then the projected rows.
+
+    Projected rows have a place in the list, but no rank. Methods that take `at` return the entries at those
+    positions.
+    """
 
     components: Components
     projected: tuple[Projected, ...]
-    shown: tuple[int, ...]  # the components
-    by: int
-    derived: tuple[object, ...]  # the settings that make clusters and selections
+    shown: tuple[int, ...]  # the components that get a column
+    by: int  # the component that ranks the samples
+    derived: tuple[object, ...]  # the settings that make clusters and selections, for the cache's key
     columns: tuple[Columns, ...] = field(compare=False)  # of the fitted samples, then of the projected rows
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Ranking":
+        """Return the ranking by the component that the view chooses, or else by the one on its x axis."""
         view, components = analysis.view, analysis.components
         (by,) = distinct_axes([view.rank_by or view.x], components.rank)
         shown = sorted({*components.kept[:MOST_COMPONENTS], *analysis.plane, by})
@@ -44,13 +50,16 @@ class Ranking:
 
     @property
     def source(self) -> Source:
+        """The source of the fit, with whose dataset cached results are kept."""
         return self.components.source
 
     @lazy
     def _parts(self) -> list[tuple[Columns, Indices, str]]:
-        pairs = zip(self.columns[1:], self.projected, strict=False)
-        fitted = self.columns[0], self.components.fit.prepared.rows, ""
-        return [fitted, *((columns, one.rows, "New" if one.is_new else one.name) for columns, one in pairs)]
+        """The columns, the rows and the kind of the fitted samples, and then of each projected set."""
+        parts = [(self.columns[0], self.components.fit.prepared.rows, "")]
+        for columns, one in zip(self.columns[1:], self.projected, strict=False):
+            parts.append((columns, one.rows, "New" if one.is_new else one.name))
+        return parts
 
     @lazy
     def rows(self) -> Indices:
@@ -59,34 +68,41 @@ class Ranking:
 
     @lazy
     def is_new(self) -> Mask:
-        return np.concatenate([np.full(len(rows), kind == "New") for _, rows, kind in self._parts])
+        """Which entries are rows of a second file."""
+        fitted = np.zeros(len(self.components.fit.prepared.rows), bool)
+        return np.concatenate([fitted, *(np.full(len(one.rows), one.is_new) for one in self.projected)])
 
     @lazy
     def measured_shares(self) -> Vector:
-        """The share of each entry's variables that were measured, and not estimated."""
+        """The share of each entry's variables that were measured, and not imputed."""
         parts = [self.components.fit.measured_shares, *map(estimates.measured_shares, self.projected)]
         return np.concatenate(parts)
 
     @property
     def is_mostly_estimated(self) -> Mask:
+        """Which entries have too few measured variables to get a rank."""
         return self.measured_shares < LEAST_MEASURED
 
     @property
     def groups(self) -> list[str]:
+        """The names of the groups that get a column."""
         return self.columns[0].groups[:MOST_GROUPS]
 
     def scores(self, j: int) -> Vector:
+        """Return every entry's score on component j, which must be among those shown."""
         parts = [self.components.scores(self.shown), *(one.scores(self.shown) for one in self.projected)]
         return np.concatenate([part[:, self.shown.index(j)] for part in parts])
 
     def names(self, at: Indices) -> pd.Series:
+        """Return the entries' names."""
         return self._gathered(at, lambda columns, rows, _: columns.table.names_of(rows))
 
     def kinds(self, at: Indices) -> pd.Series:
-        """ "New", "Left out", or nothing for a fitted sample."""
+        """Return each entry's kind: "New", "Left out", or an empty text for a fitted sample."""
         return self._gathered(at, lambda _, rows, kind: pd.Series([kind] * len(rows), dtype="str"))
 
     def group(self, name: str, at: Indices) -> pd.Series:
+        """Return the entries' cells in a group. They are blank for a second file without such a group."""
         measured = name not in self.columns[0].categorical
 
         def cells(columns: Columns, rows: Indices, _: str) -> pd.Series:
@@ -97,7 +113,9 @@ class Ranking:
         return self._gathered(at, cells)
 
     def _gathered(self, at: Indices, cells: Callable[[Columns, Indices, str], pd.Series]) -> pd.Series:
-        pieces, start = [], 0
+        """Return the entries' cells in the order of `at`, asking `cells` for those of each part."""
+        pieces = []
+        start = 0
         for columns, rows, kind in self._parts:
             inside = np.flatnonzero((at >= start) & (at < start + len(rows)))
             pieces.append(cells(columns, rows[at[inside] - start], kind).set_axis(inside))
@@ -120,12 +138,13 @@ def ranks(ranking: Ranking) -> Vector:
 
 @cached("Ranking")
 def order(ranking: Ranking, sort: str = "", find: str = "") -> Indices:
-    """The entries that have `find` in their name or a group, by the column `sort` and then by rank.
+    """Return the entries that have `find` in their name, kind or a group, sorted by `sort` and then by rank.
 
-    `sort` is "rank", "sample", "measured", "group:NAME" or "score:NUMBER". A minus in front reverses it.
-    By rank, the mostly estimated entries come last either way, since a place in the list reads as a rank.
+    `sort` is "rank", "sample", "measured", "group:NAME" or "score:NUMBER". A minus in front reverses it. By
+    rank, the mostly imputed entries come last either way, since a place in the list reads as a rank.
     """
-    at, key = np.lexsort([-ranking.scores(ranking.by), ranking.is_mostly_estimated]), sort.removeprefix("-")
+    at = np.lexsort([-ranking.scores(ranking.by), ranking.is_mostly_estimated])
+    key = sort.removeprefix("-")
     if wanted := find.strip():
         texts = [ranking.names(at), ranking.kinds(at), *(ranking.group(name, at) for name in ranking.groups)]
         hits = [one.str.contains(wanted, case=False, regex=False) for one in texts if not is_numeric(one)]
@@ -135,6 +154,7 @@ def order(ranking: Ranking, sort: str = "", find: str = "") -> Indices:
 
 
 def _sort_values(ranking: Ranking, key: str, at: Indices) -> Vector:
+    """Return the numbers by which a key sorts these entries, with NaN for those that must come last."""
     kind, _, name = key.partition(":")
     if kind == "score" and name in (str(j + 1) for j in ranking.shown):
         return ranking.scores(int(name) - 1)[at]

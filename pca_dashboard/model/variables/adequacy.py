@@ -28,8 +28,10 @@ IN_A_SERIES = note(
 
 @dataclass(frozen=True)
 class Adequacy:
+    """The Kaiser–Meyer–Olkin measure (KMO) and Bartlett's test, which say whether the variables correlate."""
+
     kmo: float
-    variable_kmo: Vector  # NaN for a constant one, or one that is correlated with no other
+    variable_kmo: Vector  # NaN for a variable that is constant, or is correlated with no other
     bartlett_chi2: float | None  # None if there are too few independent rows
     bartlett_df: int | None
     bartlett_p: float | None  # None also for a series
@@ -50,7 +52,7 @@ class Adequacy:
 
     @property
     def sentences(self) -> list[str]:
-        """Return the sentences that report KMO and Bartlett's test in the methods paragraph."""
+        """The sentences that report KMO and Bartlett's test in the methods paragraph."""
         measure = f"The Kaiser–Meyer–Olkin measure was {self.kmo:.2f}"
         if self.bartlett_chi2 is None:
             return [f"{measure}.", *self.notes]
@@ -62,7 +64,8 @@ def adequacy_of(fit: Fit) -> Adequacy | None:
     """Return KMO and Bartlett's test, or None if categories take part or KMO does not exist."""
     if fit.recipe.categories:
         return None
-    x, estimated = values_to_relate(fit), fit.prepared.estimated
+    x = values_to_relate(fit)
+    estimated = fit.prepared.estimated
     of_rows = core.correlations(x, estimated)
     kmo = core.kmo(of_rows) if of_rows else None
     if not of_rows or not kmo:

@@ -1,4 +1,4 @@
-"""The leading variables of Z by the samples, with similar ones of each together."""
+"""A heat map of Z's leading variables by the samples, with similar variables and similar samples together."""
 
 from dataclasses import dataclass
 
@@ -12,20 +12,27 @@ from pca_dashboard.model.groups.clustering import plain_scores, tree, tree_cells
 from pca_dashboard.model.variables.variable_order import is_ordered, representative
 from pca_dashboard.source.caching import cached
 
-MOST_VARIABLES, MOST_SAMPLES, BINS = 30, 300, 150
+MOST_VARIABLES = 30
+MOST_SAMPLES = 300  # up to this many, each sample has a place of its own
+BINS = 150  # the places among which more samples are shared out
 
 
 @dataclass(frozen=True)
 class HeatMap:
-    columns: Indices  # of Z
+    """The cells of the heat map, in the order in which they are drawn."""
+
+    columns: Indices  # the columns of Z that are shown
     bin_of: Indices  # each sample's place; in a long table, several share one
     values: Matrix  # columns × places: means of measured cells, or else of estimates
-    is_estimate: Mask  # for each of those values
+    is_estimate: Mask  # which of those values have no measured cell behind them
 
 
 @cached("Ordering the table", cells=tree_cells)
 def heat_map(fit: Fit, k: int) -> HeatMap:
-    model, n, in_order = fit.model, len(fit.x), is_ordered(fit)
+    """Return the heat map of the variables that represent the first k components."""
+    model = fit.model
+    n = len(fit.x)
+    in_order = is_ordered(fit)
     columns = representative(np.sum(model.leading_loadings(k) ** 2, axis=1), MOST_VARIABLES, in_order)
     estimated = fit.prepared.estimated
     if not in_order:
@@ -35,7 +42,7 @@ def heat_map(fit: Fit, k: int) -> HeatMap:
     bin_of = np.argsort(tree(fit, k).order(plain_scores(fit, k)[:, 0])) * places // n
     counted = np.ones((n, len(columns)), bool) if estimated is None else ~estimated[:, columns]
     measured = np.column_stack([np.bincount(bin_of, column) for column in counted.T])
-    counted |= (measured == 0)[bin_of]
+    counted |= (measured == 0)[bin_of]  # imputed cells count only where a place has no measured one
     sums = np.zeros((places, len(columns)))
     for rows in row_blocks(n, len(columns)):
         np.add.at(sums, bin_of[rows], (fit.x[rows, columns] - model.origin[columns]) * counted[rows])

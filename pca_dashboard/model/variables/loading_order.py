@@ -6,10 +6,10 @@ from pca_core.arrays import Indices, Matrix
 
 
 def by_loading(loadings: Matrix, most_rows: int | None = None, most_columns: int | None = None) -> Indices:
-    """Order the rows of p×k loadings: under the component on which each loads most, from the largest down.
+    """Return the rows of p×k loadings, grouped by the component on which each loads most, largest first.
 
-    Past `most_rows`, the first `most_columns` components take turns to choose their largest, so that a short
-    list starts like a long one and no component goes without.
+    If there are more than `most_rows`, the first `most_columns` components take turns to choose their
+    largest. So a short list starts like a long one, and no component goes without.
     """
     sizes = np.abs(loadings)
     rows = np.arange(len(sizes))

@@ -1,4 +1,4 @@
-"""How much each variable gives to the components, and how well they hold it. A category is one variable."""
+"""How much each variable or category gives to the components, and how well they represent it."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from pca_dashboard.source.caching import cached
 
 @dataclass(frozen=True)
 class Quality:
-    """Of `Fit.whole_variables`; the matrices have a column for each chosen component."""
+    """Measures with a row for each of `Fit.whole_variables`, and a column for each chosen component."""
 
     loadings: Matrix  # NaN for a category, whose levels have one each
     contributions: Matrix  # in percent
@@ -19,6 +19,7 @@ class Quality:
 
     @classmethod
     def of(cls, components: Components, chosen: Chosen) -> "Quality":
+        """Return the measures on the chosen components, adding up each category's levels."""
         model = components.fit.model
         loadings = model.by_variable(components.loadings(chosen)).copy()
         loadings[model.n_numbers :] = np.nan
@@ -27,24 +28,26 @@ class Quality:
 
 
 def communalities(components: Components) -> Vector:
-    """The share of each whole variable that the kept components hold; NaN for a constant."""
+    """Return the share of each whole variable that the kept components explain, or NaN for a constant."""
     model = components.fit.model
     whole = model.by_variable(model.sum_of_squares)
-    return np.where(
-        whole > 0, ratio(model.by_variable(components.communalities * model.sum_of_squares), whole), np.nan
-    )
+    held = model.by_variable(components.communalities * model.sum_of_squares)
+    return np.where(whole > 0, ratio(held, whole), np.nan)
 
 
 @dataclass(frozen=True)
 class Levels:
-    categories: list[str]  # each level's
+    """The levels of all the categories that take part, with their places among the samples."""
+
+    categories: list[str]  # each level's category
     names: list[str]
-    sizes: Vector
-    means: Matrix  # of its samples' scores
+    sizes: Vector  # each level's number of samples
+    means: Matrix  # levels × components: the mean of the scores of each level's samples
 
 
 @cached("Placing the levels")
 def levels(components: Components, chosen: list[int]) -> Levels:
+    """Return each level with its size and its mean scores on the chosen components."""
     fit = components.fit
     pairs = [(one.name, level) for one in fit.prepared.categories for level in one.levels]
     indicators = fit.x[:, fit.model.n_numbers :]

@@ -1,4 +1,4 @@
-"""A table of ratings: its scale, and each component as a sum of items."""
+"""A questionnaire's rating scale, and its components as sum scales, each of which adds up some items."""
 
 import numpy as np
 
@@ -9,38 +9,44 @@ from pca_dashboard.model.fit import PreparedTable
 from pca_dashboard.model.inference.evidence import values_to_relate
 from pca_dashboard.source.caching import cached
 
-MOST_ITEMS, LOOKED_AT = 300, 5000  # columns, and rows
+MOST_ITEMS = 300  # a table with more variables is not taken for a questionnaire
+MOST_ROWS = 5000  # that are looked at to find the rating scale
 
 
 @cached("Preparing the table")
 def rating_scale(table: PreparedTable) -> items.RatingScale | None:
-    """None unless it is a questionnaire. It is judged by the answers as given, before any were filled."""
+    """Return the table's rating scale, or None if it is no questionnaire.
+
+    It is judged by the answers as they were given, before any were imputed.
+    """
     prepared = table.prepared
     if not table.is_as_read or len(prepared.columns) > MOST_ITEMS:
         return None
-    rows = prepared.rows[:: len(prepared.rows) // LOOKED_AT + 1]
+    rows = prepared.rows[:: len(prepared.rows) // MOST_ROWS + 1]
     return items.rating_scale(table.source.table.values[np.ix_(rows, prepared.columns)])
 
 
 def has_scales(components: Components) -> bool:
-    """Return True if the components can be read as scales: they are rotated, or there is only one.
+    """Return True if the components can be read as sum scales: they are rotated, or there is only one.
 
-    Unrotated components mix unrelated scales, and so many items reach a high α by their number alone.
+    Unrotated components mix unrelated sum scales, and then have so many items that α is high by their number
+    alone.
     """
     return not components.fit.recipe.categories and (components.k == 1 or bool(components.rotated))
 
 
 def shows_alpha(components: Components) -> bool:
-    """Return True if tables and sentences give α, which they do for a questionnaire's scales."""
+    """Return True if tables and sentences give α, which they do for a questionnaire's sum scales."""
     return has_scales(components) and rating_scale(components.fit) is not None
 
 
 @cached("Adding up the items")
 def alphas(components: Components) -> Vector:
-    """Return Cronbach's α of each kept component, from the measured answers; NaN where it is no scale."""
+    """Return Cronbach's α of each kept component from the measured answers, or NaN if it is no sum scale."""
     if not has_scales(components):
         return np.full(components.k, np.nan)
-    fit, key = components.fit, items.scoring_key(components.loadings(components.kept))
+    fit = components.fit
+    key = items.scoring_key(components.loadings(components.kept))
     return items.cronbach_alphas(values_to_relate(fit), key, fit.prepared.estimated)
 
 

@@ -1,4 +1,4 @@
-"""How columns outside the fit relate to the components, and how its variables relate to each other."""
+"""How the columns outside the fit relate to the components."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,17 +14,19 @@ from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.prepare.transforms import Transform
 from pca_dashboard.source.columns import codes_of
 
-MOST_COLUMNS = 20
+MOST_COLUMNS = 20  # that are related to the components
 
 
 @dataclass(frozen=True)
 class Relations:
+    """A measure of how each of some columns relates to each chosen component."""
+
     names: list[str]
     values: Matrix  # columns × components
 
 
 def eta_squared(analysis: Analysis, chosen: list[int]) -> Relations:
-    """The share of each component that lies between the levels of each group (η²)."""
+    """Return the share of each chosen component that lies between the levels of each group (η²)."""
     columns, rows = analysis.columns, analysis.prepared.rows
     coded = {name: codes_of(columns[name].take(rows)) for name in outside_first(analysis)[:MOST_COLUMNS]}
     # One level explains nothing, and a level for each sample explains anything.
@@ -35,15 +37,15 @@ def eta_squared(analysis: Analysis, chosen: list[int]) -> Relations:
 
 
 def outside_first(analysis: Analysis) -> list[str]:
-    """The groups with levels, ending with those that took part in the fit or were removed from it."""
+    """Return the groups that have levels, ending with those that took part or were adjusted for."""
     inside = {*analysis.categories, analysis.prepared_table.recipe.batch}
     return sorted(analysis.columns.categorical, key=inside.__contains__)
 
 
 def supplementary(analysis: Analysis, chosen: list[int]) -> Relations:
-    """Correlations of the components with numeric groups, and with variables that the user left out."""
-    columns, rows, categorical = analysis.columns, analysis.prepared.rows, set(analysis.columns.categorical)
-    categorical.update(analysis.categories)
+    """Return the components' correlations with numeric groups, and with variables that were left out."""
+    columns, rows = analysis.columns, analysis.prepared.rows
+    categorical = {*columns.categorical, *analysis.categories}
     outside = {name: columns[name].to_numpy()[rows] for name in columns.groups if name not in categorical}
     for index in np.flatnonzero(analysis.variable_mask(analysis.view.without_variables))[:MOST_COLUMNS]:
         outside[analysis.table.variables[index]] = _like_the_fit(analysis, int(index))
@@ -54,13 +56,14 @@ def supplementary(analysis: Analysis, chosen: list[int]) -> Relations:
 
 
 def _like_the_fit(analysis: Analysis, index: int) -> Vector:
-    """A variable on the fitted rows, under those of the fit's transforms that work on a column alone."""
+    """Return a left-out variable on the fitted rows, after the transforms that work on a column alone."""
     part = Subtable.whole(analysis.table).keep_columns(np.array([index]))
     part = part.keep_rows(analysis.prepared_table.recipe.first_rows(analysis.source))
     left_out = analysis.row_mask(analysis.view.without_rows)
     for step in analysis.prepared.steps:
         if isinstance(step, Transform) and not step.across_variables:
-            with suppress(CannotAnalyse):  # often the very reason that it was left out
+            # A step may refuse the variable, which is often the very reason that it was left out.
+            with suppress(CannotAnalyse):
                 part = step.apply(part.keep_rows(step.usable(part) | ~left_out[part.rows]))
     cells = np.full(len(analysis.table.values), np.nan)
     cells[part.rows] = rounding.without_rounding(part.values, part.errors)[:, 0]
