@@ -13,7 +13,7 @@ from pca_dashboard.model.inference.units import units_of
 from pca_dashboard.model.variables.quality import communalities
 
 WORDS = "No One Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
-MOST_COMPONENTS = 6  # that are described one by one
+MOST_COMPONENTS = 6  # at most this many components are described one by one
 
 
 def summaries(analysis: Analysis) -> list[str]:

@@ -27,7 +27,7 @@ from pca_dashboard.model.fit import Fit, PreparedTable
 from pca_dashboard.model.groups.clustering import Clustering, cluster_levels
 from pca_dashboard.model.groups.selections import selection_column
 from pca_dashboard.model.inference.suggestion import ExplainedSuggestion, suggestion
-from pca_dashboard.notices import Notice, note, texts
+from pca_dashboard.notices import Notice, texts
 from pca_dashboard.prepare.recipe import Prepared, Recipe, prepare
 from pca_dashboard.source.columns import Columns
 from pca_dashboard.source.origin import InMemory, Origin
@@ -65,6 +65,11 @@ class Analysis:
         """Return the analysis of the same table with these settings of the view changed."""
         return replace(self, view=self.view.changed(**changes))
 
+    @property
+    def has_fit(self) -> bool:
+        """Whether the stages after the source exist. A distance matrix has only its `distance_map`."""
+        return not self.table.is_distances
+
     def if_ready(self, ask: Callable[["Analysis"], T]) -> T | None:
         """Return `ask(self)`, or None if the runner is still working on that result.
 
@@ -86,7 +91,7 @@ class Analysis:
     @lazy
     def prepared_table(self) -> PreparedTable:
         """The second stage: the table after the view's recipe. A distance matrix is refused."""
-        if self.table.is_distances:
+        if not self.has_fit:
             raise CannotAnalyse(
                 "This is a distance matrix, which has a map (classical MDS) and no PCA. "
                 "If it is an ordinary table, say so on the Data tab, or upload it with kind=table."
@@ -119,7 +124,7 @@ class Analysis:
     def notices(self) -> list[Notice]:
         """What was done unasked at each stage, from reading the file to rotating the components."""
         return [
-            *[note("table", "{text}", text=text) for text in self.table.notes],
+            *self.table.notices,
             *self.prepared.notices,
             *fit_notices.of_fit(self.fit),
             *fit_notices.of_components(self.components),
@@ -207,7 +212,7 @@ class Analysis:
         """The table's columns, with those that the view adds for clusters and named selections."""
         clusters, selections = self.derived_names
         derived = {}
-        if self.view.clusters and not self.table.is_distances:  # clusters need a fit
+        if self.view.clusters and self.has_fit:
             derived[clusters] = lambda: self.clustering.column(self.cluster_levels)
         if self.view.named_selections:
             derived[selections] = lambda: selection_column(self.source, self.view.named_selections)

@@ -78,7 +78,7 @@ class DistanceMap:
 def distance_map(analysis: Analysis) -> DistanceMap:
     """Return the map of a distance matrix, or of the view's distances between a table's samples."""
     view = analysis.view
-    notices = [note("table", "{text}", text=text) for text in analysis.table.notes]
+    notices = list(analysis.table.notices)
     if analysis.table.is_distances:
         rows = np.flatnonzero(~analysis.row_mask(view.without_rows))
         solution = _of_matrix(analysis.source, view.without_rows)

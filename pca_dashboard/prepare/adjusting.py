@@ -70,8 +70,8 @@ class RemoveMeans(Step):
     """
 
     batch: Category
-    first: Matrix  # levels × variables: the first part of each level's mean
-    rest: Matrix  # levels × variables: what the first part leaves of that mean
+    first: Matrix  # levels × variables: each level's first row
+    rest: Matrix  # levels × variables: each level's mean, less that row
     overall: Vector  # each variable's mean over all the fitted rows
 
     def apply(self, part: Subtable) -> Subtable:

@@ -43,7 +43,10 @@ class Step:
         return np.ones(len(part.rows), bool)
 
     def why_unusable(self, part: Subtable) -> str:
-        """Return a phrase, such as "with no value", that says why `usable` refuses these rows."""
+        """Return a phrase, such as "with no value", that says why `usable` refuses these rows.
+
+        Notices take the phrase as their value `reason`, since any step's phrase can complete any of them.
+        """
         return self.unusable
 
 
@@ -148,7 +151,7 @@ class MostVariable(Step):
 class DropIncomplete(Step):
     """The step that drops every sample with a missing value."""
 
-    # Fitting counts these two, for the methods paragraph.
+    # Fitting counts these two, so that results can report them.
     missing_cells: int = 0
     dropped_rows: int = 0
 

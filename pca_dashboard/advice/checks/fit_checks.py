@@ -30,8 +30,8 @@ CONFOUNDED = 0.2  # the share of a group's differences that adjusting must remov
 # A fix for rare levels leaves out at most this share of the samples, and at most this many.
 FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
-LEADING_COMPONENTS = 3  # those that are searched for influential samples and rare levels
-MOST_OF_A_KIND = 3  # checks that each name one variable
+LEADING_COMPONENTS = 3  # this many components are searched for influential samples and rare levels
+MOST_OF_A_KIND = 3  # of checks that each name one variable, at most this many of a kind are given
 
 DEPENDENCE_WORDINGS = {
     "copy": "{name} is a copy of {others}, so the same information counts twice.",

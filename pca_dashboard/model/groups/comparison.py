@@ -24,7 +24,7 @@ from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import codes_of
 from pca_dashboard.source.source import Source
 
-MOST_LEVELS = 100  # that can be compared
+MOST_LEVELS = 100  # a group with more levels is not compared
 SAME_DATA = "so they were bound to differ. A p-value would mean nothing, and none is given."
 SERIES = (
     "The rows are a series in time, and each resembles the one before. Such rows are not independent, so no "

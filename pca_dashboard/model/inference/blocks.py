@@ -7,7 +7,7 @@ from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.series import series_of
 from pca_dashboard.model.inference.units import unit_codes
 
-FEWEST_STRETCHES = 5  # into which a series is cut
+FEWEST_STRETCHES = 5  # a series is cut into at least this many
 ROWS_PER_STRETCH = 3  # how many independent rows a stretch is worth
 
 

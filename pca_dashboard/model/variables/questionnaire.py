@@ -10,7 +10,7 @@ from pca_dashboard.model.inference.evidence import values_to_relate
 from pca_dashboard.source.caching import cached
 
 MOST_ITEMS = 300  # a table with more variables is not taken for a questionnaire
-MOST_ROWS = 5000  # that are looked at to find the rating scale
+MOST_ROWS = 5000  # at most this many rows are looked at to find the rating scale
 
 
 @cached("Preparing the table")

@@ -14,7 +14,7 @@ from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.prepare.transforms import Transform
 from pca_dashboard.source.columns import codes_of
 
-MOST_COLUMNS = 20  # that are related to the components
+MOST_COLUMNS = 20  # at most this many columns are related to the components
 
 
 @dataclass(frozen=True)

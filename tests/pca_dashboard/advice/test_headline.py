@@ -4,7 +4,6 @@ import pytest
 
 from pca_dashboard.advice import interpretation
 from pca_dashboard.advice.headline import doubts, headline
-from pca_dashboard.model.variables import variable_order
 from pca_dashboard.table import Reading
 from tests.pca_core.examples import with_singular_values
 from tests.tables import SURVEY, experiment, lapack_pca, measurements, numbers_of, spectra
@@ -115,24 +114,3 @@ def test_a_far_larger_component_is_not_doubted_just_because_the_samples_are_few(
 
 def test_a_spectrum_is_described_by_its_bands(analyse):
     assert words(analyse(spectra(), scale=False))[0].startswith("rises with the range around 9")
-
-
-def questionnaire():
-    random = np.random.default_rng(0)
-    answers = np.repeat(random.normal(size=(200, 4)), 5, axis=1) + random.normal(size=(200, 20))
-    return pd.DataFrame(answers, columns=[f"Q{j + 11}" for j in range(20)])
-
-
-@pytest.mark.parametrize(
-    ("table", "expected"),
-    [
-        (spectra(), True),
-        (spectra(p=12).set_axis([f"{month}." for month in "abcdefghijkl"], axis=1).cumsum(axis=1), True),
-        (spectra().sample(frac=1, axis=1, random_state=0), False),
-        (experiment(), False),
-        (questionnaire(), False),
-    ],
-    ids=["spectra", "a curve without numbers", "shuffled", "rising gene ids", "numbered questions"],
-)
-def test_variables_are_ordered_only_if_their_values_say_so(analyse, table, expected):
-    assert variable_order.is_ordered(analyse(table).prepared_table) is expected

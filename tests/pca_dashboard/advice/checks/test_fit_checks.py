@@ -1,4 +1,4 @@
-"""The reading in sentences, and the checks with their fixes."""
+"""The checks, with their fixes."""
 
 from dataclasses import replace
 
@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pca_dashboard.advice import interpretation
 from pca_dashboard.advice.checks import fit_checks
 from pca_dashboard.editing import edits
-from pca_dashboard.model.variables import relations
 from pca_server.examples import open_example
 from pca_server.stored import StoredView
-from tests.tables import SURVEY, measurements, numbers_of, with_gaps
+from tests.tables import measurements, numbers_of, with_gaps
 
 
 def texts(analysis):
@@ -74,46 +72,6 @@ def test_noise_is_called_noise(analyse, shape, gaps):
     assert analysis.suggestion().noise_curve[0] > analysis.fit.model.eigenvalues[0]
 
 
-def test_intervals_with_gaps_are_wider_and_reach_the_complete_tables_share(analyse):
-    traits = np.random.default_rng(0).normal(size=(1500, 7))
-    table = pd.DataFrame(traits[:, :1] + traits[:, 1:]).add_prefix("v")
-    whole, gappy = (analyse(one).components.intervals(1) for one in (table, with_gaps(table, 0.3)))
-    assert gappy.ratio_low[0] < (1 + 5 * 0.5) / 6 < gappy.ratio_high[0]
-    assert (gappy.loadings_high - gappy.loadings_low > whole.loadings_high - whole.loadings_low)[:, 0].all()
-
-
 @pytest.mark.parametrize("name", ["survey", "iris", "grades", "cloud"])
 def test_sound_tables_raise_no_check(services, name):
     assert texts(StoredView(services, *open_example(services, name)).analysis) == ""
-
-
-def test_the_survey_reads_as_in_the_textbook(analyse):
-    analysis = analyse(SURVEY)
-    assert interpretation.summaries(analysis)[2] == "Two components keep 84.8% of the variance."
-    assert interpretation.sentences(analysis) == [
-        "PC1 (60.8%) contrasts Aesthetics (0.93) and Brand (0.91) with Price (−0.82).",
-        "PC2 (24.0%) is mostly Software (0.96).",
-        "PC2 does not stand out from noise.",
-        "Keeping 2 components loses 15.2% of the variance. Price is rebuilt least well, with 34% of its "
-        "own lost.",
-    ]
-
-
-def test_without_centring_shares_are_of_the_sum_of_squares(analyse):
-    assert interpretation.summaries(analyse(SURVEY, center=False))[1].endswith("of the sum of squares.")
-
-
-def test_a_group_is_named_only_for_the_component_that_it_separates(analyse):
-    first, second, *_ = interpretation.sentences(analyse(measurements()))
-    assert "It differs by site." in first and first.endswith("with west highest and north lowest.")
-    assert "site" not in second
-
-
-def test_columns_outside_the_fit_are_related_to_the_components(analyse):
-    table = measurements()
-    analysis = analyse(table, without_variables="5")
-    scores = pd.Series(analysis.components.scores(range(1))[:, 0])
-    between = scores.groupby(table["site"]).transform("mean").var() / scores.var()
-    assert relations.eta_squared(analysis, [0]).values[0, 0] == pytest.approx(between)
-    outside = relations.supplementary(analysis, [0])
-    assert outside.names == ["m5"] and outside.values[0, 0] == pytest.approx(scores.corr(table["m5"]))

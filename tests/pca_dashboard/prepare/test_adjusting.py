@@ -1,4 +1,4 @@
-"""Fitting some groups alone, and adjusting for one."""
+"""Adjusting for a batch."""
 
 from dataclasses import replace
 
@@ -25,16 +25,6 @@ TABLE = mixed()
 def adjusted(table, by):
     numbers = table.select_dtypes("number")
     return (numbers - numbers.groupby(table[by]).transform("mean") + numbers.mean()).to_numpy()
-
-
-def test_only_the_chosen_levels_of_each_group_are_fitted(analyse):
-    analysis = analyse(TABLE, only=["site: north", "site: west", "sugar: Yes"])
-    chosen = TABLE[TABLE.site.isin(["north", "west"]) & (TABLE.sugar == "Yes")]
-    assert_allclose(analysis.components.scores([0, 1]), lapack_pca(numbers_of(chosen))[2], atol=1e-9)
-    assert "Only samples whose site is north or west were used." in methods.paragraph(analysis)
-    assert edits.keep_levels(analysis, "site", ["west"]).only == ("site: west", "sugar: Yes")
-    with pytest.raises(CannotAnalyse, match="no level “site: east”"):
-        analysis.changed(only=["site: east"]).check_columns()
 
 
 def test_adjusting_removes_each_levels_mean_from_fitted_and_new_rows(analyse):
