@@ -86,7 +86,7 @@ def _prepare(
         columns, notices = match_variables(fit.source.table, needed, table)
         scaled = scaled_rows(fit.source, source)
         table = scaled.table
-        notices += [note("percent_units", "{text}", text=text) for text in scaled.notes]
+        notices += scaled.notices
     whole = Subtable.whole(table, *match_groups(fit.recipe, table))
     chosen: Mask = np.ones(len(table.values), bool) if is_new else source.row_mask(fit.recipe.without_rows)
     if fit.recipe.across_rows and not is_new:  # a left-out row has its neighbour among the filtered rows
