@@ -1,8 +1,7 @@
 """The tables that can be exported. Each lays out results from the modules beside this one, as a `Sheet`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -163,12 +162,6 @@ class Export:
     make: Callable[[Analysis], Sheet]
     needs: tuple[Need, ...]  # tested in this order, so a later one may rely on an earlier
     is_listed: bool = True  # whether the Export menu and the workbook have it
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.title, self.make))
-
-    def __getitem__(self, index: int) -> Any:
-        return (self.title, self.make)[index]
 
 
 # Each is served as NAME.csv, and the workbook has them in this order.
