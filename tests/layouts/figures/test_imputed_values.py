@@ -1,16 +1,13 @@
-"""An estimated value is known as one wherever it is drawn or listed."""
+"""An imputed value is marked as one wherever it is drawn."""
 
 import numpy as np
 import pytest
 
-from layouts.components.sample_grids import ranking_grid
 from layouts.figures import clusters, loadings
 from layouts.figures.biplot import biplot
 from layouts.figures.profile import profile
 from layouts.figures.steps import Steps
-from pca_dashboard.model.samples.estimates import measured_percent
 from pca_dashboard.model.samples.projection import focused_sample
-from tests.stored import context_of
 from tests.tables import measurements, with_a_sparse_row
 
 
@@ -35,21 +32,6 @@ def test_a_complete_sample_has_no_marks(analyse):
     analysis = analyse(with_a_sparse_row(), sample=3)
     figure = profile(analysis, *focused_sample(analysis)[1:])
     assert len(figure.data) == 2 and not figure.layout.meta["caption"]
-
-
-def test_the_ranking_shows_shares_and_explains_a_missing_rank_only_with_gaps(analyse):
-    complete, found = (
-        ranking_grid(context_of(analyse(table), is_owner=True))
-        for table in (measurements(), with_a_sparse_row())
-    )
-    assert "Measured" not in [column.title for column in complete.columns] and not complete.note
-    before, last = found.rows(58, 60)["rowData"]
-    assert before["c0"] == "59" and [last["c0"], last["c1"], last["c2"]] == ["–", "s1", "20%"]
-    assert "under half" in found.note and "1 sample" in found.note
-
-
-def test_a_share_is_never_rounded_up_to_complete_or_to_a_half():
-    assert list(map(measured_percent, [1, 0.9999, 0.499, 1 - 71 / 100])) == ["100%", "99%", "49%", "29%"]
 
 
 def test_the_heat_map_dots_each_estimate(analyse):

@@ -1,0 +1,3 @@
+from tests.layouts.pages import show
+
+__all__ = ["show"]
