@@ -1,7 +1,7 @@
 """How many components to keep: five rules, and one suggestion drawn from them."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 import numpy as np
 
@@ -39,7 +39,7 @@ MIN_UNIQUENESS = 1e-4
 NEGLIGIBLE = 1e-100  # A variable with a smaller share of the total is left out, as it could overflow.
 
 
-class Verdict(Enum):
+class Verdict(StrEnum):
     """How the comparison with noise led to the suggested number of components, k."""
 
     ROOM_FOR_ONE = auto()  # The table can have only one component, so there is no noise to compare with.
@@ -58,6 +58,10 @@ class Suggestion:
     by_rule: dict[str, int]  # the counts of "parallel", "gavish_donoho" and the `scree_rules`
     noise_curve: Vector  # the eigenvalues that unrelated variables stay under 95% of the time
     verdict: Verdict
+
+    def __post_init__(self) -> None:
+        # A suggestion that was stored as JSON comes back with its verdict as a plain string.
+        object.__setattr__(self, "verdict", Verdict(self.verdict))
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,6 @@
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -118,3 +121,9 @@ def test_a_share_needs_the_fewest_components_that_reach_it():
     d = with_eigenvalues([50, 30, 15, 5])
     assert [components_for_share(d, share) for share in (0, 0.5, 0.8, 0.81, 1)] == [0, 1, 2, 3, 4]
     assert components_for_share(decompose(SURVEY, n_components=2), 1) == 2
+
+
+def test_a_verdict_survives_being_stored_as_json():
+    suggestion = suggested(planted(100, 20, 1), scaling="unit")
+    restored = replace(suggestion, verdict=json.loads(json.dumps(suggestion.verdict)))
+    assert restored.verdict is Verdict.LEADING_ABOVE_NOISE
