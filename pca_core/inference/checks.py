@@ -7,7 +7,6 @@ import numpy as np
 
 from pca_core.arrays import Mask, Matrix, Vector
 from pca_core.decomposition import Decomposition
-from pca_core.fit.dependence import dependent_variables as dependent_variables
 from pca_core.fit.variables import eta_squared, supplementary_correlations
 from pca_core.prepare.table_kinds import holds_counts
 

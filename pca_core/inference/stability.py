@@ -71,18 +71,6 @@ def obstacle_to_intervals(n: int, p: int) -> Obstacle | None:
     return None
 
 
-def why_no_intervals(n: int, p: int, noun: str = "sample") -> str | None:
-    """Return why intervals from n independent samples or units could not be trusted, or None if they can."""
-    if n < MIN_SAMPLES:
-        return f"With {n} {noun}s, 95% intervals cannot be trusted: they need {MIN_SAMPLES} or more."
-    if p > MAX_VARIABLES_PER_SAMPLE * n:
-        return (
-            f"With {p:,} variables and only {n:,} {noun}s, 95% intervals cannot be trusted: "
-            f"they need at most {MAX_VARIABLES_PER_SAMPLE} variables per {noun}."
-        )
-    return None
-
-
 def bootstrap(
     x: Matrix,
     d: Decomposition,
