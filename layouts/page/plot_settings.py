@@ -56,7 +56,7 @@ def plot_settings(analysis: Analysis, n_axes: int) -> list[Child]:
     label = _label_menu(analysis)
     point_options = _point_options(analysis, groups)
     if view.tab == "distances":
-        return [axes, *colours, label, k, None, _folded(flips, *point_options)]
+        return [axes, *colours, label, k, _folded(flips, *point_options)]
 
     naming = [settings.component_name(view, index) for index in plotted]
     if view.tab == "overview":  # It has a slider for k, and little room.

@@ -39,7 +39,7 @@ def _steps(analysis: Analysis) -> list[Child]:
     view, n_numbers = analysis.view, _n_numbers(analysis)
     summary = hint(" · ".join(_folded_settings(analysis, n_numbers)))
     if not n_numbers:
-        return [None, summary]
+        return [summary]
     toggles = row(settings.toggle(view, "center", "Centre"), settings.toggle(view, "scale", "Scale"))
     return [toggles, *step_list(view, n_numbers), summary]
 
