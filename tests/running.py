@@ -81,12 +81,12 @@ def _answers(url):
         return False
 
 
-def dashboard(folder, *arguments, port=None, program=("app.py",), cwd=ROOT, **settings):
+def dashboard(folder, *arguments, port=None, program=("app.py",), **settings):
     """`python app.py`, with its data and its log in `folder`."""
     port = port or free_port()
     command = [sys.executable, *program, "--no-browser", "--port", port, *arguments]
     return started(
-        command, port, folder / "server.log", settings={"PCA_DATA_DIR": folder / "data", **settings}, cwd=cwd
+        command, port, folder / "server.log", settings={"PCA_DATA_DIR": folder / "data", **settings}
     )
 
 

@@ -91,7 +91,7 @@ class Store:
         self.scratch = files.Scratch(root / "scratch")
 
     def _open(self) -> None:
-        """Open the database, and finish making the store if it is new. This may be called again if it fails."""
+        """Open the database, and finish making the store if it is new. A failed call may be repeated."""
         with files.refusing_when_full():
             self.database.open()
             self.uploads.mkdir(mode=0o700, exist_ok=True)

@@ -155,7 +155,7 @@ def reading_turn(services: Services, request: ReadRequest) -> AbstractContextMan
 
 
 def receive(incoming: Incoming, target: Path, limit: int) -> None:
-    """Write the arriving bytes to `target`. Refuse more than `limit` of them, or an upload that is cut off."""
+    """Write the arriving bytes to `target`. Refuse over `limit` of them, or an upload that is cut off."""
     size = 0
     with target.open("wb") as file:
         while block := incoming.stream.read(1 << 20):

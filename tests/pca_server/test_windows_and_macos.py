@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from pca_dashboard.results.sheets import Sheet
+from pca_dashboard.results.sheet import Sheet
 from pca_server.api import serving
 from pca_server.errors import StorageFull
 from pca_server.uploads import read_request

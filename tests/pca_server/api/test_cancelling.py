@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from pca_dashboard.model import distance_map
-from pca_dashboard.results.sheets import Sheet
+from pca_dashboard.results.sheet import Sheet
 from tests.pca_server.tables import SMALL, SMALL_VALUES, made_up, reference
 from tests.pca_server.watching import begun, eventually, upload_head
 

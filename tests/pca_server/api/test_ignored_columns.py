@@ -18,12 +18,12 @@ from hypothesis import strategies as st
 
 from layouts.components.grids import GRIDS
 from pca_dashboard.errors import UserError
+from pca_dashboard.results.json_results import RESULTS
 from pca_dashboard.results.sheets import SHEETS
 from pca_dashboard.view import Tab, View
 from pca_dashboard.view.declarations import Text
 from pca_dashboard.view.view import TEXT_SETTINGS
 from pca_server.api.exports import BUNDLES
-from pca_server.api.results import RESULTS
 from tests.pca_server.uploads.second_file import csv
 from tests.pca_server.visitor import text_of
 from tests.tables import measurements

@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 import pytest
 
 from layouts.components.grids import GRIDS
+from pca_dashboard.results.json_results import RESULTS
 from pca_dashboard.results.sheets import SHEETS
 from pca_dashboard.view import Tab
 from pca_server.api.exports import BUNDLES
-from pca_server.api.results import RESULTS
 from tests.pca_server.tables import SMALL, SMALL_VALUES, holds, made_up
 from tests.pca_server.visitor import figure_in, text_of
 
