@@ -1,12 +1,35 @@
-// Loads first. The other scripts share this object, and Dash finds its clientside callbacks on it.
-window.dash_clientside ??= {};
+// What all the scripts share. They are joined in the sorted order of their paths, so this file runs first.
+// While it loads, a script may use only what is defined here. Once all have loaded, any may call any other.
+
+// The scripts hang their functions on `pca`, and Dash finds its clientside callbacks there too.
 const pca = { prefix: document.body.dataset.prefix };
+window.dash_clientside ??= {};
 window.dash_clientside.pca = pca;
+
+// Our own React components, which Dash looks up by this name.
+window.pca_components = {};
 
 window.$ = (selector) => document.querySelector(selector);
 window.setProps = (id, props) => window.dash_clientside.set_props(id, props);
 
-// A browser may block its storage. What is set then lasts as long as the page.
+// Return a new HTML element with these properties and children.
+pca.element = (tag, properties, ...children) => {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+};
+
+pca.pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// Call `act` each time that the popover with this id opens, also if it is not on the page yet.
+pca.whenOpened = (id, act) => {
+  function onToggle({ target, newState }) {
+    if (target.id === `${id}-panel` && newState === "open") act();
+  }
+  document.addEventListener("toggle", onToggle, true);
+};
+
+// The browser's local storage. If the browser blocks it, what is set lasts as long as the page.
 {
   const unsaved = new Map();
   pca.storage = {
@@ -27,5 +50,3 @@ window.setProps = (id, props) => window.dash_clientside.set_props(id, props);
     },
   };
 }
-
-pca.whenOpened = (id, act) => document.addEventListener("toggle", ({ target }) => target.id === id && target.open && act(), true);

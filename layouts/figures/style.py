@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from layouts.figures.plotly_internals import unchecked_figure
 from pca_core.arrays import Matrix, Vector
 
 ACCENT = "#1c64a8"
@@ -31,7 +32,10 @@ FONT = (
     '-apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Inter, "Noto Sans", "Liberation Sans", sans-serif'
 )
 
-NARROW, WIDE = 0.6, 1.05  # ems: a Latin letter, and a Japanese or Korean one
+# The widths of letters in ems, erring on the wide side.
+NARROW = 0.6  # a Latin letter
+CAPITAL = 0.72
+WIDE = 1.05  # a Japanese or Korean letter
 
 _AXIS = {
     "gridcolor": GRID,
@@ -79,131 +83,159 @@ NO_HOVER_OR_LEGEND: Trace = {"hoverinfo": "skip", "showlegend": False}
 def figure(
     traces: Sequence[Trace], *, caption: str = "", meta: dict[str, Any] | None = None, **layout: Any
 ) -> go.Figure:
-    """`caption` is plain text: the page sets it under the chart, and exported images carry it."""
+    """Return a figure in the dashboard's look.
+
+    `caption` is plain text: the page sets it under the chart, and saved figures carry it. `meta` is for the
+    page's scripts.
+    """
     meta = {"caption": caption, **(meta or {})}
-    # Plotly overwrites the ranges of axes on one scale, and a saved figure starts from them.
+    # Plotly overwrites the ranges of axes that are tied together, and a saved figure needs the original ones.
     if "scaleanchor" in layout.get("yaxis", {}):
         meta["window"] = [layout[axis]["range"] for axis in ("xaxis", "yaxis")]
     layout = {"template": TEMPLATE, "meta": meta, **layout}
-    # Validation would take most of a redraw's time, so the tests do it instead.
-    return go.Figure(list(traces), layout, _validate=False)
+    return unchecked_figure(list(traces), layout)
 
 
 def sentences(*parts: str) -> str:
-    """Joins the parts of a caption that are not empty."""
-    return " ".join(filter(None, parts))
+    """Join the parts of a caption that are not empty."""
+    return " ".join(part for part in parts if part)
 
 
 def text(words: object, most: int = 200) -> str:
-    """Plotly reads tags, entities and %{…} in any text; escaped, they show as typed."""
+    """Return a user's text on one line, cut to about the width of `most` Latin letters, and escaped.
+
+    Plotly reads tags, entities and %{…} in any text. Once escaped, they show as they were typed.
+    """
     typed = " ".join(str(words).splitlines())
-    if not typed.isascii():  # `most` counts Latin letters, and others may be wider
+    if not typed.isascii():
+        # `most` counts Latin letters, and fewer of the wider letters fit in their room.
         start = typed[:most].lower()
         most = round(most * NARROW * len(start) / text_width(start, 1))
-    if len(typed) > most:  # names often differ only at their ends
+    if len(typed) > most:
+        # The middle is cut out, since names often differ only at their ends.
         typed = f"{typed[: most - most // 3 - 1]}…{typed[-(most // 3) :]}"
     return html.escape(typed, quote=False).replace("%{", "&#37;{")
 
 
 def texts(names: Iterable[object], most: int = 200) -> list[str]:
+    """Return each of the names as `text` would give it."""
     typed = list(map(str, names))
     joined = "".join(typed)
-    fits = max(map(len, typed), default=0) <= most * (1 if joined.isascii() else NARROW / WIDE)
-    if joined.isprintable() and not re.search("[<>&%]", joined) and fits:
-        return typed  # the usual case, and there may be 10,000 of them
+    longest_allowed = most if joined.isascii() else most * (NARROW / WIDE)
+    all_fit = max(map(len, typed), default=0) <= longest_allowed
+    # Usually no name needs a change. That is checked for all at once, since there may be 10,000 of them.
+    if joined.isprintable() and not re.search("[<>&%]", joined) and all_fit:
+        return typed
     return [text(name, most) for name in typed]
 
 
 def text_width(words: str, size: float) -> float:
-    """In pixels, erring on the wide side."""
-    return size * sum(
-        WIDE if unicodedata.east_asian_width(one) in "WF" else 0.72 if one.isupper() else NARROW
-        for one in words
-    )
+    """Return the width of a text in pixels at this font size, erring on the wide side."""
+    return size * sum(map(_letter_width, words))
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return WIDE
+    return CAPITAL if letter.isupper() else NARROW
 
 
 def titled(title: str, **axis: Any) -> dict[str, Any]:
-    """`title` is plain text."""
+    """Return the settings of an axis with this title, which is plain text."""
     return {"title": {"text": text(title, 70)}, **axis}
 
 
 def tint(colour: str, opacity: float) -> str:
+    """Return a colour such as "#1c64a8" with this opacity."""
     return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
 def font(size: int, colour: str = MUTED) -> dict[str, Any]:
+    """Return the settings of a font, which is grey by default."""
     return {"size": size, "color": colour}
 
 
 def category_axis(names: Sequence[str], most: int = 30, step: int = 1, **axis: Any) -> dict[str, Any]:
-    """An axis of names. Numeric positions keep Plotly from reading "2019" or "1 Mar" as a value."""
+    """Return the settings of an axis with every `step`-th name, at the positions 0, 1, 2 and so on.
+
+    Numeric positions keep Plotly from reading a name such as "2019" or "1 Mar" as a value.
+    """
     ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": texts(names[::step], most)}
     return {**ticks, "showgrid": False, "zeroline": False, **axis}
 
 
 def row_axis(names: Sequence[str]) -> dict[str, Any]:
+    """Return the settings of a vertical axis that lists names from the top down, and cannot be zoomed."""
     return category_axis(names, range=[len(names) - 0.5, -0.5], fixedrange=True)
 
 
 def scatter(mode: str, x: Any, y: Any, **more: Any) -> Trace:
+    """Return a scatter trace in one of Plotly's modes, such as "lines" or "markers"."""
     return {"type": "scatter", "mode": mode, "x": x, "y": y, **more}
 
 
 def markers(x: Any, y: Any, marker: dict[str, Any], **more: Any) -> Trace:
+    """Return a trace of points."""
     return scatter("markers", x, y, marker=marker, **more)
 
 
 def labels(x: Any, y: Any, words: list[str], textfont: dict[str, Any], **more: Any) -> Trace:
+    """Return a trace of texts, which shows nothing on hovering."""
     return scatter("text", x, y, text=words, textfont=textfont, hoverinfo="skip", **more)
 
 
 def with_labels(words: list[str], position: str | list[str] = "auto", **more: Any) -> Trace:
-    """What to add to `markers` so that each has a label."""
+    """Return what to add to a trace of `markers` so that each point has a label."""
     return {"mode": "markers+text", "text": words, "textposition": position, **more}
 
 
 def cursor(x: float, y: float, label: str, position: str | list[str], **marker: Any) -> Trace:
-    """A labelled dot that a slider moves along a curve."""
+    """Return a labelled dot that a slider moves along a curve."""
     dot = markers([x], [y], {"size": 11, **marker}, cliponaxis=False, hoverinfo="skip")
     return dot | with_labels([label], position)
 
 
 def bars(x: Any, y: Any, colour: str | list[str], **more: Any) -> Trace:
+    """Return a trace of bars, with one colour for all or a colour for each."""
     return {"type": "bar", "x": x, "y": y, "marker": {"color": colour}, **more}
 
 
 def horizontal_bars(values: Any, colour: str | list[str], hover: str, **more: Any) -> Trace:
+    """Return a trace with a bar for each row of a `row_axis`. `hover` is Plotly's hover template."""
     rows = list(range(len(values)))
     return bars(values, rows, colour, orientation="h", width=0.62, hovertemplate=hover, **more)
 
 
 def heatmap(z: Any, low: float, high: float, colours: list[Any], **more: Any) -> Trace:
-    scale = {"zmin": low, "zmax": high, "colorscale": colours, "showscale": False}
-    return {"type": "heatmap", "z": z, **scale, **more}
+    """Return a heat map whose colours run from `low` to `high`, without a colour bar."""
+    colouring = {"zmin": low, "zmax": high, "colorscale": colours, "showscale": False}
+    return {"type": "heatmap", "z": z, **colouring, **more}
 
 
 def line(x: Any, y: Any, colour: str, width: float = 1.5, dash: str = "solid", **more: Any) -> Trace:
-    """A line that is only to be looked at."""
+    """Return a line that shows nothing on hovering and has no entry in the legend."""
     look = {"color": colour, "width": width, "dash": dash}
     return scatter("lines", x, y, line=look, **NO_HOVER_OR_LEGEND) | more
 
 
 def path(corners: Matrix, *look: Any, **more: Any) -> Trace:
-    """A `line` through the rows of an m×2 array."""
+    """Return a `line` through the rows of an m×2 array."""
     return line(corners[:, 0].copy(), corners[:, 1].copy(), *look, **more)
 
 
 def flat(values: Matrix) -> Matrix:
-    """Two columns; a single component is drawn along a line."""
+    """Return coordinates with two columns. A single component gets zeros as its second column."""
     return values if values.shape[1] == 2 else np.column_stack([values, np.zeros(len(values))])
 
 
 def unit_circle(segments: int) -> Matrix:
+    """Return the corners of a closed polygon on the circle of radius 1, as a (segments + 1)×2 array."""
     angles = np.linspace(0, 2 * np.pi, segments + 1)
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def error_bars(values: Vector, low: Vector, high: Vector) -> dict[str, Any]:
+    """Return the settings of error bars that reach from `low` to `high` around the values."""
     ends = {"array": (high - values).tolist(), "arrayminus": (values - low).tolist(), "symmetric": False}
     return {**ends, "color": INK, "thickness": 1, "width": 3}
 
@@ -211,7 +243,10 @@ def error_bars(values: Vector, low: Vector, high: Vector) -> dict[str, Any]:
 def guide_line(
     value: float, name: str, colour: str, *, vertical: bool = False, dash: str = "dash", **label: str
 ) -> Trace:
-    """A dashed shape across the whole plot. `label` overrides where its name stands."""
+    """Return a named, dashed line across the whole plot, as a shape for the layout.
+
+    `label` overrides where the name stands.
+    """
     if vertical:
         ends = {"yref": "paper", "y0": 0, "y1": 1, "x0": value, "x1": value}
         label = {"xanchor": "left", "yanchor": "top", **label}

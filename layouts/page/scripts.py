@@ -8,7 +8,7 @@ from typing import Any
 from dash import Dash
 from flask import Response, request
 
-from layouts.page import dash_internals
+from layouts import dash_internals
 from pca_server.store.files import digest
 
 OWN_SCRIPTS = Path(__file__).parents[2] / "assets" / "js"

@@ -31,8 +31,23 @@ BOXES = """(parts) => parts.filter((part) => getComputedStyle(part).visibility !
     .map(({left, right, top, bottom}) => [left + 1, right - 1, top + 2, bottom - 2])"""
 
 
+POPOVERS = ["#findings", "#open", "#export", "#share", "#notes", "#check-list", "#interpretation", ".guide"]
+# Says what is wrong with the open popover's place, or gives "". On a phone it opens under the whole header.
+MISPLACED = """() => {
+    const panel = document.querySelector(".panel:popover-open");
+    if (!panel) return "It is not open.";
+    const box = panel.getBoundingClientRect();
+    const button = panel.previousElementSibling.getBoundingClientRect();
+    const width = document.documentElement.clientWidth;
+    const gap = box.top - button.bottom;
+    if (gap < 0 || gap > (width > 720 ? 8 : 50)) return `It is ${gap} pixels under its button.`;
+    if (box.left < 0 || box.right > width) return "It reaches outside the window.";
+    return box.left < button.right && button.left < box.right ? "" : "It is beside its button.";
+}"""
+
+
 def overlap(a, b):
-    """Of two of the BOXES."""
+    """Return True if two of the BOXES overlap."""
     return a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3]
 
 
@@ -69,6 +84,7 @@ class Dashboard:
         self.page.mouse.move(0, 0)
         if self.page.url.startswith(self.url):
             self.page.evaluate("localStorage.clear(); scrollTo(0, 0); $('dialog[open]')?.close()")
+            self.page.evaluate("pca.closePopover()")
             self.open()
         self.errors.clear()
         self.requests.clear()

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from layouts.page.header import TABS
+from layouts.tabs.registry import TABS
 from tests import running
+from tests.browser.driver import POPOVERS
 from tests.tables import measurements
 
 AXE = running.ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -64,7 +65,7 @@ def table():
 
 def unfold(user):
     """Opens the folded sections, and scrolls to each chart and grid, as some are drawn only then."""
-    user["details:not(.popover)"].evaluate_all("(all) => all.forEach((one) => (one.open = true))")
+    user["details"].evaluate_all("(all) => all.forEach((one) => (one.open = true))")
     for part in user[".plot, .grid"].all():
         part.scroll_into_view_if_needed()
         part.locator(".main-svg, .ag-header-cell").first.wait_for()
@@ -82,7 +83,7 @@ def test_axe_finds_a_fault(visitor, audit):
 def test_the_start_page_and_every_tab(user, audit):
     user.upload(table())
     for tab in TABS.values():
-        audit(unfold(user.press(tab)), tab)
+        audit(unfold(user.press(tab.title)), tab.title)
     expect(user.open()["#earlier li"]).to_have_count(1)
     audit(user, "Start")
     audit(user.open("/d/0123"), "A link that does not open")
@@ -91,19 +92,10 @@ def test_the_start_page_and_every_tab(user, audit):
 
 def test_menus_and_popovers(user, audit):
     user.upload(table())
-    for popover in [
-        "#findings",
-        "#open",
-        "#export",
-        "#share",
-        "#notes",
-        "#check-list",
-        "#interpretation",
-        ".guide",
-    ]:
-        user[f"{popover} > summary"].first.click()
-        expect(user[f"{popover}[open] > .panel"]).to_be_visible()
-        audit(user.settle(), popover, f"{popover}[open]")
+    for popover in POPOVERS:
+        user[f"{popover} > button"].first.click()
+        expect(user[f"{popover} > .panel:popover-open"]).to_be_visible()
+        audit(user.settle(), popover, f"{popover}:has(:popover-open)")
         user.page.keyboard.press("Escape")
     for menu in ["+ Add a step", "Colour by"]:
         user.menu(menu).click()
@@ -126,7 +118,7 @@ def test_dialogs(user, audit):
     audit_and_close()
     user.figure_dialog("Biplot")
     audit_and_close()
-    user["#findings summary"].click()
+    user["#findings > button"].click()
     user.press("Save this view as a finding…")
     audit_and_close()
     user.choose("#open label:has([name=repeat])", measurements(24, 4, seed=1))
@@ -142,7 +134,7 @@ def test_dialogs(user, audit):
 
 
 def test_the_report(user, visitor, audit, tmp_path):
-    user.upload(table())["#export summary"].click()
+    user.upload(table())["#export > button"].click()
     user.download(user["#export"].get_by_role("button", name="Report")).save_as(tmp_path / "report.html")
     reader = visitor(**user.page.viewport_size, offline=True)
     reader.page.goto((tmp_path / "report.html").as_uri())

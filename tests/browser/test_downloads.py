@@ -8,8 +8,8 @@ from tests.tables import SURVEY
 
 
 def exported(user, label):
-    if not user["#export[open]"].count():
-        user["#export summary"].click()
+    if not user["#export :popover-open"].count():
+        user["#export > button"].click()
     return user.download(user["#export"].get_by_role("button", name=label))
 
 

@@ -10,7 +10,7 @@ def write(user, title, text):
 
 
 def save(user, title="Sites differ", text="As expected."):
-    user["#findings summary"].click()
+    user["#findings > button"].click()
     write(user.press("Save this view as a finding…"), title, text)
     expect(user["#finding h2"]).to_have_text(title)
     return user.settle()
@@ -18,7 +18,7 @@ def save(user, title="Sites differ", text="As expected."):
 
 def shared(user):
     user["#share-link"].evaluate("(link) => link.replaceChildren()")
-    user["#share summary"].click()
+    user["#share > button"].click()
     expect(user["#share-link"]).not_to_be_empty()
     link = user["#share-link"].text_content()
     user.page.keyboard.press("Escape")
@@ -58,7 +58,7 @@ def test_a_changed_view_marks_the_text_and_has_a_way_back(user, visitor):
     expect(mark).to_be_hidden()
     assert shared(reader.settle()) == link
     expect(reader.press("Close the finding")["#finding"]).to_have_count(0)
-    reader["#findings summary"].click()
+    reader["#findings > button"].click()
     reader.page.get_by_role("link", name="Sites differ").click()
     expect(reader["#finding"]).to_contain_text("As expected.")
 
@@ -78,20 +78,22 @@ def test_the_owner_finds_it_on_the_start_page_and_edits_and_deletes_it(user, vis
 
 
 def test_the_words_survive_a_failed_request_and_an_escape(user):
-    user.upload(measurements())["#findings summary"].click()
+    user.upload(measurements())["#findings > button"].click()
     user.page.route("**/findings?*", lambda route: route.fulfill(status=429, json={"error": "Not now."}))
     write(user.press("Save this view as a finding…"), "Sites differ", "A long text.")
     expect(user["#finding-dialog output"]).to_have_text("Not now.")
     user.page.unroute_all()
     user.page.keyboard.press("Escape")
-    user["#findings summary"].click()
+    user["#findings > button"].click()
     expect(user.press("Save this view as a finding…").press("Save finding")["#finding"]).to_contain_text(
         "A long text."
     )
 
 
 def test_the_report_draws_each_findings_chart(user, visitor, tmp_path):
-    save(save(user.upload(measurements())).press("Samples"), "No outliers", MARKUP)["#export summary"].click()
+    save(save(user.upload(measurements())).press("Samples"), "No outliers", MARKUP)[
+        "#export > button"
+    ].click()
     user.download(user.page.get_by_role("button", name="Report with 2 findings")).save_as(tmp_path / "r.html")
     reader = visitor(offline=True)
     reader.page.goto((tmp_path / "r.html").as_uri())
@@ -105,7 +107,7 @@ def test_back_closes_the_dialog_and_a_new_reading_is_offered_the_open_findings_w
     expect(user["#finding-dialog"]).to_be_hidden()
     user.settle().press("Data").type("Also missing", "-999")
     expect(user["#alert"]).to_contain_text("The finding stays")
-    user["#findings summary"].click()
+    user["#findings > button"].click()
     expect(user["#findings"]).to_contain_text("On other readings")
     user.press("Save this view as a finding…").press("Save finding")
     expect(user["#finding"]).to_contain_text("As expected.")

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.browser import watched, webdriver
+from tests.browser.driver import MISPLACED
 from tests.tables import lapack_pca, measurements, numbers_of
 
 HEADERS = ["이름", "지역", "키", "몸무게", "나이", "身長", "たいじゅう"]
@@ -55,6 +56,19 @@ def see_tab(window, tab):
     window.evaluate("scrollTo(0, 0)")
 
 
+def see_popover(window, popover):
+    button, panel = f"{popover} > button", f"{popover} > .panel"
+
+    def misplaced():
+        return window.evaluate(f"({MISPLACED})()")
+
+    for close in (lambda: window.type(button, webdriver.ESCAPE), lambda: window.click("h1")):
+        window.click(button)
+        webdriver.eventually(lambda: not misplaced(), misplaced)
+        close()
+        window.find(f"{panel}:not(:popover-open)")
+
+
 def test_from_a_file_to_a_figure(window, tmp_path):
     table = measurements(groups=("서울", "부산", "東京")).set_axis(HEADERS, axis=1)
     table["키"] *= 3  # so that scaling matters
@@ -84,6 +98,8 @@ def test_from_a_file_to_a_figure(window, tmp_path):
     see_biplot(window, scaled)
     window.find("#scale input:checked")
 
+    for popover in ("#export", "#interpretation", "#biplot-card .guide"):
+        see_popover(window, popover)
     for tab in CHARTS:
         see_tab(window, tab)
 

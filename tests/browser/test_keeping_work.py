@@ -94,7 +94,7 @@ def test_undo_brings_back_the_names_that_leaving_out_dropped(user):
 
 def test_a_stale_tab_keeps_what_was_typed_and_overwrites_nothing_unasked(visitor):
     user = visitor(fresh=True).upload(measurements())
-    user["#findings summary"].click()
+    user["#findings > button"].click()
     user.press("Save this view as a finding…").page.get_by_label("Title", exact=True).fill("First")
     user.press("Save finding")
     stale = type(user)(user.page.context.new_page(), user.url).open(user.page.url)

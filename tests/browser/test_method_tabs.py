@@ -40,7 +40,7 @@ def test_intervals_show_on_the_scree_the_bars_and_the_arrows(user, visitor):
     expect(user["#loadings-x .errorbar"]).to_have_count(4)
     colleague = visitor().open(user.press("Overview").page.url)
     expect(colleague["#biplot-card .caption"]).to_contain_text("95% regions")
-    colleague["#interpretation summary"].click()
+    colleague["#interpretation > button"].click()
     expect(colleague["#interpretation-text"]).to_contain_text("PC1")
     asked = len(colleague.settle().requests)
     colleague.page.wait_for_timeout(1000)

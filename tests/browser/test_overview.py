@@ -27,7 +27,7 @@ def test_upload_toggle_drag_and_share(user, visitor):
     expect(user["#variable-errors .textpoint"].first).to_have_text("2.21")
     assert len(user.requests) == asked
 
-    user["#share summary"].click()
+    user["#share > button"].click()
     expect(user["#share"]).to_contain_text("Link copied.")
     expect(user["#share"]).to_contain_text("this computer only")
     link = user.page.evaluate("navigator.clipboard.readText()")
@@ -122,7 +122,7 @@ def test_markup_shows_as_typed(user):
 
 
 def test_the_interpretation_follows_k_and_works_by_keyboard(user):
-    user.open("/examples/iris")["#interpretation summary"].press("Enter")
+    user.open("/examples/iris")["#interpretation > button"].press("Enter")
     expect(user["#interpretation-text"]).to_contain_text("with virginica highest and setosa lowest")
     expect(user.page.get_by_role("checkbox", name="Scale")).to_be_checked()
     expect(user["#scale [role=option]"]).to_have_count(0)
@@ -132,7 +132,7 @@ def test_the_interpretation_follows_k_and_works_by_keyboard(user):
 
 def test_a_check_is_fixed_in_one_click(user):
     user.upload(measurements().assign(m3=lambda table: table.m3 * 1000)).tick("Scale")
-    user["#check-list summary"].click()
+    user["#check-list > button"].click()
     expect(user["#check-list li"]).to_contain_text("m3 dominates through its units")
     user.press("Scale the variables")
     expect(user["#scale input"]).to_be_checked()

@@ -14,7 +14,7 @@ def test_a_questionnaire_becomes_a_named_rotated_table_and_scores(user, visitor)
     user.pick("Rotation", "Oblimin (correlated)").type("Name of RC1", "Calm")
     expect(user["#loadings-table tr"].filter(has_text="Cronbach")).to_contain_text("0.910.870.81")  # psych
     expect(visitor().open(user.page.url)["#loadings-table th"]).to_contain_text(["Calm", "RC2", "RC3"])
-    user["#export summary"].click()
+    user["#export > button"].click()
     scores = pd.read_csv(user.download(user.page.get_by_role("button", name="Scores", exact=True)).path())
     assert scores.Calm.corr(scores.RC2) == pytest.approx(0.2472, abs=1e-4)  # GPArotation
 

@@ -4,7 +4,7 @@ from tests.tables import measurements, spectra
 
 
 def test_spectra_go_from_the_check_through_a_derivative_to_a_validated_k(user):
-    user.upload(spectra())["#check-list summary"].click()
+    user.upload(spectra())["#check-list > button"].click()
     user.press("Use SNV, unscaled").pick("+ Add a step", "Savitzky–Golay, for derivatives and smoothing")
     assert (user.type("Window", "7").view["transform"], user.view["window"]) == ("snv,savgol", "7")
     assert user.press("Move Savitzky–Golay up").view["transform"] == "savgol,snv"
@@ -37,7 +37,7 @@ def test_a_view_is_repeated_on_a_new_file_and_can_be_compared_again(user):
     expect(user["#repeat-table td"].first).to_have_text("Size (PC1)")
     assert user.settle().press("Show the analysis").view["names"] == "1:Size" and user.page.url != first
     user.page.reload()
-    user.settle()["#open summary"].click()
+    user.settle()["#open > button"].click()
     user.press("Repeat may.csv again, and compare")
     expect(user["#repeat-title"]).to_be_visible()
     user.press("Show the analysis")

@@ -14,7 +14,7 @@ PREFECTURES = [f"第{number}番の都道府県" for number in range(1, 48)]
 
 
 def shared_link(user):
-    user["#share summary"].click()
+    user["#share > button"].click()
     expect(user["#share-status"]).to_have_text("Link copied.")
     link = user["#share-link"].inner_text()
     user.page.keyboard.press("Escape")
@@ -42,7 +42,7 @@ def test_a_link_with_many_long_levels_opens_under_gunicorn(hosted):
 
     expect(user.open(link)["#size"]).to_contain_text("184 samples")
     assert len(user.tick("Scale").page.url) < 1000 and user.view["scale"] == "0"
-    user["#export summary"].click()
+    user["#export > button"].click()
     scores = user.download(user.page.get_by_role("button", name="Scores", exact=True))
     assert len(scores.path().read_text("utf-8").splitlines()) == 185
     user.page.keyboard.press("Escape")
@@ -63,12 +63,12 @@ def test_the_link_forgets_a_column_once_it_is_ignored(user):
 
 
 def test_an_older_finding_does_not_bring_back_the_reading_that_shows_a_column(user):
-    user.upload(measurements(), "staff.csv")["#findings summary"].click()
+    user.upload(measurements(), "staff.csv")["#findings > button"].click()
     user.press("Save this view as a finding…").page.get_by_label("Title", exact=True).fill("Older")
     user.press("Save finding")
     private = ignore(user, "site").page.url.split("?")[0]
     user.open().page.get_by_role("link", name="Older").click()
-    user.settle()["#share summary"].click()
+    user.settle()["#share > button"].click()
     expect(user["#hidden-elsewhere"]).to_contain_text("a column that you ignored")
     user.open().page.get_by_role("link", name="staff.csv").click()
     assert user.settle().page.url.startswith(private) and not user["#hidden-elsewhere"].count()

@@ -103,7 +103,7 @@ def test_a_slow_transfer_can_be_cancelled_and_leaves_the_analysis_open(user, slo
     if slow == "upload":
         user.choose("#open", measurements(), "second.csv")
     else:
-        user["#export summary"].click()
+        user["#export > button"].click()
         user.page.get_by_role("button", name="All tables in one workbook").click()
     with user.page.expect_event("requestfailed"):
         user["#progress button"].click()

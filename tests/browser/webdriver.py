@@ -18,6 +18,7 @@ from tests.browser.driver import SETTLED
 from tests.pca_server import watching
 
 ARROW_RIGHT = "\ue014"
+ESCAPE = "\ue00c"
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"  # the standard's key for an element's id
 PATIENCE = 30  # seconds
 eventually = partial(watching.eventually, seconds=PATIENCE)

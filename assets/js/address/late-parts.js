@@ -1,35 +1,50 @@
-// Advice, intervals and the interpretation, which the first plot does not wait for.
+// Fetches the advice, the intervals and the interpretation, which the first plot does not wait for.
 {
-  let lacking = false; // whether the page was drawn without them
-  let partial = false; // and without most of its components
+  const FIRST_ASK_MS = 50;
+  const ASK_AGAIN_MS = 250; // while the server is still computing
 
-  const interpreting = () => !!$("#interpretation")?.open;
+  let isLacking = false; // whether the page was drawn without its late parts
+  let isPartial = false; // whether it was drawn from only its first few components
+
+  const isInterpreting = () => pca.isPopoverOpen("interpretation");
 
   function ask() {
     document.body.classList.add("advising");
-    setProps("late-request", { data: { ...pca.request(), interpret: interpreting(), partial } });
+    setProps("late-request", { data: { ...pca.request(), interpret: isInterpreting(), partial: isPartial } });
   }
 
+  // Ask after a delay, unless the page that `answer` belongs to has been left by then.
+  function askLater(answer, delay) {
+    setTimeout(() => {
+      if (pca.isCurrent(answer)) ask();
+    }, delay);
+  }
+
+  // Ask for the late parts of a page that has just been drawn, if it needs any.
   pca.askLateParts = (status) => {
-    lacking = !!status.late;
-    partial = !!status.partial;
-    const wanted = document.body.classList.toggle("advising", lacking || interpreting());
-    if (wanted) setTimeout(() => pca.isCurrent(status) && ask(), 50);
+    isLacking = !!status.late;
+    isPartial = !!status.partial;
+    const isWanted = isLacking || isInterpreting();
+    document.body.classList.toggle("advising", isWanted);
+    if (isWanted) askLater(status, FIRST_ASK_MS);
   };
 
-  pca.interpretAgain = () => void (interpreting() && ask());
+  pca.interpretAgain = () => {
+    if (isInterpreting()) ask();
+  };
 
+  // Put the parts that have come into their places. Then ask for the rest, or have the page drawn again.
   pca.showLateParts = (late) => {
     if (!pca.isCurrent(late)) return;
     for (const [id, props] of late.parts ?? []) setProps(id, props);
     setTimeout(pca.offerK);
     pca.keepPage();
     pca.progress("late", late.awaited ? late.pending : null);
-    const redraw = lacking && !!late.redraw;
-    document.body.classList.toggle("advising", !!late.pending || redraw);
+    const needsRedraw = isLacking && !!late.redraw;
+    document.body.classList.toggle("advising", !!late.pending || needsRedraw);
     if (late.alert) pca.alert(late.alert);
-    if (late.pending) setTimeout(() => pca.isCurrent(late) && ask(), 250);
-    else if (redraw) pca.redraw();
+    if (late.pending) askLater(late, ASK_AGAIN_MS);
+    else if (needsRedraw) pca.redraw();
   };
 
   pca.whenOpened("interpretation", ask);

@@ -1,11 +1,23 @@
-// In space Plotly does not keep labels apart, so of two that overlap the later is hidden.
-pca.declutter = (chart) => {
-  if (!chart.layout.meta.turns) return;
-  const kept = [];
-  const labels = [...chart.querySelectorAll(".annotation-scene")].sort((a, b) => a.dataset.index - b.dataset.index);
-  for (const [label, box] of labels.map((label) => [label, label.getBoundingClientRect()])) {
-    const clash = kept.some((b) => box.left < b.right && b.left < box.right && box.top + 2 < b.bottom && b.top + 2 < box.bottom);
-    label.style.visibility = clash ? "hidden" : "";
-    if (!clash) kept.push(box);
+// Plotly does not keep the labels of a 3D chart apart. Of two labels that overlap, this hides the later.
+{
+  const ALLOWED_OVERLAP = 2; // pixels, at the top and bottom of a label
+
+  function overlap(a, b) {
+    const meetAcross = a.left < b.right && b.left < a.right;
+    return meetAcross && a.top + ALLOWED_OVERLAP < b.bottom && b.top + ALLOWED_OVERLAP < a.bottom;
   }
-};
+
+  pca.declutter = (chart) => {
+    if (!chart.layout.meta.turns) return;
+    const labels = [...chart.querySelectorAll(pca.plotly.PARTS.sceneLabel)];
+    labels.sort((a, b) => a.dataset.index - b.dataset.index);
+    // All are measured before any is changed, so that the browser lays the page out only once.
+    const boxes = labels.map((label) => label.getBoundingClientRect());
+    const kept = [];
+    for (const [index, box] of boxes.entries()) {
+      const isCovered = kept.some((other) => overlap(box, other));
+      labels[index].style.visibility = isCovered ? "hidden" : "";
+      if (!isCovered) kept.push(box);
+    }
+  };
+}

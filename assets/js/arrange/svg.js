@@ -1,3 +1,4 @@
+// Return a new SVG element with these attributes and this text.
 pca.svgElement = (name, attributes, text = "") => {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
   for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);

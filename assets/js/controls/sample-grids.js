@@ -1,69 +1,106 @@
-// Grids of samples: a click on a row selects it, and the order of the ranking is in the address.
+// The grids of samples. A click on a row selects it, and the ranking's order and filter are in the address.
 {
-  let drawn = new Set(); // the ids of those that were on the page when the next was asked for
-  let showsProfile = false; // whether the next page is to be scrolled to its profile
+  const TYPING_PAUSE_MS = 250;
 
-  function chosen({ key = "Enter", target }) {
-    const row = key === "Enter" && target.closest?.(".of-samples .ag-row[row-id]");
+  let earlierGrids = new Set(); // the ids of the grids that were on the page when the next was asked for
+  let scrollsToProfile = false; // whether the next page is to be scrolled to the sample's profile
+  let fetchedFilter = null; // the filter that the ranking's rows were fetched with
+  let typingTimer;
+
+  // Select the row that was clicked or had Enter pressed on it. A row that is one of several selected
+  // rows only has its profile shown, so that the selection stays.
+  function onRowChosen({ key = "Enter", target }) {
+    if (key !== "Enter") return;
+    const row = target.closest?.(".of-samples .ag-row[row-id]");
     if (!row || pca.isBusy("page")) return;
-    const sample = +row.getAttribute("row-id");
-    const isOneOfSeveral = row.matches(".selected-row") && sample >= 0 && pca.view().get("selected") !== String(sample + 1);
-    showsProfile = true;
-    isOneOfSeveral ? pca.change({ sample: sample + 1, sample_is_new: null }) : pca.selectSample(sample);
+    const index = +row.getAttribute("row-id");
+    const isSelected = row.matches(".selected-row") && index >= 0;
+    scrollsToProfile = true;
+    if (isSelected && pca.view().get("selected") !== String(index + 1)) {
+      pca.change({ sample: index + 1, sample_is_new: null });
+    } else {
+      pca.selectSample(index);
+    }
   }
-  for (const type of ["click", "keydown"]) document.addEventListener(type, chosen);
+  for (const type of ["click", "keydown"]) document.addEventListener(type, onRowChosen);
 
+  // Return a grid's order as the `sort` setting: a column's id, after "-" if it descends, or null.
   function sortOf(api) {
     const sorted = api.getColumnState().find(({ sort }) => sort);
-    return sorted ? `${sorted.sort === "desc" ? "-" : ""}${sorted.colId}` : null;
+    if (!sorted) return null;
+    return sorted.sort === "desc" ? `-${sorted.colId}` : sorted.colId;
   }
 
+  // layouts/components/grids.py names this function as a listener.
   window.dashAgGridFunctions = {
-    gridSorted: ({ api, source }) => void (source === "uiColumnSorted" && pca.record({ sort: sortOf(api) })),
+    gridSorted({ api, source }) {
+      if (source === "uiColumnSorted") pca.record({ sort: sortOf(api) });
+    },
   };
 
-  let typing;
-  let filter = null; // that the ranking's rows were fetched with
-
+  // Fetch the ranking's rows again.
   function refetch(api) {
-    const isSame = filter === pca.view().get("find");
-    filter = pca.view().get("find");
-    if (isSame) return api.refreshInfiniteCache();
-    api.setRowCount(1, false); // the end of the rows is to be found anew
+    const filter = pca.view().get("find");
+    if (filter === fetchedFilter) {
+      api.refreshInfiniteCache();
+      return;
+    }
+    fetchedFilter = filter;
+    // Another filter leaves another number of rows, so the grid must look for their end anew.
+    api.setRowCount(1, false);
     api.purgeInfiniteCache();
   }
 
-  pca.filterSamples = (text) => {
-    clearTimeout(typing);
-    typing = setTimeout(() => {
-      const [grid, find] = [$("#ranking-grid > [id]"), text?.trim() ? text : null];
-      if (!grid || find === pca.view().get("find")) return;
-      pca.recordNow({ find });
-      if (!pca.isBusy("page")) dash_ag_grid.getApiAsync(JSON.parse(grid.id)).then(refetch);
-    }, 250);
-  };
-
-  // Not as a page arrives: the first grid's code loads after it.
+  const apiOf = (elementId) => dash_ag_grid.getApiAsync(JSON.parse(elementId));
+  const rankingId = () => $("#ranking-grid > [id]")?.id;
   const gridIds = () => [...document.querySelectorAll(".of-samples > [id]")].map(({ id }) => id);
-  pca.noteGrids = () => {
-    drawn = new Set(gridIds());
+
+  // Filter the ranking by the text in its search field, once the typing pauses.
+  pca.filterSamples = (text) => {
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(() => {
+      const id = rankingId();
+      const find = text?.trim() ? text : null;
+      if (!id || find === pca.view().get("find")) return;
+      pca.recordNow({ find });
+      if (!pca.isBusy("page")) apiOf(id).then(refetch);
+    }, TYPING_PAUSE_MS);
   };
 
-  // A grid that has stayed on the page has the marks, and maybe the order and the filter, of the page before.
-  pca.updateGrids = () => {
-    for (const id of gridIds().filter((one) => drawn.has(one))) {
-      dash_ag_grid.getApiAsync(JSON.parse(id)).then((api) => {
-        const sort = pca.view().get("sort");
-        const wanted = api.getColumn(sort?.replace(/^-/, "") ?? "") ? sort : null;
-        if (!api.getColumn("rank")) return api.refreshInfiniteCache();
-        if (sortOf(api) === wanted) return refetch(api);
-        filter = pca.view().get("find");
-        const state = wanted ? [{ colId: wanted.replace(/^-/, ""), sort: wanted.startsWith("-") ? "desc" : "asc" }] : [];
-        api.applyColumnState({ state, defaultState: { sort: null } });
-      }, () => {}); // it has left the page meanwhile
+  // Note which grids are on the page. This is done as the next page is asked for, and not as a page
+  // arrives, since the first grid's code loads only after its page.
+  pca.noteGrids = () => {
+    earlierGrids = new Set(gridIds());
+  };
+
+  // Give a grid the marks, the order and the filter that the address asks for.
+  function update(api) {
+    const isRanking = !!api.getColumn("rank");
+    if (!isRanking) {
+      api.refreshInfiniteCache();
+      return;
     }
-    if (!drawn.has($("#ranking-grid > [id]")?.id)) filter = pca.view().get("find");
-    if (showsProfile) $("#profile-card")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-    showsProfile = false;
+    const sort = pca.view().get("sort") ?? "";
+    const colId = sort.replace(/^-/, "");
+    const wanted = api.getColumn(colId) ? sort : null;
+    if (sortOf(api) === wanted) {
+      refetch(api);
+      return;
+    }
+    // A change of order makes the grid fetch its rows by itself.
+    fetchedFilter = pca.view().get("find");
+    const state = wanted ? [{ colId, sort: wanted.startsWith("-") ? "desc" : "asc" }] : [];
+    api.applyColumnState({ state, defaultState: { sort: null } });
+  }
+
+  // Update the grids that have stayed through a redraw, which still show the rows of the page before.
+  pca.updateGrids = () => {
+    for (const id of gridIds()) {
+      // The promise is rejected if the grid has left the page meanwhile.
+      if (earlierGrids.has(id)) apiOf(id).then(update, () => {});
+    }
+    if (!earlierGrids.has(rankingId())) fetchedFilter = pca.view().get("find");
+    if (scrollsToProfile) $("#profile-card")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    scrollsToProfile = false;
   };
 }

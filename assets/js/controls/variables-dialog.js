@@ -1,91 +1,132 @@
-// Choosing the variables that take part. Nothing is refitted until the choice is applied.
+// The dialog for choosing the variables that take part. Nothing is refitted until the choice is applied.
 {
-  const MOST_LISTED = 200;
+  const MOST_LISTED = 200; // of the numbers, and of the groups
   const dialog = $("#variables-dialog");
   const form = dialog.querySelector("form");
-  const METHODS = ["", " Numbers with categories make it FAMD.", " Categories alone make it MCA."];
-  let all = []; // the numbers, then the groups: each with its name, description and tick
-  let found = [];
 
-  const numbers = (some) => some.filter((one) => !one.isGroup);
-  const groups = (some) => some.filter((one) => one.isGroup);
-  // Groups change the method, so beside numbers they are ticked only on purpose.
-  const inBulk = () => (form.search.value.trim() || !numbers(all).length ? found : numbers(all));
+  // The numbers, then the groups. Each has its `name`, its `description`, the `text` that is searched,
+  // and whether it is `ticked` and `isGroup`.
+  let all = [];
+  let found = []; // the variables that match the search
 
-  function line(variable) {
-    const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: variable.ticked });
-    box.onchange = () => {
-      variable.ticked = box.checked;
-      count();
-    };
-    const label = document.createElement("label");
-    const about = Object.assign(document.createElement("span"), { className: "hint", textContent: variable.description });
-    label.append(box, variable.name, about);
-    return label;
+  const numbersIn = (variables) => variables.filter((variable) => !variable.isGroup);
+  const groupsIn = (variables) => variables.filter((variable) => variable.isGroup);
+  const written = (number) => number.toLocaleString("en");
+
+  // Return the variables that the Tick and Untick buttons act on. Groups change the method, so beside
+  // numbers they are included only when a search has found them.
+  function inBulk() {
+    const isSearching = !!form.search.value.trim();
+    return isSearching || !numbersIn(all).length ? found : numbersIn(all);
   }
 
-  function count() {
-    const ticked = all.filter((one) => one.ticked);
-    const [some, total, matching] = [ticked, all, found].map(({ length }) => length.toLocaleString("en"));
-    const isCut = [numbers, groups].some((kind) => kind(found).length > MOST_LISTED);
-    const listed = isCut ? ` The first ${MOST_LISTED} of ${matching} are listed; the buttons apply to all of them.` : "";
-    const method = METHODS[groups(ticked).length && (numbers(ticked).length ? 1 : 2)];
-    form.count.value = `${some} of ${total} are ticked.${method}${found.length ? listed : " No name matches."}`;
-    form.groups.checked = groups(found).length > 0 && groups(found).every((one) => one.ticked);
+  // Return a variable's line in the list, with its checkbox.
+  function lineOf(variable) {
+    const box = pca.element("input", { type: "checkbox", checked: variable.ticked });
+    box.onchange = () => {
+      variable.ticked = box.checked;
+      showCount();
+    };
+    const about = pca.element("span", { className: "hint" }, variable.description);
+    return pca.element("label", {}, box, variable.name, about);
+  }
+
+  // Say how many variables are ticked, which method that leads to, and whether the list is complete.
+  function showCount() {
+    const ticked = all.filter((variable) => variable.ticked);
+    const foundGroups = groupsIn(found);
+    const sentences = [`${written(ticked.length)} of ${written(all.length)} are ticked.`];
+    if (groupsIn(ticked).length) {
+      if (numbersIn(ticked).length) sentences.push("Numbers with categories make it FAMD.");
+      else sentences.push("Categories alone make it MCA.");
+    }
+    if (!found.length) {
+      sentences.push("No name matches.");
+    } else if (numbersIn(found).length > MOST_LISTED || foundGroups.length > MOST_LISTED) {
+      const matching = written(found.length);
+      sentences.push(`The first ${MOST_LISTED} of ${matching} are listed; the buttons apply to all of them.`);
+    }
+    form.count.value = sentences.join(" ");
+    form.groups.checked = foundGroups.length > 0 && foundGroups.every((group) => group.ticked);
     form.apply.disabled = !ticked.length;
   }
 
-  function list() {
+  // List the variables that match the search, and name the buttons for what they would act on.
+  function showList() {
     const terms = form.search.value.toLowerCase().split(/[,;、]/).map((term) => term.trim()).filter(Boolean);
     found = terms.length ? all.filter(({ text }) => terms.some((term) => text.includes(term))) : all;
-    for (const [id, kind] of [["#variable-list", numbers], ["#group-list", groups]]) {
-      $(id).replaceChildren(...kind(found).slice(0, MOST_LISTED).map(line));
-      $(id).hidden = !kind(all).length;
+    for (const [list, ofKind] of [[$("#variable-list"), numbersIn], [$("#group-list"), groupsIn]]) {
+      list.replaceChildren(...ofKind(found).slice(0, MOST_LISTED).map(lineOf));
+      list.hidden = !ofKind(all).length;
     }
-    $("#all-groups").hidden = $("#group-list").hidden || $("#variable-list").hidden;
-    const which = terms.length ? "these" : $("#all-groups").hidden ? "all" : "all numbers";
-    [form.all.textContent, form.none.textContent] = ["Tick", "Untick"].map((verb) => `${verb} ${which}`);
+    const hasBothKinds = !$("#group-list").hidden && !$("#variable-list").hidden;
+    $("#all-groups").hidden = !hasBothKinds;
+    if (terms.length) nameButtons("Tick these", "Untick these");
+    else if (hasBothKinds) nameButtons("Tick all numbers", "Untick all numbers");
+    else nameButtons("Tick all", "Untick all");
     form.only.disabled = !terms.length || !found.length;
-    count();
+    showCount();
   }
 
-  function tick(variables, ticked) {
+  function nameButtons(tick, untick) {
+    form.all.textContent = tick;
+    form.none.textContent = untick;
+  }
+
+  function setTicks(variables, ticked) {
     for (const variable of variables) variable.ticked = ticked;
-    list();
+    showList();
   }
 
+  // Return the dialog's variables, from the API's list of them.
+  function variablesOf(reply) {
+    const descriptions = new Map(Object.entries(reply.descriptions));
+    const numbers = reply.variables.map((name, index) => {
+      const description = descriptions.get(name) ?? "";
+      const text = `${name}\n${description}`.toLowerCase();
+      return { name, description, text, ticked: !reply.left_out[index], isGroup: false };
+    });
+    const groups = reply.groups.map((name, index) => {
+      const levels = reply.levels[index];
+      const description = levels === 1 ? "1 level" : `${written(levels)} levels`;
+      const ticked = reply.categories.includes(name);
+      return { name, description, text: name.toLowerCase(), ticked, isGroup: true };
+    });
+    return [...numbers, ...groups];
+  }
+
+  // Fetch the dataset's variables, and open the dialog.
   pca.chooseVariables = async () => {
     const dataset = pca.datasetId();
     pca.busy("variables", true);
     const reply = await pca.api("GET", `/datasets/${dataset}/variables?${pca.query()}`);
     pca.busy("variables", false);
-    if (dataset !== pca.datasetId()) return; // the page has moved on meanwhile
-    if (reply.error) return pca.alert(reply.error);
-    const descriptions = new Map(Object.entries(reply.descriptions));
-    const entry = (name, description, ticked) => ({ name, description, ticked, text: `${name}\n${description}`.toLowerCase() });
-    all = [
-      ...reply.variables.map((name, index) => entry(name, descriptions.get(name) ?? "", !reply.left_out[index])),
-      ...reply.groups.map((name, index) => ({
-        ...entry(name, "", reply.categories.includes(name)),
-        description: `${reply.levels[index].toLocaleString("en")} level${reply.levels[index] === 1 ? "" : "s"}`,
-        isGroup: true,
-      })),
-    ];
+    if (dataset !== pca.datasetId()) return; // The user has gone to another dataset meanwhile.
+    if (reply.error) {
+      pca.alert(reply.error);
+      return;
+    }
+    all = variablesOf(reply);
     form.search.value = "";
-    list();
+    showList();
     dialog.showModal();
   };
 
-  form.search.oninput = list;
-  form.search.onkeydown = ({ key }) => key !== "Enter"; // it would apply a choice that is not yet made
-  form.all.onclick = () => tick(inBulk(), true);
-  form.none.onclick = () => tick(inBulk(), false);
-  form.groups.onchange = () => tick(groups(found), form.groups.checked);
+  form.search.oninput = showList;
+  form.search.onkeydown = (event) => {
+    // Enter would submit the form, and so apply a choice that is not yet made.
+    if (event.key === "Enter") event.preventDefault();
+  };
+  form.all.onclick = () => setTicks(inBulk(), true);
+  form.none.onclick = () => setTicks(inBulk(), false);
+  form.groups.onchange = () => setTicks(groupsIn(found), form.groups.checked);
   form.only.onclick = () => {
-    tick(all, false);
-    tick(found, true);
+    setTicks(all, false);
+    setTicks(found, true);
   };
   form.onsubmit = () => {
-    setProps("chosen-variables", { data: { ticks: all.map(({ ticked }) => +ticked).join(""), at: Date.now() } });
+    const ticks = all.map(({ ticked }) => (ticked ? "1" : "0")).join("");
+    // The time makes the data new to Dash even if the same choice was applied before.
+    setProps("chosen-variables", { data: { ticks, at: Date.now() } });
   };
 }

@@ -1,21 +1,24 @@
-// Files on their way in: chosen, dropped or pasted.
+// Uploads a file. Its purpose is "dataset", "sample-sheet", "new-rows" or "repeat".
 {
+  // Return the address of the dataset in a reply of the API.
   pca.pageOf = ({ id, url }) => `/d/${id}${new URL(url).search}`;
 
+  // Ask the user for the upload key. Resolves to what was typed, or to "" if the dialog was cancelled.
   function askForKey(reason) {
     const dialog = $("#key-dialog");
     $("#key-reason").textContent = reason;
-    $("#key").value = dialog.returnValue = "";
+    $("#key").value = "";
+    dialog.returnValue = "";
     dialog.showModal();
     return new Promise((resolve) => {
-      dialog.onclose = () => resolve(dialog.returnValue && $("#key").value.trim());
+      dialog.onclose = () => resolve(dialog.returnValue ? $("#key").value.trim() : "");
     });
   }
 
-  // The key, "" where none is needed, or null if the user gave up.
+  // Resolve to the upload key, to "" if the server needs none, or to null if the user gave up.
   async function uploadKey() {
     let key = pca.storage.get("pca-key") ?? "";
-    for (;;) {
+    while (true) {
       const { status, error } = await pca.api("GET", "/upload-key", key);
       if (status !== 401) break;
       key = await askForKey(error);
@@ -25,15 +28,8 @@
     return key;
   }
 
-  async function upload(file, purpose) {
-    const limit = +document.body.dataset.limit;
-    pca.alert(null);
-    if (file.size > limit) {
-      return pca.alert(`${file.name} is larger than this server's limit of ${(limit / 1e6).toLocaleString("en")} MB.`);
-    }
-    if (purpose === "sample-sheet") return pca.readAgain("POST", "sample-sheet", file);
-    const key = await uploadKey();
-    if (key === null) return;
+  // Send a file as a new dataset, remember that this browser owns it, and go to where it is shown.
+  async function uploadDataset(file, purpose, key) {
     const options = new URLSearchParams({ name: file.name, language: navigator.language });
     const parent = purpose === "new-rows" ? pca.datasetId() : null;
     if (parent) {
@@ -43,57 +39,38 @@
     }
     const repeats = purpose === "repeat" ? pca.viewToRepeat() : undefined;
     if (repeats) options.set("like", repeats.id);
+
     const reply = await pca.api("POST", `/datasets?${options}`, key, file);
-    if (reply.id) pca.remember({ name: file.name, token: reply.owner_token, at: Date.now(), ids: [reply.id], parent, repeats });
+    if (reply.id) {
+      const token = reply.owner_token;
+      pca.remember({ name: file.name, token, at: Date.now(), ids: [reply.id], parent, repeats });
+    }
     await pca.nameProjectors();
-    if (reply.error && (!reply.id || $("#export"))) {
-      // An analysis is open, and stays so.
-      pca.alert(`${file.name}: ${reply.error}`, reply.id && { address: pca.pageOf(reply), text: "Correct how it is read" });
-    } else if (repeats) await pca.repeat(reply.id);
-    else if (!parent) await pca.go(pca.pageOf(reply));
-    else if (parent === pca.datasetId()) pca.change({ rows: reply.id, sample: null, sample_is_new: null });
+
+    // A file that needs correcting is opened at once, unless that would close an analysis.
+    const isAnalysisOpen = !!$("#export");
+    if (reply.error && (!reply.id || isAnalysisOpen)) {
+      const link = reply.id ? { address: pca.pageOf(reply), text: "Correct how it is read" } : null;
+      pca.alert(`${file.name}: ${reply.error}`, link);
+    } else if (repeats) {
+      await pca.repeat(reply.id);
+    } else if (!parent) {
+      await pca.go(pca.pageOf(reply));
+    } else if (parent === pca.datasetId()) {
+      pca.change({ rows: reply.id, sample: null, sample_is_new: null });
+    }
   }
 
-  async function uploadFirst([file, ...others], purpose) {
-    await upload(file, purpose);
-    if (!others.length || !$("#alert").hidden) return;
-    const advice = purpose === "dataset" ? " A sample sheet is added on the Data tab, and new rows on the Samples tab." : "";
-    pca.alert(`One file is read at a time: ${file.name}, but not ${others.map(({ name }) => name).join(", ")}.${advice}`);
-  }
-
-  // Caught on its way down, so that dcc.Input does not take the file's name for typed text.
-  function chosen(event) {
-    const { type, name, files } = event.target;
-    if (type !== "file") return;
-    event.stopPropagation();
-    if (event.type !== "change" || !files[0]) return;
-    event.target.closest(".popover")?.removeAttribute("open");
-    upload(files[0], name);
-    event.target.value = ""; // or the same file could not be chosen again
-  }
-  for (const type of ["input", "change"]) document.addEventListener(type, chosen, true);
-
-  const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
-  document.addEventListener("dragover", (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    document.body.classList.add("dragging");
-  });
-  document.addEventListener("dragleave", () => document.body.classList.remove("dragging"));
-  document.addEventListener("drop", (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    document.body.classList.remove("dragging");
-    const purpose = event.target.closest?.("#sample-sheet-card") ? "sample-sheet" : "dataset";
-    uploadFirst([...event.dataTransfer.files], purpose);
-  });
-
-  // Only on the start page, so that a stray paste elsewhere uploads nothing.
-  document.addEventListener("paste", ({ clipboardData }) => {
-    if (!$("#drop-zone") || $("dialog[open]")) return;
-    // A spreadsheet offers a picture of the cells as well as their text.
-    const text = clipboardData.getData("text/plain");
-    const files = /[\t\n]/.test(text) ? [] : [...clipboardData.files];
-    if (files.length || text) uploadFirst(files.length ? files : [new File([text], "Pasted cells")], "dataset");
-  });
+  pca.upload = async (file, purpose) => {
+    const limit = +document.body.dataset.limit;
+    pca.alert(null);
+    if (file.size > limit) {
+      pca.alert(`${file.name} is larger than this server's limit of ${(limit / 1e6).toLocaleString("en")} MB.`);
+    } else if (purpose === "sample-sheet") {
+      await pca.readAgain("POST", "sample-sheet", file);
+    } else {
+      const key = await uploadKey();
+      if (key !== null) await uploadDataset(file, purpose, key);
+    }
+  };
 }

@@ -1,35 +1,44 @@
-// The dimming, the progress bar and the error message, which lie over the page and leave it as it is.
+// The dimming of the charts, the progress bar and the error message. They lie over the page and leave it as it is.
 {
-  const working = new Map();
-  const reasons = new Set();
+  const reasons = new Set(); // why the page is busy
+  const working = new Map(); // the progress of each piece of work that is under way
 
-  // The charts are dimmed for as long as there is any reason.
+  pca.UNREACHABLE = "The server cannot be reached. Check that it is running, then try again.";
+
   pca.isBusy = (reason) => reasons.has(reason);
+
+  // Add or remove a reason for being busy. The charts are dimmed for as long as there is any.
   pca.busy = (reason, isBusy) => {
-    isBusy ? reasons.add(reason) : reasons.delete(reason);
+    if (isBusy) reasons.add(reason);
+    else reasons.delete(reason);
     document.body.classList.toggle("busy", reasons.size > 0);
   };
 
-  // Leaving a text field changes the view, so the button that was pressed to leave it must wait for the new page.
-  // It resolves to false if the user has gone to another dataset meanwhile.
+  // Wait until the page shows the latest change. Leaving a text field changes the view, so the button that
+  // was pressed to leave it must wait. Resolves to false if the user has gone to another dataset meanwhile.
   pca.pageInForce = async () => {
     const dataset = pca.datasetId();
-    while (reasons.has("page") || reasons.has("edit")) await new Promise((resolve) => setTimeout(resolve, 50));
+    while (reasons.has("page") || reasons.has("edit")) await pca.pause(50);
     return dataset === pca.datasetId();
   };
 
-  // Dash runs a control's callback a few tasks after its event. Scripts that wait on `busy` need it at once.
+  const HAS_CALLBACK = "#frame :is(button, a, label, input):not(.slider *, .opener), dialog .primary";
+
+  // Mark the page busy as soon as a control is used. Dash runs the control's callback only a few tasks
+  // later, and until then the page would pass for settled with scripts that wait on the class `busy`.
   function expectCallback({ key = "Enter", target }) {
-    if (key !== "Enter" || !target.closest("#frame :is(button, a, label, input):not(.slider *), dialog .primary")) return;
+    if (key !== "Enter" || !target.closest(HAS_CALLBACK)) return;
     pca.busy("event", true);
     setTimeout(() => setTimeout(() => pca.busy("event", false), 50), 50);
   }
   for (const type of ["click", "keydown"]) document.addEventListener(type, expectCallback, true);
 
-  // `state` is {doing, fraction, cancel}, or null when that source of work has finished. Work that nothing
-  // waits for has no `cancel`, and stops when its tab is left.
-  pca.progress = (source, state) => {
-    state ? working.set(source, state) : working.delete(source);
+  // Set the progress of a piece of work, which any value may name. The bar shows the work that began last.
+  // `state` is {doing, fraction, cancel}, or null once the work has finished. Work that nothing waits for
+  // has no `cancel`, and stops when its tab is left.
+  pca.progress = (work, state) => {
+    if (state) working.set(work, state);
+    else working.delete(work);
     const shown = [...working.values()].at(-1);
     $("#progress").hidden = !shown;
     if (!shown) return;
@@ -40,30 +49,47 @@
     else bar.value = shown.fraction;
   };
 
-  // `offers` has a function for each button's label.
+  // Show an error message, or hide it if `text` is null. `link` has an `address` and a `text`, and `offers`
+  // has a function for each button's label.
   pca.alert = (text, link, offers = {}) => {
     $("#alert").hidden = !text;
     $("#alert p").textContent = text ?? "";
-    const onclick = (event) => {
+    const anchor = $("#alert a");
+    anchor.hidden = !link;
+    anchor.textContent = link?.text;
+    if (link) anchor.href = pca.prefix + link.address;
+    anchor.onclick = (event) => {
       event.preventDefault();
       pca.go(link.address);
     };
-    Object.assign($("#alert a"), { hidden: !link, href: pca.prefix + link?.address, textContent: link?.text, onclick });
-    const button = ([textContent, onclick]) => Object.assign(document.createElement("button"), { className: "primary", textContent, onclick });
-    $("#offers").replaceChildren(...Object.entries(offers).map(button));
+    const buttons = Object.entries(offers).map(([label, onclick]) =>
+      pca.element("button", { className: "primary", onclick }, label),
+    );
+    $("#offers").replaceChildren(...buttons);
+  };
+  $("#alert > button").addEventListener("click", () => pca.alert(null));
+
+  // Bring the messages in front of a popover that has just opened. No z-index reaches above a popover,
+  // but a popover that is opened later does.
+  pca.raiseMessages = () => {
+    if ($("dialog[open]")) return;
+    $("#messages").togglePopover(false);
+    $("#messages").showPopover();
   };
 
+  // Say why a grid got no rows (see callbacks/grids.py). If the server is still computing them, ask again.
   pca.gridStatus = (status) => {
     const { grid, alert, pending, request } = status;
-    if (alert) return pca.alert(alert);
+    if (alert) {
+      pca.alert(alert);
+      return;
+    }
     pca.progress(status, pending);
     setTimeout(() => {
       const isShown = $(`#${grid.name}-grid > [id*="${grid.version}"]`);
       if (isShown) setProps(grid, { getRowsRequest: { ...request, at: Date.now() } });
-      setTimeout(() => pca.progress(status, null), 1000); // by then the next answer is due
+      // The next answer is due within a second, and brings its own progress.
+      setTimeout(() => pca.progress(status, null), 1000);
     }, 500);
   };
-
-  pca.UNREACHABLE = "The server cannot be reached. Check that it is running, then try again.";
-  $("#alert > button").addEventListener("click", () => pca.alert(null));
 }
