@@ -47,6 +47,7 @@ def graph(id: str, title: str, figure: go.Figure, height: int | None) -> Compone
 
 
 def _save_button(id: str, title: str) -> Component:
+    """Return the button that opens the Save dialog for the chart with this id."""
     tip = f"Save {title}"
     return button(
         {"type": "save-chart", "name": id}, "Save", id, className="save", title=tip, **aria(label=tip)

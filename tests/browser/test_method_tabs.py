@@ -12,7 +12,7 @@ def test_a_rule_sets_k_and_the_threshold_is_adjustable(user, visitor):
     user.pick("Cumulative threshold", "99%").press("Cumulative")
     colleague = visitor().open(user.page.url)
     expect(colleague.menu("Kept (k)")).to_have_text("3")
-    expect(colleague["#rules-card"]).to_contain_text("Enough to hold 99%")
+    expect(colleague["#rules-card"]).to_contain_text("Enough to explain 99%")
 
 
 def test_space_and_pairs_have_the_biplots_colours_and_are_restored(user, visitor):

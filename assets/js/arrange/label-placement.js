@@ -73,7 +73,10 @@
   // Return true if a leader line crosses a shaft or a taken box. Its first steps lie at its own arrow's tip,
   // so shafts do not count there.
   function crosses(leader, taken, { countShafts }) {
-    return leader.some((box, step) => (step > 2 && countShafts(box, 1)) || taken.some((other) => meet(box, other)));
+    return leader.some((box, step) => {
+      if (step > 2 && countShafts(box, 1) > 0) return true;
+      return taken.some((other) => meet(box, other));
+    });
   }
 
   // Return true if a label that is `length` from its own tip would be read as another arrow's.

@@ -34,7 +34,8 @@
     pca.change({ selected: sample, sample, sample_is_new: null });
   };
 
-  // Send a lasso's or a box's outline to the server. It finds the rows, since a large table's are not all drawn.
+  // Send the outline of a lasso or a box to the server. The server finds the rows inside it, since a large
+  // table's rows are not all drawn.
   pca.chartOutlined = (event, { name }) => {
     const chart = pca.chart(name);
     const drawn = event?.lassoPoints ?? event?.range;

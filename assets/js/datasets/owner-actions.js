@@ -112,7 +112,8 @@
   pca.deleteDataset = async () => {
     const id = pca.datasetId();
     const question =
-      "Delete this file, every reading of it, its new rows and its findings? All their links will stop working.";
+      "Delete this file, every reading of it, its new rows and its findings? " +
+      "All their links will stop working.";
     if (!confirm(question)) return;
     if (!(await asOwner(id, "DELETE", ""))) return;
     const readings = pca.readingsOf(id);

@@ -1,4 +1,5 @@
-// The dimming of the charts, the progress bar and the error message. They lie over the page and leave it as it is.
+// The dimming of the charts, the progress bar and the error message. They lie over the page, and leave
+// it as it is.
 {
   const reasons = new Set(); // why the page is busy
   const working = new Map(); // the progress of each piece of work that is under way

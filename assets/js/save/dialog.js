@@ -2,7 +2,8 @@
 {
   // These fields are kept for the next figure, so that a paper's figures match.
   const REMEMBERED = ["preset", "width", "height", "font", "legend", "format"];
-  // A figure for a column is as tall as its contents need. The search starts at one height, and ends at a page's.
+  // A figure for a column is as tall as its contents need. The search for that height starts at
+  // START_MM, and goes no further than a page.
   const START_MM = 150;
   const PAGE_MM = 240;
   const TYPING_PAUSE_MS = 200;

@@ -34,6 +34,7 @@
     canvas.getContext("2d")?.drawImage(image, 0, 0, across, down);
     const png = await new Promise((resolve) => canvas.toBlob(resolve));
     if (!png) return null;
-    return new Blob([png.slice(0, HEADER_END), resolutionChunk(dpi), png.slice(HEADER_END)], { type: png.type });
+    const parts = [png.slice(0, HEADER_END), resolutionChunk(dpi), png.slice(HEADER_END)];
+    return new Blob(parts, { type: png.type });
   };
 }

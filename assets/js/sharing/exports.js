@@ -16,7 +16,10 @@
   };
 
   const localDecimalMark = () => ((1.5).toLocaleString().includes(",") ? "," : ".");
-  const fileNameOf = (reply) => decodeURIComponent(reply.headers.get("Content-Disposition").split("UTF-8''")[1]);
+
+  function fileNameOf(reply) {
+    return decodeURIComponent(reply.headers.get("Content-Disposition").split("UTF-8''")[1]);
+  }
 
   // Resolve to the message for an export that broke off. A download that has begun cannot give a reason,
   // but the dataset's page still tells whether the dataset is gone.

@@ -131,7 +131,8 @@
     if (!confirm("Delete this finding? Its short link will stop working.")) return;
     const dataset = pca.datasetId();
     pca.busy("finding", true);
-    const { error } = await pca.api("DELETE", routeOf(dataset, pca.view().get("finding")), pca.tokenOf(dataset));
+    const route = routeOf(dataset, pca.view().get("finding"));
+    const { error } = await pca.api("DELETE", route, pca.tokenOf(dataset));
     if (error) pca.alert(error);
     else pca.change({ finding: null });
     pca.busy("finding", false);
