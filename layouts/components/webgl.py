@@ -1,8 +1,8 @@
-"""A box for a chart that needs WebGL, which the page's own scripts draw."""
-
-from typing import Any
+"""A box for a chart that needs WebGL, which assets/js/components/needs-webgl.js draws."""
 
 from dash.development.base_component import Component
+
+from layouts.dash_internals import OwnComponent
 
 NO_WEBGL = (
     "This browser has WebGL turned off or cannot run it, so it cannot draw in three dimensions. "
@@ -10,13 +10,8 @@ NO_WEBGL = (
 )
 
 
-class NeedsWebGl(Component):
+class NeedsWebGl(OwnComponent):
     """A box that shows its chart if the browser can run WebGL, and otherwise says why it cannot."""
 
-    _namespace, _type = "pca_components", "NeedsWebGl"
-    _children_props: Any = ()
-
     def __init__(self, chart: Component) -> None:
-        self._prop_names = self.available_properties = ["children", "otherwise"]
-        self._valid_wildcard_attributes = self.available_wildcard_properties = list[str]()
         super().__init__(children=chart, otherwise=NO_WEBGL)
