@@ -26,7 +26,7 @@ def rating_scale(table: PreparedTable) -> items.RatingScale | None:
     return items.rating_scale(table.source.table.values[np.ix_(rows, prepared.columns)])
 
 
-def has_scales(components: Components) -> bool:
+def has_sum_scales(components: Components) -> bool:
     """Return True if the components can be read as sum scales: they are rotated, or there is only one.
 
     Unrotated components mix unrelated sum scales, and then have so many items that α is high by their number
@@ -37,13 +37,13 @@ def has_scales(components: Components) -> bool:
 
 def shows_alpha(components: Components) -> bool:
     """Return True if tables and sentences give α, which they do for a questionnaire's sum scales."""
-    return has_scales(components) and rating_scale(components.fit) is not None
+    return has_sum_scales(components) and rating_scale(components.fit) is not None
 
 
 @cached("Adding up the items")
 def alphas(components: Components) -> Vector:
     """Return Cronbach's α of each kept component from the measured answers, or NaN if it is no sum scale."""
-    if not has_scales(components):
+    if not has_sum_scales(components):
         return np.full(components.k, np.nan)
     fit = components.fit
     key = items.scoring_key(components.loadings(components.kept))
