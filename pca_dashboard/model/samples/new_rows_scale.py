@@ -1,7 +1,7 @@
-"""New rows on the scale of the table that they are projected on.
+"""The conversion of new rows to the percent units of the table that they are projected on.
 
-Rows that were read like that table are on it already. But a link may pair it with any dataset, and either of
-the two may have been read again since.
+Rows that were read like that table have its percent units already. But a link may pair the table with any
+dataset, and either of the two may have been read again since.
 """
 
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from pca_dashboard.table import Table
 
 @dataclass(frozen=True)
 class ScaledRows:
+    """A table of new rows in the first table's percent units, with the notices on converting it."""
+
     table: Table
     notices: list[Notice]
 
@@ -37,10 +39,11 @@ class ScaledRows:
 
 
 def scaled_rows(first: Source, rows: Source) -> ScaledRows:
+    """Return the new rows with their percentages written as the first table writes them."""
     table = rows.table
     if first.table.percent_units or table.percent_units:
-        scale = PercentUnits.of(first.table, first.origin.report.used)
-        table = scale.apply(table, rows.origin.reading)
+        percent_units = PercentUnits.of(first.table, first.origin.report.used)
+        table = percent_units.apply(table, rows.origin.reading)
     notices = []
     if table.rescaled and not rows.origin.reading.percentages:
         notices.append(about_rescaled(table.rescaled))
