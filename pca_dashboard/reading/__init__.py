@@ -1,4 +1,7 @@
-"""Reading a file into a table: formats → cells → structure → roles. `reader.py` lists the steps in order."""
+"""Reading a file into a table.
+
+The stages are formats, cells, structure and roles, and `reader.py` lists their steps in order.
+"""
 
 from pca_dashboard.reading.answers.stored_scales import with_shown_scales, without_first_files_words
 from pca_dashboard.reading.cells.spelling import match_names, plain_spelling

@@ -13,11 +13,12 @@ Indices = NDArray[np.intp]
 
 
 def is_sorted(values: NDArray[Any]) -> bool:
-    """Rising or falling, ties allowed."""
+    """Return True if the values never fall, or never rise."""
     return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
 
 
 def matches(cells: Strings, pattern: str) -> Mask:
-    if not len(cells):  # Arrow would compile the pattern all the same
+    """Return a mask of the cells that match the regular expression from start to end."""
+    if not len(cells):  # a shortcut, since Arrow would compile the pattern even for no cells
         return np.zeros(0, bool)
     return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$"))

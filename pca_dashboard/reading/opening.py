@@ -1,4 +1,4 @@
-"""From a file of any format to its rows: unpack it, and choose the sheet or member that holds a table."""
+"""Opening a file of any format: unpacking it, and choosing the sheet or member that holds a table."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -18,21 +18,28 @@ from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.sheet_choice import choose_sheet
 from pca_dashboard.table import Reading
 
-_DEPTH = 3  # archives within archives
-_LAYOUT = {"decimal", "skip", "header", "kind"}
+_DEPTH = 3  # the most layers of packing, such as a gzipped file within a zip archive, that are opened
+_OFFERED = 10  # the number of sheets that a refusal offers
+_LAYOUT = {"decimal", "skip", "header", "kind"}  # the reading options that apply to both text and workbooks
 
 
 @dataclass
 class Opener:
-    folder: Path  # for unpacked files
+    """An opener of one uploaded file, which records what it learns about the file on the way."""
+
+    folder: Path  # receives the unpacked files
     limits: Limits
-    enough: int | None = None  # bytes of packed text to unpack, for a preview
-    sheets: list[str] = field(default_factory=list)  # known even if opening then fails
-    options: set[str] = field(default_factory=set)  # the reading options that apply to its format, likewise
+    enough: int | None = None  # for a preview, the number of bytes of packed text to unpack
+    # The file's sheets, and the reading options that apply to its format. Both are kept if opening then
+    # fails.
+    sheets: list[str] = field(default_factory=list)
+    options: set[str] = field(default_factory=set)
     rival: str | None = None  # a sheet that may hold the table instead of the one that was chosen
-    uncomputed: dict[str, Notice] = field(default_factory=dict)  # by sheet: a warning of its formulas
+    # The warning for each sheet that has formulas without a saved result.
+    uncomputed: dict[str, Notice] = field(default_factory=dict)
 
     def open(self, path: Path, reading: Reading, depth: int = 0) -> InputFile:
+        """Return the file, ready to be read row by row. `depth` counts the archives that it lies within."""
         check_bytes(path.stat().st_size, self.limits)
         if depth > _DEPTH:
             raise Unreadable(
@@ -74,6 +81,7 @@ class Opener:
             log.ask("sheet", doubt.with_reading(f"Read {quoted(self.rival)}", sheet=self.rival))
 
     def _open_workbook(self, path: Path, kind: str, reading: Reading) -> InputFile:
+        """Open a sheet of a workbook, and record any formulas in it that have no saved result."""
         from pca_dashboard.reading.formats.workbook import Workbook
 
         def open_sheet(name: str) -> InputFile:
@@ -87,6 +95,8 @@ class Opener:
         return self._choose(book.sheets, reading, open_sheet)
 
     def _open_zip(self, path: Path, reading: Reading, depth: int) -> InputFile:
+        """Open a member of a zip archive. Several members are offered as if they were sheets."""
+
         def open_member(name: str, sheet: str | None = None) -> InputFile:
             spent = sum(file.stat().st_size for file in self.folder.iterdir())
             check_bytes(spent, self.limits, unpacked=True)
@@ -94,28 +104,32 @@ class Opener:
             return self.open(member, reading.model_copy(update={"sheet": sheet}), depth)
 
         names = members(path)
-        if len(names) == 1:  # then `sheet` is free to name a sheet of the workbook inside
+        if len(names) == 1:  # with one member, `sheet` is free to name a sheet of that workbook
             return open_member(names[0], None if reading.sheet == names[0] else reading.sheet)
         return self._choose(names, reading, open_member)
 
     def _choose(self, names: list[str], reading: Reading, open_one: Callable[[str], InputFile]) -> InputFile:
+        """Open the sheet that the reading names or, if it names none, the likeliest one."""
         self.sheets = self.sheets or names
         if not names:
             raise Unreadable("The file is empty: it holds no sheet or table. Upload one that does.")
         name = names[0] if reading.sheet is None else reading.sheet
         if reading.sheet is None and len(names) > 1:
             choice = choose_sheet(names, open_one)
-            name, input_file = choice.chosen.name, choice.chosen.source
+            name, input_file = choice.chosen.name, choice.chosen.input_file
             # Only the outermost sheets can be asked for, and not those of a workbook among several files.
             if choice.rival and names is self.sheets:
                 self.rival = choice.rival.name
         elif name in names:
             input_file = open_one(name)
         else:
-            raise Unreadable(f"There is no sheet {quoted(name)}. Choose one of {quote_list(names, 10)}.")
+            raise Unreadable(
+                f"There is no sheet {quoted(name)}. Choose one of {quote_list(names, _OFFERED)}."
+            )
         return replace(input_file, used=input_file.used.model_copy(update={"sheet": name}))
 
 
 def _with_decimal(input_file: InputFile) -> InputFile:
+    """Return the file with its decimal mark filled in, from its first rows unless the owner chose one."""
     decimal = input_file.used.decimal or choose_decimal(input_file.typed, input_file.used.separator)
     return replace(input_file, used=input_file.used.model_copy(update={"decimal": decimal}))

@@ -15,23 +15,26 @@ from pca_dashboard.reading.opening import Opener
 from pca_dashboard.reading.structure.layout import find_layout
 from pca_dashboard.table import Reading
 
-_SIZE = 30  # rows, and cells in each
-_LONGEST_CELL = 200
+_SIZE = 30  # the number of rows that are shown, and of cells in each
+_LONGEST_CELL = 200  # characters
+_UNPACKED_BYTES = 4 * MB  # only this much of a packed text file is unpacked
 
 
 @dataclass(frozen=True)
 class RawPreview:
-    rows: list[list[str]]  # from the file's first line, equally long; none if the file cannot be split
-    used: Reading  # as far as the reader got
+    """The first cells of a file as text, and the options with which they were split."""
+
+    rows: list[list[str]]  # the file's first rows, padded to one length; none if it cannot be split
+    used: Reading  # the options, filled in as far as the reader got
     sheets: list[str]
-    options: list[str]  # those that apply to its format; none for a picture
+    options: list[str]  # the reading options that apply to the file's format; none for a picture
 
 
 def raw_preview(path: Path, reading: Reading, *, limits: Limits = Limits()) -> RawPreview:  # noqa: B008 (frozen)
-    """Never refuses: whatever cannot be found out is left as it was asked for."""
+    """Return a file's preview. No file is refused: an option that cannot be found out stays as asked."""
     batches: list[RowBatch] = []
     with tempfile.TemporaryDirectory(dir=path.parent) as folder, np.errstate(all="ignore"):
-        opener = Opener(Path(folder), limits, enough=4 * MB)
+        opener = Opener(Path(folder), limits, enough=_UNPACKED_BYTES)
         with suppress(UserError):
             input_file = opener.open(path, reading)
             reading = input_file.used

@@ -57,15 +57,17 @@ def read_table(
     min_samples: int = 2,
     choices: Choices | None = None,
 ) -> tuple[Table, ReadingReport]:
-    """Read a file of any supported format, or raise `Unreadable` or `TooLarge`.
+    """Read a file of any supported format, and return its table and the report for its owner.
 
-    With a `template`, the columns get its roles. `choices` is filled in on the way, even for a refusal.
-    `progress` gets the share of the work done, from 0 to 1. With `min_samples=1`, a single row and constant
-    columns are accepted, as they are in rows to project on a fitted model.
+    Raise `Unreadable` or `TooLarge` if the file is refused. With a `template`, the columns get the roles that
+    they have in a first file. `choices` is filled in on the way, even for a refusal. `progress` is called
+    with the share of the work done, from 0 to 1. With `min_samples=1`, a single row and constant columns are
+    accepted, as they must be in rows to project on a fitted model.
     """
     # Cells may hold any double, and a comparison that overflows is simply false.
     with tempfile.TemporaryDirectory(dir=path.parent) as name, np.errstate(all="ignore"):
-        folder, log = Path(name), ReadingLog(reading, choices or Choices())
+        folder = Path(name)
+        log = ReadingLog(reading, choices or Choices())
         opener = Opener(folder, limits)
         input_file = opener.open(path, reading)
         opener.note_sheet(input_file, log)
@@ -91,8 +93,12 @@ def _read(
     min_samples: int,
     log: ReadingLog,
 ) -> tuple[Table, ReadingReport, list[str]]:
-    """The table, its report, and the names of the empty or hidden columns."""
-    used, certain = input_file.used, input_file.used.kind == "distances"
+    """Return the table, its report, and the names of the columns that are empty or hidden.
+
+    `load` reads the file's cells. It is called here so that no caller keeps them in memory.
+    """
+    used = input_file.used
+    certain = used.kind == "distances"
     grid = load()
     if codes := unmatched_codes(grid, used):
         log.choices.unmatched_codes = codes
@@ -127,7 +133,10 @@ def _read(
     refuse_unknown(list(used.ignore), frame.names, empty)
     if not log.choices.scales:  # a long table with repeats has had its answers scored, to combine them
         score(frame)
-    mark_ticked_boxes(frame, {*used.roles, *used.ignore, *(frame.names if template else ())}, log)
+    settled = {*used.roles, *used.ignore}
+    if template:
+        settled.update(frame.names)
+    mark_ticked_boxes(frame, settled, log)
     contents = find_contents(frame, used.language)
     may_be_matrix &= log.used.get("kind") != "long"
     if may_be_matrix and (matrix := find_square(frame, contents, limits, certain=certain)):
@@ -135,7 +144,9 @@ def _read(
 
     headers: list[Column] = []
     if used.transpose:
-        ignored = {*used.ignore, *(template.asked.ignore if template else ())}
+        ignored = set(used.ignore)
+        if template:
+            ignored.update(template.asked.ignore)
         frame, headers, annotations = transpose(frame, contents, ignored, used, log)
         check_shape(frame.height, len(frame.names), limits)
         _refuse_too_few(frame, min_samples)
@@ -152,7 +163,7 @@ def _read(
     roles = used.roles
     if template:
         frame, contents, headers = template.rename_label(frame, contents, headers, log)
-        roles = template.assign_roles(frame, contents.measured, [c.name for c in headers], used, log)
+        roles = template.assign_roles(frame, contents.measured, [one.name for one in headers], used, log)
     asked = used.model_copy(update={"roles": roles})
     table, report = build_table(frame, contents, headers, sheet, asked, min_samples, log)
     table.scales.extend(shown_scales(log.choices.scales, frame, report.roles, used))
@@ -161,6 +172,7 @@ def _read(
 
 
 def _note_weight(frame: Frame, log: ReadingLog) -> None:
+    """Say so if the file declares a weight. Only the owner learns which column holds it."""
     for name, meaning in frame.meanings.items():
         if meaning == "weight":
             wording = (
@@ -174,7 +186,10 @@ def _note_weight(frame: Frame, log: ReadingLog) -> None:
 def _one_table(
     frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], log: ReadingLog
 ) -> Frame:
-    """Whatever the file's shape, a table with a row for each sample, or with a column for each."""
+    """Return a table with a row for each sample or a column for each, whatever the file's shape.
+
+    Tables side by side are joined, a long table is pivoted, and flagged and summary rows are left out.
+    """
     frame.grid.fix_decimal_marks()
     read_suffixes(frame.grid)
     frame = drop_flagged_rows(frame, log)
@@ -184,6 +199,7 @@ def _one_table(
 
 
 def _refuse_too_few(frame: Frame, min_samples: int) -> None:
+    """Raise `Unreadable` if the frame has fewer than `min_samples` rows, or none."""
     if frame.height >= max(min_samples, 1):
         return
     if frame.grid.swapped:

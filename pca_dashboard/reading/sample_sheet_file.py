@@ -1,4 +1,4 @@
-"""A sample sheet's own file, through the reader's first stages."""
+"""Reading a sample sheet's own file, with the first stages of the reader."""
 
 import tempfile
 from contextlib import suppress
@@ -17,22 +17,26 @@ from pca_dashboard.table import Reading
 
 
 class SampleSheetFile:
-    """The `SheetReader` that `join_sheet` is given."""
+    """A sample sheet on disk, which is the `SheetReader` that `join_sheet` is given."""
 
     def __init__(self, path: Path, folder: Path, limits: Limits) -> None:
-        self._path, self._opener = path, Opener(Path(tempfile.mkdtemp(dir=folder)), limits)
+        self._path = path
+        self._opener = Opener(Path(tempfile.mkdtemp(dir=folder)), limits)
 
     @property
     def sheets(self) -> list[str]:
-        with suppress(Unreadable, TooLarge):  # reading it gives the reason
+        """The names of the workbook's sheets, or none for a plain file."""
+        with suppress(Unreadable, TooLarge):  # `read` raises the same refusal later
             self._opener.open(self._path, Reading())
         return self._opener.sheets
 
     def uncomputed(self, sheet: str | None) -> list[Notice]:
+        """Return the warnings of formulas without a result in this sheet or, for None, in any opened one."""
         found = self._opener.uncomputed
         return [warning for name, warning in found.items() if sheet in (name, None)]
 
     def read(self, sheet: str | None, header: int | None = None) -> Frame:
+        """Return the table in a sheet. `header` is its number of header rows, or None to find that out."""
         opener = self._opener
         try:
             input_file = opener.open(self._path, Reading(sheet=sheet, header=header))

@@ -1,4 +1,4 @@
-"""Reading a second file like a first: with its options, and with its columns' roles by name."""
+"""Reading a second file like a first: with the first's options, and with its columns' roles by name."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,9 @@ from pca_dashboard.reading.roles.column_types import Column, Contents, take_colu
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import AnswerScale, Reading, ReadingReport, Role, Table
 
+# The options that a second file takes from the first only if its variables are found with them.
 _LAYOUT = {"separator", "skip", "header"}
+# The options that a second file always takes from the first.
 _HABITS = {
     "language",
     "transpose",
@@ -37,25 +39,30 @@ _HABITS = {
 }
 # The answers to these questions are about one file's cells, so a second file is asked anew.
 _ASKED_ANEW = {"formulas", "percentages", "label_column"}
+_LISTED = 6  # the number of ignored columns that the owner's note names
 _READ_AGAIN = (
     "The first file was read by an earlier version: if both are written alike, upload it anew and use that."
 )
 
 
 class Template(BaseModel):
-    """What is kept of the first file. Whoever reads like it may be a viewer, so none of it is displayed."""
+    """What is kept of a first file, in order to read a second one like it.
+
+    Whoever uploads the second file may be only a viewer of the first, so nothing here is displayed.
+    """
 
     asked: Reading
     used: Reading
-    roles: dict[str, Role]  # of the columns that it shows
-    last_column: str | None  # such as "V12", if it has no header
-    scales: tuple[AnswerScale, ...] = ()  # a few new rows do not show their own
-    first_scale: PercentUnits = PercentUnits()
+    roles: dict[str, Role]  # the roles of the columns that the first file shows
+    last_column: str | None  # if the first file has no header, its last column, such as "V12"
+    scales: tuple[AnswerScale, ...] = ()  # a few new rows are too few to reveal their answer scales
+    first_scale: PercentUnits = PercentUnits()  # stored templates have this key, so it keeps its name
     label: FirstLabel | None = None
     has_earlier_rules: bool = False
 
     @classmethod
     def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
+        """Return the template of a table that was read with the options `asked`."""
         if table.is_distances:
             raise UserError("A distance matrix has no variables to match, so no file can be read like it.")
         numbered = [name for name in report.roles if re.fullmatch(r"V\d+", name)]
@@ -72,23 +79,30 @@ class Template(BaseModel):
         )
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
-        """The readings to try in turn. The first under which the variables are found is the right one."""
+        """Return the readings to try in turn, until one is found under which the variables match."""
         shared = self.asked.model_dump(include=_HABITS)
         shared["kind"] = self.used.kind
         shared["answered"] = [topic for topic in self.asked.answered if topic not in _ASKED_ANEW]
         layouts = [
             self.asked.model_dump(include=_LAYOUT),
-            {},  # it was saved in another way
-            self.used.model_dump(include=_LAYOUT),  # it has too few rows to show its own layout
-            # Without names, a file that lacks columns could fit by its number of rows.
+            # The second file may have been saved in another way.
+            {},
+            # It may have too few rows to show its own layout.
+            self.used.model_dump(include=_LAYOUT),
+            # It may be the other way round. That is not tried without a header, since a file that lacks
+            # columns could then fit by its number of rows.
             {"transpose": not self.asked.transpose and not self.last_column},
-            {"kind": "table"},  # unlike a long first file
+            # It may be an ordinary table, although the first file is a long one.
+            {"kind": "table"},
         ]
         found = [Reading.model_validate({**shared, **one, **overrides}) for one in layouts]
         return [reading for at, reading in enumerate(found) if reading not in found[:at]]
 
     def complete(self, reading: Reading, own: RawPreview) -> Reading:
-        """The reading, with the first file's choice wherever the second one's own content is no guide."""
+        """Return the reading, with the first file's choice wherever the second file's content is no guide.
+
+        `own` is the preview of the second file.
+        """
         first, second = self.used, own.used
         both_legacy = not any((one.encoding or "utf").startswith("utf") for one in (first, second))
         same_dialect = first.separator == second.separator or (first.decimal == "," != second.separator)
@@ -113,18 +127,22 @@ class Template(BaseModel):
     def rename_label(
         self, frame: Frame, contents: Contents, headers: list[Column], log: ReadingLog
     ) -> tuple[Frame, Contents, list[Column]]:
-        """Give the samples' names the first file's heading, by which roles and views know them."""
+        """Give the column of the samples' names the first file's heading, by which roles and views know it.
+
+        Return the frame, the contents and the header columns, unchanged if no column needs renaming.
+        """
         header_names = [column.name for column in headers]
         matched = self._matched(frame, contents.measured, header_names)
         if not self.label or match_names([self.label.heading], [*header_names, *frame.names]):
             return frame, contents, headers
         columns = [*headers, *contents.others.values()]
-        if contents.measured[0]:  # numbers under a heading that is not known as one of ids
+        # A first column of numbers may hold ids, under a heading that the reader does not know.
+        if contents.measured[0]:
             columns.append(replace(take_columns(frame, contents, np.array([0]))[0], leading=True))
         taken = {*matched, *log.asked.roles, *log.asked.ignore}
         if not (found := self.label.find([one for one in columns if one.name not in taken], log)):
             return frame, contents, headers
-        # Private, since the column may come to be ignored.
+        # This note is private, since the column may come to be ignored.
         log.tell_owner(
             note(
                 "label_renamed",
@@ -138,8 +156,12 @@ class Template(BaseModel):
     def assign_roles(
         self, frame: Frame, measured: Mask, headers: list[str], reading: Reading, log: ReadingLog
     ) -> dict[str, Role]:
-        """A role for every column: the owner's choice, or else its namesake's, or else ignored."""
-        names, found = [*headers, *frame.names], self._matched(frame, measured, headers)
+        """Return a role for every column: the owner's choice, its namesake's role, or else "ignored".
+
+        Raise `Unreadable` if the file has none of the columns that the first file analyses.
+        """
+        names = [*headers, *frame.names]
+        found = self._matched(frame, measured, headers)
         if self._analysed not in [*found.values(), *reading.roles.values()]:
             refusal = self._mismatch(frame, measured)
             raise Unreadable(f"{refusal} {_READ_AGAIN}" if self.has_earlier_rules else refusal)
@@ -157,18 +179,21 @@ class Template(BaseModel):
             )
             log.share(note("unmatched_columns", wording, count=len(others)))
             wording = "Ignored, as the first file does not show them: {columns}."
-            log.tell_owner(note("unmatched_columns_listed", wording, columns=quote_list(others, 6)))
+            log.tell_owner(note("unmatched_columns_listed", wording, columns=quote_list(others, _LISTED)))
         return {name: found.get(name, "ignored") for name in names} | reading.roles
 
     @property
     def _analysed(self) -> Role:
+        """The role of the columns that are analysed: "variable", or "group" for a table of categories."""
         return "variable" if "variable" in self.roles.values() else "group"
 
     @property
     def _variables(self) -> list[str]:
+        """The names of the first file's analysed columns."""
         return [name for name, role in self.roles.items() if role == self._analysed]
 
     def _matched(self, frame: Frame, measured: Mask, headers: list[str]) -> dict[str, Role]:
+        """Return the first file's role for each of the second file's columns that has a counterpart there."""
         matches = match_names(self.roles, [*headers, *frame.names])
         if self.last_column and not any(frame.typed) and frame.names[-1:] != [self.last_column]:
             # Other columns stand around the numbers, so V3 here need not be V3 there.
@@ -179,6 +204,7 @@ class Template(BaseModel):
         return {match: self.roles[name] for name, match in matches.items()}
 
     def _mismatch(self, frame: Frame, measured: Mask) -> str:
+        """Return the refusal for a second file that has none of the first file's variables."""
         if self.last_column:
             return (
                 "The first file has no header, so columns match by position; but it has "

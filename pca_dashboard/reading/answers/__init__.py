@@ -1,1 +1,1 @@
-"""Answers to a questionnaire: scales in words, codes for no answer, and lists of ticked boxes."""
+"""Answers to a questionnaire: answer scales in words, codes for no answer, and lists of ticked boxes."""

@@ -14,39 +14,58 @@ from pca_dashboard.reading.cells.spelling import plain_spelling
 from pca_dashboard.reading.cells.value_labels import split_label
 from pca_dashboard.table import AnswerScale, Reading
 
-_MOST_ANSWERS = 25  # in a column's first rows, with slips and those that are no answer
-_PROBED = 3000  # columns of words; if these share no answers, the rest are not searched for any
-_GLANCE = 2000, 100  # the rows and columns from which the order of answers is told
+# A column of answers has at most this many different words in its first rows, counting slips and refusals. A
+# column of names or comments has more. Twice as many are allowed in the whole column.
+_MOST_ANSWERS = 25
+_FIRST_ROWS = 100
+# If this many columns of words share no answers, as in a wide table of free text, the rest are not searched.
+_PROBED = 3000
+# The order of answers is told from this many rows and columns.
+_GLANCE_ROWS = 2000
+_GLANCE_COLUMNS = 100
 
 
 class AnswerCells:
-    """Each answer goes by its first spelling. The owner's missing codes are no answers."""
+    """The answers in a grid's columns, each under the first spelling in which it occurs.
+
+    `by_column` counts the answers of each column that may hold some. The owner's missing codes are not
+    answers.
+    """
 
     def __init__(self, grid: Grid, reading: Reading) -> None:
-        self._grid, self._missing_codes = grid, reading.missing_codes
+        self._grid = grid
+        self._missing_codes = reading.missing_codes
         self._spellings: dict[str, str] = {}
         self.by_column = self._count(self._candidates(lone=bool(reading.scales)))
 
     def pooled(self, places: Iterable[int]) -> Answers:
+        """Return how often each answer occurs in these columns together."""
         return sum((self.by_column.get(at, Answers()) for at in places), Answers())
 
     def scores_of(self, scale: AnswerScale) -> Scores:
+        """Return an answer scale's scores, with its answers spelled as they are in this grid."""
         return dict(zip(self._as_first_typed(_strings(scale.scores)), scale.scores.values(), strict=True))
 
     def in_likely_order(self, places: list[int], answers: list[str]) -> list[str]:
+        """Return the answers in the order that these columns' data suggest. It may be the wrong way round."""
         which = self.glance(places, answers)[1]
         counts = np.column_stack([np.sum(which == at, axis=1) for at in range(len(answers))])
         return [answers[at] for at in likely_order(counts.astype(float))]
 
     def glance(self, places: list[int], answers: Iterable[str]) -> tuple[Floats, Indices]:
-        """Return the first of these columns' cells as numbers, and as places among the answers, or −1."""
-        top = self._grid.top(_GLANCE[0], np.array(places[: _GLANCE[1]]))
+        """Return two arrays, rows × columns, for the first cells of these columns.
+
+        The first has the cells' numbers. The second has each cell's position among `answers`, or −1 if it is
+        none of them.
+        """
+        top = self._grid.top(_GLANCE_ROWS, np.array(places[:_GLANCE_COLUMNS]))
         which = np.full(top.values.shape, -1)
         for rows, columns, cells in top.cells_of(WORD | MISSING):
             which[rows, columns] = self._index_in(cells, answers)
         return top.values, which
 
     def write(self, places: list[int], scores: Scores) -> None:
+        """Replace the answers in these columns by their scores. An answer without a score becomes missing."""
         values = np.array(list(scores.values()), float)
         kinds = np.where(np.isnan(values), MISSING, NUMBER).astype(np.uint16)
         for rows, columns, cells in self._grid.cells_of(NUMBER | WORD | MISSING, np.array(places, np.intp)):
@@ -55,15 +74,20 @@ class AnswerCells:
             self._grid.write(rows[listed], columns[listed], values[at[listed]], kinds[at[listed]])
 
     def _index_in(self, cells: Strings, answers: Iterable[str]) -> Indices:
-        """−1 for a cell that is none of the answers."""
+        """Return each cell's position among `answers`, or −1 if it is none of them or is a missing code."""
         distinct = pc.dictionary_encode(cells)
         found = pc.index_in(plain_spelling(distinct.dictionary), plain_spelling(_strings(answers)))
         missing = pc.is_in(distinct.dictionary, _strings(self._missing_codes))
         return np.asarray(pc.if_else(missing, -1, found.fill_null(-1)).take(distinct.indices))
 
     def _candidates(self, *, lone: bool) -> Indices:
-        """Columns with few distinct words. One or two count only if `lone`, or if they carry numbers."""
-        top, worded = self._grid.top(100), np.flatnonzero(self._grid.words)
+        """Return the columns that have few distinct words.
+
+        If they are too few to form an answer scale, only those whose words carry numbers are kept, unless
+        `lone` is set.
+        """
+        top = self._grid.top(_FIRST_ROWS)
+        worded = np.flatnonzero(self._grid.words)
         if len(worded) > _PROBED and _is_free_text(top, worded[:_PROBED]):
             worded = worded[:_PROBED]
         words = _tally(top, WORD, worded, _MOST_ANSWERS)
@@ -72,6 +96,7 @@ class AnswerCells:
         return np.array(list(words), np.intp)
 
     def _count(self, places: Indices) -> dict[int, Answers]:
+        """Return how often each answer occurs in each of these columns, but for columns with too many."""
         typed = _tally(self._grid, WORD | MISSING, places, 2 * _MOST_ANSWERS)
         texts = list(dict.fromkeys(text for own in typed.values() for text in own))
         answer_of = dict(zip(texts, self._as_first_typed(_strings(texts)), strict=True))
@@ -83,6 +108,7 @@ class AnswerCells:
         return found
 
     def _as_first_typed(self, answers: Strings) -> list[str]:
+        """Return each answer in the first spelling that was seen of it."""
         keys = plain_spelling(answers).to_pylist()
         return [self._spellings.setdefault(*pair) for pair in zip(keys, answers.to_pylist(), strict=True)]
 
@@ -98,7 +124,7 @@ def _tally(grid: Grid, kind: int, columns: Indices, most: int) -> dict[int, dict
     for _, places, cells in grid.cells_of(kind, columns):
         encoded = pc.dictionary_encode(cells)
         texts = encoded.dictionary
-        # One number for each pair of column and text. They are counted in the order of first occurrence.
+        # Each pair of column and text becomes one number. Pairs are counted in order of first occurrence.
         pairs, counts = pc.value_counts(places * len(texts) + encoded.indices.to_numpy()).flatten()
         owners, codes = np.divmod(pairs.to_numpy(), max(len(texts), 1))
         is_varied = np.bincount(owners) > most

@@ -1,4 +1,4 @@
-"""Numbers that stand for no answer, such as 99 on a scale from 1 to 5."""
+"""Numbers that stand for no answer, such as 99 on a rating scale from 1 to 5."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,25 +8,47 @@ import numpy as np
 from pca_dashboard.reading.arrays import Floats, Indices, Mask
 from pca_dashboard.reading.cells.grid import Grid
 
+# The numbers that surveys customarily use for no answer.
 CODES = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, -7, -8, -9, -66, -77, -88, -98, -99, -999, -9999)
 HIGHEST_RATING = 10
-_LEAST_ANSWERS = 8  # in a column, to tell that it is a rating
-_FEW_COLUMNS = 100  # among more, such as genes, a few look like ratings by chance
-_GLANCE = 5000  # rows
-_LEAST_POOLED = 60  # answers, to tell that a scale ends below a one-digit code
+# Beside a short rating scale, one of up to seven points, these one-digit numbers can be codes too.
+_LOW_DIGIT = -1
+_HIGH_DIGITS = (8, 9)
+_HIGHEST_SHORT_RATING = 7
+_FIRST_ROWS = 10  # a look at this many rows rules out most columns of measurements
+_LEAST_ANSWERS = 8  # a column needs this many answers to show that it holds ratings
+_LEAST_ITEMS = 3  # this many columns of ratings make a questionnaire
+# Counts of rare things are small whole numbers too, but at least this share of them is 0.
+_ZEROS_OF_COUNTS = 1 / 3
+# Among many columns, such as genes, a few look like ratings by chance. So a table with more than
+# `_FEW_COLUMNS` numeric columns has no codes unless one in `_COLUMNS_PER_RATING` holds ratings.
+_FEW_COLUMNS = 100
+_COLUMNS_PER_RATING = 4
+# Ratings from 0 reach the same highest value in at least this share of their columns. Counts do not.
+_SHARED_TOP = 0.75
+
+# The next five tell a code such as 9 among ratings from 1 to 5 from a real value, as on a rating scale from 1
+# to 9 or among engines with 4, 6 or 8 cylinders.
+_GLANCE = 5000  # the number of rows that are looked at
+_LEAST_POOLED = 60  # the number of answers that show where the rating scale ends
+_LEAST_POINTS = 4  # the shortest rating scale
+_SHARED_POINT = 0.6  # each point must occur in more than this share of the columns
+_RARE_CODES = 0.2  # the codes must be less than this share of the answers
 
 
 class Ratings(NamedTuple):
-    places: list[int]
-    codes: list[float]  # that are read as no answer
-    sure: bool  # that they are
-    doubtful: list[float]  # that may be such codes too, and stay numbers
+    """Columns of ratings, and the codes for no answer that they hold."""
+
+    places: list[int]  # the columns
+    codes: list[float]  # the numbers that are read as no answer
+    sure: bool  # False if the owner should be asked whether those are real values
+    doubtful: list[float]  # numbers that may be codes too, but stay numbers unless the owner says so
 
 
 def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
-    """The sets of ratings that have codes, among the `free` columns."""
+    """Yield each set of columns, among those marked `free`, that holds ratings with codes for no answer."""
     numeric = grid.numbers > grid.words
-    places = np.flatnonzero(free & numeric & _fit_ratings(grid.values[:10]))
+    places = np.flatnonzero(free & numeric & _fit_ratings(grid.values[:_FIRST_ROWS]))
     if not len(places) or not _has_code(grid.values)[places].any():
         return
     values = grid.values[:, places]
@@ -34,51 +56,60 @@ def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
     points = np.where(coded, np.nan, values)
     low, high = np.fmin.reduce(points), np.fmax.reduce(points)
     rating = _fit_ratings(values) & (high > low) & (np.isfinite(points).sum(axis=0) >= _LEAST_ANSWERS)
-    # Counts are small whole numbers too, but many of them are 0.
-    rating &= (points == 0).mean(axis=0) < 1 / 3
-    if numeric.sum() > max(_FEW_COLUMNS, 4 * rating.sum()):
+    rating &= (points == 0).mean(axis=0) < _ZEROS_OF_COUNTS
+    if numeric.sum() > max(_FEW_COLUMNS, _COLUMNS_PER_RATING * rating.sum()):
         return
     from_one = rating & (low >= 1)
     sure = _in_a_row(places[from_one])
     narrow = rating & ~np.isin(points, (0, HIGHEST_RATING)).any(axis=0)
-    if narrow.sum() >= 3 and (digits := _one_digit_codes(points[:, narrow])):
+    if narrow.sum() >= _LEAST_ITEMS and (digits := _one_digit_codes(points[:, narrow])):
         yield Ratings(places[narrow].tolist(), np.unique(values[coded & narrow]).tolist(), True, digits)
         rating &= ~narrow
     if not sure and not _in_a_row(places[rating]):
-        rating &= from_one & (high <= 7)
+        rating &= from_one & (high <= _HIGHEST_SHORT_RATING)
     if codes := np.unique(values[coded & rating]).tolist():
-        # Counts too may start at 0, but they do not all end at one number.
-        missing = sure or from_one[rating].all() or np.mean(high[rating] == high[rating].max()) >= 0.75
+        missing = sure or from_one[rating].all() or np.mean(high[rating] == high[rating].max()) >= _SHARED_TOP
         found = places[rating].tolist()
-        yield Ratings(found, codes, sure, []) if missing else Ratings(found, [], True, codes)
+        if missing:
+            yield Ratings(found, codes, sure, doubtful=[])
+        else:
+            yield Ratings(found, codes=[], sure=True, doubtful=codes)
 
 
 def _in_a_row(places: Indices) -> bool:
-    """Whether three stand next to each other, as a questionnaire's items do."""
-    return bool((places[2:] - places[:-2] == 2).any())
+    """Return True if three of these columns stand next to each other, as a questionnaire's items do."""
+    span = _LEAST_ITEMS - 1
+    return bool((places[span:] - places[:-span] == span).any())
 
 
 def _has_code(values: Floats) -> Mask:
-    """A code is its column's lowest or highest value, which spares most tables a closer look."""
+    """Return a mask of the columns whose lowest or highest value may be a code.
+
+    A code is always an extreme of its column, so this spares most tables a closer look.
+    """
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     return np.asarray(
-        np.isin(low, (-1, *CODES)) | np.isin(high, CODES) | (np.isin(high, (8, 9)) & (low != 0))
+        np.isin(low, (_LOW_DIGIT, *CODES)) | np.isin(high, CODES) | (np.isin(high, _HIGH_DIGITS) & (low != 0))
     )
 
 
 def _fit_ratings(values: Floats) -> Mask:
+    """Return a mask of the columns that hold only whole numbers from −1 to 10, codes and missing values."""
     return np.asarray(
-        (np.isnan(values) | np.isin(values, [*range(-1, HIGHEST_RATING + 1), *CODES])).all(axis=0)
+        (np.isnan(values) | np.isin(values, [*range(_LOW_DIGIT, HIGHEST_RATING + 1), *CODES])).all(axis=0)
     )
 
 
 def _one_digit_codes(points: Floats) -> list[float]:
-    """−1, 8 or 9, if they are few, and stand apart from a scale that every column uses from 1."""
+    """Return those of −1, 8 and 9 that occur, if they seem to be codes for no answer.
+
+    They do if they are rare, and stand apart from a rating scale that most columns use from 1.
+    """
     given = points[:_GLANCE][np.isfinite(points[:_GLANCE])]
-    scale = np.unique(given[(given >= 1) & (given <= 7)])
-    digits = np.setdiff1d(given, scale)
-    shared = len(scale) >= 4 and all(
-        (points[:_GLANCE] == point).any(axis=0).mean() > 0.6 for point in range(1, len(scale) + 1)
+    used = np.unique(given[(given >= 1) & (given <= _HIGHEST_SHORT_RATING)])
+    digits = np.setdiff1d(given, used)
+    shared = len(used) >= _LEAST_POINTS and all(
+        (points[:_GLANCE] == point).any(axis=0).mean() > _SHARED_POINT for point in range(1, len(used) + 1)
     )
-    apart = len(scale) + 1 not in digits and np.isin(given, digits).mean() < 0.2
+    apart = len(used) + 1 not in digits and np.isin(given, digits).mean() < _RARE_CODES
     return digits.tolist() if shared and apart and len(given) >= _LEAST_POOLED else []

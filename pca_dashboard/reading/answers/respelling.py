@@ -1,4 +1,4 @@
-"""Finding the columns and answers of the owner's scale again, after the file's encoding was changed."""
+"""Finding the columns and answers of the owner's answer scale again after a change of encoding."""
 
 from collections.abc import Collection
 
@@ -10,14 +10,14 @@ from pca_dashboard.table import AnswerScale
 def respelled(
     scale: AnswerScale, encoding: str | None, names: Collection[str], answers: Collection[str]
 ) -> AnswerScale:
-    """Return the scale as it is spelled in this encoding, in which the table has these names and answers."""
+    """Return the answer scale as it is spelled in `encoding`, given the table's names and answers in it."""
     if not (scale.encoding and encoding) or scale.encoding == encoding:
         return scale
     columns = _counterparts(scale.columns, scale.encoding, names, encoding)
     earlier = _counterparts(scale.scores, scale.encoding, answers, encoding)
     scores: dict[str, float | None] = {}
     for answer, score in scale.scores.items():
-        # One that is not found, such as a code in digits, stays as it is.
+        # An answer that is not found, such as a code in digits, stays as it is.
         spelled_now = [now for now, then in earlier.items() if then == answer] or [answer]
         scores |= dict.fromkeys(spelled_now, score)
     return AnswerScale(columns=tuple(columns), scores=scores, scored=scale.scored)

@@ -1,4 +1,4 @@
-"""What a link may say of answer scales. A scale pools the answers of all its columns, ignored ones too."""
+"""What a link may say of answer scales, which pool the answers of all their columns, even ignored ones."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,21 +13,22 @@ from pca_dashboard.reading.cells.spelling import plain_spelling
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import AnswerScale, Reading, Role
 
-_MOST_LISTED = 11  # points of a scale, in a note
+_MOST_LISTED = 11  # a note lists at most this many answers, which covers a rating scale from 0 to 10
 
 
 def shown_scales(
     scales: list[AnswerScale], frame: Frame, roles: dict[str, Role], reading: Reading
 ) -> list[AnswerScale]:
-    """Return the scales of the finished table, without any column or answer that only its owner may see."""
+    """Return the finished table's answer scales, without any column or answer that only its owner may see."""
     shown = {name for name, role in roles.items() if role != "ignored"}
-    if reading.transpose:  # a scale's columns have become samples, so its answers may be in any variable
+    if reading.transpose:
+        # An answer scale's columns have become samples, so its answers may be in any variable.
         hides = bool(reading.ignore) or len(shown) < len(roles)
     else:
         hides = any(name not in shown for scale in (*scales, *reading.scales) for name in scale.columns)
     found = []
     for scale in with_shown_columns(scales, shown, reading):
-        # The owner may have scored an answer ahead of a later file. It stays if nothing is hidden.
+        # The owner may have scored an answer ahead of a later file. That answer stays if nothing is hidden.
         doubtful = [one for one, score in scale.scores.items() if hides or (reading.scales and score is None)]
         if doubtful := [answer for answer in doubtful if not is_number(answer)]:
             present = _spellings_in(frame, shown if reading.transpose else set(scale.columns))
@@ -38,7 +39,7 @@ def shown_scales(
 
 
 def with_shown_columns(scales: list[AnswerScale], shown: set[str], reading: Reading) -> Iterator[AnswerScale]:
-    """Yield each scale that has a shown column, with those alone."""
+    """Yield each answer scale that has a shown column, with only its shown columns."""
     for scale in scales:
         if reading.transpose:
             columns = tuple(name for name in scale.columns if name not in reading.ignore)
@@ -49,6 +50,7 @@ def with_shown_columns(scales: list[AnswerScale], shown: set[str], reading: Read
 
 
 def without_answers(scale: AnswerScale, answers: set[str]) -> AnswerScale:
+    """Return a copy of an answer scale that does not list these answers."""
     scores = {answer: score for answer, score in scale.scores.items() if answer not in answers}
     return scale.model_copy(update={"scores": scores})
 
@@ -59,17 +61,19 @@ def is_number(answer: str) -> bool:
 
 
 def spellings(texts: Iterable[str]) -> list[str]:
+    """Return each text in its plain spelling, by which answers are compared."""
     return list(plain_spelling(pa.array(list(texts), pa.large_string())).to_pylist())
 
 
 def _spellings_in(frame: Frame, names: set[str]) -> set[str]:
+    """Return the plain spellings of all the cells in the named columns."""
     places = np.flatnonzero([name in names for name in frame.names])
     batches = (cells for _, _, cells in frame.grid.cells_of(NUMBER | WORD | MISSING, places))
     return {plain for cells in batches for plain in plain_spelling(pc.unique(cells)).to_pylist()}
 
 
 def about_scales(scales: list[AnswerScale], variables: list[str], reading: Reading) -> Iterator[Notice]:
-    """Yield a note for each of the shown scales that scores any variable."""
+    """Yield a note for each of the shown answer scales that scores any variable."""
     for scale in with_shown_columns(scales, set(variables), reading):
         points = [
             f"{quoted(answer)} {score:g}"

@@ -1,7 +1,7 @@
-"""Scales that an earlier release stored together with the answers of ignored columns.
+"""Answer scales that an earlier release stored together with the answers of ignored columns.
 
-It did not store which column each answer came from. So an answer that may be an ignored column's is kept only
-if it is a stock phrase, or if the owner scored it and a shown column bears that out.
+That release did not store which column each answer came from. So an answer that may be an ignored column's is
+kept only if it is a stock phrase, or if the owner scored it and a shown column bears that out.
 """
 
 import re
@@ -21,13 +21,15 @@ from pca_dashboard.reading.cells.answer_words import is_no_answer, ranks_of
 from pca_dashboard.reading.cells.value_labels import split_label
 from pca_dashboard.table import AnswerScale, ReadingReport, Table
 
+# The sentence in which that release listed the answers. It is frozen in stored datasets, whatever today's is.
 _STORED_NOTE = re.compile(r"[\d,]+ columns? of answers (was|were) scored: ")
-_LONGEST_REFUSAL = len("Prefer not to answer")  # a longer one goes on in somebody's own words
+_LONGEST_REFUSAL = len("Prefer not to answer")  # a longer refusal goes on in somebody's own words
 
 
 def with_shown_scales(table: Table, scales: list[AnswerScale], report: ReadingReport) -> Table:
-    """Return a stored table with the scales that its link may show, and with notes about those alone."""
-    reading, shown = report.used, {name for name, role in report.roles.items() if role != "ignored"}
+    """Return a stored table with only the answer scales that its link may show, and notes about those."""
+    reading = report.used
+    shown = {name for name, role in report.roles.items() if role != "ignored"}
     # Columns that were ignored before a swap are not stored, so any answer may be theirs.
     is_unknown = reading.transpose and bool(reading.ignore)
     in_scales = {name for scale in (*scales, *reading.scales) for name in scale.columns}
@@ -46,7 +48,7 @@ def with_shown_scales(table: Table, scales: list[AnswerScale], report: ReadingRe
 
 
 def without_first_files_words(scale: AnswerScale) -> AnswerScale:
-    """Return a second file's scale without the comments and value labels that it may have from a first.
+    """Return a second file's answer scale without the comments and value labels that a first gave it.
 
     Where the second file has such answers itself, they are read in the same way without being listed.
     """
@@ -60,10 +62,12 @@ def _words(answer: str) -> str:
 
 
 def _forms(answer: str) -> list[str]:
+    """Return the plain spellings of an answer, with and without any number that it carries."""
     return spellings([answer, _words(answer)])
 
 
 def _is_stock(answer: str) -> bool:
+    """Return True if the answer reveals nothing, being a number, a known answer or a short refusal."""
     words = _words(answer)
     is_refusal = is_no_answer(words) and len(words) <= _LONGEST_REFUSAL
     return is_number(answer) or bool(ranks_of(words)) or is_refusal

@@ -15,13 +15,24 @@ from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED
 from pca_dashboard.reading.structure.frame import Frame
 
-_MOST_BOXES = 20
+_MOST_BOXES = 20  # a question is taken to offer at most this many boxes, so 1,25 is a decimal
+_GLANCE = 500  # the number of rows that are searched for lists
+# A column that has more words than this for each number, such as 1/3 or "2 4", has lists rather than slips.
+_WORDS_PER_NUMBER = 0.1
+_GERMAN_GRADES = {3, 7}  # the only decimals of grades such as 1,3 and 2,7
+# The other columns are searched for decimal commas in this many rows, and in at most this many cells.
+_COMMA_ROWS = 20
+_COMMA_CELLS = 200
+
 _LIST = re.compile(r"[1-9]\d?(?:(?:[,;|/+、] ?| )[1-9]\d?)*")
 
 
 def mark_ticked_boxes(frame: Frame, settled: Collection[str], log: ReadingLog) -> None:
-    """Mark such columns as no numbers. `settled` are those that have a role, and so need no question."""
-    top = frame.grid.top(500)
+    """Mark the cells of each column of ticked boxes as codes, so that it is not read as numbers.
+
+    `settled` are the columns that already have a role, and so need no question.
+    """
+    top = frame.grid.top(_GLANCE)
     fractional = (top.values > np.floor(top.values)).any(axis=0)
     small = (np.fmin.reduce(top.values) >= 1) & (np.fmax.reduce(top.values) < _MOST_BOXES)
     places = np.flatnonzero(small & (fractional | (top.words > 0)))[:EXAMINED]
@@ -34,13 +45,15 @@ def mark_ticked_boxes(frame: Frame, settled: Collection[str], log: ReadingLog) -
         frame, fractional & ~np.isin(np.arange(len(small)), list(found))
     )
     for at, lists in found.items():
-        name, pairs = frame.names[at], [boxes for boxes in lists.values() if len(boxes) == 2]
-        worded = top.words[at] > max(1, 0.1 * top.numbers[at])
+        name = frame.names[at]
+        pairs = [boxes for boxes in lists.values() if len(boxes) == 2]
+        worded = top.words[at] > max(1, _WORDS_PER_NUMBER * top.numbers[at])
         if not (worded or len(pairs) < len(lists) or is_called(name, SEVERAL_ANSWERS)):
-            # Nothing but the likes of 1,3. Halves rise too, and so do German grades such as 1,3 and 2,7.
+            # Every list is a pair such as 1,3, which may be a decimal. The digits rise in halves such as 2,5
+            # too, and in German grades.
             single = (top.values[:, at] % 1 == 0).any()
             seconds = {second for _, second in pairs}
-            if decimal_commas or top.words[at] or not single or len(seconds) < 2 or seconds == {3, 7}:
+            if decimal_commas or top.words[at] or not single or len(seconds) < 2 or seconds == _GERMAN_GRADES:
                 continue
             if name not in settled:
                 doubt = question(
@@ -58,15 +71,25 @@ def mark_ticked_boxes(frame: Frame, settled: Collection[str], log: ReadingLog) -
 
 
 def _lists(cells: list[str]) -> dict[str, list[int]]:
-    """The cells with several boxes, if every cell is a rising list of small numbers."""
+    """Return the boxes of each cell that lists several, or nothing if the cells are not lists.
+
+    Every cell must consist of small numbers. They must rise, unless some cell has more than two of them and
+    so cannot be a decimal.
+    """
     if not all(map(_LIST.fullmatch, cells)):
         return {}
     lists = {cell: [int(box) for box in re.findall(r"\d+", cell)] for cell in cells}
     rising = all(boxes == sorted(set(boxes)) and boxes[-1] <= _MOST_BOXES for boxes in lists.values())
     longest = max(map(len, lists.values()), default=0)
-    return {cell: boxes for cell, boxes in lists.items() if len(boxes) > 1} if rising or longest > 2 else {}
+    if not rising and longest <= 2:
+        return {}
+    return {cell: boxes for cell, boxes in lists.items() if len(boxes) > 1}
 
 
 def _has_commas(frame: Frame, columns: Mask) -> bool:
-    rows, at = np.nonzero((frame.grid.values[:20] % 1 > 0) & columns)
-    return any(re.search(r",\d+$", cell) for cell in frame.grid.text(rows[:200], at[:200]).to_pylist())
+    """Return True if any of these columns has a decimal comma in its first rows."""
+    rows, at = np.nonzero((frame.grid.values[:_COMMA_ROWS] % 1 > 0) & columns)
+    return any(
+        re.search(r",\d+$", cell)
+        for cell in frame.grid.text(rows[:_COMMA_CELLS], at[:_COMMA_CELLS]).to_pylist()
+    )

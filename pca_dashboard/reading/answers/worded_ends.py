@@ -1,4 +1,4 @@
-"""Scales with words at their ends only, such as "Strongly disagree", 2, 3, 4, "Strongly agree"."""
+"""Rating scales with words at their ends only, such as "Strongly disagree", 2, 3, 4, "Strongly agree"."""
 
 from typing import NamedTuple
 
@@ -9,21 +9,28 @@ from pca_dashboard.reading.answers.scores import Answers, Scores, topics_of
 from pca_dashboard.reading.arrays import Floats, Indices
 from pca_dashboard.reading.cells.answer_words import ranks_of
 
-MOST_WORDS = 3  # the two ends, and the middle
-USUAL_LENGTHS = (5, 7, 11)  # points of a scale
-CLEARLY_BETTER = 1.1  # how much more the columns must have in common for the data to overrule the words
+MOST_WORDS = 3  # one word for each end, and one for the middle
+_FIRST_INNER_POINTS = (2, 3)  # the lowest number on a rating scale from 1 is 2, or 3 if nobody chose 2
+# The usual numbers of points. With any other number, a point may have gone unused, so the owner is asked.
+USUAL_LENGTHS = (5, 7, 11)
+# The data overrule known words, as in "Strongly agree", 2, 3, 4, "Strongly disagree", only if turning the
+# words round gives the columns this many times as much in common.
+CLEARLY_BETTER = 1.1
 
 
 class Ends(NamedTuple):
-    scores: Scores  # of the words, and of any codes for no answer
-    reversed_scores: Scores
-    sure: bool  # that the words are scored rightly
+    """The scores that the words at the ends of a rating scale get."""
+
+    scores: Scores  # the scores of the words, and None for any codes for no answer
+    reversed_scores: Scores  # the same with the words the other way round
+    sure: bool  # False if the owner should be asked which end is which
 
 
 def score_ends(words: Answers, numbers: Floats, which_word: Indices) -> Ends | None:
-    """Place the words around the numbers, or return None if these are no scale with worded ends.
+    """Place the words around the numbers, or return None if they form no rating scale with worded ends.
 
-    `numbers` is samples × columns, and `which_word` has the place in `words` of each cell's word, or −1.
+    `numbers` is samples × columns. `which_word` has the same shape, and holds the position in `words` of each
+    cell's word, or −1 for a cell without one.
     """
     given = np.unique(numbers[np.isfinite(numbers)])
     codes, points = given[np.isin(given, CODES)], given[~np.isin(given, CODES)]
@@ -48,7 +55,8 @@ def score_ends(words: Answers, numbers: Floats, which_word: Indices) -> Ends | N
         of_words = np.array([*(scores[word] for word in words), np.nan])[which_word]
         return _shared_variance(np.where(np.isin(numbers, points), numbers, of_words))
 
-    falls = coherence(falling) > coherence(rising) * (CLEARLY_BETTER if topic else 1)
+    margin = CLEARLY_BETTER if topic else 1
+    falls = coherence(falling) > coherence(rising) * margin
     is_whole = points[0] == low + 1 and high - low + 1 in USUAL_LENGTHS
     missing: Scores = {f"{code:g}": None for code in codes}
     chosen, other = (falling, rising) if falls else (rising, falling)
@@ -56,15 +64,17 @@ def score_ends(words: Answers, numbers: Floats, which_word: Indices) -> Ends | N
 
 
 def _lacks_its_ends(points: Floats) -> bool:
-    """Return True for the inner points of a scale from 1, of one from 0 to 10, or of one around 0."""
+    """Return True if these are the inner points of a rating scale from 1, from 0 to 10, or around 0."""
     first, last = points[0], points[-1]
     if last >= HIGHEST_RATING:
         return False
-    return bool(first in (2, 3) or (first, last) == (1, HIGHEST_RATING - 1) or first == -last < 0)
+    return bool(
+        first in _FIRST_INNER_POINTS or (first, last) == (1, HIGHEST_RATING - 1) or first == -last < 0
+    )
 
 
 def _shared_variance(values: Floats) -> float:
     """Sum the squared correlations between the columns. Ends that are put the wrong way round lower it."""
     centred = np.nan_to_num(values - np.nanmean(values, axis=0))
-    unit = np.nan_to_num(centred / np.linalg.norm(centred, axis=0))
-    return float(np.sum(np.triu(unit.T @ unit, 1) ** 2))
+    normalised = np.nan_to_num(centred / np.linalg.norm(centred, axis=0))
+    return float(np.sum(np.triu(normalised.T @ normalised, 1) ** 2))

@@ -18,23 +18,37 @@ from pca_dashboard.reading.roles.sample_sheet import SheetReader
 from pca_dashboard.reading.structure.frame import unique_names
 from pca_dashboard.table import Reading, ReadingReport, Role, Table
 
+# Differences below this share of the largest distance are floating-point noise, and get no note.
+_NOISE = 1e-7
+# The two halves may differ by this share of a distance, as they do when written with few significant digits.
+_RELATIVE_ROUNDING = 1e-3
+# They may also differ by one in the last decimal, such as 0.33 and 0.34, up to this share of the mean
+# distance. Among small whole distances, a difference of 1 is therefore real asymmetry.
+_LARGEST_STEP = 0.05
+_STEP_MARGIN = 1.001  # 0.34 − 0.33 is slightly more than 0.01 in floating point
+_MOST_DECIMALS = 6  # distances with more decimals than this count as not rounded
+_SAMPLED_ITEMS = 200  # the number of items whose distances show how many decimals were written
+
 _ADVICE = "Correct it or, if the file is an ordinary table, choose to read it as one."
 
 
 @dataclass(frozen=True, eq=False)
 class DistanceMatrix:
+    """A distance matrix as it was found in a file, before its cells are checked."""
+
     values: Floats  # square, NaN where the file has nothing
-    names: list[str] | None
-    lines: range | None = None  # the rows of the file that it takes up, if others are to be skipped
-    beside: tuple[Column, ...] = ()  # names, groups and other columns next to it
+    names: list[str] | None  # the items' names, or None if the file gives none
+    lines: range | None = None  # the rows of the file that the matrix takes up, if others are to be skipped
+    beside: tuple[Column, ...] = ()  # the columns next to the matrix, such as names and groups
 
 
 def build_distance_table(
     matrix: DistanceMatrix, sheet: SheetReader | None, reading: Reading, log: ReadingLog
 ) -> tuple[Table, ReadingReport]:
-    """Ignoring an item's column leaves the item out."""
+    """Return the table and the report for a distance matrix, without the items whose columns are ignored."""
     typed = matrix.names or [""] * len(matrix.values)
-    items, columns = unique_names(typed), list(matrix.beside)
+    items = unique_names(typed)
+    columns = list(matrix.beside)
     if matrix.names and not columns:
         columns = [Column(unique_names([*items, "Sample"])[-1], "text", pa.array(typed, pa.large_string()))]
     titles = unique_names([*items, *(column.name for column in columns)])[len(items) :]
@@ -69,12 +83,13 @@ def build_distance_table(
     table = label_table(values, names, assigned, reading, log)
     table = replace(table, has_header=matrix.names is not None, is_distances=True)
     roles = {name: assigned.roles.get(name, "ignored") for name in [*titles, *items, *assigned.roles]}
-    used, ignored = reading.model_copy(update={"kind": "distances"}), text_frame(hidden, len(kept))
+    used = reading.model_copy(update={"kind": "distances"})
+    ignored = text_frame(hidden, len(kept))
     return table, ReadingReport(used, [], roles, ignored, log.private, log.questions)
 
 
 def _symmetric(values: Floats, names: list[str], log: ReadingLog) -> Floats:
-    """The full symmetric matrix, or a refusal that names the first cell at fault."""
+    """Return the full symmetric matrix, or raise `Unreadable` with the first cell at fault."""
 
     def refuse(faults: Mask, describe: Callable[[int, int], str]) -> None:
         if faults.any():
@@ -85,7 +100,7 @@ def _symmetric(values: Floats, names: list[str], log: ReadingLog) -> Floats:
             )
 
     diagonal = np.nan_to_num(values.diagonal())
-    noise = 1e-7 * np.fmax.reduce(np.abs(values), axis=None, initial=0)
+    noise = _NOISE * np.fmax.reduce(np.abs(values), axis=None, initial=0)
     hint = " (similarities and correlations are not distances)" if (diagonal == 1).all() else ""
     refuse(
         np.diag(np.abs(diagonal) > noise), lambda i, _: f"on the diagonal is {diagonal[i]:g}, not zero{hint}"
@@ -94,7 +109,7 @@ def _symmetric(values: Floats, names: list[str], log: ReadingLog) -> Floats:
     values = np.maximum(values, 0)
     below = np.tri(len(names), k=-1, dtype=bool)
     for half in (below.T, below):
-        if not ((values > 0) & half).any():  # left blank, or filled with zeros
+        if not ((values > 0) & half).any():  # this half was left blank, or filled with zeros
             np.copyto(values, values.T.copy(), where=half)
             break
     np.fill_diagonal(values, 0)
@@ -102,7 +117,7 @@ def _symmetric(values: Floats, names: list[str], log: ReadingLog) -> Floats:
     gap = np.abs(values - values.T)
     if gap.max() > 0:
         refuse(
-            gap > np.maximum(_rounding(values), 1e-3 * values) + noise,
+            gap > np.maximum(_rounding(values), _RELATIVE_ROUNDING * values) + noise,
             lambda i, j: (
                 f"is {values[i, j]:g} one way and {values[j, i]:g} the other, so it is not symmetric"
             ),
@@ -117,7 +132,9 @@ def _symmetric(values: Floats, names: list[str], log: ReadingLog) -> Floats:
 
 
 def _rounding(values: Floats) -> float:
-    """One unit in the last written digit, unless that is a large part of a typical distance."""
-    sample = values[:200, :200]
-    step = next((10.0**-digits for digits in range(7) if np.array_equal(sample.round(digits), sample)), 0.0)
-    return min(step, 0.05 * float(sample.mean())) * 1.001
+    """Return how far the two halves may differ through rounding to the decimals that were written."""
+    sample = values[:_SAMPLED_ITEMS, :_SAMPLED_ITEMS]
+    for decimals in range(_MOST_DECIMALS + 1):
+        if np.array_equal(sample.round(decimals), sample):
+            return min(10.0**-decimals, _LARGEST_STEP * float(sample.mean())) * _STEP_MARGIN
+    return 0.0

@@ -12,20 +12,43 @@ from pca_dashboard.reading.matrices.distance_matrix import DistanceMatrix
 from pca_dashboard.reading.roles.column_types import EXAMINED, Contents, take_columns
 from pca_dashboard.reading.structure.frame import Frame
 
-GLANCE = 200  # items that are looked at to recognise a matrix
+GLANCE = 200  # the number of items that are looked at to recognise a matrix
+# A matrix with a lost column or a further one is still nearly square. A table whose numbers of rows and of
+# numeric columns differ by more than this factor is not examined.
+_NEARLY_SQUARE = 2
+_NAME_COLUMNS = 5  # the number of text columns that are searched for the items' names
+# The names down the side match those along the top if this share of them does, which allows for a lost
+# column.
+_MATCHED_NAMES = 0.7
+_SYMMETRY_TOLERANCE = 0.02  # two mirrored cells agree if they differ by at most this share, as after rounding
+# A matrix with a few faulty cells still has more than this share of its diagonal zero, or of its cells
+# symmetric.
+_MOSTLY = 0.6
+# Without matching names, more than this share of the distances must be positive, unlike a table of 0s and 1s.
+_POSITIVE_SHARE = 0.8
+# Without matching names, a matrix needs this many items, since a table such as "0,1" over "1,0" is symmetric
+# too. It needs one more if its zero diagonal is the only evidence.
+_FEWEST_UNMATCHED = 3
 
 
 def find_square(frame: Frame, contents: Contents, limits: Limits, *, certain: bool) -> DistanceMatrix | None:
-    """The matrix with its columns in the order of its rows, if the table is one or is said to be."""
-    places, n = np.flatnonzero(contents.measured), frame.height
-    if not certain and not 0.5 * n <= len(places) <= 2 * n:
+    """Return the square distance matrix in a table, with its columns in the order of its rows, or None.
+
+    `certain` means that the owner says it is one. Raise `Unreadable` for a covariance matrix, and for a
+    distance matrix that has lost a row or a column.
+    """
+    places = np.flatnonzero(contents.measured)
+    n = frame.height
+    if not certain and not n / _NEARLY_SQUARE <= len(places) <= _NEARLY_SQUARE * n:
         return None
     beside = list(contents.others.values())
     place_of = {frame.typed[at]: at for at in places.tolist()}
-    sides = [[" ".join(name.split()) for name in column.cells.to_pylist()] for column in beside[:5]]
+    sides = [
+        [" ".join(name.split()) for name in column.cells.to_pylist()] for column in beside[:_NAME_COLUMNS]
+    ]
     side = max(sides, key=lambda names: len(place_of.keys() & set(names)), default=[])
     pairs = [(row, place_of[name]) for row, name in enumerate(side) if name and name in place_of]
-    matched = len({at for _, at in pairs}) >= max(0.7 * n, 2)
+    matched = len({at for _, at in pairs}) >= max(_MATCHED_NAMES * n, 2)
     if len({at for _, at in pairs}) == n:
         ordered = np.array([at for _, at in pairs])
         beside += take_columns(frame, contents, np.setdiff1d(places, ordered)[:EXAMINED])
@@ -39,9 +62,10 @@ def find_square(frame: Frame, contents: Contents, limits: Limits, *, certain: bo
             )
         return None
     if not certain:
-        refuse_covariances(frame.grid.values[:GLANCE, places[:GLANCE]])
-    if not certain and not _looks_like_distances(frame.grid.values[:GLANCE, places[:GLANCE]], matched):
-        return None
+        corner = frame.grid.values[:GLANCE, places[:GLANCE]]
+        refuse_covariances(corner)
+        if not _looks_like_distances(corner, matched):
+            return None
     check_items(n, limits)
     top = [frame.typed[at] for at in places]
     names = top if all(top) and not matched else side or None
@@ -49,15 +73,21 @@ def find_square(frame: Frame, contents: Contents, limits: Limits, *, certain: bo
 
 
 def _looks_like_distances(values: Floats, matched: bool) -> bool:
-    """Generous with faults, which are then refused by name rather than analysed as a table."""
+    """Return True if a square array seems to hold distances. `matched` means that its names agree.
+
+    Faults are tolerated here, so that they are then refused by name rather than analysed as a table.
+    """
     n = len(values)
     above, below = values[np.triu_indices(n, 1)], values.T[np.triu_indices(n, 1)]
     zeros = np.mean(np.nan_to_num(values.diagonal()) == 0)
-    symmetric = np.isclose(above, below, rtol=0.02).mean()
+    symmetric = np.isclose(above, below, rtol=_SYMMETRY_TOLERANCE).mean()
     positive = np.mean(np.fmax(above, below) > 0)
     if matched:
-        return bool(zeros > 0.6 or symmetric > 0.6)
+        return bool(zeros > _MOSTLY or symmetric > _MOSTLY)
+    has_telling_diagonal = n > _FEWEST_UNMATCHED and zeros == 1
     one_sided = not np.nan_to_num(above).any() or not np.nan_to_num(below).any()
     if one_sided:
-        return bool(n >= 4 and zeros == 1 and positive == 1)
-    return bool(n >= 3 and positive > 0.8 and ((zeros > 0.6 and symmetric > 0.6) or (n >= 4 and zeros == 1)))
+        return bool(has_telling_diagonal and positive == 1)
+    if n < _FEWEST_UNMATCHED or positive <= _POSITIVE_SHARE:
+        return False
+    return bool(has_telling_diagonal or (zeros > _MOSTLY and symmetric > _MOSTLY))

@@ -11,6 +11,8 @@ from pca_dashboard.reading.roles.default_roles import default_roles, sample_shee
 from pca_dashboard.reading.roles.sample_sheet import SheetReader, join_sheet
 from pca_dashboard.table import Reading, Role
 
+_OFFERED = 10  # the number of columns that a refusal offers
+_LISTED = 6  # the number of ignored columns that the owner's note names
 _NUMBERS_NOT_ANALYSED = {
     "label": "Taken for an id, code or date, and so a label, not a variable: {columns}.",
     "group": "Taken for an id, code or date, and so a group, not a variable: {columns}.",
@@ -19,10 +21,12 @@ _NUMBERS_NOT_ANALYSED = {
 
 @dataclass(frozen=True)
 class Assignment:
-    roles: dict[str, Role]  # in the file's order
+    """The columns' final roles, with the labels and the groups in their order of preference."""
+
+    roles: dict[str, Role]  # every column's role, in the file's order
     labels: list[Column]
     groups: list[Column]
-    columns: dict[str, Column]  # all that have been taken out of the grid, the sample sheet's too
+    columns: dict[str, Column]  # every column taken out of the grid, and those of the sample sheet
 
 
 def assign_roles(
@@ -33,10 +37,11 @@ def assign_roles(
     reading: Reading,
     log: ReadingLog,
 ) -> Assignment:
-    """`roles` has every column as a variable or ignored.
+    """Give every column its final role, and join the sample sheet if there is one.
 
-    `columns` may be labels or groups by default, and `chosen` are so by the owner's choice.
-    The defaults are settled before the owner's choices, so that one choice never changes another column.
+    `roles` has every column of the table as a variable or as ignored. `columns` are those that may be labels
+    or groups by default, and `chosen` are those that the owner made labels or groups. The defaults are
+    settled before the owner's choices, so that one choice never changes another column.
     """
     known = {column.name: column for column in [*chosen, *columns]}
     defaults = default_roles(columns)
@@ -46,6 +51,7 @@ def assign_roles(
     final = {name: asked.get(name) or defaults.get(name, role) for name, role in roles.items()}
 
     def with_role(role: Role, first: dict[str, Role]) -> list[Column]:
+        """Return the columns that end up with a role, led by those that have it in `first`."""
         order = dict.fromkeys([*(name for name in first if first[name] == role), *final])
         return [known[name] for name in order if final[name] == role]
 
@@ -66,14 +72,16 @@ def assign_roles(
 
 
 def refuse_unknown(asked: list[str], names: list[str], empty: list[str]) -> None:
+    """Raise `Unreadable` if any name that was asked for is among neither `names` nor the `empty` columns."""
     if asked and (unknown := set(asked).difference(names, empty)):
         raise Unreadable(
             f"There is no column {quote_list([name for name in asked if name in unknown])}. "
-            f"The columns are {quote_list(names, 10)}."
+            f"The columns are {quote_list(names, _OFFERED)}."
         )
 
 
 def _note_defaults(columns: list[Column], roles: dict[str, Role], log: ReadingLog) -> None:
+    """Say which numeric columns became labels or groups unasked, and which columns were set aside."""
     for role, wording in _NUMBERS_NOT_ANALYSED.items():
         if numeric := [c.name for c in columns if c.values is not None and roles.get(c.name) == role]:
             log.share(note(f"numbers_as_{role}", wording, columns=quote_list(numeric)))
@@ -94,4 +102,4 @@ def _note_defaults(columns: list[Column], roles: dict[str, Role], log: ReadingLo
         )
     log.share(note("columns_set_aside", wording, count=len(ignored)))
     wording = "Set aside, and not shared by the link: {columns}."
-    log.tell_owner(note("columns_set_aside_listed", wording, columns=quote_list(ignored, 6)))
+    log.tell_owner(note("columns_set_aside_listed", wording, columns=quote_list(ignored, _LISTED)))

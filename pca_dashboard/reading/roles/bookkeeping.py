@@ -11,13 +11,17 @@ from pca_dashboard.reading.cells.vocabulary import any_of
 
 @dataclass(frozen=True)
 class Tool:
-    """Patterns for `plain_name`. A word such as "status" counts only beside one of the marks."""
+    """The column names that a tool writes, as patterns for `plain_name`.
 
-    marks: str  # names by which its files are known
-    columns: str  # its bookkeeping
-    least: int = 2  # names of either kind
-    measurements: tuple[str, ...] = ()  # if the first that occurs does, every other number is bookkeeping
-    flags: str = ""  # columns in which `FLAGGED` marks a row that is to be left out
+    A common word such as "status" counts as bookkeeping only beside one of the tool's marks.
+    """
+
+    marks: str  # the names by which the tool's files are recognised
+    columns: str  # the names of its bookkeeping columns
+    least: int = 2  # a file needs this many names of either kind; a tool with common names needs more
+    # Kinds of measurement, the best first. Beside the first kind that occurs, other numbers are bookkeeping.
+    measurements: tuple[str, ...] = ()
+    flags: str = ""  # the names of columns in which `FLAGGED` marks a row that is to be left out
     total_times: str = ""  # the names that open its block of timings, which follows the answers
 
 
@@ -108,7 +112,7 @@ _ANY = "|".join([*(any_of(tool.marks) for tool in _TOOLS.values()), _LATITUDE, _
 
 
 def find_bookkeeping(names: Strings, numeric: Mask) -> Mask:
-    """`names` are the columns' plain names."""
+    """Return a mask of the columns that are a tool's bookkeeping or locate a person, by their plain names."""
     found = np.zeros(len(names), bool)
     if not matches(names, _ANY).any():
         return found
@@ -128,7 +132,7 @@ def find_bookkeeping(names: Strings, numeric: Mask) -> Mask:
 
 
 def find_flags(names: Strings) -> Mask:
-    """Return which columns flag rows. "Reverse" alone proves nothing: it needs a mark or a second flag."""
+    """Return a mask of the columns that flag rows. "Reverse" counts only beside a mark or a second flag."""
     found = np.zeros(len(names), bool)
     for tool in _TOOLS.values():
         if tool.flags and (flags := matches(names, any_of(tool.flags))).any():

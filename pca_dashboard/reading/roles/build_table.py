@@ -1,4 +1,4 @@
-"""From a frame and its columns' roles to the finished table."""
+"""Making the finished table from a frame and its columns' roles."""
 
 from dataclasses import replace
 from itertools import compress
@@ -24,7 +24,18 @@ from pca_dashboard.reading.roles.sample_sheet import SheetReader
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading, ReadingReport, Role, Table
 
-_MOST_CODES = 20  # whole values, beyond which a numeric group is a measured outcome
+# A numeric group is a measured outcome, rather than a set of classes, if it has decimals, more than
+# `_MOST_CODES` values, or more than `_MOST_UNSHARED` values of which no two samples share one.
+_MOST_CODES = 20
+_MOST_UNSHARED = 4
+# pandas is slow with many short columns. More columns than this, with fewer rows than this, become one block.
+_MANY_COLUMNS = 1000
+_FEW_ROWS = 100
+# A text column holds measurements that could not be read, such as "1.2 ± 0.1 sd", if more than this share of
+# its first cells opens with a number.
+_OPENS_WITH_NUMBER = 0.5
+_FIRST_CELLS = 200
+_LISTED_SPELLINGS = 3  # the number of merged spellings that a note lists
 
 
 def build_table(
@@ -36,7 +47,11 @@ def build_table(
     min_samples: int,
     log: ReadingLog,
 ) -> tuple[Table, ReadingReport]:
-    """`headers` are the columns that a swap made of the header rows."""
+    """Give the columns their roles, and return the table and the report for its owner.
+
+    `headers` are the columns that a swap made of the header rows. Raise `Unreadable` if nothing is left to
+    analyse.
+    """
     roles: dict[str, Role] = {column.name: "ignored" for column in headers}
     for name, measured in zip(frame.names, contents.measured.tolist(), strict=True):
         roles[name] = "variable" if measured else "ignored"
@@ -49,10 +64,11 @@ def build_table(
     names = list(compress(frame.names, chosen))
     pa.default_memory_pool().release_unused()  # the copy below is the peak of a reading's memory
     values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
-    outside = assigned.columns.keys() - set(frame.names)  # of the header rows or the sample sheet
+    outside = assigned.columns.keys() - set(frame.names)  # these come from header rows or the sample sheet
     if added := [name for name, role in assigned.roles.items() if role == "variable" and name in outside]:
         values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
-    values, names = np.ascontiguousarray(values), names + added
+    values = np.ascontiguousarray(values)
+    names += added
     low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
     if names or not _is_of_categories(assigned):
         _refuse_without_variation(frame, contents, names, low, high, min_samples, log)
@@ -82,33 +98,36 @@ def build_table(
 def label_table(
     values: Floats, names: list[str], assigned: Assignment, reading: Reading, log: ReadingLog
 ) -> Table:
-    """The variables, with the labels, groups and dates that go with them."""
+    """Return a table of these variables, with the labels, groups and dates that go with them."""
     labels = text_frame({column.name: column.cells for column in assigned.labels}, len(values))
     groups = pd.DataFrame({c.name: _group(c, reading, log) for c in assigned.groups}, index=labels.index)
     times = None
     if dated := [(column.name, column.dates) for column in assigned.labels if column.dates]:
-        log.share(*column_warnings.about_dates(*dated[0]))
-        times = dated[0][1].times
+        name, dates = dated[0]
+        log.share(*column_warnings.about_dates(name, dates))
+        times = dates.times
     return Table(values, names, labels, groups, times, notices=log.shared)
 
 
 def text_frame(columns: dict[str, Strings], height: int) -> pd.DataFrame:
-    if len(columns) > 1000 and height < 100:  # one block, as pandas is slow with many short columns
+    """Return the columns as a data frame of text, which has `height` rows even without any column."""
+    if len(columns) > _MANY_COLUMNS and height < _FEW_ROWS:
         cells = pa.concat_arrays(list(columns.values())).to_numpy(zero_copy_only=False)
         return pd.DataFrame(cells.reshape(len(columns), height).T, columns=list(columns), dtype=object)
     return pd.DataFrame({name: pd.array(c, "str") for name, c in columns.items()}, pd.RangeIndex(height))
 
 
 def _group(column: Column, reading: Reading, log: ReadingLog) -> pd.api.extensions.ExtensionArray | Floats:
+    """Return a group's levels as text, with "" where one is missing, or its numbers if it is an outcome."""
     if column.values is None:
         cells = group_text(column.cells, reading.missing_codes)
-        return pd.array(
-            cells if reading.spellings == "keep" else _merge_spellings(column.name, cells, log), "str"
-        )
+        if reading.spellings != "keep":
+            cells = _merge_spellings(column.name, cells, log)
+        return pd.array(cells, "str")
     given = np.isfinite(column.values)
     levels, first, codes = np.unique(column.values[given], return_index=True, return_inverse=True)
     if column.content in ("measurement", "annotation") and (
-        len(levels) > _MOST_CODES or (levels % 1 != 0).any() or 4 < len(levels) == given.sum()
+        len(levels) > _MOST_CODES or (levels % 1 != 0).any() or _MOST_UNSHARED < len(levels) == given.sum()
     ):
         return column.values.copy()
     # 1 and 1.0 are one class, spelled as it was the first time.
@@ -118,7 +137,7 @@ def _group(column: Column, reading: Reading, log: ReadingLog) -> pd.api.extensio
 
 
 def _merge_spellings(name: str, cells: Strings, log: ReadingLog) -> Strings:
-    """ "Male" and "male." are one group, under its commonest spelling."""
+    """Return the cells with each level in its commonest spelling, so that "Male" and "male." are one."""
     typed, counts = pc.value_counts(cells).flatten()
     typed = typed.take(np.argsort(-counts.to_numpy(), kind="stable"))
     plain = plain_spelling(typed)
@@ -128,13 +147,19 @@ def _merge_spellings(name: str, cells: Strings, log: ReadingLog) -> Strings:
     pairs = (f"{quoted(typed[at].as_py())} as {quoted(merged[at].as_py())}" for at in others)
     wording = "Spellings of one group of {column} were merged: {spellings}."
     log.share(
-        note("spellings_merged", wording, column=quoted(name), spellings=listing(pairs, len(others), 3))
+        note(
+            "spellings_merged",
+            wording,
+            column=quoted(name),
+            spellings=listing(pairs, len(others), _LISTED_SPELLINGS),
+        )
     )
     log.used["spellings"] = "merge"
     return merged.take(pc.index_in(cells, typed))
 
 
 def _numbers(column: Column) -> Floats:
+    """Return a column's numbers, or raise `Unreadable` if it holds text."""
     if column.values is None:
         raise Unreadable(
             f"Column {quoted(column.name)} holds text, not numbers, so it cannot be a variable. "
@@ -144,6 +169,7 @@ def _numbers(column: Column) -> Floats:
 
 
 def _refuse_text(frame: Frame, forced: Mask) -> None:
+    """Raise `Unreadable` if any of the columns that were `forced` to be variables holds mostly words."""
     grid = frame.grid.take(None, np.flatnonzero(forced))
     wordy = grid.words > grid.numbers
     if wordy.any():
@@ -158,10 +184,12 @@ def _refuse_text(frame: Frame, forced: Mask) -> None:
 
 
 def _is_of_categories(assigned: Assignment) -> bool:
-    """Whether its groups are the table, and not a few beside measurements that could not be read."""
+    """Return True if the groups are the table itself, and not a few beside unreadable measurements."""
     ignored = (one for name, one in assigned.columns.items() if assigned.roles[name] == "ignored")
     unread = sum(
-        one.content == "text" and matches(one.cells[:200], r"[^\pL]?\d.*").mean() > 0.5 for one in ignored
+        one.content == "text"
+        and matches(one.cells[:_FIRST_CELLS], r"[^\pL]?\d.*").mean() > _OPENS_WITH_NUMBER
+        for one in ignored
     )
     return len(assigned.groups) > max(unread, 1)
 
@@ -175,6 +203,10 @@ def _refuse_without_variation(
     min_samples: int,
     log: ReadingLog,
 ) -> None:
+    """Raise `Unreadable`, with the likeliest cause, if no variable has values or none varies.
+
+    `low` and `high` are the variables' extremes.
+    """
     if not np.isfinite(low).any():
         if scale := next((one for one in log.choices.scales if not one.scored), None):
             raise Unreadable(

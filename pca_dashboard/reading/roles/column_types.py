@@ -20,12 +20,30 @@ from pca_dashboard.reading.cells.vocabulary import is_called
 from pca_dashboard.reading.formats.input_file import Meaning
 from pca_dashboard.reading.roles.bookkeeping import find_bookkeeping
 from pca_dashboard.reading.structure.frame import Frame
-from pca_dashboard.reading.structure.numeric_header import mirrors_first_column
+from pca_dashboard.reading.structure.numeric_header import EARLIEST_YEAR, LATEST_YEAR, mirrors_first_column
+
+EXAMINED = (
+    300  # at most this many columns of one kind are looked at one by one, so that wide tables stay fast
+)
+_FIRST_ROWS = 200  # the number of rows that show how a column is written
+_ID_COLUMNS = 2  # this many first columns may hold ids or dates, whatever they are called
+
+# A column is numeric if it has this many numbers for each word, so that at most a third of it is words.
+_NUMBERS_PER_WORD = 2
+_MOST_REMARKS = 2  # up to half of it may be words if they are at most this many remarks, such as "trace"
+
+# Numbers such as 20240131 are dates, whatever their heading, if there are `_FEWEST_DATES` within this range.
+_FIRST_DATE = 19000101
+_LAST_DATE = 21001231
+_FEWEST_DATES = 3
+_YEAR_AND_MONTH = 1e5  # under a heading such as "Month", a larger number such as 202401 is a date
+
+# The number of rows from which rising whole numbers are ids by more than coincidence.
+_COUNT_UNDER_ID_HEADING = 5  # under a heading that may be one of ids, such as "No." or "index"
+_COUNT_WITHOUT_HEADING = 8  # for 1, 2, 3… in the first column of a file without a header
+_COUNT_UNDER_ANY_HEADING = 20  # for 1, 2, 3… in a first column of another name; "rating" 1 to 5 is a variable
 
 Content = Literal["id", "counter", "date", "year", "text", "bookkeeping", "annotation", "measurement"]
-
-EXAMINED = 300  # columns of one kind that are looked at one by one; a wide table has no time for more
-_LONG_COUNT = 20  # rows, from which 1, 2, 3… in the first column is no coincidence
 
 
 @dataclass(frozen=True)
@@ -36,11 +54,11 @@ class Column:
     content: Content
     cells: Strings
     dates: Dates | None = None
-    leading: bool = True  # it stands before the first measurement
-    values: Floats | None = None  # if it holds numbers
+    leading: bool = True  # True if the column stands before the first measurement
+    values: Floats | None = None  # the column's numbers, or None if it is not numeric
 
     def take(self, rows: Indices, name: str) -> "Column":
-        """These rows, under a new name. Row -1 gives an empty cell."""
+        """Return a column of these rows, under a new name. Row −1 gives an empty cell."""
         cells = self.cells.take(pa.array(rows, mask=rows < 0)).fill_null("")
         values = None if self.values is None else np.append(self.values, np.nan)[rows]
         dates = self.dates
@@ -51,26 +69,35 @@ class Column:
 
 @dataclass(frozen=True)
 class Contents:
-    measured: Mask
-    bookkeeping: Mask
-    others: dict[int, Column]  # by place; on a wide table, only the first ones
+    """What a frame's columns hold."""
+
+    measured: Mask  # the columns of measurements, which are variables by default
+    bookkeeping: Mask  # the columns that a tool wrote for itself, that locate a person, or that are weights
+    others: dict[int, Column]  # the columns without measurements, by position; at most `EXAMINED` of them
 
 
 def find_contents(frame: Frame, language: str | None, annotations: Collection[str] = ()) -> Contents:
-    """`annotations` are columns that are known to describe the samples."""
-    grid, names = frame.grid, vocabulary.plain_names(frame.typed)
+    """Return what each column holds.
+
+    `language` gives the usual order in a date. `annotations` names the columns that are known to describe the
+    samples.
+    """
+    grid = frame.grid
+    names = vocabulary.plain_names(frame.typed)
     numeric = numeric_columns(grid)
-    measured, bookkeeping = numeric.copy(), find_bookkeeping(names, numeric)
+    measured = numeric.copy()
+    bookkeeping = find_bookkeeping(names, numeric)
     verdicts = {at: _examine_numbers(frame, at, language) for at in _suspects(grid, names, numeric)}
     found = {at: verdict for at, verdict in verdicts.items() if verdict}
     found |= {
         at: ("annotation", None) for at, name in enumerate(frame.names) if name in annotations and numeric[at]
     }
     found |= dict.fromkeys(np.flatnonzero(bookkeeping).tolist(), ("bookkeeping", None))
-    for at in np.flatnonzero(numeric).tolist() if frame.meanings else ():
-        if meaning := frame.meanings.get(frame.names[at]):
-            found[at] = _as_declared(meaning, grid.values[:, at])
-            bookkeeping[at] = meaning == "weight"
+    if frame.meanings:
+        for at in np.flatnonzero(numeric).tolist():
+            if meaning := frame.meanings.get(frame.names[at]):
+                found[at] = _as_declared(meaning, grid.values[:, at])
+                bookkeeping[at] = meaning == "weight"
     measured[list(found)] = False
     first = int(np.argmax(measured)) if measured.any() else len(measured)
     others = {}
@@ -80,9 +107,8 @@ def find_contents(frame: Frame, language: str | None, annotations: Collection[st
             dates = parse_dates(pc.if_else(grid.kinds[:, at] == MISSING, "", cells), language)
             found[at] = ("date" if dates else "text", dates)
         values = grid.values[:, at].copy() if numeric[at] else None
-        others[at] = Column(
-            frame.names[at], found[at][0], without_codes(cells), found[at][1], at < first, values
-        )
+        content, dates = found[at]
+        others[at] = Column(frame.names[at], content, without_codes(cells), dates, at < first, values)
     return Contents(measured, bookkeeping, others)
 
 
@@ -95,7 +121,7 @@ def _as_declared(meaning: Meaning, values: Floats) -> tuple[Content, Dates | Non
 
 
 def take_columns(frame: Frame, contents: Contents, places: Indices) -> list[Column]:
-    """The columns at these places, measurements too, out of the grid."""
+    """Return the columns at these positions as `Column`s, even those that hold measurements."""
     columns = []
     for at, cells in zip(places.tolist(), frame.grid.column_texts(places), strict=True):
         values = frame.grid.values[:, at] if contents.measured[at] else None
@@ -106,15 +132,18 @@ def take_columns(frame: Frame, contents: Contents, places: Indices) -> list[Colu
 
 
 def numeric_columns(grid: Grid) -> Mask:
-    """Columns of numbers, a few stray words allowed. One with nothing but missing marks counts too."""
+    """Return a mask of the columns of numbers, allowing a few stray words.
+
+    A column with nothing but one mark for missing values counts too.
+    """
     numbers, words = grid.numbers, grid.words
-    numeric = 2 * words <= numbers
+    numeric = _NUMBERS_PER_WORD * words <= numbers
     for at in np.flatnonzero(~numeric & (numbers >= words))[:EXAMINED]:
         # One remark many times over, such as "trace", does not turn measurements into names.
         strays = grid.column_text(at, WORD)
-        numeric[at] = len(pc.unique(strays)) <= min(2, len(strays) // 2)
+        numeric[at] = len(pc.unique(strays)) <= min(_MOST_REMARKS, len(strays) // 2)
     for at in np.flatnonzero(numeric & (numbers == 0))[:EXAMINED]:
-        # Nothing but "<50" and ">50", or "none" and "unknown", are classes.
+        # A column of nothing but "<50" and ">50", or "none" and "unknown", holds classes.
         numeric[at] = len(set(pc.unique(grid.column_text(at)).to_pylist()) - {""}) <= 1
     for at in np.flatnonzero(numeric & (grid.count(UNIT) > 1))[:EXAMINED]:
         # 5 kg and 300 g cannot be compared as 5 and 300.
@@ -123,13 +152,14 @@ def numeric_columns(grid: Grid) -> Mask:
 
 
 def _suspects(grid: Grid, names: Strings, measured: Mask) -> list[int]:
-    """Numeric columns whose place, name or form suggests that they are no measurement."""
+    """Return the numeric columns whose position, name or form suggests that they are not measurements."""
     suspect = matches(names, vocabulary.ID_OR_DATE) | (grid.count(TIME) > 0)
-    suspect[:2] = True
+    suspect[:_ID_COLUMNS] = True
     return np.flatnonzero(suspect & measured)[:EXAMINED].tolist()
 
 
 def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Content, Dates | None] | None:
+    """Return the content and the dates of a numeric column, or None if it holds measurements."""
     values = frame.grid.values[:, at]
     given = values[np.isfinite(values)]
     if not len(given):
@@ -140,8 +170,10 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
 
     called = partial(is_called, frame.typed[at])
     whole = bool(given.min() >= 0 and (given == np.floor(given)).all())
-    eight_digits = whole and len(given) >= 3 and 19000101 <= given.min() <= given.max() <= 21001231
-    dated = called(vocabulary.DATE) or (called(vocabulary.MONTH) and given.min() > 1e5)
+    eight_digits = (
+        whole and len(given) >= _FEWEST_DATES and _FIRST_DATE <= given.min() <= given.max() <= _LAST_DATE
+    )
+    dated = called(vocabulary.DATE) or (called(vocabulary.MONTH) and given.min() > _YEAR_AND_MONTH)
     likely = dated or (eight_digits and not called(vocabulary.ID))
     if likely and (times := numbers_as_dates(values)) is not None:
         return "date", Dates(times)
@@ -149,7 +181,7 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
         return "date", dates
     if not whole:
         return None
-    if (dated or called(vocabulary.YEAR)) and 1800 <= given.min() <= given.max() <= 2100:
+    if (dated or called(vocabulary.YEAR)) and EARLIEST_YEAR <= given.min() <= given.max() <= LATEST_YEAR:
         return "year", Dates(years_as_dates(values))
     if _is_date_part(frame, at, given):
         return "text", None
@@ -159,8 +191,12 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
 
 
 def _is_time_of_day(frame: Frame, at: int, seconds: Floats) -> bool:
-    """Rather than a duration. 9:30 may be either, and in hours or in minutes."""
-    grid, top = frame.grid, np.arange(min(frame.height, 200))
+    """Return True if a column holds times of day rather than durations.
+
+    A cell such as 9:30 may be either, and in hours or in minutes, so it is never taken for a duration.
+    """
+    grid = frame.grid
+    top = np.arange(min(frame.height, _FIRST_ROWS))
     times = grid.column_text(at, TIME)
     if not matches(times, r"(?:[01]?\d|2[0-4]):\d\d(?::.*)?").all():
         return False
@@ -172,7 +208,10 @@ def _is_time_of_day(frame: Frame, at: int, seconds: Floats) -> bool:
 
 
 def _is_date_part(frame: Frame, at: int, given: Floats) -> bool:
-    """A month next to a year or a day, or a day next to a month. Alone, either may be a duration."""
+    """Return True for a month next to a year or a day, or a day next to a month.
+
+    Alone, a column of months or days may be a duration.
+    """
     left, own, right = ["", *frame.typed[: at + 2], ""][at : at + 3]
     if is_called(own, vocabulary.MONTH) and 1 <= given.min() <= given.max() <= 12:
         return any(is_called(name, vocabulary.YEAR, vocabulary.DAY) for name in (left, right))
@@ -182,29 +221,35 @@ def _is_date_part(frame: Frame, at: int, given: Floats) -> bool:
 
 
 def is_counter(values: Floats) -> bool:
+    """Return True if the values count up by one, from 0 or from 1."""
     return len(values) >= 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _is_id(frame: Frame, at: int) -> bool:
-    """For a column of whole numbers whose name does not settle the matter."""
-    name, values = vocabulary.plain_name(frame.typed[at]), frame.grid.values[:, at]
-    first, counts = at == 0, is_counter(values)
+    """Return True if a column of whole numbers holds ids, although its name does not settle that."""
+    name = vocabulary.plain_name(frame.typed[at])
+    values = frame.grid.values[:, at]
+    first = at == 0
+    counts = is_counter(values)
     unique = len(np.unique(values)) == len(values)
     rising = bool((np.diff(values) > 0).all())
     if is_called(name, vocabulary.MAYBE_ID, vocabulary.NAME):
-        if counts and (first or len(values) >= 5):
+        is_long = len(values) >= _COUNT_UNDER_ID_HEADING
+        if counts and (first or is_long):
             return True
         if is_called(name, vocabulary.ALSO_A_MEASURE):
-            return first and rising and len(values) >= 5
-        return first or (rising and len(values) >= 5)
+            return first and rising and is_long
+        return first or (rising and is_long)
     if first and not name and any(frame.typed):  # row names, as R and pandas write them
         return unique or counts
-    if at < 2 and unique and _zero_padded(frame.grid, at) and not _zero_padded(frame.grid, -1):
+    if at < _ID_COLUMNS and unique and _zero_padded(frame.grid, at) and not _zero_padded(frame.grid, -1):
         return True
     if is_called(name, vocabulary.MEASURE) or mirrors_first_column(frame.grid.values):
         return False
-    return first and counts and len(values) >= (_LONG_COUNT if name else 8)
+    fewest_rows = _COUNT_UNDER_ANY_HEADING if name else _COUNT_WITHOUT_HEADING
+    return first and counts and len(values) >= fewest_rows
 
 
 def _zero_padded(grid: Grid, at: int) -> bool:
-    return bool(matches(grid.text(np.arange(min(len(grid.rows), 200)), at), r"0\d+").any())
+    """Return True if any of a column's first cells has a leading zero, as 007 does."""
+    return bool(matches(grid.text(np.arange(min(len(grid.rows), _FIRST_ROWS)), at), r"0\d+").any())

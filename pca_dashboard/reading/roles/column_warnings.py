@@ -29,6 +29,30 @@ from pca_dashboard.reading.roles.column_types import EXAMINED, Contents, is_coun
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading, Table
 
+_CITED_CELLS = 3  # the number of unusable cells that a note cites
+_LISTED_MARKS = 5  # the number of marks for missing values that a note lists
+_SEARCHED_MARKS = 200  # the number of missing cells whose marks are collected for a note
+_SEARCHED_TEXT_COLUMNS = 20  # the number of labels, and of groups, that are searched for lost letters
+# Doubtful marks, as in 1.234, are looked for in this many rows and columns, and this many cells are examined.
+_MARK_CORNER = 200
+_MARK_CELLS = 500
+# A variable may be a class code, such as 1, 2 or 3, if its extremes are a whole number in this range apart.
+_CODE_SPANS = range(1, 12)
+_SHORTEST_COUNT = 5  # 1, 2, 3… over this many rows gets a note that it may only count them
+# A first column without a name may hold ids if it has at least `_ID_ROWS` whole numbers, none below
+# `_LOWEST_ID`, and more than `_DISTINCT_IDS` of them are distinct. Only its first `_SEARCHED_IDS` cells are
+# looked at.
+_ID_ROWS = 20
+_LOWEST_ID = 1000
+_DISTINCT_IDS = 0.9
+_SEARCHED_IDS = 1000
+# A text column that has fewer than this many words for each number was probably meant as a variable.
+_WORDS_PER_NUMBER = 2
+# One of `_SENTINELS` is far from a variable's other values if it is more than this many times as large as
+# any.
+_TIMES_LARGER = 2
+
+# Numbers that instruments and people customarily write for a missing value.
 _SENTINELS = (-99.0, -999.0, -9999.0, -99999.0, -99.9, -99.99, -999.9, -999.25, 999.0, 9999.0, 99999.0)
 # For each kind of cell that is converted, the kind of its note and the wording, which cites one such cell.
 _CONVERSIONS = {
@@ -61,10 +85,12 @@ _DATE_ORDERS = {
 
 
 def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[Notice]:
+    """Yield a note for each way in which cells of the variables were converted or read as missing."""
     grid = frame.grid
     by_column = np.bitwise_or.reduce(grid.kinds, axis=0) * variables
 
     def find(kind: int, most: int, among: Mask = variables) -> tuple[int, Indices, Indices]:
+        """Return the number of cells of a kind, and the rows and columns of the first `most` of them."""
         cells = grid.has(kind) & among
         top = np.flatnonzero(cells.any(axis=1))[:most]
         rows, columns = np.nonzero(cells[top])
@@ -81,7 +107,7 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[Not
         }
 
     if (by_column & WORD).any():
-        total, rows, columns = find(WORD, 3)
+        total, rows, columns = find(WORD, _CITED_CELLS)
         places = (f"{cite(row, at)} ({grid.place(row)})" for row, at in zip(rows, columns, strict=True))
         wording = plural(
             total,
@@ -90,7 +116,7 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[Not
         )
         yield note("words_as_missing", wording, count=total, cells=listing(places, total))
     if (by_column & MISSING).any():
-        total, rows, columns = find(MISSING, 200)
+        total, rows, columns = find(MISSING, _SEARCHED_MARKS)
         marks = list(dict.fromkeys(grid.text(rows, columns).to_pylist()))
         where = quote_list([frame.names[at] for at in np.flatnonzero(by_column & MISSING).tolist()])
         wording = plural(
@@ -98,7 +124,9 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[Not
             "{count} cell marked {marks} was read as missing, in {columns}.",
             "{count:,} cells marked {marks} were read as missing, in {columns}.",
         )
-        yield note("marks_as_missing", wording, count=total, marks=quote_list(marks, 5), columns=where)
+        yield note(
+            "marks_as_missing", wording, count=total, marks=quote_list(marks, _LISTED_MARKS), columns=where
+        )
     if (by_column & LIMIT).any():
         total, rows, columns = find(LIMIT, 1, grid.has(NUMBER) & variables)
         wording = plural(
@@ -117,15 +145,16 @@ def about_cells(frame: Frame, variables: Mask, reading: Reading) -> Iterator[Not
 
 
 def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, log: ReadingLog) -> None:
-    """Where every mark near the top may be a decimal mark or may group thousands."""
+    """Say how numbers such as 1.234 were read, if every mark near the top may also group thousands."""
     if reading.separator in (",", None):
         return
-    top = frame.grid.top(200, np.flatnonzero(variables)[:200])
+    top = frame.grid.top(_MARK_CORNER, np.flatnonzero(variables)[:_MARK_CORNER])
     rows, columns = np.nonzero((top.values % 1 > 0) | top.has(AMBIGUOUS))
-    marked = top.text(rows[:500], columns[:500])
+    marked = top.text(rows[:_MARK_CELLS], columns[:_MARK_CELLS])
     if not len(marked) or not matches(marked, r"-?[1-9]\d{0,2}[.,]\d{3}").all():
         return
-    example, is_grouping = marked[0].as_py(), top.has(AMBIGUOUS).any()
+    example = marked[0].as_py()
+    is_grouping = top.has(AMBIGUOUS).any()
     if not is_grouping:
         wording = (
             "The mark in {cell} was read as a decimal mark. If it groups thousands, change the decimal mark."
@@ -146,17 +175,22 @@ def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, log: Rea
 def about_variables(
     frame: Frame, variables: Mask, values: Floats, low: Floats, high: Floats, reading: Reading
 ) -> Iterator[Notice]:
-    """Doubtful variables stay variables, since only the owner can know. The arrays hold the variables."""
-    names, typed = list(compress(frame.names, variables)), list(compress(frame.typed, variables))
+    """Yield notes on variables that may be something else, such as a class code or an id.
+
+    They stay variables, since only the owner can know. `variables` marks their columns in the frame. `values`
+    holds only the variables, and `low` and `high` are their extremes.
+    """
+    names = list(compress(frame.names, variables))
+    typed = list(compress(frame.typed, variables))
     looked_at = range(len(names)) if len(names) <= EXAMINED else (0, len(names) - 1)
     # A role that the owner has set needs no warning. Most tables have no variable with few whole values.
-    few = [at for at in looked_at if names[at] not in reading.roles and high[at] - low[at] in range(1, 12)]
+    few = [at for at in looked_at if names[at] not in reading.roles and high[at] - low[at] in _CODE_SPANS]
     called = [at for at in few if is_called(typed[at], CLASS)]
     if few and (codes := quote_list([names[at] for at in class_codes(values, named=called) if at in few])):
         wording = "{columns} may be a class code rather than a measurement. If so, give it the role “group”."
         yield note("may_be_class_code", wording, columns=codes)
     if names[0] not in reading.roles:
-        if frame.height >= 5 and is_counter(values[:, 0]):
+        if frame.height >= _SHORTEST_COUNT and is_counter(values[:, 0]):
             wording = (
                 "{column} counts the rows, but is used as a variable. If it is no measurement, make it a "
                 "label."
@@ -184,10 +218,15 @@ def about_variables(
 
 
 def about_mixed_columns(frame: Frame, contents: Contents, reading: Reading) -> Iterator[Notice]:
-    """For the owner: columns with many numbers that were taken for text."""
-    numbers, words = frame.grid.numbers - frame.grid.count(LIMIT), frame.grid.words
+    """Yield a note, for the owner alone, if any columns with many numbers were taken for text."""
+    numbers = frame.grid.numbers - frame.grid.count(LIMIT)
+    words = frame.grid.words
     texts = [(at, column) for at, column in contents.others.items() if column.content == "text" and at]
-    mixed = [column.name for at, column in texts if column.values is None and words[at] < 2 * numbers[at]]
+    mixed = [
+        column.name
+        for at, column in texts
+        if column.values is None and words[at] < _WORDS_PER_NUMBER * numbers[at]
+    ]
     if mixed := [name for name in mixed if name not in reading.roles and name not in reading.ignore]:
         yield note(
             "mixed_columns",
@@ -198,6 +237,7 @@ def about_mixed_columns(frame: Frame, contents: Contents, reading: Reading) -> I
 
 
 def about_dates(name: str, dates: Dates) -> Iterator[Notice]:
+    """Yield a note if the order of day and month in a column of dates is unknown or was guessed."""
     if dates.times is None:
         yield note(
             "dates_unordered",
@@ -210,7 +250,12 @@ def about_dates(name: str, dates: Dates) -> Iterator[Notice]:
 
 
 def about_lost_letters(table: Table, encoding: str) -> Iterator[Notice]:
-    columns = [frame[name] for frame in (table.labels, table.groups) for name in frame.columns[:20]]
+    """Yield a note if any name, label or level has letters that the encoding could not decode."""
+    columns = [
+        frame[name]
+        for frame in (table.labels, table.groups)
+        for name in frame.columns[:_SEARCHED_TEXT_COLUMNS]
+    ]
     lost = (c.str.contains("\ufffd", regex=False).any() for c in columns if c.dtype != float)
     if "\ufffd" in "".join(table.variables) or any(lost):
         wording = "Some letters could not be read as {encoding} and show as \ufffd. Try another encoding."
@@ -218,9 +263,14 @@ def about_lost_letters(table: Table, encoding: str) -> Iterator[Notice]:
 
 
 def _may_be_id(values: Floats) -> bool:
-    top = values[:1000]
-    return len(top) >= 20 and top.min() >= 1000 and not (top % 1).any() and len(set(top)) > 0.9 * len(top)
+    """Return True if the values are many large whole numbers, nearly all distinct."""
+    top = values[:_SEARCHED_IDS]
+    are_large_and_whole = len(top) >= _ID_ROWS and top.min() >= _LOWEST_ID and not (top % 1).any()
+    return are_large_and_whole and len(set(top)) > _DISTINCT_IDS * len(top)
 
 
 def _stands_alone(values: Floats, extreme: float) -> bool:
-    return bool(0 < np.fmax.reduce(np.abs(values[values != extreme]), initial=0) < abs(extreme) / 2)
+    """Return True if an extreme value is far larger in size than all the others."""
+    return bool(
+        0 < np.fmax.reduce(np.abs(values[values != extreme]), initial=0) < abs(extreme) / _TIMES_LARGER
+    )

@@ -12,10 +12,11 @@ from pca_dashboard.reading.structure.frame import Frame
 
 
 def drop_flagged_rows(frame: Frame, log: ReadingLog) -> Frame:
-    """Leave out the flagged rows. They go with the summary rows, so the owner can have both read."""
+    """Return the frame without its flagged rows, unless the owner chose to have summary rows read."""
     if log.asked.totals == "read":
         return frame
-    flagged, names = np.zeros(frame.height, bool), []
+    flagged = np.zeros(frame.height, bool)
+    names = []
     texts = np.flatnonzero(frame.grid.numbers == 0)  # a wide table has too many names to look at them all
     for at in texts[find_flags(plain_names([frame.typed[at] for at in texts]))].tolist():
         own = np.asarray(pc.equal(frame.grid.column_text(at), FLAGGED))

@@ -12,13 +12,20 @@ from pca_dashboard.reading.cells.numbers import NUMBER, PERCENT
 from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 
-POINTS, FRACTIONS = 1.0, 0.01  # the units that a variable can have: what 1% is in its numbers
-LARGEST_FRACTION = 2.0  # numbers that are typically larger would be shares of over 200%
-_HALFWAY = 10  # between the same size and a hundredth of it, on a logarithmic scale
+# The percent units that a variable can have, each as the number that stands for 1%.
+POINTS = 1.0
+FRACTIONS = 0.01
+LARGEST_FRACTION = 2.0  # numbers that are typically larger than this would be shares of over 200%
+# Plain numbers are fractions if the percentages beside them are this many times larger, as 12% is beside 0.15
+# but not beside 15. On a logarithmic axis, 10 is halfway between the same size and a hundred times it.
+_HALFWAY = 10
 
 
 def typical_size(values: Floats) -> Floats:
-    """Return each column's mean absolute value, or NaN. Zeros are left out: they are alike on any scale."""
+    """Return each column's mean absolute value, or NaN if it has none.
+
+    Zeros are left out, since they are the same in any percent units.
+    """
     sizes = np.abs(values)
     given = sizes > 0
     with np.errstate(invalid="ignore", over="ignore"):
@@ -31,10 +38,15 @@ def are_fractions(plain: float, points: float) -> bool:
 
 
 def read_percentages(frame: Frame, variables: Mask, log: ReadingLog) -> dict[str, float]:
-    """Put each variable that has percentages on one scale, and return its unit by its name."""
-    grid, way = frame.grid, log.asked.percentages or "match"
+    """Give each variable with percentages one kind of percent units, and return those by its name.
+
+    The frame's values are converted in place.
+    """
+    grid = frame.grid
+    way = log.asked.percentages or "match"
     signed = grid.count(PERCENT) * variables
-    units, mixed = {}, []
+    units = {}
+    mixed = []
     for at in np.flatnonzero(signed).tolist():
         name = frame.names[at]
         units[name] = FRACTIONS if way == "fractions" else POINTS
@@ -62,6 +74,8 @@ def read_percentages(frame: Frame, variables: Mask, log: ReadingLog) -> dict[str
 
 def _has_fractions(grid: Grid, column: int) -> bool:
     """Return True if a column has fractions beside its percentages, as when only some cells are formatted."""
-    values, forms = grid.values[:, column], grid.kinds[:, column] & (NUMBER | PERCENT)
-    plain, points = typical_size(values[forms == NUMBER]), typical_size(values[forms == NUMBER | PERCENT])
+    values = grid.values[:, column]
+    forms = grid.kinds[:, column] & (NUMBER | PERCENT)
+    plain = typical_size(values[forms == NUMBER])
+    points = typical_size(values[forms == NUMBER | PERCENT])
     return are_fractions(float(plain), float(points))

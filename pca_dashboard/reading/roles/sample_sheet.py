@@ -1,6 +1,6 @@
 """Joining a second file of groups to the samples, by name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -19,25 +19,31 @@ from pca_dashboard.reading.roles.sample_sheet_key import Join, choose_join, find
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 from pca_dashboard.table import Role
 
-_LISTED = 10
-_TRIED = 20  # sheets of a workbook
+_LISTED = 10  # the number of unmatched names that a note lists
+_TRIED = 20  # the number of a workbook's sheets that are searched for the samples' names
 
 
 class SheetReader(Protocol):
+    """The file of a sample sheet, which may be a workbook with several sheets."""
+
     @property
     def sheets(self) -> list[str]:
-        """Those of a workbook; none for a plain file."""
+        """The names of the workbook's sheets, or none for a plain file."""
 
     def uncomputed(self, sheet: str | None) -> list[Notice]:
         """Return the warnings of formulas without a result in this sheet or, for None, in any."""
 
-    def read(self, sheet: str | None, header: int | None = None) -> Frame: ...
+    def read(self, sheet: str | None, header: int | None = None) -> Frame:
+        """Return the table in a sheet. `header` is its number of header rows, or None to find that out."""
 
 
 def join_sheet(
     file: SheetReader, keys: list[Column], roles: dict[str, Role], language: str | None, log: ReadingLog
 ) -> list[Column]:
-    """The sheet's columns in the samples' order. `keys` are the columns that may name the samples."""
+    """Return the sample sheet's columns, with their rows in the order of the samples.
+
+    `keys` are the table's columns that may name the samples, and `roles` has all its columns' roles.
+    """
     if not keys:
         raise Unreadable(
             "The samples have no names to match the sample sheet with. Give a column of names the role "
@@ -128,13 +134,20 @@ def _note_spare(spare: list[str], log: ReadingLog) -> None:
 def _choose_sheet(
     file: SheetReader, keys: list[Column], roles: dict[str, Role], log: ReadingLog
 ) -> tuple[str | None, Frame, list[Join]]:
-    """The owner's, or the first whose names match. A sheet that is the table itself comes last."""
-    sheets, refusals = file.sheets, []
+    """Return the name, table and joins of the owner's sheet, or else of the first whose names match.
+
+    A sheet whose columns are largely the table's variables is the table itself, and is the last resort.
+    """
+    sheets = file.sheets
     log.choices.sample_sheets = sheets
+    candidates: Sequence[str | None] = sheets[:_TRIED]
+    if log.asked.sample_sheet or not sheets:
+        candidates = [log.asked.sample_sheet]
+    refusals = []
 
     def matching() -> Iterator[tuple[str | None, Frame, list[Join]]]:
         itself = []
-        for sheet in [log.asked.sample_sheet] if log.asked.sample_sheet or not sheets else sheets[:_TRIED]:
+        for sheet in candidates:
             try:
                 frame = file.read(sheet)
                 found = sheet, frame, find_joins(frame, keys)
@@ -154,6 +167,7 @@ def _choose_sheet(
 
 
 def _refuse_conflicts(names: Strings, samples: Strings, columns: list[Column]) -> None:
+    """Raise `Unreadable` if the sample sheet lists one of the samples twice with different values."""
     first = pc.index_in(names, names)
     needed = np.asarray(pc.is_in(names, samples)) & np.asarray(pc.not_equal(names, ""))
     for column in columns:

@@ -28,33 +28,38 @@ from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column
 from pca_dashboard.reading.structure.frame import Frame
 
-_COMPARED = 2000  # names of each column, to find the one that matches in another spelling
-_MOSTLY_DISTINCT = 0.9  # share of a column's cells; a sheet may list a few samples twice
+_OFFERED = 10  # the number of columns that a refusal offers
+_COMPARED = 2000  # the number of each column's names that are compared in other spellings
+# A column of names has this share of its cells distinct, since a sample sheet may list a few samples twice.
+_MOSTLY_DISTINCT = 0.9
 
 
 class Evidence(IntEnum):
-    """What speaks for a column besides its matches, from the weakest."""
+    """What speaks for a column besides its matches, from the weakest evidence to the strongest."""
 
     ROW_NUMBERS = 0
     NONE = 1
     ID_HEADING = 2
     SAME_HEADING = 3
-    WORDS = 4  # unlike numbers, they do not match by chance
+    WORDS = 4  # unlike numbers, words do not match by chance
 
 
 @dataclass(frozen=True)
 class Join:
     """A column of the sheet, and the table's column whose names it matches."""
 
-    at: int
+    at: int  # the position of the sample sheet's column
     key: Column
-    matches: int
+    matches: int  # the number of names that the two have in common
     evidence: Evidence
-    repeats: bool  # its values repeat, as those of a batch or an age do
+    repeats: bool  # True if the values repeat, as those of a batch or an age do
 
 
 def find_joins(frame: Frame, keys: list[Column]) -> list[Join]:
-    """Return a join for each column of the sheet that matches any sample, the likeliest first."""
+    """Return a join for each column of the sample sheet that matches any sample, the likeliest first.
+
+    `keys` are the table's columns that may name the samples. Raise `Unreadable` if no name matches.
+    """
     names = [pc.unique(frame.grid.column_text(at)) for at in range(min(len(frame.names), EXAMINED))]
     names = [own.filter(pc.not_equal(own, "")) for own in names]
     common = _count_matches(frame, keys, names)
@@ -87,7 +92,7 @@ def choose_join(frame: Frame, joins: list[Join], log: ReadingLog) -> Join:
     if name not in by_name:
         raise Unreadable(
             f"The sample sheet has no column {quoted(name)} that matches a sample. "
-            f"Choose from {quote_list(log.choices.sample_sheet_columns, 10)}."
+            f"Choose from {quote_list(log.choices.sample_sheet_columns, _OFFERED)}."
         )
     log.used["sample_sheet_column"] = name
     _ask_if_doubtful(frame, joins, log)
@@ -95,7 +100,7 @@ def choose_join(frame: Frame, joins: list[Join], log: ReadingLog) -> Join:
 
 
 def _count_matches(frame: Frame, keys: list[Column], names: list[Strings]) -> Indices:
-    """Return how many names each of the table's columns (rows) has in common with each of the sheet's."""
+    """Return the numbers of names in common, as the table's key columns × the sample sheet's columns."""
     common = np.array([[pc.is_in(own, key.cells).true_count for own in names] for key in keys], np.intp)
     is_worded = (frame.grid.words > frame.grid.numbers)[: len(names)]
     if common[:, is_worded].max(initial=0) >= len(keys[0].cells):
@@ -108,6 +113,7 @@ def _count_matches(frame: Frame, keys: list[Column], names: list[Strings]) -> In
 
 
 def _evidence(frame: Frame, at: int, key: Column) -> Evidence:
+    """Return what speaks for joining a column of the sample sheet with the table's column `key`."""
     heading = frame.typed[at]
     if frame.grid.words[at] > frame.grid.numbers[at]:
         return Evidence.WORDS
@@ -140,13 +146,14 @@ def _ask_if_doubtful(frame: Frame, joins: list[Join], log: ReadingLog) -> None:
     best, *others = joins
     if best.evidence == Evidence.WORDS:
         return
-    name, most = frame.names[best.at], max(join.matches for join in joins)
+    name = frame.names[best.at]
+    most = max(join.matches for join in joins)
     rows = match_rows(best.key.cells, frame.grid.column_text(best.at))
     for other in others:
         is_ruled_out = best.evidence > max(other.evidence, Evidence.NONE) or not _is_credible(other, most)
-        if is_ruled_out or np.array_equal(
-            rows, match_rows(other.key.cells, frame.grid.column_text(other.at))
-        ):
+        if is_ruled_out:
+            continue
+        if np.array_equal(rows, match_rows(other.key.cells, frame.grid.column_text(other.at))):
             continue
         rival = frame.names[other.at]
         doubt = question(

@@ -34,11 +34,18 @@ from pca_dashboard.reading.shapes.repeats import Entries, choose_shown, pivot_wi
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 from pca_dashboard.table import Reading
 
+# A list of species or sales leaves its zeros out. The owner is asked about that if more than this share of
+# the cells has no row, and every value is positive.
+_MANY_ABSENT = 0.1
+
 
 def pivot_if_long(
     frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], log: ReadingLog
 ) -> Frame:
-    """Return a long table pivoted, and any other as it is. `score` is called if it has repeats to combine."""
+    """Return a long table pivoted, and any other as it is.
+
+    If the table has repeats to combine, `score` is first called to score its answers.
+    """
     certain = reading.kind == "long" or bool(
         reading.sample_columns or reading.variable_column or reading.value_column
     )
@@ -92,6 +99,7 @@ def _pivot(
     score: Callable[[Frame], None],
     log: ReadingLog,
 ) -> Frame:
+    """Return a frame with a row for each sample: its descriptive columns, and then one for each variable."""
     grid = frame.grid
     keys = {at: fill_down(codes(at)) for at in (*found.samples, found.variable)}
     rows = np.flatnonzero(
@@ -119,26 +127,29 @@ def _pivot(
     grid.write(rows, found.value, column.values[:, 0], column.kinds[:, 0])
     entries = Entries(rows, column, samples, len(carried) + variables)
     shown = choose_shown(entries, log)
-    sources = np.full((height, width), -1)
-    sources[:, : len(carried)] = np.column_stack(list(carried.values()))
-    sources[entries.down[shown], entries.across[shown]] = rows[shown]
+    cell_rows = np.full((height, width), -1)
+    cell_rows[:, : len(carried)] = np.column_stack(list(carried.values()))
+    cell_rows[entries.down[shown], entries.across[shown]] = rows[shown]
     typed = [*(frame.typed[at] for at in carried), *names]
     meanings = {name: frame.meanings[name] for name in typed[: len(carried)] if name in frame.meanings}
 
-    def gather(sources: Indices) -> Frame:
-        wide = grid.gather(sources, np.array([*carried, *[found.value] * len(names)]))
+    def gather(cell_rows: Indices) -> Frame:
+        wide = grid.gather(cell_rows, np.array([*carried, *[found.value] * len(names)]))
         return Frame(wide, unique_names(typed), typed, [typed], len(typed), meanings=meanings)
 
     if len(shown) == len(rows):
-        pivoted = gather(sources)
+        pivoted = gather(cell_rows)
     else:
-        pivoted = pivot_with_repeats(entries, codes(found.value)[rows], shown, sources, gather, score, log)
-    _fill_absent(pivoted.grid, (sources < 0) & (np.arange(width) >= len(carried)), column.values, log)
+        pivoted = pivot_with_repeats(entries, codes(found.value)[rows], shown, cell_rows, gather, score, log)
+    _fill_absent(pivoted.grid, (cell_rows < 0) & (np.arange(width) >= len(carried)), column.values, log)
     return pivoted
 
 
 def _refuse_nearly_empty(samples: int, variables: int, values: int, reading: Reading) -> None:
-    """Refuse from the counts alone. With zeros for the absent values, the table is not empty."""
+    """Raise `Unreadable` if the pivoted table would be nearly empty, before it takes any memory.
+
+    If absent values are read as zeros, the table is not empty.
+    """
     if reading.absent != "zero" and is_nearly_empty(samples * variables, values):
         raise Unreadable(
             f"Pivoted, the table would have {samples:,} samples and {variables:,} variables, but only "
@@ -156,7 +167,8 @@ def _carried_columns(
     """
     firsts = first_rows(samples)
     is_later = np.arange(len(rows)) != firsts[samples]
-    carried, lost = {}, []
+    carried = {}
+    lost = []
     for at in range(len(frame.names)):
         if at in (found.variable, found.value):
             continue
@@ -177,7 +189,10 @@ def _carried_columns(
 
 
 def _merge_spellings(grid: Grid, keys: dict[int, Indices]) -> dict[int, Indices]:
-    """ "ph" is "pH" unless a sample has both, as it may have Co and CO."""
+    """Return each column's codes with the spellings of one name merged, such as "ph" and "pH".
+
+    Two spellings stay apart if one sample has both, as it may have Co and CO.
+    """
     for at, codes in keys.items():
         spellings = plain_spelling(grid.text(first_rows(codes), at))
         merged = np.append(pc.index_in(spellings, spellings).to_numpy(), -1)[codes]
@@ -191,9 +206,10 @@ def _merge_spellings(grid: Grid, keys: dict[int, Indices]) -> dict[int, Indices]
 def _variables(
     frame: Frame, rows: Indices, codes: Indices, found: LongColumns, spellings: Indices
 ) -> tuple[Indices, list[str]]:
-    """Each row's variable, and their names. One that comes in two units is two variables.
+    """Return each row's variable, and the variables' names.
 
-    `codes` numbers the variables, and `spellings` does so before their spellings were merged.
+    A variable that comes in two units of measurement becomes two variables. `codes` numbers the variables,
+    and `spellings` does so before their spellings were merged.
     """
     variables = combine(codes[rows])
     texts = frame.grid.text(first_rows(spellings), found.variable).take(codes[rows][first_rows(variables)])
@@ -211,6 +227,7 @@ def _variables(
 
 
 def _fill_absent(wide: Grid, absent: Mask, values: Floats, log: ReadingLog) -> None:
+    """Say how the cells without a row were read, and make them 0 if the owner chose that."""
     if not absent.any():
         return
     how = log.used["absent"] = log.asked.absent or "missing"
@@ -230,6 +247,6 @@ def _fill_absent(wide: Grid, absent: Mask, values: Floats, log: ReadingLog) -> N
         "{count:,} values without a row were read as missing.",
     )
     log.share(note("absent_as_missing", wording, count=n_absent))
-    if absent.mean() > 0.1 and not (values <= 0).any():  # a list of species or sales leaves its zeros out
+    if absent.mean() > _MANY_ABSENT and not (values <= 0).any():
         doubt = question("absent_values", " ".join([wording, "Are they zeros?"]), count=n_absent)
         log.ask("absent", doubt.with_reading("Read them as 0", absent="zero"))

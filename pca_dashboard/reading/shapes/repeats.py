@@ -1,4 +1,4 @@
-"""Several rows of a long table for one sample and variable, which become one cell."""
+"""Combining several rows of a long table for one sample and variable into one cell."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,27 +16,32 @@ from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.shapes.long_columns import combine, first_rows
 from pca_dashboard.reading.structure.frame import Frame
 
-_MOST_HIDDEN_ANSWERS = 50  # of one variable; with more, it is no scale
+# At most this many answers that no cell shows are scored for one variable. No answer scale has more.
+_MOST_HIDDEN_ANSWERS = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Entries:
     """The values of a long table, and the cell of the pivoted table that each belongs in."""
 
-    rows: Indices  # of the long table
-    column: Grid  # its column of values, in those rows
-    down: Indices
-    across: Indices
+    rows: Indices  # each entry's row in the long table
+    column: Grid  # the long table's column of values, in those rows
+    down: Indices  # each entry's row in the pivoted table
+    across: Indices  # each entry's column in the pivoted table
 
     @cached_property
     def cells(self) -> Indices:
-        """Return a number for each entry's cell, by first appearance."""
+        """A number for each entry's cell, counted in order of first appearance."""
         return combine(self.down, self.across)
 
 
 def choose_shown(entries: Entries, log: ReadingLog) -> Indices:
-    """Return the entry that lends each cell its text: a number if there is one, or else a word."""
-    kinds, order = entries.column.kinds[:, 0], np.arange(len(entries.rows))
+    """Return the entry that lends each cell its text: a number if there is one, or else a word.
+
+    Among several, that is the last, unless the owner chose the first.
+    """
+    kinds = entries.column.kinds[:, 0]
+    order = np.arange(len(entries.rows))
     if log.asked.repeats != "first":
         order = order[::-1]
     rank = np.select([kinds & NUMBER > 0, kinds & WORD > 0], [0, 1], default=2)
@@ -48,31 +53,33 @@ def pivot_with_repeats(
     entries: Entries,
     texts: Indices,
     shown: Indices,
-    sources: Indices,
+    cell_rows: Indices,
     gather: Callable[[Indices], Frame],
     score: Callable[[Frame], None],
     log: ReadingLog,
 ) -> Frame:
     """Return the pivoted table, with its answers scored and then its repeats combined.
 
-    `texts` numbers the entries' distinct texts. `sources` has the row of each cell's shown entry, and
-    `gather` makes a table of such rows. "Agree" has no mean before it is scored, and a 99 for no answer must
-    not enter one. A scale is told from all its answers, so those that no cell shows are scored in further
-    rows under the table.
+    `texts` numbers the entries' distinct texts. `cell_rows` has the long table's row for each cell's shown
+    entry, and `gather` makes a table from such rows.
+
+    Scoring comes first because "Agree" has no mean, and a 99 for no answer must not enter one. An answer
+    scale is recognised from all its answers, so those that no cell shows are scored in further rows under the
+    table.
     """
     answers = combine(entries.across, texts)
     hidden, depth = _hidden_answers(entries, answers, shown)
-    further = np.full((depth.max(initial=-1) + 1, sources.shape[1]), -1)
+    further = np.full((depth.max(initial=-1) + 1, cell_rows.shape[1]), -1)
     further[depth, entries.across[hidden]] = entries.rows[hidden]
-    frame = gather(np.vstack([sources, further]))
+    frame = gather(np.vstack([cell_rows, further]))
     score(frame)
 
     row_of_answer = np.full(answers.max() + 1, -1)
     row_of_answer[answers[shown]] = entries.down[shown]
-    row_of_answer[answers[hidden]] = len(sources) + depth
+    row_of_answer[answers[hidden]] = len(cell_rows) + depth
     rows = row_of_answer[answers]
     values = np.where(rows >= 0, frame.grid.values[rows, entries.across], entries.column.values[:, 0])
-    frame = frame.with_rows(np.arange(len(sources)))
+    frame = frame.with_rows(np.arange(len(cell_rows)))
     _combine_numbers(frame.grid, entries, values, log)
     _note_words(frame.grid, entries, answers != answers[shown][entries.cells], log)
     return frame
@@ -112,7 +119,7 @@ def _combine_numbers(wide: Grid, entries: Entries, values: Floats, log: ReadingL
 
 
 def _note_words(wide: Grid, entries: Entries, differs: Mask, log: ReadingLog) -> None:
-    """Say where words without a score disagree. `differs` marks entries with another text than their cell."""
+    """Say how often unscored words disagree. `differs` marks the entries whose text is not their cell's."""
     worded = entries.column.kinds[:, 0] & wide.kinds[entries.down, entries.across] & WORD > 0
     if cases := len(np.unique(entries.cells[worded & differs])):
         wording = plural(

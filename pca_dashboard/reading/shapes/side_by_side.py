@@ -1,4 +1,4 @@
-"""Tables that stand next to each other on one sheet. Their rows have nothing to do with each other."""
+"""Tables that stand next to each other on one sheet, so that one row may hold unrelated samples."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,44 +20,65 @@ from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.roles.column_types import is_counter
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 
-_MOST_TABLES = 50
+_LISTED = 6  # the number of left-out columns that the owner's note names
+_MOST_TABLES = 50  # with more parts than this, the empty columns are taken for spacing within one table
+_GLANCE = 1000  # the number of rows that show which columns are empty
+_KEY_COLUMNS = 5  # the number of a table's columns of words that are tried as its samples' names
+# A column of names has more than this many different texts for each row, so a name may occur twice by
+# mistake.
+_MOSTLY_DISTINCT = 0.9
+_SHORTEST_COUNT = 4  # 1, 2, 3… must run over this many rows to be a count of them
+# Columns without names are another table if they have less than this share of the rows, or the first table
+# has.
+_OTHER_LENGTH = 0.8
 
 
 @dataclass(frozen=True, eq=False)
 class _Table:
+    """A run of a frame's columns that may be a table of its own."""
+
     frame: Frame
     columns: Indices
 
     @cached_property
     def rows(self) -> Indices:
+        """The rows in which the table has any cell."""
         return np.flatnonzero(self.frame.grid.kinds[:, self.columns[0] : self.columns[-1] + 1].any(axis=1))
 
     @cached_property
     def key(self) -> int | None:
-        """The column that tells its rows apart: in words if one does, as counters join by position."""
-        grid, ids = self.frame.grid, (vocabulary.ID, vocabulary.MAYBE_ID, vocabulary.YEAR, vocabulary.DATE)
+        """The column that tells the table's rows apart, or None.
+
+        A column of words is preferred, since a join on row numbers would be a join by position.
+        """
+        if len(self.columns) < 2:
+            return None
+        grid = self.frame.grid
+        ids = (vocabulary.ID, vocabulary.MAYBE_ID, vocabulary.YEAR, vocabulary.DATE)
         worded = self.columns[grid.words[self.columns] > grid.numbers[self.columns]]
         numbered = [
             at for at in self.columns[[0, -1]] if vocabulary.is_called(_heading(self.frame, at), *ids)
         ]
-        for at in [*worded[:5], *numbered] if len(self.columns) > 1 else ():
-            if len(pc.unique(grid.text(self.rows, at))) > 0.9 * len(self.rows):
+        for at in [*worded[:_KEY_COLUMNS], *numbered]:
+            if len(pc.unique(grid.text(self.rows, at))) > _MOSTLY_DISTINCT * len(self.rows):
                 return int(at)
         return None
 
     @cached_property
     def names(self) -> Strings:
+        """The samples' names, from the key column."""
         return self.frame.grid.text(self.rows, self.key or 0)
 
     @property
     def others(self) -> Indices:
+        """The table's columns apart from its key."""
         return self.columns[self.columns != self.key]
 
     @cached_property
     def added(self) -> Indices:
-        """What it adds to another table's samples. A count of its rows means nothing there."""
+        """The columns that the table adds to another's samples, which excludes a count of its rows."""
         counting = [is_counter(self.frame.grid.values[self.rows, at]) for at in self.others[:1]]
-        return self.others[1:] if any(counting) and len(self.rows) > 3 else self.others
+        return self.others[1:] if any(counting) and len(self.rows) >= _SHORTEST_COUNT else self.others
 
     @property
     def headings(self) -> list[str]:
@@ -69,18 +90,24 @@ class _Table:
 
 
 def _heading(frame: Frame, at: int) -> str:
-    """Without the title of its table, which its name may hold."""
+    """Return a column's cell in the main header row, without the table's title that its name may hold."""
     return frame.header[0][frame.grid.columns[at]] if frame.header else ""
 
 
 def join_side_by_side(frame: Frame, limits: Limits, log: ReadingLog) -> Frame:
-    """Joined by their samples' names or, where those do not match, the first table alone."""
-    tables, way = _tables(frame), log.asked.side_by_side
+    """Return tables that stand side by side as one, and any other frame as it is.
+
+    They are joined by their samples' names. Where those do not match, the first table alone is returned.
+    """
+    tables = _tables(frame)
+    way = log.asked.side_by_side
     if len(tables) < 2 or way == "one":
         return frame
     first, second, *_ = tables
     joined = [table for table in tables[1:] if _fits(first, table)]
-    way = log.used["side_by_side"] = way or ("join" if joined else "first")
+    if way is None:
+        way = "join" if joined else "first"
+    log.used["side_by_side"] = way
     if way == "join" and not joined:
         raise Unreadable("The tables that stand side by side have no names in common. Read one of them.")
     kept = {"join": [first, *joined], "first": [first], "second": [second]}[way]
@@ -93,7 +120,7 @@ def join_side_by_side(frame: Frame, limits: Limits, log: ReadingLog) -> Frame:
         )
         log.share(note("tables_left_out", wording, count=n_left_out))
         wording = "Left out, as part of another table: {columns}."
-        log.tell_owner(note("tables_left_out_listed", wording, columns=quote_list(left_out, 6)))
+        log.tell_owner(note("tables_left_out_listed", wording, columns=quote_list(left_out, _LISTED)))
         doubt = question(
             "side_by_side",
             "The columns {columns} stand apart, and no names tie their rows to the samples, so they are left "
@@ -107,20 +134,27 @@ def join_side_by_side(frame: Frame, limits: Limits, log: ReadingLog) -> Frame:
 
 
 def _tables(frame: Frame) -> list[_Table]:
-    """An empty column may be for the eye alone. It parts tables where new names or other rows follow it."""
-    filled = np.flatnonzero(frame.grid.kinds[:1000].any(axis=0) | np.array(frame.typed, object).astype(bool))
+    """Return the tables of a frame, from left to right.
+
+    An empty column may be there only for the eye. It parts two tables, as a repeat of the first heading does,
+    only where new names or another number of rows follow.
+    """
+    filled = np.flatnonzero(
+        frame.grid.kinds[:_GLANCE].any(axis=0) | np.array(frame.typed, object).astype(bool)
+    )
     headings = np.array(frame.header[0], object)[frame.grid.columns[filled]] if frame.header else filled
     again = (headings == headings[0]) & bool(headings[0])
     parts = np.split(filled, np.flatnonzero((np.diff(filled) > 1) | again[1:]) + 1)
     tables = [_Table(frame, parts[0])]
-    for part in parts[1:] if len(parts) <= _MOST_TABLES else ():
+    if len(parts) > _MOST_TABLES:
+        return tables
+    for part in parts[1:]:
         first, own = tables[0], _Table(frame, part)
         shorter, longer = sorted((first.rows, own.rows), key=len)
         # Unlike a variable with gaps, another table ends early, or goes on.
-        other_rows = len(shorter) > 1 and len(shorter) < 0.8 * len(longer) and np.ptp(shorter) < len(shorter)
-        if (first.has_numbers and own.has_numbers and (own.key == part[0] or other_rows)) or _fits(
-            first, own
-        ):
+        other_rows = 1 < len(shorter) < _OTHER_LENGTH * len(longer) and np.ptp(shorter) < len(shorter)
+        stands_alone = first.has_numbers and own.has_numbers and (own.key == part[0] or other_rows)
+        if stands_alone or _fits(first, own):
             tables.append(own)
         else:
             tables[-1] = _Table(frame, np.arange(tables[-1].columns[0], part[-1] + 1))
@@ -128,7 +162,7 @@ def _tables(frame: Frame) -> list[_Table]:
 
 
 def _fits(first: _Table, other: _Table) -> bool:
-    """Whether it has more variables of the same samples, or more samples under the same headings."""
+    """Return True if `other` has more variables of the same samples, or more samples of those variables."""
     if first.key is None or other.key is None:
         return False
     common = int(np.count_nonzero(match_rows(other.names, first.names) >= 0))
@@ -136,13 +170,18 @@ def _fits(first: _Table, other: _Table) -> bool:
 
 
 def _continues(first: _Table, other: _Table) -> bool:
+    """Return True if `other` has further samples under the same headings as `first`."""
     same = first.headings == other.headings and any(first.headings)
     return same and not pc.any(pc.is_in(other.names, first.names)).as_py()
 
 
 def _match_samples(tables: list[_Table], stacked: list[bool], log: ReadingLog) -> list[Indices]:
-    """Return, for each table, the joined table's row for each of its own, or −1 for one without a name."""
-    names, matched = pa.array([], pa.large_string()), []
+    """Return, for each table, the joined table's row for each of its own, or −1 for one without a name.
+
+    `stacked` says of each table whether it adds samples rather than variables.
+    """
+    names = pa.array([], pa.large_string())
+    matched = []
     for table, more_samples in zip(tables, stacked, strict=True):
         if not more_samples and (repeated := _repeated(table.names) or _repeated(names)):
             raise Unreadable(
@@ -165,7 +204,7 @@ def _match_samples(tables: list[_Table], stacked: list[bool], log: ReadingLog) -
 
 
 def _join(frame: Frame, tables: list[_Table], limits: Limits, log: ReadingLog) -> Frame:
-    """A sample that only one of the tables has is kept, with missing values for the others' variables."""
+    """Return the tables as one. A sample that some of them lack gets missing values for their variables."""
     first = tables[0]
     stacked = [table is first or _continues(first, table) for table in tables]
     added = [table.added for table, more_samples in zip(tables, stacked, strict=True) if not more_samples]
@@ -178,16 +217,16 @@ def _join(frame: Frame, tables: list[_Table], limits: Limits, log: ReadingLog) -
             "columns, and be over 99% empty. Put the one that you want into a file of its own."
         )
     check_shape(height, len(kept), limits)
+    # For each cell of the joined table, these say where it is in the frame. Row −1 is an empty cell.
     rows = np.full((height, len(kept)), -1)
-    columns, key = np.zeros_like(rows), np.flatnonzero(kept == first.key)[0]
+    columns = np.zeros_like(rows)
+    key = np.flatnonzero(kept == first.key)[0]
     for table, more_samples, samples in zip(tables, stacked, matched, strict=True):
         new = (samples >= 0) & (rows[samples, key] < 0)
         rows[samples[new], key], columns[samples[new], key] = table.rows[new], table.key
         own = table.others if more_samples else table.added
-        down, across = (
-            samples[samples >= 0, None],
-            np.flatnonzero(np.isin(kept, first.others if more_samples else own)),
-        )
+        down = samples[samples >= 0, None]
+        across = np.flatnonzero(np.isin(kept, first.others if more_samples else own))
         rows[down, across], columns[down, across] = table.rows[samples >= 0, None], own
     wording = "{count} tables stand side by side, and were joined by their samples' names."
     log.share(note("tables_joined", wording, count=len(tables)))
@@ -198,5 +237,6 @@ def _join(frame: Frame, tables: list[_Table], limits: Limits, log: ReadingLog) -
 
 
 def _repeated(names: Strings) -> str:
+    """Return the first name that occurs more than once, or "" if none does."""
     distinct, counts = pc.value_counts(names).flatten()
     return str(next(filter(None, distinct.filter(pc.greater(counts, 1)).to_pylist()), ""))

@@ -17,22 +17,22 @@ import numpy as np
 
 from pca_dashboard.reading.cells.grid import Grid
 
-_SEARCHED = 20  # rows, since a spreadsheet may have put a title above
+_SEARCHED = 20  # the number of rows that are searched for the version, since a title may stand above it
 _VERSION = r"#1\.[23]"
 _SIZES = r"\d{1,9} \d{1,9}(?: \d{1,9} \d{1,9})?"
-NO_ANNOTATION = ("-666", "-666.0", "na")  # what the format's tools write where one is missing
+NO_ANNOTATION = ("-666", "-666.0", "na")  # what the format's tools write for a missing annotation
 
 
 @dataclass(frozen=True)
 class Gct:
-    """Where the parts of a GCT file are, in the file's rows and columns, and the size that it declares."""
+    """The positions of a GCT file's parts among its rows and columns, and the size that it declares."""
 
     header: int
     annotation_rows: list[int]
     id_column: int
     first_sample: int
-    rows: int
-    samples: int
+    rows: int  # the declared number of rows of the matrix
+    samples: int  # the declared number of its columns
 
 
 def find_gct(grid: Grid) -> Gct | None:
@@ -45,7 +45,11 @@ def find_gct(grid: Grid) -> Gct | None:
 
 
 def _locate_parts(grid: Grid, sizes_row: int, following: list[int]) -> Gct:
-    """Count off the parts. A remark in between names no sample, and a row of units has no id."""
+    """Return the parts of a GCT file, counted off from the row with its sizes.
+
+    A remark above the header is passed over because it names no sample, and a row of units of measurement
+    because it has no id.
+    """
     rows, samples, *annotations = map(int, grid.line(sizes_row).split())
     annotation_columns, annotation_rows = annotations or (1, 0)
     id_column = int(np.argmax(grid.kinds[sizes_row] > 0))

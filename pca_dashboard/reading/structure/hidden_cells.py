@@ -1,4 +1,4 @@
-"""What becomes of a table's hidden rows and columns: read with a question, or left out."""
+"""A table's hidden rows and columns, which are either read with a question or left out."""
 
 import numpy as np
 
@@ -52,9 +52,14 @@ _FOUND = {
 def apply_hidden(
     frame: Frame, hidden: tuple[Indices, Indices], used: Reading, log: ReadingLog
 ) -> tuple[Frame, Reading, list[str]]:
-    """The frame as the reading wants it, the reading that was used, and the columns that were left out."""
-    rows, columns = np.isin(frame.grid.rows, hidden[0]), np.isin(frame.grid.columns, hidden[1])
-    columns[columns] = frame.grid.kinds[:, columns].any(axis=0)
+    """Leave out the hidden rows and columns if the reading says so, and otherwise ask about them.
+
+    Return the frame, the reading that was used, and the names of the columns that were left out.
+    """
+    hidden_rows, hidden_columns = hidden
+    rows = np.isin(frame.grid.rows, hidden_rows)
+    columns = np.isin(frame.grid.columns, hidden_columns)
+    columns[columns] = frame.grid.kinds[:, columns].any(axis=0)  # an empty column hides nothing
     if not rows.any() and not columns.any():
         return frame, used, []
     names = [frame.names[at] for at in np.flatnonzero(columns).tolist()]
