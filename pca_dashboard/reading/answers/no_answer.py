@@ -27,8 +27,8 @@ _COLUMNS_PER_RATING = 4
 # Ratings from 0 reach the same highest value in at least this share of their columns. Counts do not.
 _SHARED_TOP = 0.75
 
-# The next five tell a code such as 9 among ratings from 1 to 5 from a real value, as on a rating scale from 1
-# to 9 or among engines with 4, 6 or 8 cylinders.
+# The next five tell a code such as 9 among ratings from 1 to 5 from a real value, such as 8 in a table of
+# engines with 4, 6 or 8 cylinders.
 _GLANCE = 5000  # the number of rows that are looked at
 _LEAST_POOLED = 60  # the number of answers that show where the rating scale ends
 _LEAST_POINTS = 4  # the shortest rating scale

@@ -13,15 +13,15 @@ from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import ACCOUNTING, FLAG, MISSING, NUMBER, PERCENT, TIME, UNIT, WORD
 from pca_dashboard.reading.structure.numeric_header import is_numeric_header, is_second_axis
 
-# A sample's row has at least this share of the usual numbers, and fills this share of the columns. A setting
-# such as "Rows,5" above a wider table has less, and so has a title.
+# The first sample's row has at least this share of the usual numbers, and fills this share of the columns. In
+# a table of categories, the header fills more than this share, unlike a title of one cell above it.
 _FULL_ROW = 0.6
 # A row of names with distinct cells for this share of the numeric columns is the whole header. With fewer, as
 # in a row of "Year" over and over, the numbers under it may be the real names.
 _COMPLETE_NAMES = 0.75
 # In a file of only two rows, the first needs this many names such as "900 nm" for them to count as names.
-_HEADER_AND_SAMPLE = 2
 _LONG_ROW = 12
+_HEADER_AND_SAMPLE = 2  # the number of rows in such a file
 # Words over most of the numeric columns make a row of names, and not a title, if there are this many such
 # columns.
 _FEWEST_SPANNED = 3
@@ -147,12 +147,18 @@ class HeaderFinder:
         return len(recurs) > 1 and sum(recurs) >= _RECURRING_WORDS * len(recurs)
 
     def _goes_on(self, row: int) -> bool:
-        """Return True if a row may continue the one above. A gap ends a preamble, unless every row has one."""
+        """Return True if a row may continue the one above.
+
+        A gap ends a preamble, unless the file is double-spaced.
+        """
         double_spaced = (np.diff(self.grid.rows[row - 1 : row + _SPACING_ROWS]) > 1).all()
         return bool(self.grid.follows(row) or double_spaced or self.grid.cell(row, 0).startswith("{"))
 
     def _first_full_row(self, cover: Indices) -> int:
-        """Return the first row with a sample's numbers. `cover` is each row's share of filled columns."""
+        """Return the first row that has a sample's numbers.
+
+        `cover` has, for each row, the share of the used columns that it fills.
+        """
         known = self.numbers + self.grid.has(MISSING)[:, self.numeric].sum(axis=1)
         has_values = (self.numbers > self.words) & (known >= _FULL_ROW * _typical(self.numbers))
         full = has_values & (cover >= _FULL_ROW)

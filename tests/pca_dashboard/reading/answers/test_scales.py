@@ -1,7 +1,4 @@
-"""Answers in words, and numbers that are no answer."""
-
-import csv
-import io
+"""Answers in words, and the scores that they get."""
 
 import numpy as np
 import pytest
@@ -9,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pca_dashboard.reading.answers.scores import known_scores
+from tests.pca_dashboard.reading.answers.questionnaires import AGREE, ratings, survey, words
 
-AGREE = "Strongly disagree|Disagree|Neutral|Agree|Strongly agree"
 SEVEN = "Strongly disagree|Disagree|Somewhat disagree|Neutral|Somewhat agree|Agree|Strongly agree"
 SPICE = "Bland|Warm|Hot|Fiery"
 SCALES = [
@@ -56,25 +53,6 @@ SCALES = [
 ]
 
 
-def ratings(points, columns=4, rows=40, seed=0):
-    """From 1, with each point in each column. The columns go together, as items do."""
-    rng = np.random.default_rng(seed)
-    ranks = (rng.normal(size=(rows, 1)) + 0.4 * rng.normal(size=(rows, columns))).argsort(0).argsort(0)
-    return ranks * points // rows + 1
-
-
-def words(scale, scores):
-    return np.array(scale.split("|"), object)[scores - 1]
-
-
-def survey(*blocks, named=True, above=()):
-    cells = np.hstack([np.asarray(block, object) for block in blocks])
-    rows = [["who"] * named + [f"q{at}" for at in range(1, cells.shape[1] + 1)]]
-    rows += [[f"P{at}"] * named + list(row) for at, row in enumerate(cells)]
-    csv.writer(text := io.StringIO(), delimiter=";").writerows([*above, *rows])
-    return text.getvalue()
-
-
 @pytest.mark.parametrize("scale", SCALES)
 def test_a_common_scale_is_scored_from_one(read, scale):
     scores = ratings(scale.count("|") + 1)
@@ -118,25 +96,6 @@ def test_shared_codes_whose_labels_are_no_grades_are_a_question(read):
     text = survey(words("1 = North|2 = South|3 = East", ratings(3, 3)), ratings(9, 2) / 2)
     table, _ = read(text, **read(text)[1].questions[0].reading)
     assert table.variables == ["q4", "q5"] and set(table.groups["q1"]) == {"North", "South", "East"}
-
-
-def test_a_code_is_no_answer_with_samples_in_columns_too(read):
-    scores = ratings(5)
-    scores[3, 1] = 99
-    assert np.argwhere(np.isnan(read(survey(scores.T), transpose=True)[0].values)).tolist() == [[3, 1]]
-
-
-def test_a_few_genes_that_look_like_ratings_keep_their_counts(read):
-    counts = np.hstack([ratings(5), np.random.default_rng(0).integers(50, 900, (40, 120))])
-    counts[7, 2] = 99
-    assert np.array_equal(read(survey(counts))[0].values, counts)
-
-
-def test_a_high_count_among_small_ones_stays_but_is_asked_about(read):
-    counts = np.random.default_rng(0).poisson(2, (40, 5))
-    counts[7, 2] = 99
-    table, report = read(survey(counts))
-    assert np.array_equal(table.values, counts) and "99" in report.questions[0].text
 
 
 def test_scales_of_five_and_of_seven_points_in_one_file_stay_apart(read):
@@ -219,104 +178,6 @@ def test_a_lone_labelled_code_is_a_group_until_it_is_made_a_variable(read):
     assert np.array_equal(read(text, roles={"q1": "variable"})[0].values[:, :1], codes)
 
 
-@pytest.mark.parametrize(("points", "codes"), [(5, [99]), (5, [88, 99]), (7, [-9]), (10, [999, 98])])
-def test_a_code_far_from_a_scale_is_no_answer(read, points, codes):
-    scores = ratings(points).astype(float)
-    cells, scores[range(len(codes)), 1] = scores.astype(int), np.nan
-    cells[range(len(codes)), 1] = codes
-    age = np.r_[99, 88, 20:58][:, None]
-    table, report = read(survey(cells, age))
-    assert np.array_equal(table.values, np.hstack([scores, age]), equal_nan=True) and not report.questions
-    assert f"“{codes[0]}”" in table.notes[0]
-
-
-@pytest.mark.parametrize(("columns", "code", "ways"), [(4, 9, [9, np.nan]), (1, 99, [np.nan, 99])])
-def test_a_code_that_may_be_a_value_is_a_question(read, columns, code, ways):
-    scores = ratings(5, columns)
-    scores[3, 0] = code
-    text = survey(scores, ratings(40, 2) / 7)
-    table, report = read(text)
-    other, _ = read(text, **report.questions[0].reading)
-    assert np.array_equal([table.values[3, 0], other.values[3, 0]], ways, equal_nan=True)
-
-
-def test_counts_and_longer_scales_keep_their_high_values(read):
-    counts = np.random.default_rng(0).poisson(0.6, (40, 5))
-    counts[7, 2] = 88
-    engines = (
-        np.array([4, 6, 8])[ratings(3, 1) - 1],
-        ratings(3, 1) + 2,
-        np.array([1, 2, 4, 8])[ratings(4, 1) - 1],
-    )
-    for values in (counts, ratings(9), np.hstack(engines)):
-        table, report = read(survey(values))
-        assert np.array_equal(table.values, values) and not report.questions
-
-
-@pytest.mark.parametrize(
-    ("name", "cells", "asks"),
-    [
-        ("owns", "1|1,3|2|2,4|3|1,2", True),
-        ("Geräte (Mehrfachauswahl)", "1|1,3|2|2,4|3|1,2", False),
-        ("owns", "1|1,3|2|2,4,5|3|4", False),
-        ("owns", "1|1/3|2|2/4|3|4|5|1|2", False),
-        ("owns", "1|1 3|2|2 4|3|4|5|1|2", False),
-    ],
-)
-def test_ticked_boxes_are_no_numbers(read, name, cells, asks):
-    cells = cells.split("|")
-    text = survey(ratings(5, 2, len(cells)), [[cell] for cell in cells]).replace("q3", name)
-    table, report = read(text)
-    assert table.variables == ["q1", "q2"] and bool(report.questions) == asks
-    assert not asks or read(text, **report.questions[0].reading)[0].values[1, 2] == 1.3
-
-
-@pytest.mark.parametrize(
-    ("cells", "other"),
-    [
-        ("1|1,5|2|2,5|3|3,5", "1|2|2|4|1|3"),
-        ("1|1,3|2|2,7|3|1,7", "1|2|2|4|1|3"),
-        ("1|1,4|2|2,6|3|1,7", "0,5|2,25|2|4|1|3,1"),
-    ],
-)
-def test_halves_and_german_grades_are_numbers(read, cells, other):
-    table, report = read(survey(np.array([cells.split("|"), other.split("|")]).T))
-    assert table.variables == ["q1", "q2"] and not report.questions
-
-
-@pytest.mark.parametrize(
-    ("scale", "lowest", "asks"),
-    [
-        ("Strongly disagree|2|3|4|Strongly agree", 1, False),
-        ("전혀 그렇지 않다|2|3|보통이다|5|6|매우 그렇다", 1, False),
-        ("Never|1|2|3|4|5|6|7|8|9|Always", 0, False),
-        ("Strongly agree|2|3|4|Strongly disagree", 1, True),  # the answers overrule the words
-        ("Mild|2|3|4|5|Fiery", 1, True),
-        ("Fiery|2|3|4|Mild", 1, True),
-    ],
-)
-def test_words_at_the_ends_of_a_scale_get_the_numbers_that_are_left(read, scale, lowest, asks):
-    scores = ratings(scale.count("|") + 1, rows=66)
-    table, report = read(survey(words(scale, scores)))
-    assert table.values.tolist() == (scores - 1 + lowest).tolist() and bool(report.questions) == asks
-
-
-def test_a_scale_with_worded_ends_can_be_turned_round_and_keeps_slips_missing(read):
-    scores = ratings(5)
-    cells = words("Mild|2|3|4|Fiery", scores)
-    cells[0, 0], cells[1, 1] = "too hot for me", "99"
-    (question,) = read(survey(cells))[1].questions
-    expected = np.where(scores == 1, 5.0, np.where(scores == 5, 1, scores))
-    expected[0, 0] = expected[1, 1] = np.nan
-    np.testing.assert_array_equal(read(survey(cells), **question.reading)[0].values, expected)
-
-
-def test_remarks_among_whole_ratings_are_no_ends_of_a_scale(read):
-    cells = ratings(5).astype(object)
-    cells[:2], cells[2:4] = "absent", "ill"
-    assert np.isnan(read(survey(cells))[0].values[:4]).all()
-
-
 def test_answers_are_scored_in_however_many_columns(read):
     scores = ratings(5, columns=3200, rows=10)
     table, _ = read(survey(words(AGREE, scores)), transpose=True)
@@ -349,10 +210,3 @@ def test_a_scale_lists_the_numbers_between_its_words_so_that_all_are_reversed(re
         "scores": {answer: 6 - score for answer, score in found.scores.items()},
     }
     assert read(survey(words(scale, scores)), scales=[mirrored])[0].values.tolist() == (6 - scores).tolist()
-
-
-def test_a_remark_in_several_columns_does_not_hide_known_ends(read):
-    scores = ratings(5).astype(float)
-    cells = words("Strongly disagree|2|3|4|Strongly agree", scores.astype(int))
-    cells[0, :2], scores[0, :2] = "see my note", np.nan
-    np.testing.assert_array_equal(read(survey(cells))[0].values, scores)

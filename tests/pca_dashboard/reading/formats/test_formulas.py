@@ -1,7 +1,10 @@
 """Formulas that have no saved result."""
 
+import numpy as np
 import pytest
 
+from pca_dashboard.reading.formats.formulas import describe_uncomputed, warn_of_uncomputed
+from pca_dashboard.reading.notes import ReadingLog
 from tests.workbooks import WRITERS, edited, ods, xlsx, xlsx_with_zeros
 
 PARTLY = [["name", "x", "y", "twice"], ["A", 1.5, 3, "=B2*2"], ["B", 2, 1, "=B3*2"], ["C", 4, 8, "=B4*2"]]
@@ -50,3 +53,15 @@ def test_a_column_of_placeholders_is_found_beside_one_with_results(read):
     rows = [[*row, more] for row, more in zip(PARTLY, ["sum", "=1+1", "=1+2", "=1+4"], strict=True)]
     table, _ = read(xlsx_with_zeros(rows, results={"=1+1": 2, "=1+2": 3, "=1+4": 5}))
     assert table.variables == ["x", "y", "sum"]
+
+
+def test_the_warnings_of_several_sheets_are_one_question():
+    log = ReadingLog()
+    warnings = [
+        describe_uncomputed("{x}", np.array([[1, 3]])),
+        describe_uncomputed("B", np.array([[0, 0]] * 2)),
+    ]
+    warn_of_uncomputed(warnings, "formulas", log)
+    (question,) = log.questions
+    assert question.text.startswith("Sheet “{x}” has 1 formula without a saved result, the first in D2,")
+    assert "again. Sheet “B” has 2 formulas without" in question.text and log.private == warnings

@@ -3,10 +3,8 @@
 import numpy as np
 import pytest
 
-HEAD = "plot,width,mass,rain\n"
-BODY = "S1,1.5,20,3.25\nS2,2.5,10,7.5\nS3,4.5,40,1.75\nS4,3.5,35,9.5\nS5,0.5,25,2\n"
-VALUES = [[1.5, 20, 3.25], [2.5, 10, 7.5], [4.5, 40, 1.75], [3.5, 35, 9.5], [0.5, 25, 2]]
-CLEAN = HEAD + BODY
+from tests.pca_dashboard.reading.structure.clean_table import BODY, CLEAN, HEAD, VALUES
+
 BLANKS = CLEAN.replace(",", " ")
 FORMS = {
     "title": "Soil survey\n" + CLEAN,
@@ -87,72 +85,6 @@ def test_only_the_owner_sees_what_skipped_lines_say(read):
     table, report = read("Secret trial\nBy Kim\n" + CLEAN + "\nSource: clinic\n")
     assert table.notes == ["2 lines above the table were skipped.", "1 line below the table was skipped."]
     assert "Secret trial" in report.notes[0] and "Source: clinic" in report.notes[1]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1,2,3\n4,5,6\n7,8,10\n2,2,1\n",
-        "0,1,2\n1,0,5\n2,2,0\n3,1,1\n",
-        "1,2,3,4,5\n3,1,4,2,2\n5,5,1,2,3\n2,4,4,1,1\n",
-        "1900,2050\n1700,1100\n2500,1300\n900,800\n",
-        "900.5,950,700\n1,2,5\n3,1,2\n2,4,1\n",
-        "Oslo,1,2,3\nRome,5,1,2\nBern,2,7,1\nRiga,3,3,9\n",
-        "Control,1,2,3\nT1,3,1,2\nT2,5,5,1\nT3,2,2,2\n",
-        "Wild type,7,2,3\nMutant A,3,1,2\nMutant B,5,5,1\nMutant C,1,1,4\n",
-        "Patient,7,2,3\nNurse,3,1,2\nDoctor,5,5,1\nPorter,8,1,4\n",
-        "S1,NA,NA,2\nS2,5,1,2\nS3,2,7,1\nS4,3,3,9\n",
-        "S1,,,2\nS2,5,1,2\nS3,2,7,1\nS4,3,3,9\n",
-        "1.5,oops,2.5\n5,1,2\n2,7,1\n3,3,9\n",
-        ",3.5,2.5\n5,1,2\n2,7,1\n3,3,9\n",
-        "5.1,3.5,setosa\n4.9,3.0,setosa\n6.1,2.5,other\n6.3,2.2,other\n",
-        "1,5;2,5\n3,5;1,0\n2,25;7\n4;3,5\n",
-    ],
-)
-def test_a_first_sample_is_not_taken_for_a_header(read, text):
-    table, report = read(text)
-    assert len(table.values) == 4
-    assert not table.has_header and report.used.header == 0
-    assert "no header" in table.notes[0]
-
-
-@pytest.mark.parametrize(
-    ("head", "names"),
-    [
-        ("plot,2019,2020,2021", ["2019", "2020", "2021"]),
-        ("Fläche,400,410,420", ["400", "410", "420"]),
-        (",1100.5,1102.5,1104.5", ["1100.5", "1102.5", "1104.5"]),
-        ("gene,205,101,307", ["205", "101", "307"]),
-        ("plot,area,2020,2021", ["area", "2020", "2021"]),
-        ("plot,900 nm,902 nm,904 nm", ["900 nm", "902 nm", "904 nm"]),
-        ("plot,10%,50%,20%", ["10%", "50%", "20%"]),
-        ("plot,<18,Na,>65", ["<18", "Na", ">65"]),
-        ("2019,2020,2021", ["2019", "2020", "2021"]),
-        ("Harvest by year,,,\nplot,2019,2020,2021", ["2019", "2020", "2021"]),
-        (",Year,Year,Year\nplot,2019,2020,2021", ["2019", "2020", "2021"]),
-    ],
-)
-def test_numbers_can_be_a_header(read, head, names):
-    table, _ = read(f"{head}\n{BODY}")
-    assert (table.variables, table.values.tolist()) == (names, VALUES)
-
-
-@pytest.mark.parametrize("head", ["0,1,2", "400,500,600", "2019,2020,2021"])
-def test_numbers_can_be_a_header_without_any_names(read, head):
-    table, _ = read(head + "\n0.5,0.1,0.3\n0.2,0.9,0.4\n0.7,0.3,0.6\n0.6,0.1,0.8\n")
-    assert table.variables == head.split(",")
-
-
-def test_wavenumbers_under_wavelengths_are_a_second_header_row(read):
-    spectra = np.random.default_rng(0).random((6, 15)).round(3)
-    rows = [
-        ["nm", *range(700, 715)],
-        ["1/cm", *range(14300, 14000, -20)],
-        *([f"S{i}", *row] for i, row in enumerate(spectra)),
-    ]
-    table, report = read("\n".join(",".join(map(str, row)) for row in rows))
-    assert report.used.header == 2 and table.variables[0] == "700"
-    assert np.array_equal(table.values, spectra)
 
 
 @pytest.mark.parametrize("first", ["S0,,,", "S0,n.d.,n.d.,n.d.", "S0,lost,lost,lost", "S0,,7,"])
@@ -238,47 +170,3 @@ def test_quoted_cells_keep_separators_quotes_and_line_breaks(read):
     table, _ = read('name,"mass\n(g)",y\n"Kim, J.",1,2\n"say ""hi""",3,5\n"two\nlines",4,1\n5" pipe,7,7\n')
     assert table.samples.tolist() == ["Kim, J.", 'say "hi"', "two\nlines", '5" pipe']
     assert table.variables == ["mass (g)", "y"]
-
-
-@pytest.mark.parametrize(
-    "last",
-    [
-        "Total,12.5,130,24",
-        "합계,12.5,130,24",
-        "合 計,12.5,130,24",
-        "Summe:,12.5,130,24",
-        "Mittelwert,2.5,26,4.8",
-        "平均,2.5,26,4.8",
-        "Total,12.5,26,",
-        "Overall,2.6,27,4.9",
-        ",12.5,130,24",
-        "World,12.5,130,24",
-        "Mean,2.5,26,4.8\nSD,1.58,11.94,3.49\nMin,0.5,10,1.75\nMax,4.5,40,9.5",
-    ],
-)
-def test_totals_are_left_out(read, last):
-    table, report = read(f"{CLEAN}\n{last}\n")
-    assert table.values.tolist() == VALUES
-    assert "total" in table.notes[0] and last[:4].split(",")[0] in report.notes[0]
-
-
-def test_a_total_on_top_and_subtotals_are_left_out(read):
-    assert read(HEAD + "전국,12.5,130,24\n" + BODY)[0].values.tolist() == VALUES
-    text = (
-        CLEAN.replace("S3", "North total,4,30,10.75\nS3") + "South total,8.5,100,13.25\nTotal,12.5,130,24\n"
-    )
-    assert read(text)[0].values.tolist() == VALUES
-
-
-@pytest.mark.parametrize(
-    "last", ["Total,4.1,12,8", "Max,4.5,40,9.5", "SD,3,22,5", "Total Wine,9,90,19", "N,5,5,5"]
-)
-def test_a_sample_named_like_a_total_stays(read, last):
-    assert len(read(f"{CLEAN}{last}\n")[0].values) == 6
-
-
-@pytest.mark.parametrize("named", [True, False])
-def test_a_grade_called_average_is_no_summary(read, named):
-    rows = ["poor,1,2", "good,5,4", "average,3,3", "good,4,5", "average,5,1", "poor,2,1", "average,3,3"]
-    lines = ["name," * named + "grade,q1,q2", *(f"P{i}," * named + row for i, row in enumerate(rows))]
-    assert len(read("\n".join(lines))[0].values) == 7
