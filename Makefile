@@ -42,7 +42,7 @@ bench: .venv/tools
 
 simulations: .venv/tools
 	$(BIN)/python -m benchmarks.rank_rules
-	$(BIN)/python -m benchmarks.validation
+	$(BIN)/python -m benchmarks.cross_validation
 	$(BIN)/python -m benchmarks.categories
 	$(BIN)/python -m benchmarks.intervals
 	$(BIN)/python -m benchmarks.groups

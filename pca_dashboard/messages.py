@@ -34,12 +34,6 @@ def listing(names: Iterable[str], total: int | None = None, most: int = 5) -> st
     return " and ".join(word for word in words if word)
 
 
-def were(number: int, noun: str, qualifier: str = "") -> str:
-    """Write a count as the subject of a sentence, such as "2 lines above the table were"."""
-    subject = f"{count(number, noun)} {qualifier}" if qualifier else count(number, noun)
-    return f"{subject} {plural(number, 'was', 'were')}"
-
-
 def quoted(text: str) -> str:
     """Put text from a file in quotation marks, on one line, and cut it short if it is long."""
     text = " ".join(text[:200].split())  # a cell may be huge, so only its start is looked at

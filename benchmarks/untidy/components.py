@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.untidy.lab import Lab, Trial, days, named
 from pca_dashboard.model.analysis import Analysis
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 
 Table = Callable[[Lab], Analysis]
 
@@ -59,7 +59,7 @@ def suggests_any(table: Table, lab: Lab) -> float:
 
 def cross_validation_keeps_a_component(lab: Lab) -> float:
     """Return True unless the cross-validated error of replicated noise is lowest with no component."""
-    return validate(plants(lab, 0).fit).best_k != 0
+    return cross_validate(plants(lab, 0).fit).best_k != 0
 
 
 def _coverage(analysis: Analysis, of_shares: bool) -> float:

@@ -14,7 +14,7 @@ from pca_dashboard.advice import group_summary
 from pca_dashboard.advice.checks import fit_checks
 from pca_dashboard.editing import edits
 from pca_dashboard.model.analysis import Analysis
-from pca_dashboard.model.groups.comparison import Comparison, differences, permanova_p
+from pca_dashboard.model.groups.comparison import Comparison, permanova_p, variable_tests
 
 SIGNIFICANCE = 0.05
 Table = Callable[[Lab], Analysis]
@@ -128,7 +128,9 @@ def a_variable_with_gaps_stands_out(lab: Lab) -> float:
     x = lab.traits(400, 6, 1)
     x[:, :5] += 2 * group[:, None]
     x[:, 5] = lab.with_gaps(x[:, 5], 0.35)
-    return abs(differences(Comparison.of(lab.analyse(x, group=named("kind", group)), "group")).v[0, 5]) > 1.96
+    return (
+        abs(variable_tests(Comparison.of(lab.analyse(x, group=named("kind", group)), "group")).v[0, 5]) > 1.96
+    )
 
 
 OUTCOMES = {

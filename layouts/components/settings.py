@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from layouts.components import controls
 from pca_dashboard.messages import component
 from pca_dashboard.view import View
-from pca_dashboard.view.view import LONGEST_NAME
+from pca_dashboard.view.field_types import LONGEST_NAME
 
 THRESHOLDS = {share / 100: f"{share}%" for share in (50, 60, 70, 75, 80, 85, 90, 95, 99)}
 

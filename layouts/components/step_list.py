@@ -10,7 +10,7 @@ from layouts.components import settings
 from layouts.components.controls import Child, action_menu, aria, hint, row, view_button
 from pca_dashboard.prepare.transforms import TRANSFORMS, Savgol
 from pca_dashboard.view import View
-from pca_dashboard.view.view import MOST_TRANSFORMS
+from pca_dashboard.view.field_types import MOST_TRANSFORMS
 
 DERIVATIVES = {0: "None", 1: "First", 2: "Second"}
 USUAL_TOP = 500  # variables that the step "Most variable" keeps at first, unless that is over half of them

@@ -20,7 +20,7 @@ from pca_dashboard.messages import number, percent
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Components
 from pca_dashboard.model.fit import worst_errors
-from pca_dashboard.model.inference.cross_validation import Validation
+from pca_dashboard.model.inference.cross_validation import CrossValidation
 
 SCREE_BARS = 20  # The scree plot has more only if it must show the suggested k.
 WORST = 30  # variables in the chart of errors by variable
@@ -143,7 +143,7 @@ def cumulative(components: Components, threshold: float) -> go.Figure:
     )
 
 
-def error_curve(model: Decomposition, k: int, held_out: Validation | None) -> go.Figure:
+def error_curve(model: Decomposition, k: int, held_out: CrossValidation | None) -> go.Figure:
     """Draw the reconstruction error by k and, once it is known, the cross-validated prediction error."""
     best, error = (held_out.best_k, held_out.error) if held_out else (None, np.empty(0))
     power = 0.5 if best is not None and error[best] < SMALL_ERROR else 1
@@ -164,7 +164,7 @@ def error_curve(model: Decomposition, k: int, held_out: Validation | None) -> go
         ticks = {"tickvals": np.sqrt(ROOT_TICKS).tolist(), "ticktext": [f"{tick:.0%}" for tick in ROOT_TICKS]}
         yaxis = _share_axis("Share missed (root scale)", yaxis["range"][1]) | ticks
     sentences = []
-    if held_out and held_out.used < held_out.of:
+    if held_out and held_out.used < held_out.total:
         sentences.append(f"Cross-validated on {held_out.used:,} random samples.")
     if best == 0:
         sentences.append("No component predicts one variable from the others.")

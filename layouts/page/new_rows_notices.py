@@ -4,7 +4,7 @@ from dash import dcc
 
 from layouts.components.controls import Child, reread_button
 from layouts.context import PageContext
-from pca_dashboard.model.samples.new_rows_scale import scaled_rows
+from pca_dashboard.model.samples.new_rows_percent_units import converted_rows
 
 
 def new_rows_notices(context: PageContext) -> list[tuple[str, Child]]:
@@ -15,12 +15,12 @@ def new_rows_notices(context: PageContext) -> list[tuple[str, Child]]:
     rows = context.services.store.get(analysis.view.new_rows_id)
     if rows.error:
         return []
-    scaled = scaled_rows(analysis.source, analysis.source.new_rows(rows.id))
+    converted = converted_rows(analysis.source, analysis.source.new_rows(rows.id))
     found: list[tuple[str, Child]] = []
-    if scaled.conversion:
+    if converted.conversion:
         address = f"{context.home}d/{rows.id}?tab=data"
-        found.append((scaled.conversion, dcc.Link("See how the new rows were read", href=address)))
-    if scaled.warning:
+        found.append((converted.conversion, dcc.Link("See how the new rows were read", href=address)))
+    if converted.warning:
         button = reread_button("again", "Read it again", {}) if context.is_owner else None
-        found.append((scaled.warning, button))
+        found.append((converted.warning, button))
     return found

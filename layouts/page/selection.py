@@ -7,7 +7,7 @@ from pca_dashboard.advice import group_summary
 from pca_dashboard.model import needs
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.groups.comparison import Comparison
-from pca_dashboard.view.view import LONGEST_NAME
+from pca_dashboard.view.field_types import LONGEST_NAME
 
 MOST_TRAITS = 4  # variables that the line names
 TABS_WITH_THE_LINE = ("overview", "components", "samples", "groups", "distances")  # they plot samples

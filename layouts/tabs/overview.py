@@ -17,7 +17,7 @@ from pca_dashboard.advice.checks import fit_checks
 from pca_dashboard.advice.headline import doubts, headline
 from pca_dashboard.messages import count
 from pca_dashboard.model.analysis import Analysis
-from pca_dashboard.model.inference.cross_validation import Validation, validate
+from pca_dashboard.model.inference.cross_validation import CrossValidation, cross_validate
 
 BIPLOT = (
     "Each point is a sample, and nearby samples are similar. {} Drag to zoom; double-click to zoom out. "
@@ -58,9 +58,9 @@ def scree_figure(analysis: Analysis) -> go.Figure:
     return spectrum.scree(analysis.components, suggestion, analysis.shown_stability())
 
 
-def held_out(analysis: Analysis) -> Validation | None:
+def held_out(analysis: Analysis) -> CrossValidation | None:
     """Return the cross-validated error for each k, or None while it is being computed."""
-    return analysis.if_ready(lambda analysis: validate(analysis.fit))
+    return analysis.if_ready(lambda analysis: cross_validate(analysis.fit))
 
 
 def error_figure(analysis: Analysis) -> go.Figure:

@@ -11,7 +11,7 @@ import numpy as np
 from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio, row_blocks
 from pca_core.decomposition import Decomposition
 
-# The numbers of folds are rules of thumb, and benchmarks/validation.py measures the result.
+# The numbers of folds are rules of thumb, and benchmarks/cross_validation.py measures the result.
 ROW_FOLDS = 7
 COLUMN_FOLDS = 12
 # On real spectra the error curve goes on as a rough plateau, whose lowest dip is chance. So the curve ends

@@ -10,7 +10,7 @@ from pca_core.arrays import Vector
 from pca_dashboard.messages import listing, number, p_value, percent, plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.distance_map import METRIC_NAMES
-from pca_dashboard.model.groups.comparison import Comparison, differences, permanova_p, separation, spreads
+from pca_dashboard.model.groups.comparison import Comparison, permanova_p, separation, spreads, variable_tests
 from pca_dashboard.model.inference.units import units_of
 from pca_dashboard.notices import Notice, Value, check, note, texts
 
@@ -166,7 +166,7 @@ def _unequal_spreads(comparison: Comparison) -> Iterator[Notice]:
 def traits(comparison: Comparison, most: int) -> list[list[Trait]]:
     """Return, for each level, up to `most` variables in which it stands out, by the size of their v-tests."""
     fit = comparison.fit
-    found = differences(comparison)
+    found = variable_tests(comparison)
     adjusted = comparison.adjusted_p()
     means = comparison.means()[0]
 

@@ -15,7 +15,7 @@ from pca_dashboard.model.distance_map import METRIC_NAMES, distance_map
 from pca_dashboard.model.fit import METHOD_NAMES, Fit
 from pca_dashboard.model.groups.clustering import silhouettes
 from pca_dashboard.model.groups.comparison import Comparison
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 from pca_dashboard.model.inference.series import series_of
 from pca_dashboard.model.inference.units import units_of
 from pca_dashboard.model.samples import projection
@@ -158,11 +158,11 @@ def _signs(components: Components) -> str:
 
 def _cross_validation(fit: Fit, k: int) -> list[str]:
     """Return a sentence if cross-validation also finds k components best, and otherwise none."""
-    found = validate(fit)
+    found = cross_validate(fit)
     if found.best_k != k:
         return []
     method = "cross-validation by rows and columns"
-    if found.used < found.of:
+    if found.used < found.total:
         method += f", on a random {found.used:,} of the samples"
     return [f"That number had the lowest error on held-out cells ({percent(found.error[k])}; {method})."]
 

@@ -14,6 +14,7 @@ from pca_core.fit import samples, variables
 from pca_core.fit.rotation import Method, Rotation, rotate
 from pca_core.fit.signs import TIE
 from pca_core.inference import stability
+from pca_dashboard import core_wording
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.lazy import lazy
 from pca_dashboard.messages import component, percent
@@ -21,7 +22,6 @@ from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.blocks import independent_blocks
 from pca_dashboard.model.inference.series import is_series
 from pca_dashboard.model.inference.units import unit_codes, units_of
-from pca_dashboard.prepare import core_wording
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.source import Source
 

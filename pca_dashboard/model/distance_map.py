@@ -9,12 +9,12 @@ import numpy as np
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
 from pca_core.errors import CannotMeasure, DataError
 from pca_core.fit import mds
+from pca_dashboard import core_wording
 from pca_dashboard.errors import CannotAnalyse, OutOfMemory, TooLarge
 from pca_dashboard.messages import plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.fit import Fit, PreparedTable
 from pca_dashboard.notices import Notice, note, texts
-from pca_dashboard.prepare import core_wording
 from pca_dashboard.prepare.subtable import Subtable
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.runner import Runner

@@ -10,9 +10,9 @@ from pca_core.arrays import Indices, Matrix, Vector, ratio
 from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
 from pca_core.errors import DataError
 from pca_core.fit import reconstruction
+from pca_dashboard import core_wording
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.lazy import lazy
-from pca_dashboard.prepare import core_wording
 from pca_dashboard.prepare.categories import short_names
 from pca_dashboard.prepare.recipe import Prepared, Recipe
 from pca_dashboard.source.caching import cached

@@ -7,9 +7,9 @@ import numpy as np
 from pca_core.arrays import Indices, Mask, Matrix
 from pca_core.errors import DataError
 from pca_core.prepare import rounding
+from pca_dashboard import core_wording
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.messages import listing
-from pca_dashboard.prepare import core_wording
 from pca_dashboard.table import Table
 
 

@@ -6,14 +6,14 @@ The stages are formats, cells, structure and roles, and `reader.py` lists their 
 from pca_dashboard.reading.answers.stored_scales import with_shown_scales, without_first_files_words
 from pca_dashboard.reading.cells.spelling import match_names, plain_spelling
 from pca_dashboard.reading.cells.vocabulary import MACHINE_MARKS, TYPED_MARKS
-from pca_dashboard.reading.first_scale import (
-    PercentUnits,
-    about_earlier_rules,
-    about_rescaled,
-    rescaling_questions,
-)
 from pca_dashboard.reading.formats.encoding import ENCODINGS, lookup_encoding
 from pca_dashboard.reading.formats.file_type import is_packed
+from pca_dashboard.reading.percent_units import (
+    PercentUnits,
+    about_earlier_rules,
+    about_guessed_percent_units,
+    percent_units_questions,
+)
 from pca_dashboard.reading.preview import RawPreview, raw_preview
 from pca_dashboard.reading.reader import read_table
 from pca_dashboard.reading.structure.totals import summary_names
@@ -27,14 +27,14 @@ __all__ = [
     "RawPreview",
     "Template",
     "about_earlier_rules",
-    "about_rescaled",
+    "about_guessed_percent_units",
     "is_packed",
     "lookup_encoding",
     "match_names",
+    "percent_units_questions",
     "plain_spelling",
     "raw_preview",
     "read_table",
-    "rescaling_questions",
     "summary_names",
     "with_shown_scales",
     "without_first_files_words",

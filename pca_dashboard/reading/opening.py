@@ -14,7 +14,7 @@ from pca_dashboard.reading.formats.file_type import find_format, members, unpack
 from pca_dashboard.reading.formats.formulas import describe_uncomputed
 from pca_dashboard.reading.formats.input_file import InputFile
 from pca_dashboard.reading.formats.refusals import check_bytes
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.sheet_choice import choose_sheet
 from pca_dashboard.table import Reading
 

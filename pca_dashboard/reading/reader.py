@@ -25,8 +25,8 @@ from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.matrices.distance_matrix import build_distance_table
 from pca_dashboard.reading.matrices.square import find_square
 from pca_dashboard.reading.matrices.triangles import find_phylip, find_triangle
-from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.assign_roles import refuse_unknown
 from pca_dashboard.reading.roles.build_table import build_table
 from pca_dashboard.reading.roles.column_types import Column, find_contents

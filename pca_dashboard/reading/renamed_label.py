@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from pca_dashboard.messages import quoted
 from pca_dashboard.notices import note, question
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column, Contents
 from pca_dashboard.reading.roles.default_roles import default_roles
 from pca_dashboard.reading.structure.frame import Frame

@@ -9,8 +9,8 @@ from pca_dashboard.limits import Limits
 from pca_dashboard.notices import Notice
 from pca_dashboard.reading.cells.grid import read_grid
 from pca_dashboard.reading.cells.suffixes import read_suffixes
-from pca_dashboard.reading.notes import ReadingLog
 from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.body import drop_empty_columns, find_frame
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading

@@ -14,9 +14,9 @@ from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Mask
 from pca_dashboard.reading.cells.numbers import evident_decimal
 from pca_dashboard.reading.cells.spelling import match_names
-from pca_dashboard.reading.first_scale import PercentUnits
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.percent_units import PercentUnits
 from pca_dashboard.reading.preview import RawPreview
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.renamed_label import FirstLabel, rename_column
 from pca_dashboard.reading.roles.column_types import Column, Contents, take_columns
 from pca_dashboard.reading.structure.frame import Frame

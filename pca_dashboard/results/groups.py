@@ -9,14 +9,14 @@ import pandas as pd
 from pca_core.arrays import Indices, Vector
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.groups.clustering import silhouettes
-from pca_dashboard.model.groups.comparison import Comparison, differences
+from pca_dashboard.model.groups.comparison import Comparison, variable_tests
 from pca_dashboard.results.labelled import Samples, SampleTable, by_component
 
 
 def v_tests(comparison: Comparison) -> pd.DataFrame:
     """Return, for each level and variable, how many standard errors its mean lies from the overall mean."""
     levels = pd.Index(comparison.levels, name="Level")
-    return pd.DataFrame(differences(comparison).v, levels, comparison.fit.variables, copy=False)
+    return pd.DataFrame(variable_tests(comparison).v, levels, comparison.fit.variables, copy=False)
 
 
 def level_differences(comparison: Comparison) -> pd.DataFrame:
@@ -24,7 +24,7 @@ def level_differences(comparison: Comparison) -> pd.DataFrame:
 
     Within each level, the variables go from the largest v-test in size to the smallest.
     """
-    v = differences(comparison).v
+    v = variable_tests(comparison).v
     means, _ = comparison.means()
     level = np.indices(v.shape)[0].ravel()
     variable = np.argsort(-np.abs(v), axis=1, kind="stable").ravel()

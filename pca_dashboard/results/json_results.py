@@ -19,7 +19,7 @@ from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.distance_map import distance_map
 from pca_dashboard.model.groups import clustering
 from pca_dashboard.model.groups.comparison import Comparison, compared, permanova_p, separation
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 from pca_dashboard.model.inference.units import units_of
 from pca_dashboard.model.variables.adequacy import adequacy_of
 from pca_dashboard.results import components, groups, samples, variables
@@ -149,7 +149,7 @@ def _stability(analysis: Analysis) -> Result:
 
 def _cross_validation(analysis: Analysis) -> Result:
     """Return the cross-validated error for each number of components, and the best number."""
-    found = validate(analysis.fit)
+    found = cross_validate(analysis.fit)
     error = None if found.best_k is None else found.error
     return {"error": error, "best_k": found.best_k, "notes": [*analysis.notes, *found.notes]}
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core.arrays import Indices, Mask, Matrix, Vector
 from pca_core.inference.items import scoring_key
-from pca_dashboard.messages import count, decimals_for, fixed, percent, were
+from pca_dashboard.messages import count, decimals_for, fixed, percent, plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.fit import METHOD_NAMES
 from pca_dashboard.model.variables.loading_order import by_loading
@@ -148,8 +148,12 @@ def _about_gaps(analysis: Analysis) -> list[str]:
     prepared, fit = analysis.prepared, analysis.fit
     for step in prepared.steps:
         if isinstance(step, DropIncomplete) and step.missing_cells:
-            dropped = were(step.dropped_rows, "further sample")
-            return [f"{dropped} left out for missing cells ({step.missing_cells:,} in all)."]
+            wording = plural(
+                step.dropped_rows,
+                "1 further sample was left out for missing cells ({cells:,} in all).",
+                "{rows:,} further samples were left out for missing cells ({cells:,} in all).",
+            )
+            return [wording.format(rows=step.dropped_rows, cells=step.missing_cells)]
     if not prepared.filled_cells:
         return []
     cells = len(fit.x) * len(fit.numbers)

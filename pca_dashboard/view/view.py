@@ -26,8 +26,6 @@ from pca_dashboard.view.field_types import (
     Tab,
     Window,
 )
-from pca_dashboard.view.field_types import MOST_TRANSFORMS as MOST_TRANSFORMS
-from pca_dashboard.view.field_types import TRANSFORM_NAMES as TRANSFORM_NAMES
 from pca_dashboard.view.fit_settings import FitSettings
 
 # Mail and chat programs add parameters that start like these to the links that pass through them.
@@ -251,10 +249,6 @@ class View(FitSettings):
     def without(self, *settings: str) -> Self:
         """Return the view with these settings back at their defaults."""
         return self.changed(**{setting: self.default_of(setting) for setting in settings})
-
-    def of_distances(self) -> Self:
-        """Return the view on one of the two tabs that a distance matrix has."""
-        return self if self.tab == "data" else self.changed(tab="distances")
 
     def changed(self, /, **changes: Any) -> Self:
         """Return the view with these settings changed. They are checked as those of a link are."""

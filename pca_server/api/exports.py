@@ -20,7 +20,7 @@ from pca_dashboard.model import needs
 from pca_dashboard.model.needs import Need
 from pca_dashboard.results import sheets
 from pca_server.api.requested import requested_view
-from pca_server.api.streaming import begun
+from pca_server.api.streaming import with_start_made
 from pca_server.jobs.progress import reporter
 from pca_server.services import Services
 from pca_server.stored import StoredView
@@ -91,7 +91,7 @@ def routes(services: Services, report: ReportRenderer) -> Blueprint:
             else:
                 known = [*BUNDLES, *(f"{sheet}.csv" for sheet in sheets.SHEETS)]
                 raise NotFound(f"There is no such export. Ask for one of: {', '.join(known)}.")
-            response = Response(begun(_checked(chunks, require_stored)), mimetype=mimetype)
+            response = Response(with_start_made(_checked(chunks, require_stored)), mimetype=mimetype)
             response.call_on_close(held.pop_all().close)
         stem = file_stem(analysis.origin.name)
         response.headers["Content-Disposition"] = (

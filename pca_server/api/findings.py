@@ -85,7 +85,7 @@ def routes(services: Services, access: Access) -> Blueprint:
         dataset = owned(dataset_id)
         old = finding_of(dataset, finding_id)
         sent = json_object()
-        version = sent.pop("version", None)  # the finding's version when the edit was begun
+        version = sent.pop("version", None)  # the finding's version when the edit was with_start_made
         changes = _parse_words({"title": old.title, **sent}).model_dump(include=set(sent))
         if request.args:
             changes["query"] = requested_query(dataset)

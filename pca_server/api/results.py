@@ -13,7 +13,7 @@ from pca_dashboard.errors import NotFound
 from pca_dashboard.limits import SMALL_CELLS
 from pca_dashboard.results.json_results import RESULTS, Result
 from pca_server.api.requested import requested_view
-from pca_server.api.streaming import begun
+from pca_server.api.streaming import with_start_made
 from pca_server.services import Services
 
 
@@ -31,7 +31,7 @@ def routes(services: Services) -> Blueprint:
             # A large result takes long to write out, so it counts as a waiting request until it is sent.
             if cells > SMALL_CELLS:
                 held.enter_context(services.jobs.limits.waiting(cells))
-            response = Response(begun(_json_chunks(found)), mimetype="application/json")
+            response = Response(with_start_made(_json_chunks(found)), mimetype="application/json")
             response.call_on_close(held.pop_all().close)
         return response
 

@@ -7,7 +7,7 @@ from typing import AnyStr
 HELD_BACK = 1 << 20  # bytes or characters
 
 
-def begun(chunks: Iterator[AnyStr]) -> Iterator[AnyStr]:
+def with_start_made(chunks: Iterator[AnyStr]) -> Iterator[AnyStr]:
     """Return the same chunks, having made the first megabyte of them already.
 
     Once the status is sent, a failure can only break the connection. Until then it is answered with a

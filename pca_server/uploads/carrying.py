@@ -48,7 +48,7 @@ def _match(old: StoredView, new: StoredView) -> Match:
     old_names, new_names = (list(services.report(one.dataset).roles) for one in (old, new))
     columns = match_names(old_names, new_names)
     if rereading.renames_columns(services, old.dataset, reading):
-        columns |= options.renamed(old_names, new_names)
+        columns |= options.renamed_columns(old_names, new_names)
     same_cells = rereading.same_cells(services, old.dataset, reading)
     swapped = old.dataset.reading.transpose != reading.transpose
     return Match(old.analysis, new.analysis, columns, same_cells, swapped)

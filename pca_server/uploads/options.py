@@ -33,7 +33,7 @@ def same_names(one: Reading, other: Reading) -> bool:
     return one.model_dump(include=NAMING) == other.model_dump(include=NAMING)
 
 
-def renamed(old_columns: list[str], columns: list[str]) -> dict[str, str]:
+def renamed_columns(old_columns: list[str], columns: list[str]) -> dict[str, str]:
     """Return the new name of each column whose old name is gone, as under another encoding or header.
 
     Columns are paired by position, so none is returned if the two lists differ in length.
@@ -97,7 +97,7 @@ def applicable_reading(
         ignore = tuple(name for name in ignore if name in unswapped)
     columns = columns_under(bare.model_copy(update={"ignore": ignore}))
     present = set(columns)
-    new_names = renamed(old_columns, columns)
+    new_names = renamed_columns(old_columns, columns)
     roles = {name: role for name, role in reading.roles.items() if name in present}
     roles |= {new: reading.roles[old] for old, new in new_names.items() if old in reading.roles}
     lost = [name for name, role in reading.roles.items() if role == "ignored" and name not in present]

@@ -10,7 +10,7 @@ from pathlib import Path
 from pca_core.cancellation import cancellable
 from pca_dashboard import errors
 from pca_dashboard.limits import MB, Limits
-from pca_dashboard.reading import is_packed, raw_preview, read_table, rescaling_questions
+from pca_dashboard.reading import is_packed, percent_units_questions, raw_preview, read_table
 from pca_dashboard.table import Choices, Reading
 from pca_server.jobs.child_process import call_in_child
 from pca_server.jobs.progress import reporter
@@ -110,7 +110,7 @@ def _read_here(request: ReadRequest) -> None:
             table_files.save_choices(request.staged, choices)
         if template:
             table = template.first_scale.apply(table, reading)
-            report.questions.extend(rescaling_questions(table, reading))
+            report.questions.extend(percent_units_questions(table, reading))
         table_files.save(request.staged, table, report)
 
 

@@ -22,7 +22,7 @@ from pca_dashboard.notices import Fix, Notice, check
 from pca_dashboard.prepare.subtable import sample_names
 from pca_dashboard.source.caching import cached
 from pca_dashboard.source.columns import codes_of, is_numeric, levels_of
-from pca_dashboard.view.view import MOST_TRANSFORMS
+from pca_dashboard.view.field_types import MOST_TRANSFORMS
 
 MUCH_FILLED = 0.1  # the share of imputed cells from which they get a check
 FEWEST_COMPLETE = 10  # samples, for an offer to use only the complete ones; they must also be a quarter

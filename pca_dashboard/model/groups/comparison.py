@@ -147,14 +147,14 @@ class Comparison:
 
         The p-values are adjusted over the variables.
         """
-        return None if self.why_untested else differences(self).adjusted_p
+        return None if self.why_untested else variable_tests(self).adjusted_p
 
     def means(self) -> tuple[Matrix, str]:
         """Return the means of each level and of all, and a sentence that says what kind of means they are.
 
         They are in each variable's own units if the transforms can be undone.
         """
-        means = differences(self).means.copy()
+        means = variable_tests(self).means.copy()
         recipe = self.fit.recipe
         transforms = [type(step) for step in recipe.transforms]
         adjusted = f", adjusted for {recipe.batch}" if recipe.batch else ""
@@ -186,7 +186,7 @@ def compared(analysis: Analysis) -> Comparison | None:
 
 
 @cached("Comparing groups")
-def differences(comparison: Comparison) -> VariableTests:
+def variable_tests(comparison: Comparison) -> VariableTests:
     """Return the means, v-tests and adjusted p-values of each level in each variable."""
     fit, observed = comparison.fit, comparison.observed
     # Once the first row is subtracted, a constant is exactly 0, and a large offset costs no digits.

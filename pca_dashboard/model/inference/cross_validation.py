@@ -30,12 +30,12 @@ FIRST_TRIED = 15  # more components than this are tried only if the curve has no
 
 
 @dataclass(frozen=True)
-class Validation:
+class CrossValidation:
     """The cross-validated prediction error for each number of components."""
 
     error: Vector  # as a share of ‖Z‖², from k = 0; empty if the table is too small
     used: int  # the number of samples that took part
-    of: int  # the number of fitted samples
+    total: int  # the number of fitted samples
 
     @property
     def best_k(self) -> int | None:
@@ -48,9 +48,9 @@ class Validation:
         if self.best_k is None:
             return [note("too_small_to_hold_out", "The table is too small to hold cells out.")]
         notices = []
-        if self.used < self.of:
+        if self.used < self.total:
             wording = "The held-out error is of a seeded {used:,} of the {total:,} samples."
-            notices.append(note("held_out_sample", wording, used=self.used, total=self.of))
+            notices.append(note("held_out_sample", wording, used=self.used, total=self.total))
         if 1 < self.best_k == len(self.error) - 1:
             wording = "The held-out error still falls at k = {k}, the most that could be tried."
             notices.append(note("error_still_falls", wording, k=self.best_k))
@@ -72,7 +72,7 @@ class Split:
 
 
 @cached("Holding cells out", optional=True)
-def validate(fit: Fit, progress: Progress = no_progress) -> Validation:
+def cross_validate(fit: Fit, progress: Progress = no_progress) -> CrossValidation:
     """Cross-validate a fit. A large table is cross-validated on a seeded sample of its rows."""
     model = fit.model
     n, p = fit.x.shape
@@ -89,7 +89,7 @@ def validate(fit: Fit, progress: Progress = no_progress) -> Validation:
     rank = min(known, model.rank, LEADING, max(FIRST_TRIED, MOST_CELLS // p))
     splits = list(_splits(fit, used, rank, progress)) if rank > 0 else []
     if not (whole := sum(split.squares for split in splits)):
-        return Validation(np.empty(0), len(used), n)
+        return CrossValidation(np.empty(0), len(used), n)
     rank = min(split.model.rank for split in splits)
     for tried in sorted({min(FIRST_TRIED, rank), rank}):
         curves = [
@@ -100,8 +100,8 @@ def validate(fit: Fit, progress: Progress = no_progress) -> Validation:
         ]
         error = np.sum(curves, axis=0) / whole
         if end := cross_validation.curve_end(error):
-            return Validation(error[: end + 1], len(used), n)
-    return Validation(error, len(used), n)
+            return CrossValidation(error[: end + 1], len(used), n)
+    return CrossValidation(error, len(used), n)
 
 
 def _splits(fit: Fit, used: Indices, rank: int, progress: Progress) -> Iterator[Split]:

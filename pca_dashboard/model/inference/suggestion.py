@@ -9,11 +9,11 @@ from pca_core.decomposition import Decomposition, decompose
 from pca_core.inference import rank_rules
 from pca_core.inference.layers import Design
 from pca_core.prepare import missing
+from pca_dashboard import core_wording
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.inference.series import series_of
 from pca_dashboard.model.inference.units import unit_codes, units_of
 from pca_dashboard.notices import Notice, note, texts
-from pca_dashboard.prepare import core_wording
 from pca_dashboard.source.caching import cached
 
 

@@ -14,7 +14,7 @@ from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Chosen, Components
 from pca_dashboard.model.fit import Fit
 from pca_dashboard.model.groups.clustering import cluster_column
-from pca_dashboard.model.samples.new_rows_scale import scaled_rows
+from pca_dashboard.model.samples.new_rows_percent_units import converted_rows
 from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.prepare.adjusting import adjustment
 from pca_dashboard.prepare.recipe import Recipe
@@ -84,7 +84,7 @@ def _prepare(
     notices: list[Notice] = []
     if is_new:
         columns, notices = match_variables(fit.source.table, needed, table)
-        scaled = scaled_rows(fit.source, source)
+        scaled = converted_rows(fit.source, source)
         table = scaled.table
         notices += scaled.notices
     whole = Subtable.whole(table, *match_groups(fit.recipe, table))

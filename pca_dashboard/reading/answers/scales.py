@@ -26,7 +26,7 @@ from pca_dashboard.reading.answers.worded_ends import MOST_WORDS, score_ends
 from pca_dashboard.reading.cells.answer_words import is_graded, is_no_answer, ranks_of
 from pca_dashboard.reading.cells.spelling import match_names
 from pca_dashboard.reading.cells.value_labels import split_label
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import AnswerScale, Reading, by_score
 
@@ -208,7 +208,7 @@ class _ScaleFinder:
             whole = with_further_points(scores, self.cells.in_likely_order(places, given))
             wording = plural(
                 len(places),
-                "{count} column ({columns}) have {answers} among their answers, read as missing. Is that on "
+                "{count} column ({columns}) has {answers} among its answers, read as missing. Is that on "
                 "the scale?",
                 "{count:,} columns ({columns}) have {answers} among their answers, read as missing. Is that "
                 "on the scale?",
@@ -259,7 +259,7 @@ class _ScaleFinder:
             if further := {f"{code:g}": code for code in doubtful}:
                 wording = plural(
                     len(places),
-                    "{count} column ({columns}) have {codes} far from the other ratings. Is it a code for no "
+                    "{count} column ({columns}) has {codes} far from the other ratings. Is it a code for no "
                     "answer?",
                     "{count:,} columns ({columns}) have {codes} far from the other ratings. Is it a code for "
                     "no answer?",

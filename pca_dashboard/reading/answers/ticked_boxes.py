@@ -11,7 +11,7 @@ from pca_dashboard.notices import question
 from pca_dashboard.reading.arrays import Mask
 from pca_dashboard.reading.cells.numbers import CODE, NUMBER, WORD
 from pca_dashboard.reading.cells.vocabulary import SEVERAL_ANSWERS, is_called
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED
 from pca_dashboard.reading.structure.frame import Frame
 

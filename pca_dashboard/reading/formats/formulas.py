@@ -8,7 +8,7 @@ from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import plural, quoted
 from pca_dashboard.notices import Notice, note, question, texts
 from pca_dashboard.reading.formats.sheet_facts import Cells, column_letters
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 
 
 def describe_uncomputed(sheet: str, cells: Cells) -> Notice:

@@ -10,7 +10,7 @@ from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import plural, quote_list, quoted
 from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Floats, Mask
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.assign_roles import assign_roles
 from pca_dashboard.reading.roles.build_table import label_table, text_frame
 from pca_dashboard.reading.roles.column_types import Column

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import plural, quote_list
 from pca_dashboard.notices import note
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import Column
 from pca_dashboard.reading.roles.default_roles import default_roles, sample_sheet_roles
 from pca_dashboard.reading.roles.sample_sheet import SheetReader, join_sheet

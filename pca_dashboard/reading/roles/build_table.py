@@ -14,7 +14,7 @@ from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Floats, Mask, Strings, matches
 from pca_dashboard.reading.cells.numbers import WORD
 from pca_dashboard.reading.cells.spelling import plain_spelling
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles import column_warnings
 from pca_dashboard.reading.roles.assign_roles import Assignment, assign_roles
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column, Contents, take_columns

@@ -24,7 +24,7 @@ from pca_dashboard.reading.cells.numbers import (
     WORD,
 )
 from pca_dashboard.reading.cells.vocabulary import CLASS, is_called
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Contents, is_counter
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading, Table

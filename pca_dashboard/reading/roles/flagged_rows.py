@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from pca_dashboard.messages import plural, quote_list, quoted
 from pca_dashboard.notices import note
 from pca_dashboard.reading.cells.vocabulary import plain_names
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.bookkeeping import FLAGGED, find_flags
 from pca_dashboard.reading.structure.frame import Frame
 

@@ -9,7 +9,7 @@ from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Floats, Mask
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import NUMBER, PERCENT
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 
 # The percent units that a variable can have, each as the number that stands for 1%.

@@ -13,7 +13,7 @@ from pca_dashboard.notices import Notice, note, texts
 from pca_dashboard.reading.arrays import Strings
 from pca_dashboard.reading.cells.spelling import match_rows
 from pca_dashboard.reading.formats.formulas import warn_of_uncomputed
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column, find_contents, take_columns
 from pca_dashboard.reading.roles.sample_sheet_key import Join, choose_join, find_joins
 from pca_dashboard.reading.structure.frame import Frame, unique_names

@@ -24,7 +24,7 @@ from pca_dashboard.reading.cells.vocabulary import (
     is_called,
     plain_name,
 )
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED, Column
 from pca_dashboard.reading.structure.frame import Frame
 

@@ -11,7 +11,7 @@ from pca_dashboard.reading.arrays import Mask, Strings
 from pca_dashboard.reading.cells.dates import parse_dates
 from pca_dashboard.reading.cells.numbers import NUMBER, WORD, parse
 from pca_dashboard.reading.cells.vocabulary import AXIS, is_called
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.annotations import count_annotations
 from pca_dashboard.reading.roles.column_types import Column, Contents, numeric_columns
 from pca_dashboard.reading.roles.default_roles import default_roles

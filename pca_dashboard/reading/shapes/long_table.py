@@ -19,7 +19,7 @@ from pca_dashboard.reading.cells.numbers import NUMBER
 from pca_dashboard.reading.cells.spelling import plain_spelling
 from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.formats.sparseness import is_nearly_empty
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.shapes.long_columns import (
     WIDEST,
     LongColumns,

@@ -12,7 +12,7 @@ from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Floats, Indices, Mask
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import NUMBER, WORD
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.shapes.long_columns import combine, first_rows
 from pca_dashboard.reading.structure.frame import Frame
 

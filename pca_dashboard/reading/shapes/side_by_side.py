@@ -16,7 +16,7 @@ from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.spelling import match_rows
 from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.formats.sparseness import is_nearly_empty
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import is_counter
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 

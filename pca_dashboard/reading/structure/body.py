@@ -11,7 +11,7 @@ from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Indices, Mask, matches
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import MISSING, NUMBER, WORD
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.header import name_columns, note_skipped
 from pca_dashboard.reading.structure.header_search import shape_of

@@ -12,7 +12,7 @@ from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import NUMBER, UNIT
 from pca_dashboard.reading.cells.vocabulary import NAME, is_called, is_heading
 from pca_dashboard.reading.formats.input_file import Meaning
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 from pca_dashboard.reading.structure.gct import NO_ANNOTATION, Gct
 from pca_dashboard.reading.structure.layout import Layout, content_rows

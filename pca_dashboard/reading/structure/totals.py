@@ -14,7 +14,7 @@ from pca_dashboard.reading.arrays import Floats, Indices, Mask, Strings, matches
 from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import PERCENT, WORD
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.summaries import (
     SLACK,

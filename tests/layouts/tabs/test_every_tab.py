@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from layouts.tabs.registry import TABS, TabLayout
 from pca_dashboard.errors import CannotAnalyse, UserError
 from pca_dashboard.view import View
-from pca_dashboard.view.view import TRANSFORM_NAMES
+from pca_dashboard.view.field_types import TRANSFORM_NAMES
 from tests.layouts.pages import (
     TABLES,
     charts_of,

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.signal import savgol_filter
 
 from pca_dashboard.errors import CannotAnalyse
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 from pca_dashboard.model.variables import relations
 from pca_dashboard.table import Reading
 from tests.tables import lapack_pca, measurements, numbers_of
@@ -95,7 +95,7 @@ def test_a_rise_that_depends_only_on_the_batch_is_constant_once_adjusted(analyse
 def test_a_column_with_one_jump_is_constant_in_the_folds_that_lack_it(analyse):
     tenths = beside_others(STEPS + 3 * (STEPS > 20))
     exact, rounded = (
-        validate(analysed(analyse, x, transform="differences").fit).error
+        cross_validate(analysed(analyse, x, transform="differences").fit).error
         for x in (tenths, tenths * [0.1, 1, 1, 1, 1, 1])
     )
     assert_allclose(rounded, exact, rtol=1e-6)

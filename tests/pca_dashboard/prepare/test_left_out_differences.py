@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.exports import methods
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 from pca_dashboard.model.samples import projection
 from pca_dashboard.model.variables import relations
 from tests.tables import expected_scores, measurements, numbers_of
@@ -89,7 +89,7 @@ def test_the_held_out_error_and_left_out_variables_do_not_see_the_jump(analyse):
     calm.iloc[JUMP:, 2:] -= 100
     view = {"transform": "differences", "without_rows": "21", "without_variables": "5"}
     with_jump, without = analyse(series(), **view), analyse(calm, **view)
-    assert_allclose(validate(with_jump.fit).error, validate(without.fit).error)
+    assert_allclose(cross_validate(with_jump.fit).error, cross_validate(without.fit).error)
     scores, own = with_jump.components.scores([0])[:, 0], changes(calm).m5.drop(JUMP)
     assert_allclose(relations.supplementary(with_jump, [0]).values, np.corrcoef(own, scores)[0, 1])
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from pca_dashboard.notices import question
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.table import Reading
 
 NAMES = ["{x}", "{0}", "{", "}{count}"]

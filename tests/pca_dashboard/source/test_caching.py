@@ -4,7 +4,7 @@ import pytest
 from pca_dashboard.prepare.transforms import TRANSFORMS
 from pca_dashboard.source.caching import cache_key, cached
 from pca_dashboard.view import FitSettings
-from pca_dashboard.view.view import TRANSFORM_NAMES
+from pca_dashboard.view.field_types import TRANSFORM_NAMES
 from tests.stored import context_of
 from tests.tables import measurements
 

@@ -138,7 +138,7 @@ def test_a_browser_uploads_and_shares_through_nginx(behind, tmp_path):
         page.goto(home)
         page.locator("#drop-zone input").set_input_files(file)  # this time the key is not asked for
         shows_the_table(page)
-        page.locator("#share summary").click()
+        page.locator("#share > button").click()
         expect(page.locator("#share-link")).to_contain_text(f"{home}d/")
         link = page.locator("#share-link").inner_text()
         assert link == page.url

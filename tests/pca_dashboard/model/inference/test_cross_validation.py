@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pca_dashboard.exports import methods
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 from tests.tables import measurements
 
 
@@ -16,7 +16,7 @@ def planted(n, p, rank, seed=0):
 @pytest.mark.parametrize("rank", [0, 1, 3, 5, 20])
 @pytest.mark.parametrize("shape", [(300, 100), (60, 300)])
 def test_the_error_is_lowest_at_the_planted_rank(analyse, shape, rank):
-    error = validate(analyse(planted(*shape, rank), scale=False).fit).error
+    error = cross_validate(analyse(planted(*shape, rank), scale=False).fit).error
     assert error.argmin() == rank and error[-1] > error[rank]
 
 
@@ -44,13 +44,13 @@ def noise_for(case):
     ],
 )
 def test_no_cell_helps_to_predict_itself(analyse, case, settings):
-    error = validate(analyse(noise_for(case), **settings).fit).error
+    error = cross_validate(analyse(noise_for(case), **settings).fit).error
     assert len(error) > 2 and error[0] > 1 and error.min() > 0.99 * error[0]
 
 
 def test_with_no_component_a_cell_is_predicted_by_the_other_rows_mean(analyse):
     # Seven rows are left out one by one, and each lies n/(n − 1) times as far from the others' mean.
-    assert validate(analyse(planted(7, 5, 1)).fit).error[0] == pytest.approx((7 / 6) ** 2)
+    assert cross_validate(analyse(planted(7, 5, 1)).fit).error[0] == pytest.approx((7 / 6) ** 2)
 
 
 def test_a_large_table_is_validated_on_a_part_and_a_single_variable_not_at_all(analyse, client):

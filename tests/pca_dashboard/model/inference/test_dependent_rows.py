@@ -16,7 +16,7 @@ from pca_dashboard.errors import UserError
 from pca_dashboard.exports import methods
 from pca_dashboard.model.groups import clustering
 from pca_dashboard.model.groups.comparison import Comparison
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 from pca_dashboard.model.inference.series import is_series
 from pca_dashboard.model.inference.units import units_of
 from tests.tables import animals, dated, lapack_pca, measurements, numbers_of
@@ -95,7 +95,11 @@ def test_copies_of_every_row_add_no_evidence(analyse):
 def test_held_out_rows_are_not_predicted_by_their_replicates(analyse):
     wide = pd.DataFrame(np.random.default_rng(0).normal(size=(10, 40)).repeat(3, axis=0)).add_prefix("v")
     table = (wide + np.random.default_rng(1).normal(0, 0.2, wide.shape)).assign(animal=animals(10).animal)
-    assert validate(analyse(table).fit).error.min() > 0.9 > validate(analyse(table, unit="").fit).error.min()
+    assert (
+        cross_validate(analyse(table).fit).error.min()
+        > 0.9
+        > cross_validate(analyse(table, unit="").fit).error.min()
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pca_dashboard.reading.formats.formulas import describe_uncomputed, warn_of_uncomputed
-from pca_dashboard.reading.notes import ReadingLog
+from pca_dashboard.reading.reading_log import ReadingLog
 from tests.workbooks import WRITERS, edited, ods, xlsx, xlsx_with_zeros
 
 PARTLY = [["name", "x", "y", "twice"], ["A", 1.5, 3, "=B2*2"], ["B", 2, 1, "=B3*2"], ["C", 4, 8, "=B4*2"]]

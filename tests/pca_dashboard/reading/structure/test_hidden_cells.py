@@ -76,7 +76,7 @@ def test_hidden_cells_are_read_with_a_question_whose_answer_leaves_them_out(read
     everything, report = read(content)
     (question,) = report.questions
     assert everything.values.shape == (5, 3)
-    assert "2 hidden rows and 1 hidden column (“wage”)" in question.text
+    assert "hidden rows (2) and hidden columns (“wage”)" in question.text
     assert any("2 hidden rows" in note for note in everything.notes)
 
     visible, report = read(content, **question.reading)

@@ -5,9 +5,9 @@ import pytest
 
 from pca_core.errors import Cause, DataError
 from pca_core.inference.rank_rules import Verdict
+from pca_dashboard import core_wording
 from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.model.distance_map import distance_map
-from pca_dashboard.prepare import core_wording
 from tests.tables import measurements
 
 

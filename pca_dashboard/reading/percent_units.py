@@ -104,7 +104,7 @@ class PercentUnits(BaseModel):
         return FRACTIONS if size and are_fractions(size, points) else POINTS
 
 
-def about_rescaled(names: list[str]) -> Notice:
+def about_guessed_percent_units(names: list[str]) -> Notice:
     """Return the check which says that these variables were converted by their numbers' size alone."""
     return check(
         "percent_units_guessed",
@@ -114,11 +114,13 @@ def about_rescaled(names: list[str]) -> Notice:
     )
 
 
-def rescaling_questions(table: Table, reading: Reading) -> list[Notice]:
+def percent_units_questions(table: Table, reading: Reading) -> list[Notice]:
     """Return the question that offers to undo a guessed conversion, or none if there is no doubt."""
     if not table.rescaled or reading.percentages:
         return []
-    doubt = replace(about_rescaled(table.rescaled), category="question", keep={"percentages": "match"})
+    doubt = replace(
+        about_guessed_percent_units(table.rescaled), category="question", keep={"percentages": "match"}
+    )
     return [doubt.with_reading("Take the numbers as written", percentages="points")]
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.rank_rules import RANKS, SHAPES, STRENGTHS
 from benchmarks.tables import low_rank_plus_noise, print_markdown
 from pca_core.arrays import Matrix
-from pca_dashboard.model.inference.cross_validation import validate
+from pca_dashboard.model.inference.cross_validation import cross_validate
 from pca_dashboard.table import Reading
 from pca_dashboard.view import View
 from pca_server.services import Services
@@ -34,7 +34,7 @@ def best_k(services: Services, x: Matrix, **settings: object) -> int | None:
     """Upload a table, and return the number of components with the lowest cross-validated error, if any."""
     file = io.BytesIO(pd.DataFrame(x).add_prefix("v").to_csv(index=False).encode())
     dataset, _ = intake.upload(services, intake.Incoming(file, None), "table.csv", Reading(kind="table"))
-    return validate(StoredView(services, dataset, View.parse(settings)).analysis.fit).best_k
+    return cross_validate(StoredView(services, dataset, View.parse(settings)).analysis.fit).best_k
 
 
 def hits(
