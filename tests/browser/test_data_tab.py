@@ -113,7 +113,7 @@ def test_a_filtered_sheet_asks_in_the_open_and_either_answer_settles_it(user, vi
         for row in range(2, 22):
             book.book.active.row_dimensions[row].hidden = True
     user.upload(file.getvalue(), "filtered.xlsx")
-    expect(user["#notices"]).to_contain_text("20 hidden rows and 1 hidden column (“m5”)")
+    expect(user["#notices"]).to_contain_text("hidden rows (20) and hidden columns (“m5”)")
     assert user.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
     expect(visitor().open(user.page.url)["#notes"]).to_contain_text("20 hidden rows")
     expect(user.press("Use only what is visible")["#size"]).to_have_text("40 samples × 4 variables")
