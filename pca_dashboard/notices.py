@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import Field
 
 Category = Literal["question", "check", "note"]
@@ -61,17 +62,22 @@ class Notice:
 
 def note(kind: str, wording: str, /, **values: Value) -> Notice:
     """Return a notice that says what was done unasked."""
-    return Notice("note", kind, wording, values)
+    return Notice("note", kind, wording, _plain(values))
 
 
 def check(kind: str, wording: str, /, **values: Value) -> Notice:
     """Return a notice that says why the picture may mislead."""
-    return Notice("check", kind, wording, values)
+    return Notice("check", kind, wording, _plain(values))
 
 
 def question(kind: str, wording: str, /, **values: Value) -> Notice:
     """Return a notice that asks how a file should be read."""
-    return Notice("question", kind, wording, values)
+    return Notice("question", kind, wording, _plain(values))
+
+
+def _plain(values: dict[str, Value]) -> dict[str, Value]:
+    """Return the values with numpy's numbers as Python's, since notices are stored as JSON."""
+    return {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
 
 
 def texts(notices: Iterable[Notice]) -> list[str]:

@@ -1,6 +1,8 @@
 import ast
+import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from pca_dashboard.notices import Fix, check, note, question, texts
@@ -19,6 +21,10 @@ def test_each_maker_gives_its_category_and_fills_the_wording():
 
 def test_braces_in_a_users_text_stay_as_they_are():
     assert note("named", "Left out {name}.", name="{x} {0} {").text == "Left out {x} {0} {."
+
+
+def test_a_count_from_numpy_can_be_stored_as_json():
+    assert json.dumps(note("gaps", "{count} cells.", count=np.int64(3)).values) == '{"count": 3}'
 
 
 def test_a_value_may_be_called_kind_or_wording():
