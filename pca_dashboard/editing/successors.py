@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Indices, Matrix, ratio
+from pca_core.arrays import Indices, Mask, Matrix, Vector, ratio
 from pca_core.fit.matching import congruence, pair_components
 from pca_dashboard.model.analysis import Analysis
 
@@ -15,7 +15,10 @@ SAME_COMPONENT = 0.85  # the customary bound on Tucker's congruence for "fairly 
 REACH = 3  # a successor is looked for up to this many places past the last earlier component
 FEWEST_SAMPLES = 10  # on fewer shared samples, some component's scores would agree by chance
 FEWEST_VARIABLES = 2  # on a single shared variable, any two components are congruent
-LEAST_SHARED = 0.5  # if the shared variables hold less of a component's squared loadings, it is marked down
+# A congruence is marked down if the shared variables hold less than this share of a component's squared
+# loadings. Among the same samples every variable counts, since any that differ were changed on purpose.
+LEAST_SHARED = 1.0
+LEAST_SHARED_BETWEEN_FILES = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,16 +45,19 @@ def successors(old: Analysis, new: Analysis, earlier: list[int], places: Places)
         return {}
     shown = new.components
     candidates = list(range(min(shown.rank, max(max(earlier) + 1 + REACH, shown.rotated))))
-    by_loadings = _congruence_of_loadings(old, new, earlier, candidates, places.columns)
+    by_loadings = _congruence_of_loadings(old, new, earlier, candidates, places)
     by_scores = _congruence_of_scores(old, new, earlier, candidates, places.rows)
     # Loadings stay the same among other samples, and scores among other variables, so either will do.
     congruences = np.where(np.abs(by_scores) > np.abs(by_loadings), by_scores, by_loadings)
-    sizes, found = np.abs(congruences), {}
-    # Squared, one strong match outweighs two weak ones.
-    for row, column, sign in zip(*pair_components(congruences * sizes), strict=True):
-        size = float(sizes[row, column])
-        is_same = size >= max(SAME_COMPONENT, sizes[row].max(), sizes[:, column].max())
-        found[earlier[row]] = Successor(int(column), size, bool(sign < 0), bool(is_same))
+    sizes = np.abs(congruences)
+    best = np.maximum(sizes.max(axis=1, keepdims=True), sizes.max(axis=0))
+    is_same = (sizes >= SAME_COMPONENT) & (sizes == best)
+    # Two components that are the same must stay a pair, so they outweigh all the other pairs together.
+    agreement = np.where(is_same, 2 * len(earlier) * congruences, congruences)
+    found = {}
+    for row, column, sign in zip(*pair_components(agreement), strict=True):
+        pair = row, column
+        found[earlier[row]] = Successor(int(column), float(sizes[pair]), bool(sign < 0), bool(is_same[pair]))
     return found
 
 
@@ -67,21 +73,25 @@ def _congruence_of_scores(
 
 
 def _congruence_of_loadings(
-    old: Analysis, new: Analysis, earlier: list[int], candidates: list[int], columns: Indices
+    old: Analysis, new: Analysis, earlier: list[int], candidates: list[int], places: Places
 ) -> Matrix:
     """Return the congruences of the loadings on the shared variables, as earlier × candidates."""
+    columns = places.columns
     shared = columns >= 0
     if shared.sum() < min(FEWEST_VARIABLES, len(columns)):
         return np.zeros((len(earlier), len(candidates)))
-    if (old.view.scaling, old.view.transform) == (new.view.scaling, new.view.transform):
-        before, now = old.components.loadings(earlier), new.components.loadings(candidates)
-    else:  # the variables have other units in the two fits, so take the loadings as correlations
+    if (places.rows >= 0).any():
+        # An edit can change the variables' scaling, which leaves their correlations comparable.
         before, now = old.components.correlations(earlier), new.components.correlations(candidates)
-    markdowns = np.outer(_markdowns(before, np.flatnonzero(shared)), _markdowns(now, columns[shared]))
+        least = LEAST_SHARED
+    else:
+        before, now = old.components.loadings(earlier), new.components.loadings(candidates)
+        least = LEAST_SHARED_BETWEEN_FILES
+    markdowns = np.outer(_markdowns(before, shared, least), _markdowns(now, columns[shared], least))
     return (congruence(before[shared], now[columns[shared]]) * markdowns).clip(-1, 1)
 
 
-def _markdowns(loadings: Matrix, shared: Indices) -> Matrix:
+def _markdowns(loadings: Matrix, shared: Mask | Indices, least: float) -> Vector:
     """Return a factor for each component, which is under 1 if the shared variables hold too little of it."""
     share = ratio(np.sum(loadings[shared] ** 2, axis=0), np.sum(loadings**2, axis=0))
-    return np.sqrt(np.minimum(share / LEAST_SHARED, 1))
+    return np.sqrt(np.minimum(share / least, 1))

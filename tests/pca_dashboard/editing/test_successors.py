@@ -53,3 +53,18 @@ def test_shared_samples_tell_a_component_without_any_shared_variable():
     old, new = analysis_of(np.eye(2), [3, 1]), analysis_of(np.eye(2), [1, 3])
     found = successors(old, new, [0], Places(np.arange(ROWS), np.full(2, -1)))[0]
     assert found.index == 1 and found.is_same
+
+
+def test_among_the_same_samples_every_lost_variable_counts():
+    old, new = analysis_of(np.full((8, 1), 8**-0.5), [1]), analysis_of(np.full((4, 1), 0.5), [1], seed=1)
+    half = np.array([0, 1, 2, 3, -1, -1, -1, -1])
+    assert successors(old, new, [0], Places(NO_ROWS, half))[0].congruence == pytest.approx(1)
+    assert successors(old, new, [0], Places(np.arange(ROWS), half))[0].congruence == pytest.approx(0.5**0.5)
+
+
+def test_two_fair_matches_do_not_part_a_component_from_its_twin(monkeypatch):
+    congruences = np.array([[0.9, 0.8], [0.8, 0.1]])
+    monkeypatch.setattr("pca_dashboard.editing.successors._congruence_of_loadings", lambda *_: congruences)
+    analysis = analysis_of(np.eye(2), [3, 1])
+    found = successors(analysis, analysis, [0, 1], Places(NO_ROWS, np.arange(2)))
+    assert [(one.index, one.is_same) for one in found.values()] == [(0, True), (1, False)]
