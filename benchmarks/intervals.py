@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from benchmarks.tables import print_markdown
 from pca_core.arrays import Matrix
 from pca_core.decomposition import Scaling, decompose
-from pca_core.fit.matching import congruence
+from pca_core.fit.matching import congruence, pair_components
 from pca_core.fit.rotation import Method, rotate
 from pca_core.inference.stability import bootstrap, interchangeable, obstacle_to_intervals
 
@@ -83,8 +82,8 @@ def rotated_rows(runs: int = 60) -> Iterator[list[str]]:
                 d = decompose(x, scaling="unit")
                 rotation = rotate(d.leading_loadings(3), method)
                 congruences = congruence(d.leading_loadings(3) @ rotation.matrix, true)
-                pairs = linear_sum_assignment(np.abs(congruences), maximize=True)
-                matched = true[:, pairs[1]] * np.sign(congruences[pairs])
+                _, order, signs = pair_components(congruences)
+                matched = true[:, order] * signs
                 found = bootstrap(x, d, 3, rotation=rotation)
                 covered.append((found.loadings_low <= matched) & (matched <= found.loadings_high))
             row.append(f"{np.mean(covered):.1%}")

@@ -24,7 +24,7 @@ class Sort(BaseModel):
 
     @property
     def setting(self) -> str:
-        """The same order, as the view's `sort` spells it."""
+        """The value of the view's setting `sort`: the column's id, after a minus if the order descends."""
         return self.colId if self.sort == "asc" else f"-{self.colId}"
 
 

@@ -4,9 +4,15 @@ The core raises typed errors and returns enums, and its own messages are for pro
 only place where those become text for the page, the API and the exports.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
 from pca_core.errors import CannotRotate, Cause, DataError
 from pca_core.inference import stability
 from pca_core.inference.rank_rules import Suggestion, Verdict
+from pca_dashboard.errors import CannotAnalyse
 from pca_dashboard.messages import plural
 
 REFUSALS: dict[Cause, str] = {
@@ -65,6 +71,17 @@ def refusal(error: DataError) -> str:
     return REFUSALS[error.cause].format(
         row=error.row, column=error.column, value=error.value, rows=rows, columns=columns
     )
+
+
+@contextmanager
+def refusals_worded() -> Iterator[None]:
+    """Raise `CannotAnalyse`, with a sentence for users, if the core refuses a table or LAPACK fails on it."""
+    try:
+        yield
+    except DataError as error:
+        raise CannotAnalyse(refusal(error)) from None
+    except np.linalg.LinAlgError:
+        raise CannotAnalyse(NUMERICAL_FAILURE) from None
 
 
 def rotation_refusal(error: CannotRotate) -> str:

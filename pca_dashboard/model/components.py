@@ -93,7 +93,7 @@ class Components:
 
     @lazy
     def unrotated(self) -> "Components":
-        """The same components before rotation, without the names and flips of the rotated ones."""
+        """The fit's components without any rotation. Those that were rotated lose their names and flips."""
         flipped = tuple(j for j in self.flipped if j >= self.rotated)
         named = tuple((j, name) for j, name in self.named if j >= self.rotated)
         return Components(self.fit, self.k, flipped, named)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pca_core.arrays import Indices, Matrix, Progress, Vector, no_progress
-from pca_core.errors import CannotMeasure, DataError
+from pca_core.errors import CannotMeasure
 from pca_core.fit import mds
 from pca_dashboard import core_wording
 from pca_dashboard.errors import CannotAnalyse, OutOfMemory, TooLarge
@@ -169,12 +169,8 @@ def _solve_here(between: Matrix, progress: Progress) -> Solution:
 
 def _solution(solve: Callable[[], mds.Mds], given: Callable[[Indices, Indices], Vector]) -> Solution:
     """Call `solve`, and measure some pairs on its maps. `given` returns the pairs' true distances."""
-    try:
+    with core_wording.refusals_worded():
         result = solve()
-    except DataError as error:
-        raise CannotAnalyse(core_wording.refusal(error)) from None
-    except np.linalg.LinAlgError:
-        raise CannotAnalyse(core_wording.NUMERICAL_FAILURE) from None
     n, dimensions = result.coordinates.shape
     pairs = mds.shepard_pairs(n, SHEPARD_PAIRS)
     mapped = [_apart(result.coordinates[:, :k], *pairs) for k in range(dimensions + 1)]

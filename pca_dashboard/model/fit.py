@@ -8,7 +8,6 @@ import pandas as pd
 
 from pca_core.arrays import Indices, Matrix, Vector, ratio
 from pca_core.decomposition import Decomposition, Scaling, decompose, leading_count
-from pca_core.errors import DataError
 from pca_core.fit import reconstruction
 from pca_dashboard import core_wording
 from pca_dashboard.errors import CannotAnalyse
@@ -174,7 +173,7 @@ def _decomposition(
     if not (x[0] != x[-1]).any() and (x.min(axis=0) == x.max(axis=0)).all():
         raise CannotAnalyse("Every variable that takes part is constant, so there is nothing to analyse.")
     counts = tuple(len(one.levels) for one in table.prepared.categories)
-    try:
+    with core_wording.refusals_worded():
         return decompose(
             x,
             center=center,
@@ -184,10 +183,6 @@ def _decomposition(
             absorbed=table.prepared.absorbed,
             n_components=count,
         )
-    except DataError as error:
-        raise CannotAnalyse(core_wording.refusal(error)) from None
-    except np.linalg.LinAlgError:
-        raise CannotAnalyse(core_wording.NUMERICAL_FAILURE) from None
 
 
 _decompose = cached("Finding the components")(_decomposition)

@@ -15,7 +15,7 @@ def nothing(analysis: Analysis) -> bool:
 
 def variables(analysis: Analysis) -> bool:
     """Return True if the samples are described by variables, as a PCA needs. A distance matrix has none."""
-    return not analysis.table.is_distances
+    return analysis.has_fit
 
 
 def categories(analysis: Analysis) -> bool:

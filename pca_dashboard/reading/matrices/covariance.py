@@ -14,8 +14,6 @@ _NEGATIVE_EIGENVALUE = 0.1
 # A triangle of distances with fewer rows than this may pass for covariances by chance.
 _TELLING_TRIANGLE = 5
 
-_ROUNDING = 0.1  # how far below 0 an eigenvalue of rounded or pairwise correlations may lie
-
 
 def refuse_covariances(values: Floats) -> None:
     """Raise `Unreadable` if a square array holds covariances or correlations. One half may be empty."""
