@@ -1,12 +1,12 @@
 """A table as read from a file: what everyone with the link sees, and what only its owner sees."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pca_dashboard.notices import Notice, texts
 
@@ -16,6 +16,8 @@ Repeats = Literal["mean", "median", "sum", "first", "last"]
 RULES = 2
 MOST_SKIPPED_LINES = 1000
 MOST_HEADER_ROWS = 20
+MOST_ROWS = 10**9
+RowNumber = Annotated[int, Field(ge=1, le=MOST_ROWS)]
 
 
 class AnswerScale(BaseModel):
@@ -39,7 +41,7 @@ def by_score(scores: dict[str, float | None]) -> dict[str, float | None]:
 class Reading(BaseModel):
     """The options by which a file is read. An option that is None leaves the choice to the reader."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     encoding: str | None = None  # a WHATWG label, such as "euc-kr"
     # A language tag such as "en-US", which gives the usual order of day and month in a date.
@@ -52,13 +54,27 @@ class Reading(BaseModel):
     sheet: str | None = None  # the sheet of a workbook, or the member of an archive
     skip: int | None = Field(default=None, ge=0, le=MOST_SKIPPED_LINES, title="Lines to skip")
     header: int | None = Field(default=None, ge=0, le=MOST_HEADER_ROWS, title="Header rows")
+    # The next three options number the file's rows from 1, as a spreadsheet does.
+    first_row: int | None = Field(default=None, ge=1, le=MOST_ROWS, title="First row")
+    last_row: int | None = Field(default=None, ge=1, le=MOST_ROWS, title="Last row")
+    drop_rows: tuple[RowNumber, ...] = Field(default=(), title="Rows to drop")
     transpose: bool = False
+    # By a column's name, the character at which its cells are split into several columns.
+    split: dict[str, Annotated[str, Field(min_length=1, max_length=1)]] = {}
+    keep_values: dict[str, tuple[str, ...]] = {}  # by a column's name, the cells whose rows alone are kept
+    drop_values: dict[str, tuple[str, ...]] = {}  # by a column's name, the cells whose rows are dropped
+    drop_samples: tuple[RowNumber, ...] = ()  # samples without a name of their own, by `ReadingReport.places`
     missing_codes: tuple[str, ...] = ()
+    # Numbers that stand for a missing value only where they lie beyond all of a column's other values.
+    far_codes: tuple[float, ...] = ()
+    far_values: Literal["missing", "read"] | None = None  # "read" takes every number as it is written
+    gaps: Literal["missing", "zero"] | None = None  # what a cell without a number means in every variable
+    zero_columns: tuple[str, ...] = ()  # the variables in which it means 0, whatever `gaps` says
     kind: Literal["table", "long", "distances"] | None = None
     # A long table has a row for each value. The next three options name its columns.
     sample_columns: tuple[str, ...] = ()
-    variable_column: str | None = None
-    value_column: str | None = None
+    variable_columns: tuple[str, ...] = ()
+    value_columns: tuple[str, ...] = ()
     repeats: Repeats | None = None  # how several values for one sample and variable are combined
     absent: Literal["missing", "zero"] | None = None  # what it means that a value has no row
     side_by_side: Literal["join", "first", "second", "one"] | None = None  # "one" reads them as one table
@@ -75,6 +91,19 @@ class Reading(BaseModel):
     ignore: tuple[str, ...] = ()  # columns, named as they are in the file before any swap
     roles: dict[str, Role] = {}  # by the column's name after any swap, the sample sheet's columns included
     answered: tuple[str, ...] = ()  # the topics of questions that are not to be asked again
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_single_columns(cls, options: Any) -> Any:
+        """Accept `variable_column` and `value_column`, which each stand for a list of one column."""
+        if not isinstance(options, dict):
+            return options
+        options = dict(options)
+        for single in ("variable_column", "value_column"):
+            if single in options:
+                name = options.pop(single)
+                options[f"{single}s"] = () if name is None else (name,)
+        return options
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +179,9 @@ class ReadingReport:
     roles: dict[str, Role]  # every column of the table in file order, then the sample sheet's
     ignored: pd.DataFrame  # the ignored columns as text, a row per sample
     notices: list[Notice]  # the notes that quote skipped parts of the file or name an ignored column
-    questions: list[Notice]  # asked where the file can be read in two ways
+    questions: list[Notice]  # asked where the file can be read in two ways, the most serious first
+    # Each sample's row in the file, from 1. That is its column after a swap, and its first row after a pivot.
+    places: NDArray[np.int64] | None = None
 
     @property
     def notes(self) -> list[str]:

@@ -94,8 +94,10 @@ def reading_card(preview: RawPreview, used: Reading, choices: Choices, raw: Chil
         select_several(
             option_id("sample_columns"), "Samples are named by", choices.columns, used.sample_columns
         ),
-        menu("variable_column", "Variables are named by", columns),
-        menu("value_column", "Values are in", columns),
+        select_several(
+            option_id("variable_columns"), "Variables are named by", choices.columns, used.variable_columns
+        ),
+        select_several(option_id("value_columns"), "Values are in", choices.columns, used.value_columns),
         menu("repeats", "Repeats give their", REPEATS) if used.repeats else None,
         menu("absent", "Values without a row are", {"missing": "Missing", "zero": "Zero"}),
     )

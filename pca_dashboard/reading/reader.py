@@ -81,7 +81,8 @@ def read_table(
     if report.used.encoding:
         table.notices.extend(about_lost_letters(table, report.used.encoding))
     progress(1.0)
-    return table, replace(report, sheets=opener.sheets, used=report.used.model_copy(update=log.used))
+    used = report.used.model_copy(update=log.used)
+    return table, replace(report, sheets=opener.sheets, used=used, questions=log.most_serious_questions())
 
 
 def _read(

@@ -6,6 +6,13 @@ from typing import Any
 from pca_dashboard.notices import Notice
 from pca_dashboard.table import Choices, Reading
 
+MOST_QUESTIONS = 4
+# The topics that come first, in order. An answer to an earlier one may change or settle the later ones.
+_TOPICS = (
+    *("sheet", "formulas", "hidden", "decimal", "header", "side_by_side", "transpose", "kind", "breakdown"),
+    *("repeats", "absent", "scale", "annotations", "codes", "totals", "far_values", "gaps"),
+)
+
 
 @dataclass
 class ReadingLog:
@@ -30,12 +37,32 @@ class ReadingLog:
         """Add notes that only the file's owner sees, and which may therefore quote any part of it."""
         self.private.extend(notices)
 
-    def ask(self, topic: str, question: Notice) -> None:
-        """Add a question for the owner, unless it is answered or the reading option named `topic` is set.
+    def is_open(self, topic: str) -> bool:
+        """Return False if the topic is answered, or if the reading option of that name is set."""
+        return topic not in self.asked.answered and not getattr(self.asked, topic, None)
 
-        Either answer adds the topic to `Reading.answered`. Stored readings hold topics, so never respell one.
+    def ask(self, topic: str, question: Notice) -> None:
+        """Add a question about something that the file leaves open, unless the owner has settled it.
+
+        Where the values hold evidence for one way, make a proposal to `decision.decide` instead.
         """
-        if topic in self.asked.answered or getattr(self.asked, topic, None):
-            return
-        keep = {"answered": [topic]}
+        if self.is_open(topic):
+            self.ask_about([topic], question)
+
+    def ask_about(self, topics: list[str], question: Notice) -> None:
+        """Add a question of which either answer adds the topics to `Reading.answered`.
+
+        Stored readings hold topics, so never respell one.
+        """
+        keep = {"answered": topics}
         self.questions.append(replace(question, reading=question.reading | keep, keep=keep))
+
+    def most_serious_questions(self) -> list[Notice]:
+        """Return the questions to put now, in order. The others come up as these are answered."""
+        return sorted(self.questions, key=_urgency)[:MOST_QUESTIONS]
+
+
+def _urgency(question: Notice) -> int:
+    """Return a question's place in `_TOPICS`, by the first word of its topic."""
+    topic = question.keep["answered"][0].split()[0]
+    return _TOPICS.index(topic) if topic in _TOPICS else len(_TOPICS)

@@ -115,8 +115,8 @@ class Template(BaseModel):
             cells = [cell for row in own.rows for cell in row]
             parts = {
                 "sample_columns": first.sample_columns,
-                "variable_column": [first.variable_column or ""],
-                "value_column": [first.value_column or ""],
+                "variable_columns": first.variable_columns,
+                "value_columns": first.value_columns,
             }
             inherited |= {part: len(match_names(names, cells)) == len(names) for part, names in parts.items()}
         open_choices = {name for name, fits in inherited.items() if fits and not getattr(reading, name)}

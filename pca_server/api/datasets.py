@@ -26,7 +26,15 @@ from pca_server.uploads.revealing import revoke_revealing
 
 Reply = tuple[dict[str, Any], int]  # a JSON body and its HTTP status
 # Each parameter that may be given several times, with the option of `Reading` that takes its values.
-LISTS = {"ignore": "ignore", "missing_code": "missing_codes", "sample_column": "sample_columns"}
+LISTS = {
+    "ignore": "ignore",
+    "missing_code": "missing_codes",
+    "sample_column": "sample_columns",
+    "variable_column": "variable_columns",
+    "value_column": "value_columns",
+    "drop_row": "drop_rows",
+    "zero_column": "zero_columns",
+}
 
 
 def routes(services: Services, access: Access) -> Blueprint:

@@ -10,11 +10,11 @@ from pca_dashboard.invalid_values import describe_invalid
 from pca_dashboard.table import AnswerScale, Reading, Role
 
 # After a change to one of these options, other cells make the table.
-ARRANGING = {"sheet", "side_by_side", "sample_columns", "variable_column", "value_column"}
+ARRANGING = {"sheet", "side_by_side", "sample_columns", "variable_columns", "value_columns"}
 # After a change to one of these, the columns may have other names.
 NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "transpose", "kind"}
 # These say where the table lies on one sheet, and what shape it has there.
-OF_ONE_SHEET = (ARRANGING - {"sheet"}) | {"skip", "header", "kind"}
+OF_ONE_SHEET = (ARRANGING - {"sheet"}) | {"skip", "header", "first_row", "last_row", "drop_rows", "kind"}
 
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:

@@ -74,7 +74,7 @@
 
   // Apply the value of one of the Data tab's controls for how the file is read.
   pca.setReading = (sent, id) => {
-    const value = id.name === "sample_columns" ? sent : pca.controlValue(sent, id);
+    const value = id.name.endsWith("_columns") ? sent : pca.controlValue(sent, id);
     if (id.name === "typed_separator") reread({ separator: value });
     else if (id.name === "missing_codes") reread({ missing_codes: codesIn(value ?? "") });
     else reread({ [id.name]: value });

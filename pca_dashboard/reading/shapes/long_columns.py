@@ -113,7 +113,7 @@ def find_long_columns(
     """
     if not _NARROWEST <= len(frame.names) <= WIDEST or (not certain and frame.height < _FEWEST_ROWS):
         return None
-    asked = [*reading.sample_columns, reading.variable_column, reading.value_column]
+    asked = [*reading.sample_columns, *reading.variable_columns, *reading.value_columns]
     chosen = {
         name: frame.names.index(own) for name, own in match_names([*filter(None, asked)], frame.names).items()
     }
@@ -126,7 +126,9 @@ def find_long_columns(
     if not (certain or headings.say_long or (frame.grid.numbers > frame.grid.words).sum() <= _MOST_NUMERIC):
         return None
     samples = tuple(chosen[name] for name in reading.sample_columns)
-    variable, value = (chosen.get(name or "") for name in (reading.variable_column, reading.value_column))
+    variable, value = (
+        chosen[names[0]] if names else None for names in (reading.variable_columns, reading.value_columns)
+    )
     return _Finder(frame, headings, codes, reading, certain=certain).find(samples, variable, value)
 
 

@@ -47,7 +47,7 @@ def pivot_if_long(
     If the table has repeats to combine, `score` is first called to score its answers.
     """
     certain = reading.kind == "long" or bool(
-        reading.sample_columns or reading.variable_column or reading.value_column
+        reading.sample_columns or reading.variable_columns or reading.value_columns
     )
     if reading.kind in ("table", "distances") or (reading.transpose and not certain):
         return frame
@@ -74,8 +74,8 @@ def pivot_if_long(
     log.used |= {
         "kind": "long",
         "sample_columns": tuple(samples),
-        "variable_column": variable,
-        "value_column": value,
+        "variable_columns": (variable,),
+        "value_columns": (value,),
     }
     log.share(note("pivoted", "The file has a row for each value, and was pivoted to a row for each sample."))
     wording = "Pivoted with {samples} as samples, {variables} as variables and {values} as values."
