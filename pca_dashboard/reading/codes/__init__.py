@@ -1,0 +1,1 @@
+"""Finding the columns of numbers that are no measurements, such as ids, class codes and coordinates."""
