@@ -40,9 +40,9 @@ def test_a_result_of_zero_or_of_empty_text_is_a_result(read):
     calculated = edited(xlsx_with_zeros(PARTLY), b' fullCalcOnLoad="1"', b"")
     assert read(among_others)[0].values[:, 2].tolist() == [3, 0, 0]
     assert read(calculated)[0].values[:, 2].tolist() == [0, 0, 0]
-    # As LibreOffice saves =IF(…, "").
+    # As LibreOffice saves =IF(…, ""). openpyxl writes no result as <v/> or, if lxml is installed, as <v></v>.
     empty_text = [
-        edited(xlsx(PARTLY), rb"><f>(.*?)</f><v ?/>", rb' t="str"><f>\1</f><v></v>'),
+        edited(xlsx(PARTLY), rb"><f>(.*?)</f><v(?: ?/|></v)>", rb' t="str"><f>\1</f><v></v>'),
         edited(ods(PARTLY), rb'(table:formula="[^>]*)/>', rb"\1><text:p/></table:table-cell>"),
     ]
     for content in (among_others, calculated, *empty_text):
