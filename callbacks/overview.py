@@ -1,21 +1,19 @@
-"""Callbacks for the slider of k, the checks' buttons, and the results that follow the first plot."""
+"""Callbacks for the slider of k, and for the results that follow the first plot."""
 
 from typing import Any
 
 from dash import Dash, Input, Output, State
-from pydantic import Json
 
 from callbacks.address import WAIT_SECONDS, Address, Site, parse
-from callbacks.wrappers import clientside, each, view_callback
+from callbacks.wrappers import clientside
 from layouts.context import PageContext
 from layouts.page.frame import progress_of
+from layouts.page.outcome import fitted_outcome
+from layouts.page.to_know import LIST_ID, to_know
 from layouts.tabs import components, groups, overview
-from pca_dashboard.editing import edits
 from pca_dashboard.errors import UserError
 from pca_dashboard.model.analysis import Analysis
-from pca_dashboard.notices import Fix
 from pca_dashboard.source.runner import Pending
-from pca_dashboard.view import View
 from pca_server.errors import Busy
 
 
@@ -25,16 +23,14 @@ class LateRequest(Address):
     serial: int = 0  # The answer repeats this, so that the browser can drop one that is out of date.
     interpret: bool = False  # whether the headline has been opened for more sentences
     partial: bool = False  # whether the page was drawn from the first few components
+    lacking: bool = False  # whether the tab was drawn without some of its results
+    checking: bool = True  # whether the list of things to know still lacks the checks
 
 
 def register(app: Dash, site: Site) -> None:
     """Register the Overview's callbacks. The slider redraws its charts without a request to the server."""
     slider = Input("k", "drag_value"), Input("k", "value"), State("k", "id")
     clientside(app, "slide", *slider, State("summaries", "data"))
-
-    @view_callback(app, site, Input(each("fix"), "n_clicks"), State(each("fix"), "value"))
-    def apply_fix(context: PageContext, _: int, fix: str) -> View:
-        return edits.apply_fix(context.analysis, parse(Json[Fix], fix))
 
     @app.callback(Output("late-parts", "data"), Input("late-request", "data"))
     def send_late_parts(sent: Any) -> dict[str, Any]:
@@ -47,29 +43,51 @@ def register(app: Dash, site: Site) -> None:
 def late_parts(site: Site, request: LateRequest) -> dict[str, Any]:
     """Compute the advice and the intervals that the page was first drawn without, and say how to show them.
 
-    The Overview takes them in place, as `parts`. For any other tab, `redraw` has the page drawn again. While
-    some are not ready, `pending` holds their progress, and `awaited` says whether the user waits for them.
+    The Overview and the list of things to know take them in place, as `parts`. For any other tab, `redraw`
+    has the page drawn again. While some are not ready, `pending` holds their progress, and `awaited` says
+    whether the user waits for them. While the checks are not ready, `checking` is true.
     """
-    parts = []
     try:
         context = site.context(request).within(WAIT_SECONDS)
-        analysis, view = context.analysis, context.view
         if request.partial:
             # This raises Pending until all the components have been computed.
-            analysis.fit  # noqa: B018
+            context.analysis.fit  # noqa: B018
             return {"redraw": True}
-        if view.tab == "overview":
-            parts = overview.late_parts(context, request.interpret)
-        else:
-            _compute_for_redraw(analysis)
+        if context.view.tab == "overview":
+            return _for_overview(context, request)
+        return _for_other_tab(context, request)
     except (Pending, Busy) as waiting:
         return {"pending": progress_of(waiting), "awaited": request.partial}
     except UserError as error:
         return {"alert": str(error)}
-    if analysis.runner.postponed:
-        awaited = view.intervals or view.tab != "overview"
-        return {"parts": parts, "pending": progress_of(analysis.runner.postponed[-1]), "awaited": awaited}
-    return {"parts": parts, "redraw": view.tab != "overview" or (view.intervals and view.regions)}
+
+
+def _for_overview(context: PageContext, request: LateRequest) -> dict[str, Any]:
+    """Return the checks and the Overview's own parts, as far as they are ready."""
+    view, postponed = context.view, context.analysis.runner.postponed
+    late = _checks(context, request)
+    late["parts"] += overview.late_parts(context, request.interpret)
+    if postponed:
+        return {**late, "pending": progress_of(postponed[-1]), "awaited": view.intervals}
+    return {**late, "redraw": view.intervals and view.regions}
+
+
+def _for_other_tab(context: PageContext, request: LateRequest) -> dict[str, Any]:
+    """Have the tab drawn again once its own results are ready. The checks follow, so they never delay it."""
+    _compute_for_redraw(context.analysis)
+    if postponed := context.analysis.runner.postponed:
+        return {"pending": progress_of(postponed[-1]), "awaited": True}
+    return {"redraw": True} if request.lacking else _checks(context, request)
+
+
+def _checks(context: PageContext, request: LateRequest) -> dict[str, Any]:
+    """Return the list of things to know as a part, if it lacked the checks and they are now ready."""
+    if not request.checking:
+        return {"parts": [], "checking": False}
+    outcome = fitted_outcome(context.analysis)
+    if outcome.is_checking:
+        return {"parts": [], "checking": True}
+    return {"parts": [(LIST_ID, {"children": to_know(context, outcome)})], "checking": False}
 
 
 def _compute_for_redraw(analysis: Analysis) -> None:

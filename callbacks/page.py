@@ -29,6 +29,7 @@ class PageRequest(Address):
     dropped: tuple[str, ...] = ()  # the queries of earlier views, whose names a change has dropped
     decimal: str = ""  # the browser's choice of decimal mark for CSV
     uploads: tuple[Upload, ...] = ()  # the files that this browser owns, for the start page
+    is_reading_new: bool = False  # whether the browser has yet to accept how this file was read
     warm: bool = False  # whether the browser has already loaded Plotly
 
 
@@ -65,7 +66,8 @@ def draw(site: Site, request: PageRequest) -> Page:
         context = site.context(request).within(WAIT_SECONDS, skips_optional=True)
         last = None if request.last is None else site.view_of(context.dataset, request.last)
         past = Past(last, request.is_edit, [View.from_query(query) for query in request.dropped])
-        return dataset_page(replace(context, decimal=request.decimal), past)
+        in_browser = replace(context, decimal=request.decimal, is_reading_new=request.is_reading_new)
+        return dataset_page(in_browser, past)
     except UserError as error:
         if request.last is not None and not isinstance(error, Gone):
             as_it_was = request.model_copy(update={"query": request.last, "last": None})

@@ -35,10 +35,9 @@ def take(user: Dashboard, name: str, *cards: str) -> None:
 
 
 def follow_check(user: Dashboard, fix: str) -> None:
-    """Open the list of checks, press the button with this fix, and wait for the new headline."""
+    """Press the button with this fix in the list of things to know, and wait for the new headline."""
     before = user["#headline"].text_content()
-    user["#check-list > button"].click()
-    user.press(fix)["#headline"].filter(has_not_text=before).wait_for()
+    user.follow(fix)["#headline"].filter(has_not_text=before).wait_for()
     user.settle()
 
 

@@ -15,6 +15,7 @@ class PageContext(StoredView):
     is_owner: bool
     is_local: bool  # whether links to the dashboard open on this computer only
     decimal: str = ""  # the browser's choice of decimal mark for CSV
+    is_reading_new: bool = False  # whether the browser has yet to accept how this file was read
 
     @lazy
     def columns(self) -> ColumnRoles:
@@ -35,7 +36,3 @@ class PageContext(StoredView):
     def home(self) -> str:
         """The path of the start page, which ends with a slash."""
         return f"{self.services.settings.path_prefix}/"
-
-    def owner_notes(self) -> list[str]:
-        """Return the notes on how the file was read. Only the owner gets any."""
-        return self.services.report(self.dataset).notes if self.is_owner else []

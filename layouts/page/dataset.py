@@ -1,6 +1,6 @@
 """The page of a dataset: its header, side bar, tab bar, notices and open tab."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from dash import html, no_update
@@ -70,7 +70,7 @@ def without_what_is_gone(context: PageContext) -> tuple[PageContext, list[str]]:
 
 def _draft_page(context: PageContext) -> Page:
     """Draw the page of a file that could not be read. It has only the Data tab."""
-    tabs = tab_bar(["data"], context.view.tab, [])
+    tabs = tab_bar(["data"], context.view.tab)
     return Page([draft_header(context), None, tabs, None, data_tab(context)], _address(context, context.view))
 
 
@@ -119,7 +119,8 @@ def _waiting_page(context: PageContext, outcome: Outcome, last: View | None) -> 
     """Draw the page around a pending result. The charts on the screen stay, unless the tab has changed."""
     is_same_tab = last is not None and last.tab == context.view.tab
     content = no_update if is_same_tab else html.Div(id="waiting")
-    return Page(_regions(context, outcome, content, None), _address(context, context.view))
+    regions = _regions(context, replace(outcome, is_checking=True), content, None)
+    return Page(regions, _address(context, context.view))
 
 
 def _finished_page(
@@ -135,9 +136,12 @@ def _finished_page(
     if outcome.highest_k is not None:
         view = view.changed(k=min(view.k, outcome.highest_k))
     page = Page(_regions(context, outcome, content, selection), _address(context, view))
+    is_lacking = outcome.is_partial or bool(context.analysis.runner.postponed)
     return page.with_status(
         alert=" ".join(alerts) or None,
-        late=outcome.is_partial or bool(context.analysis.runner.postponed),
+        late=is_lacking or outcome.is_checking,
+        lacking=is_lacking,
+        checking=outcome.is_checking,
         partial=outcome.is_partial,
         dropped=[earlier.query() for earlier in dropped],
     )
@@ -149,8 +153,8 @@ def _regions(context: PageContext, outcome: Outcome, content: Any, selection: Ch
     return [
         header(context, outcome),
         sidebar(analysis, outcome.n_axes),
-        tab_bar(needs.offered_tabs(analysis), context.view.tab, [*outcome.notes, *context.owner_notes()]),
-        notices(context, selection),
+        tab_bar(needs.offered_tabs(analysis), context.view.tab),
+        notices(context, outcome, selection),
         content,
     ]
 

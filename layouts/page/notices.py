@@ -1,40 +1,24 @@
-"""What stands above every tab: cautions, questions for the owner, the open finding and the selection."""
+"""What stands above the open tab: what was read, the things to know, the open finding and the selection."""
 
 from dash import html
-from dash.development.base_component import Component
 
-from layouts.components.controls import Child, button, reread_button
+from layouts.components.controls import Child, button
 from layouts.context import PageContext
 from layouts.page import findings
-from layouts.page.new_rows_notices import new_rows_notices
+from layouts.page.outcome import Outcome
+from layouts.page.reading_summary import reading_line
+from layouts.page.to_know import LIST_ID, to_know
 
 
-def notices(context: PageContext, selection: Child) -> list[Child] | None:
-    """Draw everything that stands between the tab bar and the tab, or return None if there is nothing."""
-    found: list[Child] = [
-        *map(_notice, context.analysis.table.cautions),
-        _first_question(context) if context.is_owner else None,
+def notices(context: PageContext, outcome: Outcome, selection: Child) -> list[Child]:
+    """Draw everything that stands between the tab bar and the tab."""
+    return [
+        reading_line(context),
+        html.Div(to_know(context, outcome), id=LIST_ID),
         _offer_to_project(context) if context.is_owner else None,
-        *(_notice(text, control) for text, control in new_rows_notices(context)),
         findings.banner(context),
         selection,
     ]
-    return [part for part in found if part is not None] or None
-
-
-def _first_question(context: PageContext) -> Child:
-    """Draw the first open question about how the file was read, if there is one.
-
-    Questions come one at a time, so that the charts stay in sight, and since an answer may settle the next.
-    """
-    questions = context.services.report(context.dataset).questions
-    if not questions:
-        return None
-    question, text = questions[0], questions[0].text
-    if len(questions) > 1:
-        text += f" (1 of {len(questions)} questions)"
-    answer = reread_button("answer", question.label, question.reading) if question.label else None
-    return _notice(text, answer, reread_button("keep", "Keep it as read", question.keep))
 
 
 def _offer_to_project(context: PageContext) -> Child:
@@ -42,11 +26,6 @@ def _offer_to_project(context: PageContext) -> Child:
     parent = context.dataset.upload.parent
     if not parent:
         return None
-    return _notice(
-        f"These are new rows for {context.services.store.get(parent).upload.name}.",
-        button("project-rows", "Project them as read here", parent, className="primary"),
-    )
-
-
-def _notice(text: str, *buttons: Child) -> Component:
-    return html.Div([html.P(text), *buttons], className="notice")
+    text = html.P(f"These are new rows for {context.services.store.get(parent).upload.name}.")
+    project = button("project-rows", "Project them as read here", parent, className="primary")
+    return html.Div([text, project], className="notice")

@@ -7,15 +7,12 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.components import cards
-from layouts.components.check_list import check_list
 from layouts.components.controls import Child, Id, popover, slider, view_button
 from layouts.context import PageContext
 from layouts.figures import spectrum
 from layouts.figures.biplot import biplot
 from pca_dashboard.advice import interpretation
-from pca_dashboard.advice.checks import fit_checks
 from pca_dashboard.advice.headline import doubts, headline
-from pca_dashboard.messages import count
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.inference.cross_validation import CrossValidation, cross_validate
 
@@ -80,7 +77,7 @@ def overview(context: PageContext) -> Component:
     about = BIPLOT.format(MARKS_BY_METHOD[analysis.fit.method])
     return html.Div(
         [
-            html.Div([lead, html.Div(_checks(context), id="checks")], id="lead"),
+            html.Div(lead, id="lead"),
             cards.chart("biplot", "Biplot", biplot(analysis), about, height=None),
             cards.chart(
                 "scree", "Scree", scree_figure(analysis), SCREE.format(quantity=quantity), height=None
@@ -109,7 +106,6 @@ def late_parts(context: PageContext, interpret: bool) -> list[tuple[Id, dict[str
         ("doubts", {"children": _doubts(analysis)}),
         ({"type": "chart", "name": "scree"}, {"figure": scree_figure(analysis)}),
         ("suggested", {"children": _suggested(analysis)}),
-        ("checks", {"children": _checks(context)}),
     ]
     errors = error_figure(analysis)  # This is asked for last, since the other results say more.
     return [
@@ -155,12 +151,3 @@ def _reconstruction(analysis: Analysis) -> Component:
     summary = html.Div([*kept, dcc.Store("summaries", data=summaries)], id="summary-row")
     about = RECONSTRUCTION.format(quantity=analysis.fit.quantity)
     return cards.card("Reconstruction", control, summary, halves, about=about, id="reconstruction")
-
-
-def _checks(context: PageContext) -> Child:
-    """Draw the menu of checks, labelled with the first, or return None if there are none so far."""
-    found = context.analysis.if_ready(fit_checks.run_checks)
-    if not found:
-        return None
-    label: list[Child] = [html.Strong(count(len(found), "check")), html.Span(found[0].text)]
-    return popover("check-list", label, [check_list(found, context.is_owner)], "menu")

@@ -31,7 +31,7 @@ BOXES = """(parts) => parts.filter((part) => getComputedStyle(part).visibility !
     .map(({left, right, top, bottom}) => [left + 1, right - 1, top + 2, bottom - 2])"""
 
 
-POPOVERS = ["#findings", "#open", "#export", "#share", "#notes", "#check-list", "#interpretation", ".guide"]
+POPOVERS = ["#findings", "#open", "#export", "#share", "#more-to-know", "#interpretation", ".guide"]
 # Says what is wrong with the open popover's place, or gives "". On a phone it opens under the whole header.
 MISPLACED = """() => {
     const panel = document.querySelector(".panel:popover-open");
@@ -106,6 +106,15 @@ class Dashboard:
 
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).click()
+        return self.settle()
+
+    def follow(self, label):
+        """Presses the first such button in the list of things to know, which is opened if need be."""
+        button = self["#to-know .buttons button"].get_by_text(label, exact=True).first
+        button.wait_for(state="attached")
+        if not button.is_visible():
+            self["#more-to-know > button"].click()
+        button.click()
         return self.settle()
 
     def tick(self, label):

@@ -76,7 +76,7 @@ def test_a_reading_or_a_selection_whose_request_fails_is_undone(user):
 def test_a_click_on_a_tab_that_ends_the_typing_counts_with_it(user):
     user.upload(SURVEY.replace("P1,6", "P1,99")).press("Data").page.get_by_label("Also missing").fill("99")
     user.press("Variables")
-    expect(user["#notes"]).to_contain_text("read as missing")
+    expect(user["#to-know"]).to_contain_text("read as missing")
     expect(user["#variables-tab"]).to_be_visible()
     assert user.view["tab"] == "variables"
 

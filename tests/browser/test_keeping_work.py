@@ -123,7 +123,7 @@ def test_applying_one_scale_keeps_what_was_typed_for_another(user):
         user.page.get_by_role("button", name="Apply").nth(scale).click()
         expect(user["#size"]).to_contain_text(f"× {variables} variables")
         expect(user.settle().page.get_by_label("Aglow", exact=True)).to_have_value("9")
-    notes = user["#notes"].text_content()
+    notes = user["#to-know"].text_content()
     assert all(scored in notes for scored in ("“Hot” 30", "“Dim” 7", "“Lit” 8", "“Aglow” 9"))
 
 

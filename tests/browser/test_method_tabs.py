@@ -60,7 +60,7 @@ def test_a_distance_matrix_opens_on_its_map_and_can_be_overruled(user, visitor):
     user.upload(",hub,a,b,c\nhub,0,1,1,1\na,1,0,2,2\nb,1,2,0,2\nc,1,2,2,0\n")
     expect(user[".tabs button"]).to_have_text(["Distances", "Data"])
     expect(user["#map-fit"]).to_contain_text("94.1% of all the eigenvalues by size, 100.0% of the positive")
-    expect(user["#notes"]).to_contain_text("1 negative eigenvalue")
+    expect(user["#to-know"]).to_contain_text("1 negative eigenvalue")
     expect(user["#shepard .point"]).to_have_count(6)
     user.press("Data").pick("Holds", "A table")
     expect(user["#size"]).to_have_text("4 samples × 4 variables")

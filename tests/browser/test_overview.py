@@ -132,11 +132,10 @@ def test_the_interpretation_follows_k_and_works_by_keyboard(user):
 
 def test_a_check_is_fixed_in_one_click(user):
     user.upload(measurements().assign(m3=lambda table: table.m3 * 1000)).tick("Scale")
-    user["#check-list > button"].click()
-    expect(user["#check-list li"]).to_contain_text("m3 dominates through its units")
+    expect(user["#foremost"]).to_contain_text("m3 dominates through its units")
     user.press("Scale the variables")
     expect(user["#scale input"]).to_be_checked()
-    expect(user["#check-list"]).to_have_count(0)
+    expect(user["#to-know .check"]).to_have_count(0)
 
 
 def test_a_refused_change_is_explained_and_undone(user):

@@ -4,8 +4,8 @@ from tests.tables import measurements, spectra
 
 
 def test_spectra_go_from_the_check_through_a_derivative_to_a_validated_k(user):
-    user.upload(spectra())["#check-list > button"].click()
-    user.press("Use SNV, unscaled").pick("+ Add a step", "Savitzky–Golay, for derivatives and smoothing")
+    user.upload(spectra()).follow("Use SNV, unscaled")
+    user.pick("+ Add a step", "Savitzky–Golay, for derivatives and smoothing")
     assert (user.type("Window", "7").view["transform"], user.view["window"]) == ("snv,savgol", "7")
     assert user.press("Move Savitzky–Golay up").view["transform"] == "savgol,snv"
     expect(user.press("Remove SNV").menu("+ Add a step")).to_be_focused()

@@ -80,7 +80,7 @@ def test_correcting_the_second_file_corrects_the_projection_and_keeps_the_view(u
     expect(user["#new-rows-grid [row-index='0']"].last).to_contain_text("s1")
     user["#new-rows-card a"].click()
     user.settle().type("Also missing", "-999")
-    expect(user["#notes"]).to_contain_text("read as missing")
+    expect(user["#to-know"]).to_contain_text("read as missing")
     user.page.reload()
     user.settle().press("Project them as read here")
     expect(user["#new-rows-card"]).to_contain_text("Filled 1 missing cell")

@@ -21,6 +21,6 @@ def test_the_sample_sheets_column_is_shown_and_chosen_and_a_new_sheet_starts_afr
 
 def test_a_warning_without_another_way_has_one_button(user):
     user.upload(xlsx([["x", "y", "z"], [1.5, 2, "=A2"], [2, 7, "=A3"], [5, 3, "=A4"]]), "made.xlsx")
-    expect(user[".notice"]).to_contain_text("3 formulas without a saved result")
-    expect(user[".notice button"]).to_have_text(["Keep it as read"])
-    expect(user.press("Keep it as read")[".notice"]).to_have_count(0)
+    expect(user["#foremost"]).to_contain_text("3 formulas without a saved result")
+    expect(user["#foremost button"]).to_have_text(["Keep as read"])
+    expect(user.press("Keep as read")["#to-know .question"]).to_have_count(0)

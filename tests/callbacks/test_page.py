@@ -35,7 +35,7 @@ def test_new_rows_that_go_while_the_page_is_drawn_do_not_make_the_owner_forget_t
     analyse, show, monkeypatch, services
 ):
     analysis = analyse(SURVEY)
-    monkeypatch.setattr(projection, "notes", Mock(side_effect=Gone("Deleted.")))
+    monkeypatch.setattr(projection, "notices", Mock(side_effect=Gone("Deleted.")))
     assert not show(analysis).status["gone"]
     services.store.delete(analysis.origin.dataset.upload)
     assert show(analysis).status["gone"]

@@ -47,6 +47,7 @@
       is_edit: pca.page.isEdit,
       uploads: path === "/" ? pca.earlierUploads() : [],
       decimal: pca.storage.get("pca-decimal") ?? "",
+      is_reading_new: !pca.isReadingAccepted(pca.datasetId()),
       warm: !!window.Plotly,
     };
   }
@@ -64,6 +65,7 @@
     ];
     pca.noteFocus();
     pca.noteGrids();
+    pca.holdListHeight(drawn && pca.address.split(drawn.address).path);
     const request = pca.request();
     const data = { ...request, ...pageFields(request.path) };
     setProps("address", { data: request });

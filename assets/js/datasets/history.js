@@ -3,7 +3,8 @@
   const MOST_UPLOADS = 1000; // that are sent for the start page
 
   // Return the facts about each reading, by dataset id: the `query` that it was last seen with, the time
-  // `at` which that was, whether it was `removed` from the start page, and the id of its `correction`.
+  // `at` which that was, whether it was `removed` from the start page, the id of its `correction`, and
+  // whether the owner has `accepted` how its file is read.
   const seen = () => JSON.parse(pca.storage.get("pca-seen") ?? "{}");
 
   // Add to the facts about a reading, or forget them all if `facts` is undefined.
@@ -14,10 +15,20 @@
     pca.storage.set("pca-seen", JSON.stringify(all));
   };
 
+  // Return true if the owner has accepted this reading, or any other of the same file.
+  pca.isReadingAccepted = (id) => {
+    const all = seen();
+    return pca.readingsOf(id).some((reading) => all[reading]?.accepted);
+  };
+
   // Remember the current view, as the one to come back to.
   pca.rememberView = () => {
     const id = pca.datasetId();
-    if (pca.tokenOf(id)) pca.noteReading(id, { query: pca.query(), at: Date.now(), removed: false });
+    if (pca.tokenOf(id)) {
+      // Each reading keeps the acceptance, since the one that was accepted may be revoked and forgotten.
+      const accepted = pca.isReadingAccepted(id);
+      pca.noteReading(id, { query: pca.query(), at: Date.now(), removed: false, accepted });
+    }
     if (pca.view().has("rows")) pca.rememberProjection();
   };
 

@@ -81,7 +81,7 @@ def test_a_conversion_by_size_is_said_in_the_open_and_can_be_undone(visitor):
     assert_allclose(
         projection(visitor, first, undone)["scores"], expected_scores(FIRST, SECOND / [100, 1, 1])
     )
-    assert not visitor.page(f"/d/{first}", f"rows={undone}")["notices"]
+    assert "% sign" not in text_of(visitor.page(f"/d/{first}", f"rows={undone}")["notices"])
 
 
 def test_rows_that_are_far_out_stay_so_where_both_files_have_the_sign_or_neither(visitor):
