@@ -14,7 +14,6 @@ Role = Literal["variable", "label", "group", "ignored"]
 Repeats = Literal["mean", "median", "sum", "first", "last"]
 # The edition of the rules by which files are read. Raise it in a release that reads a cell as another number.
 RULES = 2
-MOST_SKIPPED_LINES = 1000
 MOST_HEADER_ROWS = 20
 MOST_ROWS = 10**9
 RowNumber = Annotated[int, Field(ge=1, le=MOST_ROWS)]
@@ -52,13 +51,15 @@ class Reading(BaseModel):
     )
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None  # the sheet of a workbook, or the member of an archive
-    skip: int | None = Field(default=None, ge=0, le=MOST_SKIPPED_LINES, title="Lines to skip")
+    skip: int | None = Field(default=None, ge=0, le=MOST_ROWS, title="Lines to skip")
     header: int | None = Field(default=None, ge=0, le=MOST_HEADER_ROWS, title="Header rows")
     # The next three options number the file's rows from 1, as a spreadsheet does.
     first_row: int | None = Field(default=None, ge=1, le=MOST_ROWS, title="First row")
     last_row: int | None = Field(default=None, ge=1, le=MOST_ROWS, title="Last row")
     drop_rows: tuple[RowNumber, ...] = Field(default=(), title="Rows to drop")
     transpose: bool = False
+    # With samples in columns, the columns of numbers that describe the variables, such as their masses.
+    descriptors: tuple[str, ...] | None = None
     # By a column's name, the character at which its cells are split into several columns.
     split: dict[str, Annotated[str, Field(min_length=1, max_length=1)]] = {}
     keep_values: dict[str, tuple[str, ...]] = {}  # by a column's name, the cells whose rows alone are kept
@@ -78,7 +79,8 @@ class Reading(BaseModel):
     repeats: Repeats | None = None  # how several values for one sample and variable are combined
     absent: Literal["missing", "zero"] | None = None  # what it means that a value has no row
     side_by_side: Literal["join", "first", "second", "one"] | None = None  # "one" reads them as one table
-    totals: Literal["read", "skip"] | None = None  # for rows that sum up others or describe the columns
+    # For rows that sum up others or describe the columns. "proven" skips them only where there is no doubt.
+    totals: Literal["read", "skip", "proven"] | None = None
     spellings: Literal["merge", "keep"] | None = None  # for spellings of a level, such as "Male" and "male"
     scales: tuple[AnswerScale, ...] = Field(default=(), title="Score")  # the answer scales set by the owner
     sample_sheet: str | None = None  # the sheet to read in the sample sheet's workbook
@@ -91,6 +93,13 @@ class Reading(BaseModel):
     ignore: tuple[str, ...] = ()  # columns, named as they are in the file before any swap
     roles: dict[str, Role] = {}  # by the column's name after any swap, the sample sheet's columns included
     answered: tuple[str, ...] = ()  # the topics of questions that are not to be asked again
+
+    @property
+    def is_long(self) -> bool:
+        """True if the options say that the table is long, or name any column of a long table."""
+        return self.kind == "long" or bool(
+            self.kind is None and (self.sample_columns or self.variable_columns or self.value_columns)
+        )
 
     @model_validator(mode="before")
     @classmethod
@@ -160,6 +169,19 @@ class Table:
         return self.names_of(np.arange(len(self.values)))
 
 
+class FileExcerpt(BaseModel):
+    """Some rows of a file as it stands, and what became of them. Rows have a spreadsheet's numbers."""
+
+    start: int  # the number of the file's first row
+    end: int  # the number of its last row
+    width: int  # the number of cells in its longest row
+    cells: dict[int, list[str]]  # the first cells of each row in the excerpt
+    header: list[int] = []
+    samples: list[int] = []  # the rows in the excerpt that are read
+    span: tuple[int, int] | None = None  # the first and the last of all the rows that are read
+    cited: int | None = None  # the row for which the file was refused
+
+
 class Choices(BaseModel):
     """What the owner of a file can choose from, as far as the reader got with the file."""
 
@@ -167,7 +189,11 @@ class Choices(BaseModel):
     scales: list[AnswerScale] = []
     sample_sheets: list[str] = []  # the sheets of the sample sheet's workbook
     sample_sheet_columns: list[str] = []  # the sample sheet's columns that match any sample
+    excerpt: FileExcerpt | None = None  # the rows in which the owner can mark the table
     unmatched_codes: list[str] = []  # the owner's missing codes that no cell has
+    filtered: dict[str, list[str]] = {}  # for each column that rows are kept by, its values in all the rows
+    start: dict[str, list[str]] = {}  # for a refused file, the first cells of its first columns
+    roles: dict[str, Role] = {}  # for a refused file, the roles that its owner has given to those columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +206,7 @@ class ReadingReport:
     ignored: pd.DataFrame  # the ignored columns as text, a row per sample
     notices: list[Notice]  # the notes that quote skipped parts of the file or name an ignored column
     questions: list[Notice]  # asked where the file can be read in two ways, the most serious first
-    # Each sample's row in the file, from 1. That is its column after a swap, and its first row after a pivot.
+    # Each sample's row in the file, from 1. After a swap that is a column, after a pivot one of its rows.
     places: NDArray[np.int64] | None = None
 
     @property

@@ -16,11 +16,13 @@ from pca_dashboard.reading.percent_units import (
 )
 from pca_dashboard.reading.preview import RawPreview, raw_preview
 from pca_dashboard.reading.reader import read_table
+from pca_dashboard.reading.repairs.wanted import INHERITED_REPAIRS
 from pca_dashboard.reading.structure.totals import summary_names
 from pca_dashboard.reading.template import Template
 
 __all__ = [
     "ENCODINGS",
+    "INHERITED_REPAIRS",
     "MACHINE_MARKS",
     "TYPED_MARKS",
     "PercentUnits",

@@ -14,7 +14,18 @@ from pca_dashboard.reading.reading_log import ReadingLog
 
 Change = TypeVar("Change")
 Doubt = Literal[
-    "transpose", "kind", "breakdown", "codes", "annotations", "totals", "far_values", "gaps", "absent"
+    "second_table",
+    "transpose",
+    "descriptors",
+    "kind",
+    "breakdown",
+    "absent",
+    "codes",
+    "annotations",
+    "totals",
+    "far_values",
+    "gaps",
+    "ticks",
 ]
 
 
@@ -38,14 +49,17 @@ class Confidence(IntEnum):
 # The confidence from which a proposal is in force without the owner's word, or None if it never is. Where the
 # change is the safer way, that is as soon as there is a doubt.
 _IN_FORCE_FROM: dict[Doubt, Confidence | None] = {
+    "second_table": Confidence.POSSIBLE,  # the rows under a gap belong to another table
     "transpose": None,  # the samples are in columns
+    "descriptors": Confidence.POSSIBLE,  # beside samples in columns, a column describes the variables
     "kind": Confidence.LIKELY,  # the table is long
     "breakdown": Confidence.POSSIBLE,  # a long table's further dimension is cut to its total
     "codes": Confidence.POSSIBLE,  # a column of numbers holds no measurement
     "annotations": Confidence.POSSIBLE,  # a row of numbers describes the samples in the columns
     "totals": Confidence.POSSIBLE,  # a row sums up others
     "far_values": Confidence.POSSIBLE,  # a number stands for a missing value
-    "gaps": Confidence.LIKELY,  # a cell without a number stands for zero
+    "gaps": None,  # a cell without a number stands for zero
+    "ticks": Confidence.POSSIBLE,  # columns hold ticks, and so their blanks are zeros
     "absent": None,  # a value without a row in a long table is zero
 }
 

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -11,14 +11,13 @@ import numpy as np
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.limits import Limits
 from pca_dashboard.messages import count, quote_list, quoted
-from pca_dashboard.notices import check, note, question
+from pca_dashboard.notices import check, note
 from pca_dashboard.reading.answers.scales import score_answers
 from pca_dashboard.reading.answers.shown_scales import about_scales, shown_scales
 from pca_dashboard.reading.answers.ticked_boxes import mark_ticked_boxes
 from pca_dashboard.reading.cells.detection_limits import substitute_limits
 from pca_dashboard.reading.cells.grid import Grid, read_grid, unmatched_codes
 from pca_dashboard.reading.cells.suffixes import read_suffixes
-from pca_dashboard.reading.cells.vocabulary import FEATURES, is_called
 from pca_dashboard.reading.formats.formulas import blaming_uncomputed, warn_of_uncomputed
 from pca_dashboard.reading.formats.input_file import InputFile
 from pca_dashboard.reading.formats.refusals import check_shape
@@ -27,11 +26,17 @@ from pca_dashboard.reading.matrices.square import find_square
 from pca_dashboard.reading.matrices.triangles import find_phylip, find_triangle
 from pca_dashboard.reading.opening import Opener
 from pca_dashboard.reading.reading_log import ReadingLog
+from pca_dashboard.reading.repairs.refused import offer_columns
+from pca_dashboard.reading.repairs.row_choice import choose_rows, choose_samples
+from pca_dashboard.reading.repairs.split_columns import split_columns, split_swapped
+from pca_dashboard.reading.repairs.wanted import WantedRepairs
 from pca_dashboard.reading.roles.assign_roles import refuse_unknown
 from pca_dashboard.reading.roles.build_table import build_table
-from pca_dashboard.reading.roles.column_types import Column, find_contents
+from pca_dashboard.reading.roles.codes.set_aside import keep_classes, set_codes_aside
+from pca_dashboard.reading.roles.column_types import Column, Contents, find_contents
 from pca_dashboard.reading.roles.column_warnings import about_lost_letters
 from pca_dashboard.reading.roles.flagged_rows import drop_flagged_rows
+from pca_dashboard.reading.roles.orientation import offer_swap
 from pca_dashboard.reading.roles.sample_sheet import SheetReader
 from pca_dashboard.reading.roles.transpose import transpose
 from pca_dashboard.reading.sample_sheet_file import SampleSheetFile
@@ -43,6 +48,8 @@ from pca_dashboard.reading.structure.header import note_skipped
 from pca_dashboard.reading.structure.hidden_cells import apply_hidden
 from pca_dashboard.reading.structure.totals import drop_totals
 from pca_dashboard.reading.template import Template
+from pca_dashboard.reading.values.gaps import about_zeros
+from pca_dashboard.reading.values.meant import read_missing_values, read_zeros
 from pca_dashboard.table import Choices, Reading, ReadingReport, Table
 
 
@@ -74,10 +81,9 @@ def read_table(
         uncomputed = list(opener.uncomputed.values())
         warn_of_uncomputed(uncomputed, "formulas", log)
         sheet = SampleSheetFile(sample_sheet, folder, limits) if sample_sheet else None
-        load = partial(read_grid, input_file, folder, limits, progress)
+        steps = _Steps(input_file, sheet, template, limits, min_samples, log)
         with blaming_uncomputed(uncomputed):
-            table, report, empty = _read(input_file, load, sheet, template, limits, min_samples, log)
-    refuse_unknown(list(reading.roles), list(report.roles), empty)
+            table, report = steps.read(partial(read_grid, input_file, folder, limits, progress))
     if report.used.encoding:
         table.notices.extend(about_lost_letters(table, report.used.encoding))
     progress(1.0)
@@ -85,91 +91,167 @@ def read_table(
     return table, replace(report, sheets=opener.sheets, used=used, questions=log.most_serious_questions())
 
 
-def _read(
-    input_file: InputFile,
-    load: Callable[[], Grid],
-    sheet: SheetReader | None,
-    template: Template | None,
-    limits: Limits,
-    min_samples: int,
-    log: ReadingLog,
-) -> tuple[Table, ReadingReport, list[str]]:
-    """Return the table, its report, and the names of the columns that are empty or hidden.
+@dataclass
+class _Steps:
+    """The reading of one opened file. It holds only the latest frame, as each step may copy a large one."""
 
-    `load` reads the file's cells. It is called here so that no caller keeps them in memory.
-    """
-    used = input_file.used
-    certain = used.kind == "distances"
-    grid = load()
-    if codes := unmatched_codes(grid, used):
-        log.choices.unmatched_codes = codes
-        log.tell_owner(
-            note("unmatched_codes", "No cell matches the missing code {codes}.", codes=quote_list(codes))
+    input_file: InputFile
+    sheet: SheetReader | None
+    template: Template | None
+    limits: Limits
+    min_samples: int
+    log: ReadingLog
+    frame: Frame = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.used = self.input_file.used  # the options, filled in as the steps choose them
+        self.repairs = WantedRepairs(self.log, self.template.used if self.template else None)
+        self.absent: list[str] = []  # columns of the file that the table lacks, as they are empty or hidden
+
+    def read(self, load: Callable[[], Grid]) -> tuple[Table, ReadingReport]:
+        """Return the table and its report. `load` reads the file's cells, which no caller then keeps."""
+        try:
+            table, report = self._find_table(load()) or self._read_frame()
+            refuse_unknown(list(self.used.roles), list(report.roles), self.absent)
+            table, report = choose_samples(table, report, self.repairs, self.used, self.min_samples)
+        except Unreadable:
+            if hasattr(self, "frame"):
+                offer_columns(self.frame, self.log)
+            raise
+        self.repairs.tell_of_unmet()
+        return table, report
+
+    def _find_table(self, grid: Grid) -> tuple[Table, ReadingReport] | None:
+        """Set `frame` to the table within the file and return None, or return a triangle of distances."""
+        used, log = self.used, self.log
+        if codes := unmatched_codes(grid, used):
+            log.choices.unmatched_codes = codes
+            wording = "No cell matches the missing code {codes}."
+            log.tell_owner(note("unmatched_codes", wording, codes=quote_list(codes)))
+        certain = used.kind == "distances"
+        if used.kind in (None, "distances") and (
+            matrix := find_phylip(grid, self.limits) or find_triangle(grid, self.limits, certain=certain)
+        ):
+            lines = matrix.lines or range(len(grid.rows))
+            note_skipped(grid, np.arange(lines.start), "above", log)
+            note_skipped(grid, np.arange(lines.stop, len(grid.rows)), "below", log)
+            table, report = build_distance_table(matrix, self.sheet, used, log)
+            refuse_unknown(list(used.ignore), list(report.roles), [])
+            return table, report
+        frame, self.used = find_frame(grid, used, log)
+        self.frame = replace(
+            frame,
+            descriptions=frame.descriptions | self.input_file.descriptions,
+            meanings=frame.meanings | self.input_file.meanings,
         )
-    may_be_matrix = used.kind in (None, "distances")
-    if may_be_matrix and (
-        matrix := find_phylip(grid, limits) or find_triangle(grid, limits, certain=certain)
-    ):
-        lines = matrix.lines or range(len(grid.rows))
-        note_skipped(grid, np.arange(lines.start), "above", log)
-        note_skipped(grid, np.arange(lines.stop, len(grid.rows)), "below", log)
-        table, report = build_distance_table(matrix, sheet, used, log)
-        refuse_unknown(list(used.ignore), list(report.roles), [])
-        return table, report, []
+        return None
 
-    frame, used = find_frame(grid, used, log)
-    frame = replace(frame, descriptions=frame.descriptions | input_file.descriptions)
-    frame = replace(frame, meanings=frame.meanings | input_file.meanings)
-    _note_weight(frame, log)
-    del grid  # each step may copy a large table, so the one before it must be free to go
-    unseen: list[str] = []
-    if input_file.hidden:
-        frame, used, unseen = apply_hidden(frame, input_file.hidden(), used, log)
-    in_file = frame.names
-    score = partial(score_answers, reading=used, log=log, by_variable=not used.transpose)
-    frame = _one_table(frame, used, limits, score, log)
-    # In a few new rows, a variable may be missing throughout.
-    frame, empty = drop_empty_columns(frame, log, keep_named=min_samples < 2 and not used.transpose)
-    empty += [*unseen, *set(in_file).difference(frame.names)]
-    refuse_unknown(list(used.ignore), frame.names, empty)
-    if not log.choices.scales:  # a long table with repeats has had its answers scored, to combine them
-        score(frame)
-    settled = {*used.roles, *used.ignore}
-    if template:
-        settled.update(frame.names)
-    mark_ticked_boxes(frame, settled, log)
-    contents = find_contents(frame, used.language)
-    may_be_matrix &= log.used.get("kind") != "long"
-    if may_be_matrix and (matrix := find_square(frame, contents, limits, certain=certain)):
-        return *build_distance_table(matrix, sheet, used, log), empty
+    def _read_frame(self) -> tuple[Table, ReadingReport]:
+        """Return the table that `frame` gives, and its report."""
+        log = self.log
+        _note_weight(self.frame, log)
+        self._make_one_table()
+        used = self.used
+        if not log.choices.scales:  # a long table with repeats has had its answers scored, to combine them
+            score_answers(self.frame, used, log, by_variable=not used.transpose)
+        settled = {*used.roles, *used.ignore}
+        if self.template:
+            settled.update(self.frame.names)
+        mark_ticked_boxes(self.frame, settled, log)
+        contents = find_contents(self.frame, used.language)
+        may_be_matrix = used.kind in (None, "distances") and log.used.get("kind") != "long"
+        certain = used.kind == "distances"
+        if may_be_matrix and (matrix := find_square(self.frame, contents, self.limits, certain=certain)):
+            return build_distance_table(matrix, self.sheet, used, log)
 
-    headers: list[Column] = []
-    if used.transpose:
+        headers: list[Column] = []
+        annotations: list[str] = []
+        if used.transpose:
+            headers, annotations = self._swap(contents)
+            contents = find_contents(self.frame, used.language, annotations)
+        else:
+            _refuse_too_few(self.frame, self.min_samples)
+            # A first file, a pivot, or a sample sheet that names the rows has settled what a sample is.
+            if not self.template and not self.sheet and log.used.get("kind") != "long":
+                offer_swap(self.frame, contents, self.limits, log)
+        substitute_limits(self.frame.grid, used.decimal or ".")
+        zeros = read_zeros(self.frame, contents, self.repairs)
+        if zeros:  # ticks have become numbers
+            contents = find_contents(self.frame, used.language, annotations)
+        read_missing_values(self.frame, log)
+        table, report = self._give_roles(contents, headers)
+        table.notices.extend(about_zeros(zeros, table.variables))
+        return table, report
+
+    def _make_one_table(self) -> None:
+        """Make `frame` a table with a row for each sample or a column for each, whatever the file's shape.
+
+        The owner's repairs are made, tables side by side are joined, a long table is pivoted, and hidden,
+        flagged, summary and empty parts are left out.
+        """
+        log, limits = self.log, self.limits
+        if self.input_file.hidden:
+            self.frame, self.used, self.absent = apply_hidden(
+                self.frame, self.input_file.hidden(), self.used, log
+            )
+        used = self.used
+        in_file = self.frame.names
+        self.frame = split_columns(self.frame, self.repairs, used, limits)
+        in_file = [*in_file, *self.frame.names]
+        self.frame.grid.fix_decimal_marks()
+        read_suffixes(self.frame.grid)
+        self.frame = drop_flagged_rows(self.frame, log)
+        if not self.frame.gct:
+            self.frame = join_side_by_side(self.frame, limits, log)
+        self.frame = choose_rows(self.frame, self.repairs, used)
+        if not self.frame.gct:
+            self.frame = pivot_if_long(self.frame, used, limits, self._score_repeats, log)
+        self.frame = drop_totals(self.frame, log)
+        # In a few new rows, a variable may be missing throughout.
+        keep_named = self.min_samples < 2 and not used.transpose
+        self.frame, empty = drop_empty_columns(self.frame, log, keep_named=keep_named)
+        self.absent += [*empty, *set(in_file).difference(self.frame.names)]
+        refuse_unknown(list(used.ignore), self.frame.names, self.absent)
+
+    def _score_repeats(self, frame: Frame) -> None:
+        """Score a long table's answers and find its codes for missing values, before repeats are combined."""
+        score_answers(frame, self.used, self.log, by_variable=not self.used.transpose)
+        read_missing_values(frame, self.log)
+
+    def _swap(self, contents: Contents) -> tuple[list[Column], list[str]]:
+        """Swap `frame`. Return the columns made of its header, and the names of its rows of annotations."""
+        used, log = self.used, self.log
         ignored = set(used.ignore)
+        if self.template:
+            ignored.update(self.template.asked.ignore)
+            if used.descriptors is None:
+                used = self.used = used.model_copy(
+                    update={"descriptors": self.template.used.descriptors or ()}
+                )
+        self.frame, headers, annotations = transpose(self.frame, contents, ignored, used, log)
+        check_shape(self.frame.height, len(self.frame.names), self.limits)
+        _refuse_too_few(self.frame, self.min_samples)
+        self.frame, self.absent = drop_empty_columns(self.frame, log, keep_named=self.min_samples < 2)
+        score_answers(self.frame, used, log, by_variable=True)
+        return split_swapped(self.frame, headers, self.repairs, used), annotations
+
+    def _give_roles(self, contents: Contents, headers: list[Column]) -> tuple[Table, ReadingReport]:
+        """Give the columns their roles, as in the first file if there is one, and finish the table."""
+        frame, used, log, template = self.frame, self.used, self.log, self.template
+        roles = used.roles
         if template:
-            ignored.update(template.asked.ignore)
-        frame, headers, annotations = transpose(frame, contents, ignored, used, log)
-        check_shape(frame.height, len(frame.names), limits)
-        _refuse_too_few(frame, min_samples)
-        frame, empty = drop_empty_columns(frame, log, keep_named=min_samples < 2)
-        score_answers(frame, used, log, by_variable=True)
-        contents = find_contents(frame, used.language, annotations)
-    else:
-        _refuse_too_few(frame, min_samples)
-        if frame.gct or is_called(frame.typed[0], FEATURES):
-            wording = "Each {heading} is read as a sample. Are the samples in the columns?"
-            doubt = question("samples_in_columns", wording, heading=quoted(frame.names[0]))
-            log.ask("transpose", doubt.with_reading("Samples are in columns", transpose=True))
-    substitute_limits(frame.grid, used.decimal or ".")
-    roles = used.roles
-    if template:
-        frame, contents, headers = template.rename_label(frame, contents, headers, log)
-        roles = template.assign_roles(frame, contents.measured, [one.name for one in headers], used, log)
-    asked = used.model_copy(update={"roles": roles})
-    table, report = build_table(frame, contents, headers, sheet, asked, min_samples, log)
-    table.scales.extend(shown_scales(log.choices.scales, frame, report.roles, used))
-    table.notices.extend(about_scales(table.scales, table.variables, used))
-    return table, replace(report, used=used.model_copy(update={"kind": "table"})), empty
+            frame, contents, headers = template.rename_label(frame, contents, headers, log)
+            roles = template.assign_roles(frame, contents.measured, [one.name for one in headers], used, log)
+            contents = keep_classes(frame, contents, template.classes)
+        else:
+            contents = set_codes_aside(frame, contents, log)
+        asked = used.model_copy(update={"roles": roles})
+        table, report = build_table(frame, contents, headers, self.sheet, asked, self.min_samples, log)
+        table.scales.extend(shown_scales(log.choices.scales, frame, report.roles, used))
+        table.notices.extend(about_scales(table.scales, table.variables, used))
+        return table, replace(
+            report, used=used.model_copy(update={"kind": "table"}), places=frame.grid.places()
+        )
 
 
 def _note_weight(frame: Frame, log: ReadingLog) -> None:
@@ -182,21 +264,6 @@ def _note_weight(frame: Frame, log: ReadingLog) -> None:
             log.share(check("unweighted", wording))
             wording = "{column} is the file's weight, so it starts out ignored."
             log.tell_owner(note("weight_ignored", wording, column=quoted(name)))
-
-
-def _one_table(
-    frame: Frame, reading: Reading, limits: Limits, score: Callable[[Frame], None], log: ReadingLog
-) -> Frame:
-    """Return a table with a row for each sample or a column for each, whatever the file's shape.
-
-    Tables side by side are joined, a long table is pivoted, and flagged and summary rows are left out.
-    """
-    frame.grid.fix_decimal_marks()
-    read_suffixes(frame.grid)
-    frame = drop_flagged_rows(frame, log)
-    if not frame.gct:
-        frame = pivot_if_long(join_side_by_side(frame, limits, log), reading, limits, score, log)
-    return drop_totals(frame, log)
 
 
 def _refuse_too_few(frame: Frame, min_samples: int) -> None:

@@ -8,10 +8,10 @@ from pca_dashboard.table import Choices, Reading
 
 MOST_QUESTIONS = 4
 # The topics that come first, in order. An answer to an earlier one may change or settle the later ones.
-_TOPICS = (
-    *("sheet", "formulas", "hidden", "decimal", "header", "side_by_side", "transpose", "kind", "breakdown"),
-    *("repeats", "absent", "scale", "annotations", "codes", "totals", "far_values", "gaps"),
-)
+_TOPICS = """
+    sheet formulas hidden decimal header second_table side_by_side transpose kind breakdown repeats absent
+    scale descriptors annotations codes totals ticks far_values gaps
+""".split()  # noqa: SIM905 (a list would take a line for each word)
 
 
 @dataclass
@@ -55,7 +55,8 @@ class ReadingLog:
         Stored readings hold topics, so never respell one.
         """
         keep = {"answered": topics}
-        self.questions.append(replace(question, reading=question.reading | keep, keep=keep))
+        if not any(asked.keep == keep and asked.kind == question.kind for asked in self.questions):
+            self.questions.append(replace(question, reading=question.reading | keep, keep=keep))
 
     def most_serious_questions(self) -> list[Notice]:
         """Return the questions to put now, in order. The others come up as these are answered."""

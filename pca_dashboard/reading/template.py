@@ -18,12 +18,13 @@ from pca_dashboard.reading.percent_units import PercentUnits
 from pca_dashboard.reading.preview import RawPreview
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.renamed_label import FirstLabel, rename_column
+from pca_dashboard.reading.repairs.wanted import INHERITED_REPAIRS
 from pca_dashboard.reading.roles.column_types import Column, Contents, take_columns
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import AnswerScale, Reading, ReadingReport, Role, Table
 
 # The options that a second file takes from the first only if its variables are found with them.
-_LAYOUT = {"separator", "skip", "header"}
+_LAYOUT = {"separator", "skip", "header", "first_row"}
 # The options that a second file always takes from the first.
 _HABITS = {
     "language",
@@ -35,10 +36,12 @@ _HABITS = {
     "spellings",
     "repeats",
     "absent",
+    "gaps",
+    "far_values",
     "answered",
 }
 # The answers to these questions are about one file's cells, so a second file is asked anew.
-_ASKED_ANEW = {"formulas", "percentages", "label_column"}
+_ASKED_ANEW = {"second_table", "formulas", "percentages", "label_column", *INHERITED_REPAIRS}
 _LISTED = 6  # the number of ignored columns that the owner's note names
 _READ_AGAIN = (
     "The first file was read by an earlier version: if both are written alike, upload it anew and use that."
@@ -59,6 +62,7 @@ class Template(BaseModel):
     first_scale: PercentUnits = PercentUnits()  # stored templates have this key, so it keeps its name
     label: FirstLabel | None = None
     has_earlier_rules: bool = False
+    classes: tuple[str, ...] = ()  # the groups that hold levels, and not a measured outcome
 
     @classmethod
     def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
@@ -76,12 +80,14 @@ class Template(BaseModel):
             has_earlier_rules=table.has_earlier_rules,
             last_column=numbered[-1] if numbered and not table.has_header else None,
             scales=tuple(table.scales),
+            classes=tuple(str(name) for name, levels in table.groups.items() if levels.dtype != float),
         )
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
         """Return the readings to try in turn, until one is found under which the variables match."""
         shared = self.asked.model_dump(include=_HABITS)
         shared["kind"] = self.used.kind
+        shared["far_codes"] = self.used.far_codes  # a few new rows are too few to reveal them
         shared["answered"] = [topic for topic in self.asked.answered if topic not in _ASKED_ANEW]
         layouts = [
             self.asked.model_dump(include=_LAYOUT),

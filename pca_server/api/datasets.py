@@ -21,6 +21,7 @@ from pca_server.stored import StoredView
 from pca_server.uploads import intake
 from pca_server.uploads.carrying import view_for_reading
 from pca_server.uploads.options import parse_reading
+from pca_server.uploads.picked import as_options
 from pca_server.uploads.rereading import reread
 from pca_server.uploads.revealing import revoke_revealing
 
@@ -100,17 +101,8 @@ def routes(services: Services, access: Access) -> Blueprint:
 
     @api.post("/datasets/<dataset_id>/readings")
     def add_reading(dataset_id: str) -> Reply:
-        dataset = owned(dataset_id)
-        changes = json_object()
-        if (
-            "role" in changes
-        ):  # The role is for the ticked columns, or for those that the view's search finds.
-            ticked = changes.pop("ticked", [])
-            if not isinstance(ticked, list) or not all(isinstance(name, str) for name in ticked):
-                raise UserError("“ticked” must be a list of column names.")
-            names = ColumnRoles(view_of(dataset).analysis, is_owner=True).picked(ticked)
-            changes["roles"] = dict.fromkeys(names, changes.pop("role"))
-        return read_again(view_of(dataset), changes)
+        shown = view_of(owned(dataset_id))
+        return read_again(shown, as_options(shown, json_object()))
 
     @api.post("/datasets/<dataset_id>/readings/<other_id>")
     def carry_view(dataset_id: str, other_id: str) -> Reply:

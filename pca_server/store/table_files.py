@@ -37,9 +37,10 @@ _NOTICE_FIELDS = ("category", "kind", "wording", "values", "label", "reading", "
 def save(folder: Path, table: Table, report: ReadingReport) -> None:
     """Write a table and its report. Whatever is for the owner alone goes to report.json or ignored.arrow."""
     save_array(folder / "values.npy", np.ascontiguousarray(table.values))
-    (folder / "dates.npy").unlink(missing_ok=True)  # an earlier attempt in this folder may have left one
-    if table.dates is not None:
-        save_array(folder / "dates.npy", table.dates)
+    for file, array in (("dates.npy", table.dates), ("places.npy", report.places)):
+        (folder / file).unlink(missing_ok=True)  # an earlier attempt in this folder may have left one
+        if array is not None:
+            save_array(folder / file, array)
     for name, frame in (("labels", table.labels), ("groups", table.groups), ("ignored", report.ignored)):
         columns = pa.table({str(column): pa.array(cells) for column, cells in frame.items()})
         feather.write_feather(columns, folder / f"{name}.arrow", compression="uncompressed")
@@ -80,6 +81,7 @@ def load_table(folder: Path) -> Table:
 def load_report(folder: Path) -> ReadingReport:
     """Return the report of how a dataset was read, which is for its owner alone."""
     fields = earlier.upgrade_report(_read_json(folder / "report.json"))
+    places = folder / "places.npy"
     return ReadingReport(
         used=Reading.model_validate(fields["used"]),
         sheets=fields["sheets"],
@@ -87,6 +89,7 @@ def load_report(folder: Path) -> ReadingReport:
         ignored=_load_frame(folder / "ignored.arrow", 0),
         notices=[Notice(**notice) for notice in fields["notices"]],
         questions=[Notice(**question) for question in fields["questions"]],
+        places=load_array(places) if places.exists() else None,
     )
 
 

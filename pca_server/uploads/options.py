@@ -7,14 +7,19 @@ from pydantic import ValidationError
 
 from pca_dashboard.errors import UserError
 from pca_dashboard.invalid_values import describe_invalid
+from pca_dashboard.reading import INHERITED_REPAIRS
 from pca_dashboard.table import AnswerScale, Reading, Role
 
 # After a change to one of these options, other cells make the table.
 ARRANGING = {"sheet", "side_by_side", "sample_columns", "variable_columns", "value_columns"}
 # After a change to one of these, the columns may have other names.
-NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "transpose", "kind"}
-# These say where the table lies on one sheet, and what shape it has there.
-OF_ONE_SHEET = (ARRANGING - {"sheet"}) | {"skip", "header", "first_row", "last_row", "drop_rows", "kind"}
+NAMING = ARRANGING | {"encoding", "separator", "skip", "header", "first_row", "transpose", "kind"}
+_LONG_PARTS = ("sample_columns", "variable_columns", "value_columns")
+# These say where the table lies on one sheet, what shape it has there, and how it is repaired.
+OF_ONE_SHEET = (ARRANGING - {"sheet"}) | {
+    *("skip", "header", "first_row", "last_row", "drop_rows", "kind", "descriptors"),
+    *("drop_samples", *INHERITED_REPAIRS),
+}
 
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:
@@ -66,9 +71,25 @@ def changed_reading(old: Reading, changes: Mapping[str, Any], roles_when_swapped
         "roles": roles | asked,
         "ignore": ignore,
         "scales": _merged_answer_scales(old, new),
-        "answered": sorted({*old.answered, *new.answered}),
+        # Once the owner has set a repair, even to none, it is neither inherited nor found by the reader.
+        "answered": sorted({*old.answered, *new.answered, *(changes.keys() & INHERITED_REPAIRS)}),
     }
-    return parse_reading({**new.model_dump(), **merged})
+    if "drop_samples" not in changes and _numbers_samples_anew(old, new):
+        merged["drop_samples"] = ()
+    return parse_reading({**new.model_dump(), **merged, **_without_moved_columns(old, new)})
+
+
+def _numbers_samples_anew(old: Reading, new: Reading) -> bool:
+    """Return True if a sample's place in the file may mean another sample under the new reading."""
+    options = ARRANGING | {"transpose", "kind"}
+    return old.model_dump(include=options) != new.model_dump(include=options)
+
+
+def _without_moved_columns(old: Reading, new: Reading) -> dict[str, list[str]]:
+    """Return a long table's unchanged lists of columns, without those that were just put in another list."""
+    unchanged = [part for part in _LONG_PARTS if getattr(new, part) == getattr(old, part)]
+    moved = {name for part in _LONG_PARTS if part not in unchanged for name in getattr(new, part)}
+    return {part: [name for name in getattr(new, part) if name not in moved] for part in unchanged}
 
 
 def _merged_answer_scales(old: Reading, new: Reading) -> list[AnswerScale]:

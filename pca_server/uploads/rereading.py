@@ -11,6 +11,7 @@ from typing import Any
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import listing
 from pca_dashboard.notices import note
+from pca_dashboard.reading import INHERITED_REPAIRS
 from pca_dashboard.table import Reading, Role
 from pca_server.errors import Gone
 from pca_server.services import Services
@@ -22,6 +23,7 @@ from pca_server.uploads.read_request import ReadRequest
 # In a draft's folder, this file holds the id of the last reading before it that gave a table.
 LAST_READABLE_FILE = "origin"
 SAMPLE_SHEET_OPTIONS = {"sample_sheet", "sample_sheet_column"}
+REPAIRS = {"drop_samples", *INHERITED_REPAIRS}
 NOT_JOINED = note(
     "sample_sheet_not_joined",
     "The sample sheet does not fit this reading, so it is not joined. It is kept for one that it fits.",
@@ -80,9 +82,9 @@ def reread(
                     reading = _read_what_applies(services, readable, fallbacks.pop(0), changes)
                     error = None
         # Getting a layout right may take two steps, so its failure is kept as a draft to go on from.
-        # Roles or a sample sheet that fail on a readable table are simply refused.
-        sets_roles_or_sheet = sample_sheet or changes.keys() & {"roles", *SAMPLE_SHEET_OPTIONS}
-        if error and not dataset.error and sets_roles_or_sheet:
+        # Roles, repairs or a sample sheet that fail on a readable table are simply refused.
+        is_single_step = sample_sheet or changes.keys() & {"roles", *SAMPLE_SHEET_OPTIONS, *REPAIRS}
+        if error and not dataset.error and is_single_step:
             raise Unreadable(error)
         if error and readable:
             (request.staged / LAST_READABLE_FILE).write_text(readable.id)

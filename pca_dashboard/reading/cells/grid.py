@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -46,6 +47,19 @@ _THREADS = 2  # how many batches are parsed at once
 _SPLITTING_SHARE = 0.5
 _PARSING_SHARE = 0.4
 _SCHEMA = pa.schema([("cells", pa.list_(pa.string()))])
+
+
+class Texts(Protocol):
+    """The text of the cells of a file, or of a table that was made from them."""
+
+    def at(self, rows: Indices, columns: Indices) -> Strings:
+        """Return the text at each pair of a row and a column."""
+
+    def place(self, row: int) -> str:
+        """Return the words by which the user finds this row in the file."""
+
+    def numbers(self, rows: Indices) -> Indices:
+        """Return a number for each of these rows, which is that of a row in the file, counted from 1."""
 
 
 class CellTexts:
@@ -104,12 +118,16 @@ class CellTexts:
         """Return the words by which the user finds this row in the file, such as "row 12"."""
         return f"row {row + self.first_row:,}"
 
+    def numbers(self, rows: Indices) -> Indices:
+        """Return the numbers that these rows have in the file."""
+        return rows + self.first_row
+
 
 @dataclass(frozen=True, eq=False)
 class MovedTexts:
     """The text of cells that `Grid.gather` has moved."""
 
-    texts: "CellTexts | MovedTexts"
+    texts: Texts
     rows: Indices  # the row that each cell came from, or −1 for a cell that was added empty
     columns: Indices  # the column that each cell came from
 
@@ -123,6 +141,13 @@ class MovedTexts:
         origins = self.rows[row]
         first = int(origins[origins >= 0].min())
         return f"the sample of {self.texts.place(first)}"
+
+    def numbers(self, rows: Indices) -> Indices:
+        """Return the number of the last row in the file from which each of these rows has a cell.
+
+        The first would not tell pivoted samples apart, since they may share the cell that names their group.
+        """
+        return self.texts.numbers(self.rows.max(axis=1)[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +170,7 @@ class Grid:
     lengths: Indices
     rows: Indices
     columns: Indices
-    texts: "CellTexts | MovedTexts"
+    texts: Texts
     swapped: bool = False
 
     def take(self, rows: Indices | None = None, columns: Indices | None = None) -> "Grid":
@@ -193,7 +218,7 @@ class Grid:
         self._forget_counts()
 
     def _forget_counts(self) -> None:
-        for cached in ("_present", "numbers", "words"):
+        for cached in ("_present", "numbers", "words", "extremes"):
             vars(self).pop(cached, None)
 
     def has(self, kind: int) -> Mask:
@@ -223,6 +248,11 @@ class Grid:
     def words(self) -> Indices:
         """The count of the cells that hold a word, for each column."""
         return self.count(WORD)
+
+    @cached_property
+    def extremes(self) -> tuple[Floats, Floats]:
+        """The lowest and the highest number of each column, which are NaN if it has none."""
+        return np.fmin.reduce(self.values, initial=np.nan), np.fmax.reduce(self.values, initial=np.nan)
 
     def text(self, rows: Indices | int, columns: Indices | int) -> Strings:
         """Return, as a flat array, the text at these rows and columns, which broadcast as in NumPy."""
@@ -276,6 +306,10 @@ class Grid:
         if self.swapped:
             return f"column {self.rows[row] + 1:,}"
         return self.texts.place(int(self.rows[row]))
+
+    def places(self) -> Indices:
+        """Return each row's number in the file or, after a swap, the number of the column that it was."""
+        return self.rows + 1 if self.swapped else self.texts.numbers(self.rows)
 
     def fix_decimal_marks(self) -> None:
         """Read ambiguous numbers again in the columns that evidently use the other decimal mark.

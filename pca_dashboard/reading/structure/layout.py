@@ -9,9 +9,9 @@ from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import NUMBER
 from pca_dashboard.reading.structure.gct import Gct, find_gct
 from pca_dashboard.reading.structure.header_search import HeaderFinder
-from pca_dashboard.table import MOST_HEADER_ROWS, MOST_SKIPPED_LINES, Reading
+from pca_dashboard.table import MOST_HEADER_ROWS, Reading
 
-_SEARCHED = 1200  # the number of rows that are searched for the header, which is more than can be skipped
+_SEARCHED = 1200  # the number of rows that are searched for the header
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,8 @@ class Layout:
     gct: Gct | None = None  # set if the file declares its layout
 
     def fill_in(self, reading: Reading) -> Reading:
-        """Return the reading with the header rows filled in, and the lines to skip if it can hold them."""
-        skip = self.skip if self.skip <= MOST_SKIPPED_LINES else None
-        return reading.model_copy(update={"skip": skip, "header": len(self.header)})
+        """Return the reading with the header rows filled in, and the lines to skip."""
+        return reading.model_copy(update={"skip": self.skip, "header": len(self.header)})
 
 
 def find_layout(grid: Grid, reading: Reading) -> Layout:
