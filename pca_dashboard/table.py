@@ -31,6 +31,11 @@ class AnswerScale(BaseModel):
     # The encoding in which the columns and answers are spelled, if the owner has since chosen another.
     encoding: str | None = None
 
+    @property
+    def asks_for_scores(self) -> bool:
+        """True if the columns are to be scored but no scores are given, so that the reader proposes them."""
+        return self.scored and not self.scores
+
 
 def by_score(scores: dict[str, float | None]) -> dict[str, float | None]:
     """Return the scores in rising order, with the answers that count as missing last."""

@@ -26,6 +26,8 @@ Doubt = Literal[
     "far_values",
     "gaps",
     "ticks",
+    "scale",
+    "boxes",
 ]
 
 
@@ -60,6 +62,8 @@ _IN_FORCE_FROM: dict[Doubt, Confidence | None] = {
     "far_values": Confidence.POSSIBLE,  # a number stands for a missing value
     "gaps": None,  # a cell without a number stands for zero
     "ticks": Confidence.POSSIBLE,  # columns hold ticks, and so their blanks are zeros
+    "scale": Confidence.LIKELY,  # columns' answers get other scores than the cells show
+    "boxes": Confidence.POSSIBLE,  # a cell such as 1,3 lists ticked boxes
     "absent": None,  # a value without a row in a long table is zero
 }
 
@@ -124,4 +128,6 @@ def decide(
 
 def _topic(doubt: Doubt, proposal: Proposal[Change]) -> str:
     """Return the topic under which an answer about this proposal is stored."""
+    if doubt == "boxes":  # stored readings spell this one topic differently
+        return f"boxes in {proposal.subject}"
     return f"{doubt} of {proposal.subject}" if proposal.subject else doubt

@@ -10,7 +10,7 @@ MOST_QUESTIONS = 4
 # The topics that come first, in order. An answer to an earlier one may change or settle the later ones.
 _TOPICS = """
     sheet formulas hidden decimal header second_table side_by_side transpose kind breakdown repeats absent
-    scale descriptors annotations codes totals ticks far_values gaps
+    order scale descriptors annotations codes totals ticks far_values gaps
 """.split()  # noqa: SIM905 (a list would take a line for each word)
 
 
@@ -54,9 +54,10 @@ class ReadingLog:
 
         Stored readings hold topics, so never respell one.
         """
-        keep = {"answered": topics}
-        if not any(asked.keep == keep and asked.kind == question.kind for asked in self.questions):
-            self.questions.append(replace(question, reading=question.reading | keep, keep=keep))
+        ended = {"answered": topics}
+        if not any(one.keep["answered"] == topics and one.kind == question.kind for one in self.questions):
+            question = replace(question, reading=question.reading | ended, keep=question.keep | ended)
+            self.questions.append(question)
 
     def most_serious_questions(self) -> list[Notice]:
         """Return the questions to put now, in order. The others come up as these are answered."""

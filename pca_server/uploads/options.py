@@ -1,6 +1,6 @@
 """Reading options: parsing them, and changing them so that each column keeps its role."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -49,11 +49,17 @@ def renamed_columns(old_columns: list[str], columns: list[str]) -> dict[str, str
     return {old: new for old, new in zip(old_columns, columns, strict=True) if old not in present}
 
 
-def changed_reading(old: Reading, changes: Mapping[str, Any], roles_when_swapped: dict[str, Role]) -> Reading:
+def changed_reading(
+    old: Reading,
+    changes: Mapping[str, Any],
+    roles_when_swapped: dict[str, Role],
+    scales_in_force: Sequence[AnswerScale] = (),
+) -> Reading:
     """Return the old reading with `changes`, keeping the roles, answer scales and answers that it had.
 
     If the changes swap rows and columns, `roles_when_swapped` replace the old roles. A column of the file
     stays ignored either way: by its role in a table that is not swapped, and by `ignore` in one that is.
+    `scales_in_force` are the answer scales that the old reading gave, whether the owner set them or not.
     """
     if "sample_sheet" in changes:  # What was chosen or answered for one sheet says nothing of another.
         answered = tuple(topic for topic in old.answered if not topic.startswith("sample_sheet"))
@@ -67,12 +73,15 @@ def changed_reading(old: Reading, changes: Mapping[str, Any], roles_when_swapped
         ignore = ()
     elif not old.transpose:
         ignore += tuple(name for name, role in old.roles.items() if role == "ignored")
+    scales = old.scales
+    if "scales" in changes:
+        roles = _roles_with_scores(roles, old, new)
+        scales = _merged_answer_scales(old, new, scales_in_force)
     merged = {
         "roles": roles | asked,
         "ignore": ignore,
-        "scales": _merged_answer_scales(old, new),
-        # Once the owner has set a repair, even to none, it is neither inherited nor found by the reader.
-        "answered": sorted({*old.answered, *new.answered, *(changes.keys() & INHERITED_REPAIRS)}),
+        "scales": scales,
+        "answered": sorted({*old.answered, *new.answered}),
     }
     if "drop_samples" not in changes and _numbers_samples_anew(old, new):
         merged["drop_samples"] = ()
@@ -92,15 +101,44 @@ def _without_moved_columns(old: Reading, new: Reading) -> dict[str, list[str]]:
     return {part: [name for name in getattr(new, part) if name not in moved] for part in unchanged}
 
 
-def _merged_answer_scales(old: Reading, new: Reading) -> list[AnswerScale]:
-    """Return the new answer scales, and the old ones that share no column with them.
+def _merged_answer_scales(
+    old: Reading, new: Reading, in_force: Sequence[AnswerScale]
+) -> tuple[AnswerScale, ...]:
+    """Return the new answer scales, followed by what they leave of the old ones.
 
-    A reading with no answer scales at all clears the old ones.
+    Where a new answer scale takes some columns from one that is in force, the others keep their scores. A
+    reading with no answer scales at all clears the old ones.
     """
     if not new.scales:
-        return []
-    scored = {name for scale in new.scales for name in scale.columns}
-    return [*new.scales, *(scale for scale in old.scales if scored.isdisjoint(scale.columns))]
+        return ()
+    parted = {name for scale in new.scales for name in scale.columns}
+    # The reader might not find these again in fewer columns, so their scores become part of the reading.
+    left = [scale for scale in in_force if scale.scored and not parted.isdisjoint(scale.columns)]
+    merged = list(new.scales)
+    taken = set(parted)
+    for scale in (*left, *old.scales):
+        if columns := tuple(name for name in scale.columns if name not in taken):
+            merged.append(scale.model_copy(update={"columns": columns}))
+            taken.update(columns)
+    return tuple(merged)
+
+
+def _roles_with_scores(roles: dict[str, Role], old: Reading, new: Reading) -> dict[str, Role]:
+    """Return the roles after a change of the answer scales.
+
+    Columns that are to be scored become variables, whatever they were. Columns whose words lose their scores
+    can be variables no longer, and go back to their default roles.
+    """
+    unscored = [scale for scale in new.scales if not scale.scored] if new.scales else old.scales
+    worded = {name for scale in unscored if not _lists_only_numbers(scale) for name in scale.columns}
+    kept = {name: role for name, role in roles.items() if role != "variable" or name not in worded}
+    to_score = [name for scale in new.scales if scale.asks_for_scores for name in scale.columns]
+    return kept | dict.fromkeys(to_score, "variable")
+
+
+def _lists_only_numbers(scale: AnswerScale) -> bool:
+    """Return True if an answer scale lists numbers alone, such as 99 for no answer."""
+    return bool(scale.scores) and all(answer.removeprefix("-").isdecimal() for answer in scale.scores)
 
 
 def applicable_reading(

@@ -6,11 +6,13 @@ import numpy as np
 
 from pca_dashboard.editing.column_roles import ColumnRoles
 from pca_dashboard.errors import UserError
+from pca_dashboard.reading import INHERITED_REPAIRS
 from pca_dashboard.table import Reading, ReadingReport, Table
 from pca_server.stored import StoredView
+from pca_server.uploads.options import parse_reading
 
 _FOR_COLUMNS = {"role", "score", "zeros"}
-_LONG_LAYOUT = {"kind", "sample_columns", "variable_columns", "value_columns"}
+_LONG_LAYOUT = {"kind", "sample_columns", "variable_columns", "value_columns", "drop_samples"}
 
 
 def as_options(shown: StoredView, changes: dict[str, Any]) -> dict[str, Any]:
@@ -36,6 +38,9 @@ def as_options(shown: StoredView, changes: dict[str, Any]) -> dict[str, Any]:
     if options.get("keep_values") and not shown.dataset.error and _used(shown).kind == "long":
         # The rows that are left may be too few to show that the table is long.
         options = _used(shown).model_dump(include=_LONG_LAYOUT) | options
+    if settled := options.keys() & INHERITED_REPAIRS:
+        # Once the owner has set a repair, even to none, it is neither inherited nor found by the reader.
+        options["answered"] = [*parse_reading(options).answered, *settled]
     return options
 
 

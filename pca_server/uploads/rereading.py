@@ -45,10 +45,12 @@ def reread(
     `sample_sheet` replaces the old one, which otherwise goes along if `keep_sample_sheet` is set. The
     progress of the reading can be asked for under `ticket`.
     """
+    is_single_step = bool(sample_sheet) or _is_single_step(changes)
     if "sheet" in changes:
         changes = {**_layout_of_sheet(services, dataset, changes["sheet"]), **changes}
     before = _with_encoding_on_answer_scales(dataset) if "encoding" in changes else dataset.reading
-    reading = options.changed_reading(before, changes, _roles_when_swapped(services, dataset))
+    scales = table_files.load_choices(dataset.folder).scales
+    reading = options.changed_reading(before, changes, _roles_when_swapped(services, dataset), scales)
     readable = last_readable(services, dataset)
     limits = services.settings.limits
     announced_bytes = sample_sheet.length if sample_sheet else None
@@ -81,14 +83,21 @@ def reread(
                 with suppress(Unreadable):
                     reading = _read_what_applies(services, readable, fallbacks.pop(0), changes)
                     error = None
-        # Getting a layout right may take two steps, so its failure is kept as a draft to go on from.
-        # Roles, repairs or a sample sheet that fail on a readable table are simply refused.
-        is_single_step = sample_sheet or changes.keys() & {"roles", *SAMPLE_SHEET_OPTIONS, *REPAIRS}
         if error and not dataset.error and is_single_step:
             raise Unreadable(error)
         if error and readable:
             (request.staged / LAST_READABLE_FILE).write_text(readable.id)
         return services.store.add(dataset.upload, reading, error, request.staged)
+
+
+def _is_single_step(changes: Mapping[str, Any]) -> bool:
+    """Return True if changes that fail on a readable table are simply to be refused.
+
+    That holds for roles, scores, repairs and the sample sheet. Getting a layout right may take two steps, so
+    its failure is kept as a draft to go on from.
+    """
+    asks_for_scores = any(one.asks_for_scores for one in options.parse_reading(changes).scales)
+    return asks_for_scores or not changes.keys().isdisjoint({"roles", *SAMPLE_SHEET_OPTIONS, *REPAIRS})
 
 
 def last_readable(services: Services, dataset: Dataset) -> Dataset | None:
