@@ -1,85 +1,100 @@
 """The table under its header: without blank rows and columns, comments, a repeated header or a footer."""
 
-import re
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
-from pca_dashboard.messages import count, plural, quote_list, quoted
+from pca_dashboard.messages import plural, quote_list, quoted
 from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Indices, Mask, matches
 from pca_dashboard.reading.cells.grid import Grid
-from pca_dashboard.reading.cells.numbers import MISSING, NUMBER, WORD
+from pca_dashboard.reading.cells.numbers import WORD
 from pca_dashboard.reading.reading_log import ReadingLog
+from pca_dashboard.reading.structure.chosen_rows import (
+    ChosenRows,
+    clear_before_first,
+    clear_dropped,
+    file_texts,
+    refuse_impossible_rows,
+)
+from pca_dashboard.reading.structure.excerpt import excerpt_of, excerpt_of_table
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.header import name_columns, note_skipped
-from pca_dashboard.reading.structure.header_search import shape_of
-from pca_dashboard.reading.structure.layout import content_rows, find_layout
+from pca_dashboard.reading.structure.layout import Layout, content_rows, find_layout
+from pca_dashboard.reading.structure.row_counts import USUAL_ROWS, RowCounts
+from pca_dashboard.reading.structure.row_lengths import WrongLength, check_lengths
+from pca_dashboard.reading.structure.table_end import SECOND_TABLE, Trial, find_end
 from pca_dashboard.table import Reading
 
-_USUAL_ROWS = 1000  # the number of rows that show how many cells a row usually has
 _COMPARED_NAMES = 20  # the number of columns in which a row is compared with the header
-# Without a header, if more than this share of the rows has one length, a longer row is a fault.
-_USUAL_LENGTH_SHARE = 0.8
-
-# A second table, such as a summary under the samples, opens with a gap, perhaps a title, and a header.
-_HEADER_WORDS = 0.6  # its header has words in this share of the numeric columns
-_TRIED_HEADERS = 100  # the number of such rows that are examined
-_GAP_REACH = 3  # the gap is at most this many rows above the header
-
-# A footer, such as "Source: field book" or "Rows,5".
-_LONGEST_FOOTER = 200  # rows
-_SERIES_ROWS = 200  # the number of first rows that show how the samples' names are written
-_SAMPLE_CELLS = 3  # a row with a number is a sample if it has this many cells, or as many as usual
-_REMARK_CELLS = 2  # a row without values is a remark, whatever it says, if it has at most this many cells
-
-_REMARK = re.compile(
-    r"[*※#(\[©注주]|.*[:：=]|(?:\S+ ){3}|(?i:source|notes?|quelle|end\b|fin\b|출처|자료|出典|資料)"
-)
+_FEWEST_VARYING = 2  # a reading is offered only if this many of its numeric columns vary
 
 
 def find_frame(grid: Grid, reading: Reading, log: ReadingLog) -> tuple[Frame, Reading]:
-    """Return the table within a grid, and the reading with its lines to skip and header rows filled in."""
-    layout = find_layout(grid, reading)
-    frame = _keep_samples(name_columns(grid, layout, log), log, blanks=reading.separator == " ")
-    if not frame.height:
-        if not layout.header:
-            raise Unreadable(f"No rows are left after skipping {layout.skip} lines. Skip fewer.")
-        raise Unreadable(
-            f"The file has a header ({quoted(grid.line(layout.header[0]))}) but no rows of data under it. "
-            "Add a row for each sample."
-        )
-    if reading.header is None and not layout.header and not (frame.grid.numbers > frame.grid.words).any():
-        first = [cell for cell in frame.grid.row_text(0) if cell]
-        if len(set(first)) == len(first):
-            doubt = question(
-                "first_row_is_header",
-                "The first row ({cells}) is read as a sample, as others repeat its words. Is it the header?",
-                cells=quote_list(first),
-            )
-            log.ask("header", doubt.with_reading("It is the header", header=1))
+    """Return the table within a file's grid, and the reading with its lines to skip and header filled in.
+
+    The log gets an excerpt of the file, even if it is refused. The grid's rows that the owner has dropped, or
+    that lie between the header and the chosen first row, are made blank.
+    """
+    texts = file_texts(grid)
+    try:
+        refuse_impossible_rows(grid, reading)
+        layout = find_layout(grid, reading)
+    except Unreadable:
+        log.choices.excerpt = excerpt_of(texts)
+        raise
+    frame, rows = _find_samples(grid, layout, reading, partial(_gives_table, grid, reading), log)
+    samples = frame.grid.rows[rows]
+    try:
+        _refuse_if_empty(grid, layout, samples, reading)
+        check_lengths(frame, rows, log, blanks=reading.separator == " ")
+    except Unreadable as error:
+        cited = error.row if isinstance(error, WrongLength) else None
+        log.choices.excerpt = excerpt_of_table(texts, layout.header, samples, cited)
+        raise
+    log.choices.excerpt = excerpt_of_table(texts, layout.header, samples, None)
+    frame = frame.with_rows(rows)
+    if reading.header is None and reading.first_row is None and not layout.header:
+        _ask_about_header(frame, log)
     return frame, layout.fill_in(reading)
 
 
-def _keep_samples(frame: Frame, log: ReadingLog, *, blanks: bool) -> Frame:
-    """Return the frame without its blank rows, comments, repeated headers, second table and footer.
+def _find_samples(
+    grid: Grid, layout: Layout, reading: Reading, works: Trial, log: ReadingLog
+) -> tuple[Frame, Indices]:
+    """Return the rows that the owner allows under the header, and the positions of the samples among them."""
+    chosen = ChosenRows.of(grid, reading)
+    clear_dropped(grid, chosen, log)
+    clear_before_first(grid, layout.under_header, chosen, log)
+    stop = len(grid.rows) if chosen.last is None else max(chosen.last + 1, layout.under_header)
+    frame = name_columns(grid.top(stop), layout, log)
+    frame = frame.with_rows(np.flatnonzero(chosen.allows(frame.grid.rows)))
+    rows = _sample_rows(frame, chosen, works, log, blanks=reading.separator == " ")
+    note_skipped(grid, np.arange(stop, len(grid.rows)), "below", log)
+    return frame, rows
 
-    `blanks` is True if blanks separate the file's cells.
+
+def _sample_rows(frame: Frame, chosen: ChosenRows, works: Trial, log: ReadingLog, *, blanks: bool) -> Indices:
+    """Return the frame's rows without blank ones, comments, repeated headers, a second table and a footer.
+
+    The owner's choice overrules these guesses. `blanks` is True if blanks separate the file's cells.
     """
     grid = frame.grid
-    numeric = grid.numbers > grid.words
-    numbers = _per_row(grid, NUMBER, numeric)
-    words = _per_row(grid, WORD, numeric & (grid.words > 0))
-    worded = grid.kinds[:, 0] & WORD > 0
     keep = content_rows(grid)
     if not keep.any():
-        return frame.with_rows(np.flatnonzero(keep))
-    repeated = _repeated_headers(frame, keep & ((words > numbers) | ~numeric.any()))
-    comments = _comments(grid, np.flatnonzero(keep & worded & ((numbers == 0) | (words >= numbers))))
+        return np.flatnonzero(keep)
+    counts = RowCounts.of(grid)
+    doubtful = keep & ~chosen.are_ends(grid.rows)
+    repeated = _repeated_headers(frame, doubtful & ((counts.words > counts.numbers) | ~counts.numeric.any()))
+    if chosen.first is not None and chosen.last is not None:
+        doubtful[:] = False  # the owner has marked the whole table, so a sample may be called "#A"
+    opens_with_word = grid.kinds[:, 0] & WORD > 0
+    comments = _comments(grid, np.flatnonzero(doubtful & opens_with_word & (counts.words >= counts.numbers)))
     keep[repeated] = keep[comments] = False
-    end = _second_table(grid, keep, (numbers == 0) & (words >= max(2, _HEADER_WORDS * numeric.sum())))
-    end = _footer_start(grid, np.flatnonzero(keep[:end]), numeric, numbers, words, blanks=blanks)
+    end = frame.height if chosen.last is not None else find_end(grid, keep, counts, works, log, blanks=blanks)
     if len(repeated):
         wording = plural(
             len(repeated),
@@ -89,10 +104,53 @@ def _keep_samples(frame: Frame, log: ReadingLog, *, blanks: bool) -> Frame:
         log.share(note("repeated_headers", wording, count=len(repeated)))
     note_skipped(grid, comments[comments < end], "within", log)
     note_skipped(grid, np.arange(end, frame.height), "below", log)
-    rows = np.flatnonzero(keep[:end])
-    if len(rows):
-        _check_lengths(frame, rows, log, blanks=blanks)
-    return frame.with_rows(rows)
+    return np.flatnonzero(keep[:end])
+
+
+def _gives_table(grid: Grid, reading: Reading, changes: dict[str, Any]) -> bool:
+    """Return True if the file gives a table of varying numbers with these changes to its reading."""
+    changed = reading.model_copy(update=changes | {"answered": (SECOND_TABLE,)})
+    log = ReadingLog(changed)
+    try:
+        frame, rows = _find_samples(grid, find_layout(grid, changed), changed, lambda _: True, log)
+        if not len(rows):
+            return False
+        check_lengths(frame, rows, log, blanks=reading.separator == " ")
+    except Unreadable:
+        return False
+    top = frame.grid.take(rows[:USUAL_ROWS])
+    varies = np.fmin.reduce(top.values) < np.fmax.reduce(top.values)
+    return np.count_nonzero(varies & (top.numbers > 2 * top.words)) >= _FEWEST_VARYING
+
+
+def _refuse_if_empty(grid: Grid, layout: Layout, samples: Indices, reading: Reading) -> None:
+    """Raise `Unreadable` if no row is a sample."""
+    if len(samples):
+        return
+    if reading.first_row or reading.last_row or reading.drop_rows:
+        raise Unreadable(
+            "No rows of data are left under the header. Choose another first or last row, or drop fewer rows."
+        )
+    if not layout.header:
+        raise Unreadable(f"No rows are left after skipping {layout.skip} lines. Skip fewer.")
+    raise Unreadable(
+        f"The file has a header ({quoted(grid.line(layout.header[0]))}) but no rows of data under it. "
+        "Add a row for each sample."
+    )
+
+
+def _ask_about_header(frame: Frame, log: ReadingLog) -> None:
+    """Ask whether the first row is the header, if a table of words was found to have none."""
+    if (frame.grid.numbers > frame.grid.words).any():
+        return
+    first = [cell for cell in frame.grid.row_text(0) if cell]
+    if len(set(first)) == len(first):
+        doubt = question(
+            "first_row_is_header",
+            "The first row ({cells}) is read as a sample, as others repeat its words. Is it the header?",
+            cells=quote_list(first),
+        )
+        log.ask("header", doubt.with_reading("It is the header", header=1))
 
 
 def drop_empty_columns(frame: Frame, log: ReadingLog, *, keep_named: bool = False) -> tuple[Frame, list[str]]:
@@ -110,13 +168,6 @@ def drop_empty_columns(frame: Frame, log: ReadingLog, *, keep_named: bool = Fals
         log.share(note("empty_columns", wording, count=len(headed)))
         log.tell_owner(note("empty_columns_listed", "Empty: {columns}.", columns=quote_list(headed)))
     return frame.with_columns(np.flatnonzero(filled)), [frame.names[at] for at in empty]
-
-
-def _per_row(grid: Grid, kind: int, columns: Mask) -> Indices:
-    """Return, for each row, how many of its cells in these columns are of this kind."""
-    if not columns.any():
-        return np.zeros(len(grid.rows), np.intp)
-    return (grid.has(kind) & columns).sum(axis=1, dtype=np.int32).astype(np.intp)
 
 
 def _repeated_headers(frame: Frame, wordy: Mask) -> Indices:
@@ -140,107 +191,5 @@ def _repeated_headers(frame: Frame, wordy: Mask) -> Indices:
 def _comments(grid: Grid, rows: Indices) -> Indices:
     """Return those of the rows that open with a comment mark, and do not have the usual number of cells."""
     rows = rows[matches(grid.text(rows, 0), r"(?s)(?:#\D|#$|//|!\w).*")]
-    usual = np.median(np.count_nonzero(grid.kinds[:_USUAL_ROWS], axis=1))
+    usual = np.median(np.count_nonzero(grid.kinds[:USUAL_ROWS], axis=1))
     return rows[np.count_nonzero(grid.kinds[rows], axis=1) != usual]
-
-
-def _second_table(grid: Grid, keep: Mask, names: Mask) -> int:
-    """Return the row of the gap before a second table, or the number of rows if there is none.
-
-    `keep` marks the rows that may be samples, and `names` those that may be a header.
-    """
-    gaps = np.flatnonzero(~grid.kinds.any(axis=1))
-    for row in np.flatnonzero(names & keep)[:_TRIED_HEADERS]:
-        gap = gaps[(gaps < row) & (gaps >= row - _GAP_REACH)]
-        if len(gap) and keep[: gap[-1]].sum() >= 2 and len(set(grid.row_text(row)[1:]) - {""}) > 1:
-            between = np.count_nonzero(grid.kinds[gap[-1] : row], axis=1)
-            if between.max() <= 1:
-                return int(gap[-1])
-    return len(keep)
-
-
-def _footer_start(
-    grid: Grid, rows: Indices, numeric: Mask, numbers: Indices, words: Indices, *, blanks: bool
-) -> int:
-    """Return the row after the last sample, searching upwards from the last of `rows`.
-
-    `numeric` marks the numeric columns. `numbers` and `words` count each row's cells in those columns.
-    """
-    if not len(rows):
-        return 0
-    usual = np.median(np.count_nonzero(grid.kinds[rows[:_USUAL_ROWS]], axis=1))
-    length = np.median(grid.lengths[grid.rows[rows[:_USUAL_ROWS]]])
-    first = int(np.argmax(grid.kinds[rows[0]] > 0))
-    series = {
-        shape_of(name) for name in grid.text(rows[: min(len(rows) // 2, _SERIES_ROWS)], first).to_pylist()
-    }
-    end = int(rows[-1]) + 1
-    for at in range(len(rows) - 1, max(len(rows) - _LONGEST_FOOTER, 0), -1):
-        row = int(rows[at])
-        filled = np.flatnonzero(grid.kinds[row])
-        opening = grid.cell(row, int(filled[0]))
-        # Where blanks separate the cells, a sentence is a row of words that has an unusual length.
-        prose = blanks and grid.lengths[grid.rows[row]] != length and (words[row] > 0 or not numbers[row])
-        if not grid.kinds[row, filled[0]] & WORD or (shape_of(opening) in series and not prose):
-            break
-        if not prose and numbers[row] and (len(filled) >= min(usual, _SAMPLE_CELLS) or numbers[row] > 1):
-            break
-        remark = bool(_REMARK.match(opening))
-        valueless = numeric.any() and not numbers[row] and not (grid.kinds[row, numeric] & MISSING).any()
-        apart = rows[at - 1] < row - 1
-        sparse = len(filled) < usual
-        if (
-            prose
-            or (sparse and (remark or apart))
-            or (valueless and (remark or len(filled) <= _REMARK_CELLS))
-        ):
-            end = int(rows[at - 1]) + 1
-    return end
-
-
-def _check_lengths(frame: Frame, rows: Indices, log: ReadingLog, *, blanks: bool) -> None:
-    """Refuse a row whose length suggests that its values stand under the wrong names, and note short rows."""
-    grid = frame.grid
-    lengths = grid.lengths[grid.rows[rows]]
-    usual = int(np.bincount(lengths).argmax())
-    named_to = max((at + 1 for at, name in enumerate(frame.typed) if name), default=0)
-    if frame.header_length or named_to:
-        width = max(frame.header_length, named_to)
-    elif blanks or (lengths == usual).mean() > _USUAL_LENGTH_SHARE:
-        width = usual
-    else:
-        width = int(lengths.max())
-    beyond = grid.kinds[:, np.searchsorted(grid.columns, width) :][rows]
-    wrong = np.asarray((beyond & NUMBER).any(axis=1))
-    if (shifted := beyond.any(axis=1) & ~wrong).any():
-        # A word past the end is a remark in the margin, unless another word has moved in among the numbers.
-        numeric = (grid.numbers > grid.words) & (grid.columns < width)
-        wrong[shifted] = (grid.kinds[rows[shifted]][:, numeric] & WORD).any(axis=1)
-    if blanks:
-        wrong |= lengths != width
-    if wrong.any():
-        at = int(np.argmax(wrong))
-        if blanks:
-            advice = (
-                "Where blanks separate the cells, put names with blanks in quotes and write NA for a missing "
-                "value."
-            )
-        else:
-            advice = (
-                "Check the separator and the header, and put any cell that holds the separator in quotes."
-            )
-        raise Unreadable(
-            f"{grid.place(rows[at]).capitalize()} ({quoted(grid.line(rows[at]))}) has "
-            f"{count(lengths[at], 'cell')}, "
-            f"but {'the header has' if frame.header else 'other rows have'} {width:,}. {advice}"
-        )
-    filled_to = int(grid.columns[np.flatnonzero(grid.kinds.any(axis=0))[-1]]) + 1
-    short = np.flatnonzero(lengths < min(width, filled_to))
-    if len(short):
-        found = plural(
-            len(short),
-            "{count} row was shorter than the rest (first: {place}).",
-            "{count:,} rows were shorter than the rest (first: {place}).",
-        )
-        wording = " ".join([found, "The cells were read from the left, and the last ones as missing."])
-        log.share(note("short_rows", wording, count=len(short), place=grid.place(rows[short[0]])))
