@@ -14,14 +14,16 @@ from layouts.components.controls import (
     entry,
     file_button,
     hint,
-    more,
     row,
     select,
     view_button,
 )
 from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
-from layouts.tabs.data_reading import answer_scales_card, option_id, reading_card
+from layouts.tabs.data_answer_scales import answer_scales_card
+from layouts.tabs.data_file import file_card
+from layouts.tabs.data_reading import option_id, reading_card
+from layouts.tabs.data_repairs import repairs
 from pca_dashboard.messages import count
 from pca_dashboard.model import needs
 from pca_dashboard.table import Choices, Reading, Role
@@ -47,18 +49,23 @@ def data_tab(context: PageContext) -> Component:
     dataset = context.dataset
     if dataset.error:
         return _draft(context)
-    reading, answer_scales, sample_sheet = None, None, None
+    answer_scales, sample_sheet = None, None
     if context.is_owner:
-        preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
+        choices = load_choices(dataset.folder)
         used = context.services.report(dataset).used
-        raw = more("raw", [_raw_rows(preview.rows)], "The start of the file")
-        reading = reading_card(preview, used, choices, raw)
         answer_scales = answer_scales_card(choices.scales, dataset.upload)
         sample_sheet = _sample_sheet(context, used, choices)
     rows = grids.grid(context, "table", most_rows=16)
-    table = cards.card("The table as read", _pager(context), rows, id="table", span=7)
+    table = cards.card("The table as read", repairs(context), _pager(context), rows, id="table", span=7)
     return cards.board(
-        "data-tab", reading, answer_scales, table, _columns(context), sample_sheet, _dataset(context)
+        "data-tab",
+        reading_card(context),
+        file_card(context),
+        answer_scales,
+        table,
+        _columns(context),
+        sample_sheet,
+        _dataset(context),
     )
 
 
@@ -66,22 +73,21 @@ def _draft(context: PageContext) -> Component:
     """Draw the tab for a file that could not be read: the reason, and the options that may mend it."""
     dataset = context.dataset
     preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
-    advice, raw = "Open another file.", None
+    advice = "Open another file."
     if preview.rows:
         advice = "If the reading below is wrong, correct it; otherwise open another file."
-        raw = cards.card("The start of the file", _raw_rows(preview.rows), id="raw", span=12)
-    message = cards.message(dataset.error or "", hint(advice))
-    reading = reading_card(preview, preview.used, choices, None)
+    message = cards.message(dataset.error or "", hint(advice), repairs(context))
     answer_scales = answer_scales_card(choices.scales, dataset.upload)
     sample_sheet = _sample_sheet(context, preview.used, choices) if dataset.sample_sheet else None
-    return cards.board("data-tab", message, reading, answer_scales, raw, sample_sheet, _dataset(context))
-
-
-def _raw_rows(rows: list[list[str]]) -> Component:
-    """Draw the first lines of the file, split into cells but not yet interpreted."""
-    width = max(map(len, rows), default=0)
-    lines = [[str(place), *(cell[:60] for cell in cells)] for place, cells in enumerate(rows, 1)]
-    return cards.table(["Line", *map(str, range(1, width + 1))], lines, "The start of the file")
+    return cards.board(
+        "data-tab",
+        message,
+        reading_card(context),
+        file_card(context),
+        answer_scales,
+        sample_sheet,
+        _dataset(context),
+    )
 
 
 def _pager(context: PageContext) -> Child:

@@ -120,7 +120,7 @@ def _gives_table(grid: Grid, reading: Reading, changes: dict[str, Any]) -> bool:
         return False
     top = frame.grid.take(rows[:USUAL_ROWS])
     varies = np.fmin.reduce(top.values) < np.fmax.reduce(top.values)
-    return np.count_nonzero(varies & (top.numbers > 2 * top.words)) >= _FEWEST_VARYING
+    return bool(np.count_nonzero(varies & (top.numbers > 2 * top.words)) >= _FEWEST_VARYING)
 
 
 def _refuse_if_empty(grid: Grid, layout: Layout, samples: Indices, reading: Reading) -> None:

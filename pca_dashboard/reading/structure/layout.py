@@ -61,7 +61,7 @@ def _above_first_row(grid: Grid, reading: Reading, chosen: ChosenRows, first: in
     """
     starts = [reading.skip or 0]
     if reading.skip is None:
-        filled = grid.kinds[:first].any(axis=1)
+        filled = np.asarray(grid.kinds[:first].any(axis=1))
         after_gaps = np.flatnonzero(filled[1:] & ~filled[:-1]) + 1
         starts = [*after_gaps[~np.isin(after_gaps - 1, chosen.dropped)][-1:].tolist(), 0]
     for start in starts:
