@@ -113,3 +113,12 @@ def dated(values):
     table.insert(0, "half", np.where(2 * table.index < len(table), "early", "late"))
     table.insert(0, "date", pd.date_range("2022-01-01", periods=len(table)).strftime("%Y-%m-%d"))
     return table
+
+
+def doubtful():
+    """With two questions, on a scale of unknown words and on a code, and a check on its repeated column."""
+    table = measurements(24, 4).assign(copy=lambda table: table.m1)
+    heat = np.random.default_rng(0).integers(0, 3, (24, 1)) + np.eye(24, 3, dtype=int)
+    table[["soup", "stew", "pie"]] = np.array(["Bland", "Warm", "Hot", "Fiery"])[heat]
+    table[["a", "b", "c"]] = np.where(np.eye(24, 3), 9, np.arange(72).reshape(24, 3) % 5 + 1)
+    return table

@@ -90,7 +90,11 @@ def _analysed_page(context: PageContext, past: Past, alerts: list[str]) -> Page:
     except CannotAnalyse as error:
         if past.last and _computed_settings(past.last) != _computed_settings(context.view):
             raise
-        return _finished_page(context, outcome, _explanation(context, error), None, alerts, past.dropped)
+        try:
+            content = _explanation(context, error)
+        except (Pending, Busy) as waiting:  # The Data tab waits for the summaries of its columns.
+            return _waiting_page(context, outcome, past.last).with_status(pending=progress_of(waiting))
+        return _finished_page(context, outcome, content, None, alerts, past.dropped)
     return _finished_page(named, outcome, content, selection, alerts + moves, dropped)
 
 

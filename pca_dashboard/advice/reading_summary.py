@@ -1,10 +1,11 @@
-"""What was read from a file, in about one line: the samples, the variables, the groups and what is left out.
+"""What was read from a file, in about one line: the samples, the variables, the groups and what is set aside.
 
 The sentences name ignored columns, so they are for the file's owner alone.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from unicodedata import east_asian_width
 
 from pca_dashboard.messages import listing, plural, quoted
 from pca_dashboard.notices import Notice, note, texts
@@ -12,8 +13,16 @@ from pca_dashboard.table import ReadingReport, Table
 
 ONE_LINE = 170  # characters that fit beside the line's two buttons, in a window 1440 pixels wide
 # The kinds of the reader's notes whose `count` says how much of the file never reached the table.
-ROWS_LEFT_OUT = ("totals_left_out", "flagged_rows", "hidden_rows_left_out", "unplaced_rows", "nameless_rows")
+ROWS_LEFT_OUT = (
+    "totals_left_out",
+    "flagged_rows",
+    "hidden_rows_left_out",
+    "unplaced_rows",
+    "nameless_rows",
+    "rows_filtered",
+)
 COLUMNS_LEFT_OUT = ("not_swapped", "hidden_columns_left_out", "empty_columns")
+SAMPLES_LEFT_OUT = ("samples_dropped",)
 
 
 @dataclass(frozen=True)
@@ -24,14 +33,15 @@ class Brevity:
     longest_name: int
 
     def name(self, name: str) -> str:
-        """Write a name in quotation marks, cut short if it is too long."""
+        """Write a name in quotation marks, without its middle if it is long. Many differ only at the end."""
         if len(name) > self.longest_name:
-            name = name[: self.longest_name - 1].rstrip() + "…"
+            end = self.longest_name // 3
+            name = f"{name[: self.longest_name - end - 1]}…{name[-end:]}"
         return quoted(name)
 
-    def names(self, names: Sequence[str]) -> str:
-        """Write the first few names, and the number of the others."""
-        return listing(map(self.name, names), len(names), self.most_names)
+    def names(self, names: Sequence[str], unnamed: int = 0) -> str:
+        """Write the first few names, and the number of the others together with those that are unnamed."""
+        return listing(map(self.name, names), len(names) + unnamed, self.most_names)
 
 
 # Each is tried in turn, until the sentences fit on a line. The last is used even if they do not.
@@ -45,11 +55,16 @@ def reading_summary(table: Table, report: ReadingReport, categories: Collection[
             _samples(table, report, brevity),
             *_variables(table, brevity),
             *_groups_and_labels(table, report, categories, brevity),
-            *_left_out(table, report, brevity),
+            *_set_aside(table, report, brevity),
         ]
-        if len(" ".join(texts(sentences))) <= ONE_LINE:
+        if _width(" ".join(texts(sentences))) <= ONE_LINE:
             break
     return sentences
+
+
+def _width(text: str) -> int:
+    """Return a text's width in Latin characters. A Korean, Japanese or Chinese character counts as two."""
+    return sum(2 if east_asian_width(character) in ("W", "F") else 1 for character in text)
 
 
 def _samples(table: Table, report: ReadingReport, brevity: Brevity) -> Notice:
@@ -132,17 +147,21 @@ def _groups_and_labels(
         yield note("read_labels", wording, names=brevity.names(names))
 
 
-def _left_out(table: Table, report: ReadingReport, brevity: Brevity) -> Iterator[Notice]:
+def _set_aside(table: Table, report: ReadingReport, brevity: Brevity) -> Iterator[Notice]:
     """Name the ignored columns, and count the columns and rows of the file that never reached the table."""
+    columns = _counted(table, COLUMNS_LEFT_OUT)
     if ignored := [name for name, role in report.roles.items() if role == "ignored"]:
-        wording = plural(len(ignored), "{names} is set aside.", "{names} are set aside.")
-        yield note("read_ignored", wording, names=brevity.names(ignored))
-    if columns := _counted(table, COLUMNS_LEFT_OUT):
-        wording = plural(columns, "1 column is left out.", "{count:,} columns are left out.")
+        wording = plural(len(ignored) + columns, "{names} is set aside.", "{names} are set aside.")
+        yield note("read_without_columns", wording, names=brevity.names(ignored, columns))
+    elif columns:
+        wording = plural(columns, "1 column is set aside.", "{count:,} columns are set aside.")
         yield note("read_without_columns", wording, count=columns)
     if rows := _counted(table, ROWS_LEFT_OUT):
-        wording = plural(rows, "1 row is left out.", "{count:,} rows are left out.")
+        wording = plural(rows, "1 row is set aside.", "{count:,} rows are set aside.")
         yield note("read_without_rows", wording, count=rows)
+    if samples := _counted(table, SAMPLES_LEFT_OUT):
+        wording = plural(samples, "1 sample is dropped.", "{count:,} samples are dropped.")
+        yield note("read_without_samples", wording, count=samples)
 
 
 def _counted(table: Table, kinds: Collection[str]) -> int:

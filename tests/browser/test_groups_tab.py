@@ -72,4 +72,5 @@ def test_the_unit_is_shown_and_can_be_changed_for_every_viewer(user, visitor):
 def test_a_series_is_tested_only_once_its_differences_are_taken(user):
     user.upload(dated(np.random.default_rng(0).normal(size=(80, 5)).cumsum(axis=0))).press("Groups")
     expect(user["#group-verdict"]).to_contain_text("no p-value is given")
-    expect(user.press("Use row differences")["#group-verdict"]).to_contain_text("PERMANOVA")
+    user["#test-card"].get_by_role("button", name="Use row differences").click()
+    expect(user.settle()["#group-verdict"]).to_contain_text("PERMANOVA")

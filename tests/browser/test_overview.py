@@ -45,7 +45,7 @@ def test_charts_moved_by_the_slider_look_as_the_server_would_draw_them(user, vis
             "(parts) => parts.map((part) => [part.getAttribute('d'), part.textContent, part.style.fill])"
         )
 
-    user.upload(measurements(40, 35))["#k [role=slider]"].focus()
+    user.upload(measurements(40, 35)).press("Looks right")["#k [role=slider]"].focus()
     before = drawn(user)
     for _ in range(3):
         user.page.keyboard.press("ArrowRight")
