@@ -58,6 +58,7 @@ def _file_rows(context: PageContext, preview: RawPreview, excerpt: FileExcerpt |
     ]
     return FileRows(
         id="file-rows",
+        key=context.dataset.upload.folder,  # the picked row outlasts a reading, but not the file
         rows=rows,
         file={"start": excerpt.start, "end": end, "width": excerpt.width, "cited": excerpt.cited},
         header=excerpt.header,

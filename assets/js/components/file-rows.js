@@ -148,6 +148,7 @@
     const { id, file, rows, mostHeaderRows } = props;
     const box = useRef();
     const [typed, setTyped] = useState("");
+    const [isReading, setReading] = useState(false);
     const picked = rowIn(typed, file);
 
     useEffect(() => {
@@ -155,17 +156,21 @@
     }, [file.cited]);
     useEffect(() => reveal(box.current, picked), [picked, rows]);
 
-    // A press during a reading is ignored, since its changes would overwrite those that are on their way.
-    function press(changes) {
-      if (changes && !document.body.classList.contains("busy")) pca.readAgain("POST", "readings", changes);
+    // The buttons wait for a reading, since changes made for the old rows would overwrite the new ones.
+    async function press(changes) {
+      if (!changes || isReading) return;
+      setReading(true);
+      await pca.readAgain("POST", "readings", changes);
+      await pca.pageInForce();
+      setReading(false);
     }
 
     const ofHeader = mostHeaderRows ? [headerAction, stretchAction] : [];
     const buttons = [...ofHeader, firstRowAction, lastRowAction, dropAction].map((action) => {
       const [label, changes] = action(picked, props);
       // A button that is disabled outright would lose the keyboard's focus.
-      const attributes = { id: `${id}-${action.name}`, "aria-disabled": !changes, onClick: () => press(changes) };
-      return h("button", { key: action.name, type: "button", ...attributes }, label);
+      const state = { "aria-disabled": !changes || isReading, onClick: () => press(changes) };
+      return h("button", { key: action.name, id: `${id}-${action.name}`, type: "button", ...state }, label);
     });
     const nCells = rows[0].cells.length;
     const headings = ["Row", ...rows[0].cells.map((_, at) => at + 1)];
@@ -179,12 +184,14 @@
       onChange: ({ target }) => setTyped(target.value),
     });
     const field = h("div", { className: "field entry" }, h("label", { htmlFor: `${id}-number` }, "Row"), number);
+    const advice = h("p", { className: "hint", role: "status" }, adviceFor(typed, picked, props));
+    const cut = h("p", { className: "hint" }, `${nCells} of ${written(file.width)} columns are shown.`);
     return h(
       "div",
       { id },
       h("div", { ref: box, className: "scrolling", role: "group", "aria-label": "The file's rows" }, table),
-      file.width > nCells && h("p", { className: "hint" }, `${nCells} of ${written(file.width)} columns are shown.`),
-      h("div", { className: "row" }, field, buttons, h("p", { className: "hint", role: "status" }, adviceFor(typed, picked, props))),
+      file.width > nCells && cut,
+      h("div", { className: "row" }, field, buttons, advice),
     );
   }
 

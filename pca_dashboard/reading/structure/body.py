@@ -94,7 +94,10 @@ def _sample_rows(frame: Frame, chosen: ChosenRows, works: Trial, log: ReadingLog
     opens_with_word = grid.kinds[:, 0] & WORD > 0
     comments = _comments(grid, np.flatnonzero(doubtful & opens_with_word & (counts.words >= counts.numbers)))
     keep[repeated] = keep[comments] = False
-    end = frame.height if chosen.last is not None else find_end(grid, keep, counts, works, log, blanks=blanks)
+    end = frame.height
+    if chosen.last is None:
+        end = find_end(grid, keep, repeated, counts, works, log, blanks=blanks)
+    repeated = repeated[repeated < end]
     if len(repeated):
         wording = plural(
             len(repeated),

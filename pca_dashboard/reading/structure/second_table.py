@@ -35,10 +35,12 @@ class SecondTable:
     start: int  # its own first row, which is its header if it has one
 
 
-def find_second_table(grid: Grid, keep: Mask, counts: RowCounts) -> list[Proposal[SecondTable]]:
+def find_second_table(
+    grid: Grid, keep: Mask, repeated: Indices, counts: RowCounts
+) -> list[Proposal[SecondTable]]:
     """Return the first place at which another table may start, as a list of one proposal or of none.
 
-    `keep` marks the rows that may be samples.
+    `keep` marks the rows that may be samples, and `repeated` are those that repeat the header.
     """
     is_names = keep & (counts.numbers == 0) & (counts.words >= max(2, _HEADER_WORDS * counts.numeric.sum()))
     # A gap is a row without content, and a title is a row of a single cell.
@@ -57,13 +59,16 @@ def find_second_table(grid: Grid, keep: Mask, counts: RowCounts) -> list[Proposa
         above = rows[max(at - _COMPARED_ROWS, 0) : at]
         block = _up_to_gap(rows[at : at + _COMPARED_ROWS])
         between = np.arange(above[-1] + 1, start)
-        if is_names[start]:
+        has_title = bool(keep[between].any())
+        if has_title and np.isin(between, repeated).any():
+            evidence = list(_of_repetition(grid, rows[:at], block))
+        elif is_names[start]:
             is_apart = not keep[between].all()
             evidence = list(
                 _of_header(grid, counts, block, is_apart=is_apart, is_shorter=2 * at >= len(rows))
             )
         else:
-            evidence = list(_of_layout(grid, above, block, has_title=bool(keep[between].any())))
+            evidence = list(_of_layout(grid, above, block, has_title=has_title))
         proposal = Proposal(SecondTable(int(above[-1]) + 1, start), evidence)
         if proposal.weight >= Confidence.POSSIBLE:
             return [proposal]
@@ -93,6 +98,17 @@ def _of_header(
         yield Evidence("header", Weight.SIGN)
 
 
+def _of_repetition(grid: Grid, above: Indices, block: Indices) -> Iterator[Evidence]:
+    """Yield the evidence that a block under a title and the same header measures the same samples again.
+
+    So does a plate's second wavelength. With new names, the block is merely the next group of samples.
+    """
+    n_rows = min(len(above), len(block))
+    column = int(np.argmax(grid.kinds[block[0]] > 0))
+    if n_rows >= _FEWEST_ROWS and grid.text(above[:n_rows], column) == grid.text(block[:n_rows], column):
+        yield Evidence("same_samples", Weight.SIGN)
+
+
 def _of_layout(grid: Grid, above: Indices, block: Indices, *, has_title: bool) -> Iterator[Evidence]:
     """Yield the evidence that the block under a gap or a title is laid out unlike the rows above it."""
     columns = np.arange(min(len(grid.columns), _COMPARED_COLUMNS))
@@ -106,9 +122,7 @@ def _of_layout(grid: Grid, above: Indices, block: Indices, *, has_title: bool) -
     if _names_columns(lower):
         unlike.append(Evidence("header", Weight.SIGN))
     if (had_numbers & (upper.words == 0) & (2 * lower.words > len(block))).any():
-        unlike.append(Evidence("words_under_numbers", Weight.SIGN))
-    if (had_words & (upper.numbers == 0) & (2 * lower.numbers > len(block))).any():
-        unlike.append(Evidence("numbers_under_words", Weight.HINT))
+        unlike.append(Evidence("words_under_numbers", Weight.HINT))
     if had_numbers.any() and np.mean(~lower.kinds[:, had_numbers].any(axis=0)) >= _NARROWER:
         unlike.append(Evidence("narrower", Weight.HINT))
     if not unlike:

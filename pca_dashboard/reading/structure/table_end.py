@@ -32,15 +32,23 @@ Trial = Callable[[dict[str, Any]], bool]
 
 
 def find_end(
-    grid: Grid, keep: Mask, counts: RowCounts, works: Trial, log: ReadingLog, *, blanks: bool
+    grid: Grid,
+    keep: Mask,
+    repeated: Indices,
+    counts: RowCounts,
+    works: Trial,
+    log: ReadingLog,
+    *,
+    blanks: bool,
 ) -> int:
     """Return the row after the table's last sample, and ask about a second table that is left out.
 
-    `keep` marks the rows that may be samples. `blanks` is True if blanks separate the file's cells.
+    `keep` marks the rows that may be samples, and `repeated` are those that repeat the header. `blanks` is
+    True if blanks separate the file's cells.
     """
     rows = np.flatnonzero(keep)
     end = footer_start(grid, rows, counts, blanks=blanks)
-    found = find_second_table(grid, keep, counts)
+    found = find_second_table(grid, keep, repeated, counts)
     if not found:
         return end
     (proposal,) = found
@@ -51,8 +59,7 @@ def find_end(
 
     def word(_: list[Proposal[SecondTable]], __: bool) -> Notice:
         wording = (
-            "Rows {first:,} to {last:,} are laid out unlike those above, so they are left out as a second "
-            "table. Are they samples too?"
+            "Rows {first:,} to {last:,} look like a second table, and are left out. Are they samples too?"
         )
         doubt = question("second_table", wording, first=row_number(grid, second.start), last=last_row)
         return doubt.with_reading("Read them as samples", last_row=last_row)

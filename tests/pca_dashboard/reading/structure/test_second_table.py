@@ -30,6 +30,7 @@ DOUBTFUL = {
     "a title and no gap": KOREAN + "검량선\n" + lines(["저", "중", "고"], 2, 1),
     "a header and no gap": FIRST + "fit,slope,offset,r2,error,df,p\n" + lines(list("xyz"), 6, 1),
     "towns, then rates": HEAD + lines(TOWNS, 6) + "\nRates\n" + lines(["CHF", "EUR", "USD"], 2, 1),
+    "the same samples again": FIRST + "\n600\n" + HEAD + lines(series("S", 8), 6, 1),
     "no names": BARE + "\nPeaks\n" + "1.5,2.5\n3.5,1.25\n7.5,2\n",
 }
 # Each has eight samples, and then a table that may be the one that is meant.
@@ -50,6 +51,9 @@ PLAIN = {
     "groups apart": (FIRST + "\n" + lines(series("T", 4), 6, 1), 12),
     "a group that lacks a variable": (FIRST + "\nLate\n" + lines(series("T", 4), 5, 1, after=","), 12),
     "a series that goes on with fewer": (FIRST + "\n" + lines(series("S", 4, 9), 3, 1, after=",,,"), 12),
+    "ids of another form": (FIRST + "\n" + lines(series("", 4, 100), 6, 1), 12),
+    "a broken sensor": (HEAD + lines(TOWNS, 6) + "\n" + lines(["Ins", "Jona"], 5, 1, after=",broken"), 10),
+    "a group under the header again": (FIRST + "\nLate\n" + HEAD + lines(series("T", 4), 6, 1), 12),
     "double-spaced": (FIRST.replace("\n", "\n\n"), 8),
     "a sample that counts": (FIRST + "\nS9,1,2,3,4,5,6\n" + lines(series("S", 3, 10), 6, 1), 12),
     "a lost sample": (FIRST + "S9" + ",lost" * 6 + "\n" + lines(series("S", 3, 10), 6, 1), 11),
