@@ -21,7 +21,10 @@ def register(app: Dash, site: Site) -> None:
     # An answer scale's scores are sent by its Apply button, or by Enter in any of its boxes.
     apply, boxes = each("set-scores"), {**each("score"), "place": ALL}
     clientside(app, "setScores", Input(apply, "n_clicks"), Input(boxes, "n_submit"), State(apply, "value"))
-    clientside(app, "setRole", Input(each("role"), "n_clicks"), State(each("role"), "id"), TICKED)
+    for_columns = each("for-columns")
+    clientside(app, "changeColumns", Input(for_columns, "n_clicks"), State(for_columns, "value"), TICKED)
+    clientside(app, "dropRows", Input(each("drop-rows"), "n_clicks"))
+    clientside(app, "goToCard", Input(each("go-to-card"), "n_clicks"), State(each("go-to-card"), "id"))
     clientside(app, "removeSampleSheet", Input("remove-sample-sheet", "n_clicks"))
     clientside(app, "rename", Input("dataset-name", "value"))
     clientside(app, "copyOwnerLink", Input("copy-owner-link", "n_clicks"))

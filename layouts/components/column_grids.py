@@ -1,7 +1,6 @@
-"""The grids of the table as read, of its columns' roles, and of the variables' measures."""
+"""The grids of the columns' roles, and of the variables' measures."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -12,50 +11,20 @@ from pca_dashboard.messages import decimals_for
 from pca_dashboard.model.variables.loading_order import by_loading
 from pca_dashboard.results.variables import quality
 
-COLUMNS_AT_ONCE = 50  # in the grid of the table as read, which has buttons for the next ones
 SQUARES_TITLES = {"PCA": "cos²", "FAMD": "cos², η²", "MCA": "η²"}
-
-
-def table_grid(context: PageContext) -> GridSource:
-    """Return the grid of the table as read: a label and a few groups, then a stretch of the other columns."""
-    analysis, columns = context.analysis, context.columns
-    first = [*analysis.columns.labels[:1], *analysis.columns.stored_groups[:3]]
-    others = [
-        name
-        for position, name in columns.matching
-        if position >= analysis.view.from_column and name not in first
-    ]
-
-    def column(name: str) -> GridColumn:
-        role = columns.roles[name]
-        title = name if role == "variable" else f"{name} ({role})"
-        return GridColumn(title, partial(columns.cells, name), is_number=role == "variable")
-
-    counter = GridColumn("#", lambda rows: rows + 1, is_counter=True)
-    selected = analysis.row_mask(analysis.view.selected)
-    return GridSource([counter, *map(column, first + others[:COLUMNS_AT_ONCE])], len(selected), selected.take)
 
 
 def columns_grid(context: PageContext) -> GridSource:
     """Return the grid of the columns that the search finds, each with its role."""
-    analysis, columns = context.analysis, context.columns
-    is_left_out = analysis.variable_mask(analysis.view.without_variables)
-    taking_part = analysis.categories
+    columns = context.columns
 
     def names(rows: Indices) -> list[str]:
         return [columns.matching[row][1] for row in rows]
 
-    def role(name: str) -> str:
-        if name in taking_part:
-            return "group, takes part"
-        if columns.roles[name] == "variable" and is_left_out[columns.variable_index[name]]:
-            return "variable, left out"
-        return columns.roles[name]
-
     shown = [
         GridColumn("#", lambda rows: [columns.matching[row][0] for row in rows], is_counter=True),
         GridColumn("Column", names, width=min(width_of(name for _, name in columns.matching), 200)),
-        GridColumn("Role", lambda rows: list(map(role, names(rows)))),
+        GridColumn("Role", lambda rows: list(map(columns.role_in_view, names(rows)))),
     ]
     return GridSource([*shown, *_described(context, names)], len(columns.matching))
 

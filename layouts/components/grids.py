@@ -11,15 +11,22 @@ from dash.development.base_component import Component
 from layouts.components import column_grids, sample_grids
 from layouts.components.controls import hint
 from layouts.components.grid_source import GridColumn, GridSource
+from layouts.components.table_grid import table_grid
 from layouts.context import PageContext
 from pca_server.store.files import digest
 
 ROW_HEIGHT = 28
+SCROLL_BAR = 18  # pixels under the rows, for a scroll bar and the borders
 OPTIONS: Any = {
     "rowHeight": ROW_HEIGHT,
     "headerHeight": 32,
     "suppressMovableColumns": True,
     "maxBlocksInCache": 20,
+    # dash-ag-grid remembers only its latest request, so it would give one block of rows the answer to another.
+    "maxConcurrentDatasourceRequests": 1,
+    # Tab leaves the grid, in which the arrow keys move. It would otherwise stop at every cell.
+    "tabToNextCell": {"function": "false"},
+    "tabToNextHeader": {"function": "false"},
     # Without this, a grid far down the page is blank in a screenshot of the whole page.
     "suppressContentVisibilityAuto": True,
 }
@@ -31,7 +38,7 @@ TICKS = {
 }
 SORTED = {"sortChanged": ["gridSorted(params)"]}  # calls a function of the page's scripts
 GRIDS: dict[str, Callable[[PageContext], GridSource]] = {
-    "table": column_grids.table_grid,
+    "table": table_grid,
     "columns": column_grids.columns_grid,
     "variables": column_grids.variables_grid,
     "ranking": sample_grids.ranking_grid,
@@ -51,30 +58,46 @@ def grid(
     if hide_empty and not source.length:
         return None
     columns = [
-        {"field": f"c{index}", **_definition(column, source.length, context.view.sort)}
+        {"field": f"c{index}", **definition(column, source.length, context.view.sort)}
         for index, column in enumerate(source.columns)
     ]
-    id = {"type": "grid", "name": name, "version": _version(context, source)}
     selecting: dict[str, Any] = {"enableCellTextSelection": not source.samples}
     if ticks:
         selecting = {"rowSelection": TICKS, "selectionColumnDef": {"headerName": "Tick"}}
     of_samples: dict[str, Any] = {"getRowId": "params.data.sample", "eventListeners": SORTED}
+    more = of_samples if source.samples else {}
+    return grid_box(context, name, source, columns, selecting, most_rows, **more)
+
+
+def grid_box(
+    context: PageContext,
+    name: str,
+    source: GridSource,
+    columns: list[dict[str, Any]],
+    options: dict[str, Any],
+    most_rows: int,
+    **properties: Any,
+) -> Component:
+    """Draw the named grid in its box, with these definitions of its columns and these options of AG Grid."""
+    id = {"type": "grid", "name": name, "version": _version(context, source)}
+    options = OPTIONS | options
+    n_rows = min(max(source.unfiltered or source.length, 1), most_rows)
     table = dash_ag_grid.AgGrid(
         id=id,
         columnDefs=columns,
         defaultColDef={"sortable": False, "cellDataType": False, "flex": 1},
         rowModelType="infinite",
         rowClassRules={"selected-row": "params.data && params.data.selected"},
-        dashGridOptions=OPTIONS | selecting,
-        style={"height": 50 + ROW_HEIGHT * min(max(source.unfiltered or source.length, 1), most_rows)},
-        **(of_samples if source.samples else {}),
+        dashGridOptions=options,
+        style={"height": options["headerHeight"] + ROW_HEIGHT * n_rows + SCROLL_BAR},
+        **properties,
     )
     status = dcc.Store({**id, "type": "grid-status"})  # tells the browser why no rows have come
     parts = [table, status, hint(source.note)] if source.note else [table, status]
     return html.Div(parts, id=f"{name}-grid", className="grid of-samples" if source.samples else "grid")
 
 
-def _definition(column: GridColumn, length: int, sort: str) -> dict[str, Any]:
+def definition(column: GridColumn, length: int, sort: str) -> dict[str, Any]:
     """Return AG Grid's definition of a column, in a grid of `length` lines whose order is `sort`."""
     if column.is_counter:
         return {

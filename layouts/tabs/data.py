@@ -1,29 +1,20 @@
 """The Data tab: the table as read, how it was read, and each column's role."""
 
-from bisect import bisect_left
-from typing import get_args
+from collections.abc import Mapping
+from typing import Any, get_args
 
 from dash import html
 from dash.development.base_component import Component
 
 from layouts.components import cards, grids, settings
-from layouts.components.column_grids import COLUMNS_AT_ONCE
-from layouts.components.controls import (
-    Child,
-    button,
-    entry,
-    file_button,
-    hint,
-    row,
-    select,
-    view_button,
-)
+from layouts.components.controls import Child, button, entry, file_button, hint, row, select
 from layouts.components.revoking import revoke_offer
 from layouts.context import PageContext
 from layouts.tabs.data_answer_scales import answer_scales_card
 from layouts.tabs.data_file import file_card
 from layouts.tabs.data_reading import option_id, reading_card
 from layouts.tabs.data_repairs import repairs
+from layouts.tabs.data_table import table_card
 from pca_dashboard.messages import count
 from pca_dashboard.model import needs
 from pca_dashboard.table import Choices, Reading, Role
@@ -32,8 +23,15 @@ from pca_server.store.table_files import load_choices, load_preview
 ROLES = (
     "A variable takes part in the PCA. A label names the samples. A group, such as a class, a code or an "
     "outcome, colours the samples, and can also take part as a category. An ignored column is hidden from "
-    "everyone but you. Leaving a variable out changes only this link."
+    "everyone but you. A variable that is only left out stays in the table, and any viewer can take it back."
 )
+# The buttons above the table that lead to the cards below it, by each card's id.
+SHORTCUTS = {
+    "reading": "Reading options",
+    "raw": "The file as it stands",
+    "scales": "Answer scales",
+    "columns": "Many columns at once",
+}
 NOT_OWNER = (
     "In the browser that uploaded this file, or through its owner link, this tab also changes how the file "
     "is read and each column's role."
@@ -49,83 +47,93 @@ def data_tab(context: PageContext) -> Component:
     dataset = context.dataset
     if dataset.error:
         return _draft(context)
-    answer_scales, sample_sheet = None, None
-    if context.is_owner:
-        choices = load_choices(dataset.folder)
-        used = context.services.report(dataset).used
-        answer_scales = answer_scales_card(choices.scales, dataset.upload)
-        sample_sheet = _sample_sheet(context, used, choices)
-    rows = grids.grid(context, "table", most_rows=16)
-    table = cards.card("The table as read", repairs(context), _pager(context), rows, id="table", span=7)
-    return cards.board(
-        "data-tab",
-        reading_card(context),
-        file_card(context),
-        answer_scales,
-        table,
-        _columns(context),
-        sample_sheet,
-        _dataset(context),
-    )
+    if not context.is_owner:
+        table = table_card(context, [], None)
+        return cards.board("data-tab", table, _columns(context, span=12), _dataset(context))
+    choices, used = load_choices(dataset.folder), context.services.report(dataset).used
+    below = {
+        "scales": answer_scales_card(choices.scales, dataset.upload),
+        "reading": reading_card(context),
+        "raw": file_card(context),
+        "columns": _columns(context, span=7),
+    }
+    table = table_card(context, _shortcuts(below), repairs(context))
+    beside = html.Div([_sample_sheet(context, used, choices), _dataset(context)], className="stack span-5")
+    return cards.board("data-tab", table, *below.values(), beside)
 
 
 def _draft(context: PageContext) -> Component:
-    """Draw the tab for a file that could not be read: the reason, and the options that may mend it."""
+    """Draw the tab for a file that could not be read: the reason, and the controls that may mend it."""
     dataset = context.dataset
     preview, choices = load_preview(dataset.folder), load_choices(dataset.folder)
     advice = "Open another file."
     if preview.rows:
         advice = "If the reading below is wrong, correct it; otherwise open another file."
     message = cards.message(dataset.error or "", hint(advice), repairs(context))
-    answer_scales = answer_scales_card(choices.scales, dataset.upload)
+    below = {
+        "scales": answer_scales_card(choices.scales, dataset.upload),
+        "reading": reading_card(context),
+        "raw": file_card(context),
+    }
+    table = table_card(context, _shortcuts(below), None)
     sample_sheet = _sample_sheet(context, preview.used, choices) if dataset.sample_sheet else None
-    return cards.board(
-        "data-tab",
-        message,
-        reading_card(context),
-        file_card(context),
-        answer_scales,
-        sample_sheet,
-        _dataset(context),
-    )
+    return cards.board("data-tab", message, table, *below.values(), sample_sheet, _dataset(context))
 
 
-def _pager(context: PageContext) -> Child:
-    """Draw the buttons that page through the table's columns, or return None if all are shown."""
-    positions = [position for position, _ in context.columns.matching] or [1]
-    total, step = len(positions), COLUMNS_AT_ONCE
-    start = bisect_left(positions, context.view.from_column)
-    if total <= step and not start:
-        return None
-    before = positions[max(start - step, 0)]
-    after = positions[min(start + step, total - 1)]
-    return row(
-        view_button("Previous", {"from_column": before}, disabled=not start),
-        html.Span(f"Columns {start + 1:,} to {min(start + step, total):,} of {total:,}"),
-        view_button("Next", {"from_column": after}, disabled=start + step >= total),
-    )
+def _shortcuts(by_id: Mapping[str, Child]) -> list[Child]:
+    """Draw a button that leads to each of these cards, unless that card is None."""
+    return [
+        button({"type": "go-to-card", "name": id}, SHORTCUTS[id], className="link")
+        for id, card in by_id.items()
+        if card is not None
+    ]
 
 
-def _columns(context: PageContext) -> Component:
-    """Draw the card that lists the columns, with the buttons that change their roles."""
+def _columns(context: PageContext, span: int) -> Component:
+    """Draw the card that lists the columns, with the buttons that act on many of them at once."""
     view = context.view
-    roles = [button({"type": "role", "name": role}, role.capitalize()) for role in get_args(Role)]
-    taking_part = [button("take-columns", "Take part"), button("leave-out-columns", "Leave out")]
     scope = "For the ticked columns or, with none ticked, those that a search or range finds:"
     if view.find or view.span:
         found = count(len(context.columns.matching), "column")
         scope = f"For the ticked columns or, with none ticked, the {found} found:"
+    in_view = _effect(
+        "In this view only.",
+        "The table stays as it is.",
+        button("take-columns", "Take part"),
+        button("leave-out-columns", "Leave out"),
+    )
     return cards.card(
         "Columns",
         row(settings.entry(view, "find", "Name contains"), settings.entry(view, "span", "Range", "5-20")),
-        grids.grid(context, "columns", most_rows=10, ticks=True),
+        grids.grid(context, "columns", most_rows=7, ticks=True),
         hint(scope),
-        row(html.Span("Role"), *roles) if context.is_owner else None,
-        row(html.Span("In this view"), *taking_part) if needs.variables(context.analysis) else None,
+        _reading_buttons(context) if context.is_owner else None,
+        in_view if needs.variables(context.analysis) else None,
         revoke_offer(context, "columns"),
         about=ROLES,
         id="columns",
-        span=5,
+        span=span,
+    )
+
+
+def _reading_buttons(context: PageContext) -> Component:
+    """Draw the buttons that change how the picked columns are read."""
+    changes: dict[str, dict[str, Any]] = {role.capitalize(): {"role": role} for role in get_args(Role)}
+    if not context.analysis.table.is_distances:
+        changes |= {"Score these columns": {"score": True}, "Gaps are zeros": {"zeros": True}}
+        used = context.services.report(context.dataset).used
+        if used.gaps == "zero" or used.zero_columns:
+            changes["Gaps are missing"] = {"zeros": False}
+    buttons = [
+        button({"type": "for-columns", "name": label}, label, change) for label, change in changes.items()
+    ]
+    return _effect("Change the reading.", "Only you can, and it gives a new link.", *buttons)
+
+
+def _effect(title: str, text: str, *buttons: Component) -> Component:
+    """Draw buttons under a line that says how far their change reaches."""
+    return html.Div(
+        [html.P([html.Strong(title), " ", text], className="hint"), row(*buttons)], className="effect"
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pca_core.arrays import Mask
 from pca_dashboard.errors import UserError
 from pca_dashboard.lazy import lazy
 from pca_dashboard.model.analysis import Analysis
@@ -39,6 +40,27 @@ class ColumnRoles:
         return [
             (i + 1, name) for i, name in enumerate(self.roles) if in_range[i] and wanted in name.casefold()
         ]
+
+    @lazy
+    def _is_left_out(self) -> Mask:
+        """The mask of the variables that the view leaves out."""
+        return self.analysis.variable_mask(self.analysis.view.without_variables)
+
+    @lazy
+    def _taking_part(self) -> set[str]:
+        """The groups that take part as categories. A view that is refused for its categories has none."""
+        try:
+            return set(self.analysis.categories)
+        except UserError:
+            return set()
+
+    def role_in_view(self, name: str) -> str:
+        """Return a column's role in words, which also say if this view leaves it out or lets it take part."""
+        if name in self._taking_part:
+            return "group, takes part"
+        if self.roles[name] == "variable" and self._is_left_out[self.variable_index[name]]:
+            return "variable, left out"
+        return self.roles[name]
 
     def picked(self, ticked: list[str]) -> list[str]:
         """Return the ticked columns or, if none is ticked, all that the search and the range find."""

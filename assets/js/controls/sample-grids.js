@@ -33,6 +33,7 @@
 
   // layouts/components/grids.py names this function as a listener.
   window.dashAgGridFunctions = {
+    ...window.dashAgGridFunctions,
     gridSorted({ api, source }) {
       if (source === "uiColumnSorted") pca.record({ sort: sortOf(api) });
     },
@@ -102,5 +103,6 @@
     if (!earlierGrids.has(rankingId())) fetchedFilter = pca.view().get("find");
     if (scrollsToProfile) $("#profile-card")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
     scrollsToProfile = false;
+    pca.leaveTable();
   };
 }

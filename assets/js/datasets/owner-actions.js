@@ -35,18 +35,25 @@
   }
 
   let queue = Promise.resolve();
+  let queued = 0; // the number of readings that have not ended
+
+  pca.isRereading = () => queued > 0;
 
   // Queue a new reading. They run one at a time, so that each builds on the reading that the last one made.
   pca.readAgain = (method, route, body) => {
     const work = Symbol();
     const id = pca.datasetId();
     pca.busy(work, true);
+    queued += 1;
     queue = queue
       .then(async () => {
         const isSameFile = pca.readingsOf(id).includes(pca.datasetId());
         if (isSameFile) await readAgain(method, route, body);
       })
-      .finally(() => pca.busy(work, false));
+      .finally(() => {
+        queued -= 1;
+        pca.busy(work, false);
+      });
     return queue;
   };
 
@@ -57,10 +64,10 @@
 
   pca.reread = (_clicks, changes) => reread(JSON.parse(changes));
 
-  // Give a role to the columns that are ticked. `grids` has the ticked rows of each grid of columns.
-  pca.setRole = (_clicks, { name }, grids) => {
+  // Make a button's change to the columns that are ticked. `grids` has the ticked rows of each grid of columns.
+  pca.changeColumns = (_clicks, change, grids) => {
     const ticked = grids.flatMap((rows) => rows ?? []).map((row) => row.c1);
-    reread({ role: name, ticked });
+    reread({ ...JSON.parse(change), ticked });
   };
 
   pca.removeSampleSheet = () => {

@@ -1,0 +1,131 @@
+"""What the heading of each column of the Data tab shows, and what its menu offers to the owner.
+
+These functions give plain values. assets/js/controls/column-headings.js and column-menu.js draw them.
+"""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from math import isnan
+from typing import Any
+
+from layouts.figures.style import text_width
+from pca_dashboard.messages import count, number
+from pca_dashboard.source.column_summary import MOST_CODES, MOST_LEVELS, ColumnSummary
+from pca_dashboard.table import Choices, Reading, Role
+
+FONT_SIZE = 12
+MOST_LINES = 3  # of a column's name
+SHOWN_LEVELS = 2  # a heading names this many levels, the commonest first
+LONGEST_EXAMPLE = 80  # characters
+# Lines break between words, so a name fills only about this share of them.
+FILLED_SHARE = 0.9
+
+
+def lines_needed(name: str, width: int) -> int:
+    """Return the number of lines that a column's name gets in a heading with this many pixels for it."""
+    if (needed := text_width(name[:200], FONT_SIZE)) <= width:
+        return 1
+    return 2 if needed <= 2 * FILLED_SHARE * width else MOST_LINES
+
+
+def shortened(name: str, width: int) -> str:
+    """Return a name that fits a heading. It loses its middle, since a survey's items differ at their ends."""
+    room = MOST_LINES * FILLED_SHARE * width
+    if text_width(name[:200], FONT_SIZE) <= room:
+        return name
+
+    def letters_in_half(text: str) -> int:
+        widths = accumulate(text_width(letter, FONT_SIZE) for letter in text[:200])
+        return sum(so_far <= room / 2 - FONT_SIZE for so_far in widths)
+
+    return f"{name[: letters_in_half(name)].rstrip()} … {name[-letters_in_half(name[::-1]) :].lstrip()}"
+
+
+def summary_fields(summary: ColumnSummary, role: Role | None) -> dict[str, Any]:
+    """Return what a heading shows of its column's values: bars or levels, and a line of text under them."""
+    fields: dict[str, Any] = {"missing": f"{summary.missing:,} missing", "hasGaps": summary.missing > 0}
+    if summary.bins and not (role == "group" and summary.levels):
+        return fields | {"bins": summary.bins, "extent": _extent(summary)}
+    if not summary.levels:
+        return fields | {"extent": f"Over {MOST_LEVELS} values" if summary.has_values else "No values"}
+    commonest = sorted(summary.levels.items(), key=lambda level: -level[1])
+    if commonest[0][1] == 1 and len(commonest) > SHOWN_LEVELS:
+        return fields | {"extent": f"{len(commonest):,} values, all different"}
+    filled = sum(summary.levels.values())
+    levels = [[name[:60], f"{n_cells:,}", n_cells / filled] for name, n_cells in commonest[:SHOWN_LEVELS]]
+    return fields | {"levels": levels, "extent": count(len(commonest), "level")}
+
+
+def _extent(summary: ColumnSummary) -> str:
+    """Write the range of a column's numbers."""
+    if isnan(summary.low):
+        return "Numbers"
+    if summary.low == summary.high:
+        return f"Always {number(summary.low)}"
+    return f"{number(summary.low)} to {number(summary.high)}"
+
+
+@dataclass(frozen=True)
+class Menus:
+    """The offers in the columns' menus, for one reading of a file."""
+
+    used: Reading
+    choices: Choices
+    is_draft: bool
+    is_distances: bool = False
+
+    def of(self, name: str, role: Role | None, summary: ColumnSummary) -> dict[str, Any]:
+        """Return what a column's menu offers. `role` is None if the file was refused before it got one."""
+        is_text = summary.has_values and not summary.has_numbers
+        menu: dict[str, Any] = {"role": role, "isText": is_text and role != "variable"}
+        if self.is_distances:
+            return menu
+        is_in_scale = any(name in scale.columns for scale in self.choices.scales)
+        is_scored = any(name in scale.columns for scale in self.choices.scales if scale.scored)
+        menu["isInScale"] = is_in_scale
+        # A scored column shows its scores, and not the answers by which its rows would be kept.
+        if not is_scored:
+            menu["values"] = self._values(name, summary)
+            menu["score"] = self._score(name, role, summary)
+        if role == "variable" or (role is None and not is_text):
+            menu["zeros"] = self._zeros(name, summary)
+        if summary.separator:
+            menu["split"] = {"separator": summary.separator, "example": summary.example[:LONGEST_EXAMPLE]}
+        return menu
+
+    def _values(self, name: str, summary: ColumnSummary) -> list[tuple[str, str, bool]]:
+        """Return the values by which rows can be kept, each with its count and whether it is kept now."""
+        counts = dict(summary.levels)
+        if counts and summary.missing:
+            counts[""] = summary.missing
+        if (kept := self.used.keep_values.get(name)) is not None:
+            offered = dict.fromkeys([*self.choices.filtered.get(name, counts), *kept])
+            return [(one, f"{counts[one]:,}" if one in counts else "", one in kept) for one in offered]
+        is_measurement = summary.has_numbers and len(summary.levels) > MOST_CODES
+        if len(counts) < 2 or is_measurement or max(counts.values()) == 1:
+            return []
+        return [(value, f"{n_cells:,}", True) for value, n_cells in counts.items()]
+
+    def _score(self, name: str, role: Role | None, summary: ColumnSummary) -> dict[str, Any] | None:
+        """Return the change that scores a column, or None if it holds no short list of answers."""
+        if role == "variable" or not 2 <= len(summary.levels) <= MOST_CODES:
+            return None
+        if max(summary.levels.values()) == 1 or (summary.has_numbers and not summary.has_words):
+            return None
+        if self.is_draft:
+            return {"scales": [{"columns": [name], "scores": {}}]}
+        return {"score": True, "ticked": [name]}
+
+    def _zeros(self, name: str, summary: ColumnSummary) -> dict[str, Any] | None:
+        """Return whether a column's gaps are zeros and the change that reverses it, or None without gaps."""
+        used = self.used
+        are_zeros = used.gaps == "zero" or name in used.zero_columns
+        if not (are_zeros or summary.missing):
+            return None
+        changes: dict[str, Any] = {"zeros": not are_zeros, "ticked": [name]}
+        if self.is_draft and are_zeros:
+            zero_now = self.choices.start if used.gaps == "zero" else used.zero_columns
+            changes = {"zero_columns": [other for other in zero_now if other != name], "gaps": "missing"}
+        elif self.is_draft:
+            changes = {"zero_columns": [*used.zero_columns, name]}
+        return {"areZeros": are_zeros, "changes": changes}
