@@ -22,7 +22,7 @@ OPTIONS: Any = {
     "headerHeight": 32,
     "suppressMovableColumns": True,
     "maxBlocksInCache": 20,
-    # dash-ag-grid remembers only its latest request, so it would give one block of rows the answer to another.
+    # dash-ag-grid remembers only its latest request, so two at once could get each other's rows.
     "maxConcurrentDatasourceRequests": 1,
     # Tab leaves the grid, in which the arrow keys move. It would otherwise stop at every cell.
     "tabToNextCell": {"function": "false"},

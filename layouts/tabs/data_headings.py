@@ -8,9 +8,13 @@ from itertools import accumulate
 from math import isnan
 from typing import Any
 
+import pandas as pd
+
 from layouts.figures.style import text_width
 from pca_dashboard.messages import count, number
+from pca_dashboard.reading import match_names
 from pca_dashboard.source.column_summary import MOST_CODES, MOST_LEVELS, ColumnSummary
+from pca_dashboard.source.columns import codes_of
 from pca_dashboard.table import Choices, Reading, Role
 
 FONT_SIZE = 12
@@ -19,6 +23,7 @@ SHOWN_LEVELS = 2  # a heading names this many levels, the commonest first
 LONGEST_EXAMPLE = 80  # characters
 # Lines break between words, so a name fills only about this share of them.
 FILLED_SHARE = 0.9
+Value = tuple[str, str, bool]  # a value of a column, its number of rows, and whether those are kept now
 
 
 def lines_needed(name: str, width: int) -> int:
@@ -65,6 +70,23 @@ def _extent(summary: ColumnSummary) -> str:
     return f"{number(summary.low)} to {number(summary.high)}"
 
 
+def _counts(summary: ColumnSummary) -> dict[str, str]:
+    """Write the number of cells of each of a column's levels. The missing cells are the level ""."""
+    counts = dict(summary.levels)
+    if counts and summary.missing:
+        counts[""] = summary.missing
+    return {value: f"{n_cells:,}" for value, n_cells in counts.items()}
+
+
+def _values_to_keep(summary: ColumnSummary) -> list[Value]:
+    """Return the values by which a column's rows can be kept. Measurements and names give none."""
+    counts = _counts(summary)
+    is_measurement = summary.has_numbers and len(summary.levels) > MOST_CODES
+    if len(counts) < 2 or is_measurement or max(summary.levels.values()) == 1:
+        return []
+    return [(value, n_cells, True) for value, n_cells in counts.items()]
+
+
 @dataclass(frozen=True)
 class Menus:
     """The offers in the columns' menus, for one reading of a file."""
@@ -83,28 +105,33 @@ class Menus:
         is_in_scale = any(name in scale.columns for scale in self.choices.scales)
         is_scored = any(name in scale.columns for scale in self.choices.scales if scale.scored)
         menu["isInScale"] = is_in_scale
-        # A scored column shows its scores, and not the answers by which its rows would be kept.
         if not is_scored:
-            menu["values"] = self._values(name, summary)
             menu["score"] = self._score(name, role, summary)
+        if name in self.used.keep_values:
+            menu["values"] = self._filtered_values(name, summary)
+        elif not (is_scored or (role == "variable" and self._has_zeros(name))):
+            # Rows are kept by the file's cells, which hold neither the scores nor the zeros that are shown.
+            menu["values"] = _values_to_keep(summary)
         if role == "variable" or (role is None and not is_text):
             menu["zeros"] = self._zeros(name, summary)
-        if summary.separator:
+        if name in self.used.split:
+            menu["isSplit"] = True
+        elif summary.separator:
             menu["split"] = {"separator": summary.separator, "example": summary.example[:LONGEST_EXAMPLE]}
         return menu
 
-    def _values(self, name: str, summary: ColumnSummary) -> list[tuple[str, str, bool]]:
-        """Return the values by which rows can be kept, each with its count and whether it is kept now."""
-        counts = dict(summary.levels)
-        if counts and summary.missing:
-            counts[""] = summary.missing
-        if (kept := self.used.keep_values.get(name)) is not None:
-            offered = dict.fromkeys([*self.choices.filtered.get(name, counts), *kept])
-            return [(one, f"{counts[one]:,}" if one in counts else "", one in kept) for one in offered]
-        is_measurement = summary.has_numbers and len(summary.levels) > MOST_CODES
-        if len(counts) < 2 or is_measurement or max(counts.values()) == 1:
-            return []
-        return [(value, f"{n_cells:,}", True) for value, n_cells in counts.items()]
+    def _filtered_values(self, name: str, summary: ColumnSummary) -> list[Value]:
+        """Return the values of a column that rows are kept by, with those that are no longer in the table."""
+        counts, kept = _counts(summary), self.used.keep_values[name]
+        offered = self.choices.filtered.get(name, list(counts))
+        # The file may spell a value otherwise than the table does, such as "male" for "Male".
+        as_kept, as_counted = match_names(offered, kept), match_names(offered, counts)
+        values = {
+            one: (counts[as_counted[one]] if one in as_counted else "", one in as_kept) for one in offered
+        }
+        values |= {one: (counts.get(one, ""), True) for one in kept if one not in as_kept.values()}
+        _, in_order = codes_of(pd.Series(list(values), dtype="str"))
+        return [(one, *values[one]) for one in [*in_order, ""] if one in values]
 
     def _score(self, name: str, role: Role | None, summary: ColumnSummary) -> dict[str, Any] | None:
         """Return the change that scores a column, or None if it holds no short list of answers."""
@@ -116,10 +143,14 @@ class Menus:
             return {"scales": [{"columns": [name], "scores": {}}]}
         return {"score": True, "ticked": [name]}
 
+    def _has_zeros(self, name: str) -> bool:
+        """Return True if the gaps of the named variable are read as zeros."""
+        return self.used.gaps == "zero" or name in self.used.zero_columns
+
     def _zeros(self, name: str, summary: ColumnSummary) -> dict[str, Any] | None:
         """Return whether a column's gaps are zeros and the change that reverses it, or None without gaps."""
         used = self.used
-        are_zeros = used.gaps == "zero" or name in used.zero_columns
+        are_zeros = self._has_zeros(name)
         if not (are_zeros or summary.missing):
             return None
         changes: dict[str, Any] = {"zeros": not are_zeros, "ticked": [name]}

@@ -13,6 +13,7 @@ from dash.development.base_component import Component
 from layouts.components import cards, grids
 from layouts.components.controls import Child, button, hint, row, view_button
 from layouts.components.grid_source import GridColumn, GridSource, width_of
+from layouts.components.revoking import revoke_offer
 from layouts.components.table_grid import COLUMNS_AT_ONCE, table_grid
 from layouts.context import PageContext
 from layouts.figures.style import text_width
@@ -38,14 +39,15 @@ TICKS = {
 # These call functions of assets/js/controls/data-table.js.
 LISTENERS = {
     "firstDataRendered": ["tableDrawn(params)"],
+    "gridSizeChanged": ["tableScrolled(params)"],
     "bodyScroll": ["tableScrolled(params)"],
     "selectionChanged": ["tableTicked(params)"],
 }
 ABOUT = (
-    "The samples' names, two groups and the variables come first, and then the other columns. Each heading has "
-    "the column's role, a histogram or its commonest levels, and its number of missing cells. A variable takes "
-    "part in the PCA, a label names the samples, and a group colours them. By keyboard, the arrow keys move "
-    "through the table, Enter opens a heading's menu, and the space bar ticks a row."
+    "The samples' names, two groups and the variables come first, and then the other columns. Each heading "
+    "has the column's role, a histogram or its commonest levels, and its number of missing cells. A variable "
+    "takes part in the PCA, a label names the samples, and a group colours them. By keyboard, the arrow keys "
+    "move through the table, Enter opens a heading's menu, and the space bar ticks a row."
 )
 FOR_OWNER = "Each heading's menu changes how the file is read, and gives a new link."
 FOR_DRAFT = "Each heading's menu changes how the file is read. The summaries are of these first rows alone."
@@ -61,13 +63,20 @@ def table_card(context: PageContext, shortcuts: list[Child], repairs: Child) -> 
         return None
     if context.dataset.error:
         title = "The first rows, as far as they were read"
-        parts = [hint(FOR_DRAFT), repairs, _grid(context, source, can_drop=False)]
+        parts = [row(hint(FOR_DRAFT), *_more_columns()), repairs, _grid(context, source, can_drop=False)]
     else:
         title = "The table as read"
         can_drop = context.is_owner and not context.analysis.table.is_distances
-        lead = row(html.P(_census(context), id="table-census"), hint(FOR_OWNER) if context.is_owner else None)
+        census = html.P(_census(context), id="table-census")
+        lead = row(census, hint(FOR_OWNER) if context.is_owner else None, *_more_columns())
         under = row(*(_dropping() if can_drop else []), html.Div(className="spacer"), *_pager(context))
-        parts = [lead, repairs, _grid(context, source, can_drop=can_drop), under]
+        parts = [
+            lead,
+            repairs,
+            _grid(context, source, can_drop=can_drop),
+            under,
+            revoke_offer(context, "table"),
+        ]
     return cards.card(title, *parts, about=ABOUT, id="table", tools=shortcuts, span=12)
 
 
@@ -82,6 +91,11 @@ def _census(context: PageContext) -> str:
     }
     columns = listing(count(roles[role], noun) for role, noun in nouns.items() if roles[role])
     return f"{count(len(context.analysis.table.values), 'row')}, with {columns}."
+
+
+def _more_columns() -> list[Child]:
+    """Draw the button that scrolls the table to the right. The browser labels it while there is more."""
+    return [html.Div(className="spacer"), html.Button(id="more-columns", className="link")]
 
 
 def _dropping() -> list[Child]:
@@ -132,7 +146,7 @@ def _grid(context: PageContext, source: GridSource, *, can_drop: bool) -> Compon
         "headerHeight": UNDER_NAME + LINE_HEIGHT * n_lines,
         "enableCellTextSelection": True,
         "infiniteInitialRowCount": source.length,  # so that the browser can scroll back to any row at once
-        "blockLoadDebounceMillis": 50,  # so that dragging the scroll bar does not ask for every row on the way
+        "blockLoadDebounceMillis": 50,  # so that dragging the scroll bar does not fetch every row on the way
         "context": _for_scripts(context, menus),
         **(TICKS if can_drop else {}),
     }

@@ -20,7 +20,7 @@ from pca_dashboard.table import Reading
 BINS = 16
 MOST_LEVELS = 200  # the levels of a column with more are not listed
 MOST_CODES = 25  # this many whole numbers are listed as levels, which covers years, ratings and sites
-# A histogram takes its shape from this many rows, chosen at random. Counts and extremes are those of all rows.
+# A histogram takes its shape from this many rows, chosen at random. Counts and extremes take all the rows.
 SAMPLED_ROWS = 20_000
 _CELLS_FOR_SEPARATOR = 200
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 # A sign or a blank between two other characters, or a lone letter between digits, as in "20x30".
 _SEPARATOR = re.compile(r"(?<=.)[\W_](?=.)|(?<=\d)[^\W\d](?=\d)")
-# These often stand inside a part, as in "New York_1.5", so any other sign is likelier. The last is the least likely.
+# These often stand inside a part, as in "New York_1.5", so any other sign is likelier.
+# The last of them is the least likely.
 _WITHIN_PARTS = "-,'()[]. "
-# A character must be in this share of the cells. One "O'Brien" does not make a column of names worth splitting.
+# A character must be in this share of the cells. One "O'Brien" does not make names worth splitting.
 _LEAST_SHARE = 0.5
 # A character splits a column evenly if this share of the cells gets the same number of parts.
 _EVEN_SHARE = 0.9

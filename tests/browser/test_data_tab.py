@@ -74,7 +74,7 @@ def test_a_viewer_sees_no_ignored_column_and_its_owner_can_revoke_and_delete(use
     first = user.upload(measurements().rename(columns={"m5": "salary"})).page.url
     tick_column(user.press("Data"), "salary")
     user.press("Ignored")
-    expect(user["#table-grid"]).to_contain_text("salary (ignored)")
+    expect(user.page.get_by_role("button", name="salary: ignored")).to_be_visible()
     viewer = visitor().open(second := user.page.url)
     expect(viewer["#table-grid"]).to_contain_text("s1")
     assert "salary" not in viewer.page.content() and viewer["#reading-card, #dataset-card"].count() == 0

@@ -43,7 +43,7 @@
 
   // Return the buttons of the repairs that apply to this column.
   function repairButtons(heading) {
-    const { values, zeros, split, score, isInScale } = heading.menu;
+    const { values, zeros, split, isSplit, score, isInScale } = heading.menu;
     const zerosLabel = zeros?.areZeros ? "Treat its gaps as missing again" : "Treat its gaps as zeros";
     function showScores() {
       opened = null; // The focus goes to the scores, and not back to the heading.
@@ -54,6 +54,7 @@
       values?.length && action("Keep only some rows…", () => show(heading, keepForm(heading))),
       zeros && action(zerosLabel, () => send(zeros.changes)),
       split && action("Split it at a character…", () => show(heading, splitForm(heading))),
+      isSplit && action("Undo its split", () => send(optionWith("split", heading.name, null))),
       score && action("Score its answers", () => send(score)),
       isInScale && action("Show its scores", showScores),
     ].filter(Boolean);

@@ -16,12 +16,13 @@
 
   const columnsOf = (api) => api.getAllGridColumns().map((column) => column.getColId());
 
-  // Return the columns in their earlier order. New ones, such as a split gives, take the place of one that
-  // has gone. The server orders columns by role, and a column must not jump away as its role is changed.
+  // Return the columns in their earlier order. The server orders them by role, but a column must not jump away
+  // as its role is changed. The parts of a split column follow it, and other new columns bring a new order.
   function inEarlierOrder(columns, earlier) {
     const added = columns.filter((id) => !earlier.includes(id));
-    const kept = earlier.flatMap((id) => (columns.includes(id) ? [id] : added.splice(0)));
-    return [...kept, ...added];
+    if (added.length && !earlier.includes(changedColumn)) return columns;
+    const order = earlier.flatMap((id) => (id === changedColumn ? [id, ...added] : [id]));
+    return order.filter((id) => columns.includes(id));
   }
 
   function returnToPlace(api) {
@@ -45,22 +46,40 @@
   function tableDrawn({ api }) {
     const key = pca.aboutTable(api).place;
     // A swap or another sheet gives other columns altogether, and the earlier place then means nothing.
-    const isSameTable = place?.key === key && columnsOf(api).some((id) => id.startsWith("column:") && place.order.includes(id));
-    const isSplit = place?.key === key && changedColumn;
-    if (isSameTable || isSplit) returnToPlace(api);
+    const wasThere = (id) => id.startsWith("column:") && place.order.includes(id);
+    if (place?.key === key && (changedColumn || columnsOf(api).some(wasThere))) returnToPlace(api);
     else place = { key, left: 0, top: 0 };
     place.order = columnsOf(api);
     grid = api;
     changedColumn = null;
     tableTicked({ api });
+    countMoreColumns(api);
     pca.followColumnMenu();
   }
 
   function tableScrolled({ api }) {
     if (api !== grid || !$(ROWS)) return;
     Object.assign(place, { left: $(COLUMNS).scrollLeft, top: $(ROWS).scrollTop });
+    countMoreColumns(api);
     pca.followColumnMenu();
   }
+
+  // Return the columns of which half or more lies beyond the grid's right edge.
+  function columnsBeyond(api) {
+    const edge = $(COLUMNS).scrollLeft + $(COLUMNS).clientWidth;
+    return api.getDisplayedCenterColumns().filter((one) => one.getLeft() + one.getActualWidth() / 2 > edge);
+  }
+
+  // Many systems hide their scroll bars, and nothing else would show that the table goes on.
+  function countMoreColumns(api) {
+    const count = columnsBeyond(api).length;
+    $("#more-columns").textContent = count ? `${count} more ${count === 1 ? "column" : "columns"} →` : "";
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.id !== "more-columns" || !grid || grid.isDestroyed()) return;
+    grid.ensureColumnVisible(columnsBeyond(grid)[0], "start");
+  });
 
   function tableTicked({ api }) {
     const count = api.getSelectedRows().length;
