@@ -3,16 +3,18 @@
 These functions give plain values. assets/js/controls/column-headings.js and column-menu.js draw them.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from math import isnan
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from layouts.figures.style import text_width
 from pca_dashboard.messages import count, number
-from pca_dashboard.reading import match_names
+from pca_dashboard.reading import plain_spelling
 from pca_dashboard.source.column_summary import MOST_CODES, MOST_LEVELS, ColumnSummary
 from pca_dashboard.source.columns import codes_of
 from pca_dashboard.table import Choices, Reading, Role
@@ -124,14 +126,25 @@ class Menus:
         """Return the values of a column that rows are kept by, with those that are no longer in the table."""
         counts, kept = _counts(summary), self.used.keep_values[name]
         offered = self.choices.filtered.get(name, list(counts))
-        # The file may spell a value otherwise than the table does, such as "male" for "Male".
-        as_kept, as_counted = match_names(offered, kept), match_names(offered, counts)
+        counted = dict(zip(self._spellings(counts), counts.values(), strict=True))
+        wanted, present = set(self._spellings(kept)), self._spellings(offered)
         values = {
-            one: (counts[as_counted[one]] if one in as_counted else "", one in as_kept) for one in offered
+            one: (counted.get(key, ""), key in wanted) for one, key in zip(offered, present, strict=True)
         }
-        values |= {one: (counts.get(one, ""), True) for one in kept if one not in as_kept.values()}
+        # A value that is kept may lie beyond those that are offered.
+        values |= {
+            one: (counts.get(one, ""), True)
+            for one, key in zip(kept, self._spellings(kept), strict=True)
+            if key not in present
+        }
         _, in_order = codes_of(pd.Series(list(values), dtype="str"))
         return [(one, *values[one]) for one in [*in_order, ""] if one in values]
+
+    def _spellings(self, values: Iterable[str]) -> list[str]:
+        """Return the spellings by which values are compared, since the file may have "male" for "Male"."""
+        if self.used.spellings == "keep":
+            return list(values)
+        return list(plain_spelling(pa.array(list(values), pa.string())).to_pylist())
 
     def _score(self, name: str, role: Role | None, summary: ColumnSummary) -> dict[str, Any] | None:
         """Return the change that scores a column, or None if it holds no short list of answers."""

@@ -256,11 +256,19 @@ def test_a_file_of_constants_varies_once_its_gaps_are_zeros(user):
     expect(user["#message"]).to_have_count(0)
 
 
-def test_a_filter_that_leaves_too_few_rows_is_widened_on_the_refused_file(user):
+def test_a_filter_that_leaves_too_few_rows_is_refused_and_not_shown_as_in_force(user):
     keep(user.upload(PLOTS).press("Data"), "site", "west")
-    expect(user["#message"]).to_be_visible()
-    keep(user, "site", "west", "south")
-    expect(cells(user, "mass")).to_have_text(["2.5", "3.5", "6.5"])
+    expect(user["#alert"]).to_contain_text("row")
+    expect(cells(user, "mass")).to_have_count(6)
+    expect(choose(user, "site", "Keep only some rows…").locator(":checked")).to_have_count(3)
+
+
+def test_a_refused_files_filter_can_be_widened(user):
+    user.upload("site,pressure\nnorth,120/80\nnorth,135/85\nwest,118/76\nsouth,142/95\n")
+    keep(user, "site", "west")
+    keep(user, "site", "west", "north")
+    choose(user, "pressure", "Split it at a character…")
+    expect(cells(user.press("Split"), "pressure 1")).to_have_text(["120", "135", "118"])
 
 
 @pytest.mark.parametrize("size", [(1440, 900), (390, 844)], ids=["desktop", "phone"])
