@@ -2,9 +2,13 @@
 
 import numpy as np
 
+from pca_dashboard.messages import quote_list
+from pca_dashboard.notices import Notice, question
 from pca_dashboard.reading.arrays import Mask
 from pca_dashboard.reading.cells.numbers import NUMBER, WORD
 from pca_dashboard.reading.cells.vocabulary import CLASS, is_called
+from pca_dashboard.reading.decision import Evidence, Proposal, Weight, decide
+from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 
 _GLANCE = 1000  # the number of rows, and of samples, that are looked at
@@ -18,17 +22,39 @@ _CLASSES_BELOW = 0.1
 _WHOLE_BELOW = 0.3
 
 
-def count_annotations(frame: Frame, samples: Mask, describing: Mask, names: list[str]) -> tuple[int, int]:
-    """Return how many of the first rows are surely annotations, and how many are likely to be.
+def find_annotations(
+    frame: Frame, samples: Mask, describing: Mask, names: list[str], log: ReadingLog
+) -> list[str]:
+    """Return the names of the first rows that describe the samples, and ask about those in doubt.
 
-    The second number includes the first, and adds the rows that only look like classes. `samples` marks the
-    samples' columns, and `describing` those that describe each variable, such as a gene's pathway. `names`
-    are the rows' names.
+    `samples` marks the samples' columns, and `describing` those that describe each variable, such as a gene's
+    pathway. `names` are the rows' names.
     """
+
+    def word(doubtful: list[Proposal[str]], _in_force: bool) -> Notice:
+        rows = [one.change for one in doubtful]
+        wording = (
+            "Read as groups, for having a few whole values above the measurements: {rows}. Are they "
+            "measurements too?"
+        )
+        doubt = question("annotation_rows", wording, rows=quote_list(rows))
+        return doubt.with_reading("Make them variables", roles=dict.fromkeys(rows, "variable"))
+
+    proposals = _propose_annotations(frame, samples, describing, names)
+    # A row whose role the owner has set needs no question, and still holds classes if it is made a group.
+    settled = [one.change for one in proposals if one.change in log.asked.roles]
+    unsettled = [one for one in proposals if one.change not in settled]
+    return settled + [one.change for one in decide("annotations", unsettled, word, log)]
+
+
+def _propose_annotations(
+    frame: Frame, samples: Mask, describing: Mask, names: list[str]
+) -> list[Proposal[str]]:
+    """Return a proposal, with its name, for each of the first rows that may be an annotation."""
     top = frame.grid.top(_GLANCE)
     cells = top.take(None, np.flatnonzero(samples)[:_GLANCE])
     if not len(cells.columns):
-        return 0, 0
+        return []
     worded = cells.has(WORD).sum(axis=1) > cells.has(NUMBER).sum(axis=1)
     described = np.asarray((top.kinds[:, describing] & (NUMBER | WORD)).any(axis=1))
     first = int(np.argmax(described))
@@ -39,9 +65,12 @@ def count_annotations(frame: Frame, samples: Mask, describing: Mask, names: list
     classes = whole & (levels >= 2) & (levels <= min(_MOST_CLASSES, len(cells.columns) // 2))
     run = int(np.argmin(worded | bare | classes))
     if run > _MOST_ROWS or len(whole) - run < _FEWEST_MEASUREMENTS:
-        return 0, 0
+        return []
     if classes[run:].mean() > _CLASSES_BELOW:
         run = int(np.argmin(worded | bare))
     proven = [at for at in range(run) if worded[at] or bare[at] or is_called(names[at], CLASS)]
     sure = max(proven, default=-1) + 1
-    return sure, run if whole[run:].mean() < _WHOLE_BELOW else sure
+    proposals = [Proposal(name, [Evidence("among_annotations", Weight.PROOF)]) for name in names[:sure]]
+    if whole[run:].mean() < _WHOLE_BELOW:
+        proposals += [Proposal(name, [Evidence("few_whole_values", Weight.SIGN)]) for name in names[sure:run]]
+    return proposals

@@ -4,21 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pca_dashboard.messages import plural, quote_list
-from pca_dashboard.notices import note, question
+from pca_dashboard.notices import note
 from pca_dashboard.reading.arrays import Mask, Strings
 from pca_dashboard.reading.cells.dates import parse_dates
 from pca_dashboard.reading.cells.numbers import NUMBER, WORD, parse
 from pca_dashboard.reading.cells.vocabulary import AXIS, is_called
 from pca_dashboard.reading.reading_log import ReadingLog
-from pca_dashboard.reading.roles.annotations import count_annotations
+from pca_dashboard.reading.roles.annotations import find_annotations
 from pca_dashboard.reading.roles.column_types import Column, Contents, numeric_columns
 from pca_dashboard.reading.roles.default_roles import default_roles
+from pca_dashboard.reading.roles.descriptors import find_descriptors
 from pca_dashboard.reading.structure.frame import Frame, unique_names
 from pca_dashboard.reading.structure.totals import drop_totals
 from pca_dashboard.table import Reading
 
+_TOP_ROWS = 1000  # the number of first rows that are searched for rows of text
 # A first column names the variables, as wavelengths do, only in a table with this many columns and rows.
 _AXIS_COLUMNS = 3
 _AXIS_ROWS = 3
@@ -38,11 +41,7 @@ def transpose(
     """
     grid = frame.grid
     ignored = np.array([name in ignore for name in frame.names], bool)
-    if frame.gct:
-        samples = grid.columns >= frame.gct.first_sample
-        naming = next(iter(np.flatnonzero(grid.columns == frame.gct.id_column).tolist()), None)
-    else:
-        samples, naming = _find_samples_and_names(frame, contents, ignored, log)
+    samples, naming = _find_samples_and_names(frame, contents, ignored, reading, log)
     if unused := [frame.names[at] for at in np.flatnonzero(~samples & ~ignored) if at != naming]:
         wording = plural(
             len(unused),
@@ -54,10 +53,9 @@ def transpose(
         log.tell_owner(note("not_swapped_listed", wording, columns=quote_list(unused)))
 
     typed = [""] * frame.height
-    corners = [""] * len(frame.header)  # each header row's cell above the variables' names
     if naming is not None and not ignored[naming]:
         typed = [" ".join(name.split()) for name in grid.column_text(naming).to_pylist()]
-        corners = [row[grid.columns[naming]] for row in frame.header]
+    corners = [_row_name(frame, row, samples, ignored, naming) for row in frame.header]
     extras = [_without_key(corner, row) for corner, row in zip(corners[1:], frame.header[1:], strict=True)]
     corners[1:] = [corner for corner, _ in extras]
     titles = [corner or f"Header {at + 1}" for at, corner in enumerate(corners)]
@@ -67,16 +65,7 @@ def transpose(
     turned = Frame(grid.take(None, np.flatnonzero(samples & ~ignored)).swap(), names[: len(typed)], typed)
 
     describing = ~samples & (np.arange(len(samples)) != naming)
-    sure, likely = (0, 0) if frame.gct else count_annotations(frame, samples, describing, typed)
-    if doubtful := [name for name in names[sure:likely] if name not in reading.roles]:
-        doubt = question(
-            "annotation_rows",
-            "Read as groups, for having a few whole values above the measurements: {rows}. Are they "
-            "measurements too?",
-            rows=quote_list(doubtful),
-        )
-        as_variables = dict.fromkeys(doubtful, "variable")
-        log.ask("annotations", doubt.with_reading("Make them variables", roles=as_variables))
+    annotations = [] if frame.gct else find_annotations(frame, samples, describing, turned.names, log)
 
     rows = [pa.array(row, pa.large_string()) for row in [*frame.header[:1], *(row for _, row in extras)]]
     if rows:
@@ -88,25 +77,58 @@ def transpose(
     headers = [_column(name, row, reading) for name, row in zip(names[len(typed) :], rows, strict=True)]
     if frame.gct:
         headers[1:] = map(_as_annotation, headers[1:])
-    return turned, headers, names[:likely]
+    return turned, headers, annotations
 
 
 def _find_samples_and_names(
-    frame: Frame, contents: Contents, ignored: Mask, log: ReadingLog
+    frame: Frame, contents: Contents, ignored: Mask, reading: Reading, log: ReadingLog
 ) -> tuple[Mask, int | None]:
     """Return a mask of the columns that are samples, and the column that names the variables, or None."""
-    roles = default_roles(contents.others.values())
-    labels = [frame.names.index(name) for name, role in roles.items() if role == "label"]
-    leading = [at for at, column in contents.others.items() if column.leading and column.content == "text"]
-    samples = _sample_columns(frame, contents)
-    naming = next((at for at in labels + leading if not samples[at]), None)
-    if naming is None and samples[0] and _is_ordered_axis(frame):
+    samples = sample_columns(frame, contents)
+    if frame.gct:
+        return samples, next(iter(np.flatnonzero(frame.grid.columns == frame.gct.id_column).tolist()), None)
+    naming = _column_of_names(frame, contents, samples)
+    if naming is None and samples[0] and is_ordered_axis(frame):
         naming = 0
         samples[0] = False
         if not ignored[0]:
             wording = "The first column runs like a scale, so it names the variables and is no sample."
             log.share(note("ordered_axis", wording))
+    if reading.descriptors is None:
+        descriptors = find_descriptors(frame, samples, ignored, log)
+    else:
+        descriptors = [at for at, name in enumerate(frame.names) if name in reading.descriptors]
+    samples[descriptors] = False
+    log.used["descriptors"] = tuple(frame.names[at] for at in descriptors)
+    if naming is None and not samples[0] and _tells_rows_apart(frame, 0):
+        naming = 0
+    if naming is None:
+        texts = (at for at, column in contents.others.items() if column.leading and column.content == "text")
+        naming = next((at for at in texts if not samples[at]), None)
     return samples, naming
+
+
+def _column_of_names(frame: Frame, contents: Contents, samples: Mask) -> int | None:
+    """Return the column that would name the samples if the table were not swapped, or None."""
+    roles = default_roles(contents.others.values())
+    labels = (frame.names.index(name) for name, role in roles.items() if role == "label")
+    return next((at for at in labels if not samples[at]), None)
+
+
+def _tells_rows_apart(frame: Frame, at: int) -> bool:
+    """Return True if most of a column's cells differ, as ids and masses do."""
+    return 2 * len(pc.unique(frame.grid.column_text(at))) > frame.height
+
+
+def _row_name(frame: Frame, row: list[str], samples: Mask, ignored: Mask, naming: int | None) -> str:
+    """Return the name of a header row, or "".
+
+    It stands above the variables' names or, as "Class" may, alone in front of the row's first sample.
+    """
+    before = [row[at] for at in frame.grid.columns[: np.argmax(samples)]]
+    if len(before) > 1 and not any(before[:-1]) and before[-1] not in frame.names[len(before) - 1]:
+        return before[-1]
+    return "" if naming is None or ignored[naming] else row[frame.grid.columns[naming]]
 
 
 def _without_key(corner: str, row: list[str]) -> tuple[str, list[str]]:
@@ -117,27 +139,39 @@ def _without_key(corner: str, row: list[str]) -> tuple[str, list[str]]:
     return corner, row
 
 
-def _sample_columns(frame: Frame, contents: Contents) -> Mask:
+def sample_columns(frame: Frame, contents: Contents) -> Mask:
     """Return a mask of the numeric columns, disregarding rows of text such as the samples' groups."""
     grid = frame.grid
-    wordy = (grid.has(WORD)[:, 1:].sum(axis=1) > 1) & ~grid.has(NUMBER)[:, 1:].any(axis=1)
-    samples = numeric_columns(grid.take(np.flatnonzero(~wordy)) if wordy.any() else grid) & (grid.numbers > 0)
+    if frame.gct:
+        return grid.columns >= frame.gct.first_sample
+    top = grid.top(_TOP_ROWS)
+    wordy = (top.has(WORD)[:, 1:].sum(axis=1) > 1) & ~top.has(NUMBER)[:, 1:].any(axis=1)
+    if wordy.any():
+        grid = grid.take(np.delete(np.arange(frame.height), np.flatnonzero(wordy)))
+    samples = numeric_columns(grid) & (grid.numbers > 0)
     # Only a column in front can be an id. Further right, "Sample no" or "Year" is a sample's name.
     ids = [at for at, column in contents.others.items() if column.leading and column.values is not None]
     samples[ids] = False
     return samples & ~contents.bookkeeping
 
 
-def _is_ordered_axis(frame: Frame) -> bool:
+def is_ordered_axis(frame: Frame) -> bool:
     """Return True if the first column holds what the samples were measured along, such as wavelengths."""
     steps = np.diff(frame.grid.values[:, 0])
-    if len(frame.names) < _AXIS_COLUMNS or frame.height < _AXIS_ROWS:
+    if frame.height < _AXIS_ROWS or not ((steps > 0).all() or (steps < 0).all()):
         return False
-    if not ((steps > 0).all() or (steps < 0).all()):
+    if has_axis_heading(frame):
+        return True
+    if len(frame.names) < _AXIS_COLUMNS:
         return False
-    if is_called(frame.typed[0], AXIS) or (frame.header and is_called(frame.typed[0], "")):
+    if frame.header and is_called(frame.typed[0], ""):
         return True
     return len(steps) >= _AXIS_STEPS and np.allclose(steps, np.median(steps), rtol=_EVEN_STEPS)
+
+
+def has_axis_heading(frame: Frame) -> bool:
+    """Return True if any header row calls the first column an axis, such as "Wavelength (nm)"."""
+    return any(is_called(row[frame.grid.columns[0]], AXIS) for row in frame.header)
 
 
 def _as_annotation(column: Column) -> Column:

@@ -57,7 +57,7 @@ _LONGEST_HEADING = 100  # characters
 
 _DASHES = {"", "-", "–", "—"}
 _COMMENT = re.compile(r"#(?!q2:)|//|!|@|sep=")
-_UNIT = re.compile(r"[(\[].*[)\]]|.*[%°/].*|[kcmµμn]?[gmlsLVAWN]|units?|einheit|unité|단위|単位")
+UNIT_CELL = re.compile(r"[(\[].*[)\]]|.*[%°/].*|[kcmµμn]?[gmlsLVAWN]|units?|einheit|unité|단위|単位")
 
 
 def shape_of(name: str) -> str:
@@ -175,6 +175,10 @@ class HeaderFinder:
 
     def _ends_settings(self, first: int, row: int, full: Mask) -> bool:
         """Return True if a row of words is the header, although numbers start above it, at `first`."""
+        # Rows that number the samples in the columns are blank above the names of the variables.
+        is_blank_above = ~self.filled[first:row].any(axis=0) & self.filled[row:][full[row:]].all(axis=0)
+        if is_blank_above.any() and self._distinct(row) >= _COMPLETE_NAMES * self.used.sum():
+            return True
         apart = not self.grid.follows(row) or self.lengths[row - 1] != self.length
         above = self._names_above(first)
         if above is None:
@@ -269,7 +273,7 @@ class HeaderFinder:
 
     def _has_units(self, row: int) -> bool:
         """Return True if any of a row's cells looks like a unit of measurement, such as "kg" or "(%)"."""
-        return any(_UNIT.fullmatch(cell) for cell in self.grid.row_text(row)[:_EXAMINED_CELLS])
+        return any(UNIT_CELL.fullmatch(cell) for cell in self.grid.row_text(row)[:_EXAMINED_CELLS])
 
     def _with_units(self, end: int) -> int:
         """Return the end of the header, moved down past any rows that describe the columns."""
