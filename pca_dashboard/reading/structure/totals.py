@@ -1,6 +1,7 @@
 """Leaving out rows that are not samples, such as totals, means and detection limits.
 
-A name alone seldom proves that: Total is a company, and Max a pupil. So the numbers must bear it out.
+A name alone seldom proves that: Total is a company, and Max a pupil. So the numbers must bear it out, and
+where they only nearly do, the owner is asked.
 """
 
 from typing import NamedTuple
@@ -9,13 +10,15 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pca_dashboard.messages import listing, plural, quoted
-from pca_dashboard.notices import note, question
+from pca_dashboard.notices import Notice, note, question
 from pca_dashboard.reading.arrays import Floats, Indices, Mask, Strings, matches
 from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import PERCENT, WORD
+from pca_dashboard.reading.decision import Evidence, Proposal, Weight, decide
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
+from pca_dashboard.reading.structure.likely_summaries import likely_summaries
 from pca_dashboard.reading.structure.summaries import (
     SLACK,
     agrees,
@@ -107,33 +110,43 @@ def drop_totals(frame: Frame, log: ReadingLog, names: Strings | None = None) -> 
     columns = numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), _COLUMNS)).astype(np.intp)]
     values = grid.values[:, columns]
     is_percent = grid.kinds[:, columns] & PERCENT > 0
-    found, certain = _find(values, named)
-    if is_percent.any() and not found.any():  # a total may lack its column's format: 0.45 under 20% and 25%
-        found, certain = _find(np.where(is_percent, values / 100, values), named)
-    if len(doubtful := np.flatnonzero(named.summary & ~found)):
-        wording = (
-            "Named like a total or summary, but kept because the numbers are not one: {rows}. Delete from "
-            "the file what is no sample."
-        )
-        log.tell_owner(note("totals_kept", wording, rows=_quote(grid, doubtful)))
-    if not len(rows := np.flatnonzero(found)) or found.all() or log.asked.totals == "read":
+    proven, sums = _find(values, named)
+    if is_percent.any() and not (proven | sums).any():  # a total may lack its format: 0.45 under 20% and 25%
+        proven, sums = _find(np.where(is_percent, values / 100, values), named)
+    if log.asked.totals == "read":
         return frame
-    log.used["totals"] = "skip"
+    proposals = [Proposal(row, [Evidence("proven", Weight.PROOF)]) for row in np.flatnonzero(proven).tolist()]
+    if log.asked.totals != "proven":
+        proposals += [Proposal(row, [Evidence("sum", Weight.SIGN)]) for row in np.flatnonzero(sums).tolist()]
+        proposals += likely_summaries(grid, values, ~proven & ~sums, named.summary | named.total, names)
+    if len(proposals) >= frame.height:
+        return frame
+
+    def ask(doubtful: list[Proposal[int]], _: bool) -> Notice:
+        listed = _quote(grid, np.array([one.change for one in doubtful]))
+        if all(one.reason == "sum" for one in doubtful):
+            wording = "Left out for being the sum of the rows next to it: {rows}. Is that chance?"
+            doubt = question("sums_by_chance", wording, rows=listed)
+        else:
+            wording = "Left out, as it seems to be a total or an average of the other rows: {rows}."
+            doubt = question("may_be_summary", wording, rows=listed)
+        label = plural(len(doubtful), "It is a sample", "They are samples")
+        return doubt.with_reading(label, totals="proven" if proven.any() else "read")
+
+    rows = np.sort([one.change for one in decide("totals", proposals, ask, log)])
+    if not len(rows):
+        return frame
+    log.used["totals"] = log.asked.totals or "skip"
     wording = plural(
         len(rows), "A total or summary row was left out.", "{count:,} total or summary rows were left out."
     )
     log.share(note("totals_left_out", wording, count=len(rows)))
-    listed = _quote(grid, rows)
-    log.tell_owner(note("totals_listed", "Left out as a total or summary: {rows}.", rows=listed))
-    if not certain:
-        wording = "Left out for being the sum of the rows next to it: {rows}. Is that chance?"
-        doubt = question("sums_by_chance", wording, rows=listed)
-        log.ask("totals", doubt.with_reading("Read every row as a sample", totals="read"))
-    return frame.with_rows(np.flatnonzero(~found))
+    log.tell_owner(note("totals_listed", "Left out as a total or summary: {rows}.", rows=_quote(grid, rows)))
+    return frame.with_rows(np.delete(np.arange(frame.height), rows))
 
 
-def _find(values: Floats, named: _Named) -> tuple[Mask, bool]:
-    """Return a mask of the rows that are not samples, and whether that is beyond doubt."""
+def _find(values: Floats, named: _Named) -> tuple[Mask, Mask]:
+    """Return masks of the rows that are surely no samples, and of those that may be sums by chance."""
     found = named.no_sample | _detection_limits(values, named)
     found |= named.ambiguous & np.roll(named.no_sample, 1)
     called = named.total | named.summary | named.statistic
@@ -151,11 +164,11 @@ def _find(values: Floats, named: _Named) -> tuple[Mask, bool]:
         if left.size:
             found[rows] = _confirmed(left, named.total[rows], named.summary[rows], named.statistic[rows])
     rows, left = rest()
-    if len(rows) < _FEWEST_WITH_SUMS or (len(rows) > _GLANCE and not _may_have_sums(left)):
-        return found, True
-    sums, certain = find_sums(left)
-    found[rows[sums]] = True
-    return found, certain or not sums.any()
+    doubtful = np.zeros_like(found)
+    if len(rows) >= _FEWEST_WITH_SUMS and (len(rows) <= _GLANCE or _may_have_sums(left)):
+        sums, certain = find_sums(left)
+        (found if certain else doubtful)[rows[sums]] = True
+    return found, doubtful
 
 
 def _may_have_sums(values: Floats) -> bool:

@@ -18,7 +18,7 @@ from pca_dashboard.reading.structure.frame import Frame
 # −999.25, the limits of 16 and 32 bits, and sizes that nothing measures.
 _CUSTOMARY = re.compile(
     r"-?99+(?:\.9+)?|-9(?:\.9+)?|-?(?:777+|888+|99+[78])|-(?:66+|77|88|9[78]|999\.25|3276[78]|214748364[78])"
-    r"|32767|65535|2147483647|-?[\d.]+e\+(?:2\d|3\d+)"
+    r"|32767|65535|2147483647|-?(?:1|1\.7\d*|3\.40\d*|9\.9\d*)e\+(?:2\d|3\d+)"
 )
 _MOST_CODES = 3  # so many codes are peeled from each end, as −999 for "not asked" may lie beyond −888
 _MOST_CANDIDATES = 20  # the number of extreme values that are examined, the most shared first
@@ -32,6 +32,7 @@ _FAR = 1.0
 # A negative value under values that are not is apart if the gap is so many times the usual step between them.
 # So −1 is apart from ages of 18 to 80, but not from a goal difference of 0, 1, 2.
 _STEPS_APART = 3
+_LARGE_CODE = 50  # a smaller code, such as −1, may be a point of a short scale such as −1, 0, 1
 _REPEATED = 3  # a measurement seldom has its far extreme this often
 # Among thousands of skewed columns, such as genes, two share a far maximum by chance, and one ends at 999.
 # Of more than `_FEW_COLUMNS` columns, a positive code must be the extreme of one in `_COLUMNS_PER_CODE`.
@@ -86,7 +87,7 @@ def _proposals(frame: Frame, free: Mask, known: list[float]) -> Iterator[Proposa
     is_known = np.isin(values, known)
     is_common = counts * _COLUMNS_PER_CODE >= free.sum()
     suspect = is_known | (
-        (customary | (counts > 1) | (values < 0) & (values % 1 == 0))
+        (customary | ((values % 1 == 0) & ((counts > 1) | (values < 0))))
         & ((values < 0) | is_common | (free.sum() <= _FEW_COLUMNS))
     )
     order = np.lexsort([-counts, ~customary, ~is_known])
@@ -142,9 +143,19 @@ def _is_far(others: Floats, value: float) -> bool:
 
 def _is_lone_negative(others: Floats, value: float) -> bool:
     """Return True if the value is the only negative one, and does not continue the others' steps."""
-    return bool(value < 0 <= others[0] and others[0] - value > _STEPS_APART * np.median(np.diff(others)))
+    return bool(value < 0 <= others[0]) and _skips_steps(others, value)
+
+
+def _skips_steps(others: Floats, value: float) -> bool:
+    """Return True if the value is several steps from the others. A single other value has a step of 1."""
+    step = np.median(np.diff(others)) if len(others) > 1 else 1
+    return bool(max(others[0] - value, value - others[-1]) > _STEPS_APART * step)
 
 
 def _may_be_code(others: Floats, code: float) -> bool:
     """Return True unless a code could just as well be measured in this column, as 999 among 600 to 990."""
-    return not len(others) or code < 0 <= others[0] or _is_far(others, code)
+    if not len(others):
+        return True
+    if abs(code) < _LARGE_CODE and not _skips_steps(others, code):
+        return False
+    return bool(code < 0 <= others[0]) or _is_far(others, code)

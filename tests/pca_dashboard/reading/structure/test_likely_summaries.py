@@ -1,0 +1,55 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+RNG = np.random.default_rng(3)
+RATES = RNG.normal([50, 8, 120, 3, 70], [6, 2, 20, 1, 9], (14, 5)).round(1)
+WEIGHTED = np.average(RATES, axis=0, weights=RNG.gamma(0.6, 1, 14)).round(1)
+NAMES = [
+    f"{start}{end}" for start in ("Al", "Bre", "Cor", "Dun", "Eld", "Fen", "Gar") for end in ("by", "ton")
+]
+
+
+def with_row(name, values, place):
+    rows, names = np.insert(RATES, place, values, axis=0), np.insert(np.array(NAMES, object), place, name)
+    return pd.DataFrame(rows, names, list("abcde")).to_csv()
+
+
+@pytest.mark.parametrize("place", [0, 14])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["League Average", "Promedio nacional", "Landesdurchschnitt", "France métropolitaine", "EU-27"],
+        *["All teams", "リーグ平均", "전국 평균", "United States", "Deutschland", "World"],
+    ],
+)
+def test_a_weighted_mean_with_a_summarys_name_is_left_out(read, name, place):
+    assert np.array_equal(read(with_row(name, WEIGHTED, place))[0].values, RATES)
+
+
+def test_the_question_brings_back_the_doubtful_row_but_not_a_proven_total(read):
+    text = with_row("League Average", WEIGHTED, 14) + "Detection limit,0.1,0.1,0.1,0.1,0.1\n"
+    (asked,) = read(text)[1].questions
+    assert "row 16 (“League Average" in asked.text
+    table, report = read(text, **asked.reading)
+    assert table.samples.tolist() == [*NAMES, "League Average"] and not report.questions
+
+
+def test_the_mean_under_any_name_is_left_out_with_a_question(read):
+    table, report = read(with_row("Ligue 1", RATES.mean(axis=0).round(1), 14))
+    assert np.array_equal(table.values, RATES) and [one.kind for one in report.questions] == [
+        "may_be_summary"
+    ]
+
+
+def test_a_nation_with_more_than_its_listed_regions_is_left_out(read):
+    assert np.array_equal(read(with_row("Canada", (1.3 * RATES.sum(axis=0)).round(), 0))[0].values, RATES)
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [("Banco Nacional", 14), ("Global Foods", 6), ("Japan", 14), ("Total", 7), ("Mean Creek", 0)],
+)
+def test_a_sample_with_such_a_name_but_numbers_of_its_own_stays(read, name, place):
+    table, report = read(with_row(name, [59.5, 4.9, 150, 4.4, 55], place))
+    assert len(table.values) == 15 and not report.questions
