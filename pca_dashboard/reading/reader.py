@@ -21,7 +21,7 @@ from pca_dashboard.reading.cells.suffixes import read_suffixes
 from pca_dashboard.reading.formats.formulas import blaming_uncomputed, warn_of_uncomputed
 from pca_dashboard.reading.formats.input_file import InputFile
 from pca_dashboard.reading.formats.refusals import check_shape
-from pca_dashboard.reading.matrices.distance_matrix import build_distance_table
+from pca_dashboard.reading.matrices.distance_matrix import DistanceMatrix, build_distance_table
 from pca_dashboard.reading.matrices.square import find_square
 from pca_dashboard.reading.matrices.triangles import find_phylip, find_triangle
 from pca_dashboard.reading.opening import Opener
@@ -43,6 +43,8 @@ from pca_dashboard.reading.sample_sheet_file import SampleSheetFile
 from pca_dashboard.reading.shapes.long_table import pivot_if_long
 from pca_dashboard.reading.shapes.side_by_side import join_side_by_side
 from pca_dashboard.reading.structure.body import drop_empty_columns, find_frame
+from pca_dashboard.reading.structure.chosen_rows import chosen_part, file_texts
+from pca_dashboard.reading.structure.excerpt import excerpt_of, excerpt_of_table, mark_rows_read
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.header import note_skipped
 from pca_dashboard.reading.structure.hidden_cells import apply_hidden
@@ -124,14 +126,12 @@ class _Steps:
     def _find_table(self, grid: Grid) -> tuple[Table, ReadingReport] | None:
         """Set `frame` to the table within the file and return None, or return a triangle of distances."""
         used, log = self.used, self.log
+        log.choices.excerpt = excerpt_of(file_texts(grid))  # in case the file is refused before it is marked
         if codes := unmatched_codes(grid, used):
             log.choices.unmatched_codes = codes
             wording = "No cell matches the missing code {codes}."
             log.tell_owner(note("unmatched_codes", wording, codes=quote_list(codes)))
-        certain = used.kind == "distances"
-        if used.kind in (None, "distances") and (
-            matrix := find_phylip(grid, self.limits) or find_triangle(grid, self.limits, certain=certain)
-        ):
+        if matrix := _find_triangle(grid, used, self.limits, log):
             lines = matrix.lines or range(len(grid.rows))
             note_skipped(grid, np.arange(lines.start), "above", log)
             note_skipped(grid, np.arange(lines.stop, len(grid.rows)), "below", log)
@@ -179,6 +179,7 @@ class _Steps:
         if zeros:  # ticks have become numbers
             contents = find_contents(self.frame, used.language, annotations)
         read_missing_values(self.frame, log)
+        mark_rows_read(self.frame.grid, log)
         table, report = self._give_roles(contents, headers)
         table.notices.extend(about_zeros(zeros, table.variables))
         return table, report
@@ -252,6 +253,18 @@ class _Steps:
         return table, replace(
             report, used=used.model_copy(update={"kind": "table"}), places=frame.grid.places()
         )
+
+
+def _find_triangle(grid: Grid, used: Reading, limits: Limits, log: ReadingLog) -> DistanceMatrix | None:
+    """Return the distances of a triangle, or of PHYLIP's form, among the rows that the owner allows."""
+    if used.kind not in (None, "distances"):
+        return None
+    part = chosen_part(grid, used)
+    matrix = find_phylip(part, limits) or find_triangle(part, limits, certain=used.kind == "distances")
+    if matrix:
+        rows = np.intersect1d(part.rows, matrix.lines or part.rows)
+        log.choices.excerpt = excerpt_of_table(file_texts(grid), [], rows, None)
+    return matrix
 
 
 def _note_weight(frame: Frame, log: ReadingLog) -> None:

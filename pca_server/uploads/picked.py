@@ -11,6 +11,7 @@ from pca_dashboard.table import Reading, ReadingReport, Table
 from pca_server.stored import StoredView
 from pca_server.uploads.options import parse_reading
 
+_ROW_NUMBER = r"\d{0,6}"  # such a name, or none, means another sample in another file
 _FOR_COLUMNS = {"role", "score", "zeros"}
 _LONG_LAYOUT = {"kind", "sample_columns", "variable_columns", "value_columns", "drop_samples"}
 
@@ -75,7 +76,7 @@ def _drop(table: Table, report: ReadingReport, positions: object) -> dict[str, A
     options: dict[str, Any] = {}
     if len(table.labels.columns):
         label, names = str(table.labels.columns[0]), table.samples
-        is_own = (~names.duplicated(keep=False) & (names != "")).to_numpy()[rows]
+        is_own = (~names.duplicated(keep=False) & ~names.str.fullmatch(_ROW_NUMBER)).to_numpy()[rows]
         if is_own.any():
             dropped = [*report.used.drop_values.get(label, ()), *names.take(rows[is_own])]
             options["drop_values"] = report.used.drop_values | {label: dropped}

@@ -83,7 +83,11 @@ def choose_samples(
     wording = plural(
         n_out, "{count} sample was dropped by the owner.", "{count:,} samples were dropped by the owner."
     )
-    repairs.log.share(note("samples_dropped", wording, count=n_out))
+    if repairs.is_inherited("drop_values") and "drop_values" in repairs.log.used:
+        reason = "The first file drops samples by name, and so does this one."
+        repairs.log.share(check("samples_dropped", " ".join([reason, wording]), count=n_out))
+    else:
+        repairs.log.share(note("samples_dropped", wording, count=n_out))
 
     def rest(columns: pd.DataFrame) -> pd.DataFrame:
         return columns[kept].reset_index(drop=True)
