@@ -23,6 +23,7 @@ from pca_dashboard.errors import TooLarge, Unreadable
 from pca_dashboard.limits import Limits
 from pca_dashboard.reading.arrays import matches
 from pca_dashboard.reading.formats.aligned import split_aligned
+from pca_dashboard.reading.formats.chosen_lines import chosen_lines
 from pca_dashboard.reading.formats.encoding import choose_encoding
 from pca_dashboard.reading.formats.input_file import Decimal, InputFile, RowBatch, RowBatches, row_batch
 from pca_dashboard.reading.formats.refusals import SAVE_AS
@@ -67,7 +68,10 @@ def open_text(path: Path, reading: Reading, limits: Limits) -> InputFile:
         _refuse_binary(file.read(_CHARACTERS_EXAMINED))
         file.seek(0)
         head = "".join(islice(_pieces(file, limits), _HEAD_PIECES))
-    separator = reading.separator or choose_separator(head.split("\n")[reading.skip or 0 :])
+    lines = head.split("\n")
+    # The header shows the separator too, and it lies above the first row.
+    with_header = chosen_lines(lines, reading.model_copy(update={"first_row": None}))
+    separator = reading.separator or choose_separator(with_header)
     if separator in '"\r\n\0':
         raise Unreadable("A quotation mark or a line break cannot be the separator. Choose another one.")
 
@@ -76,11 +80,12 @@ def open_text(path: Path, reading: Reading, limits: Limits) -> InputFile:
             yield row_batch(rows), 1.0
             return
         with path.open(encoding=encoding.codec_info.name, errors="replace") as file:
-            for batch in _split(_pieces(file, limits), separator):
+            for batch in _split(_pieces(file, limits), separator, reading.last_row):
                 yield batch, cast(BinaryIO, file.buffer).tell() / size
 
     chosen = {"encoding": encoding.name, "separator": separator, "sheet": None}
-    return InputFile(read, reading.model_copy(update=chosen), _sample_rows(head, separator))
+    typed = _sample_rows(chosen_lines(lines, reading), separator)
+    return InputFile(read, reading.model_copy(update=chosen), typed)
 
 
 def _refuse_binary(text: str) -> None:
@@ -124,10 +129,9 @@ def _tidy_blanks(text: str, separator: str) -> str:
     return re.sub(r"(?m)^# +", "#", text) if "#" in text else text
 
 
-def _sample_rows(head: str, separator: str) -> list[list[str]]:
+def _sample_rows(lines: list[str], separator: str) -> list[list[str]]:
     """Return some rows from all over the head of the file. Each line is split on its own."""
-    lines = head.split("\n")
-    step = max(len(head) // _SAMPLE_CHARACTERS, 1)
+    step = max(sum(len(line) + 1 for line in lines) // _SAMPLE_CHARACTERS, 1)
     rows = []
     # The two lines under the first are always taken, since in a wide table the steps may find only the
     # header.
@@ -144,10 +148,11 @@ def _records(lines: Iterable[str], separator: str, *, strict: bool = False) -> R
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _split(pieces: Iterator[str], separator: str) -> Iterator[RowBatch]:
+def _split(pieces: Iterator[str], separator: str, last_row: int | None) -> Iterator[RowBatch]:
     """Yield a batch of rows for each piece of text.
 
     A faulty quotation raises `Unreadable`, but only after the rows before it, which the preview shows.
+    One below the table's `last_row` merely ends the file.
     """
     done = 0
     rest = ""  # the text from the row of an open quotation onwards
@@ -160,6 +165,8 @@ def _split(pieces: Iterator[str], separator: str) -> Iterator[RowBatch]:
             batch = pa.ListArray.from_arrays(batch.offsets, pc.utf8_trim_whitespace(batch.values))
         done += len(batch)
         yield batch
+        if rest and last_row and done >= last_row:
+            return
         if len(rest) > _LONGEST_QUOTATION:
             raise Unreadable(
                 f'Row {done + 1:,} opens a quotation mark (") that is not closed within '

@@ -16,6 +16,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from pca_dashboard.limits import Limits
 from pca_dashboard.reading.arrays import Indices, Mask
+from pca_dashboard.reading.formats.chosen_lines import chosen_lines
 from pca_dashboard.reading.formats.input_file import Decimal, InputFile, RowBatches, row_batch
 from pca_dashboard.reading.formats.ods import scan_ods
 from pca_dashboard.reading.formats.refusals import DAMAGED_WORKBOOK, check_bytes, check_shape, refusing_damage
@@ -62,6 +63,7 @@ class Workbook:
         # Only numbers stored as text can reveal a decimal comma. Numeric cells are then written to match.
         typed = [[c if isinstance(c, str) else "" for c in row] for row in islice(_rows(sheet), step)]
         top, left = sheet.start or (0, 0)
+        typed = chosen_lines(typed, reading, top + 1)
         merged = sheet.merged_cell_ranges if self._kind != "ods" else []
         percentages = _marked(facts.percentages, sheet)
         uncomputed = _marked(facts.uncomputed, sheet)
