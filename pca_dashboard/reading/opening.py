@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from pca_dashboard.errors import Unreadable
@@ -54,11 +55,32 @@ class Opener:
 
                 self.options.add("kind")
                 return open_parquet(path, reading, self.limits)
-            case "sav" | "dta" | "sas7bdat" | "xpt":
+            case "sav" | "por" | "dta" | "sas7bdat" | "xpt":
                 from pca_dashboard.reading.formats.statistical import open_statistical
 
-                self.options |= {"encoding", "kind"}
+                self.options |= {"kind"} if kind == "por" else {"encoding", "kind"}
                 return open_statistical(path, kind, reading, self.limits)
+            case "npy":
+                from pca_dashboard.reading.formats.numpy_file import open_npy
+
+                self.options.add("kind")
+                return open_npy(path, reading, self.limits)
+            case "r":
+                from pca_dashboard.reading.formats.r_data import RFile
+
+                self.options.add("kind")
+                r_file = RFile(path, self.limits)
+                return self._choose_table(r_file.sheets, reading, partial(r_file.open, reading=reading))
+            case "mat":
+                from pca_dashboard.reading.formats.matlab import MatlabFile
+
+                self.options.add("kind")
+                mat_file = MatlabFile(path, self.limits)
+                return self._choose_table(mat_file.sheets, reading, partial(mat_file.open, reading=reading))
+            case "json":
+                return self._open_json(path, reading)
+            case "html":
+                return self._open_web_page(path, reading)
             case "xlsx" | "xls" | "ods":
                 return self._open_workbook(path, kind, reading)
             case "zip":
@@ -68,7 +90,15 @@ class Opener:
                 return self.open(unpacked, reading, depth + 1)
 
     def note_sheet(self, input_file: InputFile, log: ReadingLog) -> None:
-        """Say which of several sheets was read, and ask if another may be meant."""
+        """Say which of several sheets was read and how, and ask about whatever the file leaves open."""
+        log.tell_owner(*input_file.notices)
+        if input_file.may_be_swapped:
+            wording = (
+                "The file does not say which of its keys name the samples, so the more numerous are taken. "
+                "Are the samples the others?"
+            )
+            doubt = question("keys_may_be_swapped", wording)
+            log.ask("transpose", doubt.with_reading("Swap samples and variables", transpose=True))
         if len(self.sheets) < 2 or not (name := input_file.used.sheet):
             return
         log.share(
@@ -93,6 +123,31 @@ class Opener:
         book = Workbook(path, kind, self.limits)
         self.options |= _LAYOUT
         return self._choose(book.sheets, reading, open_sheet)
+
+    def _open_json(self, path: Path, reading: Reading) -> InputFile:
+        """Open a table of a JSON file. Only bare rows leave it open where their header is."""
+        from pca_dashboard.reading.formats.json_file import JsonFile
+
+        self.options |= {"encoding", "kind"}
+        document = JsonFile(path, reading.encoding, self.limits)
+        input_file = self._choose_table(document.sheets, reading, partial(document.open, reading=reading))
+        if input_file.first_row:
+            self.options |= {"skip", "header"}
+        return input_file
+
+    def _open_web_page(self, path: Path, reading: Reading) -> InputFile:
+        """Open a table of a web page."""
+        from pca_dashboard.reading.formats.web_page import WebPage
+
+        self.options |= {"encoding", *_LAYOUT}
+        page = WebPage(path, reading.encoding, self.limits)
+        return self._choose_table(page.sheets, reading, lambda name: _with_decimal(page.open(name, reading)))
+
+    def _choose_table(
+        self, names: list[str], reading: Reading, open_one: Callable[[str], InputFile]
+    ) -> InputFile:
+        """Open a table of a format that may hold several. A file with only one has no sheets."""
+        return open_one(names[0]) if len(names) == 1 else self._choose(names, reading, open_one)
 
     def _open_zip(self, path: Path, reading: Reading, depth: int) -> InputFile:
         """Open a member of a zip archive. Several members are offered as if they were sheets."""

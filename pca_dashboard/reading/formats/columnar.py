@@ -42,8 +42,27 @@ def _floats_as_text(column: pa.Array) -> Strings:
     return text.fill_null("")
 
 
-def as_rows(columns: list[Strings]) -> RowBatch:
-    """Return the rows of a table that is given as columns of equal length."""
-    height, width = len(columns[0]), len(columns)
-    cells = pa.concat_arrays(columns).take(np.arange(height * width).reshape(width, height).T.ravel())
-    return pa.ListArray.from_arrays(np.arange(height + 1, dtype=np.int32) * width, cells)
+def as_rows(parts: list[Strings], height: int) -> RowBatch:
+    """Return the rows of a table whose parts stand side by side.
+
+    A part is one column, or several whose cells come row by row.
+    """
+    widths = np.array([len(part) // max(height, 1) for part in parts])
+    offsets = np.arange(height + 1, dtype=np.int32) * np.int32(widths.sum())
+    if len(parts) == 1:
+        return pa.ListArray.from_arrays(offsets, parts[0])
+    # Each column's first cell among all the parts' cells, and the distance from there to its next one.
+    starts = np.repeat(np.cumsum(widths) - widths, widths)
+    firsts = starts * height + np.arange(widths.sum()) - starts
+    places = firsts + np.arange(height)[:, None] * np.repeat(widths, widths)
+    return pa.ListArray.from_arrays(offsets, pa.concat_arrays(parts).take(places.ravel()))
+
+
+def unpacked_size(column: pa.Array) -> int:
+    """Return the bytes that a dictionary-encoded column of text takes when written out, or 0 for any other.
+
+    A text that is stored once may stand in millions of rows.
+    """
+    if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
+        return 0
+    return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)

@@ -127,18 +127,19 @@ _SAS = (
     TimeFormat(rf"(?i:TIME|HHMM|HOUR|MMSS){_WIDTH}", _durations),
     TimeFormat(rf"(?i:TOD|TIMEAMPM|NLTIM(?:E|AP)|(?:[BE]|IS)8601(?:T[MXZ]|LZ)){_WIDTH}", _clock_times),
 )
-_FORMATS = {"sav": _SPSS, "dta": _STATA, "sas7bdat": _SAS, "xpt": _SAS}
+_FORMATS = {"sav": _SPSS, "por": _SPSS, "dta": _STATA, "sas7bdat": _SAS, "xpt": _SAS}
 
 _YEARS = r"%-?ty.*"  # Stata's format for calendar years
 # Formats whose numbers are codes: SPSS's days of the week and months of the year, and Stata's business days
 # (%tb) and generic periods (%tg), whose calendar or length is not in the file.
-_CODES = {"sav": rf"(?:WKDAY|MONTH){_WIDTH}", "dta": r"%-?t[bg].*"}
+_SPSS_CODES = rf"(?:WKDAY|MONTH){_WIDTH}"
+_CODES = {"sav": _SPSS_CODES, "por": _SPSS_CODES, "dta": r"%-?t[bg].*"}
 
 
 def time_writer(kind: str, display_format: str) -> Callable[[Floats], Strings] | None:
     """Return the function that writes numbers of this display format as text, or None if it is not a time.
 
-    `kind` is the file's format: "sav", "dta", "sas7bdat" or "xpt".
+    `kind` is the file's format: "sav", "por", "dta", "sas7bdat" or "xpt".
     """
     return next((one.write for one in _FORMATS[kind] if re.fullmatch(one.pattern, display_format)), None)
 

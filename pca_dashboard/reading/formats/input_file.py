@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
+from pca_dashboard.notices import Notice
 from pca_dashboard.reading.arrays import Indices
 from pca_dashboard.table import Reading
 
@@ -38,6 +39,8 @@ class InputFile:
             that is not a workbook.
         descriptions: The labels that the file has for its columns, by column name.
         meanings: What the file declares its columns to be, by column name.
+        notices: What the owner is to be told of the file's columns.
+        may_be_swapped: True if the format leaves it open which side of the table became the rows.
     """
 
     read: Callable[[Decimal], RowBatches]
@@ -47,6 +50,8 @@ class InputFile:
     hidden: Callable[[], tuple[Indices, Indices]] | None = None
     descriptions: dict[str, str] = field(default_factory=dict)
     meanings: dict[str, Meaning] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+    may_be_swapped: bool = False
 
     def batches(self) -> closing[RowBatches]:
         """Return the batches of rows, for use in a `with` statement.

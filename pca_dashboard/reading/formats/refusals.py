@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from pca_dashboard.errors import TooLarge, Unreadable, is_out_of_memory
 from pca_dashboard.limits import MB, Limits
+from pca_dashboard.reading.formats.sparseness import MOST_SPARSE_CELLS, is_nearly_empty
 
 SAVE_AS = "Save the table as CSV or xlsx and upload that."
 DAMAGED_WORKBOOK = (
@@ -21,6 +22,12 @@ _DAMAGED_ARCHIVE = (
 _LEAVE_OUT = "Leave out some rows or columns and upload it again."
 # zipfile reports a password or an unknown method as a RuntimeError. gzip and bz2 raise an OSError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
+# Some formats are parsed whole, into Python's objects. Their limits are the shares of the limit on cells that
+# take about as much memory: a text of R takes 330 bytes, a value of JSON 90, and an object of JSON 230.
+_CELLS_PER_OBJECT = 20
+_CELLS_PER_JSON_VALUE = 5
+_VALUES_PER_CONTAINER = 3
+_HARMLESS_OBJECTS = 100_000  # so many are allowed however low the limit on cells is
 
 
 @contextmanager
@@ -63,6 +70,34 @@ def check_shape(rows: int, columns: int, limits: Limits) -> None:
             "Leave out some columns and upload it again."
         )
     check_cells(rows * columns, limits)
+
+
+def check_filled(cells: int, filled: int) -> None:
+    """Raise `TooLarge` if the few values that a file holds would be spread over a large table."""
+    if is_nearly_empty(cells, filled):
+        raise TooLarge(
+            f"The table would be over 99% empty, and past the limit of {MOST_SPARSE_CELLS:,} cells for such "
+            f"a table. {_LEAVE_OUT}"
+        )
+
+
+def check_objects(objects: int, limits: Limits) -> None:
+    """Raise `TooLarge` if a file has too many parts that each become an object, such as the texts of R."""
+    most = max(limits.cells // _CELLS_PER_OBJECT, _HARMLESS_OBJECTS)
+    if objects > most:
+        raise TooLarge(
+            f"The file has more than the limit of {most:,} texts and other objects for its format. {SAVE_AS}"
+        )
+
+
+def check_json_values(values: int, containers: int, limits: Limits) -> None:
+    """Raise `TooLarge` if JSON has too many values, among which its lists and objects count for more."""
+    most = max(limits.cells // _CELLS_PER_JSON_VALUE, _HARMLESS_OBJECTS)
+    if values + _VALUES_PER_CONTAINER * containers > most:
+        raise TooLarge(
+            f"The file has more than the limit of about {most:,} values for JSON. "
+            "Save the table as CSV or Parquet and upload that."
+        )
 
 
 def check_items(items: int, limits: Limits) -> None:

@@ -17,6 +17,7 @@ import pyreadstat
 
 from pca_dashboard.limits import Limits
 from pca_dashboard.reading.arrays import Strings
+from pca_dashboard.reading.formats.blocks import labelled
 from pca_dashboard.reading.formats.columnar import BATCH_CELLS, COLUMNAR_OPTIONS, as_rows, as_text
 from pca_dashboard.reading.formats.declared_times import calendar_meaning, time_writer
 from pca_dashboard.reading.formats.encoding import lookup_encoding
@@ -27,6 +28,7 @@ from pca_dashboard.table import Reading
 
 _READERS: dict[str, Callable[..., Any]] = {
     "sav": pyreadstat.read_sav,
+    "por": pyreadstat.read_por,
     "dta": pyreadstat.read_dta,
     "sas7bdat": pyreadstat.read_sas7bdat,
     "xpt": pyreadstat.read_xport,
@@ -46,10 +48,10 @@ _refusing_readstat_errors = partial(
 
 def open_statistical(path: Path, kind: str, reading: Reading, limits: Limits) -> InputFile:
     """Open an SPSS, Stata or SAS file with its missing codes, labels, dates, durations and weight."""
-    encoding = _chosen_encoding(reading)
-    load = partial(
-        _READERS[kind], path, encoding=_BYTE_FOR_BYTE if encoding else None, disable_datetime_conversion=True
-    )
+    load = partial(_READERS[kind], path, disable_datetime_conversion=True)
+    # A portable file has its own table of characters.
+    if encoding := None if kind == "por" else _chosen_encoding(reading):
+        load = partial(load, encoding=_BYTE_FOR_BYTE)
     with _refusing_readstat_errors():
         _, about = load(metadataonly=True)
         variables = [_Variable(key, kind, about, encoding) for key in about.column_names]
@@ -68,7 +70,7 @@ def open_statistical(path: Path, kind: str, reading: Reading, limits: Limits) ->
             for at in range(0, len(table), step):
                 part = table.iloc[at : at + step]
                 share = (start + at + len(part)) / (about.number_rows or start + len(table) + 1)
-                yield as_rows([one.text(part[one.key]) for one in variables]), min(share, 1.0)
+                yield as_rows([one.text(part[one.key]) for one in variables], len(part)), min(share, 1.0)
             if len(table) < most:
                 break
 
@@ -118,8 +120,9 @@ class _Variable:
         words = as_text(
             pa.array(column.map(self._value_labels).astype(object), pa.string(), from_pandas=True)
         )
-        labelled = words if self.stored_as == "string" else pc.binary_join_element_wise(text, words, " = ")
-        return pc.if_else(pc.equal(words, ""), text, labelled)
+        if self.stored_as == "string":
+            return pc.if_else(pc.equal(words, ""), text, words)
+        return labelled(text, words)
 
     def _decode(self, text: str) -> str:
         """Return text from the file in the owner's encoding, or unchanged if the owner chose none.

@@ -23,12 +23,20 @@ _SURVEY_WEIGHT = re.compile(
     rb"_dta\0(?:.{28}_svy_wvar\0.{23}|.{124}_svy_wvar\0.{119})([^\0]{1,128})\0", re.DOTALL
 )
 
+# In a portable file, the records for the number of variables (4), the precision (5) and the weight (6) come
+# just before the first variable (7). A number is in base 30 and ends with a slash. A name follows its
+# length.
+_PORTABLE_WEIGHT = re.compile(rb"4[0-9A-T]+/(?:5[0-9A-T]+/)?6[0-9A-T]+/([^/]{1,64})7[0-9A-T]+/")
+_PORTABLE_HEADER_BYTES = 2000  # the header and the records before the first variable fit in this
+
 
 def find_weight(path: Path, kind: str, numeric: list[str]) -> str | None:
     """Return the name of the variable that the file declares as its weight, or None if there is none.
 
     `numeric` holds the names of the file's numeric variables, in order.
     """
+    if kind == "por":
+        return _portable_weight(path, numeric)
     if kind not in ("sav", "dta"):
         return None
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
@@ -56,6 +64,15 @@ def _spss_weight(content: mmap.mmap, numeric: list[str]) -> str | None:
             at += _INT32_BYTES + _INT32_BYTES * math.ceil(length / _INT32_BYTES)
         at += _MISSING_VALUE_BYTES * abs(missing_codes)  # the count is negative for a range
     return name
+
+
+def _portable_weight(path: Path, numeric: list[str]) -> str | None:
+    """Return the numeric variable that a portable file's weight record names, or None."""
+    with path.open("rb") as file:
+        start = b"".join(file.read(_PORTABLE_HEADER_BYTES).splitlines())
+    found = _PORTABLE_WEIGHT.search(start)
+    name = found[1].decode(errors="replace") if found else None
+    return name if name in numeric else None
 
 
 def _stata_weight(content: mmap.mmap, numeric: list[str]) -> str | None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pca_dashboard.reading import is_packed
 from tests.pca_dashboard.reading.sample_files import CSV, ROWS, VALUES, ods, xls, xlsx, zipped
 
 FILES = {
@@ -33,3 +34,25 @@ def test_every_format_gives_the_same_table_and_leaves_no_files(read, tmp_path, k
     assert np.allclose(table.values, VALUES, rtol=1e-15, atol=0)
     assert (table.variables, table.samples.tolist()) == (["x", "y"], ["007", "b", "c"])
     assert len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "[Na+]",
+        "[1]",
+        "[[a]]",
+        "[0;5)",
+        "{id}",
+        "<5 years",
+        "<name>",
+        "<b>x</b>",
+        "<tablets>",
+        "<header>",
+        "X",
+    ],
+)
+def test_a_text_that_merely_starts_like_another_format_is_a_text(read, save, heading):
+    content = f"{heading},x,y\n[a],1.5,2\n<b>,4,9\n{{c}},7,3\n"
+    table, report = read(content)
+    assert report.used.separator == "," and table.variables == ["x", "y"] and not is_packed(save(content))
