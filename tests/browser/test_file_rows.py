@@ -4,7 +4,6 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import audit  # noqa: F401 (a fixture)
-from tests.pca_dashboard.reading.sample_files import xlsx
 
 RANDOM = np.random.default_rng(30)
 VALUES = RANDOM.gamma(4, 3, (400, 3)).round(2)

@@ -10,7 +10,8 @@ from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.table import FileExcerpt
 
 _WHOLE_ROWS = 200  # a file of at most this many rows is shown whole
-_TOP_ROWS = 30  # of a longer one, the first so many are shown
+_WHOLE_CELLS = 2_000_000  # unless it has more cells than this, whose text may have to come back from disk
+_TOP_ROWS = 30  # of a larger one, the first so many are shown
 _AROUND = 10  # and so many on each side of its end and of each place that matters
 _MOST_PLACES = 20  # the number of interruptions of the table, such as dropped rows, that are such places
 _CELLS = 30  # in each row
@@ -20,7 +21,7 @@ _LONGEST_CELL = 60  # characters
 def excerpt_of(texts: CellTexts, places: Iterable[int] = ()) -> FileExcerpt:
     """Return the start and the end of a file, and the rows around these positions, with none marked."""
     height = texts.starts[-1]
-    if height <= _WHOLE_ROWS:
+    if height <= _WHOLE_ROWS and texts.cells <= _WHOLE_CELLS:
         rows = np.arange(height)
     else:
         around = np.array([height - 1, *places])[:, None] + np.arange(-_AROUND, _AROUND + 1)

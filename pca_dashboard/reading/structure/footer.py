@@ -15,9 +15,8 @@ _SERIES_ROWS = 200  # the number of first rows that show how the samples' names 
 _SAMPLE_CELLS = 3  # a row with a number is a sample if it has this many cells, or as many as usual
 _REMARK_CELLS = 2  # a row without values is a remark, whatever it says, if it has at most this many cells
 
-_REMARK = re.compile(
-    r"[*※#(\[©注주]|.*[:：=]|(?:\S+ ){3}|(?i:source|notes?|quelle|end\b|fin\b|출처|자료|出典|資料)"
-)
+# A remark opens with the mark of a footnote, has a colon or an equals sign, or has four words or more.
+_REMARK = re.compile(r"[*※#(\[©注주]|.*[:：=]|(?:\S+ ){3}")
 
 
 def footer_start(grid: Grid, rows: Indices, counts: RowCounts, *, blanks: bool) -> int:
@@ -43,7 +42,7 @@ def footer_start(grid: Grid, rows: Indices, counts: RowCounts, *, blanks: bool) 
         prose = blanks and grid.lengths[grid.rows[row]] != length and (words[row] > 0 or not numbers[row])
         if not grid.kinds[row, filled[0]] & WORD or (shape_of(opening) in series and not prose):
             break
-        if not prose and numbers[row] and (len(filled) >= min(usual, _SAMPLE_CELLS) or numbers[row] > 1):
+        if not prose and numbers[row] and len(filled) >= min(usual, _SAMPLE_CELLS):
             break
         remark = bool(_REMARK.match(opening))
         valueless = numeric.any() and not numbers[row] and not (grid.kinds[row, numeric] & MISSING).any()
