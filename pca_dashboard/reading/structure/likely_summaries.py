@@ -26,7 +26,7 @@ _RARE_NAMES = 0.1
 # as `_TELLING_COLUMNS` columns, unless it is nearer the middle than `_STANDS_OUT` times the next sample.
 _CENTRAL = 0.6
 _DEAD_CENTRE = 0.15
-_TELLING_COLUMNS = 4
+_TELLING_COLUMNS = 5
 _STANDS_OUT = 0.4
 _MOST_COLUMNS = 0.75  # the share of its values in which a row must be like a mean or a sum
 _SHARE_OF_SUM = 0.9  # a total may include rows that are not shown, but is at least this share of the sum

@@ -33,6 +33,9 @@ _FAR = 1.0
 # So −1 is apart from ages of 18 to 80, but not from a goal difference of 0, 1, 2.
 _STEPS_APART = 3
 _LARGE_CODE = 50  # a smaller code, such as −1, may be a point of a short scale such as −1, 0, 1
+# It speaks against a code, once for each of these, if so many times as many columns have another far value.
+_OUTLIERS_PER_CODE = (2, 6)
+_COLUMNS_PER_APART = 4  # a code lies apart in one in so many of its columns, but a top mark of 100 does not
 _REPEATED = 3  # a measurement seldom has its far extreme this often
 # Among thousands of skewed columns, such as genes, two share a far maximum by chance, and one ends at 999.
 # Of more than `_FEW_COLUMNS` columns, a positive code must be the extreme of one in `_COLUMNS_PER_CODE`.
@@ -116,7 +119,29 @@ def _evidence(frame: Frame, columns: Indices, value: float) -> list[Evidence]:
         evidence.append(Evidence("only_negative_value", Weight.HINT))
     if any(np.count_nonzero(frame.grid.values[:, at] == value) >= _REPEATED for at in apart):
         evidence.append(Evidence("repeated", Weight.HINT))
+    if apart:
+        evidence += _by_chance(frame, value, len(apart) * len(columns) / min(len(columns), _EXAMINED_COLUMNS))
     return evidence
+
+
+def _by_chance(frame: Frame, value: float, n_apart: float) -> Iterator[Evidence]:
+    """Yield the evidence that chance sets a value apart in so many columns, as among few rows."""
+    across = -(-len(frame.names) // _EXAMINED_COLUMNS)
+    sample = frame.grid.values[:: -(-frame.height // _EXAMINED_ROWS), ::across]
+    low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
+    occurs = (sample == value).any(axis=0)
+    is_inside = occurs & (low < value) & (value < high)
+    if across * is_inside.sum() >= n_apart or across * occurs.sum() > _COLUMNS_PER_APART * n_apart:
+        yield Evidence("measured_elsewhere", Weight.AGAINST)
+    inner = np.where((sample == low) | (sample == high), np.nan, sample)
+    inner_low, inner_high = np.fmin.reduce(inner), np.fmax.reduce(inner)
+    if (low == value).any() or value < 0:
+        has_outlier = (inner_low - low > _FAR * (high - inner_low)) & (low != value)
+    else:
+        has_outlier = (high - inner_high > _FAR * (inner_high - low)) & (high != value)
+    for times in _OUTLIERS_PER_CODE:
+        if across * has_outlier.sum() > times * n_apart:
+            yield Evidence("other_outliers", Weight.AGAINST)
 
 
 def _others(frame: Frame, column: int, value: float) -> Floats:

@@ -95,3 +95,11 @@ def test_skewed_counts_keep_every_value(tmp_path_factory, seed, n, p):
     pd.DataFrame(counts, [f"s{i}" for i in range(n)], [f"g{j}" for j in range(p)]).to_csv(path)
     table, report = read_table(path, Reading(totals="read"))
     assert not np.isnan(table.values).any() or "far_values" in [one.kind for one in report.questions]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_outliers_that_many_short_columns_share_by_chance_stay(read, seed):
+    rng = np.random.default_rng(seed)
+    for values in (rng.standard_t(3, (8, 400)) * 5, rng.normal(70, 12, (9, 400)).clip(0, 100)):
+        table = pd.DataFrame(values.round(), [f"s{i}" for i in range(len(values))]).add_prefix("g")
+        assert np.array_equal(read(table.to_csv())[0].values, table)
