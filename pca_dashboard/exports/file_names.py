@@ -3,8 +3,8 @@
 import re
 
 # Only these extensions are removed, since a point need not start one, as in "Trial 2.5 mg" or "St.Louis".
-_TEXT = "csv|tsv|tab|txt|text|dat|data|prn|asc|gct|dist"
-_BINARY = "xlsx|xlsm|xls|ods|parquet|sav|zsav|dta|sas7bdat|xpt|zip|gz|bz2|xz"
+_TEXT = "csv|tsv|tab|txt|text|dat|data|prn|asc|gct|dist|html|htm|jsonl|ndjson|json"
+_BINARY = "xlsx|xlsm|xls|ods|parquet|sav|zsav|por|dta|sas7bdat|xpt|rds|rdata|rda|mat|npy|npz|zip|gz|bz2|xz"
 # The page's script uses the same pattern to name saved figures.
 EXTENSIONS = rf"(?<=.)(\.({_TEXT}|{_BINARY}))+$"
 LONGEST_STEM = 80  # characters
