@@ -21,6 +21,7 @@ def register(app: Dash, site: Site) -> None:
     # An answer scale's scores are sent by its Apply button, or by Enter in any of its boxes.
     apply, boxes = each("set-scores"), {**each("score"), "place": ALL}
     clientside(app, "setScores", Input(apply, "n_clicks"), Input(boxes, "n_submit"), State(apply, "value"))
+    clientside(app, "scoreApart", Input(each("score-apart"), "value"))
     for_columns = each("for-columns")
     clientside(app, "changeColumns", Input(for_columns, "n_clicks"), State(for_columns, "value"), TICKED)
     clientside(app, "dropRows", Input(each("drop-rows"), "n_clicks"))

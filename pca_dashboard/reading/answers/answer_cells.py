@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_dashboard.reading.answers.amounts import amount_of
+from pca_dashboard.reading.answers.column_sets import pooled
 from pca_dashboard.reading.answers.scores import LEAST_COLUMNS, Answers, Scores, likely_order
 from pca_dashboard.reading.arrays import Floats, Indices, Strings
 from pca_dashboard.reading.cells.grid import Grid
@@ -36,11 +38,17 @@ class AnswerCells:
         self._grid = grid
         self._missing_codes = reading.missing_codes
         self._spellings: dict[str, str] = {}
-        self.by_column = self._count(self._candidates(lone=bool(reading.scales)))
+        self.by_column = self._count(self._candidates(lone=bool(reading.scales)), WORD | MISSING)
 
     def pooled(self, places: Iterable[int]) -> Answers:
         """Return how often each answer occurs in these columns together."""
-        return sum((self.by_column.get(at, Answers()) for at in places), Answers())
+        return pooled(self.by_column.get(at, Answers()) for at in places)
+
+    def with_numbers(self, places: list[int]) -> dict[int, Answers]:
+        """Return these columns' answers, bare numbers included, but for columns with too many."""
+        every_kind = NUMBER | WORD | MISSING
+        few = _tally(self._grid.top(_FIRST_ROWS), every_kind, np.array(places, np.intp), 2 * _MOST_ANSWERS)
+        return self._count(np.array(list(few), np.intp), every_kind)
 
     def scores_of(self, scale: AnswerScale) -> Scores:
         """Return an answer scale's scores, with its answers spelled as they are in this grid."""
@@ -83,8 +91,8 @@ class AnswerCells:
     def _candidates(self, *, lone: bool) -> Indices:
         """Return the columns that have few distinct words.
 
-        If they are too few to form an answer scale, only those whose words carry numbers are kept, unless
-        `lone` is set.
+        If they are too few to form an answer scale, only those whose words carry numbers or state amounts are
+        kept, unless `lone` is set.
         """
         top = self._grid.top(_FIRST_ROWS)
         worded = np.flatnonzero(self._grid.words)
@@ -92,12 +100,14 @@ class AnswerCells:
             worded = worded[:_PROBED]
         words = _tally(top, WORD, worded, _MOST_ANSWERS)
         if len(words) < LEAST_COLUMNS and not lone:
-            words = {at: own for at, own in words.items() if not own or any(map(split_label, own))}
+            words = {
+                at: own for at, own in words.items() if any(map(split_label, own)) or all(map(amount_of, own))
+            }
         return np.array(list(words), np.intp)
 
-    def _count(self, places: Indices) -> dict[int, Answers]:
+    def _count(self, places: Indices, kind: int) -> dict[int, Answers]:
         """Return how often each answer occurs in each of these columns, but for columns with too many."""
-        typed = _tally(self._grid, WORD | MISSING, places, 2 * _MOST_ANSWERS)
+        typed = _tally(self._grid, kind, places, 2 * _MOST_ANSWERS)
         texts = list(dict.fromkeys(text for own in typed.values() for text in own))
         answer_of = dict(zip(texts, self._as_first_typed(_strings(texts)), strict=True))
         found = {at: Answers() for at in typed}

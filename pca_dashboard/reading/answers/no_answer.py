@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_dashboard.reading.arrays import Floats, Indices, Mask
 from pca_dashboard.reading.cells.grid import Grid
+from pca_dashboard.reading.decision import Evidence, Weight
 
 # The numbers that surveys customarily use for no answer.
 CODES = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, -7, -8, -9, -66, -77, -88, -98, -99, -999, -9999)
@@ -40,16 +41,16 @@ class Ratings(NamedTuple):
     """Columns of ratings, and the codes for no answer that they hold."""
 
     places: list[int]  # the columns
-    codes: list[float]  # the numbers that are read as no answer
-    sure: bool  # False if the owner should be asked whether those are real values
-    doubtful: list[float]  # numbers that may be codes too, but stay numbers unless the owner says so
+    codes: list[
+        tuple[list[float], list[Evidence]]
+    ]  # each set of numbers, with the evidence that they are codes
 
 
 def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
     """Yield each set of columns, among those marked `free`, that holds ratings with codes for no answer."""
     numeric = grid.numbers > grid.words
     places = np.flatnonzero(free & numeric & _fit_ratings(grid.values[:_FIRST_ROWS]))
-    if not len(places) or not _has_code(grid.values)[places].any():
+    if not len(places) or not _has_code(grid)[places].any():
         return
     values = grid.values[:, places]
     coded = np.isin(values, CODES)
@@ -60,20 +61,24 @@ def find_codes(grid: Grid, free: Mask) -> Iterator[Ratings]:
     if numeric.sum() > max(_FEW_COLUMNS, _COLUMNS_PER_RATING * rating.sum()):
         return
     from_one = rating & (low >= 1)
-    sure = _in_a_row(places[from_one])
+    is_questionnaire = _in_a_row(places[from_one])
+    far = Evidence("far_from_the_ratings", Weight.SIGN)
+    side_by_side = Evidence("items_side_by_side", Weight.SIGN)
     narrow = rating & ~np.isin(points, (0, HIGHEST_RATING)).any(axis=0)
     if narrow.sum() >= _LEAST_ITEMS and (digits := _one_digit_codes(points[:, narrow])):
-        yield Ratings(places[narrow].tolist(), np.unique(values[coded & narrow]).tolist(), True, digits)
+        customary = np.unique(values[coded & narrow]).tolist()
+        shared = Evidence("items_share_their_points", Weight.SIGN)
+        yield Ratings(places[narrow].tolist(), [(customary, [far, shared]), (digits, [far])])
         rating &= ~narrow
-    if not sure and not _in_a_row(places[rating]):
+    if not is_questionnaire and not _in_a_row(places[rating]):
         rating &= from_one & (high <= _HIGHEST_SHORT_RATING)
     if codes := np.unique(values[coded & rating]).tolist():
-        missing = sure or from_one[rating].all() or np.mean(high[rating] == high[rating].max()) >= _SHARED_TOP
-        found = places[rating].tolist()
-        if missing:
-            yield Ratings(found, codes, sure, doubtful=[])
-        else:
-            yield Ratings(found, codes=[], sure=True, doubtful=codes)
+        evidence = [far]
+        if is_questionnaire:
+            evidence.append(side_by_side)
+        elif from_one[rating].all() or np.mean(high[rating] == high[rating].max()) >= _SHARED_TOP:
+            evidence.append(Evidence("unlike_counts", Weight.HINT))
+        yield Ratings(places[rating].tolist(), [(codes, evidence)])
 
 
 def _in_a_row(places: Indices) -> bool:
@@ -82,12 +87,12 @@ def _in_a_row(places: Indices) -> bool:
     return bool((places[span:] - places[:-span] == span).any())
 
 
-def _has_code(values: Floats) -> Mask:
+def _has_code(grid: Grid) -> Mask:
     """Return a mask of the columns whose lowest or highest value may be a code.
 
     A code is always an extreme of its column, so this spares most tables a closer look.
     """
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    low, high = grid.extremes
     return np.asarray(
         np.isin(low, (_LOW_DIGIT, *CODES)) | np.isin(high, CODES) | (np.isin(high, _HIGH_DIGITS) & (low != 0))
     )

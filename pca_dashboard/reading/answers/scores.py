@@ -4,8 +4,8 @@ A topic is a known kind of answer scale, such as agreement or frequency, on whic
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import groupby
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,12 +18,22 @@ LEAST_COLUMNS = 3  # this many columns must share their answers to form an answe
 # If less than this share of a column's answers is on a known answer scale, most of its distinct answers must
 # be. Otherwise "Average" between "Low" and "High" would make a rating of quality.
 _NEARLY_ALL = 0.9
-# If an answer is expected this many times and never given, that is no chance: e⁻⁸ is 1 in 3,000. It tells
-# items of five points from items of seven, which alone have "Somewhat agree".
-_EXPECTED = 8
 
 Answers = Counter[str]  # how often each answer occurs
 Scores = dict[str, float | None]  # each answer's score, or None if it counts as missing
+
+
+class Scoring(NamedTuple):
+    """An answer scale within a table."""
+
+    places: list[int]  # the columns
+    scores: Scores
+    scored: bool = True  # if False, the scores are only a proposal
+
+
+def given_answers(answers: Answers) -> set[str]:
+    """Return the distinct answers, without refusals such as "Don't know" unless they carry a number."""
+    return {answer for answer in answers if split_label(answer) or not is_no_answer(answer)}
 
 
 def topics_of(answers: Answers) -> list[str]:
@@ -35,9 +45,9 @@ def topics_of(answers: Answers) -> list[str]:
     best = max(counts.values(), default=0)
     fitting = [topic for topic, count in counts.items() if count == best]
     if best < _NEARLY_ALL * sum(given.values()):
-        fitting = [topic for topic in fitting if 2 * len(_ranks(given, topic)) > len(given)]
+        fitting = [topic for topic in fitting if 2 * len(ranks_on(given, topic)) > len(given)]
     # Two answers of one rank, such as "Often" and "Frequently", need an order that only the owner knows.
-    return [topic for topic in fitting if len(set(ranks := _ranks(given, topic).values())) == len(ranks)]
+    return [topic for topic in fitting if len(set(ranks := ranks_on(given, topic).values())) == len(ranks)]
 
 
 def known_scores(answers: Collection[str], topic: str) -> Scores:
@@ -45,7 +55,7 @@ def known_scores(answers: Collection[str], topic: str) -> Scores:
 
     On an answer scale with a middle, an answer that nobody gave keeps its place opposite its twin.
     """
-    ranks = _ranks(answers, topic)
+    ranks = ranks_on(answers, topic)
     points = set(ranks.values())
     if runs_both_ways(topic) and 0 in points:
         against, in_favour = ({sign * rank for rank in points if sign * rank > 0} for sign in (-1, 1))
@@ -81,36 +91,6 @@ def with_further_points(scores: Scores, order: list[str]) -> Scores:
     }
 
 
-def split_by_length(columns: dict[int, Answers], topic: str) -> Iterator[list[int]]:
-    """Yield the columns of one topic in sets that have the same points.
-
-    Items of five points and of seven may share a file. A run of columns that never uses an inner rank,
-    although the other columns often do, forms a set of its own.
-    """
-    size = abs if runs_both_ways(topic) else int
-    counts = {at: Counter[int]() for at in columns}
-    for at, answers in columns.items():
-        for answer, rank in _ranks(answers, topic).items():
-            counts[at][size(rank)] += answers[answer]
-    pooled = sum(counts.values(), Counter[int]())
-    skipped: dict[int, list[int]] = {at: [] for at in columns}
-    for rank in pooled:
-        for lacks, group in groupby(columns, key=lambda at: rank not in counts[at]):
-            run = list(group)
-            own = sum((counts[at] for at in run), Counter[int]())
-            inner = own and rank < max(own) and (runs_both_ways(topic) or rank > min(own))
-            if (
-                lacks
-                and inner
-                and len(run) >= LEAST_COLUMNS
-                and own.total() * pooled[rank] >= _EXPECTED * (pooled - own).total()
-            ):
-                for at in run:
-                    skipped[at].append(rank)
-    for _, group in groupby(sorted(columns, key=skipped.__getitem__), key=skipped.__getitem__):
-        yield list(group)
-
-
 def likely_order(counts: Floats) -> list[int]:
     """Return the positions of unknown answers in an order that puts related answers side by side.
 
@@ -126,7 +106,8 @@ def likely_order(counts: Floats) -> list[int]:
     return min(order, order[::-1])  # either way round is as likely
 
 
-def _ranks(answers: Collection[str], topic: str) -> dict[str, int]:
+def ranks_on(answers: Collection[str], topic: str) -> dict[str, int]:
+    """Return the rank of each answer that is on a topic's answer scale."""
     return {answer: ranks_of(answer)[topic] for answer in answers if topic in ranks_of(answer)}
 
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from pca_dashboard.messages import listing, plural, quoted
 from pca_dashboard.notices import Notice, note
+from pca_dashboard.reading.answers.no_answer import CODES, HIGHEST_RATING
 from pca_dashboard.reading.cells.numbers import MISSING, NUMBER, WORD
 from pca_dashboard.reading.cells.spelling import plain_spelling
 from pca_dashboard.reading.structure.frame import Frame
@@ -27,10 +28,18 @@ def shown_scales(
     else:
         hides = any(name not in shown for scale in (*scales, *reading.scales) for name in scale.columns)
     found = []
+    # After a swap, an answer scale may also be one of variables, which are hidden by their roles.
+    further = shown.difference(frame.names) if scales else set()
     for scale in with_shown_columns(scales, shown, reading):
+        if not (columns := tuple(name for name in scale.columns if roles.get(name) != "ignored")):
+            continue
+        scale = scale.model_copy(update={"columns": columns})
+        if further.issuperset(columns):  # `score_further_columns` lists only the answers that they have
+            found.append(scale)
+            continue
         # The owner may have scored an answer ahead of a later file. That answer stays if nothing is hidden.
         doubtful = [one for one, score in scale.scores.items() if hides or (reading.scales and score is None)]
-        if doubtful := [answer for answer in doubtful if not is_number(answer)]:
+        if doubtful := [answer for answer in doubtful if not _is_point_or_code(answer)]:
             present = _spellings_in(frame, shown if reading.transpose else set(scale.columns))
             pairs = zip(doubtful, spellings(doubtful), strict=True)
             scale = without_answers(scale, {answer for answer, plain in pairs if plain not in present})
@@ -58,6 +67,11 @@ def without_answers(scale: AnswerScale, answers: set[str]) -> AnswerScale:
 def is_number(answer: str) -> bool:
     """Return True for a code such as 99 or −9, which says nothing about anybody."""
     return answer.removeprefix("-").isdecimal()
+
+
+def _is_point_or_code(answer: str) -> bool:
+    """Return True for a number that any rating may have. Another, such as an age, may tell of somebody."""
+    return is_number(answer) and (abs(float(answer)) <= HIGHEST_RATING or float(answer) in CODES)
 
 
 def spellings(texts: Iterable[str]) -> list[str]:

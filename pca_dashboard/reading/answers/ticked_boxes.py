@@ -6,11 +6,13 @@ from collections.abc import Collection
 import numpy as np
 import pyarrow.compute as pc
 
-from pca_dashboard.messages import quoted
-from pca_dashboard.notices import question
+from pca_dashboard.messages import plural, quote_list, quoted
+from pca_dashboard.notices import Notice, question
 from pca_dashboard.reading.arrays import Mask
+from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import CODE, NUMBER, WORD
 from pca_dashboard.reading.cells.vocabulary import SEVERAL_ANSWERS, is_called
+from pca_dashboard.reading.decision import Evidence, Proposal, Weight, decide
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.roles.column_types import EXAMINED
 from pca_dashboard.reading.structure.frame import Frame
@@ -44,30 +46,53 @@ def mark_ticked_boxes(frame: Frame, settled: Collection[str], log: ReadingLog) -
     decimal_commas = bool(found) and _has_commas(
         frame, fractional & ~np.isin(np.arange(len(small)), list(found))
     )
+    proposals = []
     for at, lists in found.items():
         name = frame.names[at]
-        pairs = [boxes for boxes in lists.values() if len(boxes) == 2]
-        worded = top.words[at] > max(1, _WORDS_PER_NUMBER * top.numbers[at])
-        if not (worded or len(pairs) < len(lists) or is_called(name, SEVERAL_ANSWERS)):
-            # Every list is a pair such as 1,3, which may be a decimal. The digits rise in halves such as 2,5
-            # too, and in German grades.
-            single = (top.values[:, at] % 1 == 0).any()
-            seconds = {second for _, second in pairs}
-            if decimal_commas or top.words[at] or not single or len(seconds) < 2 or seconds == _GERMAN_GRADES:
-                continue
-            if name not in settled:
-                doubt = question(
-                    "ticked_boxes",
-                    "{column} has cells such as {cell}, which are read as lists of ticked boxes. Are they "
-                    "decimals?",
-                    column=quoted(name),
-                    cell=quoted(next(iter(lists))),
-                )
-                log.ask(
-                    f"boxes in {name}", doubt.with_reading("Read them as numbers", roles={name: "variable"})
-                )
+        evidence = _evidence(top, at, name, lists, decimal_commas=decimal_commas)
+        if name in settled and Weight.AGAINST not in (one.weight for one in evidence):
+            evidence.append(Evidence("has_a_role", Weight.PROOF))
+        proposals.append(Proposal((at, next(iter(lists))), evidence, name))
+
+    def ask(doubtful: list[Proposal[tuple[int, str]]], _: bool) -> Notice:
+        names = [one.subject for one in doubtful]
+        wording = plural(
+            len(names),
+            "{column} has cells such as {cell}, which are read as lists of ticked boxes. Are they decimals?",
+            "{column} have cells such as {cell}, which are read as lists of ticked boxes. Are they decimals?",
+        )
+        doubt = question(
+            "ticked_boxes", wording, column=quote_list(names), cell=quoted(doubtful[0].change[1])
+        )
+        return doubt.with_reading("Read them as numbers", roles=dict.fromkeys(names, "variable"))
+
+    for proposal in decide("boxes", proposals, ask, log):
+        at = proposal.change[0]
         rows = np.flatnonzero(frame.grid.kinds[:, at] & NUMBER)
         frame.grid.write(rows, at, frame.grid.values[rows, at], frame.grid.kinds[rows, at] | CODE)
+
+
+def _evidence(
+    top: Grid, at: int, name: str, lists: dict[str, list[int]], *, decimal_commas: bool
+) -> list[Evidence]:
+    """Return the evidence that a column with these lists among its first cells holds ticked boxes."""
+    pairs = [boxes for boxes in lists.values() if len(boxes) == 2]
+    if len(pairs) < len(lists):
+        return [Evidence("more_than_two_boxes", Weight.PROOF)]
+    if top.words[at] > max(1, _WORDS_PER_NUMBER * top.numbers[at]):
+        return [Evidence("lists_are_no_numbers", Weight.PROOF)]
+    if is_called(name, SEVERAL_ANSWERS):
+        return [Evidence("named_for_several_answers", Weight.PROOF)]
+    # Every list is a pair such as 1,3, which may be a decimal.
+    evidence = [Evidence("digits_rise", Weight.SIGN)]
+    seconds = {second for _, second in pairs}
+    if len(seconds) < 2 or seconds == _GERMAN_GRADES:  # the digits rise in halves such as 2,5 too
+        evidence.append(Evidence("halves_or_grades", Weight.AGAINST))
+    if decimal_commas:
+        evidence.append(Evidence("other_columns_have_decimal_commas", Weight.AGAINST))
+    if top.words[at] or not (top.values[:, at] % 1 == 0).any():
+        evidence.append(Evidence("a_slip_or_no_single_box", Weight.AGAINST))
+    return evidence
 
 
 def _lists(cells: list[str]) -> dict[str, list[int]]:

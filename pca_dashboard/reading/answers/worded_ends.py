@@ -8,6 +8,7 @@ from pca_dashboard.reading.answers.no_answer import CODES, HIGHEST_RATING
 from pca_dashboard.reading.answers.scores import Answers, Scores, topics_of
 from pca_dashboard.reading.arrays import Floats, Indices
 from pca_dashboard.reading.cells.answer_words import ranks_of
+from pca_dashboard.reading.decision import Evidence, Weight
 
 MOST_WORDS = 3  # one word for each end, and one for the middle
 _FIRST_INNER_POINTS = (2, 3)  # the lowest number on a rating scale from 1 is 2, or 3 if nobody chose 2
@@ -23,7 +24,7 @@ class Ends(NamedTuple):
 
     scores: Scores  # the scores of the words, and None for any codes for no answer
     reversed_scores: Scores  # the same with the words the other way round
-    sure: bool  # False if the owner should be asked which end is which
+    evidence: list[Evidence]  # that the words are ends, and that they are the right way round
 
 
 def score_ends(words: Answers, numbers: Floats, which_word: Indices) -> Ends | None:
@@ -60,7 +61,13 @@ def score_ends(words: Answers, numbers: Floats, which_word: Indices) -> Ends | N
     is_whole = points[0] == low + 1 and high - low + 1 in USUAL_LENGTHS
     missing: Scores = {f"{code:g}": None for code in codes}
     chosen, other = (falling, rising) if falls else (rising, falling)
-    return Ends(chosen | missing, other | missing, sure=bool(topic and is_whole and not falls))
+    evidence = [
+        Evidence("numbers_lack_their_ends", Weight.SIGN),
+        Evidence("words_fill_the_ends", Weight.HINT),
+    ]
+    if topic and is_whole and not falls:
+        evidence.append(Evidence("known_words_agree_with_the_data", Weight.SIGN))
+    return Ends(chosen | missing, other | missing, evidence)
 
 
 def _lacks_its_ends(points: Floats) -> bool:

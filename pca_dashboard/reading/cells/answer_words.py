@@ -61,7 +61,7 @@ _POLES = {
     "accuracy": (_any("(?:in|not)_accurate (?:un|not)_true false"), _any("accurate true")),
 }
 # The strength of an answer without a word of degree, such as a plain "agree".
-_PLAIN_STRENGTH = 5
+PLAIN_STRENGTH = 5
 # Words of degree, which make an answer stronger or weaker. Each entry has the words, the text that replaces
 # them, and the strength, from 1 for "slightly" to 7 for "completely". For example, "not very satisfied"
 # becomes "not satisfied" with a strength of 2.
@@ -161,19 +161,24 @@ _NO_ANSWER = _any("""
 _LOWEST = {"none", "nil", "없음", "なし", "無し", "无", "無"}
 
 
-def _key(answer: str) -> str:
+def without_accents(text: str) -> str:
+    """Return the text in lower case and in the usual character width, with Latin letters' accents removed."""
+    letters = re.sub("[\u0300-\u036f\ufe0f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", letters)
+
+
+def plain_answer(answer: str) -> str:
     """Return an answer as the patterns expect it: in lower case, without accents, blanks or punctuation."""
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", answer.casefold()))
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", letters))
+    return re.sub(r"[\W_]", "", without_accents(answer))
 
 
-_MARKS = {_key(mark) for mark in (*MACHINE_MARKS, *TYPED_MARKS)} - _LOWEST
+_MARKS = {plain_answer(mark) for mark in (*MACHINE_MARKS, *TYPED_MARKS)} - _LOWEST
 
 
 @lru_cache(4096)
 def is_no_answer(answer: str) -> bool:
     """Return True if the text marks a missing value or declines to answer, as "don't know" does."""
-    return _key(answer) in _MARKS or bool(_NO_ANSWER.fullmatch(_key(answer)))
+    return plain_answer(answer) in _MARKS or bool(_NO_ANSWER.fullmatch(plain_answer(answer)))
 
 
 def is_graded(answer: str) -> bool:
@@ -181,7 +186,7 @@ def is_graded(answer: str) -> bool:
     first, *rest = answer.split()
     if ranks_of(answer):
         return True
-    return bool(rest) and any(words.fullmatch(_key(first)) for words, _, _ in _DEGREES)
+    return bool(rest) and any(words.fullmatch(plain_answer(first)) for words, _, _ in _DEGREES)
 
 
 def runs_both_ways(topic: str) -> bool:
@@ -196,7 +201,7 @@ def ranks_of(answer: str) -> dict[str, int]:
     A rating scale that runs both ways has its middle at 0, and the answers against below 0. One that runs one
     way starts at 0. Ranks give only the order of the answers, and may have gaps.
     """
-    key = _key(answer)
+    key = plain_answer(answer)
     ranks = {
         topic: rank
         for topic, rungs in _LADDERS.items()
@@ -205,11 +210,7 @@ def ranks_of(answer: str) -> dict[str, int]:
     }
     if _NEUTRAL.fullmatch(key):
         return dict.fromkeys(_POLES, 0) | ranks
-    # A stem is the answer with one word of degree taken out, or else the whole answer.
-    stems = [
-        (words.sub(rest, key, count=1), strength) for words, rest, strength in _DEGREES if words.search(key)
-    ]
-    stems.append((key, _PLAIN_STRENGTH))
+    stems = stems_of(key)
     for topic, poles in _POLES.items():
         fits = (
             sign * strength
@@ -220,3 +221,14 @@ def ranks_of(answer: str) -> dict[str, int]:
         if rank := next(fits, 0):
             ranks[topic] = rank
     return ranks
+
+
+def stems_of(key: str) -> list[tuple[str, int]]:
+    """Return a `plain_answer` without each word of degree that it has, and last the whole of it.
+
+    Each stem comes with the strength of the word that was taken out.
+    """
+    stems = [
+        (words.sub(rest, key, count=1), strength) for words, rest, strength in _DEGREES if words.search(key)
+    ]
+    return [*stems, (key, PLAIN_STRENGTH)]

@@ -33,3 +33,11 @@ def test_ticked_boxes_are_no_numbers(read, name, cells, asks):
 def test_halves_and_german_grades_are_numbers(read, cells, other):
     table, report = read(survey(np.array([cells.split("|"), other.split("|")]).T))
     assert table.variables == ["q1", "q2"] and not report.questions
+
+
+def test_columns_of_ticked_boxes_share_one_question(read):
+    cells = [[cell, cell] for cell in ("1", "1,3", "2", "2,4", "3", "1,2")]
+    text = survey(ratings(5, 2, 6), cells)
+    (question,) = read(text)[1].questions
+    assert question.keep == {"answered": ["boxes in q3", "boxes in q4"]}
+    assert read(text, **question.reading)[0].values[1, 2:].tolist() == [1.3, 1.3]
