@@ -19,7 +19,7 @@ from pca_dashboard.source.column_summary import MOST_CODES, MOST_LEVELS, ColumnS
 from pca_dashboard.source.columns import codes_of
 from pca_dashboard.table import Choices, Reading, Role
 
-FONT_SIZE = 12
+FONT_SIZE, SMALL_FONT_SIZE = 12, 11  # pixels, of a name and of a summary
 MOST_LINES = 3  # of a column's name
 SHOWN_LEVELS = 2  # a heading names this many levels, the commonest first
 LONGEST_EXAMPLE = 80  # characters
@@ -45,7 +45,9 @@ def shortened(name: str, width: int) -> str:
         widths = accumulate(text_width(letter, FONT_SIZE) for letter in text[:200])
         return sum(so_far <= room / 2 - FONT_SIZE for so_far in widths)
 
-    return f"{name[: letters_in_half(name)].rstrip()} … {name[-letters_in_half(name[::-1]) :].lstrip()}"
+    start, end = name[: letters_in_half(name)], name[-letters_in_half(name[::-1]) :]
+    # Each half loses the word that was cut, unless it has no other.
+    return f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
 
 
 def summary_fields(summary: ColumnSummary, role: Role | None) -> dict[str, Any]:
@@ -57,7 +59,7 @@ def summary_fields(summary: ColumnSummary, role: Role | None) -> dict[str, Any]:
         return fields | {"extent": f"Over {MOST_LEVELS} values" if summary.has_values else "No values"}
     commonest = sorted(summary.levels.items(), key=lambda level: -level[1])
     if commonest[0][1] == 1 and len(commonest) > SHOWN_LEVELS:
-        return fields | {"extent": f"{len(commonest):,} values, all different"}
+        return fields | {"extent": "All different"}
     filled = sum(summary.levels.values())
     levels = [[name[:60], f"{n_cells:,}", n_cells / filled] for name, n_cells in commonest[:SHOWN_LEVELS]]
     return fields | {"levels": levels, "extent": count(len(commonest), "level")}

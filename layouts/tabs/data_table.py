@@ -134,9 +134,10 @@ def _grid(context: PageContext, source: GridSource, *, can_drop: bool) -> Compon
     for index, (column, (role, in_words, summary)) in enumerate(
         zip(columns, _described(context, names, menus), strict=True), 1
     ):
-        name, width = column.title, _width(column, source.length, in_words)
-        heading = {"name": name, "title": data_headings.shortened(name, width - PADDING), "role": in_words}
-        heading |= data_headings.summary_fields(summary, role)
+        name = column.title
+        heading = {"name": name, "role": in_words, **data_headings.summary_fields(summary, role)}
+        width = _width(column, source.length, heading)
+        heading["title"] = data_headings.shortened(name, width - PADDING)
         menu = menus.of(name, role, summary) if menus else None
         definitions.append(
             {"field": f"c{index}", **_definition(column, role, width, heading | {"menu": menu})}
@@ -187,12 +188,13 @@ def _described(
     return list(zip(map(roles.get, names), in_words, summaries, strict=True))
 
 
-def _width(column: GridColumn, length: int, role: str) -> int:
-    """Return the pixels that a column needs for its first cells, its role, and its name on two lines."""
+def _width(column: GridColumn, length: int, heading: dict[str, Any]) -> int:
+    """Return the pixels that a column needs for its first cells and its heading, with two lines of name."""
     cells = pd.Series(column.cells(np.arange(min(length, ROWS_FOR_WIDTH)))).tolist()
     for_name = text_width(column.title[:200], data_headings.FONT_SIZE) / 2 + PADDING
-    for_role = text_width(role, data_headings.FONT_SIZE) + 2 * PADDING
-    needed = max(width_of(map(column.shown, cells)), for_name, for_role, NARROWEST)
+    for_role = text_width(heading["role"], data_headings.FONT_SIZE) + 2 * PADDING
+    for_extent = text_width(heading["extent"], data_headings.SMALL_FONT_SIZE) + PADDING
+    needed = max(width_of(map(column.shown, cells)), for_name, for_role, for_extent, NARROWEST)
     return int(min(needed, WIDEST))
 
 
@@ -208,7 +210,7 @@ def _definition(column: GridColumn, role: Role | None, width: int, heading: dict
         "flex": width,
     }
     if column.is_number:
-        return definition | {"cellClass": "ag-right-aligned-cell"}
+        return definition | {"cellClass": "ag-right-aligned-cell", "headerClass": "of-numbers"}
     definition["tooltipValueGetter"] = {"function": "params.value"}
     return definition | {"cellClass": "faint"} if role == "ignored" else definition
 
