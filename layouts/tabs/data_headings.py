@@ -24,7 +24,7 @@ MOST_LINES = 3  # of a column's name
 SHOWN_LEVELS = 2  # a heading names this many levels, the commonest first
 LONGEST_EXAMPLE = 80  # characters
 # Lines break between words, so a name fills only about this share of them.
-FILLED_SHARE = 0.9
+FILLED_SHARE = 0.85
 Value = tuple[str, str, bool]  # a value of a column, its number of rows, and whether those are kept now
 
 

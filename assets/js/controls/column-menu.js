@@ -167,7 +167,10 @@
     }
     // If a click on another control closed the panel, that control keeps the focus.
     const isFocusFree = document.activeElement.matches("body, #column-menu *, .heading button");
-    if (opened && isFocusFree && !opened.api.isDestroyed()) opened.api.setFocusedHeader(opened.colId);
+    if (!opened || !isFocusFree || opened.api.isDestroyed()) return;
+    // The browser may have gone back to the heading's button, where the grid's keys do not work.
+    document.activeElement.blur();
+    opened.api.setFocusedHeader(opened.colId);
   });
 
   // The arrow keys go round the buttons, as in any menu.

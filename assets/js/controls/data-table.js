@@ -99,9 +99,11 @@
   };
 
   // Change how the file is read, from the heading of the column with this id.
-  pca.changeColumn = (colId, changes) => {
+  pca.changeColumn = async (colId, changes) => {
+    const dataset = pca.datasetId();
     changedColumn = colId;
-    pca.readAgain("POST", "readings", changes);
+    await pca.readAgain("POST", "readings", changes);
+    if (pca.datasetId() === dataset) changedColumn = null; // The change has failed.
   };
 
   // Drop the ticked rows from the table. The field "c0" holds a row's number, from 1.
