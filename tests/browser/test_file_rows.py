@@ -3,10 +3,14 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.test_accessibility import audit  # noqa: F401 (a fixture)
+from tests.browser.test_accessibility import audit
+from tests.browser.test_column_headings import choose
+from tests.pca_dashboard.reading.sample_files import xlsx
 
-RANDOM = np.random.default_rng(30)
-VALUES = RANDOM.gamma(4, 3, (400, 3)).round(2)
+__all__ = ["audit"]
+
+
+VALUES = np.random.default_rng(1).gamma(4, 3, (400, 3)).round(2)
 
 
 def as_text(rows, separator=","):
@@ -40,7 +44,7 @@ def assert_table_is(user, values):
     assert np.allclose(found[:3], np.linalg.eigvalsh(np.cov(values.T))[::-1][:3])
 
 
-def test_a_refused_file_is_mended_by_clicks_and_each_repair_can_be_undone(user, visitor, audit):  # noqa: F811
+def test_a_refused_file_is_mended_by_clicks_and_each_repair_can_be_undone(user, visitor, audit):
     rows = [["name", "a", "b", "c"], *named(VALUES)]
     rows.insert(250, ["S0", 1, 2, 3, 4])
     user.upload(as_text([*rows, ["checksum", 1, 2, 3, 4, 5]]))
@@ -103,3 +107,49 @@ def test_a_press_whose_request_fails_can_be_repeated(user):
     expect(mark(user, 9, "Make it the last row")["#alert"]).to_contain_text("Not now.")
     user.page.unroute_all()
     assert_table_is(user.press("Make it the last row"), VALUES[:8])
+
+
+def test_a_plate_readers_sheet_reaches_its_curves_without_the_results_under_them(user):
+    wells = [f"{row}{column}" for row in "EF" for column in range(1, 5)]
+    minutes = np.arange(0, 240, 15)
+    curves = (
+        1 / (1 + np.exp(-(minutes[:, None] - np.random.default_rng(2).uniform(60, 180, 8)) / 25))
+    ).round(3)
+    readings = [
+        ["", f"{time // 60}:{time % 60:02}:00", 37 + at % 3 / 10, *values]
+        for at, (time, values) in enumerate(zip(minutes.tolist(), curves.tolist(), strict=True))
+    ]
+    settings = [["Gerät", "Leser 2"], ["Messung", "Fluoreszenz"], []]
+    results = [[], ["Ergebnisse"], [], ["", "", 1, 2, 3, 4]]
+    results += [["", name, *VALUES[at], 0.9, "Steigung"] for at, name in enumerate("EF")]
+    sheet = [*settings, ["", "Zeit", "Kammer", *wells], *readings, *results]
+    user.upload(xlsx({"Platte": sheet}, corner=(1, 0)), "platte.xlsx")
+    expect(user["#to-know"]).to_contain_text("row 25")
+    unfold(user.press("Data"))
+    expect(line(user, 5)).to_contain_text("Header")
+    expect(line(user, 26)).to_contain_text("Left out")
+    mark(user, 21, "Make it the last row")
+    expect(user["#to-know"]).not_to_contain_text("row 25")
+    choose(user, "Kammer", "Ignored")
+    assert_table_is(user, curves)
+
+
+def test_an_alignment_table_reaches_its_samples_with_the_rows_above_the_header_as_groups(user):
+    heights = np.random.default_rng(2).integers(300, 90_000, (40, 6))
+    above = [
+        ["", "", "", "Tissue", *["root"] * 3, *["stem"] * 3],
+        ["", "", "", "Run", 4, 2, 6, 1, 3, 5],
+    ]
+    header = ["Peak", "RT (min)", "m/z", "Compound", *(f"plant_{at}" for at in range(1, 7))]
+    peaks = [
+        [at, VALUES[at, 0], 100 + 7.31 * at, "Unknown", *row] for at, row in enumerate(heights.tolist(), 1)
+    ]
+    user.upload(as_text([*above, header, *peaks], "\t"), "peaks.txt").press("Data")
+    mark(user, 3, "Make it the header")
+    expect(line(user, 1)).to_contain_text("Skipped")
+    mark(user, 1, "Add to the header")
+    expect(line(user, 2)).to_contain_text("Header")
+    user["#transpose label"].click()
+    assert_table_is(user.settle(), heights.T)
+    expect(line(user, 4)).to_contain_text("Variable, first")
+    expect(user["#table-grid"]).to_contain_text("root")
