@@ -20,7 +20,7 @@ from pca_dashboard.reading.structure.chosen_rows import (
     file_texts,
     refuse_impossible_rows,
 )
-from pca_dashboard.reading.structure.excerpt import excerpt_of, excerpt_of_table
+from pca_dashboard.reading.structure.excerpt import excerpt_of_table
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.header import name_columns, note_skipped
 from pca_dashboard.reading.structure.layout import Layout, content_rows, find_layout
@@ -36,16 +36,12 @@ _FEWEST_VARYING = 2  # a reading is offered only if this many of its numeric col
 def find_frame(grid: Grid, reading: Reading, log: ReadingLog) -> tuple[Frame, Reading]:
     """Return the table within a file's grid, and the reading with its lines to skip and header filled in.
 
-    The log gets an excerpt of the file, even if it is refused. The grid's rows that the owner has dropped, or
-    that lie between the header and the chosen first row, are made blank.
+    The log gets an excerpt with the table marked, even if a row is refused. The grid's rows that the owner
+    has dropped, or that lie between the header and the chosen first row, are made blank.
     """
     texts = file_texts(grid)
-    try:
-        refuse_impossible_rows(grid, reading)
-        layout = find_layout(grid, reading)
-    except Unreadable:
-        log.choices.excerpt = excerpt_of(texts)
-        raise
+    refuse_impossible_rows(grid, reading)
+    layout = find_layout(grid, reading)
     frame, rows = _find_samples(grid, layout, reading, partial(_gives_table, grid, reading), log)
     samples = frame.grid.rows[rows]
     try:
