@@ -39,6 +39,7 @@ FEATURE_ID = any_of(r"""
     (?:ens[a-z]*[gtp]|fbgn|wbgene|at\dg|loc|[nx][mpr]|ilmn|cg|rs|hmdb|k)_\d{5,}(?:\s\d+)? \d+\s(?:\w\s)?at
     (?:gene?|transcript|probe_set|protein|prot|peptide|metabolite|compound|feature|peak|marker|z?otu|asv|taxon)_\d+
     (?:\w{3}\s)?(?:mi_r|let)\s\d.* [opq]\d[a-z\d]{3}\d(?:;.*)? m\d+t\d+ [dk]\s(?:bacteria|archaea|fungi).*
+    [acgt]{20,}
 """)
 # The chemical elements and oxides that laboratories commonly report, perhaps with a unit of measurement.
 ELEMENT = any_of(r"""
@@ -69,7 +70,7 @@ DESCRIPTOR = _containing(
 SAMPLE = _containing(
     " ".join([
         # English
-        "samples? specimen patient subject donor mouse rep replicate control ctrl? mock wt ko",
+        "samples? specimen patient subject donor mouse rep replicate control ctrl? mock (?:wt|ko)_[0-9]+",
         "(?:un)?treated blank qc pool(?:ed)? standard",
         # German
         "probe kontrolle blindwert",

@@ -220,7 +220,8 @@ def _are_times(typed: list[str], names: Strings) -> bool:
     """Return True if the columns are named after years, dates or stages, such as "2021" or "week 3"."""
     if _are_mostly(names, r"(?:.*\D)?(?:19|20)\d\d(?:\D.*)?", words.TIME):
         return True
-    return parse_dates(pa.array(typed, pa.large_string()), None) is not None
+    cells = pa.array(typed, pa.large_string())
+    return _are_mostly(cells, r"\d\d?:\d\d.*") or parse_dates(cells, None) is not None
 
 
 def _count_series(names: Strings) -> int:
@@ -229,7 +230,7 @@ def _count_series(names: Strings) -> int:
     The usual names of variables, such as "Q1" and "Q2", do not count.
     """
     shapes = Counter(series_of(name) for name in names.to_pylist())
-    variables = rf"{words.VARIABLE_STEM} ?9.*|[9 ]*"
+    variables = rf"{words.VARIABLE_STEM} ?9[9 ]*[a-z]?|[9 ]*"
     series = [
         n for shape, n in shapes.items() if n > 1 and "9" in shape and not re.fullmatch(variables, shape)
     ]
@@ -248,9 +249,9 @@ def _about_values(values: Floats, n_rows: int, n_columns: int) -> Iterator[Evide
     sizes = np.abs(values)
     if len(values) < _FEWEST or not (sizes > 0).any():
         return
-    logs = pd.DataFrame(np.log(sizes + np.quantile(sizes[sizes > 0], _LOG_OFFSET)))
-    by_row, by_column = logs.mean(axis=1).var(ddof=0), logs.mean().var(ddof=0)
-    share = by_row / (np.nanvar(logs) - by_column)
+    logs = np.log(sizes + np.quantile(sizes[sizes > 0], _LOG_OFFSET))
+    # Zeros may be small counts, or peaks that were missed whatever their size.
+    share, by_row, by_column = max(_split_variance(logs), _split_variance(np.where(sizes > 0, logs, np.nan)))
     medians = np.nanmedian(sizes, axis=1)
     is_sized = share > _ROW_SHARE_IF_SIZED and medians.max() > _ROW_SIZES * medians.min()
     is_wide = n_columns >= max(_WIDE_COLUMNS, _WIDE_RATIO * n_rows)
@@ -260,3 +261,10 @@ def _about_values(values: Floats, n_rows: int, n_columns: int) -> Iterator[Evide
         yield Evidence("unlike_rows", Weight.SIGN)
     elif (is_sized or share > _ROW_SHARE) and by_row > by_column:
         yield Evidence("unlike_rows", Weight.HINT)
+
+
+def _split_variance(logs: Floats) -> tuple[float, float, float]:
+    """Return the rows' share of the variance that the columns leave, and the variance between each."""
+    table = pd.DataFrame(logs)
+    by_row, by_column = table.mean(axis=1).var(ddof=0), table.mean().var(ddof=0)
+    return by_row / (np.nanvar(logs) - by_column), by_row, by_column

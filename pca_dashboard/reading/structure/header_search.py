@@ -22,14 +22,8 @@ _COMPLETE_NAMES = 0.75
 # In a file of only two rows, the first needs this many names such as "900 nm" for them to count as names.
 _LONG_ROW = 12
 _HEADER_AND_SAMPLE = 2  # the number of rows in such a file
-# Words over most of the numeric columns make a row of names, and not a title, if there are this many such
-# columns.
-_FEWEST_SPANNED = 3
 _SHORTEST_HEADER = 2  # a row of words needs this many cells to be a header that is too short, and not a title
 _KEY_AND_VALUE = 2  # the number of cells in a setting such as "Model,DPO"
-# The real header of a table of two columns is fewer than this many lines below the top of the settings for
-# each of its samples.
-_SETTINGS_PER_SAMPLE = 2
 
 # Telling a first sample whose values are words, such as "S0,lost,lost,lost", from a header.
 _NAME_COLUMNS = 5  # the number of text columns in which its name is compared with those below
@@ -51,7 +45,6 @@ _RECURRING_WORDS = 0.9
 _SETTINGS_ROWS = 100  # the longest block of settings that may pass for samples
 _TRIED_NAME_ROWS = 50  # the rows of words above the first sample that are tried as the header
 _SPACING_ROWS = 10  # the rows that show whether a file is double-spaced
-_LENGTH_ROWS = 3  # the rows that must be one cell longer than a header of numbers that R wrote
 _EXAMINED_CELLS = 100  # the cells of a row that are searched for units of measurement or a repeated word
 _LONGEST_HEADING = 100  # characters
 
@@ -116,7 +109,7 @@ class HeaderFinder:
         first = self._first_full_row(cover)
         above = self._names_above(first)
         complete = above is not None and self._distinct(above) >= _COMPLETE_NAMES * self.numeric.sum()
-        if not complete and self._names_numbers(first):
+        if not complete and is_numeric_header(self.grid, self.numeric, first):
             end = first + 1
             if is_second_axis(self.grid, self.numeric, end):
                 end += 1
@@ -162,8 +155,6 @@ class HeaderFinder:
         known = self.numbers + self.grid.has(MISSING)[:, self.numeric].sum(axis=1)
         has_values = (self.numbers > self.words) & (known >= _FULL_ROW * _typical(self.numbers))
         full = has_values & (cover >= _FULL_ROW)
-        if self.blanks:
-            full &= self.lengths >= self.length - 1
         rows = (row for row in np.flatnonzero(full).tolist() if not self._is_comment(row))
         first = next(rows, int(np.argmax(self.numbers > 0)))
         # Settings such as "Gain,10" pass for samples, until the real header follows.
@@ -184,13 +175,8 @@ class HeaderFinder:
         if above is None:
             return bool(apart or (self.numeric.sum() > 1 and not self._is_sample(row)))
         # With a key and a value on each line, "Model,DPO" passes for the header of a table of two columns.
-        keyed = (
-            self.used.sum() <= _KEY_AND_VALUE
-            and self._distinct(row) == _KEY_AND_VALUE
-            and not self._is_sample(row)
-        )
-        near = row - above < _SETTINGS_PER_SAMPLE * full[row:].sum()
-        return bool(apart and keyed and near and self.grid.row_text(row) != self.grid.row_text(above))
+        keyed = self.used.sum() <= _KEY_AND_VALUE
+        return bool(apart and keyed and self.grid.row_text(row) != self.grid.row_text(above))
 
     def _names_above(self, row: int) -> int | None:
         """Return the nearest row of names above this row, or None.
@@ -206,8 +192,6 @@ class HeaderFinder:
         if self.numbers[row] >= self.words[row]:
             return True
         texts = np.flatnonzero(self.used & ~self.numeric & self.filled[row])[:_NAME_COLUMNS]
-        if self.lengths[row] == self.length - 1:
-            return False
         compared = np.arange(row, min(row + _NAME_ROWS, len(self.lengths)))
         for column in texts:
             own, *below = self.grid.text(compared, column).to_pylist()
@@ -223,19 +207,14 @@ class HeaderFinder:
 
     def _is_names(self, row: int) -> bool:
         """Return True if a row has words where samples have numbers, and spans the table, unlike a title."""
-        comment = self._is_comment(row)
-        shortest = self.length if comment else self.length - 1
+        shortest = self.length if self._is_comment(row) else self.length - 1
         if self.blanks and not shortest <= self.lengths[row] <= self.length:
-            return False
-        if comment and self.lengths[row] < self.length:
             return False
         short = self.lengths[row] == self.length - 1  # R leaves out the name of its row names
         words = self.word[row].sum() if short else self.words[row]
         filled = self.filled[row].sum()
         cornerless = not self.filled[row, 0] and filled + 1 >= self.used.sum()
-        across = (
-            cornerless or 2 * filled > self.used.sum() or 2 * words > self.numeric.sum() >= _FEWEST_SPANNED
-        )
+        across = cornerless or 2 * filled > self.used.sum()
         return bool(words and words >= self.numbers[row] and across)
 
     def _is_short_header(self, row: int) -> bool:
@@ -247,12 +226,6 @@ class HeaderFinder:
             return False
         return bool(_SHORTEST_HEADER <= self.word[row].sum() == self.lengths[row])
 
-    def _names_numbers(self, row: int) -> bool:
-        """Return True if a row of numbers is the header, as years, wavelengths or R's short header can be."""
-        if self.lengths[row] == self.length - 1 and not self.numeric[0] and self.number[row, 0]:
-            return bool((self.lengths[row + 1 : row + 1 + _LENGTH_ROWS] == self.length).all())
-        return is_numeric_header(self.grid, self.numeric, row)
-
     def _is_annotation(self, row: int) -> bool:
         """Return True if a row under the names describes the columns, as units of measurement do."""
         if row + 1 >= len(self.lengths):
@@ -261,15 +234,9 @@ class HeaderFinder:
             return vocabulary.is_called(self.grid.cell(row, 0)[:_LONGEST_HEADING], vocabulary.HEADER_ROW)
         if self.blanks:
             return self._has_units(row) and not self._is_comment(row - 1)
-        if row and self._is_comment(row - 1) and self._distinct(row) >= self._distinct(row - 1):
-            return False
         if self._is_sample(row):
             return False
-        texts = np.flatnonzero(self.used & ~self.numeric)
-        named = self.filled[row, texts].any()
-        if self.words[row] == 1 and (named or not len(texts)):
-            return self._has_units(row)
-        return True
+        return bool(self.words[row] > 1 or self._has_units(row))
 
     def _has_units(self, row: int) -> bool:
         """Return True if any of a row's cells looks like a unit of measurement, such as "kg" or "(%)"."""
@@ -292,8 +259,7 @@ class HeaderFinder:
         """Return the start of the header, moved up past any rows that name groups of columns."""
         while row and self.grid.follows(row) and not self.blanks and not self._is_comment(row - 1):
             places = np.flatnonzero(self.filled[row - 1])
-            spread = places[-1] > 1 or (places[0] > 0 and self._distinct(row) < self.numeric.sum())
-            if not spread or self.lengths[row - 1] < self.length - 1:
+            if places[-1] <= 1 or self.lengths[row - 1] < self.length - 1:
                 break
             row -= 1
         return row

@@ -22,8 +22,6 @@ _YEARS_APART = 10
 _NO_HEADING = 0
 _POSSIBLE_HEADING = 1
 _CLEAR_HEADING = 2
-# A known heading is just one more name if over this share of the names below end in the same two letters.
-_SAME_ENDING = 1 / 3
 
 # The number of signs that make a header of a row that rises or falls, and of one that does not, such as ids.
 _SIGNS_IF_ORDERED = 2
@@ -53,8 +51,6 @@ def is_numeric_header(grid: Grid, numeric: Mask, row: int) -> bool:
     """
     own, below = _numbers(grid, numeric, row)
     if not len(below) or not len(own) or mirrors_first_column(grid.values[row:]):
-        return False
-    if re.fullmatch(vocabulary.NOT_A_SAMPLE, grid.cell(row, 0).lower()):
         return False
     if _years(own, below) or _is_ordered_axis(own, below[1:]):
         return True
@@ -125,16 +121,11 @@ def _corner_signs(grid: Grid, numeric: Mask, row: int) -> int:
         return _CLEAR_HEADING if is_index else _NO_HEADING
     if not grid.kinds[row, column] & WORD or own in below:
         return _NO_HEADING
-    if vocabulary.is_heading(own) and not _ends_like(own, below):
+    if vocabulary.is_heading(own):
         return _CLEAR_HEADING
     if not re.search(r"\d", own) and all(re.search(r"\d", cell) for cell in below if cell):
         return _POSSIBLE_HEADING
     return _NO_HEADING
-
-
-def _ends_like(own: str, below: list[str]) -> bool:
-    """Return True if many of the names below end as this one does, as in a list of trade names."""
-    return sum(cell[-2:] == own[-2:] for cell in below) > _SAME_ENDING * len(below)
 
 
 def _ordered(numbers: Floats) -> bool:

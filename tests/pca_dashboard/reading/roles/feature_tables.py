@@ -149,6 +149,10 @@ SWAPPED = {
     "standard scores under a row of sexes": _case(
         {"": words(20)}, series("M{}", 14), rng().normal(size=(20, 14)).round(2), under=[["Sex", *"fm" * 7]]
     ),
+    "peaks that are often missed": _case({"": words(90)}, REPLICATES, areas(90, 6, zeros=0.3)),
+    "sequences": _case(
+        {"": ["".join(rng(at).choice([*"ACGT"], 40)) for at in range(50)]}, words(9), counts(50, 9, level=0)
+    ),
     "numbers above the names": _case(
         {"Compound": words(40), "Mass": uniform(90, 800, 40, 4)},
         series("bark_{}", 8),
@@ -193,6 +197,7 @@ TIDY = {
     "bones": text(named(series("len{}", 5), repeated(50, 5)) | {"sex": [*"fm"] * 25}),
     "Korean ages": text({"시군구": words(40)} | named(series("{}0대", 7), counts(40, 7, level=8))),
     "a core": text({"Depth (cm)": np.arange(0, 120, 2)} | named(words(4), spectra(60, 4))),
+    "meters by the hour": text({"": words(10)} | named(series("{}:00", 23), areas(10, 23))),
     "soils": text({"": series("S{}", 20)} | named(ELEMENTS, areas(20, 9))),
     "Japanese marks": text({"氏名": words(30)} | named(series("第{}回", 5), repeated(30, 5))),
 }
