@@ -1,10 +1,6 @@
-"""Recognising a long table, which has a row for each value, and finding which of its columns are which."""
+"""Choosing which columns of a long table name the samples, which the variables, and which hold values."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, partial
-from itertools import islice, product
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -12,262 +8,235 @@ import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import quoted
-from pca_dashboard.reading.arrays import Indices, matches
-from pca_dashboard.reading.cells import vocabulary
-from pca_dashboard.reading.cells.grid import Grid
+from pca_dashboard.reading.cells.keys import fill_down, first_rows, text_codes
 from pca_dashboard.reading.cells.spelling import match_names
+from pca_dashboard.reading.decision import Proposal
 from pca_dashboard.reading.roles.assign_roles import refuse_unknown
-from pca_dashboard.reading.roles.column_types import find_contents
+from pca_dashboard.reading.shapes.breakdown import Total, propose_total
+from pca_dashboard.reading.shapes.dimensions import CROSSED, Dimensions
+from pca_dashboard.reading.shapes.glance import OTHER_SIZE, row_sizes
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading
 
-WIDEST = 100  # the most columns that a long table may have
-_NARROWEST = 3  # a long table has columns for the sample, the variable and the value
-_MOST_KEYS = 10  # the number of columns that are tried as samples and as variables
-_GLANCE = 1000  # the number of rows that show what a column holds
+__all__ = ["fill_down", "first_rows", "text_codes"]
 
-# Unless the owner says that a table is long, it needs three samples with two variables each.
-_FEWEST_SAMPLES = 3
-_FEWEST_ROWS = 6
-# A column of samples or variables repeats itself: it has at most this many different texts for each row.
-_MOST_DISTINCT = 0.7
-# Two columns are crossed, as wells and analytes are, if they have this many times as many combinations as
-# either has texts. Two columns that merely name the same thing have no more combinations than texts.
-_CROSSED = 1.5
-# A further column helps to name the samples, as a date does for a site that was visited twice, if it tells
-# more than this many times as many values apart.
-_MORE_CELLS = 1.2
-
-# The rest apply where no headings, such as "analyte" and "value", say that the table is long.
-_MOST_NUMERIC = 4  # the most columns of numbers: the values, and ids or dates
-_MOST_MEASURED = 2  # the most columns of measurements; a panel with three of them is not long
-_FULL = 0.5  # this share of the pivoted table must have values
-# With more than `_FEW_REPEATS` rows for each cell, the owner is asked before a pivot. With more than
-# `_MANY_REPEATS`, as in a list of people with groups and one number, the table is not long. A column of
-# replicates lifts both limits.
-_FEW_REPEATS = 1.1
-_MANY_REPEATS = 4
-
-# In an outline, a name is written once above blanks. Less than this share of such names may follow
-# themselves, as a date that two sites share does.
-_MOST_REPEATED = 0.25
-
-
-TextCodes = Callable[[int], Indices]  # gives `text_codes` for a column, and computes them only once
+# The points by which a dimension is more likely than another to name the variables. One that has a total is
+# more likely a breakdown, but only where two others remain for the samples and the variables.
+_POINTS = {
+    "called_variable": 8,
+    "differs_most_in_size": 2,  # as iron and pH do, more than two wells
+    "nearest_the_values": 1,
+    "numbered": -1,  # its levels differ only in a number, as ids such as CORE_001 do
+    "called_sample": -1,
+    "most_levels": -2,
+    "has_total": -2,
+}
+_CLOSE_POINTS = 2  # with no greater lead than this, the samples and the variables could be exchanged
+_TIMES_THE_SPREAD = 2  # a dimension differs most in size if its levels spread this many times as far
+_FEW_LEVELS = 4  # a dimension with a total and no more levels, such as sex, leaves the samples to the others
 
 
 @dataclass(frozen=True)
 class LongColumns:
-    """The positions of a long table's columns of samples, variables and values."""
+    """The positions of a long table's columns, by their parts. Several columns may share any part."""
 
-    samples: tuple[int, ...]  # several columns may name a sample together, such as a site and a date
-    variable: int
-    value: int
-    # How sure it is that the table is long. A "likely" one is pivoted with a question, and a "possible" one
-    # only gets the question.
-    verdict: Literal["certain", "likely", "possible"]
+    samples: tuple[int, ...]
+    variables: tuple[int, ...]
+    values: tuple[int, ...]
+    totals: list[Proposal[Total]] = field(default_factory=list)  # of the dimensions that are in no part
+    averaged: tuple[int, ...] = ()  # the dimensions that are in no part, and have no total
+    either_way: tuple[int, ...] = ()  # the dimensions that could as well name the samples as the variables
+    exchangeable: tuple[int, ...] = ()  # a sample's and a variable's dimension that could be mistaken
 
+    @property
+    def key(self) -> tuple[int, ...]:
+        """The columns that tell the values apart."""
+        return (*self.samples, *self.variables, *(total.change.column for total in self.totals))
 
-def text_codes(grid: Grid, at: int) -> Indices:
-    """Return a number for each cell's text, in order of first appearance, and −1 for an empty cell."""
-    cells = grid.column_text(at)
-    found = pc.dictionary_encode(pc.if_else(pc.equal(cells, ""), None, cells))
-    return np.asarray(found.indices.fill_null(-1).to_numpy(), np.intp)
-
-
-def fill_down(codes: Indices) -> Indices:
-    """Return the codes with each name carried down over the blanks under it, if the column is an outline.
-
-    An outline has each name on the first of its rows only, and is at least half blank. In a column that
-    repeats its texts from row to row, a blank is a missing value and stays.
-    """
-    written = codes >= 0
-    if not written[0] or 2 * written.sum() > len(codes):
-        return codes
-    repeated = written[1:] & (codes[1:] == codes[:-1])
-    if repeated.sum() >= _MOST_REPEATED * written.sum():
-        return codes
-    return codes[np.maximum.accumulate(np.where(written, np.arange(len(codes)), 0))]
+    def moved(self, *places: int) -> "LongColumns":
+        """Return the parts with these columns among the variables' or, if they are there, the samples'."""
+        samples = {*self.samples}.difference(places) | {*self.variables}.intersection(places)
+        return LongColumns(tuple(sorted(samples)), tuple(sorted({*self.variables} ^ {*places})), self.values)
 
 
-def first_rows(codes: Indices) -> Indices:
-    """Return the row in which each code first occurs, in the order of the codes and leaving out −1."""
-    present, rows = np.unique(codes, return_index=True)
-    return rows[present >= 0]
-
-
-def combine(*keys: Indices) -> Indices:
-    """Return a number for each row's combination of codes, counted in order of first appearance."""
-    codes = np.zeros(len(keys[0]), np.intp)
-    for key in keys:
-        codes = pd.factorize(codes * (key.max() + 2) + key + 1)[0]
-    return codes
-
-
-def find_long_columns(
-    frame: Frame, codes: TextCodes, reading: Reading, *, certain: bool
-) -> LongColumns | None:
-    """Return the columns that the owner chose and the likeliest for the rest, or None if none fit.
-
-    `certain` means that the owner says the table is long.
-    """
-    if not _NARROWEST <= len(frame.names) <= WIDEST or (not certain and frame.height < _FEWEST_ROWS):
-        return None
-    asked = [*reading.sample_columns, *reading.variable_columns, *reading.value_columns]
-    chosen = {
-        name: frame.names.index(own) for name, own in match_names([*filter(None, asked)], frame.names).items()
-    }
-    refuse_unknown([*filter(None, asked)], frame.names, list(chosen))
-    if twice := [name for name in chosen if asked.count(name) > 1]:
+def chosen_columns(frame: Frame, reading: Reading) -> LongColumns:
+    """Return the columns that the owner chose. Raise `Unreadable` if one is unknown or has two parts."""
+    parts = (reading.sample_columns, reading.variable_columns, reading.value_columns)
+    asked = [name for names in parts for name in dict.fromkeys(names) if name]
+    found = match_names(asked, frame.names)
+    refuse_unknown(asked, frame.names, list(found))
+    own = [found[name] for name in asked]
+    if twice := [name for name in own if own.count(name) > 1]:
         raise Unreadable(
-            f"{quoted(twice[0])} is chosen twice. Samples, variables and values each need a column."
+            f"{quoted(twice[0])} is chosen twice. Choose it for only one of the samples, the variables and "
+            "the values."
         )
-    headings = _Headings(frame)
-    if not (certain or headings.say_long or (frame.grid.numbers > frame.grid.words).sum() <= _MOST_NUMERIC):
-        return None
-    samples = tuple(chosen[name] for name in reading.sample_columns)
-    variable, value = (
-        chosen[names[0]] if names else None for names in (reading.variable_columns, reading.value_columns)
+    samples, variables, values = (
+        tuple(frame.names.index(found[name]) for name in dict.fromkeys(names) if name) for names in parts
     )
-    return _Finder(frame, headings, codes, reading, certain=certain).find(samples, variable, value)
+    return LongColumns(samples, variables, values)
 
 
-class _Headings:
-    """What the columns' headings suggest, as a mask of the columns for each part of a long table."""
+def find_long_columns(dimensions: Dimensions, chosen: LongColumns, *, certain: bool) -> LongColumns:
+    """Return the `chosen` columns and the likeliest for the other parts. A part for which none fits is empty.
 
-    def __init__(self, frame: Frame) -> None:
-        called = partial(matches, vocabulary.plain_names(frame.typed))
-        self.detail = called(f"{vocabulary.VALUE_DETAIL}|{vocabulary.UNITS}")
-        self.value = called(vocabulary.VALUE) & ~self.detail
-        self.variable = called(vocabulary.VARIABLE) & ~self.value & ~self.detail
-        self.sample = called(f"{vocabulary.ID}|{vocabulary.NAME}") & ~self.variable
-        self.replicate = called(vocabulary.REPLICATE)
-        self.private = called(vocabulary.PRIVATE)
-        self.say_long = bool(self.value.any() and self.variable.any())
+    `certain` means that the owner says the table is long, so any column is better than none.
+    """
+    given = [*chosen.samples, *chosen.variables]
+    values = chosen.values or _main_value(dimensions, given, certain=certain)
+    if not values:
+        return chosen
+    dimensions.find(values)
+    found = _Placer(dimensions, replace(chosen, values=values)).place(dimensions.telling_apart(given))
+    if certain:
+        found = _with_any_columns(dimensions, found)
+    if chosen.values or dimensions.called.say_long or not (found.samples and found.variables):
+        return found
+    return replace(found, values=tuple(sorted({*values, *other_values(dimensions, found)})))
 
 
-class _Finder:
-    """A search for the columns of samples, variables and values in one table."""
+def _main_value(dimensions: Dimensions, taken: list[int], *, certain: bool) -> tuple[int, ...]:
+    """Return the likeliest column of values, or none: that with the most different texts, or the last."""
+    called = dimensions.called
+    measured = dimensions.measured & ~dimensions.hidden
+    likeliest = [called.value & measured, called.value & called.say_long, measured & ~dimensions.glance.codes]
+    for mask in likeliest:
+        if free := [at for at in np.flatnonzero(mask).tolist() if at not in taken]:
+            return (max(reversed(free), key=dimensions.glance.keys.count),)
+    if not certain:
+        return ()
+    return tuple(at for at in np.flatnonzero(~dimensions.hidden).tolist() if at not in taken)[-1:]
 
-    def __init__(
-        self, frame: Frame, headings: _Headings, codes: TextCodes, reading: Reading, *, certain: bool
-    ) -> None:
-        self.frame = frame
-        self.called = headings
-        self.certain = certain
-        self.contents = find_contents(
-            frame.with_rows(np.arange(min(frame.height, _GLANCE))), reading.language
-        )
-        self.measured = self.contents.measured & (frame.grid.numbers > 0)
-        self.measured &= ~(headings.variable | headings.detail | headings.replicate)
-        # The texts of the variables' column become names, which the link shows.
-        ignored = {*reading.ignore, *(name for name, role in reading.roles.items() if role == "ignored")}
-        self.hidden = headings.private | self.contents.bookkeeping | [name in ignored for name in frame.names]
-        # `count(*places)` is the number of different combinations of texts in those columns.
-        self.count = cache(lambda *places: int(combine(*(fill_down(codes(at)) for at in places)).max()) + 1)
 
-    def find(self, samples: tuple[int, ...], variable: int | None, value: int | None) -> LongColumns | None:
-        """Return the given columns and the likeliest for the rest, or None if the table is not long."""
-        if not (self.certain or self.called.say_long or self.measured.sum() <= _MOST_MEASURED):
-            return None
-        free = np.array([at not in (*samples, variable, value) for at in range(len(self.measured))])
-        if value is None:
-            likeliest = [
-                self.called.value & self.measured,
-                self.called.value & self.called.say_long,
-                self.measured,
-            ]
-            found = next((one & free for one in likeliest if (one & free).any()), np.zeros_like(free))
-            value = max(np.flatnonzero(found).tolist()[::-1], key=self.count, default=None)
-        if value is None:
-            return None
-        free[value] = False
-        free &= ~(self.called.detail | self.called.replicate)
-        keys = list(islice(filter(self._is_key, np.flatnonzero(free).tolist()), _MOST_KEYS))
-        shown = [at for at in keys if not self.hidden[at]]
-        if variable is None:
-            variables = [at for at in shown if self.called.variable[at]] or shown
-        else:
-            variables = [variable]
-        pairs = [pair for pair in product(samples[:1] or keys, variables) if self._are_crossed(*pair)]
-        if not pairs:
-            return None
-        first, variable = max(pairs, key=self._rank)
-        samples = samples or self._with_occasions((first,), variable, keys)
-        if self.certain:
-            return LongColumns(samples, variable, value, "certain")
-        free[[*samples, variable]] = False
-        verdict = self._verdict(samples, variable, value, np.flatnonzero(free).tolist())
-        return LongColumns(samples, variable, value, verdict) if verdict else None
+def other_values(dimensions: Dimensions, found: LongColumns) -> list[int]:
+    """Return the measurements in no part that differ both within a sample and within a variable."""
+    free = dimensions.measured & ~dimensions.hidden
+    free[[*found.key, *found.averaged, *found.values]] = False
+    places = np.flatnonzero(free)
+    if dimensions.keys.count(*found.samples) == dimensions.frame.height:  # nothing can differ within a sample
+        return list(places.tolist())
+    values = dimensions.frame.grid.values[:, places]
+    varies = np.ones(len(places), bool)
+    for part in (found.samples, found.variables):
+        codes = dimensions.keys.combined(*part)
+        varies &= (np.abs(values - values[first_rows(codes)[codes]]) > 0).any(axis=0)
+    # A year in which only one variable was measured is a column of values all the same.
+    return list(places[varies | dimensions.called.period[places]].tolist())
 
-    def _is_key(self, at: int) -> bool:
-        """Return True if a column could name samples or variables.
 
-        If the table is certainly long, its number of texts does not matter: a few new rows may be of a single
-        sample.
-        """
-        if (self.frame.grid.values[:_GLANCE, at] % 1 > 0).any() and not self.called.variable[at]:
-            return False
-        return self.certain or 2 <= self.count(at) <= _MOST_DISTINCT * self.frame.height
+def _with_any_columns(dimensions: Dimensions, found: LongColumns) -> LongColumns:
+    """Return the parts with a free column for an empty one, as in a few rows that are all of one sample."""
+    taken = {*found.key, *found.values}
+    can_name = (dimensions.glance.is_whole | dimensions.called.variable) & ~dimensions.called.detail
+    free = [at for at in np.flatnonzero(can_name).tolist() if at not in taken]
+    free.sort(key=lambda at: bool(dimensions.measured[at]))
+    called = dimensions.called.variable
+    if not found.variables and (shown := [at for at in free if not dimensions.hidden[at]]):
+        # Without a telling heading, the first free column is left for the samples.
+        unnamed = shown[0] if found.samples else shown[:2][-1]
+        found = replace(found, variables=(next((at for at in shown if called[at]), unnamed),))
+    if not found.samples:
+        found = replace(found, samples=tuple(at for at in free if at not in found.variables)[:1])
+    return replace(found, averaged=tuple(at for at in found.averaged if at not in found.key))
 
-    def _are_crossed(self, sample: int, variable: int) -> bool:
-        """Return True if the samples have several variables, and the variables several samples."""
-        most = max(self.count(sample), self.count(variable))
-        return sample != variable and (self.certain or self.count(sample, variable) >= _CROSSED * most)
 
-    def _rank(self, pair: tuple[int, int]) -> tuple[int, ...]:
-        """Return a key by which the likeliest pair of sample and variable columns is the greatest.
+class _Placer:
+    """The choice of a part for each dimension that the owner has not placed."""
 
-        That is the pair which tells the most values apart. Within it, dates or ids are the samples, or else
-        the column further left is.
-        """
-        sample, variable = pair
-        dated = sample in self.contents.others and self.contents.others[sample].content == "date"
-        return self.count(*pair), dated, int(self.called.sample[sample]), -sample, -variable
+    def __init__(self, dimensions: Dimensions, chosen: LongColumns) -> None:
+        self.dimensions = dimensions
+        self.count = dimensions.keys.count
+        self.chosen = chosen
+        measured = np.flatnonzero(dimensions.measured & dimensions.called.period).tolist()
+        self.sizes = pd.Series(row_sizes(dimensions.frame, measured or list(chosen.values)))
 
-    def _with_occasions(self, samples: tuple[int, ...], variable: int, keys: list[int]) -> tuple[int, ...]:
-        """Return the samples' columns with any added that tell one sample's occasions apart.
+    def place(self, free: list[int]) -> LongColumns:
+        """Return the chosen parts with the `free` dimensions placed among them."""
+        dimensions, chosen = self.dimensions, self.chosen
+        times = [at for at in free if dimensions.is_time(at) and not dimensions.names_variables(at)]
+        points = self._points(self._contenders(free, times))
+        ranked = sorted(points, key=lambda at: (-points[at], self.count(at)))
+        variables = chosen.variables or tuple(at for at in ranked if not dimensions.hidden[at])[:1]
+        samples = chosen.samples or self._main_sample([at for at in ranked if at not in variables], times)
+        found = LongColumns(samples, variables, chosen.values)
+        if not variables:
+            return found
+        if not chosen.samples and not chosen.variables and samples:
+            is_close = points[variables[0]] - points[samples[0]] <= _CLOSE_POINTS
+            if is_close and not dimensions.hidden[samples[0]]:
+                found = replace(found, exchangeable=(*samples, *variables))
+        further = [at for at in free if at not in found.key]
+        for at in sorted(further, key=lambda at: at not in times):
+            others = [other for other in further if other != at]
+            found = self._with_further(found, at, others, is_time=at in times)
+        if not chosen.samples:
+            found = replace(found, samples=tuple(sorted(found.samples)))
+        if not chosen.variables:
+            found = replace(found, variables=tuple(sorted(found.variables)))
+        return found
 
-        A site that was sampled on several dates then gives a sample for each, not one with many repeats.
-        """
-        cells = {one: self.count(*one, variable) for one in ((*samples, at) for at in keys if at != variable)}
-        more = [
-            one
-            for one in cells
-            if cells[one] > max(_MORE_CELLS * self.count(*samples, variable), _CROSSED * self.count(*one))
-        ]
-        best = max(more, key=cells.__getitem__, default=None)
-        return self._with_occasions(best, variable, keys) if best else tuple(sorted(samples))
+    def _contenders(self, free: list[int], times: list[int]) -> list[int]:
+        """Return the dimensions that may name the variables. Years do so only for want of another."""
+        timeless = [at for at in free if at not in times]
+        open_parts = [not self.chosen.samples, not self.chosen.variables].count(True)
+        if len(timeless) >= open_parts:
+            return timeless
+        if timeless and (len(times) > 1 or any(map(self.dimensions.is_date, times))):
+            return timeless
+        return free
 
-    def _verdict(
-        self, samples: tuple[int, ...], variable: int, value: int, rest: list[int]
-    ) -> Literal["certain", "likely", "possible"] | None:
-        """Return how sure it is that the table is long, or None if it is not. `rest` are the other columns.
+    def _main_sample(self, ranked: list[int], times: list[int]) -> tuple[int, ...]:
+        """Return the dimension that is least like the variables', or none if the dates are the samples."""
+        total = self.dimensions.named_total
+        unbroken = [at for at in ranked if self.count(at) > _FEW_LEVELS or total(at) is None]
+        return tuple(unbroken[-1:] if unbroken or times else ranked[-1:])
 
-        A pivot is done unasked only where it loses nothing that could have been analysed.
-        """
-        rows = self.count(*samples)
-        cells = self.count(*samples, variable)
-        height = self.frame.height
-        # These columns describe neither the samples nor the variables, so a pivot would lose them.
-        varying = [
-            at
-            for at in rest
-            if self.count(*samples, at) > rows and self.count(variable, at) > self.count(variable)
-        ]
-        if self.called.value[value] and self.called.variable[variable]:
-            return "possible" if self.measured[varying].any() else "certain"
-        counters = [at for at, column in self.contents.others.items() if column.content == "counter"]
-        if (
-            set(varying) - set(counters)
-            or rows < _FEWEST_SAMPLES
-            or cells < _FULL * rows * self.count(variable)
-        ):
-            return None
-        # Two questions of a survey are crossed too, but they share their answers.
-        names = [set(self.frame.grid.column_text(at)[:_GLANCE].to_pylist()) for at in (samples[0], variable)]
-        if 2 * len(names[0] & names[1]) > min(map(len, names)) and not self.measured[variable]:
-            return None
-        if height > _FEW_REPEATS * cells and not self.called.replicate.any():
-            return "possible" if height <= _MANY_REPEATS * cells else None
-        return "possible" if self.measured[[*samples, variable]].any() else "likely"
+    def _with_further(self, found: LongColumns, at: int, others: list[int], *, is_time: bool) -> LongColumns:
+        """Return the parts with a further dimension placed. `others` are the other further dimensions."""
+        dimensions, chosen = self.dimensions, self.chosen
+        is_shown = not dimensions.hidden[at]
+        if dimensions.names_variables(at) and is_shown and not chosen.variables:
+            return replace(found, variables=(*found.variables, at))
+        rest = [*found.samples, *others]
+        if not is_time and (total := propose_total(dimensions, at, rest, found.variables, found.values[0])):
+            return replace(found, totals=[*found.totals, total])
+        with_samples = self.count(*found.samples, at)
+        is_crossed = self.count(*found.samples, *found.variables, at) >= CROSSED * with_samples
+        for_samples = not chosen.samples and is_crossed
+        for_variables = not chosen.variables and is_shown and not is_time and not dimensions.measured[at]
+        if for_samples and for_variables:
+            for_variables = not dimensions.is_called(at, dimensions.called.sample)
+        if for_samples and for_variables:
+            found = replace(found, either_way=(*found.either_way, at))
+            for_samples = np.ptp(self._level_sizes(at)) < OTHER_SIZE
+        if for_samples:
+            return replace(found, samples=(*found.samples, at))
+        if for_variables and (chosen.samples or is_crossed):
+            return replace(found, variables=(*found.variables, at))
+        return replace(found, averaged=(*found.averaged, at))
+
+    def _level_sizes(self, at: int) -> "pd.Series[float]":
+        """Return the common logarithm of the typical value at each level of a dimension."""
+        return self.sizes.groupby(self.dimensions.keys.filled(at)).mean().fillna(self.sizes.mean()).fillna(0)
+
+    def _points(self, contenders: list[int]) -> dict[int, int]:
+        """Return the sum of `_POINTS` for each dimension."""
+        dimensions = self.dimensions
+        spreads = {at: self._level_sizes(at).std() for at in contenders}
+        points = {}
+        for at in contenders:
+            others = [other for other in contenders if other != at]
+            levels = dimensions.keys.levels(at)
+            stems = pc.unique(pc.replace_substring_regex(levels, r"\d+", ""))
+            distance = abs(at - self.chosen.values[0])
+            traits = {
+                "called_variable": dimensions.names_variables(at),
+                "differs_most_in_size": all(spreads[at] > _TIMES_THE_SPREAD * spreads[one] for one in others),
+                "nearest_the_values": all(distance < abs(one - self.chosen.values[0]) for one in others),
+                "numbered": len(stems) == 1 and not dimensions.measured[at],
+                "called_sample": dimensions.is_called(at, dimensions.called.sample),
+                "most_levels": all(self.count(at) > self.count(one) for one in others),
+                "has_total": len(others) > 1 and dimensions.named_total(at) is not None,
+            }
+            points[at] = sum(_POINTS[trait] for trait, has_it in traits.items() if has_it)
+        return points

@@ -11,9 +11,9 @@ from pca_dashboard.messages import plural
 from pca_dashboard.notices import note, question
 from pca_dashboard.reading.arrays import Floats, Indices, Mask
 from pca_dashboard.reading.cells.grid import Grid
+from pca_dashboard.reading.cells.keys import combine, first_rows
 from pca_dashboard.reading.cells.numbers import NUMBER, WORD
 from pca_dashboard.reading.reading_log import ReadingLog
-from pca_dashboard.reading.shapes.long_columns import combine, first_rows
 from pca_dashboard.reading.structure.frame import Frame
 
 # At most this many answers that no cell shows are scored for one variable. No answer scale has more.
