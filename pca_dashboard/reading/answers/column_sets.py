@@ -11,9 +11,11 @@ from pca_dashboard.reading.cells.answer_words import runs_both_ways
 # If an answer is expected this many times and never given, that is no chance: e⁻⁸ is 1 in 3,000. It tells
 # items of five points from items of seven, which alone have "Somewhat agree".
 _EXPECTED = 8
-# Even one item lacks a point if this many answers lie on each side of it. An item with which nearly everybody
-# agrees has no such answers on one side.
-_ON_EACH_SIDE = 16
+# Even one item lacks a point if it has this many answers on each side of it, or just before it at the scale's
+# end. An item with which nearly everybody agrees has no such answers on one side.
+_NEXT_TO_A_GAP = 16
+# The answers to a hard item thin out before its scale ends. A shorter scale's last point has this share.
+_SHARE_AT_THE_END = 0.12
 
 
 def pooled(columns: Iterable[Answers]) -> Answers:
@@ -106,8 +108,8 @@ def by_highest_point(columns: Mapping[int, Mapping[float, int]]) -> list[list[in
         for at in ending_at[top]:
             own.update(columns[at])
         beyond = sum(count for point, count in longer.items() if point > top)
-        # The answers to a hard item thin out before the end of its scale, so its highest point is rare.
-        if not sets or (own[top] >= _EXPECTED and own[top] * beyond >= _EXPECTED * max(longer[top], 1)):
+        ends_abruptly = own[top] >= max(_NEXT_TO_A_GAP, _SHARE_AT_THE_END * own.total())
+        if not sets or (ends_abruptly and own[top] * beyond >= _EXPECTED * max(longer[top], 1)):
             sets.append([])
             longer.clear()
         sets[-1] += ending_at[top]
@@ -151,4 +153,4 @@ def _lie_on_each_side(columns: list[Counter[int]], lowest: int, highest: int) ->
     """Return True if the columns have many answers below the lowest rank, and many above the highest."""
     below = sum(count for own in columns for rank, count in own.items() if rank < lowest)
     above = sum(count for own in columns for rank, count in own.items() if rank > highest)
-    return min(below, above) >= _ON_EACH_SIDE
+    return min(below, above) >= _NEXT_TO_A_GAP

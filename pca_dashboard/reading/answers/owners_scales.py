@@ -46,10 +46,11 @@ class OwnersScales:
                 scores = extended(self._cells.scores_of(scale), self._cells.pooled(places))
                 yield Scoring(places, scores, scale.scored)
 
-    def with_answers(self, places: list[int], points: list[str]) -> Scoring | None:
-        """Return the scores that the owner has given to all these answers in any columns, or None."""
+    def under_other_names(self, places: list[int], points: list[str]) -> Scoring | None:
+        """Return the scores that the owner gave to these answers while their columns had other names."""
         for scale in self._scales:
-            if (scores := self._cells.scores_of(scale)).keys() >= set(points):
+            scores = self._cells.scores_of(scale)
+            if scores.keys() >= set(points) and not match_names(scale.columns, self._frame.names):
                 return Scoring(places, scores, scale.scored)
         return None
 
@@ -76,8 +77,9 @@ class OwnersScales:
             return proposed
         points = points_of(answers)
         missing: Scores = dict.fromkeys(answers)
-        if earlier := self.with_answers(places, points):
-            return Proposed(by_score(missing | {one: earlier.scores[one] for one in points}), is_guess=False)
+        for scale in self._scales:  # columns that are scored apart start with the order that they had
+            if scale.scored and (earlier := self._cells.scores_of(scale)).keys() >= set(points):
+                return Proposed(by_score(missing | {one: earlier[one] for one in points}), is_guess=False)
         words = Answers(
             {one: answers[one] for one in proposed.scores if one in points and not is_bare_number(one)}
         )

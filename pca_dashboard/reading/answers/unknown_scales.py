@@ -55,8 +55,7 @@ def find_unknown(
     guessed: list[tuple[Scoring, list[Evidence]]] = []
     for places, answers, is_shared in _sets(columns, {at for at in columns if is_numeric[at]}):
         points = points_of(answers)
-        # The owner may have scored these answers while the columns had other names.
-        if is_shared and (earlier := owners.with_answers(places, points)):
+        if is_shared and (earlier := owners.under_other_names(places, points)):
             yield earlier
             continue
         evidence = [SHARED_ANSWERS] if is_shared and len(points) >= _LEAST_POINTS else []

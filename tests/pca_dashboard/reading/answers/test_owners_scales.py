@@ -133,3 +133,20 @@ def test_a_link_shows_no_scale_of_a_variable_that_is_ignored_after_a_swap(read):
     text = "gene,s1,s2,s3\na,1.5,2,4\nb,3.5,1,2\nc,2.5,7,1\ndebt,0,1-2,3+\nd,4.5,2,8"
     scales = score("debt")["scales"]
     assert read(text, transpose=True, scales=scales, roles={"debt": "ignored"})[0].scales == []
+
+
+def test_scoring_one_column_leaves_the_others_with_its_answers_as_groups(read):
+    own = {"columns": ["q3"], "scores": {"Bland": 1, "Warm": 2, "Hot": 3, "Fiery": 4}}
+    table, _ = read(survey(MEASURED, words(SPICE, ratings(4))), scales=[own])
+    assert list(table.groups) == ["q4", "q5", "q6"]
+
+
+def test_the_owners_order_serves_a_further_column_and_columns_that_were_renamed(read):
+    points = ratings(4)
+    text = survey(MEASURED, words(SPICE, points))
+    scores = {"Bland": 1, "Warm": 2, "Hot": 3, "Fiery": 4}
+    further = [{"columns": ["q3"], "scores": {}}, {"columns": ["q4", "q5", "q6"], "scores": scores}]
+    for scales in (further, [{"columns": ["V4", "V5", "V6", "V7"], "scores": scores}]):
+        table, report = read(text, scales=scales)
+        assert_array_equal(table.values[:, 2:], points)
+        assert not report.questions
