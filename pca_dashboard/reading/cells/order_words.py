@@ -71,7 +71,9 @@ MUCH = _words(
 NEGATION_BEFORE = _words("not non no un in im ir dis", "nicht", "pas", "des", "안 불 비 전혀", "不 非")
 NEGATION_AFTER = _words("하?지(?:않|못).* 없(?:다|음)", "(?:く|で|では|じゃ|して|し|でき)?い?(?:ない|ません)")
 # What Korean and Japanese add to a word that is not negated.
-AFFIRMATION = _words("[하한있된]다 함 있음 되 [이스]?다 [한은운]?편(?:이다)?", "い だ です で?ある して?い?る する できる")
+AFFIRMATION = _words(
+    "[하한있된]다 함 있음 되 [이스]?다 [한은운]?편(?:이다)?", "い だ です で?ある して?い?る する できる"
+)
 
 # Scales whose steps have names of their own. Each has a pattern for each step, from the least to the most,
 # with its words in English, German, French, Spanish, Korean and Japanese. The scales are those of degree, of

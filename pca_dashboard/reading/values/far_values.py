@@ -32,7 +32,7 @@ _FAR = 1.0
 # A negative value under values that are not is apart if the gap is so many times the usual step between them.
 # So −1 is apart from ages of 18 to 80, but not from a goal difference of 0, 1, 2.
 _STEPS_APART = 3
-_LARGE_CODE = 50  # a smaller code, such as −1, may be a point of a short scale such as −1, 0, 1
+_LARGE_CODE = 50  # a smaller number, such as −1 or 3, may well be a point of a short scale or a class
 # It speaks against a code, once for each of these, if so many times as many columns have another far value.
 _OUTLIERS_PER_CODE = (2, 6)
 _COLUMNS_PER_APART = 4  # a code lies apart in one in so many of its columns, but a top mark of 100 does not
@@ -90,7 +90,7 @@ def _proposals(frame: Frame, free: Mask, known: list[float]) -> Iterator[Proposa
     is_known = np.isin(values, known)
     is_common = counts * _COLUMNS_PER_CODE >= free.sum()
     suspect = is_known | (
-        (customary | ((values % 1 == 0) & ((counts > 1) | (values < 0))))
+        (customary | ((values % 1 == 0) & (((counts > 1) & (values >= _LARGE_CODE)) | (values < 0))))
         & ((values < 0) | is_common | (free.sum() <= _FEW_COLUMNS))
     )
     order = np.lexsort([-counts, ~customary, ~is_known])

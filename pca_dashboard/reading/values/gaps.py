@@ -23,6 +23,7 @@ _FEWEST_COLUMNS = 2  # a habit of leaving zeros out shows in several columns
 _FEWEST_GAPS = 4
 _MANY_GAPS = 0.2  # measurements seldom lack this share of the cells, in the columns that lack any
 _SMALL_COUNT = 2  # counts that come down to this would reach 0 too
+_SMALL_SHARE = 0.05  # in a table of few rows, this share of all the cells shows that instead
 # Other values come near zero if the smallest is at most this share of their median.
 _NEAR_ZERO = 0.25
 # Ratings are whole numbers from 1 too, but they end at a shared highest value of at most this, and 1 is not
@@ -131,7 +132,8 @@ def _evidence(grid: Grid) -> Iterator[Evidence]:
         yield Evidence("many_gaps", Weight.HINT)
     values = grid.values[:, grid.numbers > 0]
     low, middle = np.nanmin(values, axis=0), np.nanmedian(values, axis=0)
-    if not (values % 1 > 0).any() and np.mean(low <= _SMALL_COUNT) >= 1 / 2:
+    is_small = np.mean(low <= _SMALL_COUNT) >= 1 / 2 or np.mean(values <= _SMALL_COUNT) >= _SMALL_SHARE
+    if is_small and not (values % 1 > 0).any():
         yield Evidence("counts_without_zeros", Weight.SIGN)
     elif np.mean(low <= _NEAR_ZERO * middle) >= 1 / 2:
         yield Evidence("values_near_zero", Weight.HINT)
