@@ -113,14 +113,14 @@ def test_a_filtered_sheet_asks_in_the_open_and_either_answer_settles_it(user, vi
         for row in range(2, 22):
             book.book.active.row_dimensions[row].hidden = True
     user.upload(file.getvalue(), "filtered.xlsx")
-    expect(user["#notices"]).to_contain_text("hidden rows (20) and hidden columns (“m5”)")
+    expect(user["#foremost"]).to_contain_text("hidden rows (20) and hidden columns (“m5”)")
     assert user.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-    expect(visitor().open(user.page.url)["#notes"]).to_contain_text("20 hidden rows")
+    expect(visitor().open(user.page.url)["#to-know"]).to_contain_text("20 hidden rows")
     expect(user.press("Use only what is visible")["#size"]).to_have_text("40 samples × 4 variables")
-    expect(user["#notices"]).to_be_hidden()
+    expect(user["#to-know .question"]).to_have_count(0)
     expect(user["#share"]).to_contain_text("Revoke those links")
     user.page.go_back()
-    expect(user.settle().press("Keep it as read")["#notices"]).to_be_hidden()
+    expect(user.settle().press("Keep as read")["#to-know .question"]).to_have_count(0)
     expect(user["#size"]).to_have_text("60 samples × 5 variables")
     expect(user.press("Data").pick("Hidden cells", "Leave out")["#size"]).to_contain_text("40 samples")
 
@@ -134,7 +134,7 @@ def spice_survey():
 
 def test_an_unknown_scale_is_scored_on_the_data_tab(user, visitor):
     scores, answers = spice_survey()
-    expect(user.upload(answers)["#notices"]).to_contain_text("Are they a scale in this order?")
+    expect(user.upload(answers)["#foremost"]).to_contain_text("Are they a scale in this order?")
     expect(user.press("Data")["#sidebar"]).to_contain_text("(MCA)")
     for answer, score in {"Bland": "1", "Warm": "2", "Hot": "3,5", "Fiery": ""}.items():
         user.page.get_by_label(answer, exact=True).fill(score)
@@ -157,7 +157,7 @@ def test_a_long_table_is_pivoted_and_its_columns_can_be_chosen(user):
     long = measurements(6, 4).drop(columns="site").melt("name", var_name="what", value_name="mg")
     expect(user.upload(long)["#size"]).to_have_text("6 samples × 4 variables")
     expect(user.press("Do not pivot it")["#size"]).to_have_text("24 samples × 1 variable")
-    expect(user["#notices"]).to_be_hidden()
+    expect(user["#to-know .question"]).to_have_count(0)
     user.press("Data").pick("Holds", "A long table").pick("Variables are named by", "name")
     expect(user["#size"]).to_have_text("4 samples × 6 variables")
     expect(user.menu("Samples are named by")).to_contain_text("what")
@@ -187,14 +187,14 @@ def test_questions_come_one_at_a_time(user):
         np.eye(24, 3) > 0, 9
     )
     user.upload(pd.concat([spice_survey()[1], ratings], axis=1))
-    expect(user["#notices"]).to_contain_text("(1 of 2 questions)")
-    expect(user.press("Keep it as read")["#notices"]).to_contain_text("a code for no answer?")
-    expect(user.press("Read it as missing")["#notices"]).to_be_hidden()
-    expect(user["#notes"]).to_contain_text("3 cells marked “9”")
+    expect(user["#to-know .question"]).to_have_count(2)
+    expect(user.press("Keep as read")["#foremost"]).to_contain_text("a code for no answer?")
+    expect(user.press("Read it as missing")["#to-know .question"]).to_have_count(0)
+    expect(user["#to-know"]).to_contain_text("3 cells marked “9”")
 
 
 def test_a_long_question_leaves_the_overview_in_the_window(user):
     answers = spice_survey()[1].add_prefix("How spicy did you find, all in all, the dish called ")
     user.upload(answers.assign(age=np.arange(24) ** 2 / 9, height=np.arange(24) % 7 / 2))
-    assert user["#notices p"].bounding_box()["height"] > 30  # two lines
+    assert user["#foremost p"].bounding_box()["height"] > 30  # two lines
     assert user.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
