@@ -52,7 +52,8 @@ def start_page(services: Services, uploads: Sequence[Upload], is_warm: bool) -> 
             html.Strong("Drop a table here"),
             html.Span(["or ", html.U("choose a file"), ", or paste cells from a spreadsheet"]),
             html.Small(
-                f"CSV, text, Excel, ODS, SPSS, Stata, SAS or Parquet · up to {settings.max_upload_mb:,g} MB"
+                "CSV, text, Excel, ODS, HTML, JSON, SPSS, Stata, SAS, R, MATLAB, NumPy or Parquet · "
+                f"up to {settings.max_upload_mb:,g} MB"
             ),
             file_input("dataset"),
         ],

@@ -14,12 +14,9 @@ from pca_dashboard.table import ReadingReport, Table
 ONE_LINE = 170  # characters that fit beside the line's two buttons, in a window 1440 pixels wide
 # The kinds of the reader's notes whose `count` says how much of the file never reached the table.
 ROWS_LEFT_OUT = (
-    "totals_left_out",
-    "flagged_rows",
-    "hidden_rows_left_out",
-    "unplaced_rows",
-    "nameless_rows",
-    "rows_filtered",
+    *("lines_skipped_above", "lines_skipped_within", "lines_skipped_below", "hidden_rows_left_out"),
+    *("totals_left_out", "flagged_rows", "unplaced_rows", "nameless_rows"),
+    *("rows_before_first", "file_rows_dropped", "rows_filtered"),
 )
 COLUMNS_LEFT_OUT = ("not_swapped", "hidden_columns_left_out", "empty_columns")
 SAMPLES_LEFT_OUT = ("samples_dropped",)

@@ -74,12 +74,12 @@ def test_new_rows_are_projected_and_a_file_that_lacks_columns_is_refused(user, v
 
 def test_correcting_the_second_file_corrects_the_projection_and_keeps_the_view(user):
     new = measurements(10, seed=3)
-    new.loc[0, "m1"] = -999
+    new.loc[0, "m1"] = 90  # a code that the reader cannot tell from a measurement
     user.upload(measurements()).tick("Scale").press("Samples").choose("#sample-tools", new, "later.csv")
     spoiled = user.wait_for_setting("rows").page.url
     expect(user["#new-rows-grid [row-index='0']"].last).to_contain_text("s1")
     user["#new-rows-card a"].click()
-    user.settle().type("Also missing", "-999")
+    user.settle().type("Also missing", "90")
     expect(user["#to-know"]).to_contain_text("read as missing")
     user.page.reload()
     user.settle().press("Project them as read here")

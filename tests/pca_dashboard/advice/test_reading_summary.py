@@ -90,6 +90,9 @@ def test_groups_that_take_part_are_called_categories(summary):
 def test_rows_and_columns_that_never_reach_the_table_are_counted(summary):
     text = "shop,tea,void,jam\nAyr,1.5,,7\nEly,2.5,,3\nRye,4.5,,9\nTotal,8.5,,19\n"
     assert summary(text).endswith("1 column is set aside. 1 row is set aside.")
+    assert summary(measurements(12), first_row=4, last_row=10, drop_rows=[6]).endswith(
+        "6 rows are set aside."
+    )
     assert summary(measurements(12), drop_values={"site": ["west"]}).endswith("4 samples are dropped.")
 
 
