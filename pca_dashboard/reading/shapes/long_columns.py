@@ -96,13 +96,21 @@ def find_long_columns(dimensions: Dimensions, chosen: LongColumns, *, certain: b
 
 
 def _main_value(dimensions: Dimensions, taken: list[int], *, certain: bool) -> tuple[int, ...]:
-    """Return the likeliest column of values, or none: that with the most different texts, or the last."""
+    """Return the likeliest column of values, or none.
+
+    It has the most different texts, or is the last. Numbers that each occur equally often are rather ids.
+    """
+
+    def rank(at: int) -> tuple[bool, int]:
+        sizes = np.bincount(dimensions.glance.keys.combined(at))
+        return not 1 < sizes.min() == sizes.max(), len(sizes)
+
     called = dimensions.called
     measured = dimensions.measured & ~dimensions.hidden
     likeliest = [called.value & measured, called.value & called.say_long, measured & ~dimensions.glance.codes]
     for mask in likeliest:
         if free := [at for at in np.flatnonzero(mask).tolist() if at not in taken]:
-            return (max(reversed(free), key=dimensions.glance.keys.count),)
+            return (max(reversed(free), key=rank),)
     if not certain:
         return ()
     return tuple(at for at in np.flatnonzero(~dimensions.hidden).tolist() if at not in taken)[-1:]

@@ -46,7 +46,9 @@ def evidence_of_long(dimensions: Dimensions, found: LongColumns) -> list[Evidenc
         return [] if has_repeats or has_measured_key else _of_several_values(dimensions, found)
     if has_repeats and (has_measured_key or rows_per_cell > _MANY_REPEATS or _is_uneven(dimensions, found)):
         return []
-    if _loses_columns(dimensions, found):
+    # Three factors, of which one is a number such as a dose, are an experiment's design.
+    is_design = has_measured_key and sum(not dimensions.is_time(at) for at in found.key) > 2
+    if is_design or _loses_columns(dimensions, found):
         return []
     evidence = [Evidence("crossed", Weight.SIGN)]
     if not has_repeats and not has_measured_key and dimensions.measured.sum() <= _FEW_MEASURED:

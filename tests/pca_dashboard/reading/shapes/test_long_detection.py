@@ -94,6 +94,9 @@ def long_cases():
     )
     yield "a further dimension of other sizes", case(scaled, ["pays"], ["base", "indicateur"], ["valeur"])
 
+    rated = crossed({"vp": range(101, 121), "skala": ["Angst", "Freude", "Wut"]}, punkte=10).round()
+    yield "more ids than different values", case(rated, ["vp"], ["skala"], ["punkte"], ["Pivot it"])
+
     beside = ["Put them side by side"]
     stacked = stacked_units()
     yield "stacked units", case(stacked, ["geo"], ["measure"], YEAR_NAMES, beside)
