@@ -158,7 +158,10 @@ def test_a_long_table_is_pivoted_and_its_columns_can_be_chosen(user):
     expect(user.upload(long)["#size"]).to_have_text("6 samples × 4 variables")
     expect(user.press("Do not pivot it")["#size"]).to_have_text("24 samples × 1 variable")
     expect(user["#to-know .question"]).to_have_count(0)
-    user.press("Data").pick("Holds", "A long table").pick("Variables are named by", "name")
+    user.press("Data").pick("Holds", "A long table").menu("Variables are named by").click()
+    for column in "name", "what":  # the first is ticked, and the second is cleared
+        user.page.get_by_role("option", name=column, exact=True).click()
+    user.page.keyboard.press("Escape")
     expect(user["#size"]).to_have_text("4 samples × 6 variables")
     expect(user.menu("Samples are named by")).to_contain_text("what")
 
