@@ -75,7 +75,7 @@ def gene_counts(user: Dashboard) -> None:
         "line": np.array([*"ABC"])[line],
     }
     user.upload(table.reset_index(names="gene"), "simulated-counts.csv")
-    follow_check(user, "Swap rows and columns")
+    follow_check(user, "Samples are in columns")
     follow_check(user, "Use Log counts at equal depth")
     address = user.press("Data").page.url
     user.choose("#sample-sheet-card", pd.DataFrame(sheet))
