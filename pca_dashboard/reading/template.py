@@ -18,6 +18,7 @@ from pca_dashboard.reading.percent_units import PercentUnits
 from pca_dashboard.reading.preview import RawPreview
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.renamed_label import FirstLabel, rename_column
+from pca_dashboard.reading.repairs.split_columns import MOST_PARTS
 from pca_dashboard.reading.repairs.wanted import INHERITED_REPAIRS
 from pca_dashboard.reading.roles.column_types import Column, Contents, take_columns
 from pca_dashboard.reading.structure.frame import Frame
@@ -119,6 +120,10 @@ class Template(BaseModel):
         }
         if reading.kind == "long":
             cells = [cell for row in own.rows for cell in row]
+            # The columns that a split makes are not among the file's own cells.
+            for name, character in first.split.items():
+                cells += [part.strip() for part in name.split(character)]
+                cells += [f"{name} {at}" for at in range(1, MOST_PARTS + 1)]
             parts = {
                 "sample_columns": first.sample_columns,
                 "variable_columns": first.variable_columns,

@@ -16,12 +16,12 @@ from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import plural, quote_list, quoted
 from pca_dashboard.notices import check, note
 from pca_dashboard.reading.arrays import Mask, Strings
+from pca_dashboard.reading.cells.keys import fill_down, first_rows, text_codes
 from pca_dashboard.reading.cells.numbers import parse
 from pca_dashboard.reading.cells.spelling import plain_spelling
 from pca_dashboard.reading.cells.value_labels import without_codes
 from pca_dashboard.reading.repairs.wanted import Option, WantedRepairs
 from pca_dashboard.reading.roles.default_roles import group_text
-from pca_dashboard.reading.shapes.long_columns import fill_down, first_rows, text_codes
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading, ReadingReport, Table
 

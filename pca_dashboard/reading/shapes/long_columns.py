@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import quoted
-from pca_dashboard.reading.cells.keys import fill_down, first_rows, text_codes
+from pca_dashboard.reading.cells.keys import first_rows
 from pca_dashboard.reading.cells.spelling import match_names
 from pca_dashboard.reading.decision import Proposal
 from pca_dashboard.reading.roles.assign_roles import refuse_unknown
@@ -17,8 +17,6 @@ from pca_dashboard.reading.shapes.dimensions import CROSSED, Dimensions
 from pca_dashboard.reading.shapes.glance import OTHER_SIZE, row_sizes
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading
-
-__all__ = ["fill_down", "first_rows", "text_codes"]
 
 # The points by which a dimension is more likely than another to name the variables. One that has a total is
 # more likely a breakdown, but only where two others remain for the samples and the variables.
