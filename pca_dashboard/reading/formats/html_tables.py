@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pca_dashboard.errors import Unreadable
+from pca_dashboard.errors import TooLarge, Unreadable
 from pca_dashboard.limits import Limits
 from pca_dashboard.reading.formats.input_file import RowBatch, row_batch
 from pca_dashboard.reading.formats.refusals import (
@@ -26,6 +26,7 @@ _MOST_COLSPAN = 1000
 _MOST_ROWSPAN = 65_534
 # Browsers stop nesting at 512 tags. More are allowed here for pages that leave a tag open in every row.
 _DEEPEST = 20_000
+_LONGEST_CELL = 10_000_000  # characters, as in a text file
 _SECTIONS = {"thead", "tbody", "tfoot"}
 _UNSHOWN = {"script", "style", "template", "select"}  # the tags whose text is no part of a cell
 _BREAKS = {"br", "p", "div", "li", "hr"}  # the tags that part the words on either side of them
@@ -68,6 +69,7 @@ class HtmlTable:
         self.filled = 0  # the number of cells that were typed with some text
         self.heading_widths: list[int] = []  # the lengths of the first rows that have only <th> cells
         self.text: list[str] | None = None  # the pieces of the open cell or caption
+        self.characters = 0  # the length of those pieces together
         self.is_in_row = False
         self._totals = totals
         self._rows: list[list[str]] = []
@@ -117,7 +119,7 @@ class HtmlTable:
     def take_text(self) -> str:
         """Return the text of the open cell or caption as a browser shows it, and close that."""
         text = " ".join("".join(self.text or []).split())
-        self.text = None
+        self.text, self.characters = None, 0
         if text.isascii():
             return text
         text = _RAISED_DIGIT.sub("^", text).replace(_RAISED, "")
@@ -233,6 +235,9 @@ class TableCollector:
         """Add a piece of text to the open cell, if there is one."""
         if self._open and self._unshown_depth is None and (pieces := self._open[-1].text) is not None:
             pieces.append(text)
+            self._open[-1].characters += len(text)
+            if self._open[-1].characters > _LONGEST_CELL:
+                raise TooLarge(f"A cell has more than the limit of {_LONGEST_CELL:,} characters. {SAVE_AS}")
 
     def end(self, tag: str) -> None:
         """Take note of a closing tag. The parser also reports those that the page leaves out."""

@@ -18,7 +18,6 @@ from pca_dashboard.notices import Notice
 from pca_dashboard.reading.arrays import Strings
 from pca_dashboard.reading.formats.blocks import (
     Block,
-    column_block,
     nested_name,
     numbered,
     open_blocks,
@@ -38,6 +37,7 @@ from pca_dashboard.reading.formats.refusals import (
 from pca_dashboard.table import Reading
 
 _PIECE = 1 << 20  # how many bytes are counted at a time
+_NO_RECORD: dict[str, Any] = {}  # all missing objects share this one, which saves memory
 _BLANKS = re.compile(r"\s*")
 # Numbers stay as they were typed, so that none loses digits and a long id stays whole. `strict` would refuse
 # a line break within a text.
@@ -144,6 +144,7 @@ class _Columns:
         self._height = height
         self._limits = limits
         self._width = 0
+        self._cells = 0
         self._filled = 0
         self.notices: list[Notice] = []
 
@@ -152,26 +153,27 @@ class _Columns:
         if table.shape == "records":
             return self._of_records("", table.content)
         if table.shape == "columns":
+            self._reserve(len(table.content), self._height * len(table.content))
             return [block for name, cells in table.content.items() for block in self._of_column(name, cells)]
-        if table.header is not None:
-            return self._of_rows([_text(name) for name in table.header], table.content)
         lengths = list(map(len, table.content))
-        self._check(max(lengths), sum(lengths))
-        return self._of_rows([""] * max(lengths), table.content)
+        self._reserve(max(lengths), sum(lengths))
+        return self._of_rows(list(map(_text, table.header or [""] * max(lengths))), table.content)
 
-    def _check(self, width: int, filled: int) -> None:
-        """Raise `TooLarge` if so many further columns, with so many values, are past the limits."""
+    def _reserve(self, width: int, filled: int) -> None:
+        """Count so many columns, with so many values, and raise `TooLarge` if they are past the limits.
+
+        A column of objects counts as well as the columns that it is spread over, since both are in memory.
+        """
+        self._cells += self._height * width
+        self._filled += filled
         check_shape(self._height, self._width + width, self._limits)
-        check_filled(self._height * (self._width + width), self._filled + filled)
+        check_filled(self._cells, self._filled)
+        check_json_values(self._cells, 0, self._limits)
 
     def _block(self, names: list[str], cells: list[Any]) -> Block:
-        """Return a block of these cells, which come row by row, and count it."""
-        width, filled = len(names), len(cells) - cells.count(None)
-        self._check(width, filled)
+        """Return a block of these cells, which come row by row."""
+        width = len(names)
         self._width += width
-        self._filled += filled
-        if width == 1:
-            return column_block(names[0], _texts(cells))
         texts = _texts(cells)
         return Block(names, lambda start, stop: texts[start * width : stop * width])
 
@@ -179,13 +181,13 @@ class _Columns:
         """Return the blocks of a column, whose cells may be objects or lists."""
         kinds = set(map(type, cells)) - {type(None)}
         if kinds == {dict}:
-            return self._of_records(name, [cell or {} for cell in cells])
+            return self._of_records(name, [cell or _NO_RECORD for cell in cells])
         if kinds == {list}:
             rows = [cell or [] for cell in cells]
             lengths = set(map(len, rows)) - {0}
             if len(lengths) == 1:
                 (width,) = lengths
-                self._check(width, sum(map(len, rows)))
+                self._reserve(width, sum(map(len, rows)))
                 return self._of_rows(numbered(name, width), rows)
             if lengths and all(is_number(row[0]) for row in rows if row):
                 self.notices.append(about_uneven_lists(name, lengths))
@@ -195,19 +197,24 @@ class _Columns:
         """Return the blocks of objects, with a column for each key that any of them has."""
         keys = list(dict.fromkeys(chain.from_iterable(records)))
         filled = sum(map(len, records))
-        self._check(len(keys), filled)
+        self._reserve(len(keys), filled)
         if len(keys) > 1 and filled == len(keys) * len(records):  # a shortcut where no key is absent
-            rows: list[Any] = list(map(itemgetter(*keys), records))
+            cells = list(chain.from_iterable(map(itemgetter(*keys), records)))
         else:
-            rows = [list(map(record.get, keys)) for record in records]
-        return self._of_rows([nested_name(name, key) for key in keys], rows)
+            cells = [record.get(key) for record in records for key in keys]
+        return self._of_cells([nested_name(name, key) for key in keys], cells)
 
-    def _of_rows(self, names: list[str], rows: list[Any]) -> list[Block]:
+    def _of_rows(self, names: list[str], rows: list[list[Any]]) -> list[Block]:
         """Return the blocks of rows that have a cell for each name. Short rows are filled up with gaps."""
+        cells: list[Any] = []
+        for row in rows:
+            cells += row
+            cells += [None] * (len(names) - len(row))
+        return self._of_cells(names, cells)
+
+    def _of_cells(self, names: list[str], cells: list[Any]) -> list[Block]:
+        """Return the blocks of the named columns, whose cells come row by row."""
         width = len(names)
-        cells = list(chain.from_iterable(rows))
-        if len(cells) < width * len(rows):
-            cells = [cell for row in rows for cell in (*row, *[None] * (width - len(row)))]
         if {list, dict}.isdisjoint(map(type, cells)):
             return [self._block(names, cells)] if width else []
         return [block for at, name in enumerate(names) for block in self._of_column(name, cells[at::width])]

@@ -23,6 +23,8 @@ _CELL, _STRUCT, _OBJECT, _SPARSE, _FUNCTION, _OPAQUE = 1, 2, 3, 5, 16, 17
 _COMPLEX_FLAG = 0x800
 _LEADING_PARTS = 3  # an array's flags, dimensions and name come before its values
 _DIMENSIONS_BYTES = 128  # SciPy itself refuses an array with more than 32 dimensions, of four bytes each
+_FIELD_NAME_BYTES = 8  # about this many bytes of a struct's field names become one object
+_DEEPEST = 100  # SciPy reads nested arrays by a recursion that has no limit of its own
 _CHUNK = 1 << 14  # how many bytes are unpacked at a time. They may grow a thousandfold.
 
 _Element = tuple[int, memoryview]  # the type and the content
@@ -41,7 +43,7 @@ def unpack_elements(path: Path, limits: Limits) -> io.BytesIO:
         else:
             unpacked.write(struct.pack(f"{order}2I", kind, len(data)))
             unpacked.write(data)
-    _check_arrays(unpacked.getbuffer()[_HEADER_BYTES:], order, limits)
+    _Checker(order, limits).check(unpacked.getbuffer()[_HEADER_BYTES:])
     return unpacked
 
 
@@ -72,41 +74,50 @@ def _elements(content: memoryview, order: str) -> Iterator[_Element]:
         at += size if kind == _COMPRESSED else size + -size % _TAG_BYTES
 
 
-def _check_arrays(content: memoryview, order: str, limits: Limits) -> None:
-    """Check each array in these bytes, and each array within those."""
-    waiting = [content]
-    count = 0
-    while waiting:
-        holder = waiting.pop()
+class _Checker:
+    """A checker of a file's arrays, which counts the objects that SciPy would make of them."""
+
+    def __init__(self, order: str, limits: Limits) -> None:
+        self._order = order
+        self._limits = limits
+        self._objects = 0
+
+    def check(self, content: memoryview, depth: int = 0) -> list[_Element]:
+        """Check each array in these bytes and each within those, and return the bytes' elements."""
+        if depth > _DEEPEST:
+            raise ValueError("The arrays are nested too deeply.")
         parts = []
-        for kind, data in _elements(holder, order):
+        for kind, data in _elements(content, self._order):
+            parts.append((kind, data))
             if kind == _MATRIX:
-                count += 1
+                self._objects += 1
                 if len(data):
-                    waiting.append(data)
+                    self._check_array(self.check(data, depth + 1))
             elif kind not in _PLAIN_TYPES:
                 raise ValueError("An element has an unknown type.")
-            parts.append((kind, data))
-            check_objects(max(count, len(parts)), limits)
-        if holder is not content:
-            _check_array(parts, order)
+            check_objects(max(self._objects, len(parts)), self._limits)
+        return parts
 
-
-def _check_array(parts: list[_Element], order: str) -> None:
-    """Raise `ValueError` unless an array has the parts that its class and its dimensions call for."""
-    (flags,) = struct.unpack_from(f"{order}I", parts[0][1])
-    array_class = flags & 0xFF
-    if array_class in (_FUNCTION, _OPAQUE):  # these have a single array within them, whatever their size
-        return
-    dimensions = [size for (size,) in struct.iter_unpack(f"{order}I", parts[1][1][:_DIMENSIONS_BYTES])]
-    values = parts[_LEADING_PARTS:]
-    if array_class not in (_CELL, _STRUCT, _OBJECT):
-        # A sparse matrix has two parts for the places of its values. Imaginary values are a further part.
-        expected = 3 if array_class == _SPARSE else 1
-        if flags & _COMPLEX_FLAG:
-            expected += 1
-        if len(values) != expected or any(kind == _MATRIX for kind, _ in values):
-            raise ValueError("An array lacks its values.")
-    held = sum(len(data) + _TAG_BYTES for _, data in values)
-    if array_class != _SPARSE and math.prod(dimensions) > held:
-        raise ValueError("An array claims more values than it has bytes.")
+    def _check_array(self, parts: list[_Element]) -> None:
+        """Raise `ValueError` unless an array has the parts that its class and its dimensions call for."""
+        flags, _ = struct.unpack(f"{self._order}2I", parts[0][1])
+        array_class = flags & 0xFF
+        if array_class in (_FUNCTION, _OPAQUE):  # these have a single array within them, whatever their size
+            return
+        dimensions = [
+            size for (size,) in struct.iter_unpack(f"{self._order}I", parts[1][1][:_DIMENSIONS_BYTES])
+        ]
+        values = [data for kind, data in parts[_LEADING_PARTS:] if kind != _MATRIX]
+        arrays = len(parts[_LEADING_PARTS:]) - len(values)
+        if array_class in (_CELL, _STRUCT, _OBJECT):
+            self._objects += sum(map(len, values)) // _FIELD_NAME_BYTES
+            is_whole = math.prod(dimensions) <= max(arrays, 1)
+        else:
+            # A sparse matrix has two more parts for the places of its values, and a complex one has one more.
+            expected = 3 if array_class == _SPARSE else 1
+            if flags & _COMPLEX_FLAG:
+                expected += 1
+            has_values = array_class == _SPARSE or math.prod(dimensions) <= sum(map(len, values)) + _TAG_BYTES
+            is_whole = has_values and len(values) == expected and not arrays
+        if len(dimensions) < 2 or not is_whole:
+            raise ValueError("An array lacks some of its values.")

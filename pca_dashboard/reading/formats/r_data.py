@@ -24,8 +24,8 @@ from pca_dashboard.reading.formats.columnar import as_text, unpacked_size
 from pca_dashboard.reading.formats.input_file import InputFile
 from pca_dashboard.reading.formats.lists import about_uneven_lists, list_lengths, lists_as_text, spread
 from pca_dashboard.reading.formats.r_parser import parse_r_file
-from pca_dashboard.reading.formats.r_vectors import RValue, native_encoding
-from pca_dashboard.reading.formats.refusals import check_bytes, check_shape, refusing_damage
+from pca_dashboard.reading.formats.r_vectors import RContext, RValue, native_encoding
+from pca_dashboard.reading.formats.refusals import check_bytes, check_cells, check_shape, refusing_damage
 from pca_dashboard.table import Reading
 
 _SAVE_TABLE = "Save a data frame or a matrix by itself, with saveRDS or write.csv, and upload that."
@@ -53,7 +53,7 @@ class RFile:
         self._limits = limits
         with _refusing_damage():
             parsed = parse_r_file(path, limits)
-            top = RValue(parsed.object, native_encoding(parsed.extra.encoding))
+            top = RValue(parsed.object, RContext(native_encoding(parsed.extra.encoding), limits))
             objects = dict(top.pairs()) or {"": top}  # the one object of an .rds file has no name
             self._tables = dict(found for name, one in objects.items() for found in _tables(name, one))
             self.sheets = sorted(self._tables, key=lambda name: -_cells(self._tables[name]))
@@ -199,6 +199,7 @@ class _Columns:
     def _lists(self, name: str, column: RValue) -> Block:
         """Return the block of a column that has a vector in each cell."""
         items = column.items()
+        check_cells(sum(map(len, items)), self._limits)
         vectors = [item.values() for item in items if item.is_plain]
         self._list_bytes += sum(map(unpacked_size, vectors))
         check_bytes(self._list_bytes, self._limits, unpacked=True)

@@ -6,6 +6,7 @@ rdata's own conversion is not used. It knows no dates, and fails on a whole file
 import codecs
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +14,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rdata.parser import CharFlags, RObject, RObjectType
 
+from pca_dashboard.limits import Limits
 from pca_dashboard.reading.arrays import Floats
 from pca_dashboard.reading.formats.blocks import from_numpy, labelled
 from pca_dashboard.reading.formats.columnar import as_text
+from pca_dashboard.reading.formats.refusals import check_objects
 
 _PLAIN_TYPES = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)
 _DAY = 86_400  # seconds
@@ -24,12 +27,21 @@ _NO_INTEGER64 = np.iinfo(np.int64).min  # how the package bit64 stores NA
 _LATIN1, _UTF8 = int(CharFlags.LATIN1), int(CharFlags.UTF8)
 
 
-class RValue:
-    """An object of R. `encoding` is that of the texts that do not state their own."""
+@dataclass
+class RContext:
+    """What the objects of one file share."""
 
-    def __init__(self, parsed: RObject, encoding: str) -> None:
+    encoding: str  # that of the texts that do not state their own
+    limits: Limits
+    texts: int = 0  # how many names and other values of attributes have been turned into Python's texts
+
+
+class RValue:
+    """An object of R."""
+
+    def __init__(self, parsed: RObject, context: RContext) -> None:
         self._parsed = parsed.referenced_object or parsed
-        self._encoding = encoding
+        self._context = context
         self.type = self._parsed.info.type
 
     def __len__(self) -> int:
@@ -51,7 +63,7 @@ class RValue:
         """The attributes by name."""
         if self._parsed.attributes is None:
             return {}
-        return dict(RValue(self._parsed.attributes, self._encoding).pairs())
+        return dict(RValue(self._parsed.attributes, self._context).pairs())
 
     @cached_property
     def classes(self) -> list[str]:
@@ -69,7 +81,11 @@ class RValue:
 
     def texts(self) -> list[str]:
         """Return a plain vector's values as text, or none for anything else."""
-        return list(as_text(self._stored()).to_pylist()) if self.is_plain else []
+        if not self.is_plain:
+            return []
+        self._context.texts += len(self)
+        check_objects(self._context.texts, self._context.limits)
+        return list(as_text(self._stored()).to_pylist())
 
     def pairs(self) -> Iterator[tuple[str, "RValue"]]:
         """Yield the names and the values of a pairlist, in which R keeps attributes and saved objects."""
@@ -77,11 +93,11 @@ class RValue:
         while link.info.type is RObjectType.LIST and link.tag is not None:
             symbol = link.tag.referenced_object or link.tag
             value, link = link.value
-            yield self._decode(symbol.value) or "", RValue(value, self._encoding)
+            yield self._decode(symbol.value) or "", RValue(value, self._context)
 
     def items(self) -> list["RValue"]:
         """Return the members of a list, or none for anything else."""
-        return [RValue(item, self._encoding) for item in self._parsed.value] if self.is_list else []
+        return [RValue(item, self._context) for item in self._parsed.value] if self.is_list else []
 
     def named_items(self) -> Iterator[tuple[str, "RValue"]]:
         """Yield the members of a list with their names. One without a name gets its number, from 1."""
@@ -134,7 +150,7 @@ class RValue:
         """Return one of R's texts, or None for NA."""
         if text.value is None:
             return None
-        encoding = self._encoding
+        encoding = self._context.encoding
         if text.info.gp & _UTF8:
             encoding = "utf-8"
         elif text.info.gp & _LATIN1:

@@ -10,10 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import scipy.sparse
 import xlsxwriter
 
 from pca_dashboard.errors import TooLarge
 from pca_dashboard.limits import Limits
+from tests.pca_dashboard.reading.formats.array_files import mat, npy, rds
 
 TABLE = "a,b,c\n1,2,3\n4,6,5\n"
 CAPPED = """
@@ -96,6 +98,37 @@ def test_small_files_that_unpack_to_gigabytes_are_refused_within_a_cap(tmp_path)
             "50 MB",
         ),
     }
+    assert_refused_within_a_cap(bombs, tmp_path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+def test_small_pages_documents_and_arrays_that_would_take_gigabytes_are_refused_within_a_cap(tmp_path):
+    deep = '{"a":' * 200 + "1" + "}" * 200
+    items = pa.ListArray.from_arrays([0, 21_000_000], pa.nulls(21_000_000, pa.int8()))
+    bombs = {
+        "colspan": (b"<table>" + b"<tr><td colspan=999999999>1" * 30_000, "99% empty"),
+        "a row of colspans": (b"<table><tr>" + b"<td colspan=1000>" * 30_000, "250,000"),
+        "rowspan": (b"<table><tr><td rowspan=0>" + b"x" * 100_000 + b"<tr><td>1" * 60_000, "50 MB"),
+        "tables": (b"<table></table>" * 100_000, "1,000,000 texts and other objects"),
+        "one cell": (gzip.compress(b"<table><tr><td>" + b"ab " * 15_000_000, 1), "10,000,000 characters"),
+        "empty lists": (gzip.compress(b"[" + b"[]," * 15_000_000, 1), "values for JSON"),
+        "a key for each record": (json.dumps([{f"k{at}": 1} for at in range(4400)]).encode(), "99% empty"),
+        "one deep record": (("[" + '{"a":null},' * 100_000 + deep + "]").encode(), "values for JSON"),
+        "mat": (mat(X=np.zeros((3000, 3000))), "50 MB"),
+        "sparse mat": (
+            mat(X=scipy.sparse.coo_array(([1.0], ([0], [0])), (2 * 10**9, 9))),
+            "20,000,000 cells",
+        ),
+        "fairly sparse mat": (mat(X=scipy.sparse.eye(4000)), "99% empty"),
+        "npy": (gzip.compress(npy(np.zeros((5000, 5000), bool)), 1), "20,000,000 cells"),
+        "list of R": (rds(19, 2 * 10**9), "1,000,000 texts and other objects"),
+        "code of R": (rds(21, 2 * 10**9), "1,000,000 texts and other objects"),
+        "parquet of one list": (parquet(items), "20,000,000 cells"),
+    }
+    assert_refused_within_a_cap(bombs, tmp_path)
+
+
+def assert_refused_within_a_cap(bombs, tmp_path):
     for name, (content, _) in bombs.items():
         (tmp_path / name).write_bytes(content)
     root = Path(__file__).parents[4]

@@ -21,7 +21,8 @@ saveRDS(as.matrix(d), "matrix")
 saveRDS(list(note = "hello", data = d), "in a list")
 saveRDS(structure(list(name = rownames(d), x = d$x, y = d$y), row.names = c(NA, -3L),
   class = c("tbl_df", "tbl", "data.frame"), problems = new("externalptr")), "tibble")
-f <- compiler::cmpfun(function(a) a + 1); model <- lm(x ~ y, d); bytes <- as.raw(1:3); save(bytes, d, file = "raw")
+f <- compiler::cmpfun(function(a) a + 1); model <- lm(x ~ y, d)
+bytes <- as.raw(1:3); save(bytes, d, file = "raw")
 save(f, model, d, file = "workspace")
 small <- matrix(c(1, 5, 2, 8, 3, 4), 3); flowers <- iris
 save(small, flowers, file = "two tables", compress = "xz")
