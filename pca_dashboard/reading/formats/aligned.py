@@ -18,10 +18,8 @@ _WORD = re.compile(r"[^\W\d][^ ]* [(\[][^ ]*[)\]]|[^ ]+")
 # number ("Rome 3.0"), or it has two blanks in a row.
 _RUN_TOGETHER = re.compile(r"(?:^|\s)[+\-−]?[\d.,]+\s+[+\-−]?[\d.,]+$|\s[+\-−]?\d+[.,]\d+(?:[eE].*)?$|  ")
 
-# A line is judged by its first words alone, which saves time on a wide table such as a set of spectra.
-_WORDS_EXAMINED = 50
-# How many more words of text than the median line a row of the table may have. This rule of thumb admits a
-# name with blanks, such as "New York".
+# How many more words of text than the median line a row of the table may have. That admits a name such as
+# "Isle of Man Airport", and keeps out a sentence with as many numbers as a row.
 _EXTRA_WORDS = 3
 # A line with fewer numbers than the median gets a smaller allowance. That admits an early row of a PHYLIP
 # triangle, and keeps out a title such as "Survey of 5 plots in the year 2024".
@@ -93,11 +91,10 @@ def _find_body(words: Rows) -> list[int]:
     numbers: dict[int, int] = {}
     others: dict[int, int] = {}
     for at, row in enumerate(words):
-        examined = row[:_WORDS_EXAMINED]
-        count = sum(bool(_NUMBER.fullmatch(word)) for word in examined)
+        count = sum(bool(_NUMBER.fullmatch(word)) for word in row)
         if count and not row[0].startswith("#"):
             numbers[at] = count
-            others[at] = len(examined) - count
+            others[at] = len(row) - count
     if not numbers:
         return []
     usual_numbers = median_low(numbers.values())

@@ -113,7 +113,7 @@ def open_blocks(
                 parts = [block.cells(start, stop) for block in blocks]
                 size += sum(map(unpacked_size, parts))
                 check_bytes(size, limits, unpacked=True)
-                batch = as_rows([as_text(part) for part in parts], stop - start)
+                batch = as_rows([_with_missing_marks(part) for part in parts], stop - start)
             yield batch, stop / height
             start = stop
 
@@ -126,6 +126,14 @@ def open_blocks(
         meanings={name: block.meaning for block in blocks if block.meaning for name in block.names},
         notices=list(notices),
     )
+
+
+def _with_missing_marks(cells: pa.Array) -> Strings:
+    """Return the cells as text, with NA for a missing number. An empty cell might be taken for a zero."""
+    text = as_text(cells)
+    if cells.null_count and (pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type)):
+        return pc.if_else(cells.is_null(), "NA", text)
+    return text
 
 
 def open_matrix(name: str, matrix: NDArray[Any], reading: Reading, limits: Limits) -> InputFile:

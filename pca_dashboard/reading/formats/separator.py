@@ -4,18 +4,15 @@ import re
 
 _SEPARATORS = "\t;|,， "  # the candidates; in a tie, the first wins
 
-# The numbers below are rules of thumb.
-# How many lines are searched for the table. They must reach past a long preamble of settings or prose.
+# How many lines are searched for the table. They must reach past the 1,000 lines of settings or prose that
+# an owner may skip.
 _LINES_SEARCHED = 2000
-# At most this many lines are compared, spread evenly over those that are searched.
+# At most this many lines are compared, spread evenly over those that are searched. That saves time, and still
+# finds a table of 40 rows under 1,000 lines of prose.
 _LINES_COMPARED = 60
-# Of the lines that have more numbers than words, this share is kept. The wordiest are dropped, since a title
-# or a footer may hold numbers too.
-_KEPT_SHARE = 0.75
-# So many lines are kept in any case, as in a table of answers in words, where no line is rich in numbers.
+# The lines with more numbers than words are kept, but at least so many. In a table of answers in words, no
+# line is rich in numbers, and the least wordy one may be its title.
 _FEWEST_LINES = 3
-# Whether a line is prose is judged by this many characters, which saves time on a wide table.
-_CHARACTERS_JUDGED = 200
 # The most characters that the sniffer sees. Of a table with thousands of columns, that is part of one line.
 _SNIFFED_CHARACTERS = 5000
 
@@ -68,15 +65,14 @@ def _richest_in_numbers(lines: list[str]) -> list[str]:
     step = len(lines) // _LINES_COMPARED + 1
     lines = sorted(lines[::step], key=_wordiness)
     numeric = sum(_wordiness(line) < 0 for line in lines)
-    lines = lines[: max(int(_KEPT_SHARE * numeric), _FEWEST_LINES)]
+    lines = lines[: max(numeric, _FEWEST_LINES)]
     longest = max(*map(len, lines), 1)
     return lines[: _SNIFFED_CHARACTERS // longest]
 
 
 def _wordiness(line: str) -> int:
     """Return the number of words that follow a blank, less the number of runs of digits."""
-    start = line[:_CHARACTERS_JUDGED]
-    return len(re.findall(r" [^\W\d]", start)) - len(re.findall(r"\d+", start))
+    return len(re.findall(r" [^\W\d]", line)) - len(re.findall(r"\d+", line))
 
 
 def _borders_numbers(mark: str, lines: list[str]) -> bool:

@@ -78,15 +78,15 @@ def test_each_type_is_written_as_r_prints_it(save, saved):
         name: cells for name, *cells in zip(*raw_preview(save(saved["types"]), Reading()).rows, strict=True)
     }
     assert columns == {
-        "real": ["1.5", "", ""],
-        "int": ["", "2", "3"],
+        "real": ["1.5", "NA", "NA"],
+        "int": ["NA", "2", "3"],
         "text": ["한", "é", ""],
         "flag": ["true", "", "false"],
         "level": ["b", "", "a"],
         "day": ["2024-01-31", "", "1960-05-01"],
         "time": ["2024-01-31 08:30:00", "", "2024-07-01"],
         "down": ["3", "2", "1"],
-        "digits": ["100000", "", "7"],
+        "digits": ["100000", "NA", "7"],
         "sorted": ["1", "2", "3.5"],
         "big": ["5", "0", "7"],
         "coded": ["1 = North", "", "3"],

@@ -30,3 +30,18 @@ def test_decimal_commas_and_marks_within_names_do_not_separate(read, text, separ
 
 def test_rows_saved_in_one_cell_each_are_refused_rather_than_read_without_their_last_column(refusal):
     assert "Text to Columns" in refusal("n;x;y,,,\na;1;2.5,,,\nb;4;3,,,\nc;2;9,,,\n")
+
+
+def test_a_short_table_is_found_under_a_thousand_lines_of_prose(read):
+    prose = "The lamp was warm, and the door was shut\n" * 1000
+    table, report = read(prose + "a;b\n" + "".join(f"{i}.5;{i * i % 7}\n" for i in range(40)))
+    assert report.used.separator == ";" and table.values.shape == (40, 2)
+
+
+def test_the_title_of_a_table_of_words_does_not_decide_the_separator(read):
+    assert read("Survey\npet;drink\n" + "cat;tea\ndog;milk\ncat;milk\n" * 3)[1].used.separator == ";"
+
+
+def test_a_footer_with_numbers_does_not_decide_the_separator(read):
+    rows = "".join(f"{i}.5;{i * i % 7}\n" for i in ROWS[:6])
+    assert read(f"a;b\n{rows}Lots 12,13,14,15\n")[1].used.separator == ";"
