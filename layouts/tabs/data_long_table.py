@@ -5,7 +5,7 @@ from typing import get_args
 from dash import html
 from dash.development.base_component import Component
 
-from layouts.components.controls import row, select, select_several
+from layouts.components.controls import hint, row, select, select_several
 from pca_dashboard.table import Choices, Reading, Repeats
 
 # The label of the menu for each option that lists columns.
@@ -14,6 +14,7 @@ PARTS = {
     "variable_columns": "Variables are named by",
     "value_columns": "Values are in",
 }
+SEVERAL = "Tick one column or several, and close the menu. A part without any is chosen for you."
 REPEATS = {None: "Automatic", **{name: name.capitalize() for name in get_args(Repeats)}}
 ABSENT = {None: "Automatic", "missing": "Missing", "zero": "Zero"}
 
@@ -34,7 +35,7 @@ def long_table_controls(used: Reading, choices: Choices) -> Component | None:
     if used.repeats:
         controls.append(select(_option_id("repeats"), "Repeats give their", REPEATS, used.repeats))
     controls.append(select(_option_id("absent"), "Values without a row are", ABSENT, used.absent))
-    return html.Div(row(*controls), id="long-table")
+    return html.Div([row(*controls), hint(SEVERAL)], id="long-table")
 
 
 def _option_id(name: str) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 
 import numpy as np
+import pandas as pd
 
 from pca_dashboard.reading.arrays import Floats, Mask, matches
 from pca_dashboard.reading.cells import vocabulary
@@ -71,10 +72,6 @@ class Glance:
                     codes[at] |= is_twin and count < self.frame.height
         return codes
 
-    def has_repeating_words(self) -> bool:
-        """Return True if any column of words repeats itself, as a dimension does."""
-        return any(self.keys.count(at) <= MOST_DISTINCT * self.frame.height for at in self.worded)
-
     def may_be_long(self) -> bool:
         """Return True if the table's headings are those of a long one, or it has few columns of numbers."""
         if len(self.numeric) > _WIDEST_UNASKED:
@@ -85,14 +82,28 @@ class Glance:
         return bool(beyond <= 0 or (beyond <= len(self.worded) and beyond <= self.codes.sum()))
 
     def may_be_stacked(self) -> bool:
-        """Return True if blocks of the table's rows could hold different quantities for the same samples."""
+        """Return True if the table's rows could hold different quantities, by its headings or their sizes."""
         if not self.worded or not self.numeric.any():
             return False
-        if self.called.period.sum() >= FEWEST_PERIODS or self.called.units[self.worded].any():
-            return True
-        sizes = row_sizes(self.frame, np.flatnonzero(self.numeric).tolist())
-        sizes = sizes[np.isfinite(sizes)]
-        return bool(len(sizes) and np.ptp(sizes) >= OTHER_SIZE)
+        return self._headings_say_stacked or self._sizes.max() - self._sizes.min() >= OTHER_SIZE
+
+    def shows_blocks(self) -> bool:
+        """Return True if a column of repeating words could say which quantity each row holds."""
+        repeating = [at for at in self.worded if self.keys.count(at) <= MOST_DISTINCT * self.frame.height]
+        if self._headings_say_stacked:
+            return bool(repeating)
+        by_level = (self._sizes.groupby(self.keys.filled(at)).median() for at in repeating)
+        return any(sizes.max() - sizes.min() >= OTHER_SIZE for sizes in by_level)
+
+    @property
+    def _headings_say_stacked(self) -> bool:
+        """True if there is a column for each period, or one of units of measurement."""
+        return bool(self.called.period.sum() >= FEWEST_PERIODS or self.called.units[self.worded].any())
+
+    @cached_property
+    def _sizes(self) -> "pd.Series[float]":
+        """The size of each row's numbers."""
+        return pd.Series(row_sizes(self.frame, np.flatnonzero(self.numeric).tolist()))
 
 
 def cell_sizes(frame: Frame, columns: list[int]) -> Floats:

@@ -80,7 +80,7 @@ def _detect(frame: Frame, reading: Reading, limits: Limits, log: ReadingLog) -> 
         return None
     glance = Glance(frame)
     may_be_stacked = glance.may_be_stacked()
-    if glance.may_be_long() or (may_be_stacked and glance.has_repeating_words()):
+    if glance.may_be_long() or (may_be_stacked and glance.shows_blocks()):
         layout, evidence = _examine(frame, glance, reading, limits)
         if evidence:
             proposal = Proposal[dict[str, Any]]({}, evidence)

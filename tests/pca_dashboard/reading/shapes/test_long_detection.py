@@ -105,6 +105,13 @@ def long_cases():
     yield "packed under one heading", case(stacked, ["geo"], ["measure"], YEAR_NAMES, beside, nameless)
     rates = with_codes(crossed({"Nation": PLACES, "Reihe": ["Inflation", "Zins"]}, **BY_YEAR), Reihe="R.{}")
     yield "stacked rates of one size", case(rates, ["Nation"], ["Reihe"], YEAR_NAMES, beside)
+    months = crossed(
+        {"u": ["THS", "RT", "IDX"], "g": PLACES}, sizes={"THS": 900}, Jan=2, Feb=2, Mar=2, Apr=2, May=2
+    )
+    yield (
+        "packed, with months as columns",
+        case(months, ["g"], ["u"], list(months)[2:], beside, packed(months, 2)),
+    )
     crops = crossed(
         {"구분": ["면적", "생산량"], "곳": KOREAN}, sizes={"생산량": 300}, 쌀=9, 보리=4, 콩=2, 밀=1, 팥=1
     )
