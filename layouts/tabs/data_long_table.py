@@ -14,7 +14,7 @@ PARTS = {
     "variable_columns": "Variables are named by",
     "value_columns": "Values are in",
 }
-SEVERAL = "Tick one column or several, and close the menu. A part without any is chosen for you."
+SEVERAL = "Tick one column or several, and close the menu. A menu that is left empty is filled for you."
 REPEATS = {None: "Automatic", **{name: name.capitalize() for name in get_args(Repeats)}}
 ABSENT = {None: "Automatic", "missing": "Missing", "zero": "Zero"}
 

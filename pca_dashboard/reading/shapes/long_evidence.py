@@ -8,7 +8,7 @@ from pca_dashboard.reading.shapes.dimensions import CROSSED, MOST_MEASURED, Dime
 from pca_dashboard.reading.shapes.glance import FEWEST_PERIODS, OTHER_SIZE, cell_sizes
 from pca_dashboard.reading.shapes.long_columns import LongColumns, other_values
 
-_FEWEST_SAMPLES = 3
+FEWEST_SAMPLES = 3
 _FULL = 0.5  # this share of the pivoted table must have values
 # With more than `_FEW_REPEATS` rows for each cell, the owner is asked before a pivot. With more than
 # `_MANY_REPEATS`, as in a list of people with groups and one number, the table is not long. A column of
@@ -61,7 +61,7 @@ def _is_crossed(dimensions: Dimensions, found: LongColumns) -> bool:
     keys = dimensions.keys
     samples, variables = keys.count(*found.samples), keys.count(*found.variables)
     cells = keys.count(*found.samples, *found.variables)
-    if samples < _FEWEST_SAMPLES or cells < max(_FULL * samples * variables, CROSSED * samples):
+    if samples < FEWEST_SAMPLES or cells < max(_FULL * samples * variables, CROSSED * samples):
         return False
     if dimensions.measured[found.variables[0]]:
         return True

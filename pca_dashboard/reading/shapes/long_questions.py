@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from pca_dashboard.errors import TooLarge
 from pca_dashboard.limits import Limits
 from pca_dashboard.messages import plural, quote_list, quoted
@@ -13,9 +15,9 @@ from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.formats.sparseness import is_nearly_empty
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.shapes.breakdown import Total
-from pca_dashboard.reading.shapes.dimensions import Dimensions
+from pca_dashboard.reading.shapes.dimensions import CROSSED, Dimensions
 from pca_dashboard.reading.shapes.long_columns import LongColumns, other_values
-from pca_dashboard.reading.shapes.long_evidence import OF_BLOCKS
+from pca_dashboard.reading.shapes.long_evidence import FEWEST_SAMPLES, OF_BLOCKS
 
 
 class LongLayout:
@@ -40,14 +42,19 @@ class LongLayout:
         return {part: quote_list(self.names(places)) for part, places in parts.items()}
 
     def fits(self, parts: LongColumns) -> bool:
-        """Return True if a pivot by these columns would not be refused for its size."""
+        """Return True if a pivot by these columns would be neither too small nor too large to be read."""
         keys, frame = self.dimensions.keys, self.dimensions.frame
-        height, width = keys.count(*parts.samples), keys.count(*parts.variables) * len(parts.values)
+        is_named = np.any([keys.filled(at) >= 0 for at in parts.samples], axis=0)
+        height = len(np.unique(keys.combined(*parts.samples)[is_named]))
+        n_variables = keys.count(*parts.variables)
+        if height < FEWEST_SAMPLES or keys.count(*parts.samples, *parts.variables) < CROSSED * n_variables:
+            return False
+        width = n_variables * len(parts.values)
         try:
             check_shape(height, width + len(frame.names) - len(parts.values), self.limits)
         except TooLarge:
             return False
-        return height > 1 and not is_nearly_empty(height * width, frame.height * len(parts.values))
+        return not is_nearly_empty(height * width, frame.height * len(parts.values))
 
     def about_kind(self, proposals: list[Proposal[dict[str, Any]]], in_force: bool) -> Notice:
         """Return the question whether the table is long. The proposal holds the options that it needs."""

@@ -217,3 +217,8 @@ def test_an_ignored_column_never_names_the_variables(read):
     text = crossed({"lake": PLACES, "owner": ["Kim", "Lee"], "analyte": IONS}, result=4).to_csv(index=False)
     table, report = read(text, roles={"owner": "ignored"})
     assert table.variables == IONS and not asked(report)
+
+
+def test_an_exchange_that_would_leave_one_sample_is_not_offered(read):
+    _, report = read(crossed({"mark": ["x", ""], "place": PLACES}, q=4).to_csv(index=False), kind="long")
+    assert "parts_exchanged" not in [one.kind for one in report.questions]
