@@ -3,6 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.test_accessibility import audit
 from tests.browser.test_column_headings import cells, choose
 from tests.pca_dashboard.reading.shapes.long_tables import (
     PLACES,
@@ -13,6 +14,8 @@ from tests.pca_dashboard.reading.shapes.long_tables import (
     stacked_units,
     widened,
 )
+
+__all__ = ["audit"]
 
 SAMPLES, VARIABLES, VALUES = "Samples are named by", "Variables are named by", "Values are in"
 FARMS = crossed({"farm": PLACES, "crop": ["rye", "oats", "flax"]}, area=9, tons=40, rain=5)
@@ -72,3 +75,7 @@ def test_a_refused_choice_can_be_mended_from_the_same_menus(user):
     toggle(user, SAMPLES, "crop")
     expect(user["#size"]).to_have_text("3 samples × 24 variables")
     expect(user.menu(VARIABLES)).not_to_contain_text("crop")
+
+
+def test_the_menus_pass_the_accessibility_audit(user, audit):
+    audit(user.upload(coded_dimensions()).press("Data"), "A long table")

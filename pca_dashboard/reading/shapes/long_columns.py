@@ -31,6 +31,7 @@ _POINTS = {
 }
 _CLOSE_POINTS = 2  # with no greater lead than this, the samples and the variables could be exchanged
 _TIMES_THE_SPREAD = 2  # a dimension differs most in size if its levels spread this many times as far
+_TIMES_CHANCE = 2  # means of a few values vary by chance, so their variance must be this much greater
 _FEW_LEVELS = 4  # a dimension with a total and no more levels, such as sex, leaves the samples to the others
 
 
@@ -225,10 +226,16 @@ class _Placer:
         """Return the common logarithm of the typical value at each level of a dimension."""
         return self.sizes.groupby(self.dimensions.keys.filled(at)).mean().fillna(self.sizes.mean()).fillna(0)
 
+    def _spread(self, at: int) -> float:
+        """Return the standard deviation of the levels' sizes, or 0 if chance could account for it."""
+        variance = self._level_sizes(at).var()
+        by_chance = self.sizes.var() * self.count(at) / len(self.sizes)
+        return float(np.sqrt(variance - by_chance)) if variance > _TIMES_CHANCE * by_chance else 0.0
+
     def _points(self, contenders: list[int]) -> dict[int, int]:
         """Return the sum of `_POINTS` for each dimension."""
         dimensions = self.dimensions
-        spreads = {at: self._level_sizes(at).std() for at in contenders}
+        spreads = {at: self._spread(at) for at in contenders}
         points = {}
         for at in contenders:
             others = [other for other in contenders if other != at]
@@ -239,7 +246,7 @@ class _Placer:
                 "called_variable": dimensions.names_variables(at),
                 "differs_most_in_size": all(spreads[at] > _TIMES_THE_SPREAD * spreads[one] for one in others),
                 "nearest_the_values": all(distance < abs(one - self.chosen.values[0]) for one in others),
-                "numbered": len(stems) == 1 and not dimensions.measured[at],
+                "numbered": len(stems) == 1 < len(levels) and not dimensions.measured[at],
                 "called_sample": dimensions.is_called(at, dimensions.called.sample),
                 "most_levels": all(self.count(at) > self.count(one) for one in others),
                 "has_total": len(others) > 1 and dimensions.named_total(at) is not None,
