@@ -50,7 +50,8 @@ def long_cases():
     yield "without a helpful heading", case(plain, ["b"], ["a"], ["c"])
     alike = crossed({"Stoff": IONS, "Brunnen": WELLS}, Gehalt=5).drop([3, 20])
     yield "of like sizes, with gaps", case(alike, ["Brunnen"], ["Stoff"], ["Gehalt"])
-    genes = crossed({"x": [f"Gx{at}" for at in range(30)], "y": PLACES[:4]}, z=9)
+    expression = {f"Gx{at}": 1.3**at for at in range(30)}
+    genes = crossed({"x": list(expression), "y": PLACES[:4]}, sizes=expression, z=9)
     yield "more variables than samples", case(genes, ["y"], ["x"], ["z"], ["Exchange them"])
     dated = crossed({"when": [f"2024-03-0{at}" for at in range(1, 8)], "what": IONS}, mg=3)
     yield "dates as samples", case(dated, ["when"], ["what"], ["mg"])
