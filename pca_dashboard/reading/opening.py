@@ -90,15 +90,8 @@ class Opener:
                 return self.open(unpacked, reading, depth + 1)
 
     def note_sheet(self, input_file: InputFile, log: ReadingLog) -> None:
-        """Say which of several sheets was read and how, and ask about whatever the file leaves open."""
+        """Say which of several sheets was read and how, and ask if another may be meant."""
         log.tell_owner(*input_file.notices)
-        if input_file.may_be_swapped:
-            wording = (
-                "The file does not say which of its keys name the samples, so the more numerous are taken. "
-                "Are the samples the others?"
-            )
-            doubt = question("keys_may_be_swapped", wording)
-            log.ask("transpose", doubt.with_reading("Swap samples and variables", transpose=True))
         if len(self.sheets) < 2 or not (name := input_file.used.sheet):
             return
         log.share(
@@ -182,6 +175,18 @@ class Opener:
                 f"There is no sheet {quoted(name)}. Choose one of {quote_list(names, _OFFERED)}."
             )
         return replace(input_file, used=input_file.used.model_copy(update={"sheet": name}))
+
+
+def ask_about_keys(input_file: InputFile, log: ReadingLog) -> None:
+    """Ask which keys of a JSON file name the samples, unless its values have raised that question already."""
+    if not input_file.may_be_swapped or any("transpose" in one.reading for one in log.questions):
+        return
+    wording = (
+        "The file does not say which of its keys name the samples, so the more numerous are taken. "
+        "Are the samples the others?"
+    )
+    doubt = question("keys_may_be_swapped", wording)
+    log.ask("transpose", doubt.with_reading("Swap samples and variables", transpose=True))
 
 
 def _with_decimal(input_file: InputFile) -> InputFile:

@@ -24,7 +24,7 @@ from pca_dashboard.reading.formats.refusals import check_shape
 from pca_dashboard.reading.matrices.distance_matrix import DistanceMatrix, build_distance_table
 from pca_dashboard.reading.matrices.square import find_square
 from pca_dashboard.reading.matrices.triangles import find_phylip, find_triangle
-from pca_dashboard.reading.opening import Opener
+from pca_dashboard.reading.opening import Opener, ask_about_keys
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.repairs.refused import offer_columns
 from pca_dashboard.reading.repairs.row_choice import choose_rows, choose_samples
@@ -86,6 +86,7 @@ def read_table(
         steps = _Steps(input_file, sheet, template, limits, min_samples, log)
         with blaming_uncomputed(uncomputed):
             table, report = steps.read(partial(read_grid, input_file, folder, limits, progress))
+    ask_about_keys(input_file, log)
     if report.used.encoding:
         table.notices.extend(about_lost_letters(table, report.used.encoding))
     progress(1.0)

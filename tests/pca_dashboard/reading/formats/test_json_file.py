@@ -135,3 +135,9 @@ def test_any_document_is_read_or_refused_in_words(read, document):
         read(json.dumps(document))
     except UserError as error:
         assert str(error)
+
+
+def test_a_swap_is_offered_once_where_the_values_suggest_it_too(read):
+    counts = np.random.default_rng(0).poisson(5 * np.arange(1, 21)[:, None] ** 2, (20, 10))
+    genes = pd.DataFrame(counts, [f"ENSG{at:011}" for at in range(20)]).add_prefix("ctrl_")
+    assert [one.kind for one in read(genes.to_json())[1].questions] == ["samples_in_columns"]
