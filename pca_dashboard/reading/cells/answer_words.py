@@ -1,164 +1,60 @@
-"""The answers of common rating scales, in English, German, French, Spanish, Korean and Japanese.
+"""Finding an answer's rank on the common rating scales.
 
-The patterns are for lower-case text without accents, blanks or punctuation. An underscore in a pattern is
-only there to make it readable, and is removed.
+The patterns are for answers as `plain_answer` gives them. languages/english.toml says what each key means.
 """
 
 import re
 import unicodedata
 from functools import lru_cache
 
+from pca_dashboard.reading.cells.languages import keys_under, words, words_by_language
 from pca_dashboard.reading.cells.vocabulary import MACHINE_MARKS, TYPED_MARKS
 
 
-def _any(words: str) -> re.Pattern[str]:
-    """Return a pattern that matches any of the blank-separated alternatives."""
-    return re.compile("|".join(words.replace("_", "").split()))
+def _any(alternatives: list[str]) -> re.Pattern[str]:
+    """Return a pattern for any of the alternatives, without the underscores that make them readable.
+
+    The longest come first, so that a search finds the French "extremement" and not the German "extrem".
+    """
+    plain = [alternative.replace("_", "") for alternative in alternatives]
+    return re.compile("|".join(sorted(plain, key=len, reverse=True)))
 
 
-# fmt: off
-# Optional and negating endings of Korean words (the first three) and of Japanese words (the last two).
-_IS = "(?:이다|임|입니다)?"
-_DO = "(?:하다|한다|함|합니다|하는_편이다|한_편이다|하는_편|한_편|스럽다|이다)?"
-_NOT = "하?지_않(?:다|는다|음|습니다|은_편이다|는_편이다)"
-_JA = "(?:だ|です|である|している|する|できる|した)?"
-_JA_NOT = "(?:で|では|じゃ|して|し|でき)(?:い?ない|い?ません|ありません)"
+def _negating(key: str, strength: int) -> list[tuple[re.Pattern[str], str, int]]:
+    """Return each language's entry of `_DEGREES` for words that its plain "not" replaces."""
+    negations = words_by_language("ratings.degrees.not")
+    return [(_any(own), negations[language][0], strength) for language, own in words_by_language(key).items()]
+
 
 # Rating scales that run both ways. Each topic has a pattern for the answers against, such as "disagree",
 # and one for the answers in favour, such as "agree".
 _POLES = {
-    "agreement": (
-        _any(f"""
-            i?_disagree i?_do_not_agree dont_agree (?:ich)?_stimme_nicht_zu trifft_nicht_zu lehne_ab
-            nicht_einverstanden pas_daccord (?:en)?_desaccord (?:en)?_desacuerdo no_(?:estoy)?_de_acuerdo
-            그렇{_NOT} 아니다 아닌_편이다 동의{_NOT} 동의_안_(?:함|한다) 비동의 반대{_DO}
-            (?:そう)?思(?:わない|いません) [当あ]てはまらない 同意{_JA_NOT} 反対{_JA} ちがう 違う
-        """),
-        _any(f"""
-            i?_agree (?:ich)?_stimme_zu trifft_zu einverstanden daccord en_accord (?:estoy)?_de_acuerdo
-            그렇다 그렇습니다 그러함 그런_편(?:이다)? 그러한_편이다 동의{_DO} 찬성{_DO}
-            (?:そう)?思(?:う|います) [当あ]てはまる 同意{_JA} 賛成{_JA}
-        """),
-    ),
-    "satisfaction": (
-        _any(f"""
-            (?:dis|un|not)_satisfied (?:un|nicht)_zufrieden (?:in|pas)_satisfaite? mecontente?
-            (?:in|no)_satisfech[oa]a? 불만족?{_DO} 만족{_NOT} 不満足?{_JA} 満足{_JA_NOT}
-        """),
-        _any(f"satisfied zufrieden satisfaite? satisfech[oa]a? 만족{_DO} 満足{_JA}"),
-    ),
-    "importance": (
-        _any(f"""
-            (?:un|not)_important (?:un|nicht)_wichtig pas_importante? sans_importance
-            no_(?:es)?_importante sin_importancia 중요{_NOT} 안_중요{_DO} 重[要視]{_JA_NOT}
-        """),
-        _any(f"importante? wichtig 중요{_DO} 重[要視]{_JA}"),
-    ),
-    "likelihood": (
-        _any("(?:un|not)_likely unwahrscheinlich (?:im|pas|no)_probable"),
-        _any("likely wahrscheinlich probable"),
-    ),
-    "accuracy": (_any("(?:in|not)_accurate (?:un|not)_true false"), _any("accurate true")),
+    topic: (_any(words(f"ratings.against.{topic}")), _any(words(f"ratings.in_favour.{topic}")))
+    for topic in ("agreement", "satisfaction", "importance", "likelihood", "accuracy")
 }
+_NEUTRAL = _any(words("ratings.neutral"))
 # The strength of an answer without a word of degree, such as a plain "agree".
 PLAIN_STRENGTH = 5
 # Words of degree, which make an answer stronger or weaker. Each entry has the words, the text that replaces
 # them, and the strength, from 1 for "slightly" to 7 for "completely". For example, "not very satisfied"
 # becomes "not satisfied" with a strength of 2.
 _DEGREES = (
-    (_any("not_(?:very|so|too|really)"), "not", 2),
-    (_any("weniger wenig nicht_(?:sehr|so)"), "nicht", 2),
-    (_any("pas_(?:tres|vraiment) ^peu"), "pas", 2),
-    (_any("^poco no_muy"), "no", 2),
-    (_any("^nada"), "no", 7),
-    (_any("""
-        extremely completely totally entirely absolutely definitely fully at_all uberhaupt gar
-        ganz_und_gar voll_und_ganz vollkommen vollig vollstandig voll absolut ausserst extrem du_tout
-        tout_a_fait totalement completement entierement extremement totalmente completamente
-        extremadamente 전혀 전적으로 완전히 まったく 全く 全然 非常に 極めて 大変 たいへん
-    """), "", 7),
-    (_any("strongly very highly sehr stark tres fortement muy 매우 아주 정말 とても 強く よく"), "", 6),
-    (_any("""
-        mostly fairly quite ziemlich uberwiegend weitgehend assez bastante 대체로 상당히 おおむね かなり
-    """), "", 4),
-    (_any("""
-        moderately (?:mittel)?massig moyennement moderement moderadamente medianamente まあまあ まあ
-    """), "", 3),
-    (_any("편이다$"), "편이다", 3),
-    (_any("""
-        somewhat rather partly partially tend_to eher teilweise plutot algo mas_bien parcialmente
-        별로 다소 그다지 あまり やや どちらかと(?:いえ|言え)ば どちらかというと ある程度
-    """), "", 2),
-    (_any("""
-        slightly a_little mildly etwas un_peu legerement un_poco ligeramente 약간 조금 少し すこし
-    """), "", 1),
+    *_negating("ratings.degrees.not_very", 2),
+    *_negating("ratings.degrees.not_at_all", 7),
+    (_any(words("ratings.degrees.completely")), "", 7),
+    (_any(words("ratings.degrees.very")), "", 6),
+    (_any(words("ratings.degrees.mostly")), "", 4),
+    (_any(words("ratings.degrees.moderately")), "", 3),
+    (_any(words("ratings.degrees.softening")), r"\g<0>", 3),  # the ending stays
+    (_any(words("ratings.degrees.somewhat")), "", 2),
+    (_any(words("ratings.degrees.slightly")), "", 1),
 )
-# The middle of any rating scale that runs both ways, such as "neither agree nor disagree".
-_NEUTRAL = _any(f"""
-    neutral neutre neutro neither.* undecided uncertain indifferente? indiferente indecis[oa]?
-    (?:stimme)?_weder.* teils_?teils unentschieden mittel ni.+ni.+ 보통{_IS} 중립{_IS} 그저_그렇다
-    반반{_IS} どちら(?:と|で)も.* ふつう 普通 中立
-""")
-
-# The Korean verbs that follow a word of frequency: affirming ones, and then negating ones.
-_OFTEN = "(?:그렇다|있다|있음|한다|함)?"
-_SELDOM = f"(?:없다|없음|안_함|안_한다|아니다|그렇{_NOT}|{_NOT})"
 # Rating scales that run one way. Each topic has a pattern for each rank, from the lowest to the highest.
 _LADDERS = {
-    "frequency": [_any(words) for words in (
-        f"never none_of_the_time nie niemals jamais nunca 전혀_{_SELDOM}? (?:まったく|全く|全然)し?ない",
-        f"""almost_never hardly_ever very_rarely fast_nie sehr_selten presque_jamais tres_rarement casi_nunca
-            거의_{_SELDOM} ほとんどし?ない""",
-        f"""rarely seldom a_little_of_the_time selten rarement rara_vez raramente pocas_veces
-            드물게_{_OFTEN} 드물다 별로_{_SELDOM} (?:めったに|あまり)し?ない まれに(?:ある)?""",
-        f"""occasionally once_in_a_while gelegentlich occasionnellement de_temps_en_temps ocasionalmente
-            de_vez_en_cuando 가끔_{_OFTEN} たまに(?:ある|する)?""",
-        f"""sometimes some_of_the_time manchmal ab_und_zu parfois quelquefois a_veces algunas_veces
-            때때로_{_OFTEN} (?:ときどき|時々)(?:ある|する)?""",
-        f"about_half_the_time 보통{_IS} 종종_{_OFTEN}",
-        f"""(?:fairly)?_often frequently oft haufig souvent frequemment a_menudo frecuentemente con_frecuencia
-            muchas_veces 자주_{_OFTEN} (?:よく|しばしば)(?:ある|する)?""",
-        f"usually most_of_the_time meistens la_plupart_du_temps 대부분_{_OFTEN} たいてい",
-        f"""very_(?:often|frequently) sehr_(?:oft|haufig) tres_souvent muy_(?:a_menudo|frecuentemente)
-            매우_자주_{_OFTEN} (?:とても|非常に)よくある""",
-        f"almost_always fast_immer presque_toujours casi_siempre 거의_항상_{_OFTEN} ほとんどいつも",
-        f"""always all_(?:of)?_the_time immer toujours siempre (?:항상|언제나|늘)_{_OFTEN}
-            (?:いつも|常に)(?:ある|する)?""",
-    )],
-    "quality": [_any(words) for words in (
-        "terrible awful ungenugend pesim[oa]",
-        """very_(?:poor|bad) sehr_schlecht tres_mauvaise? muy_mal[oa]? (?:매우|아주)_(?:나쁨|나쁘다|미흡)
-            (?:とても|非常に|大変)(?:悪|わる)い""",
-        """poor bad schlecht mangelhaft mauvaise? mal[oa]? deficiente 나쁨 나쁘다 나쁜_편이다 미흡
-            (?:悪|わる)い""",
-        """below_average eher_schlecht ausreichend mediocre plutot_mauvaise? (?:약간|다소)_나쁨 やや悪い
-            あまり[良よ]くない""",
-        "fair passable regular",
-        f"""average ok okay acceptable satisfactory neutral neither.* mittel mittelmassig
-            durchschnittlich befriedigend teils_teils moyen moyenne correcte? aceptable normal ni.+ni.+
-            보통{_IS} ふつう 普通 どちら(?:と|で)も.*""",
-        """above_average eher_gut assez_(?:bon|bonne|bien) plutot_(?:bon|bonne) (?:약간|다소)_좋음
-            (?:やや|まあ)[良よ]い""",
-        "good gut bon bonne bien buen[oa] 좋음 좋다 좋은_편이다 우수 양호 [良よい]い",
-        """very_good sehr_gut tres_(?:bon|bonne|bien) muy_(?:buen[oa]|bien) (?:매우|아주)_(?:좋음|좋다|우수)
-            (?:とても|非常に|大変)[良よ]い""",
-        "excellente? outstanding ausgezeichnet hervorragend exzellent excelente 최고 最高",
-    )],
+    topic: [_any(words(step)) for step in keys_under(f"ratings.{topic}")]
+    for topic in ("frequency", "quality")
 }
-
-# Ways of giving no answer, such as "don't know", "not applicable" or "prefer not to say".
-_NO_ANSWER = _any("""
-    i?_(?:dont|do_not)_know.* dk not_sure unsure cant_say no_(?:answer|opinion|response)
-    not_(?:applicable|answered|asked) does_not_apply refused refusal skipped i?_prefer_not_to.*
-    weiss_(?:ich)?_nicht.* keine_(?:angabe|antwort|meinung) kann_ich_nicht.* (?:je)?_ne_sai[st]_pas nsp
-    sans_(?:opinion|avis|reponse|objet) ne_se_prononce_pas non_concernee?
-    no_(?:se|sabe|lo_se|contesta|aplica|responde).{0,12} nsnc 잘?_모(?:름|르겠다|르겠음)
-    .*해당_(?:사항)?_없(?:음|다) 응답_거[부절] (?:わ|分)からない 答えたくない 該当しない
-""")
-# fmt: on
-
-# These words mark a missing value in a column of numbers, but in a column of answers they are an answer.
-_LOWEST = {"none", "nil", "없음", "なし", "無し", "无", "無"}
+_NO_ANSWER = _any(words("ratings.no_answer"))
 
 
 def without_accents(text: str) -> str:
@@ -172,6 +68,7 @@ def plain_answer(answer: str) -> str:
     return re.sub(r"[\W_]", "", without_accents(answer))
 
 
+_LOWEST = {plain_answer(mark) for mark in words("marks.lowest_answer")}
 _MARKS = {plain_answer(mark) for mark in (*MACHINE_MARKS, *TYPED_MARKS)} - _LOWEST
 
 
@@ -186,7 +83,7 @@ def is_graded(answer: str) -> bool:
     first, *rest = answer.split()
     if ranks_of(answer):
         return True
-    return bool(rest) and any(words.fullmatch(plain_answer(first)) for words, _, _ in _DEGREES)
+    return bool(rest) and any(degree.fullmatch(plain_answer(first)) for degree, _, _ in _DEGREES)
 
 
 def runs_both_ways(topic: str) -> bool:
@@ -229,6 +126,8 @@ def stems_of(key: str) -> list[tuple[str, int]]:
     Each stem comes with the strength of the word that was taken out.
     """
     stems = [
-        (words.sub(rest, key, count=1), strength) for words, rest, strength in _DEGREES if words.search(key)
+        (degree.sub(rest, key, count=1), strength)
+        for degree, rest, strength in _DEGREES
+        if degree.search(key)
     ]
     return [*stems, (key, PLAIN_STRENGTH)]

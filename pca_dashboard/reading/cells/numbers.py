@@ -52,6 +52,8 @@ _FORMS: tuple[tuple[str, dict[str, str], int], ...] = (
     ),
 )
 _DIGITS = r"[\d.,][\d.,' ]*"
+_SIZE = "(?:" + "|".join(vocabulary.SIZES) + ")"
+
 # What may surround a number. Each entry has a pattern for lower-case text, the replacement that leaves the
 # rest, and the kind that the cell gains. All are applied in turn, so one cell may lose several wrappings.
 _WRAPPINGS = (
@@ -68,7 +70,7 @@ _WRAPPINGS = (
     # 31.5 b or 9.5ab or 31c
     (rf"^(?:(.*\d) |(.*[.,]\d+)){vocabulary.LETTER_FLAG}$|^(\d+)[a-f]{{1,3}}$", r"\1\2\3", FLAG),
     # 820k or 1.5 mio. or 3억원
-    (rf"^(.*\d) ?(?:{'|'.join(vocabulary.SIZES)})\.? ?(?:{vocabulary.CURRENCY}|[원円元])?$", r"\1", FLAG),
+    (rf"^(.*\d) ?{_SIZE}\.? ?(?:{vocabulary.CURRENCY}|{vocabulary.CURRENCY_WORD})?$", r"\1", FLAG),
     # $12 or -$1,200 or ($5.50)
     (rf"^([(+-]?) ?{vocabulary.CURRENCY} ?([(+-]?{_DIGITS}\)?)$", r"\1\2", UNIT),
     # (2.5) or ▲30 or 2.5-, which are all negative

@@ -8,10 +8,11 @@ import pyarrow.compute as pc
 
 from pca_dashboard.reading.arrays import Strings, matches
 from pca_dashboard.reading.cells.answer_words import ranks_of
+from pca_dashboard.reading.cells.vocabulary import POINTS
 
 # "1 = North", as formats/statistical.py writes a labelled value of an SPSS, Stata or SAS file.
 _DECLARED = r"(?s)^(?P<code>-?\d+(?:\.\d+)?) = (?P<label>.+)$"
-_CODE = r"(?P<code>[+-]?\d{1,3})(?:점|点)?"  # 점 and 点 mean "points"
+_CODE = rf"(?P<code>[+-]?\d{{1,3}}){POINTS}?"
 _LABEL = r"(?P<label>[^\W\d].*?)"
 _FORMS = [
     re.compile(pattern)

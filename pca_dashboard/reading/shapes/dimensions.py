@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 from pca_dashboard.reading.arrays import Mask, matches
 from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.keys import Keys, first_rows
-from pca_dashboard.reading.cells.long_table_words import EVERYONE
 from pca_dashboard.reading.roles.column_types import find_contents
 from pca_dashboard.reading.shapes.glance import MOST_DISTINCT, YEAR_OR_PART, Glance
 from pca_dashboard.reading.structure.frame import Frame
@@ -27,7 +26,7 @@ _MORE_CELLS = 1.2
 # Among more columns of measurements than this, none is taken for a dimension, as a week or a dose may be.
 MOST_MEASURED = 3
 _CODE = r"[A-Z0-9_.\-]+"  # how a statistics office writes a level's code, such as EUR_HAB
-_TOTAL = rf"(?:{vocabulary.TOTAL}|{vocabulary.MEAN}|{EVERYONE})(?: ?[(（].*)?"
+_TOTAL = rf"(?:{vocabulary.TOTAL}|{vocabulary.MEAN}|{vocabulary.EVERYONE})(?: ?[(（].*)?"
 
 
 class Dimensions:

@@ -8,7 +8,6 @@ import pandas as pd
 from pca_dashboard.reading.arrays import Floats, Mask, matches
 from pca_dashboard.reading.cells import vocabulary
 from pca_dashboard.reading.cells.keys import Keys
-from pca_dashboard.reading.cells.long_table_words import PERIOD
 from pca_dashboard.reading.structure.frame import Frame
 
 _ROWS = 1000  # the number of rows that are looked at
@@ -36,7 +35,7 @@ class Headings:
         self.variable = called(vocabulary.VARIABLE) & ~self.value & ~self.detail & ~self.units
         self.id = called(vocabulary.ID)
         self.sample = (self.id | called(vocabulary.NAME)) & ~self.variable
-        self.time = called("|".join([vocabulary.DATE, vocabulary.YEAR, vocabulary.MONTH, PERIOD]))
+        self.time = called("|".join([vocabulary.DATE, vocabulary.YEAR, vocabulary.MONTH, vocabulary.PERIOD]))
         self.period = called(YEAR_OR_PART)  # the heading is itself a period, and the column holds its values
         self.replicate = called(vocabulary.REPLICATE)
         self.private = called(vocabulary.PRIVATE)

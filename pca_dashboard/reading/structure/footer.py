@@ -7,6 +7,7 @@ import numpy as np
 from pca_dashboard.reading.arrays import Indices
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import MISSING, WORD
+from pca_dashboard.reading.cells.vocabulary import FOOTNOTE
 from pca_dashboard.reading.structure.header_search import shape_of
 from pca_dashboard.reading.structure.row_counts import USUAL_ROWS, RowCounts
 
@@ -16,7 +17,7 @@ _SAMPLE_CELLS = 3  # a row with a number is a sample if it has this many cells, 
 _REMARK_CELLS = 2  # a row without values is a remark, whatever it says, if it has at most this many cells
 
 # A remark opens with the mark of a footnote, has a colon or an equals sign, or has four words or more.
-_REMARK = re.compile(r"[*※#(\[©注주]|.*[:：=]|(?:\S+ ){3}")
+_REMARK = re.compile(rf"{FOOTNOTE}|.*[:：=]|(?:\S+ ){{3}}")
 
 
 def footer_start(grid: Grid, rows: Indices, counts: RowCounts, *, blanks: bool) -> int:

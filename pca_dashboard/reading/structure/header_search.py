@@ -50,7 +50,7 @@ _LONGEST_HEADING = 100  # characters
 
 _DASHES = {"", "-", "–", "—"}
 _COMMENT = re.compile(r"#(?!q2:)|//|!|@|sep=")
-UNIT_CELL = re.compile(r"[(\[].*[)\]]|.*[%°/].*|[kcmµμn]?[gmlsLVAWN]|units?|einheit|unité|단위|単位")
+UNIT_CELL = re.compile(rf"[(\[].*[)\]]|.*[%°/].*|[kcmµμn]?[gmlsLVAWN]|{vocabulary.UNITS_ROW}")
 
 
 def shape_of(name: str) -> str:

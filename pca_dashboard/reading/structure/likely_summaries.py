@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pca_dashboard.reading.arrays import Floats, Indices, Mask, Strings, matches
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import WORD
-from pca_dashboard.reading.cells.summary_words import NATION, SUMMARY_WORD
+from pca_dashboard.reading.cells.vocabulary import NATION, SUMMARY_WORD
 from pca_dashboard.reading.decision import Evidence, Proposal, Weight
 
 _FEWEST_SAMPLES = 5  # among fewer, any row may lie in the middle

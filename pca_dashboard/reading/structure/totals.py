@@ -67,7 +67,8 @@ _SHARE_OF_TOTAL = 0.1
 _EDGE = r"[\s(\[<*]*"
 _TAIL = r"(?:[\s:：)\]>*.]*|\s*[(（].*)"
 _TOTAL = (
-    rf"{_EDGE}(?:{vocabulary.TOTAL}(?:{_TAIL}|[ :].*)|.*[ \-]{vocabulary.TOTAL}|.*(?:합계|소계|合計|小計))"
+    rf"{_EDGE}(?:{vocabulary.TOTAL}(?:{_TAIL}|[ :].*)"
+    rf"|.*[ \-]{vocabulary.TOTAL}|.*{vocabulary.TOTAL_ENDING})"
 )
 _SUMMARY = rf"{_EDGE}(?:{vocabulary.TOTAL}|{vocabulary.MEAN}){_TAIL}"
 _STATISTIC = rf"{_EDGE}{vocabulary.STATISTIC}{_TAIL}"
