@@ -21,6 +21,7 @@ def with_row(name, values, place):
     [
         *["League Average", "Promedio nacional", "Landesdurchschnitt", "France métropolitaine", "EU-27"],
         *["All teams", "リーグ平均", "전국 평균", "United States", "Deutschland", "World"],
+        *["Whole country", "Entire nation", "All staff"],
     ],
 )
 def test_a_weighted_mean_with_a_summarys_name_is_left_out(read, name, place):
