@@ -90,7 +90,8 @@ def offer_swap(frame: Frame, contents: Contents, limits: Limits, log: ReadingLog
         return
     if frame.gct:
         evidence = [Evidence("declared", Weight.PROOF)]
-    elif (likeness(values) > 0).mean(axis=0).max() < _ALIKE_SHARE:
+    elif (likeness(values) > 0).mean(axis=0).max() < _ALIKE_SHARE and not _is_annotated(frame, columns):
+        # Unlike columns are variables, unless a row groups them: samples of centred markers differ too.
         return
     else:
         evidence = [

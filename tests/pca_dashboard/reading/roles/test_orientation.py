@@ -94,3 +94,12 @@ def test_an_offered_swap_is_never_refused(read, data):
         return
     if swap:
         read(content, **swap.reading)
+
+
+def test_a_row_of_groups_raises_the_question_although_the_samples_differ_in_mean_and_spread(read):
+    values = (made.rng().normal(size=(20, 12)) * np.geomspace(0.02, 50, 12) + np.arange(-6, 6) ** 3).round(3)
+    columns = {"marker": made.words(20)} | named(made.series("M{}", 12), values)
+    assert not offer(read(text(columns))[1])
+    swap = offer(read(text(columns, under=[["ward", *["north", "south"] * 6]]))[1])
+    table, _ = read(text(columns, under=[["ward", *["north", "south"] * 6]]), **swap.reading)
+    assert np.array_equal(table.values, values.T)
