@@ -68,8 +68,13 @@ _PLAUSIBLE_YEARS = (1500, 2200)
 
 # The ranges within which plain numbers may be dates. Each is written in the way that its dates are.
 _YEARS_WITH_FRACTION = (1900, 2101)  # 2024.01, which a spreadsheet makes of a month; the end is excluded
-_DAYS_AS_DIGITS = (19000101, 21001231)  # 20240131
-_MONTHS_AS_DIGITS = (190001, 210012)  # 202401
+_DIGIT_FORMATS = (
+    ((190001, 210012), "%Y%m"),
+    ((19000101, 21001231), "%Y%m%d"),
+    ((1990010100, 2100123123), "%Y%m%d%H"),  # earlier ones would be Unix times of the coming years
+    ((190001010000, 210012312359), "%Y%m%d%H%M"),
+    ((19000101000000, 21001231235959), "%Y%m%d%H%M%S"),
+)
 _SPREADSHEET_DAYS = (10_000, 73_050)  # 45322; the range is from 1927 to the end of 2099
 _UNIX_SECONDS = (3e8, 4.2e9)  # 1706659200; the range is from 1979 to 2103
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "ms")
@@ -133,16 +138,27 @@ def numbers_as_dates(values: Floats) -> Times | None:
     if _YEARS_WITH_FRACTION[0] <= low and high < _YEARS_WITH_FRACTION[1] and fractions.all():
         # A spreadsheet drops the final zero, so 2024.1 is October.
         return numbers_as_dates(np.round(values * 100))
-    are_days = _lie_within(low, high, _DAYS_AS_DIGITS)
-    if not fractions.any() and (are_days or _lie_within(low, high, _MONTHS_AS_DIGITS)):
-        digits = values if are_days else values * 100 + 1
-        times = _to_dates(pd.Series(digits, dtype="Int64"), "%Y%m%d")
-        return times if (~np.isnat(times)).sum() == len(given) else None
+    if (times := digits_as_dates(values)) is not None:
+        return times
     if _lie_within(low, high, _SPREADSHEET_DAYS):
         return _SPREADSHEET_EPOCH + _duration(values * _DAY)
     for per_second in (1, 1000):  # Unix time counts seconds or milliseconds
         if _lie_within(low / per_second, high / per_second, _UNIX_SECONDS):
             return _UNIX_EPOCH + _duration(values / per_second)
+    return None
+
+
+def digits_as_dates(values: Floats) -> Times | None:
+    """Return the dates of numbers such as 202401, 20240131 or 202401310930, or None if any is no date."""
+    given = values[np.isfinite(values)]
+    if not len(given) or (given % 1).any():
+        return None
+    low, high = given.min(), given.max()
+    for bounds, pattern in _DIGIT_FORMATS:
+        if _lie_within(low, high, bounds):
+            digits = pd.Series(values, dtype="Int64").astype("str")
+            times = pd.to_datetime(digits, format=pattern, errors="coerce")
+            return times.to_numpy("datetime64[ms]") if times.notna().sum() == len(given) else None
     return None
 
 

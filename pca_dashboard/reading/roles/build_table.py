@@ -79,7 +79,7 @@ def build_table(
     if chosen.any():
         log.share(*column_warnings.about_cells(frame, chosen, reading))
         column_warnings.about_decimal_mark(frame, chosen, reading, log)
-        log.share(*column_warnings.about_variables(frame, chosen, values, low, high, reading))
+        log.share(*column_warnings.about_repeated_names(frame, chosen))
     log.tell_owner(*column_warnings.about_mixed_columns(frame, contents, reading))
 
     texts = {name: column.cells for name, column in assigned.columns.items()}

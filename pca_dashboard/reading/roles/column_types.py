@@ -12,13 +12,22 @@ import pyarrow.compute as pc
 
 from pca_dashboard.reading.arrays import Floats, Indices, Mask, Strings, is_sorted, matches
 from pca_dashboard.reading.cells import vocabulary
-from pca_dashboard.reading.cells.dates import Dates, numbers_as_dates, parse_dates, years_as_dates
+from pca_dashboard.reading.cells.dates import (
+    Dates,
+    digits_as_dates,
+    numbers_as_dates,
+    parse_dates,
+    years_as_dates,
+)
 from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import CODE, MISSING, TIME, UNIT, WORD, unit_of
 from pca_dashboard.reading.cells.value_labels import without_codes
 from pca_dashboard.reading.cells.vocabulary import is_called
+from pca_dashboard.reading.decision import Confidence, Evidence, Proposal, Weight
 from pca_dashboard.reading.formats.input_file import Meaning
 from pca_dashboard.reading.roles.bookkeeping import find_bookkeeping
+from pca_dashboard.reading.roles.codes.own_evidence import own_evidence
+from pca_dashboard.reading.roles.codes.whole_column import WholeColumn, rows_to_examine
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.reading.structure.numeric_header import EARLIEST_YEAR, LATEST_YEAR, mirrors_first_column
 
@@ -32,18 +41,19 @@ _ID_COLUMNS = 2  # this many first columns may hold ids or dates, whatever they 
 _NUMBERS_PER_WORD = 2
 _MOST_REMARKS = 2  # up to half of it may be words if they are at most this many remarks, such as "trace"
 
-# Numbers such as 20240131 are dates, whatever their heading, if there are `_FEWEST_DATES` within this range.
-_FIRST_DATE = 19000101
-_LAST_DATE = 21001231
-_FEWEST_DATES = 3
 _YEAR_AND_MONTH = 1e5  # under a heading such as "Month", a larger number such as 202401 is a date
 
-# The number of rows from which rising whole numbers are ids by more than coincidence.
-_COUNT_UNDER_ID_HEADING = 5  # under a heading that may be one of ids, such as "No." or "index"
-_COUNT_WITHOUT_HEADING = 8  # for 1, 2, 3… in the first column of a file without a header
-_COUNT_UNDER_ANY_HEADING = 20  # for 1, 2, 3… in a first column of another name; "rating" 1 to 5 is a variable
-
-Content = Literal["id", "counter", "date", "year", "text", "bookkeeping", "annotation", "measurement"]
+# An "id" may name the samples or group them. A "code" may only group them.
+Content = Literal["id", "code", "counter", "date", "year", "text", "bookkeeping", "annotation", "measurement"]
+# The kinds of evidence that speak for ids, rather than for the codes of classes.
+_NAMING_EVIDENCE = {
+    "named_as_id",
+    "written_as_ids",
+    "counts_the_rows",
+    "looks_like_ids",
+    "in_blocks",
+    "nested",
+}
 
 
 @dataclass(frozen=True)
@@ -170,12 +180,8 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
 
     called = partial(is_called, frame.typed[at])
     whole = bool(given.min() >= 0 and (given == np.floor(given)).all())
-    eight_digits = (
-        whole and len(given) >= _FEWEST_DATES and _FIRST_DATE <= given.min() <= given.max() <= _LAST_DATE
-    )
     dated = called(vocabulary.DATE) or (called(vocabulary.MONTH) and given.min() > _YEAR_AND_MONTH)
-    likely = dated or (eight_digits and not called(vocabulary.ID))
-    if likely and (times := numbers_as_dates(values)) is not None:
+    if dated and (times := numbers_as_dates(values)) is not None:
         return "date", Dates(times)
     if dated and (dates := parse_dates(frame.grid.column_text(at), language)):
         return "date", dates
@@ -185,9 +191,28 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
         return "year", Dates(years_as_dates(values))
     if _is_date_part(frame, at, given):
         return "text", None
-    if called(vocabulary.ID) or _is_id(frame, at):
-        return "counter" if is_counter(values) else "id", None
-    return None
+    column = WholeColumn(frame, at, given[rows_to_examine(len(given))])
+    proposal = Proposal(at, own_evidence(column) + _written_as_ids(frame, column))
+    if proposal.weight < Confidence.CERTAIN or mirrors_first_column(frame.grid.values):
+        return None
+    return content_of(proposal, values)
+
+
+def content_of(proposal: Proposal[int], values: Floats) -> tuple[Content, Dates | None]:
+    """Return the content and the dates of a column of numbers that is no measurement, by the evidence."""
+    kinds = {one.kind for one in proposal.evidence}
+    if proposal.reason == "coordinates":
+        return "bookkeeping", None
+    if proposal.reason == "dates" and (times := digits_as_dates(values)) is not None:
+        return "date", Dates(times)
+    if "years" in kinds and "named_as_id" not in kinds:
+        # Years in no order, such as those of birth, do not say when the samples were taken.
+        if kinds & {"counts_the_rows", "in_blocks", "crosses_evenly", "restarts"}:
+            return _as_declared("year", values)
+        return "code", None
+    if is_counter(values):
+        return "counter", None
+    return "id" if kinds & _NAMING_EVIDENCE else "code", None
 
 
 def _is_time_of_day(frame: Frame, at: int, seconds: Floats) -> bool:
@@ -225,29 +250,14 @@ def is_counter(values: Floats) -> bool:
     return len(values) >= 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _is_id(frame: Frame, at: int) -> bool:
-    """Return True if a column of whole numbers holds ids, although its name does not settle that."""
-    name = vocabulary.plain_name(frame.typed[at])
-    values = frame.grid.values[:, at]
-    first = at == 0
-    counts = is_counter(values)
-    unique = len(np.unique(values)) == len(values)
-    rising = bool((np.diff(values) > 0).all())
-    if is_called(name, vocabulary.MAYBE_ID, vocabulary.NAME):
-        is_long = len(values) >= _COUNT_UNDER_ID_HEADING
-        if counts and (first or is_long):
-            return True
-        if is_called(name, vocabulary.ALSO_A_MEASURE):
-            return first and rising and is_long
-        return first or (rising and is_long)
-    if first and not name and any(frame.typed):  # row names, as R and pandas write them
-        return unique or counts
-    if at < _ID_COLUMNS and unique and _zero_padded(frame.grid, at) and not _zero_padded(frame.grid, -1):
-        return True
-    if is_called(name, vocabulary.MEASURE) or mirrors_first_column(frame.grid.values):
-        return False
-    fewest_rows = _COUNT_UNDER_ANY_HEADING if name else _COUNT_WITHOUT_HEADING
-    return first and counts and len(values) >= fewest_rows
+def _written_as_ids(frame: Frame, column: WholeColumn) -> list[Evidence]:
+    """Return proof if distinct numbers in front are the row names of R or pandas, or are like 007."""
+    if column.at >= _ID_COLUMNS or not column.is_distinct:
+        return []
+    are_row_names = column.at == 0 and not vocabulary.plain_name(column.heading) and any(frame.typed)
+    if are_row_names or (_zero_padded(frame.grid, column.at) and not _zero_padded(frame.grid, -1)):
+        return [Evidence("written_as_ids", Weight.PROOF)]
+    return []
 
 
 def _zero_padded(grid: Grid, at: int) -> bool:

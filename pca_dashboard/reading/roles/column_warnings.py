@@ -1,14 +1,13 @@
-"""Notes on how the variables' cells were read, and on variables that may be something else."""
+"""Notes on how the columns' cells and names were read."""
 
 from collections.abc import Iterator
 from itertools import compress
 
 import numpy as np
 
-from pca_core.inference.checks import class_codes
 from pca_dashboard.messages import listing, plural, quote_list, quoted
 from pca_dashboard.notices import Notice, note, question
-from pca_dashboard.reading.arrays import Floats, Indices, Mask, matches
+from pca_dashboard.reading.arrays import Indices, Mask, matches
 from pca_dashboard.reading.cells.dates import Dates
 from pca_dashboard.reading.cells.numbers import (
     ACCOUNTING,
@@ -23,9 +22,8 @@ from pca_dashboard.reading.cells.numbers import (
     UNIT,
     WORD,
 )
-from pca_dashboard.reading.cells.vocabulary import CLASS, is_called
 from pca_dashboard.reading.reading_log import ReadingLog
-from pca_dashboard.reading.roles.column_types import EXAMINED, Contents, is_counter
+from pca_dashboard.reading.roles.column_types import Contents
 from pca_dashboard.reading.structure.frame import Frame
 from pca_dashboard.table import Reading, Table
 
@@ -36,24 +34,9 @@ _SEARCHED_TEXT_COLUMNS = 20  # the number of labels, and of groups, that are sea
 # Doubtful marks, as in 1.234, are looked for in this many rows and columns, and this many cells are examined.
 _MARK_CORNER = 200
 _MARK_CELLS = 500
-# A variable may be a class code, such as 1, 2 or 3, if its extremes are a whole number in this range apart.
-_CODE_SPANS = range(1, 12)
-_SHORTEST_COUNT = 5  # 1, 2, 3… over this many rows gets a note that it may only count them
-# A first column without a name may hold ids if it has at least `_ID_ROWS` whole numbers, none below
-# `_LOWEST_ID`, and more than `_DISTINCT_IDS` of them are distinct. Only its first `_SEARCHED_IDS` cells are
-# looked at.
-_ID_ROWS = 20
-_LOWEST_ID = 1000
-_DISTINCT_IDS = 0.9
-_SEARCHED_IDS = 1000
 # A text column that has fewer than this many words for each number was probably meant as a variable.
 _WORDS_PER_NUMBER = 2
-# One of `_SENTINELS` is far from a variable's other values if it is more than this many times as large as
-# any.
-_TIMES_LARGER = 2
 
-# Numbers that instruments and people customarily write for a missing value.
-_SENTINELS = (-99.0, -999.0, -9999.0, -99999.0, -99.9, -99.99, -999.9, -999.25, 999.0, 9999.0, 99999.0)
 # For each kind of cell that is converted, the kind of its note and the wording, which cites one such cell.
 _CONVERSIONS = {
     UNIT: (
@@ -172,42 +155,10 @@ def about_decimal_mark(frame: Frame, variables: Mask, reading: Reading, log: Rea
         log.ask("decimal", doubt.with_reading(f"Read it as {other:.10g}", decimal=other_mark))
 
 
-def about_variables(
-    frame: Frame, variables: Mask, values: Floats, low: Floats, high: Floats, reading: Reading
-) -> Iterator[Notice]:
-    """Yield notes on variables that may be something else, such as a class code or an id.
-
-    They stay variables, since only the owner can know. `variables` marks their columns in the frame. `values`
-    holds only the variables, and `low` and `high` are their extremes.
-    """
-    names = list(compress(frame.names, variables))
-    typed = list(compress(frame.typed, variables))
-    looked_at = range(len(names)) if len(names) <= EXAMINED else (0, len(names) - 1)
-    # A role that the owner has set needs no warning. Most tables have no variable with few whole values.
-    few = [at for at in looked_at if names[at] not in reading.roles and high[at] - low[at] in _CODE_SPANS]
-    called = [at for at in few if is_called(typed[at], CLASS)]
-    if few and (codes := quote_list([names[at] for at in class_codes(values, named=called) if at in few])):
-        wording = "{columns} may be a class code rather than a measurement. If so, give it the role “group”."
-        yield note("may_be_class_code", wording, columns=codes)
-    if names[0] not in reading.roles:
-        if frame.height >= _SHORTEST_COUNT and is_counter(values[:, 0]):
-            wording = (
-                "{column} counts the rows, but is used as a variable. If it is no measurement, make it a "
-                "label."
-            )
-            yield note("counts_the_rows", wording, column=quoted(names[0]))
-        elif variables[0] and not typed[0] and _may_be_id(values[:, 0]):
-            wording = "{column} may be an id rather than a measurement. If so, make it a label."
-            yield note("may_be_id", wording, column=quoted(names[0]))
-    extremes = [(at, value) for at in looked_at for value in (low[at], high[at]) if value in _SENTINELS]
-    if sentinel := next(((at, value) for at, value in extremes if _stands_alone(values[:, at], value)), None):
-        yield note(
-            "may_be_missing_code",
-            "{column} holds {value:g}, far from its other values. If that stands for a missing value, add it "
-            "to the missing codes.",
-            column=quoted(names[sentinel[0]]),
-            value=float(sentinel[1]),
-        )
+def about_repeated_names(frame: Frame, variables: Mask) -> Iterator[Notice]:
+    """Yield a note if any of the variables got a number, to tell it from another of its name."""
+    names = compress(frame.names, variables)
+    typed = compress(frame.typed, variables)
     if renamed := [name for name, own in zip(names, typed, strict=True) if own not in ("", name)]:
         wording = plural(
             len(renamed),
@@ -260,17 +211,3 @@ def about_lost_letters(table: Table, encoding: str) -> Iterator[Notice]:
     if "\ufffd" in "".join(table.variables) or any(lost):
         wording = "Some letters could not be read as {encoding} and show as \ufffd. Try another encoding."
         yield note("lost_letters", wording, encoding=encoding)
-
-
-def _may_be_id(values: Floats) -> bool:
-    """Return True if the values are many large whole numbers, nearly all distinct."""
-    top = values[:_SEARCHED_IDS]
-    are_large_and_whole = len(top) >= _ID_ROWS and top.min() >= _LOWEST_ID and not (top % 1).any()
-    return are_large_and_whole and len(set(top)) > _DISTINCT_IDS * len(top)
-
-
-def _stands_alone(values: Floats, extreme: float) -> bool:
-    """Return True if an extreme value is far larger in size than all the others."""
-    return bool(
-        0 < np.fmax.reduce(np.abs(values[values != extreme]), initial=0) < abs(extreme) / _TIMES_LARGER
-    )

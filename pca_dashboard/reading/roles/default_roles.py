@@ -76,7 +76,14 @@ class _Profile:
         few = 2 <= self.levels <= min(MOST_GROUPS, max(_LEVELS_PER_CELL * self.filled, 2), self.filled - 1)
         comment = self.called(vocabulary.PRIVATE) or matches(self.column.cells[:_FIRST_CELLS], _CONTACT).any()
         content = self.column.content
-        return (content == "annotation" or (few and content in ("text", "year", "id"))) and not comment
+        return (
+            content == "annotation" or (few and content in ("text", "year", "id", "code"))
+        ) and not comment
+
+    @property
+    def has_replicates(self) -> bool:
+        """True if the column holds numeric ids, each of which stands on several rows."""
+        return self.column.content == "id" and self.distinct <= _REPEATED_NAMES * self.rows
 
     @property
     def label_rank(self) -> tuple[bool, ...] | None:
@@ -84,7 +91,7 @@ class _Profile:
         content = self.column.content
         share = self.distinct / self.rows
         titled = self.called(vocabulary.NAME, vocabulary.ID) or content != "text"
-        if content in ("date", "year", "annotation") or self.personal:
+        if content in ("date", "year", "code", "annotation") or self.personal:
             return None
         if self.filled < _MOSTLY_FILLED * self.rows:
             return None
@@ -123,6 +130,9 @@ def default_roles(columns: Iterable[Column]) -> dict[str, Role]:
     if name and date and name.column.content == "counter" and date.distinct == date.rows:
         name = None
     roles: dict[str, Role] = {one.column.name: "label" for one in (name, date) if one}
+    # Subjects that are too many to be a group are a further label, so that their replicates can be found.
+    subjects = [one for one in ranks if one.has_replicates and not one.can_group]
+    roles |= {one.column.name: "label" for one in subjects[:1]}
     groups = [one for one in profiles if one not in (name, date) and one.can_group]
     roles |= {
         one.column.name: "group" for one in sorted(groups, key=lambda one: one.group_rank, reverse=True)
