@@ -17,10 +17,10 @@ NUMBERED_THING = _in_any_language(
     # English
     """u?subj(?:ect)? pat(?:ient)? participant resp(?:ondent)? individual indiv person student pupil animal
     mouse rat cow chick tree plant litter herd flock cage tank household hh sire judge panell?ist assessor
-    taster rater observer operator consumer interviewer site cent(?:er|re) clinic hospital inst station region
-    district county state province municipality country village farm firm company (?:sub)?_plot quadrat
-    transect parcel stratum psu pair rep(?:l|licate|lication|etition)? block blk batch plate session run trial
-    expt? experiment cohort wave sample specimen""",
+    taster rater observer operator consumer interviewer site cent(?:er|re) clinic hosp(?:ital)? inst station
+    region district county state province municipality country village farm firm company (?:sub)?_plot
+    quadrat transect parcel stratum psu pair rep(?:l|licate|lication|etition)? block blk batch plate session
+    run trial expt? experiment cohort wave sample specimen""",
     # German
     """proband(?:in)? vp versuchsperson teilnehmer(?:in)? tier baum pflanze prüfer(?:in)? standort zentrum
     betrieb filiale bezirk kreis gemeinde bundesland parzelle wiederholung wdh sitzung versuch
@@ -115,10 +115,11 @@ ID = "|".join([
     r"(?:\S+ )?[a-z]*code|c[oó]digo|id ?n[or]",
 ])
 # Headings that only resemble those of ids, such as "distid", or "Plant number", which may be a count.
-LIKE_ID = rf"{_THING} ?num(?:ber)?|\S+(?:id|nr|cd)|\S+ {_NUMBER}|[a-z]{{2,}}[^aeiour]no|(?:id|code) \S+"
+LIKE_ID = rf"{_THING} ?num(?:ber)?|\S+(?:id|nr|cd|num)|\S+ {_NUMBER}|[a-z]{{2,}}[^aeiour]no|(?:id|code) \S+"
 # Ordinary words that end so too.
 NO_ID = ".*" + _in_any_language(
     "acid lipid humid arid solid liquid fluid valid [ap]aid laid rapid hybrid oid aphid turbid covid [sc]nr",
+    "[aei]num",  # the names of metals
     "chlorid fluorid bromid iodid sulfid oxid cyanid amid glycerid peptid",  # German
 )
 
@@ -146,7 +147,8 @@ MAP_AXIS = _in_any_language(
 MEASUREMENT = "(?:.* )?" + _in_any_language(
     # English
     """price cost income salary sales revenue population pop area volume mass speed pressure altitude
-    elevation total sum amount rating points rate percent pct number_of no_of n_of kg mg cm mm km ml""",
+    elev(?:ation)? total sum amount rating points rate percent pct number_of no_of n_of kg mg cm mm km ml
+    k?cal rpm""",
     r"\S*(?:preis|gewicht|höhe|länge|größe|menge|zahl|dauer|druck|fläche) umsatz einwohner dosis",  # German
     "âge prix poids taille hauteur longueur durée nombre_de",  # French
     "edad precio peso altura longitud cantidad",  # Spanish

@@ -69,7 +69,9 @@ def build_table(
         values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
     values = np.ascontiguousarray(values)
     names += added
-    low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
+    low, high = (extremes[chosen] for extremes in frame.grid.extremes)
+    if added:
+        low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
     if names or not _is_of_categories(assigned):
         _refuse_without_variation(frame, contents, names, low, high, min_samples, log)
     elif (words := np.count_nonzero(~contents.measured)) > EXAMINED:

@@ -195,6 +195,8 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
     proposal = Proposal(at, own_evidence(column) + _written_as_ids(frame, column))
     if proposal.weight < Confidence.CERTAIN or mirrors_first_column(frame.grid.values):
         return None
+    if at > 0 and proposal.reason == "counts_the_rows":
+        return None  # it may be the table's only column of numbers, which `set_codes_aside` allows for
     return content_of(proposal, values)
 
 

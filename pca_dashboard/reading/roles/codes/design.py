@@ -1,16 +1,16 @@
 """The marks that a study's design leaves in a column: blocks of rows, cycles, crossing and nesting."""
 
 import numpy as np
-from scipy.special import chdtr
+from scipy.special import bdtrc, chdtr
 
 from pca_dashboard.reading.arrays import Indices
 from pca_dashboard.reading.decision import Evidence, Weight
 from pca_dashboard.reading.roles.codes.whole_column import WholeColumn
 
 _FEWEST_ROWS = 8  # in fewer rows, any of these patterns arises by chance
+# A pattern is a design's if chance gives it to at most this share of columns.
+_BY_CHANCE = 0.001
 _CYCLING_STEPS = 0.85  # the share of a cycle's steps that go on or start again; the rest skip a lost row
-_FEWEST_STEPS_ON = 6  # a cycle must go on to its next level so often, in all
-_TOO_EVEN = 0.001  # counts are a design's if chance leaves them so even in at most this share of tables
 _MOST_CELLS_PER_ROW = 1.5  # two columns with many more combinations than rows cannot be fully crossed
 # A column lies within another if at least this many rows bear that out, by agreeing with an earlier row of
 # their level. Rows of the other's commonest level do not count, since those agree by chance.
@@ -34,7 +34,8 @@ def design_evidence(column: WholeColumn, factors: list[Indices], texts: list[Ind
             evidence.append(Evidence("matches_text", Weight.PROOF))
         elif outer and (is_balanced(column.codes) or stands_in_blocks(column)):  # unlike a binned count
             evidence.append(Evidence("nested", Weight.SIGN))
-    if any(_cross_evenly(column.codes, codes) for codes in factors):
+    # The more columns there are to try, the likelier it is that one crosses this one by chance.
+    if any(_chance_of_evenness(column.codes, codes) * len(factors) < _BY_CHANCE for codes in factors):
         evidence.append(Evidence("crosses_evenly", Weight.SIGN))
     if column.has_consecutive_levels and _cycles(column):
         evidence.append(Evidence("restarts", Weight.SIGN))
@@ -60,30 +61,31 @@ def is_balanced(codes: Indices) -> bool:
 
 def _cycles(column: WholeColumn) -> bool:
     """Return True if the column counts up and starts again, as 1, 2, 3, 1, 2, 3 does, or 1, 1, 2, 2, 1, 1."""
-    changes = np.flatnonzero(column.steps)
-    stays = np.diff(changes)
-    if len(column.levels) == 2 and len(set(stays)) > 1:
-        return False  # two levels can only take turns, so the turns must be regular
-    goes_on = column.steps[changes] == 1
-    restarts = column.given[changes + 1] == column.low
-    return bool(
-        restarts.any()
-        and goes_on.sum() >= _FEWEST_STEPS_ON
-        and np.mean(goes_on | restarts) >= _CYCLING_STEPS
-        # Rare counts also step between 0 and 1, but stay for long and uneven stretches.
-        and np.mean(stays == np.median(stays)) >= _CYCLING_STEPS
-    )
+    codes = column.codes[column.codes >= 0]
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))
+    lengths = np.diff(starts, append=len(codes))
+    if np.median(lengths) > 1 and np.mean(lengths == np.median(lengths)) >= _CYCLING_STEPS:
+        codes = codes[starts]  # each number stands on equally many rows
+    restarts = (codes[1:] == 0) & (codes[:-1] > 0)
+    fits = restarts | (np.diff(codes) == 1)
+    if not restarts.any() or fits.mean() < _CYCLING_STEPS:
+        return False
+    # In a random order, a step fits if it happens to lead to the next level or back to the first.
+    shares = np.bincount(codes) / len(codes)
+    chance = shares[:-1] @ shares[1:] + shares[0] * (1 - shares[0])
+    return bool(bdtrc(fits.sum() - 1, len(fits), chance) < _BY_CHANCE)
 
 
-def _cross_evenly(one: Indices, other: Indices) -> bool:
-    """Return True if each level of one column meets each of the other, more evenly than by chance."""
+def _chance_of_evenness(one: Indices, other: Indices) -> float:
+    """Return the probability that chance spreads the rows so evenly over two columns' pairs of levels."""
     known = (one >= 0) & (other >= 0)
     cells = int((one.max() + 1) * (other.max() + 1))
     if known.sum() < _FEWEST_ROWS or cells > _MOST_CELLS_PER_ROW * known.sum():
-        return False
+        return 1.0
     counts = np.bincount(one[known] * (other.max() + 1) + other[known], minlength=cells)
-    chi_squared = cells * counts.var() / counts.mean()
-    return bool(chdtr(cells - 1, chi_squared) < _TOO_EVEN)
+    # Counts are whole, so even equal ones have a chance. The 1 is a correction for continuity.
+    chi_squared = (cells * counts.var() + 1) / counts.mean()
+    return float(chdtr(cells - 1, chi_squared))
 
 
 def _lies_within(inner: Indices, outer: Indices) -> bool:

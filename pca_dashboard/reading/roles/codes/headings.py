@@ -7,6 +7,11 @@ from pca_dashboard.reading.roles.codes.whole_column import WholeColumn
 
 _MOST_SEXES = 4  # the levels of a column of sex, with "other" and "not stated"
 _MOST_UNNUMBERED = 4  # the levels of classes whose codes are not 1, 2, 3…, such as 2 and 4
+# Counts that start above 1 and below `_LOWEST_ID` have a value for every `_CROWDED_SPAN` numbers of their
+# range, and their commonest value is `_UNEVEN` times as common as their rarest.
+_LOWEST_ID = 100
+_CROWDED_SPAN = 2
+_UNEVEN = 3
 _FEWEST_RISING = 5  # from this many rows, rising numbers bear out a heading such as "No." or "Index"
 _SHORT_YEARS = (40, 99)  # a year in two digits; smaller numbers are more likely a count of years
 
@@ -52,13 +57,23 @@ def _names_the_rows(column: WholeColumn) -> bool:
 
 def _names_a_thing(column: WholeColumn) -> bool:
     """Return True if the heading is that of something numbered, such as "Plot", and the values may be so."""
-    # Counts of mice or of aphids have zeros, which are commoner than a numbering's first number is.
-    is_count = column.low == 0 and (column.high == 1 or column.sizes[0] > column.sizes[-1])
-    if is_count or column.is_called(vocabulary.ALSO_A_MEASURE):
+    if _may_be_a_count(column) or column.is_called(vocabulary.ALSO_A_MEASURE):
         return False
     if column.is_called(vocabulary.MAYBE_ID, vocabulary.NAME, code_words.NUMBERED_THING):
         return True
     return column.is_called(code_words.LIKE_ID) and not column.is_called(code_words.NO_ID)
+
+
+def _may_be_a_count(column: WholeColumn) -> bool:
+    """Return True if the numbers may count mice or aphids, rather than number them.
+
+    Small counts have more zeros than a numbering would. Larger ones crowd around a middle value.
+    """
+    if column.low == 0:
+        return bool(column.high == 1 or column.sizes[0] > column.sizes[-1])
+    is_crowded = len(column.levels) > _MOST_UNNUMBERED and column.span <= _CROWDED_SPAN * len(column.levels)
+    is_uneven = column.sizes.max() >= _UNEVEN * column.sizes.min()
+    return 1 < column.low < _LOWEST_ID and is_crowded and is_uneven and not stands_in_blocks(column)
 
 
 def _may_be_classes(column: WholeColumn) -> bool:

@@ -1,8 +1,8 @@
 """How a column of whole numbers compares with the table's other numbers: one of many, or the odd one out."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from statistics import mode
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _FEWEST_DECIMAL = 3  # columns with decimals, for a lone column of classes to st
 _FEWEST_ROWS = 10  # in fewer, any column has few levels
 _FEWEST_PER_CLASS = 3  # rows; the largest of small counts are rarer
 _MOST_LONE_CLASSES = 3  # a lone column with more levels may well be a rating or a count
-_BLOCK_SHARE = 0.8  # this share of a block's columns have one kind of heading
+_BLOCK_SHARE = 0.8  # this share of a block's columns are of its kind
 _SMALL = 12  # genotypes, ratings and ticks go no higher
 
 
@@ -38,36 +38,48 @@ def one_of_many(columns: list[WholeColumn], counting: set[int]) -> set[int]:
 def outside_the_block(places: list[int], headings: list[str], whole: dict[int, WholeColumn]) -> set[int]:
     """Return the positions of the whole numbers that stand before or behind a block, and are unlike it.
 
-    The block is of columns with one kind of heading, such as rs9000, rs9001…, or else with decimals. `places`
-    and `headings` are those of all the columns of numbers.
+    The block's columns have numbers in their headings, as rs9000 and rs9001 do, or small whole values from the
+    same lowest one, or decimals. `places` and `headings` are those of all the columns of numbers.
     """
-    forms = [_form(heading) for heading in headings]
-    usual = Counter(forms).most_common(1)[0][0]
-    members = [index for index, form in enumerate(forms) if form == usual]
-    inside = places[members[0] : members[-1] + 1]
-    if usual != "words" and len(members) >= max(_FEWEST_IN_BLOCK, _BLOCK_SHARE * len(inside)):
-        ends = [places[: members[0]], places[members[-1] + 1 :]]
-        outside = [at for end in ends if len(end) <= _MOST_OUTSIDE for at in end if at in whole]
-        if outside and len(outside) < len(members):
-            block = [whole[at] for at in inside if at in whole]
-            return {at for at in outside if _is_unlike(whole[at], block, len(inside))}
-    return set(_lone_classes(places, whole))
+    numbered = [at for at, heading in zip(places, headings, strict=True) if re.search(r"\d", heading)]
+    small = [one for one in whole.values() if one.high <= _SMALL and not one.is_constant]
+    usual_low = mode(one.low for one in small) if small else None
+    alike = [one.at for one in small if one.low == usual_low]
+    return (
+        _outside(numbered, places, whole)
+        or _outside(alike, places, whole)
+        or set(_lone_classes(places, whole))
+    )
 
 
-def _form(heading: str) -> str:
-    """Return the kind of a heading: "numbered" if it has a digit, as "Q12" does, and otherwise "words"."""
-    return "numbered" if re.search(r"\d", heading) else "words"
+def _outside(members: list[int], places: list[int], whole: dict[int, WholeColumn]) -> set[int]:
+    """Return the positions of the unlike columns at either end of a block, if the `members` make one."""
+    if len(members) < _FEWEST_IN_BLOCK:
+        return set()
+    start, stop = places.index(members[0]), places.index(members[-1]) + 1
+    ends = [end for end in (places[:start], places[stop:]) if len(end) <= _MOST_OUTSIDE]
+    outside = [whole[at] for end in ends for at in end if at in whole]
+    if len(members) < _BLOCK_SHARE * (stop - start) or len(outside) >= len(members):
+        return set()
+    block = [whole[at] for at in places[start:stop] if at in whole]
+    return {column.at for column in outside if _is_unlike(column, block, stop - start)}
 
 
 def _is_unlike(column: WholeColumn, block: list[WholeColumn], width: int) -> bool:
     """Return True if a column has codes that a block's do not. `block` has its columns of whole numbers."""
+    has_decimals = 2 * len(block) < width
+    has_counts = not has_decimals and np.median([one.high for one in block]) > _SMALL
+    if has_counts and column.low == 0:
+        return False  # a rare species or gene
     if column.is_constant:
         return True
-    if 2 * len(block) < width or np.median([one.high for one in block]) > _SMALL:
-        return column.has_few_levels and column.is_numbered
+    if len(column.given) < _FEWEST_ROWS or not column.has_few_levels:
+        return False
+    if has_decimals or has_counts:
+        return column.is_numbered
     is_beyond = column.low < min(one.low for one in block) or column.high > max(one.high for one in block)
     is_binary = len(column.levels) == 2 < np.median([len(one.levels) for one in block])
-    return column.has_few_levels and bool(is_beyond or is_binary)
+    return bool(is_beyond or is_binary)
 
 
 def _lone_classes(places: list[int], whole: dict[int, WholeColumn]) -> Iterator[int]:

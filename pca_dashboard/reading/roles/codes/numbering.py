@@ -19,6 +19,7 @@ _LOWEST_SERIAL = (
 # this many, which happens to one measurement in a thousand.
 _EXPECTED_TIES = 7
 _SURELY_SHUFFLED = 12  # the rows from which every number from 1 to n, once each, is no coincidence
+_LOST_AT_THE_START = 0.2  # the share of a numbering that may be missing before its lowest number
 _MOST_SKIPPED = 1.25  # a shuffled count of the rows reaches at most this multiple of their number
 
 _FEWEST_DAYS = 3  # distinct dates such as 20240131, for them to be dates under any heading
@@ -30,6 +31,7 @@ _FEWEST_YEARS = 6  # rows, for years without such a heading
 
 # Codes such as 701, 705 and 710 are large, close together and few, and skip most numbers between them.
 _LOWEST_CODE = 100
+_LOWEST_CODE_IN_FRONT = 10
 _CODES_SPREAD = 0.1  # their range, as a share of the lowest
 _ROWS_PER_CODE = 4
 _SPAN_PER_CODE = 2
@@ -39,7 +41,7 @@ _ROUND_STEP = 5  # settings such as 200, 210 and 220 are multiples of this
 def counting_evidence(column: WholeColumn) -> list[Evidence]:
     """Return the evidence that a column counts or ranks the rows, in their order or in another."""
     count = len(column.given)
-    if count < _FEWEST_COUNTED or column.low < 0 or column.repeats:
+    if count < _FEWEST_COUNTED or column.low < 0 or column.repeats or column.is_constant:
         return []
     steps = column.steps if column.given[0] < column.given[-1] else -column.steps
     starts_like_a_count = column.low <= 1 or column.low >= _LOWEST_SERIAL
@@ -63,7 +65,8 @@ def _lacks_ties(column: WholeColumn) -> bool:
     count = len(column.given)
     expected_ties = count * (count - 1) / 2 / column.span
     is_dense = count >= _SURELY_SHUFFLED and column.span <= _MOST_SKIPPED * column.height
-    return column.is_distinct and (expected_ties >= _EXPECTED_TIES or is_dense)
+    starts_like_ids = column.low <= _LOST_AT_THE_START * column.span or column.low >= _LOWEST_SERIAL
+    return column.is_distinct and starts_like_ids and (expected_ties >= _EXPECTED_TIES or is_dense)
 
 
 def date_evidence(column: WholeColumn) -> list[Evidence]:
@@ -80,12 +83,16 @@ def date_evidence(column: WholeColumn) -> list[Evidence]:
     return []
 
 
-def has_sparse_codes(column: WholeColumn) -> bool:
-    """Return True if a few large numbers repeat, and lie close together but not side by side."""
+def has_sparse_codes(column: WholeColumn, *, in_front: bool) -> bool:
+    """Return True if a few numbers repeat, which are neither side by side nor round, as 701, 705 and 712.
+
+    Unless the column stands `in_front` of the measurements, they must also be large and close together.
+    """
     levels = len(column.levels)
-    return (
-        column.low >= _LOWEST_CODE
-        and 2 <= levels <= len(column.given) / _ROWS_PER_CODE
-        and _SPAN_PER_CODE * levels <= column.span <= _CODES_SPREAD * column.low
-        and bool((column.levels % _ROUND_STEP).any())
-    )
+    is_sparse = 2 <= levels <= len(column.given) / _ROWS_PER_CODE and column.span >= _SPAN_PER_CODE * levels
+    if not is_sparse or not (column.levels % _ROUND_STEP).any():
+        return False
+    if column.low >= _LOWEST_CODE and column.span <= _CODES_SPREAD * column.low:
+        return True
+    is_uneven = len(np.unique(np.diff(column.levels))) > 1  # unlike the settings 12, 24 and 36
+    return in_front and column.low >= _LOWEST_CODE_IN_FRONT and column.has_few_levels and is_uneven

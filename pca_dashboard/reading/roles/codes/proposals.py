@@ -70,8 +70,9 @@ def _holds_throughout(frame: Frame, column: WholeColumn, evidence: list[Evidence
     """Return True for a suspect whose other rows are whole numbers too, and constant if the examined are."""
     if not _is_suspect(evidence):
         return False
-    values = frame.grid.values[:, column.at]
-    return is_whole(values) and (not column.is_constant or np.fmin.reduce(values) == np.fmax.reduce(values))
+    low, high = frame.grid.extremes
+    varies_elsewhere = column.is_constant and low[column.at] < high[column.at]
+    return not varies_elsewhere and is_whole(frame.grid.values[:, column.at])
 
 
 def _codes_of(cells: Strings) -> Indices:
@@ -96,7 +97,7 @@ def _whole_number_evidence(
     factors = {at: whole[at].codes for at in balanced}
     factors |= {at: codes for at, codes in texts.items() if design.is_balanced(codes)}
 
-    has_few_large = sum(column.high >= _LOWEST_SERIAL for column in whole.values()) <= _MOST_LARGE
+    large = [column for column in whole.values() if column.high >= _LOWEST_SERIAL]
 
     found: dict[int, list[Evidence]] = {}
     in_front = True  # until the first measurement is passed
@@ -116,8 +117,12 @@ def _whole_number_evidence(
             evidence.append(Evidence("unlike_the_rest", Weight.SIGN))
         elif in_front and _follows_its_neighbour(column, texts):
             evidence.append(Evidence("matches_text", Weight.SIGN))
-        elif "years" not in _kinds(evidence) and (
-            has_sparse_codes(column) or (in_front and has_few_large and _has_serial_numbers(column))
+        elif (in_front and _precedes_the_names(column, texts)) or (
+            "years" not in _kinds(evidence)
+            and (
+                has_sparse_codes(column, in_front=in_front)
+                or (in_front and _has_serial_numbers(column, large))
+            )
         ):
             evidence.append(Evidence("looks_like_ids", Weight.SIGN))
         if evidence:
@@ -146,8 +151,22 @@ def _follows_its_neighbour(column: WholeColumn, texts: dict[int, Indices]) -> bo
     return column.repeats and any(design.follows_text(column, codes) for codes in beside)
 
 
-def _has_serial_numbers(column: WholeColumn) -> bool:
-    """Return True if the numbers are large and close together, and nearly all differ or stand in blocks."""
+def _precedes_the_names(column: WholeColumn, texts: dict[int, Indices]) -> bool:
+    """Return True if a column has a number of its own for each row, and the rows' names stand next."""
+    names = texts.get(column.at + 1)
+    if names is None or len(column.given) < _FEWEST_SERIALS:
+        return False
+    return column.is_distinct and column.low >= 0 and names.max() + 1 > _DISTINCT_SERIALS * len(names)
+
+
+def _has_serial_numbers(column: WholeColumn, large: list[WholeColumn]) -> bool:
+    """Return True if the numbers are large and close together, and nearly all differ or stand in blocks.
+
+    `large` are all the table's columns of large whole numbers. No other may share this one's range.
+    """
+    overlapping = sum(one.low <= column.high and column.low <= one.high for one in large)
+    if len(large) > _MOST_LARGE or overlapping > 1:
+        return False
     count = len(column.given)
     if count < _FEWEST_SERIALS or column.low < _LOWEST_SERIAL:
         return False

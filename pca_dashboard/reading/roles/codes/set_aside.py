@@ -14,7 +14,6 @@ from pca_dashboard.reading.roles.default_roles import default_roles
 from pca_dashboard.reading.structure.frame import Frame
 
 _FEWEST_VARIABLES = 2  # a mere doubt never leaves fewer
-_FIRST_VARIABLES = 300  # so many of the remaining columns are searched for those that vary
 
 
 def set_codes_aside(frame: Frame, contents: Contents, log: ReadingLog) -> Contents:
@@ -28,7 +27,8 @@ def set_codes_aside(frame: Frame, contents: Contents, log: ReadingLog) -> Conten
         return contents
     columns = _as_codes(frame, contents, proposals)
     settled = {*log.asked.roles, *(() if log.asked.transpose else log.asked.ignore)}
-    left = _count_varying(frame, contents, columns)
+    low, high = frame.grid.extremes
+    left = np.count_nonzero(np.delete(contents.measured & (low < high), list(columns)))
     if left < _FEWEST_VARIABLES:
         kept = [one for one in proposals if not left or one.weight < Confidence.CERTAIN]
         proposals = [one for one in proposals if one not in kept]
@@ -57,18 +57,6 @@ def _as_codes(frame: Frame, contents: Contents, proposals: list[Proposal[int]]) 
         content, dates = content_of(proposal, values)
         columns[proposal.change] = replace(column, content=content, dates=dates, values=values)
     return columns
-
-
-def _count_varying(frame: Frame, contents: Contents, without: Collection[int]) -> int:
-    """Return how many of the other measured columns vary, counting no further than is needed."""
-    count = 0
-    for at in np.flatnonzero(contents.measured)[:_FIRST_VARIABLES].tolist():
-        values = frame.grid.values[:, at]
-        if at not in without and np.fmin.reduce(values) < np.fmax.reduce(values):
-            count += 1
-        if count == _FEWEST_VARIABLES:
-            break
-    return count
 
 
 def _with_columns(contents: Contents, columns: dict[int, Column]) -> Contents:

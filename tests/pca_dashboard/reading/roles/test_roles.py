@@ -105,9 +105,9 @@ def test_measurements_that_resemble_ids_stay_variables(read, name, cells):
     assert read(with_column(name, cells))[0].variables == [name, "x"]
 
 
-def test_a_likely_class_code_stays_a_variable_with_a_note(read):
+def test_a_class_code_is_a_group_with_a_note(read):
     table, _ = read(with_column("class", [1, 2, 3] * 4))
-    assert table.variables == ["class", "x"] and "class code" in table.notes[0]
+    assert table.variables == ["x"] and list(table.groups) == ["class"] and "“class”" in table.notes[0]
 
 
 def test_a_numeric_group_is_a_code_or_an_outcome(read):
