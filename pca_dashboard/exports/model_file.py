@@ -96,8 +96,9 @@ def _answer_scales(table: Table, variables: list[str], is_transposed: bool) -> l
     wanted = set(variables)
     found = []
     for answer_scale in table.scales:
-        # The columns of a transposed file are samples, so its answers may stand in any variable.
-        columns = variables if is_transposed else [name for name in answer_scale.columns if name in wanted]
+        # A scale of a transposed file's columns is one of samples, so its answers may stand in any variable.
+        is_of_samples = is_transposed and not set(answer_scale.columns).issubset(table.variables)
+        columns = variables if is_of_samples else [name for name in answer_scale.columns if name in wanted]
         if answer_scale.scored and columns:
             scores = answer_scale.scores
             found.append({"variables": columns, "answers": list(scores), "scores": list(scores.values())})

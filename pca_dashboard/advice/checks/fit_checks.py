@@ -55,12 +55,8 @@ def run_checks(analysis: Analysis) -> list[Notice]:
 @cached("Checking the picture", optional=True)
 def _run_checks(fit: Fit) -> list[Notice]:
     """Return the checks that depend on the fit alone, and so serve every way of showing its components."""
-    swap = list(_orientation(fit))
-    steps = () if swap else usual_steps(fit)  # which way the table lies must be settled first
     return [
-        *swap,
-        *_class_codes(fit),
-        *steps,
+        *usual_steps(fit),
         *_dominant_variable(fit),
         *series_checks(fit),
         *_rare_levels(fit),
@@ -175,41 +171,6 @@ def _dependent_variables(fit: Fit) -> Iterator[Notice]:
         found = check("dependent_variable", DEPENDENCE_WORDINGS[relation.kind], name=name, others=others)
         fix = Fix(variables=[int(fit.prepared.columns[relation.variable])])
         yield found.with_fix(f"Leave {name} out", fix)
-
-
-def _class_codes(fit: Fit) -> Iterator[Notice]:
-    """Yield the checks of variables that seem to number classes.
-
-    The button makes the column a group for the file's owner. For anyone else, it leaves the column out and
-    colours the samples by it.
-    """
-    if not fit.numbers:
-        return
-    for column in checks.class_codes(fit.x[:, : len(fit.numbers)])[:MOST_OF_A_KIND]:
-        name = fit.variables[column]
-        found = check(
-            "class_code",
-            "{name} looks like a class code, with only {count} whole values among measurements. As a "
-            "variable, it pulls the classes apart by itself.",
-            name=name,
-            count=len(np.unique(fit.x[:, column])),
-        )
-        label = f"Make {name} a group"
-        fix = Fix({"colour": name}, variables=[int(fit.prepared.columns[column])])
-        yield found.with_fix(label, fix).with_reading(label, roles={name: "group"})
-
-
-def _orientation(fit: Fit) -> Iterator[Notice]:
-    """Yield the check of a table that seems to have its variables in rows."""
-    if fit.is_as_read and checks.looks_transposed(fit.x):
-        found = check(
-            "orientation",
-            "The table may have its variables in rows: its {columns:,} columns look like samples of one "
-            "kind, while its {rows:,} rows differ as variables do.",
-            rows=len(fit.x),
-            columns=fit.width,
-        )
-        yield found.with_reading("Swap rows and columns", transpose=not fit.source.origin.reading.transpose)
 
 
 def _much_filled(fit: Fit) -> Iterator[Notice]:

@@ -115,7 +115,7 @@ ID = "|".join([
     r"(?:\S+ )?[a-z]*code|c[oó]digo|id ?n[or]",
 ])
 # Headings that only resemble those of ids, such as "distid", or "Plant number", which may be a count.
-LIKE_ID = rf"{_THING} ?num(?:ber)?|\S+(?:id|nr|cd|num)|\S+ {_NUMBER}|[a-z]{{2,}}[^aeiour]no|(?:id|code) \S+"
+LIKE_ID = rf"{_THING} ?num(?:ber)?|\S+(?:id|nr|cd)|\S{{3,}}num|\S+ {_NUMBER}|[a-z]{{2,}}[^aeiour]no|(?:id|code) \S+"
 # Ordinary words that end so too.
 NO_ID = ".*" + _in_any_language(
     "acid lipid humid arid solid liquid fluid valid [ap]aid laid rapid hybrid oid aphid turbid covid [sc]nr",

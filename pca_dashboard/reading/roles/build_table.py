@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import count, listing, quote_list, quoted
 from pca_dashboard.notices import note
+from pca_dashboard.reading.answers.further_columns import score_further_columns
 from pca_dashboard.reading.arrays import Floats, Mask, Strings, matches
 from pca_dashboard.reading.cells.numbers import WORD
 from pca_dashboard.reading.cells.spelling import plain_spelling
@@ -66,7 +67,8 @@ def build_table(
     values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
     outside = assigned.columns.keys() - set(frame.names)  # these come from header rows or the sample sheet
     if added := [name for name, role in assigned.roles.items() if role == "variable" and name in outside]:
-        values = np.column_stack([values, *(_numbers(assigned.columns[name]) for name in added)])
+        further = score_further_columns([assigned.columns[name] for name in added], reading, log)
+        values = np.column_stack([values, *map(_numbers, further)])
     values = np.ascontiguousarray(values)
     names += added
     low, high = (extremes[chosen] for extremes in frame.grid.extremes)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from statistics import mode
+from itertools import takewhile
 
 import numpy as np
 
@@ -18,6 +18,8 @@ _FEWEST_ROWS = 10  # in fewer, any column has few levels
 _FEWEST_PER_CLASS = 3  # rows; the largest of small counts are rarer
 _MOST_LONE_CLASSES = 3  # a lone column with more levels may well be a rating or a count
 _BLOCK_SHARE = 0.8  # this share of a block's columns are of its kind
+_GENOTYPES = (0, 2)  # the lowest and the highest count of an allele
+_FEWEST_LEADING = 3
 _SMALL = 12  # genotypes, ratings and ticks go no higher
 
 
@@ -38,18 +40,19 @@ def one_of_many(columns: list[WholeColumn], counting: set[int]) -> set[int]:
 def outside_the_block(places: list[int], headings: list[str], whole: dict[int, WholeColumn]) -> set[int]:
     """Return the positions of the whole numbers that stand before or behind a block, and are unlike it.
 
-    The block's columns have numbers in their headings, as rs9000 and rs9001 do, or small whole values from the
-    same lowest one, or decimals. `places` and `headings` are those of all the columns of numbers.
+    The block's columns have numbers in their headings, as rs9000 and rs9001 do, or else hold genotypes or
+    decimals. `places` and `headings` are those of all the columns of numbers.
     """
     numbered = [at for at, heading in zip(places, headings, strict=True) if re.search(r"\d", heading)]
-    small = [one for one in whole.values() if one.high <= _SMALL and not one.is_constant]
-    usual_low = mode(one.low for one in small) if small else None
-    alike = [one.at for one in small if one.low == usual_low]
-    return (
-        _outside(numbered, places, whole)
-        or _outside(alike, places, whole)
-        or set(_lone_classes(places, whole))
-    )
+    if outside := _outside(numbered, places, whole):
+        return outside
+    genotypes = [at for at, one in whole.items() if (one.low, one.high) == _GENOTYPES]
+    outside = _outside(genotypes, places, whole)
+    # A rare allele leaves a column with two values or one. Only a run of such columns in front is odd.
+    leading = set(takewhile(outside.__contains__, places))
+    if len(leading) >= _FEWEST_LEADING:
+        return leading
+    return set(_lone_classes(places, whole))
 
 
 def _outside(members: list[int], places: list[int], whole: dict[int, WholeColumn]) -> set[int]:

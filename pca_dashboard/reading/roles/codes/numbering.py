@@ -31,7 +31,6 @@ _FEWEST_YEARS = 6  # rows, for years without such a heading
 
 # Codes such as 701, 705 and 710 are large, close together and few, and skip most numbers between them.
 _LOWEST_CODE = 100
-_LOWEST_CODE_IN_FRONT = 10
 _CODES_SPREAD = 0.1  # their range, as a share of the lowest
 _ROWS_PER_CODE = 4
 _SPAN_PER_CODE = 2
@@ -83,16 +82,12 @@ def date_evidence(column: WholeColumn) -> list[Evidence]:
     return []
 
 
-def has_sparse_codes(column: WholeColumn, *, in_front: bool) -> bool:
-    """Return True if a few numbers repeat, which are neither side by side nor round, as 701, 705 and 712.
-
-    Unless the column stands `in_front` of the measurements, they must also be large and close together.
-    """
+def has_sparse_codes(column: WholeColumn) -> bool:
+    """Return True if a few large numbers repeat, and lie close together but not side by side."""
     levels = len(column.levels)
-    is_sparse = 2 <= levels <= len(column.given) / _ROWS_PER_CODE and column.span >= _SPAN_PER_CODE * levels
-    if not is_sparse or not (column.levels % _ROUND_STEP).any():
-        return False
-    if column.low >= _LOWEST_CODE and column.span <= _CODES_SPREAD * column.low:
-        return True
-    is_uneven = len(np.unique(np.diff(column.levels))) > 1  # unlike the settings 12, 24 and 36
-    return in_front and column.low >= _LOWEST_CODE_IN_FRONT and column.has_few_levels and is_uneven
+    return (
+        column.low >= _LOWEST_CODE
+        and 2 <= levels <= len(column.given) / _ROWS_PER_CODE
+        and _SPAN_PER_CODE * levels <= column.span <= _CODES_SPREAD * column.low
+        and bool((column.levels % _ROUND_STEP).any())
+    )

@@ -119,10 +119,7 @@ def _whole_number_evidence(
             evidence.append(Evidence("matches_text", Weight.SIGN))
         elif (in_front and _precedes_the_names(column, texts)) or (
             "years" not in _kinds(evidence)
-            and (
-                has_sparse_codes(column, in_front=in_front)
-                or (in_front and _has_serial_numbers(column, large))
-            )
+            and (has_sparse_codes(column) or (in_front and _has_serial_numbers(column, large)))
         ):
             evidence.append(Evidence("looks_like_ids", Weight.SIGN))
         if evidence:

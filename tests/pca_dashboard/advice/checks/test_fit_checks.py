@@ -10,7 +10,7 @@ from pca_dashboard.advice.checks import fit_checks
 from pca_dashboard.editing import edits
 from pca_server.examples import open_example
 from pca_server.stored import StoredView
-from tests.tables import measurements, numbers_of, with_gaps
+from tests.tables import measurements, with_gaps
 
 
 def texts(analysis):
@@ -43,7 +43,6 @@ FAULTS = {
     "follows the row totals": (counts(), {"scale": False}),
     "both is the sum of m1 and m2": (measurements().assign(both=lambda t: t.m1 + t.m2), {}),
     "is a copy of": (measurements().assign(again=lambda t: t.m1), {}),
-    "kind looks like a class code": (measurements().assign(kind=np.arange(60) // 20 + 1), {}),
     "rests on missing values": (gappy(), {}),
 }
 
@@ -56,12 +55,6 @@ def test_a_check_fires_and_its_one_click_fixes_it(analyse, evidence):
     view = edits.apply_fix(analysis, finding.fix)
     fixed = replace(analysis, view=view)
     assert evidence not in texts(fixed)
-
-
-def test_variables_in_rows_are_noticed(analyse):
-    x = numbers_of(measurements(40, 4)) * [0.01, 1, 30, 900]
-    (finding, *_) = fit_checks.run_checks(analyse(pd.DataFrame(x.T).to_csv(index=False, header=False)))
-    assert "variables in rows" in finding.text and finding.reading == {"transpose": True}
 
 
 @pytest.mark.parametrize(("shape", "gaps"), [((100, 10), 0), ((30, 100), 0.2)])
