@@ -149,7 +149,7 @@ class Table:
 
     @property
     def cautions(self) -> list[str]:
-        """The texts of the checks, which could change the result and so stand open above every tab."""
+        """The texts of the checks on how the file was read."""
         return texts(notice for notice in self.notices if notice.category == "check")
 
     @property

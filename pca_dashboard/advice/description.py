@@ -99,6 +99,8 @@ def _triviality(components: Components, index: int) -> str:
     """Return the words that say why a component means nothing, or an empty text if it means something."""
     if components.shares[index] < NEGLIGIBLE:
         return "holds next to nothing"
+    if components.fit.width == 1:
+        return f"only repeats {components.fit.variables[0]}, since no other variable takes part"
     if components.fit.center:
         return ""
     scores = components.scores([index])

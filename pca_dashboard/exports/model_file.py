@@ -15,8 +15,15 @@ from pca_dashboard.prepare.adjusting import RemoveMeans
 from pca_dashboard.prepare.categories import Indicators
 from pca_dashboard.prepare.steps import DropIncomplete, Impute, KeepVariables, SkipEmptyRows
 from pca_dashboard.prepare.transforms import RowDifferences, Transform
-from pca_dashboard.reading import MACHINE_MARKS, TYPED_MARKS, lookup_encoding, summary_names
-from pca_dashboard.table import Table
+from pca_dashboard.reading import (
+    MACHINE_MARKS,
+    TICKS,
+    TYPED_MARKS,
+    columns_with_code,
+    lookup_encoding,
+    summary_names,
+)
+from pca_dashboard.table import Reading, Table
 
 VERSION = 2  # of the file's format, which docs/recipes.md describes; the scorers refuse any other
 MOST_DATES = 200  # that are compared with a column's text, to find the order of year, month and day
@@ -84,10 +91,36 @@ def _file_section(analysis: Analysis, variables: list[str]) -> dict[str, Any]:
         "label": next(iter(analysis.columns.labels), None),
         "missing": [*used.missing_codes, *sorted(MACHINE_MARKS)],
         "missing_numbers": sorted(TYPED_MARKS),
+        "far_codes": _far_codes(table, variables, used.far_codes),
+        "zeros": _zeros(variables, used),
         "scales": _answer_scales(table, variables, used.transpose),
         "summary_rows": summary_names(used.totals == "skip"),
         "second_header": {"variables": described, "cells": [table.descriptions[name] for name in described]},
         "side_by_side": used.side_by_side == "join",
+    }
+
+
+def _far_codes(table: Table, variables: list[str], codes: tuple[float, ...]) -> list[dict[str, Any]]:
+    """Return each number that stands for a missing value, with the variables in which it does."""
+    wanted = set(variables)
+    found = []
+    for code in codes:
+        columns = columns_with_code(table.values, code)
+        # A code that has left no gap in any variable is that of an ignored column.
+        if np.isnan(table.values[:, columns]).any():
+            names = [table.variables[at] for at in columns if table.variables[at] in wanted]
+            found.append({"code": code, "variables": names})
+    return found
+
+
+def _zeros(variables: list[str], used: Reading) -> dict[str, list[str]]:
+    """Return the variables in which a gap is 0, and the cells that are 0 and 1 in them."""
+    chosen = set(variables if used.gaps == "zero" else used.zero_columns)
+    marks = {*MACHINE_MARKS, *TYPED_MARKS}.difference(used.missing_codes)
+    return {
+        "variables": [name for name in variables if name in chosen],
+        "gaps": ["", *sorted(mark for mark in marks if not re.search(r"\d", mark))],
+        "ticks": list(TICKS),
     }
 
 

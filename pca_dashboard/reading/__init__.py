@@ -19,17 +19,21 @@ from pca_dashboard.reading.reader import read_table
 from pca_dashboard.reading.repairs.wanted import INHERITED_REPAIRS
 from pca_dashboard.reading.structure.totals import summary_names
 from pca_dashboard.reading.template import Template
+from pca_dashboard.reading.values.far_values import columns_with_code
+from pca_dashboard.reading.values.gaps import TICKS
 
 __all__ = [
     "ENCODINGS",
     "INHERITED_REPAIRS",
     "MACHINE_MARKS",
+    "TICKS",
     "TYPED_MARKS",
     "PercentUnits",
     "RawPreview",
     "Template",
     "about_earlier_rules",
     "about_guessed_percent_units",
+    "columns_with_code",
     "is_packed",
     "lookup_encoding",
     "match_names",

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from pca_core.fit import variables
 from pca_core.fit.dependence import dependent_variables
 from pca_core.groups import between_groups
 from pca_core.inference import checks
 from pca_core.inference.rank_rules import Suggestion
+from pca_dashboard.advice.checks.category_checks import mostly_categories, rare_levels
 from pca_dashboard.advice.checks.item_checks import item_checks
 from pca_dashboard.advice.checks.recipe_checks import has_usual_total, usual_steps
-from pca_dashboard.messages import component, count, listing, plural, quoted
+from pca_dashboard.messages import component, listing, plural
 from pca_dashboard.model.analysis import Analysis
 from pca_dashboard.model.components import Components
 from pca_dashboard.model.fit import Fit
@@ -27,10 +26,8 @@ from pca_dashboard.view.field_types import MOST_TRANSFORMS
 MUCH_FILLED = 0.1  # the share of imputed cells from which they get a check
 FEWEST_COMPLETE = 10  # samples, for an offer to use only the complete ones; they must also be a quarter
 CONFOUNDED = 0.2  # the share of a group's differences that adjusting must remove to get a check
-# A fix for rare levels leaves out at most this share of the samples, and at most this many.
-FEW_SAMPLES, MOST_FIXED_ROWS = 0.1, 5000
 MANY_VARIABLES = 200  # among more, one that counts twice hardly moves a component
-LEADING_COMPONENTS = 3  # this many components are searched for influential samples and rare levels
+LEADING_COMPONENTS = 3  # this many components are searched for influential samples
 MOST_OF_A_KIND = 3  # of checks that each name one variable, at most this many of a kind are given
 
 DEPENDENCE_WORDINGS = {
@@ -56,10 +53,11 @@ def run_checks(analysis: Analysis) -> list[Notice]:
 def _run_checks(fit: Fit) -> list[Notice]:
     """Return the checks that depend on the fit alone, and so serve every way of showing its components."""
     return [
+        *mostly_categories(fit),
         *usual_steps(fit),
         *_dominant_variable(fit),
         *series_checks(fit),
-        *_rare_levels(fit),
+        *rare_levels(fit),
         *_influential_samples(fit),
         *_dependent_variables(fit),
         *_much_filled(fit),
@@ -185,32 +183,6 @@ def _much_filled(fit: Fit) -> Iterator[Notice]:
         yield found.with_fix(f"Use the {complete:,} complete samples", Fix({"missing": "drop"}))
     else:
         yield found
-
-
-def _rare_levels(fit: Fit) -> Iterator[Notice]:
-    """Yield the checks of categories with rare levels. The fix leaves out their samples, if those are few."""
-    model, n = fit.model, len(fit.x)
-    rare = checks.rare_levels(model, min(LEADING_COMPONENTS, model.rank))
-    for variable in np.unique(model.variable_of[rare])[:MOST_OF_A_KIND]:
-        name = fit.whole_variables[variable]
-        columns = np.flatnonzero(rare & (model.variable_of == variable))
-        # The mean of a level's column is the share of the samples that have the level.
-        levels = [
-            f"{quoted(fit.variables[i].removeprefix(f'{name}: '))} ({model.origin[i] * n:,.0f})"
-            for i in columns
-        ]
-        wording = plural(
-            len(columns),
-            "{name} has a rare level among {samples:,} samples: {levels}.",
-            "{name} has rare levels among {samples:,} samples: {levels}.",
-        )
-        wording += " So few samples weigh heavily, and can make a component of their own."
-        found = check("rare_levels", wording, name=name, samples=n, levels=listing(levels))
-        rows = fit.prepared.rows[fit.x[:, columns].any(axis=1)]
-        if len(rows) <= min(FEW_SAMPLES * n, MOST_FIXED_ROWS):
-            yield found.with_fix(f"Leave out {count(len(rows), 'sample')}", Fix(rows=rows.tolist()))
-        else:
-            yield found.with_fix(f"Leave {name} out", Fix(categories=[name]))
 
 
 def _only_noise(fit: Fit, suggestion: Suggestion) -> Iterator[Notice]:

@@ -150,6 +150,12 @@ numbers <- function(table, model, decimal) {
   is_mark <- texts %in% plain(c("", file$missing, file$missing_numbers))
   is_odd <- !is.finite(x) & !is_mark
   x[is_mark | x %in% parsed(file$missing, decimal)] <- NA
+  has_zeros <- model$variables[col(x)] %in% file$zeros$variables
+  x[has_zeros & texts %in% plain(file$zeros$gaps)] <- 0
+  is_tick <- has_zeros & texts %in% plain(file$zeros$ticks)
+  x[is_tick] <- 1
+  is_odd[is_tick] <- FALSE
+  for (far in file$far_codes) x[x %in% far$code & model$variables[col(x)] %in% far$variables] <- NA
   answers <- if (length(file$scales)) spelling(c(cells))
   for (answer_scale in file$scales) {
     found <- match(answers, spelling(answer_scale$answers))

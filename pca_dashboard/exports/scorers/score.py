@@ -203,6 +203,9 @@ def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) 
         for answer_scale in file["scales"]
         for name in answer_scale["variables"]
     }
+    zeros = file["zeros"]
+    marks = dict.fromkeys(map(plain, zeros["gaps"]), 0) | dict.fromkeys(map(plain, zeros["ticks"]), 1)
+    has_zeros = np.isin(variables, zeros["variables"])
     x = np.empty((len(table), len(at)))
     missing_codes = parsed(file["missing"], decimal)
     for j, (name, cells) in enumerate(zip(variables, raw.T, strict=True)):
@@ -214,10 +217,14 @@ def numbers(table: pd.DataFrame, model: Model, decimal: str, notes: np.ndarray) 
         for i, text in enumerate(texts):
             if scores and (answer := spelling(cells[i])) in scores:
                 x[i, j] = np.nan if scores[answer] is None else scores[answer]
+            elif has_zeros[j] and text in marks:
+                x[i, j] = marks[text]
             elif text in missing:
                 x[i, j] = np.nan
             elif is_odd[i]:
                 notes[i] = f"{name} is no plain number: {cells[i]}"
+    for far in file["far_codes"]:
+        x[(x == far["code"]) & np.isin(variables, far["variables"])] = np.nan
     return x
 
 

@@ -6,7 +6,7 @@ dataset, and either of the two may have been read again since.
 
 from dataclasses import dataclass
 
-from pca_dashboard.notices import Notice, texts
+from pca_dashboard.notices import Notice
 from pca_dashboard.reading import PercentUnits, about_earlier_rules, about_guessed_percent_units
 from pca_dashboard.source.source import Source
 from pca_dashboard.table import Table
@@ -18,24 +18,6 @@ class ConvertedRows:
 
     table: Table
     notices: list[Notice]
-
-    @property
-    def notes(self) -> list[str]:
-        """The texts of the notices."""
-        return texts(self.notices)
-
-    @property
-    def conversion(self) -> str | None:
-        """The text that says which variables were converted by their numbers' size alone, if any were."""
-        return self._text_of("percent_units_guessed")
-
-    @property
-    def warning(self) -> str | None:
-        """The text that says that the first table should be read again, if it should."""
-        return self._text_of("earlier_rules")
-
-    def _text_of(self, kind: str) -> str | None:
-        return next((notice.text for notice in self.notices if notice.kind == kind), None)
 
 
 def converted_rows(first: Source, rows: Source) -> ConvertedRows:

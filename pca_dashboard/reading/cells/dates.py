@@ -19,6 +19,7 @@ Times = NDArray[np.datetime64]
 
 # The patterns are for lower-case text.
 # What stands between the numbers of a date, such as a hyphen, a slash, a point, 年 or a blank.
+_MILLISECONDS_IN_A_YEAR = 365 * 24 * 3600 * 1000
 _GAP = r"(?: ?[-/.,年月년월] ?| )"
 # A time after a date, such as " 9:30", "t01:00:00.5-03:30", " 12:00 am" or " 오후 3:05:00". The groups
 # `early` and `late` hold a word for morning or afternoon that stands before or after the time.
@@ -167,8 +168,10 @@ def _lie_within(low: float, high: float, bounds: tuple[float, float]) -> bool:
 
 
 def years_as_dates(values: Floats) -> Times:
-    """Return the first of January of each year."""
-    return _to_dates(pd.Series(values, dtype="Int64"), "%Y")
+    """Return the first of January of each year or, for one such as 1958.25, that much of a year later."""
+    years = np.floor(values)
+    part = np.rint(np.nan_to_num(values - years) * _MILLISECONDS_IN_A_YEAR).astype("timedelta64[ms]")
+    return _to_dates(pd.Series(years, dtype="Int64"), "%Y") + part
 
 
 def _as_numbers(cells: Strings) -> tuple[Strings, bool]:

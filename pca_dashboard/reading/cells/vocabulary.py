@@ -13,7 +13,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_dashboard.reading.arrays import Strings
-from pca_dashboard.reading.cells.languages import any_of as any_of
 from pca_dashboard.reading.cells.languages import any_word, keys_under, words
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_dashboard.reading.arrays import Mask, Strings, matches
-from pca_dashboard.reading.cells.vocabulary import any_of
+from pca_dashboard.reading.cells.languages import any_of
 
 
 @dataclass(frozen=True)

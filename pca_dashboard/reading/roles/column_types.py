@@ -185,10 +185,10 @@ def _examine_numbers(frame: Frame, at: int, language: str | None) -> tuple[Conte
         return "date", Dates(times)
     if dated and (dates := parse_dates(frame.grid.column_text(at), language)):
         return "date", dates
+    if (dated or called(vocabulary.YEAR)) and EARLIEST_YEAR <= given.min() <= given.max() <= LATEST_YEAR:
+        return "year" if whole else "date", Dates(years_as_dates(values))
     if not whole:
         return None
-    if (dated or called(vocabulary.YEAR)) and EARLIEST_YEAR <= given.min() <= given.max() <= LATEST_YEAR:
-        return "year", Dates(years_as_dates(values))
     if _is_date_part(frame, at, given):
         return "text", None
     column = WholeColumn(frame, at, given[rows_to_examine(len(given))])

@@ -50,7 +50,7 @@ def pivot_if_long(
     }
     log.share(note("pivoted", "The file has a row for each value, and was pivoted to a row for each sample."))
     wording = "Pivoted with {samples} as samples, {variables} as variables and {values} as values."
-    log.tell_owner(note("pivoted_columns", wording, **layout.quoted_parts()))
+    log.tell_owner(note("pivoted_listed", wording, **layout.quoted_parts()))
     wanted = _cut_to_totals(layout, log)
     layout.ask_about_parts(log)
     return pivot(dimensions, found, wanted, reading, limits, score, log)

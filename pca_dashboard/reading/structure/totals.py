@@ -142,7 +142,8 @@ def drop_totals(frame: Frame, log: ReadingLog, names: Strings | None = None) -> 
         len(rows), "A total or summary row was left out.", "{count:,} total or summary rows were left out."
     )
     log.share(note("totals_left_out", wording, count=len(rows)))
-    log.tell_owner(note("totals_listed", "Left out as a total or summary: {rows}.", rows=_quote(grid, rows)))
+    wording = "Left out as a total or summary: {rows}."
+    log.tell_owner(note("totals_left_out_listed", wording, rows=_quote(grid, rows)))
     return frame.with_rows(np.delete(np.arange(frame.height), rows))
 
 

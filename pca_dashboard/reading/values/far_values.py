@@ -81,6 +81,14 @@ def read_far_values(frame: Frame, free: Mask, log: ReadingLog) -> None:
         log.used["far_codes"] = tuple(sorted({*known, *(code.value for code in codes)}))
 
 
+def columns_with_code(values: Floats, code: float) -> Indices:
+    """Return the columns of a finished table in which a later row's `code` would be a missing value."""
+    examined = values[:: -(-len(values) // _EXAMINED_ROWS)]
+    ends = np.fmin.reduce(values), np.fmax.reduce(values)
+    columns = (np.unique(column[np.isfinite(column)]) for column in np.vstack([examined, *ends]).T)
+    return np.flatnonzero([code not in others and _may_be_code(others, code) for others in columns])
+
+
 def _proposals(frame: Frame, free: Mask, known: list[float]) -> Iterator[Proposal[_Code]]:
     """Yield a proposal for each extreme value that may be a code. Those that are `known` need no evidence."""
     low, high = (np.where(free, extreme, np.nan) for extreme in frame.grid.extremes)

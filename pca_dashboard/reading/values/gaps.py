@@ -15,7 +15,7 @@ from pca_dashboard.reading.decision import Evidence, Proposal, Weight, decide
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
 
-_TICK = "[xX×✓✔☑√○〇◯●oOvV+]"
+TICKS = "xX×✓✔☑√○〇◯●oOvV+"  # each of these characters is a tick
 _DASH = "[-–—―−－ー‐]+"
 _GLANCE = 2000  # the number of rows that show what a table's gaps are
 _GLANCED_COLUMNS = 500
@@ -110,7 +110,7 @@ def _has_ticks(grid: Grid, among: Mask) -> Mask:
     columns = np.flatnonzero(among & (grid.words > 0))
     if len(columns) >= _FEWEST_COLUMNS:
         first_words = grid.text((grid.kinds[:, columns] & WORD).argmax(axis=0), columns)
-        for at in columns[matches(first_words, _TICK)].tolist():
+        for at in columns[matches(first_words, f"[{TICKS}]")].tolist():
             words = pc.unique(pc.utf8_lower(grid.column_text(at, WORD)))
             found[at] = len(words) == 1
     return found

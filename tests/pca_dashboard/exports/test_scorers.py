@@ -173,6 +173,37 @@ def test_it_reads_other_layouts(analyse, run_scorer, layout):
     assert_allclose(scored[["PC1", "PC2"]], expected_scores(numbers_of(table[:60]), numbers_of(table[60:])))
 
 
+def test_a_far_code_is_missing_as_on_the_page(analyse, run_scorer):
+    table = measurements(70).assign(balance=(900 * np.sin(np.arange(70))).round(1))
+    table.loc[[3, 8, 20, 62], "m1"] = table.loc[[5, 30, 64], "m2"] = -200
+    table.loc[66, ["m3", "balance"]] = -200  # a code in a further column, and a value that could be measured
+    analysis = analyse(table[:60])
+    scored = run_scorer(analysis, as_csv(table[60:]))
+    blanked = table[60:].replace({name: {-200: np.nan} for name in ("m1", "m2", "m3")})
+    assert_like_the_page(scored, analysis, as_csv(blanked))
+
+
+@pytest.mark.parametrize(("tick", "gap", "gaps"), [("x", "", None), ("1", "", None), ("3", "-", "zero")])
+def test_gaps_are_zeros_as_in_the_first_file(analyse, run_scorer, tick, gap, gaps):
+    is_ticked = np.random.default_rng(0).random((70, 4)) < [0.3, 0.4, 0.5, 0.6]
+    table = (
+        pd.DataFrame(np.where(is_ticked, tick, gap)).add_prefix("kind ").rename("s{}".format).reset_index()
+    )
+    scored = run_scorer(analyse(table[:60], Reading(gaps=gaps)), as_csv(table[60:]))
+    assert_allclose(scored[["PC1", "PC2"]], expected_scores(1.0 * is_ticked[:60], 1.0 * is_ticked[60:]))
+
+
+def test_a_scored_row_of_a_swapped_table_lends_no_other_variable_its_scores(analyse, run_scorer):
+    table = measurements(70)[["name", "m1", "m2", "m3"]].assign(m3=np.random.default_rng(0).poisson(2, 70))
+    table.insert(1, "visits", np.resize(["0", "1-2", "3-5"], 70))
+    scale = {"columns": ["visits"], "scores": {"0": 1, "1-2": 2, "3-5": 3}}
+    reading = Reading(transpose=True, scales=[scale], roles={"visits": "variable"})
+    first, second = (part.set_index("name").T.to_csv(index_label="item") for part in (table[:60], table[60:]))
+    x = table[["m1", "m2", "m3"]].assign(visits=np.arange(70) % 3).to_numpy(float)
+    scored = run_scorer(analyse(first, reading), second.encode())
+    assert_allclose(scored[["PC1", "PC2"]], expected_scores(x[:60], x[60:]))
+
+
 def test_bad_cells_and_lacking_columns_are_named_and_names_stay_text(analyse, run_scorer):
     analysis, rows = analyse(measurements(), names=['1:=stop("x")']), measurements(3).astype(object)
     rows.loc[0, "name"], rows.loc[1, "m2"] = "=1+1", "5O.2"

@@ -21,7 +21,9 @@ def analysed(analyse, x, **settings):
     table = pd.DataFrame(x).add_prefix("m")
     roles = dict.fromkeys(table.columns, "variable") | {"site": "group"}
     table.insert(0, "site", np.where(np.arange(len(x)) % 2, "north", "south"))
-    return analyse(table.to_csv(index=False, float_format="%.15g"), Reading(roles=roles), **settings)
+    return analyse(
+        table.to_csv(index=False, float_format="%.15g"), Reading(roles=roles, far_values="read"), **settings
+    )
 
 
 def constants(analysis):

@@ -21,15 +21,9 @@ OWN_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
 
 def test_a_reached_quota_refuses_new_data_and_evicts_none(serve):
     services, visitor = serve(max_storage_gb=0.001)
-    content, values = made_up(2000, 10)
+    content, values = made_up(1800, 10)  # 0.13 MB of text, and 0.16 MB of numbers with their rows' places
     replies = [visitor.send(content) for _ in range(5)]
-    assert [reply.status for reply in replies] == [
-        201,
-        201,
-        201,
-        507,
-        507,
-    ]  # 0.14 MB of text, 0.16 of numbers
+    assert [reply.status for reply in replies] == [201, 201, 201, 507, 507]
     assert "PCA_MAX_STORAGE_GB" in replies[-1].error
     first, second = (reply.json for reply in replies[:2])
     again = [

@@ -55,4 +55,6 @@ def coordinate_evidence(places: list[int], headings: list[str], values: Floats) 
 def _go_together(pair: Floats) -> bool:
     """Return True if two columns are highly correlated, in the rows that have both."""
     complete = pair[np.isfinite(pair).all(axis=1)]
-    return len(complete) >= _FEWEST_ROWS and bool(np.corrcoef(complete.T)[0, 1] > _MOST_CORRELATED)
+    if len(complete) < _FEWEST_ROWS:
+        return False
+    return bool(np.asarray(np.corrcoef(complete.T))[0, 1] > _MOST_CORRELATED)

@@ -13,6 +13,7 @@ _LOWEST_ID = 100
 _CROWDED_SPAN = 2
 _UNEVEN = 3
 _FEWEST_RISING = 5  # from this many rows, rising numbers bear out a heading such as "No." or "Index"
+_DAYS_IN_A_YEAR = 366  # up to this, a "flowering date" is a measured day of the year
 _SHORT_YEARS = (40, 99)  # a year in two digits; smaller numbers are more likely a count of years
 
 
@@ -30,6 +31,8 @@ def heading_evidence(column: WholeColumn) -> list[Evidence]:
         return [Evidence("named_as_year", Weight.PROOF if _are_short_years(column) else Weight.SIGN)]
     if column.is_called(f".*{vocabulary.YEAR}") and _are_short_years(column) and column.has_few_levels:
         return [Evidence("named_as_year", Weight.SIGN)]
+    if column.is_called(vocabulary.DATE) and column.low > _DAYS_IN_A_YEAR:
+        return [Evidence("named_as_date", Weight.SIGN)]
     if column.is_called(code_words.RANK) and column.low >= 1 and not column.is_constant:
         return [Evidence("named_as_rank", Weight.SIGN)]
     if _names_the_rows(column):

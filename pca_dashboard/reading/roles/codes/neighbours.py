@@ -19,7 +19,7 @@ _FEWEST_PER_CLASS = 3  # rows; the largest of small counts are rarer
 _MOST_LONE_CLASSES = 3  # a lone column with more levels may well be a rating or a count
 _BLOCK_SHARE = 0.8  # this share of a block's columns are of its kind
 _GENOTYPES = (0, 2)  # the lowest and the highest count of an allele
-_FEWEST_LEADING = 3
+_FEWEST_LEADING = 3  # columns in front of genotypes, as a pedigree has
 _SMALL = 12  # genotypes, ratings and ticks go no higher
 
 

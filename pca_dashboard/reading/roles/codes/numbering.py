@@ -12,9 +12,8 @@ from pca_dashboard.reading.roles.codes.whole_column import WholeColumn
 _FEWEST_COUNTED = 6
 _SURELY_COUNTED = 8
 _STEPS_OF_ONE = 0.6  # the share of a count's steps that are 1, where rows were deleted or ranks are tied
-_LOWEST_SERIAL = (
-    100  # a count may start anywhere from here; one from 58 may well be of inches or years of age
-)
+# A count may start anywhere from here. One from 58 may well be of inches, or of years of age.
+_LOWEST_SERIAL = 100
 # Measurements in a narrow range have ties. A column without any is a numbering if chance would have given it
 # this many, which happens to one measurement in a thousand.
 _EXPECTED_TIES = 7

@@ -47,9 +47,9 @@ def propose_codes(frame: Frame, contents: Contents, scored: Collection[str]) -> 
     if not places:
         return []
     rows = rows_to_examine(frame.height)
-    cells = np.ix_(rows, places)
+    cells = np.ix_(rows, np.array(places))
     values = frame.grid.values[cells]
-    has_units = (frame.grid.kinds[cells] & (UNIT | SIZE | TIME | LIMIT)).any(axis=0)
+    has_units = np.count_nonzero(frame.grid.kinds[cells] & (UNIT | SIZE | TIME | LIMIT), axis=0) > 0
     whole = {
         at: WholeColumn(frame, at, values[:, index])
         for index, at in enumerate(places)

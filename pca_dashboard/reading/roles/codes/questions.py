@@ -19,6 +19,7 @@ _REASONS = {
     "named_as_rank": "The heading suggests a rank.",
     "named_as_year": _LIKE_YEARS,
     "years": _LIKE_YEARS,
+    "named_as_date": "The heading suggests dates.",
     "dates": "The numbers look like dates.",
     "counts_the_rows": "The numbers count or rank the rows.",
     "restarts": "The numbers count up and start again.",

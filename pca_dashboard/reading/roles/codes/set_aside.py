@@ -34,7 +34,9 @@ def set_codes_aside(frame: Frame, contents: Contents, log: ReadingLog) -> Conten
         proposals = [one for one in proposals if one not in kept]
         if left:
             roles = default_roles(_with_columns(contents, columns).others.values())
-            ask_to_set_aside([one for one in kept if one.subject not in settled], roles, log)
+            # Beside one measurement, a design's factor, such as a dose, is all that there is to relate it to.
+            doubtful = [one for one in kept if one.subject not in settled and one.reason != "crosses_evenly"]
+            ask_to_set_aside(doubtful, roles, log)
     taken = [one for one in proposals if one.subject in settled]
     for similar in similar_doubts([one for one in proposals if one.subject not in settled]):
         taken += decide("codes", similar, word_doubt, log)

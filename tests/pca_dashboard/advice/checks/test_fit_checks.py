@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from pca_dashboard.advice.checks import fit_checks
+from pca_dashboard.advice.headline import headline
 from pca_dashboard.editing import edits
 from pca_server.examples import open_example
 from pca_server.stored import StoredView
@@ -37,7 +38,14 @@ def gappy():
     return table
 
 
+def one_number_survey():
+    rng = np.random.default_rng(0)
+    answers = {f"Which {topic}?": rng.choice(["red", "blue", "grey"], 60) for topic in ("car", "hat", "door")}
+    return pd.DataFrame({"age": rng.integers(18, 70, 60), **answers})
+
+
 FAULTS = {
+    "leaves out its 3 columns of categories": (one_number_survey(), {}),
     "m3 dominates through its units": (measurements().assign(m3=lambda t: t.m3 * 1000), {"scale": False}),
     "comes from s7": (with_outlier(), {"scale": False}),
     "follows the row totals": (counts(), {"scale": False}),
@@ -55,6 +63,17 @@ def test_a_check_fires_and_its_one_click_fixes_it(analyse, evidence):
     view = edits.apply_fix(analysis, finding.fix)
     fixed = replace(analysis, view=view)
     assert evidence not in texts(fixed)
+
+
+def test_a_survey_with_one_number_is_offered_famd_and_gets_no_finding(analyse):
+    analysis = analyse(one_number_survey())
+    assert headline(analysis) == ["PC1 (100.0%) only repeats age, since no other variable takes part."]
+    first, *_ = fit_checks.run_checks(analysis)
+    assert replace(analysis, view=edits.apply_fix(analysis, first.fix)).fit.method == "FAMD"
+
+
+def test_a_trial_with_two_factors_is_not_offered_famd(analyse):
+    assert "FAMD" not in texts(analyse(one_number_survey().iloc[:, :3]))
 
 
 @pytest.mark.parametrize(("shape", "gaps"), [((100, 10), 0), ((30, 100), 0.2)])

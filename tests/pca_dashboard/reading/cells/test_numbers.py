@@ -118,6 +118,5 @@ def test_mixed_units_and_ticked_boxes_are_not_numbers(read, cells):
 
 def test_missing_codes_match_by_text_and_by_value(read):
     text = "a,b\n1,-999.0\n3,refused\n5,6\n-999,7\n2,1\n"
-    assert "-999" in read(text)[0].notes[-1]
     table, _ = read(text, missing_codes=("-999", "refused"))
     assert np.argwhere(np.isnan(table.values)).tolist() == [[0, 1], [1, 1], [3, 0]]

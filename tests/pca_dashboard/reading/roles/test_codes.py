@@ -18,6 +18,11 @@ ROWS = np.arange(N)
 RNG = np.random.default_rng(30)
 
 
+@pytest.fixture(autouse=True)
+def same_numbers_in_any_order_of_tests():
+    RNG.bit_generator.state = np.random.default_rng(30).bit_generator.state
+
+
 def block(names, draw, rows=N):
     return {name: draw(rows) for name in names.split()}
 
@@ -106,6 +111,11 @@ DOUBTFUL = {
     "tied ranks": (NAMES, decimals(), {"k": pd.Series(whole(0, 80)).rank(method="min").astype(int)}),
     "serial numbers": (NAMES | {"tag": whole(41000, 47000)}, decimals(), {}),
     "sparse codes": (NAMES | {"k": with_gaps(RNG.choice([701, 705, 712], N), 3)}, decimals(), {}),
+    "dates in a spelling of their own": (
+        NAMES | {"Date": RNG.choice([91105, 120703, 100100], N)},
+        decimals(),
+        {},
+    ),
     "years in no order": (NAMES, decimals(), {"built": whole(1950, 2010)}),
     "coordinates without headings that help": (
         NAMES,
@@ -212,6 +222,23 @@ def test_a_doubt_that_would_leave_one_variable_is_asked_the_other_way_round(read
     assert not read(text, **report.questions[0].keep)[1].questions
     table, report = read(text, **report.questions[0].reading)
     assert (table.variables, list(table.groups), report.questions) == (["alpha"], ["c"], [])
+
+
+def test_the_factors_of_a_trial_with_one_yield_raise_no_question(read):
+    plots = RNG.permutation(32)
+    factors = {"N": plots % 2, "P": plots // 2 % 2, "K": plots // 4 % 2}
+    table, report = read(csv(factors | decimals("yield", 32)))
+    assert (table.variables, report.questions) == (["N", "P", "K", "yield"], [])
+
+
+def test_years_with_decimals_date_the_samples(read):
+    table, _ = read(csv({"year": 1958 + ROWS / 4} | decimals()))
+    assert table.variables == list(decimals())
+    assert table.dates[[0, 2, 4]].astype("datetime64[M]").astype(str).tolist() == [
+        "1958-01",
+        "1958-07",
+        "1959-01",
+    ]
 
 
 def test_a_table_of_nothing_but_codes_is_not_refused(read):

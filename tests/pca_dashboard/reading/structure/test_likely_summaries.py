@@ -54,3 +54,9 @@ def test_a_nation_with_more_than_its_listed_regions_is_left_out(read):
 def test_a_sample_with_such_a_name_but_numbers_of_its_own_stays(read, name, place):
     table, report = read(with_row(name, [59.5, 4.9, 150, 4.4, 55], place))
     assert len(table.values) == 15 and not report.questions
+
+
+@pytest.mark.parametrize("name", ["Allison, Hudson", "Allegheny", "Meanwood"])
+def test_a_name_that_only_starts_like_a_summarys_is_a_sample(read, name):
+    table, report = read(with_row(name, WEIGHTED, 0))
+    assert table.samples[0] == name and not report.questions
