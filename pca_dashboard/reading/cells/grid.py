@@ -81,9 +81,10 @@ class CellTexts:
     def append(self, batch: RowBatch) -> None:
         """Add the next batch of rows. Once the memory allowed is used up, batches are written to disk."""
         self.starts.append(self.starts[-1] + len(batch))
-        self.width = max(self.width, pc.max(batch.value_lengths()).as_py())
-        self.table_rows += int(np.count_nonzero(batch.value_lengths().to_numpy() > 1))
-        self.cells += pc.sum(batch.value_lengths()).as_py()
+        lengths = batch.value_lengths().to_numpy()
+        self.width = max(self.width, int(lengths.max()))
+        self.table_rows += int(np.count_nonzero(lengths > 1))
+        self.cells += int(lengths.sum())
         self._size += batch.nbytes
         if self._size > _IN_MEMORY:
             with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
@@ -100,18 +101,20 @@ class CellTexts:
 
     def at(self, rows: Indices, columns: Indices) -> Strings:
         """Return the text at each pair of a row and a column. Past the end of a short row it is empty."""
-        order = np.argsort(rows, kind="stable")
-        bounds = np.searchsorted(rows[order], self.starts)
+        if (rows[1:] < rows[:-1]).any():
+            order = np.argsort(rows, kind="stable")
+            return self.at(rows[order], columns[order]).take(np.argsort(order, kind="stable"))
+        bounds = np.searchsorted(rows, self.starts)
         parts = [pa.array([], pa.large_string())]
         for at in np.flatnonzero(np.diff(bounds)).tolist():
             batch = self.batch(at)
-            wanted = order[bounds[at] : bounds[at + 1]]
+            wanted = slice(bounds[at], bounds[at + 1])
             offsets = batch.offsets.to_numpy()
             inside = rows[wanted] - self.starts[at]
             places = offsets[inside] + columns[wanted]
             cells = batch.values.take(pa.array(places, mask=places >= offsets[inside + 1]))
             parts.append(cells.fill_null("").cast(pa.large_string()))
-        cells = pa.concat_arrays(parts).take(np.argsort(order, kind="stable"))
+        cells = pa.concat_arrays(parts)
         return pc.replace_substring(cells, "\xa0", " ")  # a no-break space would make equal names differ
 
     def place(self, row: int) -> str:
@@ -218,7 +221,7 @@ class Grid:
         self._forget_counts()
 
     def _forget_counts(self) -> None:
-        for cached in ("_present", "numbers", "words", "extremes"):
+        for cached in ("_present", "_universal", "numbers", "words", "extremes"):
             vars(self).pop(cached, None)
 
     def has(self, kind: int) -> Mask:
@@ -232,12 +235,19 @@ class Grid:
         """Return, for each column, the number of cells that have any of the bits of `kind`."""
         if not self._present & kind:
             return np.zeros(self.kinds.shape[1], np.intp)
+        if self._universal & kind:
+            return np.full(self.kinds.shape[1], len(self.rows), np.intp)
         return self.has(kind).sum(axis=0, dtype=np.int32).astype(np.intp)
 
     @cached_property
     def _present(self) -> int:
         """The bits of all the kinds that occur anywhere in the grid."""
         return int(np.bitwise_or.reduce(self.kinds, axis=None))
+
+    @cached_property
+    def _universal(self) -> int:
+        """The bits that every cell has, as `NUMBER` in a table of numbers without gaps."""
+        return int(np.bitwise_and.reduce(self.kinds, axis=None))
 
     @cached_property
     def numbers(self) -> Indices:
@@ -342,11 +352,12 @@ def unmatched_codes(grid: Grid, reading: Reading) -> list[str]:
 
 
 def _as_slice(indices: Indices | None) -> slice | Indices:
-    """Return consecutive indices, or None for all, as a slice, which saves a copy of the table."""
+    """Return evenly rising indices, or None for all, as a slice, which saves a copy of the table."""
     if indices is None:
         return slice(None)
-    if len(indices) and (np.diff(indices) == 1).all():
-        return slice(indices[0], indices[-1] + 1)
+    step = indices[1] - indices[0] if len(indices) > 1 else 1
+    if len(indices) and step > 0 and (np.diff(indices) == step).all():
+        return slice(indices[0], indices[-1] + 1, step)
     return indices
 
 

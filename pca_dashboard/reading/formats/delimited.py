@@ -8,10 +8,11 @@ import csv
 import re
 import unicodedata
 from _csv import Reader
+from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice, repeat
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -179,10 +180,20 @@ def _split(pieces: Iterator[str], separator: str, last_row: int | None) -> Itera
 
 
 def _split_in_threads(pieces: Iterator[str], separator: str) -> Iterator[tuple[str, RowBatch | None]]:
-    """Yield each piece with the result of `_split_plain`. Threads help, since Arrow releases the GIL."""
+    """Yield each piece with the result of `_split_plain`.
+
+    Arrow releases the GIL, so threads split some pieces while the next one is read.
+    """
+    waiting: deque[tuple[str, Future[RowBatch | None]]] = deque()
     with ThreadPoolExecutor(_THREADS) as pool:
-        while texts := [_tidy_blanks(piece, separator) for piece in islice(pieces, _THREADS)]:
-            yield from zip(texts, pool.map(_split_plain, texts, repeat(separator)), strict=False)
+        for piece in pieces:
+            text = _tidy_blanks(piece, separator)
+            waiting.append((text, pool.submit(_split_plain, text, separator)))
+            if len(waiting) > _THREADS:
+                text, split = waiting.popleft()
+                yield text, split.result()
+        for text, split in waiting:
+            yield text, split.result()
 
 
 def _split_plain(text: str, separator: str) -> RowBatch | None:

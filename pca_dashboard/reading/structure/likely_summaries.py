@@ -30,7 +30,8 @@ _TELLING_COLUMNS = 5
 _STANDS_OUT = 0.4
 _MOST_COLUMNS = 0.75  # the share of its values in which a row must be like a mean or a sum
 _SHARE_OF_SUM = 0.9  # a total may include rows that are not shown, but is at least this share of the sum
-_WORDED = rf"(?:.*[^\pL])?{SUMMARY_WORD}(?:[^\pL].*)?"
+# Only Latin letters are looked for around a word, since Arrow takes 1 ms to compile each \pL, for any letter.
+_WORDED = rf"(?:.*[^a-zß-ž])?{SUMMARY_WORD}(?:[^a-zß-ž].*)?"
 _ZERO_CODE = r"\D{0,3}00+"  # statistics offices number the whole as 00, and its parts from 01
 
 
@@ -76,7 +77,9 @@ def likely_summaries(
 def _names(grid: Grid, rows: Indices, given: Strings | None) -> tuple[Mask, Mask, Mask]:
     """Return which rows have a summary's word in their name, a nation's name, and a code of zeros."""
     if given is None:
-        columns = [grid.text(rows, at) for at in range(min(_NAME_COLUMNS, len(grid.columns)))]
+        # Codes matter only beside names, so a table that starts with numbers alone is not searched.
+        first = range(min(_NAME_COLUMNS, len(grid.columns)) if grid.words[:_NAME_COLUMNS].any() else 0)
+        columns = [grid.text(rows, at) for at in first]
     else:
         columns = [given.take(rows)]
     found = np.zeros((3, len(rows)), bool)

@@ -28,6 +28,8 @@ class RowCounts:
 
 def _per_row(grid: Grid, kind: int, columns: Mask) -> Indices:
     """Return, for each row, how many of its cells in these columns are of this kind."""
-    if not columns.any():
-        return np.zeros(len(grid.rows), np.intp)
+    counts = grid.numbers if kind == NUMBER else grid.words
+    full = columns & (counts == len(grid.rows))  # such columns add the same to every row
+    if not (columns & ~full).any():
+        return np.full(len(grid.rows), full.sum(), np.intp)
     return (grid.has(kind) & columns).sum(axis=1, dtype=np.int32).astype(np.intp)

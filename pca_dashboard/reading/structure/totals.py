@@ -29,7 +29,7 @@ from pca_dashboard.reading.structure.summaries import (
     statistics_below,
 )
 
-_COLUMNS = 12  # the number of numeric columns, evenly spaced, whose values are checked
+_COLUMNS = 12  # of more numeric columns than this, at least so many are checked, evenly spaced
 _MOST_COLUMNS = 0.6  # a row sums up others if it does so in more than this share of those columns
 _QUOTED_ROWS = 3  # the number of rows that a note quotes
 
@@ -108,9 +108,8 @@ def drop_totals(frame: Frame, log: ReadingLog, names: Strings | None = None) -> 
     if frame.height < 2 or not len(numeric):
         return frame
     named = _named_rows(grid, names)
-    columns = numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), _COLUMNS)).astype(np.intp)]
-    values = grid.values[:, columns]
-    is_percent = grid.kinds[:, columns] & PERCENT > 0
+    compared = grid.take(None, numeric[:: max(len(numeric) // _COLUMNS, 1)])
+    values, is_percent = compared.values, compared.has(PERCENT)
     proven, sums = _find(values, named)
     if is_percent.any() and not (proven | sums).any():  # a total may lack its format: 0.45 under 20% and 25%
         proven, sums = _find(np.where(is_percent, values / 100, values), named)
