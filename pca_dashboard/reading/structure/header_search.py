@@ -310,8 +310,11 @@ def _answers(grid: Grid) -> Mask:
     """Return a mask of the words that recur down and across the table, as a questionnaire's answers do."""
     found = np.zeros(grid.kinds.shape, bool)
     rows, columns = np.nonzero(grid.kinds[:, :_ANSWER_COLUMNS] & WORD)
-    if np.count_nonzero(np.bincount(columns) > 1) < _FEWEST_ANSWER_COLUMNS:
+    # A column's only word is its name, even if it is a level elsewhere, as above each class's probability.
+    has_several = np.bincount(columns) > 1
+    if np.count_nonzero(has_several) < _FEWEST_ANSWER_COLUMNS:
         return found
+    rows, columns = rows[has_several[columns]], columns[has_several[columns]]
     words = pc.dictionary_encode(pc.utf8_lower(grid.text(rows, columns))).indices.to_numpy()
     spread = pd.DataFrame({"row": rows, "column": columns}).groupby(words).nunique().to_numpy()[words]
     shared = (spread > 1).all(axis=1)

@@ -76,12 +76,7 @@ def likely_summaries(
 
 def _names(grid: Grid, rows: Indices, given: Strings | None) -> tuple[Mask, Mask, Mask]:
     """Return which rows have a summary's word in their name, a nation's name, and a code of zeros."""
-    if given is None:
-        # Codes matter only beside names, so a table that starts with numbers alone is not searched.
-        first = range(min(_NAME_COLUMNS, len(grid.columns)) if grid.words[:_NAME_COLUMNS].any() else 0)
-        columns = [grid.text(rows, at) for at in first]
-    else:
-        columns = [given.take(rows)]
+    columns = [grid.text(rows, at) for at in _naming_columns(grid)] if given is None else [given.take(rows)]
     found = np.zeros((3, len(rows)), bool)
     has_words = False
     for cells in columns:
@@ -98,6 +93,14 @@ def _names(grid: Grid, rows: Indices, given: Strings | None) -> tuple[Mask, Mask
         has_words |= bool(matches(lower, r"\D+").all())
     # Without names beside it, S000 is just the first of the samples.
     return found[0], found[1], found[2] & has_words
+
+
+def _naming_columns(grid: Grid) -> list[int]:
+    """Return the first columns of text, wherever they stand, and the table's first, which may hold codes."""
+    texts = np.flatnonzero(grid.words > grid.numbers)[:_NAME_COLUMNS]
+    first = np.arange(min(_NAME_COLUMNS, len(grid.columns)))
+    has_names = len(texts) or grid.words[first].any()
+    return np.union1d(first, texts).tolist() if has_names else []
 
 
 def _from_numbers(own: Floats, others: Floats, scale: float) -> Iterator[Evidence]:

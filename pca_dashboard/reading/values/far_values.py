@@ -121,7 +121,9 @@ def _evidence(frame: Frame, columns: Indices, value: float) -> list[Evidence]:
     evidence = []
     if apart and _is_customary(value):
         evidence.append(Evidence("customary", Weight.SIGN))
-    if len(apart) > 1:
+    # One very large sample may have the same count in two columns, such as "asked" and "answered".
+    rows = np.flatnonzero((frame.grid.values[:, apart] == value).any(axis=1))
+    if len(apart) > 1 and (len(rows) > 1 or value < 0 or _is_customary(value)):
         evidence.append(Evidence("in_several_columns", Weight.SIGN))
     if below_zero:
         evidence.append(Evidence("only_negative_value", Weight.HINT))

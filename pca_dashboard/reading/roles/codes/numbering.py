@@ -41,6 +41,8 @@ def counting_evidence(column: WholeColumn) -> list[Evidence]:
     count = len(column.given)
     if count < _FEWEST_COUNTED or column.low < 0 or column.repeats or column.is_constant:
         return []
+    if 2 * count < len(column.codes):  # a numbering has a number for most rows
+        return []
     steps = column.steps if column.given[0] < column.given[-1] else -column.steps
     starts_like_a_count = column.low <= 1 or column.low >= _LOWEST_SERIAL
     if column.is_consecutive and starts_like_a_count and count >= _SURELY_COUNTED:

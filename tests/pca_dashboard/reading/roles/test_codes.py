@@ -147,6 +147,7 @@ MEASUREMENTS = {
     "an overall rating": ratings("Q1 Q2 Q3 Q4 Q5 Q6 Q7 overall"),
     "a count of rooms": decimals() | {"rooms": RNG.poisson(2, N) + 1},
     "accelerations": block("x y z", lambda n: RNG.normal(0, 1, n).round(3)),
+    "places in a chart that few rows reach": decimals() | {"wk33": with_gaps(ROWS + 3, *range(8, N))},
     "a constant": decimals() | {"level": 0 * ROWS + 5},
 }
 

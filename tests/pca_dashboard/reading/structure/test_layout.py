@@ -170,3 +170,10 @@ def test_quoted_cells_keep_separators_quotes_and_line_breaks(read):
     table, _ = read('name,"mass\n(g)",y\n"Kim, J.",1,2\n"say ""hi""",3,5\n"two\nlines",4,1\n5" pipe,7,7\n')
     assert table.samples.tolist() == ["Kim, J.", 'say "hi"', "two\nlines", '5" pipe']
     assert table.variables == ["mass (g)", "y"]
+
+
+def test_headings_that_are_also_levels_of_other_columns_are_the_header(read):
+    kinds = ["oak", "ash", "elm"]
+    rows = [f"{kinds[at % 3]},{kinds[at // 2 % 3]},0.{at}1,0.{at * at}3,0.2{at},east" for at in range(1, 13)]
+    table, _ = read("\n".join(["seen,predicted,oak,ash,elm,side", *rows]))
+    assert table.variables == kinds and len(table.values) == 12

@@ -60,3 +60,9 @@ def test_a_sample_with_such_a_name_but_numbers_of_its_own_stays(read, name, plac
 def test_a_name_that_only_starts_like_a_summarys_is_a_sample(read, name):
     table, report = read(with_row(name, WEIGHTED, 0))
     assert table.samples[0] == name and not report.questions
+
+
+def test_the_names_may_stand_behind_the_numbers(read):
+    table = pd.DataFrame(np.vstack([RATES, WEIGHTED]), columns=list("abcde"))
+    text = table.assign(team=[*NAMES, "League Average"]).to_csv(index=False)
+    assert np.array_equal(read(text)[0].values, RATES)

@@ -103,3 +103,10 @@ def test_outliers_that_many_short_columns_share_by_chance_stay(read, seed):
     for values in (rng.standard_t(3, (8, 400)) * 5, rng.normal(70, 12, (9, 400)).clip(0, 100)):
         table = pd.DataFrame(values.round(), [f"s{i}" for i in range(len(values))]).add_prefix("g")
         assert np.array_equal(read(table.to_csv())[0].values, table)
+
+
+def test_one_large_sample_with_the_same_count_in_two_columns_keeps_it(read):
+    table = weather().assign(asked=90 + np.arange(40) * 7 % 31, answered=np.arange(40) * 11 % 83)
+    table.loc["s39", ["asked", "answered"]] = 1049
+    found, report = read(table.to_csv())
+    assert found.values[-1, -2:].tolist() == [1049, 1049] and not report.questions
