@@ -179,7 +179,7 @@ class _Steps:
         zeros = read_zeros(self.frame, contents, self.repairs)
         if zeros:  # ticks have become numbers
             contents = find_contents(self.frame, used.language, annotations)
-        read_missing_values(self.frame, log)
+        self._read_missing_values(self.frame)
         mark_rows_read(self.frame.grid, log)
         table, report = self._give_roles(contents, headers)
         table.notices.extend(about_zeros(zeros, table.variables))
@@ -218,7 +218,11 @@ class _Steps:
     def _score_repeats(self, frame: Frame) -> None:
         """Score a long table's answers and find its codes for missing values, before repeats are combined."""
         score_answers(frame, self.used, self.log, by_variable=not self.used.transpose)
-        read_missing_values(frame, self.log)
+        self._read_missing_values(frame)
+
+    def _read_missing_values(self, frame: Frame) -> None:
+        """Make the codes for missing values missing. A number within a first file's range is no such code."""
+        read_missing_values(frame, self.template.ranges_in(frame) if self.template else {}, self.log)
 
     def _swap(self, contents: Contents) -> tuple[list[Column], list[str]]:
         """Swap `frame`. Return the columns made of its header, and the names of its rows of annotations."""

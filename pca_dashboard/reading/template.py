@@ -64,6 +64,7 @@ class Template(BaseModel):
     label: FirstLabel | None = None
     has_earlier_rules: bool = False
     classes: tuple[str, ...] = ()  # the groups that hold levels, and not a measured outcome
+    ranges: dict[str, tuple[float, float]] = {}  # each variable's lowest and highest value
 
     @classmethod
     def of(cls, asked: Reading, table: Table, report: ReadingReport) -> Self:
@@ -72,6 +73,8 @@ class Template(BaseModel):
             raise UserError("A distance matrix has no variables to match, so no file can be read like it.")
         numbered = [name for name in report.roles if re.fullmatch(r"V\d+", name)]
         shown: dict[str, Role] = {name: role for name, role in report.roles.items() if role != "ignored"}
+        lows, highs = (reduce(table.values).tolist() for reduce in (np.fmin.reduce, np.fmax.reduce))
+        ends = zip(table.variables, lows, highs, strict=True)
         return cls(
             asked=asked,
             used=report.used,
@@ -82,6 +85,7 @@ class Template(BaseModel):
             last_column=numbered[-1] if numbered and not table.has_header else None,
             scales=tuple(table.scales),
             classes=tuple(str(name) for name, levels in table.groups.items() if levels.dtype != float),
+            ranges={name: (low, high) for name, low, high in ends if low <= high},  # an empty one has none
         )
 
     def readings(self, overrides: Mapping[str, Any]) -> list[Reading]:
@@ -134,6 +138,10 @@ class Template(BaseModel):
         return reading.model_copy(
             update=first.model_dump(include=open_choices) | {"scales": reading.scales + self.scales}
         )
+
+    def ranges_in(self, frame: Frame) -> dict[str, tuple[float, float]]:
+        """Return the first file's lowest and highest value of each variable, by its name in the second."""
+        return {own: self.ranges[name] for name, own in match_names(self.ranges, frame.names).items()}
 
     def rename_label(
         self, frame: Frame, contents: Contents, headers: list[Column], log: ReadingLog

@@ -1,7 +1,7 @@
 """Numbers that stand for a missing value, such as −200 among temperatures or 9999 among weights."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +42,9 @@ _REPEATED = 3  # a measurement seldom has its far extreme this often
 _FEW_COLUMNS = 100
 _COLUMNS_PER_CODE = 20
 
+# By a column's name, the lowest and the highest value that are known to be measured in it.
+Ranges = Mapping[str, tuple[float, float]]
+
 
 @dataclass(frozen=True)
 class _Code:
@@ -51,7 +54,7 @@ class _Code:
     columns: Indices
 
 
-def read_far_values(frame: Frame, free: Mask, log: ReadingLog) -> None:
+def read_far_values(frame: Frame, free: Mask, measured: Ranges, log: ReadingLog) -> None:
     """Make the numbers missing that stand for a missing value, in the columns that are marked `free`."""
     if log.asked.far_values == "read":
         return
@@ -71,7 +74,8 @@ def read_far_values(frame: Frame, free: Mask, log: ReadingLog) -> None:
 
     for _ in range(_MOST_CODES):
         known = [*log.asked.far_codes, *log.used.get("far_codes", ())]
-        codes = [one.change for one in decide("far_values", _proposals(frame, free, known), ask, log)]
+        proposals = _proposals(frame, free, known, measured)
+        codes = [one.change for one in decide("far_values", proposals, ask, log)]
         if not codes:
             return
         for code in codes:
@@ -89,7 +93,7 @@ def columns_with_code(values: Floats, code: float) -> Indices:
     return np.flatnonzero([code not in others and _may_be_code(others, code) for others in columns])
 
 
-def _proposals(frame: Frame, free: Mask, known: list[float]) -> Iterator[Proposal[_Code]]:
+def _proposals(frame: Frame, free: Mask, known: list[float], measured: Ranges) -> Iterator[Proposal[_Code]]:
     """Yield a proposal for each extreme value that may be a code. Those that are `known` need no evidence."""
     low, high = (np.where(free, extreme, np.nan) for extreme in frame.grid.extremes)
     extremes = np.concatenate([low, high[high > low]])
@@ -104,6 +108,9 @@ def _proposals(frame: Frame, free: Mask, known: list[float]) -> Iterator[Proposa
     order = np.lexsort([-counts, ~customary, ~is_known])
     for value in values[order[suspect[order]][:_MOST_CANDIDATES]].tolist():
         columns = np.flatnonzero((low == value) | (high == value))
+        if measured:
+            ends = np.array([measured.get(frame.names[at], (np.nan, np.nan)) for at in columns])
+            columns = columns[~((ends[:, 0] <= value) & (value <= ends[:, 1]))]
         evidence = [Evidence("known", Weight.PROOF)] if value in known else _evidence(frame, columns, value)
         if evidence:
             coded = [at for at in columns.tolist() if _may_be_code(_others(frame, at, value), value)]

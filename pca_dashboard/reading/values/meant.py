@@ -7,7 +7,7 @@ from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.repairs.wanted import WantedRepairs
 from pca_dashboard.reading.roles.column_types import Contents
 from pca_dashboard.reading.structure.frame import Frame
-from pca_dashboard.reading.values.far_values import read_far_values
+from pca_dashboard.reading.values.far_values import Ranges, read_far_values
 from pca_dashboard.reading.values.gaps import ask_about_gaps, fill_zeros, find_ticks
 
 
@@ -32,9 +32,9 @@ def read_zeros(frame: Frame, contents: Contents, repairs: WantedRepairs) -> dict
     return zeros
 
 
-def read_missing_values(frame: Frame, log: ReadingLog) -> None:
+def read_missing_values(frame: Frame, measured: Ranges, log: ReadingLog) -> None:
     """Read as missing the numbers that stand for that, in every column of numbers outside an answer scale."""
-    read_far_values(frame, (frame.grid.numbers > frame.grid.words) & _unscored(frame, log), log)
+    read_far_values(frame, (frame.grid.numbers > frame.grid.words) & _unscored(frame, log), measured, log)
 
 
 def _variables(frame: Frame, contents: Contents, log: ReadingLog) -> Mask:

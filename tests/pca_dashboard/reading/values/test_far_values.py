@@ -87,6 +87,16 @@ def test_a_single_new_row_has_the_first_files_code(read, save):
     np.testing.assert_array_equal(table.values, [[4.5, 3, np.nan]])
 
 
+def test_a_new_rows_number_within_the_first_files_range_is_measured(read, save):
+    first = weather().assign(balance=(1500 * np.sin(np.arange(40))).round(1))
+    template = Template.of(Reading(), *read(coded(first, {(3, 0): -200, (4, 1): -200})[0]))
+    second = weather(8).assign(Balance=[-200, 31.5, 12, 999, 20.5, 44, 8, 27])
+    text, meant = coded(second, {(5, 0): -200})
+    table, report = read_table(save(text), template.readings({})[0], template=template, min_samples=1)
+    np.testing.assert_array_equal(table.values, meant)
+    assert not report.questions
+
+
 @given(st.integers(0, 10**6), st.integers(8, 60), st.sampled_from([3, 12, 400]))
 def test_skewed_counts_keep_every_value(tmp_path_factory, seed, n, p):
     rng = np.random.default_rng(seed)
