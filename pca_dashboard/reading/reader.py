@@ -12,6 +12,7 @@ from pca_dashboard.errors import Unreadable
 from pca_dashboard.limits import Limits
 from pca_dashboard.messages import count, quote_list, quoted
 from pca_dashboard.notices import check, note
+from pca_dashboard.reading.answers.further_columns import score_further_columns
 from pca_dashboard.reading.answers.scales import score_answers
 from pca_dashboard.reading.answers.shown_scales import about_scales, shown_scales
 from pca_dashboard.reading.answers.ticked_boxes import mark_ticked_boxes
@@ -252,7 +253,8 @@ class _Steps:
         else:
             contents = set_codes_aside(frame, contents, log)
         asked = used.model_copy(update={"roles": roles})
-        table, report = build_table(frame, contents, headers, self.sheet, asked, self.min_samples, log)
+        score = partial(score_further_columns, reading=used, log=log)
+        table, report = build_table(frame, contents, headers, self.sheet, score, asked, self.min_samples, log)
         table.scales.extend(shown_scales(log.choices.scales, frame, report.roles, used))
         table.notices.extend(about_scales(table.scales, table.variables, used))
         return table, replace(

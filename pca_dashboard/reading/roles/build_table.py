@@ -1,5 +1,6 @@
 """Making the finished table from a frame and its columns' roles."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import compress
 
@@ -11,7 +12,6 @@ import pyarrow.compute as pc
 from pca_dashboard.errors import Unreadable
 from pca_dashboard.messages import count, listing, quote_list, quoted
 from pca_dashboard.notices import note
-from pca_dashboard.reading.answers.further_columns import score_further_columns
 from pca_dashboard.reading.arrays import Floats, Mask, Strings, matches
 from pca_dashboard.reading.cells.numbers import WORD
 from pca_dashboard.reading.cells.spelling import plain_spelling
@@ -44,14 +44,15 @@ def build_table(
     contents: Contents,
     headers: list[Column],
     sheet: SheetReader | None,
+    score: Callable[[list[Column]], list[Column]],
     reading: Reading,
     min_samples: int,
     log: ReadingLog,
 ) -> tuple[Table, ReadingReport]:
     """Give the columns their roles, and return the table and the report for its owner.
 
-    `headers` are the columns that a swap made of the header rows. Raise `Unreadable` if nothing is left to
-    analyse.
+    `headers` are the columns that a swap made of the header rows. `score` scores the answers in those, and in
+    the sample sheet's columns, where they are variables. Raise `Unreadable` if nothing is left to analyse.
     """
     roles: dict[str, Role] = {column.name: "ignored" for column in headers}
     for name, measured in zip(frame.names, contents.measured.tolist(), strict=True):
@@ -67,7 +68,7 @@ def build_table(
     values = frame.grid.values if chosen.all() else frame.grid.values.compress(chosen, axis=1)
     outside = assigned.columns.keys() - set(frame.names)  # these come from header rows or the sample sheet
     if added := [name for name, role in assigned.roles.items() if role == "variable" and name in outside]:
-        further = score_further_columns([assigned.columns[name] for name in added], reading, log)
+        further = score([assigned.columns[name] for name in added])
         values = np.column_stack([values, *map(_numbers, further)])
     values = np.ascontiguousarray(values)
     names += added
