@@ -59,7 +59,7 @@ def test_a_swap_and_a_sample_sheet_make_a_new_link_and_leave_the_old(user, visit
 
 
 def test_roles_are_set_by_tick_by_range_and_by_search(user):
-    user.upload(measurements(30, 300).assign(code=np.arange(30) % 2 + 1)).press("Data")
+    user.upload(measurements(30, 300).assign(cod_weight=np.arange(30) % 2 + 1.5)).press("Data")
     tick_column(user, "m2")
     user.press("Ignored")
     expect(user["#size"]).to_have_text("30 samples × 300 variables")
