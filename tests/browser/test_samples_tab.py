@@ -111,6 +111,46 @@ def test_a_grid_that_is_told_to_wait_asks_again(user):
     assert refused
 
 
+def test_an_empty_grid_fills_again_when_the_page_is_redrawn_as_its_rows_come(visitor):
+    def search(text):
+        with user.page.expect_response(lambda answer: "getRowsResponse" in (answer.request.post_data or "")):
+            user.page.get_by_label("Filter the table").fill(text)
+
+    user = visitor(fresh=True).upload(measurements()).press("Samples")
+    expect(line(user, 0)).to_contain_text("s")
+    search("nowhere")
+    expect(user["#ranking-grid .ag-row"]).to_have_count(0)
+    # On a busy machine, a page can arrive before a timer of the grid's library has run.
+    user.page.evaluate("""() => {
+        const punctual = setTimeout;
+        const lateness = (run) => (String(run).includes("successCallback") ? 3000 : 0);
+        window.setTimeout = (run, delay, ...rest) => punctual(run, (delay ?? 0) + lateness(run), ...rest);
+    }""")
+    search("south")
+    user.page.evaluate("pca.redraw()")
+    expect(line(user, 0)).to_contain_text("south")
+
+
+def test_a_grid_goes_on_after_a_request_for_rows_has_failed(user):
+    def fail_once(route):
+        if "getRowsResponse" not in route.request.post_data_json["output"] or failed:
+            return route.fallback()
+        failed.append(route)
+        return route.fulfill(status=507)
+
+    failed = []
+    expect(line(user.upload(measurements(900)).press("Samples"), 0)).to_contain_text("s")
+    user.page.route("**/_dash-update-component*", fail_once)
+    scroll = "(rows, row) => rows.scrollTo(0, 28 * row)"
+    user["#ranking-grid .ag-body-viewport"].evaluate(scroll, 350)
+    expect(user["#alert"]).to_be_visible()
+    user["#ranking-grid .ag-body-viewport"].evaluate(scroll, 750)
+    expect(line(user, 752)).to_contain_text("s")
+    user["#ranking-grid .ag-body-viewport"].evaluate(scroll, 350)
+    expect(line(user, 352)).to_contain_text("s")
+    user.errors.clear()  # Dash logs the failure
+
+
 def line(user, index, grid="ranking"):
     return user[f"#{grid}-grid .ag-center-cols-container [row-index='{index}']"]
 

@@ -163,6 +163,7 @@
 
   // Report a callback that failed with this HTTP status, or with none if no answer came.
   pca.callbackFailed = (status, inputId) => {
+    if (inputId.type === "grid") pca.dash.failRequestsForRows();
     pca.failed(FAILURES[status] ?? pca.UNREACHABLE, inputId === "page-request");
   };
 

@@ -1,12 +1,15 @@
 // Everything that the scripts assume about Dash and dash-ag-grid beyond their documented interfaces.
 // layouts/dash_internals.py is the Python side, and tests/browser/test_internals.py checks both.
 {
-  const { createElement, useEffect, useState } = React;
+  const { createElement, useCallback, useEffect, useState } = React;
 
   // ---- The renderer
 
   // Return the component with this id as Dash holds it now, with its `type` and `props`.
   const componentOf = (id) => dash_component_api.getLayout(id);
+
+  // Return the id that a component with this id has in the document.
+  const elementId = (id) => dash_component_api.stringifyId(id);
 
   // Return a copy of a tree of components. Dash passes over a component that it has drawn before, even
   // if the user has changed it since, but it draws a copy.
@@ -62,6 +65,50 @@
     return element.matches?.(".slider input[type=number]") ? element.closest("[id]").id : null;
   }
 
+  // ---- A grid's requests for rows
+
+  // A grid asks for nothing more until its request has been closed. dash-ag-grid never closes one that has
+  // failed, and can lose the answer to one if the page is redrawn as it comes. So they are closed here.
+  const openRequests = new Map(); // the request that each grid waits on, by the id of the grid's element
+
+  // Tell every grid that is waiting that its rows will not come, since Dash does not say whose request has
+  // failed. A grid asks for those rows again once it has been scrolled.
+  function failRequestsForRows() {
+    const requests = [...openRequests.values()];
+    openRequests.clear();
+    for (const { api, failCallback } of requests) {
+      const askAgain = () => {
+        api.removeEventListener("bodyScrollEnd", askAgain);
+        api.refreshInfiniteCache();
+      };
+      failCallback();
+      api.addEventListener("bodyScrollEnd", askAgain);
+    }
+  }
+
+  // Return the props for the library's grid. It sends its requests as usual, but is not shown the answers.
+  function useRequestsForRows({ getRowsResponse: answer, ...props }) {
+    const { id, setProps: tellDash } = props;
+    const key = elementId(id);
+    useEffect(() => {
+      if (!answer) return;
+      const request = openRequests.get(key);
+      openRequests.delete(key);
+      // An answer that stayed among the props could be taken for the answer to a later request.
+      tellDash({ getRowsResponse: null });
+      request?.successCallback(answer.rowData, answer.rowCount);
+    }, [answer]);
+    useEffect(() => () => openRequests.delete(key), [key]);
+    const noteRequest = useCallback(
+      (changes) => {
+        if (changes.getRowsRequest) openRequests.set(key, changes.getRowsRequest);
+        tellDash(changes);
+      },
+      [key, tellDash],
+    );
+    return { ...props, setProps: noteRequest };
+  }
+
   // ---- AG Grid, loaded late
 
   // The grid's code is 1.3 MB, and the Overview has no grid. So the page comes with that script's tag made
@@ -87,7 +134,8 @@
   }
 
   // Draw an empty box until the library has loaded, and then the real grid.
-  function AgGrid(props) {
+  function AgGrid(given) {
+    const props = useRequestsForRows(given);
     const [library, setLibrary] = useState(gridLibrary);
     // This runs after every drawing, so that the next one makes up for a download that failed.
     useEffect(() => {
@@ -103,10 +151,10 @@
 
   pca.dash = {
     componentOf,
+    elementId,
+    failRequestsForRows,
     labelControls,
     sliderOfBox,
-    // Return the id that a component with this id has in the document.
-    elementId: (id) => dash_component_api.stringifyId(id),
     // Draw children that a component had earlier, undoing what the user has done to their controls.
     restoreChildren: (id, children) => setProps(id, { children: copied(children) }),
     // Make dcc.Location read the address, after the history has been written without it.

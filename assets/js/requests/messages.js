@@ -82,6 +82,7 @@
   pca.gridStatus = (status) => {
     const { grid, alert, pending, request } = status;
     if (alert) {
+      pca.dash.failRequestsForRows();
       pca.alert(alert);
       return;
     }
