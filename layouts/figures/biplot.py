@@ -74,10 +74,17 @@ def equal_axes(titles: list[str], parts: list[Matrix], zoom: str = "") -> dict[s
         window = low[0] - room[0], high[0] + room[0], low[1] - room[1], high[1] + room[1]
     second = style.titled(titles[1]) if len(titles) > 1 else {"showticklabels": False, "showgrid": False}
     return {
-        # The margins are ample, because Plotly draws everything twice if the ticks push one out.
+        # Plotly draws everything twice if the ticks push a margin out. So the margins are ample, and an axis
+        # may push only its own: a tick at its very end would otherwise push the one that it ends at.
         "margin": {"l": 56, "b": 48},
-        "xaxis": style.titled(titles[0], range=list(window[:2])),
-        "yaxis": {**second, "range": list(window[2:]), "scaleanchor": "x", "scaleratio": 1},
+        "xaxis": style.titled(titles[0], range=list(window[:2]), automargin="bottom"),
+        "yaxis": {
+            **second,
+            "range": list(window[2:]),
+            "automargin": "left",
+            "scaleanchor": "x",
+            "scaleratio": 1,
+        },
     }
 
 

@@ -105,6 +105,25 @@ def test_labels_do_not_overlap_and_the_page_fits_its_window(visitor, size):
     assert width == size[0] and (height == size[1] or size[0] < 400)
 
 
+def test_ticks_at_the_ends_of_the_biplot_show_whole_and_push_no_margin_out(user):
+    # A margin that is pushed out has the whole chart drawn a second time.
+    user.upload(SURVEY)
+    planned, used = user["#biplot .js-plotly-plot"].evaluate(
+        """async (chart) => {
+          const ranges = { "xaxis.range": [-4, 4], "yaxis.range": [-4, 4] };
+          await Plotly.relayout(chart, { "yaxis.scaleanchor": false, ...ranges });
+          return [chart._fullLayout.margin, chart._fullLayout._size].map(({ l, r, t, b }) => [l, r, t, b]);
+        }"""
+    )
+    assert used == planned
+    chart = user["#biplot .js-plotly-plot"].bounding_box()
+    top, right = user["#biplot .ytick text"].last, user["#biplot .xtick text"].last
+    for tick in (top, right):
+        expect(tick).to_have_text("4")
+        expect(tick).to_be_visible()
+    assert top.bounding_box()["y"] >= chart["y"]
+
+
 def test_no_button_sends_a_chart_anywhere(user):
     user.open("/examples/iris")
     titles = user[".modebar-btn"].evaluate_all("(buttons) => buttons.map((button) => button.dataset.title)")
