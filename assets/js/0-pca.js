@@ -29,6 +29,17 @@ pca.whenOpened = (id, act) => {
   document.addEventListener("toggle", onToggle, true);
 };
 
+// Let the grids call these functions by name, in their `eventListeners`. AG Grid delivers its events from a
+// timer, so one can come after its grid has left the page. Such an event is dropped.
+pca.listenToGrids = (listeners) => {
+  window.dashAgGridFunctions ??= {};
+  for (const [name, listener] of Object.entries(listeners)) {
+    window.dashAgGridFunctions[name] = (event) => {
+      if (!event.api.isDestroyed()) listener(event);
+    };
+  }
+};
+
 // The browser's local storage. If the browser blocks it, what is set lasts as long as the page.
 {
   const unsaved = new Map();

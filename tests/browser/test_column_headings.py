@@ -225,6 +225,19 @@ def test_a_failed_request_leaves_the_role_and_the_ticks_as_they_were(user):
     expect(user.press("Drop the ticked rows")["#size"]).to_have_text("5 samples × 3 variables")
 
 
+def test_events_that_come_after_their_grid_has_gone_do_nothing(user):
+    expect(cells(user.upload(PLOTS).press("Data"), "mass").first).to_have_text("1.5")
+    api = user.page.evaluate_handle("dash_ag_grid.getApiAsync(JSON.parse($('#table-grid > [id]').id))")
+    before = user.press("Overview").view
+    deliver_late = """(api) => Object.entries(dashAgGridFunctions).map(([name, listener]) => {
+        listener({ api, source: "uiColumnSorted" });
+        return name;
+    })"""
+    assert api.evaluate("(api) => api.isDestroyed()")
+    assert {"tableDrawn", "gridSorted"} <= set(api.evaluate(deliver_late))
+    assert user.settle().view == before
+
+
 def test_a_file_without_numbers_is_split_from_its_heading(user, visitor):
     user.upload("name,pressure\nAda,120/80\nBo,135/85\nCy,118/76\nDi,142/95\n")
     expect(user["#message"]).to_be_visible()

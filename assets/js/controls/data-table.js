@@ -87,7 +87,7 @@
   }
 
   // layouts/tabs/data_table.py names these functions as listeners.
-  window.dashAgGridFunctions = { ...window.dashAgGridFunctions, tableDrawn, tableScrolled, tableTicked };
+  pca.listenToGrids({ tableDrawn, tableScrolled, tableTicked });
 
   // Forget the place, and close a column's menu, once a page without the table has been drawn.
   pca.leaveTable = () => {

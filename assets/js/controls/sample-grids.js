@@ -32,12 +32,11 @@
   }
 
   // layouts/components/grids.py names this function as a listener.
-  window.dashAgGridFunctions = {
-    ...window.dashAgGridFunctions,
+  pca.listenToGrids({
     gridSorted({ api, source }) {
       if (source === "uiColumnSorted") pca.record({ sort: sortOf(api) });
     },
-  };
+  });
 
   // Fetch the ranking's rows again.
   function refetch(api) {
@@ -52,7 +51,12 @@
     api.purgeInfiniteCache();
   }
 
-  const apiOf = (elementId) => dash_ag_grid.getApiAsync(JSON.parse(elementId));
+  // Call `act` with a grid's api once the grid is ready, unless it has left the page by then.
+  async function whenReady(elementId, act) {
+    const api = await dash_ag_grid.getApiAsync(JSON.parse(elementId)).catch(() => null);
+    if (api && !api.isDestroyed()) act(api);
+  }
+
   const rankingId = () => $("#ranking-grid > [id]")?.id;
   const gridIds = () => [...document.querySelectorAll(".of-samples > [id]")].map(({ id }) => id);
 
@@ -64,7 +68,7 @@
       const find = text?.trim() ? text : null;
       if (!id || find === pca.view().get("find")) return;
       pca.recordNow({ find });
-      if (!pca.isBusy("page")) apiOf(id).then(refetch);
+      if (!pca.isBusy("page")) whenReady(id, refetch);
     }, TYPING_PAUSE_MS);
   };
 
@@ -97,8 +101,7 @@
   // Update the grids that have stayed through a redraw, which still show the rows of the page before.
   pca.updateGrids = () => {
     for (const id of gridIds()) {
-      // The promise is rejected if the grid has left the page meanwhile.
-      if (earlierGrids.has(id)) apiOf(id).then(update, () => {});
+      if (earlierGrids.has(id)) whenReady(id, update);
     }
     if (!earlierGrids.has(rankingId())) fetchedFilter = pca.view().get("find");
     if (scrollsToProfile) $("#profile-card")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
