@@ -1,6 +1,7 @@
-"""Rows that seem to sum up the others although their numbers are no exact sum or mean.
+"""Rows that seem to sum up the others although their numbers do not prove it.
 
 A nation's row is a weighted mean of its regions, and a league's average is taken over games and not teams.
+A row that equals each column's count or maximum may yet be a sample.
 """
 
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from pca_dashboard.reading.cells.grid import Grid
 from pca_dashboard.reading.cells.numbers import WORD
 from pca_dashboard.reading.cells.vocabulary import NATION, SUMMARY_WORD
 from pca_dashboard.reading.decision import Evidence, Proposal, Weight
+from pca_dashboard.reading.structure.summaries import agrees
 
 _FEWEST_SAMPLES = 5  # among fewer, any row may lie in the middle
 _EDGE_ROWS = 3  # so many summaries may stand together above or under the samples, as the EU and the OECD do
@@ -30,6 +32,7 @@ _TELLING_COLUMNS = 5
 _STANDS_OUT = 0.4
 _MOST_COLUMNS = 0.75  # the share of its values in which a row must be like a mean or a sum
 _SHARE_OF_SUM = 0.9  # a total may include rows that are not shown, but is at least this share of the sum
+_FEWEST_TIES = 3  # in fewer columns, a sample may well tie with the others' extremes
 # Only Latin letters are looked for around a word, since Arrow takes 1 ms to compile each \pL, for any letter.
 _WORDED = rf"(?:.*[^a-zß-ž])?{SUMMARY_WORD}(?:[^a-zß-ž].*)?"
 _ZERO_CODE = r"\D{0,3}00+"  # statistics offices number the whole as 00, and its parts from 01
@@ -72,6 +75,34 @@ def likely_summaries(
             evidence.append(Evidence("lacks_a_cell", Weight.HINT))
         if any(one.kind == "name" or one.weight >= Weight.SIGN for one in evidence):
             yield Proposal(row, evidence)
+
+
+def lone_statistics(values: Floats, samples: Mask, named: Mask) -> Iterator[Proposal[int]]:
+    """Yield a proposal to leave out each row above or under the samples that is their count or an extreme.
+
+    `samples` marks the rows that are not known to be summaries, and `named` those with a name such as "n".
+    """
+    plain = np.flatnonzero(samples & ~named)
+    if len(plain) < _FEWEST_SAMPLES:
+        return
+    for row in np.flatnonzero(samples & named).tolist():
+        is_at_edge = row < plain[0] or row > plain[-1]
+        if is_at_edge and _is_count_or_extreme(values[row], values[plain]):
+            yield Proposal(row, [Evidence("name", Weight.HINT), Evidence("count_or_extreme", Weight.HINT)])
+
+
+def _is_count_or_extreme(own: Floats, others: Floats) -> bool:
+    """Return True if a row is the others' count, minimum, maximum or range, in every column that it fills."""
+    known = np.isfinite(own) & np.isfinite(others).any(axis=0)
+    if known.sum() < _FEWEST_TIES:
+        return False
+    own, others = own[known], others[:, known]
+    statistics = [np.isfinite(others).sum(axis=0)]
+    # The same number throughout may be an end of a scale, as for a pupil called Max who has full marks.
+    if own.min() < own.max():
+        low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
+        statistics += [low, high, high - low]
+    return any(agrees(own, statistic).all() for statistic in statistics)
 
 
 def _names(grid: Grid, rows: Indices, given: Strings | None) -> tuple[Mask, Mask, Mask]:

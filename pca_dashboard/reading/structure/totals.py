@@ -18,7 +18,7 @@ from pca_dashboard.reading.cells.numbers import PERCENT, WORD
 from pca_dashboard.reading.decision import Evidence, Proposal, Weight, decide
 from pca_dashboard.reading.reading_log import ReadingLog
 from pca_dashboard.reading.structure.frame import Frame
-from pca_dashboard.reading.structure.likely_summaries import likely_summaries
+from pca_dashboard.reading.structure.likely_summaries import likely_summaries, lone_statistics
 from pca_dashboard.reading.structure.summaries import (
     SLACK,
     agrees,
@@ -118,7 +118,11 @@ def drop_totals(frame: Frame, log: ReadingLog, names: Strings | None = None) -> 
     proposals = [Proposal(row, [Evidence("proven", Weight.PROOF)]) for row in np.flatnonzero(proven).tolist()]
     if log.asked.totals != "proven":
         proposals += [Proposal(row, [Evidence("sum", Weight.SIGN)]) for row in np.flatnonzero(sums).tolist()]
-        proposals += likely_summaries(grid, values, ~proven & ~sums, named.summary | named.total, names)
+        samples = ~proven & ~sums
+        statistics = list(lone_statistics(values, samples, named.statistic))
+        samples[[one.change for one in statistics]] = False
+        proposals += statistics
+        proposals += likely_summaries(grid, values, samples, named.summary | named.total, names)
     if len(proposals) >= frame.height:
         return frame
 
@@ -128,7 +132,7 @@ def drop_totals(frame: Frame, log: ReadingLog, names: Strings | None = None) -> 
             wording = "Left out for being the sum of the rows next to it: {rows}. Is that chance?"
             doubt = question("sums_by_chance", wording, rows=listed)
         else:
-            wording = "Left out, as it seems to be a total or an average of the other rows: {rows}."
+            wording = "Left out, as it seems to be a total or another summary of the other rows: {rows}."
             doubt = question("may_be_summary", wording, rows=listed)
         label = plural(len(doubtful), "It is a sample", "They are samples")
         return doubt.with_reading(label, totals="proven" if proven.any() else "read")
@@ -271,7 +275,7 @@ def _confirmed(values: Floats, total: Mask, summary: Mask, statistic: Mask) -> M
             # Right under a mean, a spread may be that of one group of rows.
             found[row] = True
         elif at_edge:
-            # A pupil called Max may have every top mark, so an extreme counts only next to other statistics.
+            # A pupil called Max may have every top mark, so an extreme is proof only among other statistics.
             in_company = (statistic | summary)[max(row - 1, 0) : row + 2].sum() > 1
             if in_company:
                 found[row] = _fits_any(own, np.vstack([spread, position]))

@@ -43,6 +43,38 @@ def test_the_mean_under_any_name_is_left_out_with_a_question(read):
     ]
 
 
+STATISTICS = {
+    **dict.fromkeys(["n", "Count", "Valid N", "Anzahl", "사례 수", "件数"], [14] * 5),
+    "Min": RATES.min(axis=0),
+    "Maximum": RATES.max(axis=0),
+    "Range": np.ptp(RATES, axis=0).round(1),
+}
+
+
+@pytest.mark.parametrize("place", [0, 14])
+@pytest.mark.parametrize("name", STATISTICS)
+def test_a_lone_row_of_counts_or_extremes_is_left_out_with_a_question(read, name, place):
+    text = with_row(name, STATISTICS[name], place)
+    table, report = read(text)
+    (asked,) = report.questions
+    assert np.array_equal(table.values, RATES) and f"“{name}" in asked.text
+    table, report = read(text, **asked.reading)
+    assert table.samples[place] == name and not report.questions
+
+
+def test_a_row_of_counts_allows_for_gaps(read):
+    table = pd.DataFrame(RATES, NAMES, list("abcde")).mask(np.eye(14, 5, 2, dtype=bool))
+    with_counts = pd.concat([table, table.count().to_frame("n").T])
+    assert read(with_counts.to_csv())[0].samples.tolist() == NAMES
+
+
+def test_a_pupil_called_max_stays_with_full_marks(read):
+    marks = np.minimum(np.random.default_rng(0).integers(60, 120, (14, 4)), 100)
+    assert (marks.max(axis=0) == 100).all()
+    table, report = read(pd.DataFrame([*marks, [100] * 4], [*NAMES, "Max"], list("abcd")).to_csv())
+    assert table.samples.tolist() == [*NAMES, "Max"] and not report.questions
+
+
 def test_a_nation_with_more_than_its_listed_regions_is_left_out(read):
     assert np.array_equal(read(with_row("Canada", (1.3 * RATES.sum(axis=0)).round(), 0))[0].values, RATES)
 

@@ -34,7 +34,7 @@ def test_a_total_on_top_and_subtotals_are_left_out(read):
 
 
 @pytest.mark.parametrize(
-    "last", ["Total,4.1,12,8", "Max,4.5,40,9.5", "SD,3,22,5", "Total Wine,9,90,19", "N,5,5,5"]
+    "last", ["Total,4.1,12,8", "Max,4.5,41,9.5", "SD,3,22,5", "Total Wine,9,90,19", "N,5,5,6"]
 )
 def test_a_sample_named_like_a_total_stays(read, last):
     assert len(read(f"{CLEAN}{last}\n")[0].values) == 6
