@@ -97,7 +97,8 @@ def _is_count_or_extreme(own: Floats, others: Floats) -> bool:
     if known.sum() < _FEWEST_TIES:
         return False
     own, others = own[known], others[:, known]
-    statistics = [np.isfinite(others).sum(axis=0)]
+    # A count may be of each column's measured cells, or of all the rows.
+    statistics = [np.isfinite(others).sum(axis=0), np.full(len(own), len(others))]
     # The same number throughout may be an end of a scale, as for a pupil called Max who has full marks.
     if own.min() < own.max():
         low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)

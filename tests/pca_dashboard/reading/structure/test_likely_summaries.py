@@ -62,10 +62,10 @@ def test_a_lone_row_of_counts_or_extremes_is_left_out_with_a_question(read, name
     assert table.samples[place] == name and not report.questions
 
 
-def test_a_row_of_counts_allows_for_gaps(read):
+@pytest.mark.parametrize("counts", ["14,14,13,13,13", "14,14,14,14,14"])
+def test_a_row_of_counts_may_or_may_not_count_the_gaps(read, counts):
     table = pd.DataFrame(RATES, NAMES, list("abcde")).mask(np.eye(14, 5, 2, dtype=bool))
-    with_counts = pd.concat([table, table.count().to_frame("n").T])
-    assert read(with_counts.to_csv())[0].samples.tolist() == NAMES
+    assert read(f"{table.to_csv()}n,{counts}\n")[0].samples.tolist() == NAMES
 
 
 def test_a_pupil_called_max_stays_with_full_marks(read):
