@@ -85,10 +85,13 @@ def lone_statistics(values: Floats, samples: Mask, named: Mask) -> Iterator[Prop
     plain = np.flatnonzero(samples & ~named)
     if len(plain) < _FEWEST_SAMPLES:
         return
-    for row in np.flatnonzero(samples & named).tolist():
-        is_at_edge = row < plain[0] or row > plain[-1]
-        if is_at_edge and _is_count_or_extreme(values[row], values[plain]):
-            yield Proposal(row, [Evidence("name", Weight.HINT), Evidence("count_or_extreme", Weight.HINT)])
+    rows = np.flatnonzero(samples & named)
+    for at_edge in (rows[rows < plain[0]], rows[rows > plain[-1]]):
+        if len(at_edge) > _EDGE_ROWS:  # they are a group of samples, such as the north under the name "N"
+            continue
+        for row in at_edge.tolist():
+            if _is_count_or_extreme(values[row], values[plain]):
+                yield Proposal(row, [Evidence("name", Weight.HINT), Evidence("statistic", Weight.HINT)])
 
 
 def _is_count_or_extreme(own: Floats, others: Floats) -> bool:
