@@ -144,6 +144,15 @@ class Dashboard:
                 self.page.mouse.down()
         self.page.mouse.up()
 
+    def scroll_grid(self, grid, pixels):
+        """Moves both the rows and their scroll bar, since AG Grid heeds only one of the two at a time.
+
+        On a busy machine, the bar's late echo of one jump would make it ignore the rows' next.
+        """
+        parts = self[f"{grid} :is(.ag-body-viewport, .ag-body-vertical-scroll-viewport)"]
+        expect(parts).to_have_count(2)
+        parts.evaluate_all("(parts, top) => parts.forEach((part) => part.scrollTo(0, top))", pixels)
+
     def click_on(self, mark):
         """Plotly takes a click only on a mark that it has seen the pointer over."""
         mark.scroll_into_view_if_needed()

@@ -179,7 +179,7 @@ def test_ticked_rows_are_dropped_twice_over(user):
 def test_a_tick_outlasts_scrolling_through_thousands_of_rows(user):
     tick_row(user.upload(measurements(3000, 2)).press("Data"), 1)
     for row in range(100, 3001, 100):
-        user[ROWS].evaluate("(rows, row) => rows.scrollTo(0, 28 * (row - 10))", row)
+        user.scroll_grid("#table-grid", 28 * (row - 10))
         expect(user[f"#table-grid [row-id='{row}']"].last).to_contain_text(f"s{row}")
     tick_row(user, 2999)
     expect(user.press("Drop the ticked rows")["#size"]).to_have_text("2,998 samples × 2 variables")
@@ -191,7 +191,7 @@ def test_the_keyboard_changes_a_role_and_stays_where_it_was(user):
     user.upload(measurements(400, 30)).press("Data")
     expect(cells(user, "m1").first).not_to_be_empty()
     user[COLUMNS].evaluate("(columns) => columns.scrollTo(1500, 0)")
-    user[ROWS].evaluate("(rows) => rows.scrollTo(0, 28 * 250)")
+    user.scroll_grid("#table-grid", 28 * 250)
     heading(user, "m16").locator(".name").click()
     before = heading(user, "m17").bounding_box()
     for key in "ArrowRight", "Enter":

@@ -94,7 +94,7 @@ def test_a_viewer_sees_no_ignored_column_and_its_owner_can_revoke_and_delete(use
 def test_the_table_is_paged_from_the_server(user):
     user.upload(measurements(3000, 3)).press("Data")
     expect(user["#table-grid"]).to_contain_text("s1")
-    user["#table-grid .ag-body-viewport"].evaluate("(rows) => rows.scrollTo(0, 1e6)")
+    user.scroll_grid("#table-grid", 1e6)
     expect(user["#table-grid"]).to_contain_text("s3000")
 
 

@@ -141,12 +141,11 @@ def test_a_grid_goes_on_after_a_request_for_rows_has_failed(user):
     failed = []
     expect(line(user.upload(measurements(900)).press("Samples"), 0)).to_contain_text("s")
     user.page.route("**/_dash-update-component*", fail_once)
-    scroll = "(rows, row) => rows.scrollTo(0, 28 * row)"
-    user["#ranking-grid .ag-body-viewport"].evaluate(scroll, 350)
+    user.scroll_grid("#ranking-grid", 28 * 350)
     expect(user["#alert"]).to_be_visible()
-    user["#ranking-grid .ag-body-viewport"].evaluate(scroll, 750)
+    user.scroll_grid("#ranking-grid", 28 * 750)
     expect(line(user, 752)).to_contain_text("s")
-    user["#ranking-grid .ag-body-viewport"].evaluate(scroll, 350)
+    user.scroll_grid("#ranking-grid", 28 * 350)
     expect(line(user, 352)).to_contain_text("s")
     user.errors.clear()  # Dash logs the failure
 
@@ -184,7 +183,7 @@ def test_a_click_on_a_row_opens_its_profile_and_leaves_the_table_where_it_is(use
     table = measurements(300)
     names = table.name[np.argsort(-lapack_pca(numbers_of(table))[2][:, 0])].tolist()
     expect(line(user.upload(table).press("Samples"), 0)).to_contain_text(names[0])
-    user["#ranking-grid .ag-body-viewport"].evaluate("(rows) => rows.scrollTo(0, 28 * 200)")
+    user.scroll_grid("#ranking-grid", 28 * 200)
     for index in (203, 205):
         expect(line(user, index)).to_contain_text(names[index])
         line(user, index).click()
