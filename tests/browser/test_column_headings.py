@@ -18,7 +18,6 @@ elm_2,west,3.5,0,14.5
 ash_1,south,6.5,,11.5
 ash_2,north,5.5,2,8.25
 """
-ROWS = "#table-grid .ag-body-viewport"
 COLUMNS = "#table-grid .ag-center-cols-viewport"
 
 
